@@ -1,0 +1,105 @@
+/// @file
+/// The one queue through which a world tells the game what happened.
+#ifndef ONREP_EVENT_H
+#define ONREP_EVENT_H
+
+#include "base.h"
+
+ONREP_BEGIN
+
+/// What an event reports. Later versions may add types: ignore those that you do not know.
+enum onrep_event_type {
+    /// `peer` joined. A server hears of every player, a client of itself alone.
+    ONREP_EVENT_PEER_JOINED = 1,
+    /// `peer` left, with `reason` and `text`. On a server its actors go at the next poll.
+    ONREP_EVENT_PEER_LEFT = 2,
+    /// A connection ended before its peer joined, with `reason` and `text`.
+    ONREP_EVENT_PEER_REFUSED = 3,
+    /// `peer` asks to join a server that has ONREP_WORLD_MANUAL_ADMISSION, and shows the ticket in
+    /// `data`. Answer with onrep_admit or onrep_kick, now or later.
+    ONREP_EVENT_PEER_ASKS = 4,
+    /// `peer` called onrep_set_ready. ONREP_EVENT_IS_READY tells which way.
+    ONREP_EVENT_PEER_READY = 5,
+    /// `actor` now exists here, with its role, owner and fields. See `age` and ONREP_EVENT_IS_NEW.
+    ONREP_EVENT_SPAWN = 6,
+    /// `actor` is going, with `reason`. It can be read until the next poll.
+    ONREP_EVENT_DESPAWN = 7,
+    /// This machine's role for `actor` changed, or the actor was torn off.
+    ONREP_EVENT_ROLE = 8,
+    /// Field `index` of `actor` changed. See `old_value`.
+    ONREP_EVENT_ON_REP = 9,
+    /// RPC `index` runs on `actor`, with its arguments in `data`. `peer` called it.
+    ONREP_EVENT_RPC = 10,
+    /// The local player holds all that was relevant when it became ready.
+    ONREP_EVENT_SYNCED = 11,
+    /// Something was clamped, put back or dropped. See `code` and `text`.
+    ONREP_EVENT_WARNING = 12,
+    /// `actor`, of a class that is kept when irrelevant, went out of sight or came back.
+    /// ONREP_EVENT_IS_RELEVANT tells which.
+    ONREP_EVENT_RELEVANCY = 13,
+    /// The keyed array in field `index` gained the element now at `element`.
+    ONREP_EVENT_ELEMENT_ADDED = 14,
+    /// The element now at `element` differs from `old_value`, which had the same key.
+    ONREP_EVENT_ELEMENT_CHANGED = 15,
+    /// The element in `old_value`, which stood at `element`, is gone from the keyed array.
+    ONREP_EVENT_ELEMENT_REMOVED = 16
+};
+
+/// The bits of onrep_event::flags.
+enum onrep_event_flag {
+    /// On a spawn and its initial OnReps: the actor has been relevant here since it was made.
+    /// Without the flag it is only newly seen, as after a late join.
+    ONREP_EVENT_IS_NEW = 1,
+    /// This OnRep follows the spawn, and its old value is the class's default.
+    ONREP_EVENT_IS_INITIAL = 2,
+    /// This OnRep comes from a predicted write.
+    ONREP_EVENT_IS_PREDICTED = 4,
+    /// On a role change: the actor was torn off, and is now this machine's own.
+    ONREP_EVENT_IS_TORN_OFF = 8,
+    /// On ONREP_EVENT_PEER_JOINED and ONREP_EVENT_PEER_READY: the peer is ready.
+    ONREP_EVENT_IS_READY = 16,
+    /// On ONREP_EVENT_RELEVANCY: the actor is relevant again, and its state is current.
+    ONREP_EVENT_IS_RELEVANT = 32
+};
+
+/// One event. It and all that it points to belong to the library, and last until the next poll.
+/// Members that do not apply are zero, or ONREP_NO_INDEX for an index.
+typedef struct onrep_event {
+    uint32_t size;     ///< The bytes that this version of the library fills in.
+    uint32_t type;     ///< An onrep_event_type.
+    onrep_actor actor; ///< The actor concerned.
+    /// The peer concerned. For an RPC, the player whose machine called it; null if that was a
+    /// dedicated server or, on a client, the server.
+    onrep_peer peer;
+    uint64_t tick;    ///< The server tick of the actor's state.
+    double age;       ///< On a spawn: the seconds since the actor was made.
+    const void *data; ///< An RPC's argument struct, or a ticket.
+    /// The field's value before this OnRep, or the element's before this element event.
+    const void *old_value;
+    /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
+    const void *old_state;
+    const char *text;   ///< A reason or a warning in words: printable UTF-8, never NULL.
+    uint32_t class_id;  ///< The actor's class.
+    uint32_t index;     ///< The field or the RPC.
+    uint32_t element;   ///< The position in a keyed array.
+    uint32_t flags;     ///< A set of onrep_event_flag.
+    uint32_t reason;    ///< An onrep_reason.
+    onrep_result code;  ///< A warning's cause.
+    uint32_t data_size; ///< The bytes at `data`.
+    uint32_t reserved;  ///< Zero.
+} onrep_event;
+
+/// A callback for an event. It may do anything but destroy the world or re-enter the frame's calls:
+/// polling, dispatching, ticking, receiving and sending.
+typedef void (*onrep_event_fn)(onrep_world *world, const onrep_event *event);
+
+/// Applies the next change and returns its event, or returns NULL when none is left. It runs
+/// validators, but no other callback. From within a callback it fails, and returns NULL.
+ONREP_API const onrep_event *onrep_poll(onrep_world *world);
+
+/// Polls every event, and gives each to its callback from the schema's tables, or to the world's
+/// `on_event` if it has none.
+ONREP_API onrep_result onrep_dispatch(onrep_world *world);
+
+ONREP_END
+#endif

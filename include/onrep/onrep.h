@@ -1,0 +1,21 @@
+/// @file
+/// All of onrep.
+#ifndef ONREP_H
+#define ONREP_H
+
+#include "actor.h"
+#include "base.h"
+#include "event.h"
+#include "peer.h"
+#include "relevancy.h"
+#include "rpc.h"
+#include "schema.h"
+#include "security.h"
+#include "simulator.h"
+#include "stats.h"
+#include "transport.h"
+#include "udp.h"
+#include "value.h"
+#include "world.h"
+
+#endif

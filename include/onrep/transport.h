@@ -1,0 +1,61 @@
+/// @file
+/// Carrying a world over any transport: datagrams and the time go in, and datagrams come out.
+///
+/// The UDP driver and the simulator make these calls for you.
+#ifndef ONREP_TRANSPORT_H
+#define ONREP_TRANSPORT_H
+
+#include "base.h"
+
+ONREP_BEGIN
+
+/// The limits of a transport.
+enum onrep_transport_limit {
+    ONREP_MAX_DATAGRAM_BYTES = 1200, ///< No datagram is longer.
+    ONREP_MAX_SERVER_ADDRESSES = 8   ///< Addresses that onrep_connect tries.
+};
+
+/// Where a datagram comes from or goes. The transport gives the bytes their meaning; the library
+/// only compares them, so set them all.
+typedef struct onrep_address {
+    uint8_t bytes[32]; ///< The transport's own.
+} onrep_address;
+
+/// A datagram to send. It belongs to the library, and lasts until the next call on its world.
+typedef struct onrep_datagram {
+    uint32_t size;           ///< The bytes that this version of the library fills in.
+    uint32_t data_size;      ///< At most ONREP_MAX_DATAGRAM_BYTES.
+    const onrep_address *to; ///< Its destination.
+    const uint8_t *data;     ///< Its bytes.
+} onrep_datagram;
+
+/// Makes a server answer clients, from now on.
+ONREP_API onrep_result onrep_listen(onrep_world *world);
+
+/// Makes a client connect to the first of the server's addresses that answers. The outcome is an
+/// event: joined or refused. A world connects once.
+ONREP_API onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses,
+                                     uint32_t count);
+
+/// Tells a client that its transport cannot reach the server, as when a name does not resolve. The
+/// game gets ONREP_REASON_UNREACHABLE with `text`.
+ONREP_API onrep_result onrep_set_unreachable(onrep_world *world, const char *text);
+
+/// Tells the world the time, in seconds from any fixed start, before each frame's datagrams. It
+/// must not run backwards. A game that has no driver, as in single player, calls this itself.
+ONREP_API onrep_result onrep_set_time(onrep_world *world, double seconds);
+
+/// Returns the time, on the clock of onrep_set_time, at which the next tick is due.
+ONREP_API double onrep_next_tick_time(const onrep_world *world);
+
+/// Hands the world a datagram. One that is dropped is counted, and returns ONREP_ERROR_DATAGRAM,
+/// which needs no handling.
+ONREP_API onrep_result onrep_receive(onrep_world *world, const onrep_address *from,
+                                     const void *data, uint32_t size);
+
+/// Returns the next datagram to send, or NULL when there is none for now. Call it until then, after
+/// each frame's ticks. A datagram that cannot be sent may simply be dropped.
+ONREP_API const onrep_datagram *onrep_next_datagram(onrep_world *world);
+
+ONREP_END
+#endif

@@ -1,0 +1,64 @@
+/// @file
+/// The socket driver: one world on one UDP port.
+#ifndef ONREP_UDP_H
+#define ONREP_UDP_H
+
+#include "simulator.h"
+
+ONREP_BEGIN
+
+/// A world's socket.
+typedef struct onrep_udp onrep_udp;
+
+/// The bits of onrep_udp_desc::flags.
+enum onrep_udp_flag {
+    /// Accepts a world with ONREP_WORLD_NO_ENCRYPTION, whose traffic anyone on the path can then
+    /// read and forge.
+    ONREP_UDP_ALLOW_UNENCRYPTED = 1
+};
+
+/// A socket's settings.
+typedef struct onrep_udp_desc {
+    uint32_t size; ///< sizeof(onrep_udp_desc).
+    uint32_t port; ///< The port, if `address` has none. On a server, zero takes any free one.
+    uint64_t seed; ///< For `faults`.
+    /// Where a server listens or a client connects: a name or an IPv4 or IPv6 address, with or
+    /// without a port, as in `[::1]:7777`. NULL is loopback, and `*` is every interface.
+    const char *address;
+    /// Laid over the datagrams that this socket sends, and over those that it receives.
+    const onrep_faults *faults;
+    /// A `uv_loop_t` to share with other sockets and the game. NULL makes a private one.
+    void *loop;
+    void *reserved_ptr; ///< NULL.
+    uint32_t flags;     ///< A set of onrep_udp_flag.
+    uint32_t reserved;  ///< Zero.
+} onrep_udp_desc;
+
+/// Opens a socket on which a server listens or a client connects, or returns NULL. A client's host
+/// name is resolved in the background. `desc` may be NULL.
+ONREP_API onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc,
+                                    onrep_error *error);
+
+/// Closes the socket, before its world is destroyed. On a shared loop, its memory is freed when the
+/// loop next runs. Does nothing with NULL.
+ONREP_API void onrep_udp_close(onrep_udp *udp);
+
+/// Gives the world the time and the datagrams that have arrived. Never blocks.
+ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error);
+
+/// Sends what the world has to send. A datagram that the system refuses counts as lost.
+ONREP_API onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error);
+
+/// Sleeps until a datagram arrives, the world's next tick is due, or `seconds` have passed: for a
+/// loop that has no display to pace it.
+ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error);
+
+/// Changes the faults. NULL is none.
+ONREP_API onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults,
+                                            onrep_error *error);
+
+/// Returns the port to which the socket is bound.
+ONREP_API uint32_t onrep_udp_port(const onrep_udp *udp);
+
+ONREP_END
+#endif

@@ -1,0 +1,48 @@
+/* What compilers spell differently. */
+#ifndef ONR_BASE_COMPILER_H
+#define ONR_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define ONR_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
+#define ONR_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
+#define ONR_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define ONR_PRINTF(text, first)
+#define ONR_PREFETCH(address) ((void)(address))
+#endif
+
+#define ONR_CONTAINER(pointer, type, member)                                                       \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+#define ONR_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define ONR_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* The number of bits needed to write `value`: 0 for 0. */
+static inline uint32_t onr_bit_length(uint64_t value) {
+#if defined(__GNUC__)
+    return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
+#else
+    uint32_t length = 0;
+    for (uint32_t shift = 32; shift > 0; shift /= 2) {
+        if (value >> shift) value >>= shift, length += shift;
+    }
+    return length + (uint32_t)value;
+#endif
+}
+
+/* The position of the lowest set bit of `value`, which is not 0. */
+static inline uint32_t onr_lowest_bit(uint64_t value) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(value);
+#else
+    return onr_bit_length(value & (0 - value)) - 1;
+#endif
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* One owner's memory: size classes over the game's allocator. */
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { GRAIN = 16, CACHE_LINE = 64, FINE_BYTES = 512, POOLED_BYTES = 4096 };
+enum { FIRST_SLAB_BYTES = 8192, LAST_SLAB_BYTES = 262144 };
+
+typedef struct onr_slab {
+    struct onr_slab *older;
+    size_t size;
+} onr_slab;
+
+static void *system_allocate(void *context, size_t bytes) {
+    (void)context;
+    return malloc(bytes);
+}
+
+static void system_release(void *context, void *memory, size_t bytes) {
+    (void)context;
+    (void)bytes;
+    free(memory);
+}
+
+static bool is_pooled(size_t size) {
+#ifdef ONREP_NO_POOL
+    return size == 0;
+#else
+    return size <= POOLED_BYTES;
+#endif
+}
+
+/* Classes are GRAIN apart up to FINE_BYTES, and four to each doubling from there. Rounds `size` up
+ * to its class's. */
+static uint32_t size_class(size_t *size) {
+    size_t last = *size - 1;
+    if (last < FINE_BYTES) {
+        *size = (last | (GRAIN - 1)) + 1;
+        return (uint32_t)(last / GRAIN);
+    }
+    uint32_t shift = onr_bit_length(last) - 3;
+    *size = ((last >> shift) + 1) << shift;
+    return FINE_BYTES / GRAIN + (shift - 7) * 4 + (uint32_t)(last >> shift & 3);
+}
+
+static bool add_slab(onr_heap *heap) {
+    size_t size = heap->slabs ? ONR_MIN(heap->slabs->size * 2, LAST_SLAB_BYTES) : FIRST_SLAB_BYTES;
+    onr_slab *slab = heap->allocator.allocate(heap->allocator.context, size);
+    if (!slab) return false;
+    *slab = (onr_slab){heap->slabs, size};
+    heap->slabs = slab;
+    heap->uncut = (uint8_t *)(slab + 1);
+    heap->uncut_bytes = size - sizeof *slab;
+    return true;
+}
+
+static void *cut_block(onr_heap *heap, size_t size) {
+    if (heap->uncut_bytes < size + CACHE_LINE && !add_slab(heap)) return NULL;
+    size_t alignment = size % CACHE_LINE == 0 ? CACHE_LINE : GRAIN;
+    size_t gap = (0 - (uintptr_t)heap->uncut) & (alignment - 1);
+    uint8_t *block = heap->uncut + gap;
+    heap->uncut = block + size;
+    heap->uncut_bytes -= gap + size;
+    return block;
+}
+
+void *onr_alloc(onr_heap *heap, size_t size) {
+    size = ONR_MAX(size, 1);
+    if (!is_pooled(size)) return heap->allocator.allocate(heap->allocator.context, size);
+    void **list = &heap->free_blocks[size_class(&size)];
+    void *block = *list;
+    if (!block) return cut_block(heap, size);
+    memcpy(list, block, sizeof *list);
+    return block;
+}
+
+void *onr_alloc_zeroed(onr_heap *heap, size_t size) {
+    void *block = onr_alloc(heap, size);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void onr_free(onr_heap *heap, void *block, size_t size) {
+    if (!block) return;
+    size = ONR_MAX(size, 1);
+    if (!is_pooled(size)) {
+        heap->allocator.release(heap->allocator.context, block, size);
+        return;
+    }
+    void **list = &heap->free_blocks[size_class(&size)];
+    memcpy(block, list, sizeof *list);
+    *list = block;
+}
+
+void *onr_owner_create(size_t size, const onrep_allocator *allocator, onrep_error *error) {
+    onrep_allocator own;
+    if (ONR_READ_DESC(onrep_allocator, &own, allocator, error) != ONREP_OK) return NULL;
+    if (!own.allocate != !own.release) {
+        onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_allocator: set both allocate and release");
+        return NULL;
+    }
+    if (!own.allocate) {
+        own.allocate = system_allocate;
+        own.release = system_release;
+    }
+    onr_heap *heap = own.allocate(own.context, size);
+    if (!heap) {
+        onr_fail(error, ONREP_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    memset(heap, 0, size);
+    heap->allocator = own;
+    return heap;
+}
+
+void onr_owner_destroy(void *owner, size_t size) {
+    onr_heap *heap = owner;
+    onrep_allocator allocator = heap->allocator;
+    while (heap->slabs) {
+        onr_slab *slab = heap->slabs;
+        heap->slabs = slab->older;
+        allocator.release(allocator.context, slab, slab->size);
+    }
+    allocator.release(allocator.context, owner, size);
+}

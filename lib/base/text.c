@@ -1,0 +1,47 @@
+/* UTF-8. */
+#include "base/text.h"
+
+#include <string.h>
+
+/* Returns the bytes in the first character, or 0 if it is cut short, overlong or no character. */
+static size_t read_character(const uint8_t *bytes, size_t length, uint32_t *character) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *character = bytes[0];
+    if (bytes[0] < 0x80) return 1;
+    size_t size = 8 - onr_bit_length((uint8_t)~bytes[0]);
+    if (size < 2 || size > 4 || size > length) return 0;
+    uint32_t value = bytes[0] & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) return 0;
+        value = value << 6 | (bytes[i] & 0x3FU);
+    }
+    *character = value;
+    bool is_surrogate = value >= 0xD800 && value <= 0xDFFF;
+    return value < least[size] || value > 0x10FFFF || is_surrogate ? 0 : size;
+}
+
+size_t onr_utf8_prefix(const char *text, size_t length) {
+    size_t at = 0;
+    while (at < length) {
+        uint32_t character;
+        size_t size = read_character((const uint8_t *)text + at, length - at, &character);
+        if (size == 0 || character == 0) break;
+        at += size;
+    }
+    return at;
+}
+
+void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t length) {
+    size_t used = 0;
+    for (size_t at = 0; at < length;) {
+        uint32_t character;
+        size_t size = read_character((const uint8_t *)text + at, length - at, &character);
+        bool is_printable = size > 0 && character >= 0x20 && (character < 0x7F || character > 0x9F);
+        size_t kept = is_printable ? size : 1;
+        if (used + kept >= capacity) break;
+        memcpy(copy + used, is_printable ? text + at : "?", kept);
+        used += kept;
+        at += ONR_MAX(size, 1);
+    }
+    copy[used] = '\0';
+}

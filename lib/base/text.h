@@ -1,0 +1,14 @@
+/* UTF-8. */
+#ifndef ONR_BASE_TEXT_H
+#define ONR_BASE_TEXT_H
+
+#include "base/compiler.h"
+
+/* Returns the length of the longest start of `text` that is valid UTF-8 and holds no zero byte. */
+size_t onr_utf8_prefix(const char *text, size_t length);
+
+/* Copies what fits of `text`, terminated, with '?' for each control character and invalid byte, so
+ * that words from another machine are safe to show. `capacity` is at least 1. */
+void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t length);
+
+#endif

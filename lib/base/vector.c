@@ -1,0 +1,40 @@
+/* Growing vectors and queues. */
+#include "base/vector.h"
+
+#include <string.h>
+
+enum { MAX_ITEMS = 1 << 30 };
+
+/* Moves the items to a block for `larger` of them, with the one at `first` in front. */
+static bool move_items(onr_heap *heap, void *items, uint32_t *capacity, size_t first, size_t larger,
+                       size_t item_size) {
+    if (larger > MAX_ITEMS || larger > SIZE_MAX / item_size) return false;
+    uint8_t *old;
+    uint8_t *grown = onr_alloc(heap, larger * item_size);
+    if (!grown) return false;
+    memcpy(&old, items, sizeof old);
+    if (old) {
+        size_t head = (*capacity - first) * item_size;
+        memcpy(grown, old + first * item_size, head);
+        memcpy(grown + head, old, first * item_size);
+    }
+    onr_free(heap, old, *capacity * item_size);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = (uint32_t)larger;
+    return true;
+}
+
+bool onr_grow(onr_heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
+    size_t larger = (size_t)*capacity + *capacity / 2 + 4;
+    return move_items(heap, items, capacity, 0, ONR_MAX(wanted, larger), item_size);
+}
+
+bool onr_grow_ring(onr_heap *heap, void *items, uint32_t *capacity, uint32_t *first, size_t wanted,
+                   size_t item_size) {
+    if (wanted > MAX_ITEMS) return false;
+    size_t larger = (size_t)1 << onr_bit_length(ONR_MAX(wanted, 8) - 1);
+    if (!move_items(heap, items, capacity, *first & (*capacity - 1), larger, item_size))
+        return false;
+    *first = 0;
+    return true;
+}

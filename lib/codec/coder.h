@@ -1,0 +1,54 @@
+/* An actor's inline lanes as residuals from a prediction, in codes that the server learns.
+ *
+ * The codes come in numbered editions. Edition 0 is built in, and always usable. The server makes a
+ * later one when that saves bytes, and uses it for a client once the client has it. */
+#ifndef ONR_CODEC_CODER_H
+#define ONR_CODEC_CODER_H
+
+#include "base/bits.h"
+#include "schema/schema.h"
+
+typedef struct onr_coder onr_coder;
+
+/* What a record is predicted from: the lanes of `age` ticks before, and of `span` ticks before
+ * that. With a `span` of 0, `older` is `newer`. */
+typedef struct onr_basis {
+    const uint32_t *newer, *older;
+    uint32_t age;  /* 1 to 1,023 */
+    uint32_t span; /* 0 to 31 */
+} onr_basis;
+
+/* A server's coder learns; a client's is told. NULL when memory runs out. */
+onr_coder *onr_coder_create(onr_heap *heap, const onrep_schema *schema, bool is_server);
+void onr_coder_destroy(onr_coder *coder);
+
+/* The span that predicts best at this age. */
+uint32_t onr_coder_span(uint32_t age);
+
+/* Writes one record. `filter` has a bit for each lane, or is NULL for all: a lane without its bit
+ * is written as if it were as predicted, so nothing of it shows. A lane that is the same in `newer`
+ * and `older` is predicted to stay. `lane_bits`, unless NULL, gains the bits spent on each lane. */
+void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
+                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer,
+                uint32_t *lane_bits);
+
+/* Reads one into `lanes`. How many bits it takes may depend on the basis. */
+void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,
+                const onr_basis *basis, onr_reader *reader, uint32_t *lanes);
+
+/* Ends a server's tick, and may make an edition: at most one in 16 ticks. Allocates only for a
+ * class that it has not seen in use before, and goes on without learning if that fails. */
+void onr_coder_learn(onr_coder *coder);
+
+/* Editions count up. A server has its ONR_EDITIONS newest, a client the last so many that it read.
+ */
+enum { ONR_EDITIONS = 4 };
+uint32_t onr_coder_newest(const onr_coder *coder);
+bool onr_coder_has(const onr_coder *coder, uint32_t edition);
+
+/* Writes the newest edition for a client whose newest is `known`, however old. Reading fails the
+ * reader if it is malformed, and returns false if memory ran out. */
+void onr_coder_put_edition(const onr_coder *coder, uint32_t known, onr_writer *writer);
+bool onr_coder_get_edition(onr_coder *coder, onr_reader *reader);
+
+#endif

@@ -1,0 +1,136 @@
+/* Connections: the handshake, packets, acks, one reliable stream of messages each way, congestion
+ * control and timeouts. Knows nothing of what it carries.
+ *
+ * A packet can also carry a payload, which is never sent again, and whose delivery is reported. */
+#ifndef ONR_LINK_LINK_H
+#define ONR_LINK_LINK_H
+
+#include "base/heap.h"
+#include "base/time.h"
+#include "onrep/stats.h"
+#include "onrep/transport.h"
+
+enum {
+    ONR_PROTOCOL_VERSION = 1,
+    ONR_MAX_PAYLOAD_BYTES = 1160 /* a packet can always offer this much room */
+};
+
+/* A server's port, or a client's. */
+typedef struct onr_endpoint onr_endpoint;
+typedef struct onr_link onr_link;
+
+/* Handlers run only within onr_endpoint_receive and onr_endpoint_set_time. They may send, close and
+ * change settings. `user` is the link's, from onr_link_set_user. */
+typedef struct onr_link_handlers {
+    /* The keys stand, and the other side has proved its address. False: out of memory, and the link
+     * goes with no call of `closed`. */
+    bool (*connected)(void *context, onr_link *link);
+    /* Asked of a packet that holds new stream bytes. False leaves the packet unacknowledged and its
+     * stream bytes and payload unread, though its acks count and it shows that the peer lives. */
+    bool (*has_room)(void *user);
+    /* Whole messages, once each, in order, and before the payload of the packet that ends them. */
+    void (*message)(void *user, const uint8_t *bytes, size_t size);
+    /* At most once for a packet. False leaves the packet unacknowledged. */
+    bool (*payload)(void *user, uint64_t packet, const uint8_t *bytes, size_t size);
+    /* The packet with a payload that onr_link_open numbered so was acknowledged. At most once. */
+    void (*delivered)(void *user, uint64_t packet);
+    /* The last word on a link, which is gone when this returns. `user` is NULL if a client never
+     * connected. After onr_link_close it repeats that reason and text. `text` is printable. */
+    void (*closed)(void *context, void *user, uint32_t reason, const char *text);
+} onr_link_handlers;
+
+typedef struct onr_endpoint_config {
+    const onr_link_handlers *handlers;
+    void *context;
+    bool is_server, is_encrypted;
+    const uint8_t *secret_key; /* server; NULL makes one; copied */
+    const uint8_t *pinned_key; /* client; may be NULL; copied */
+    onr_time timeout, connect_timeout;
+    uint32_t max_pending; /* links before onr_link_admit; a newcomer may displace a silent one */
+    uint32_t receive_bytes_per_second; /* for each link; 0 is no limit */
+    uint32_t max_message_bytes;        /* incoming, until onr_link_admit */
+} onr_endpoint_config;
+
+/* NULL when memory runs out or libsodium does not start. */
+onr_endpoint *onr_endpoint_create(onr_heap *heap, const onr_endpoint_config *config, onr_time now);
+
+/* Frees every link, and calls no handler. */
+void onr_endpoint_destroy(onr_endpoint *endpoint);
+
+/* A client starts trying its server's addresses. False when memory runs out. */
+bool onr_endpoint_connect(onr_endpoint *endpoint, const onrep_address *addresses, uint32_t count);
+
+/* Takes no more connections: a client stops trying, with no handler, and a server refuses. */
+void onr_endpoint_stop(onr_endpoint *endpoint);
+
+/* Runs timeouts, and ends the links that have finished closing. A stall of this side counts as at
+ * most one second of the other's silence. */
+void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now);
+
+/* Returns NULL if the datagram was taken, or else a static text that says why it was dropped. */
+const char *onr_endpoint_receive(onr_endpoint *endpoint, const onrep_address *from,
+                                 const uint8_t *bytes, size_t size);
+
+/* Takes the oldest datagram that waits, or returns NULL. It lasts until the next call on the
+ * endpoint. Handshakes and whatever else belongs to no link's pass come out here too. */
+const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint);
+
+/* The server's public key: its own, or the one that it proved to this client. Else NULL. */
+const uint8_t *onr_endpoint_server_key(const onr_endpoint *endpoint);
+
+void onr_link_set_user(onr_link *link, void *user);
+
+/* The link is no longer pending, and may bring messages of up to this size. */
+void onr_link_admit(onr_link *link, uint32_t max_message_bytes);
+
+void onr_link_set_timeout(onr_link *link, onr_time timeout);
+
+/* Whole datagrams count against it. 0 leaves the rate to congestion control. */
+void onr_link_set_budget(onr_link *link, uint32_t bytes_per_second);
+
+typedef enum onr_urgency {
+    ONR_BULK,   /* sent again when it is lost */
+    ONR_PROMPT, /* if small, also repeated in the next packets while the budget allows */
+    ONR_VITAL   /* as prompt, and its pass sends extra copies: this side may fall silent now */
+} onr_urgency;
+
+/* Queues a message of at least one byte. False when memory runs out, and then nothing changed. The
+ * caller bounds the queue. */
+bool onr_link_send(onr_link *link, const uint8_t *bytes, size_t size, onr_urgency urgency);
+
+/* Positions in the outgoing stream. Every message that ends at or before `acked` has been given to
+ * the other side's `message` handler. */
+uint64_t onr_link_queued(const onr_link *link);
+uint64_t onr_link_acked(const onr_link *link);
+
+/* Whether so few stream bytes wait for their first sending that more would keep the link busy, and
+ * would hold up a later message only briefly. */
+bool onr_link_is_hungry(const onr_link *link);
+
+/* A pass over one link, made for each link whenever the game sends:
+ *
+ *     granted = onr_link_begin(link, wanted);
+ *     for each payload: onr_link_open, write it, onr_link_seal
+ *     onr_link_end(link);
+ *
+ * `begin` shares out what may be sent now: when the stream and `wanted` payload bytes do not both
+ * fit, each can have half. It returns the payload bytes granted, with room left for the headers. If
+ * that is not 0, the caller may overrun it by one payload, and later passes pay for that. The
+ * stream's share leaves in the earliest packets. `end` sends what remains: stream bytes, acks, a
+ * keep-alive, the goodbye. A packet that cannot be allocated counts as lost. */
+uint32_t onr_link_begin(onr_link *link, uint32_t wanted);
+
+/* Returns where to write a payload, with `*room` for at least `least` bytes; never NULL. */
+uint8_t *onr_link_open(onr_link *link, uint32_t least, uint32_t *room, uint64_t *packet);
+void onr_link_seal(onr_link *link, uint32_t used);
+void onr_link_end(onr_link *link);
+
+/* Says goodbye with an onrep_reason and a text, after the queued stream has been acknowledged if
+ * `should_drain`, and otherwise at once. Never fails, and ends in bounded time with `closed`, which
+ * is the only handler to run from now on. A second call can only stop the draining. */
+void onr_link_close(onr_link *link, uint32_t reason, const char *text, bool should_drain);
+
+/* Fills in all but `size`. */
+void onr_link_stats(const onr_link *link, onrep_peer_stats *stats);
+
+#endif

@@ -1,0 +1,64 @@
+/* Which bodies are near which viewers. Knows nothing of actors.
+ *
+ * Each body and viewpoint has an anchor, which follows it only once it has strayed a little, and
+ * pairs are looked at only when an anchor moves. A body within its radius of a viewpoint is near;
+ * one more than a tenth beyond it is not; and in between a pair tends to stay as it was. */
+#ifndef ONR_RELEVANCY_PROXIMITY_H
+#define ONR_RELEVANCY_PROXIMITY_H
+
+#include "base/heap.h"
+
+typedef struct onr_proximity onr_proximity;
+
+/* Lies within its owner, and does not move. All zeros is a body that is nowhere. */
+typedef struct onr_body {
+    float anchor[3];
+    float slack_squared; /* how far it may stray before onr_proximity_move has work to do */
+    float radius;
+    uint32_t place;
+    struct onr_cell *cell;
+} onr_body;
+
+/* Told that a pair may have changed. `is_near` is what it has become if it did, and the caller
+ * ignores what it already knows. It must not change the proximity. */
+typedef void onr_pair_fn(void *context, onr_body *body, uint32_t viewer, bool is_near);
+
+/* In a flat one, every point's third coordinate is 0. NULL when memory runs out. */
+onr_proximity *onr_proximity_create(onr_heap *heap, bool is_flat, onr_pair_fn *report,
+                                    void *context);
+void onr_proximity_destroy(onr_proximity *proximity);
+
+static inline bool onr_body_has_strayed(const onr_body *body, const float point[3]) {
+    float x = point[0] - body->anchor[0];
+    float y = point[1] - body->anchor[1];
+    float z = point[2] - body->anchor[2];
+    return !body->cell || x * x + y * y + z * z > body->slack_squared;
+}
+
+/* Places a body, or moves its anchor, and reports its pairs that may have changed. Points are
+ * finite, and the radius is above zero. False when memory runs out, and then nothing changed. */
+bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float point[3],
+                        float radius);
+
+/* Reports nothing. Does nothing with a body that is nowhere. */
+void onr_proximity_remove(onr_proximity *proximity, onr_body *body);
+
+/* Says where all of a viewer's viewpoints are now, perhaps none, and reports its pairs that may
+ * have changed. Call it in each tick, after the bodies have moved: it is quick while none has
+ * strayed. Viewers are small numbers. False when memory runs out; with no points it cannot fail. */
+bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const float (*points)[3],
+                        uint32_t count);
+
+/* Whether a pair is near, given whether it was. */
+bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body, uint32_t viewer,
+                           bool was_near);
+
+/* The distance to the viewer's nearest viewpoint as a share of the radius; 1 if there is none. */
+float onr_proximity_remoteness(const onr_proximity *proximity, const onr_body *body,
+                               uint32_t viewer);
+
+/* Report as near, perhaps twice, each pair of this body or viewer that would become near now. */
+void onr_proximity_find_viewers(onr_proximity *proximity, onr_body *body);
+void onr_proximity_find_bodies(onr_proximity *proximity, uint32_t viewer);
+
+#endif

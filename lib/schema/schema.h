@@ -1,0 +1,120 @@
+/* A schema as the library uses it.
+ *
+ * Every value has a canonical form as 32-bit lanes: what is compared, kept in history and coded. A
+ * small field of fixed size lies in its struct's inline lanes. Any other (a string, anything
+ * counted or holding a string or a count, over ONR_MAX_INLINE_LANES, streamed) is a blob of its
+ * own. */
+#ifndef ONR_SCHEMA_SCHEMA_H
+#define ONR_SCHEMA_SCHEMA_H
+
+#include "base/heap.h"
+#include "onrep/schema.h"
+
+enum { ONR_MAX_INLINE_LANES = 256 };
+
+/* What a lane holds, as far as a codec cares. */
+typedef enum onr_lane_kind {
+    ONR_LANE_DISCRETE, /* a bool, an integer, a count, bytes */
+    ONR_LANE_SMOOTH,   /* a real, which tends to go on as it went; wraps at 2^bits or not at all */
+    ONR_LANE_CYCLIC,   /* an angle: smooth, and wraps from `max` to 0 */
+    ONR_LANE_HANDLE    /* half of a reference: the low 24 bits, then the other 29 */
+} onr_lane_kind;
+
+typedef struct onr_lane {
+    uint32_t max; /* its values are 0 to this */
+    uint8_t bits; /* enough for `max`; may be 0 */
+    uint8_t kind;
+} onr_lane;
+
+/* One version of a field, immutable and shared. Lanes from `count` on are zero and left out, as are
+ * unused elements. */
+typedef struct onr_blob {
+    uint32_t holders;
+    uint32_t count;
+    uint32_t lanes[];
+} onr_blob;
+
+typedef struct onr_field {
+    const onrep_field_desc *desc; /* the schema's own copy, with defaults filled in */
+    const struct onr_layout *members;
+    uint32_t index;
+    uint32_t storage_bytes; /* at desc->offset, without its count */
+    bool is_blob;
+    bool has_references; /* actors or peers, at any depth */
+    bool notifies;       /* has on_rep, ONREP_NOTIFY or ONREP_NOTIFY_AUTHORITY */
+    uint32_t first;      /* its first inline lane, or its number among the blobs */
+    uint32_t lane_count; /* at full capacity */
+    /* Its lanes are `head_lanes` of `shape` (a count, or nothing), then the next `element_lanes` of
+     * `shape` over and over. */
+    const onr_lane *shape;
+    uint32_t head_lanes, element_lanes;
+    uint32_t key_lane,
+        key_lanes; /* within an element; `key_lanes` is 0 unless the array is keyed */
+} onr_field;
+
+typedef struct onr_layout {
+    const onrep_struct_desc *desc;
+    const onr_field *fields;
+    uint32_t field_count, struct_size;
+    const onr_lane *lanes; /* the inline ones, in the order of the fields */
+    uint32_t lane_count, blob_count;
+    bool has_references;
+} onr_layout;
+
+typedef struct onr_rpc {
+    const onrep_rpc_desc *desc;
+    onr_layout args;
+    uint32_t index;
+    /* Numbers the schema's RPCs that need a memory for each peer: those with a rate limit, and the
+     * unreliable ordered ones. ONREP_NO_INDEX for the rest. */
+    uint32_t gate;
+} onr_rpc;
+
+/* A view is the bits that decide which conditions hold for one peer and one actor. */
+enum { ONR_VIEW_OWNER = 1, ONR_VIEW_GROUP = 2, ONR_VIEWS = 4 };
+
+typedef struct onr_class {
+    onr_layout state;
+    const onrep_class_desc *desc; /* `defaults` is never NULL, and priority never 0 */
+    uint32_t id;
+    uint32_t first_field; /* fields of earlier classes, to number all of the schema's */
+    uint32_t conditions;  /* 1 << condition for each that a field has */
+    const onr_rpc *rpcs;
+    const onr_field *position; /* with ONREP_POSITION, or NULL */
+    const uint32_t *default_lanes;
+    const onr_blob *const *default_blobs; /* never counted in `holders`, as worlds share them */
+    /* By view: a bit for each inline lane, lowest first, set if it is sent after the spawn. Custom
+     * fields count as sent. */
+    const uint8_t *view_lanes[ONR_VIEWS];
+    bool notifies, notifies_authority, has_streamed;
+    uint64_t hash;
+} onr_class;
+
+struct onrep_schema {
+    onr_heap heap;
+    const onr_class *classes;
+    uint32_t class_count, field_count, gate_count;
+    uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
+    uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
+    uint32_t max_total_lanes;               /* the same with full blobs */
+    uint64_t hash;
+};
+
+/* Whether a peer with this view receives a field after the spawn, a custom one being active. */
+static inline bool onr_condition_holds(uint32_t condition, uint32_t view) {
+    switch (condition) {
+    case ONREP_COND_INITIAL_ONLY:
+        return false;
+    case ONREP_COND_OWNER_ONLY:
+    case ONREP_COND_INITIAL_OR_OWNER:
+        return view & ONR_VIEW_OWNER;
+    case ONREP_COND_SKIP_OWNER:
+        return !(view & ONR_VIEW_OWNER);
+    case ONREP_COND_GROUP:
+        return view & ONR_VIEW_GROUP;
+    default:
+        return true;
+    }
+}
+
+#endif
