@@ -4,6 +4,9 @@
 
 #include "base/heap.h"
 
+/* Unexpired tickets that a booth remembers. Past that, it refuses those that expire soonest. */
+enum { ONR_MAX_USED_TICKETS = 65536 };
+
 typedef struct onr_ticket_booth onr_ticket_booth;
 
 /* Copies the issuer's public key. NULL when memory runs out. */
