@@ -1,0 +1,215 @@
+/* Samples often while a class is new or changing, and seldom once its codes have settled. */
+#include "codec/learner.h"
+
+#include "base/random.h"
+#include "codec/residual.h"
+
+enum {
+    SHORTEST_WAIT = 16, /* ticks between reviews */
+    LONGEST_WAIT = 128,
+    SAMPLES_PER_REVIEW = 768, /* aimed at */
+    FEWEST_SAMPLES = 32,
+    MEMORY_SAMPLES = 1500, /* past this, a review halves the counts */
+    MOST_SAMPLES = 30000,  /* keeps the counts within 16 bits */
+    LONGEST_STRIDE = 4096,
+    /* An edition must pay a client back within so many ticks. One client sees only a part of what
+     * the server encodes, taken to be at most so many records of a class a tick. */
+    PAYBACK_TICKS = 300,
+    RECORDS_SEEN = 32,
+    BITS_PER_WORD = 6,  /* to send a code */
+    EDITION_BITS = 128, /* for the message around the codes */
+    GAINS = ONR_FULL_GAIN + 1
+};
+
+typedef struct lane_trial {
+    uint32_t bits[GAINS]; /* roughly what the samples would have cost with each gain */
+} lane_trial;
+
+struct onr_learner {
+    size_t bytes;
+    uint64_t random;
+    uint32_t samples;          /* in the counts */
+    uint32_t fresh_samples;    /* since the last review */
+    uint32_t records, ticks;   /* since the last review; records are estimated */
+    uint32_t tick_records;     /* in this tick */
+    uint32_t stride, wait;     /* the mean records between samples, and the ticks between reviews */
+    uint32_t records_to_repay; /* as of the last review */
+    uint32_t count_total;
+    lane_trial *trials;
+    uint32_t *starts; /* by code: where its counts are */
+    uint16_t *counts;
+};
+
+onr_learner *onr_learner_create(onr_heap *heap, const onr_book *book) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < book->code_count; i++) total += book->codes[i].size;
+    size_t bytes = sizeof(onr_learner) + book->lane_count * sizeof(lane_trial) +
+                   book->code_count * sizeof(uint32_t) + total * sizeof(uint16_t);
+    onr_learner *learner = onr_alloc_zeroed(heap, bytes);
+    if (!learner) return NULL;
+    *learner =
+        (onr_learner){.bytes = bytes, .stride = 1, .wait = SHORTEST_WAIT, .count_total = total};
+    learner->trials = (void *)(learner + 1);
+    learner->starts = (void *)(learner->trials + book->lane_count);
+    learner->counts = (void *)(learner->starts + book->code_count);
+    for (uint32_t i = 1; i < book->code_count; i++) {
+        learner->starts[i] = learner->starts[i - 1] + book->codes[i - 1].size;
+    }
+    return learner;
+}
+
+void onr_learner_destroy(onr_heap *heap, onr_learner *learner) {
+    if (learner) onr_free(heap, learner, learner->bytes);
+}
+
+static uint16_t *counts_of(const onr_learner *learner, const onr_book *book, const onr_code *code) {
+    return learner->counts + learner->starts[code - book->codes];
+}
+
+static void fade(onr_learner *learner, const onr_book *book) {
+    for (uint32_t i = 0; i < learner->count_total; i++) learner->counts[i] /= 2;
+    learner->samples /= 2;
+    for (uint32_t i = 0; i < book->lane_count; i++) {
+        for (uint32_t gain = 0; gain < GAINS; gain++) learner->trials[i].bits[gain] /= 2;
+    }
+}
+
+/* ---- Sampling ---- */
+
+static void try_gains(lane_trial *trial, const onr_lane_model *lane, uint64_t reach, uint32_t newer,
+                      uint32_t older, uint32_t value) {
+    for (uint32_t gain = 0; gain < GAINS; gain++) {
+        uint32_t predicted = onr_predict_lane(lane, reach * gain, newer, older);
+        uint32_t residual = onr_residual(lane, predicted, value);
+        trial->bits[gain] += (residual ? 2 : 1) + onr_bit_length(residual);
+    }
+}
+
+static void count_record(onr_learner *learner, const onr_book *book, const onr_basis *basis,
+                         const uint32_t *lanes, const uint8_t *filter) {
+    uint32_t age_level = onr_age_level(basis->age), level = age_level;
+    uint64_t reach = onr_reach(basis);
+    for (uint32_t group = 0; group < book->group_count; group++) {
+        uint32_t first = group * ONR_GROUP_LANES, residuals[ONR_GROUP_LANES] = {0};
+        uint32_t shown = filter ? filter[group] : UINT8_MAX;
+        uint32_t pattern = onr_group_residuals(book, basis, lanes, first, residuals) & shown;
+        if (pattern || !onr_book_is_wide(book)) {
+            counts_of(learner, book, onr_code_in(&book->patterns[group], age_level))[pattern]++;
+        }
+        for (uint32_t i = first; i < ONR_MIN(first + ONR_GROUP_LANES, book->lane_count); i++) {
+            const onr_lane_model *lane = &book->lanes[i];
+            uint32_t newer = basis->newer[i], older = basis->older[i], bit = 1U << (i - first);
+            if (newer != older && shown & bit) {
+                try_gains(&learner->trials[i], lane, reach, newer, older, lanes[i]);
+            }
+            if (!(pattern & bit)) continue;
+            onr_magnitude size = onr_magnitude_of(residuals[i - first]);
+            uint32_t context = onr_residual_context(level, newer, older);
+            counts_of(learner, book, onr_code_in(&lane->residuals, context))[size.symbol]++;
+            level = size.level;
+        }
+    }
+}
+
+uint32_t onr_learner_sample(onr_learner *learner, const onr_book *book, const onr_basis *basis,
+                            const uint32_t *lanes, const uint8_t *filter) {
+    if (learner->samples >= MOST_SAMPLES) fade(learner, book);
+    count_record(learner, book, basis, lanes, filter);
+    learner->samples++;
+    learner->fresh_samples++;
+    learner->tick_records += learner->stride;
+    /* At random, or the samples could keep falling on the same actors. */
+    return 1 + (uint32_t)((onr_random(&learner->random) >> 32) * (2 * learner->stride - 1) >> 32);
+}
+
+bool onr_learner_tick(onr_learner *learner) {
+    /* Idle ticks count too, up to a point: they make an edition slower to pay. */
+    learner->ticks = ONR_MIN(learner->ticks + 1, 100U * LONGEST_WAIT);
+    if (learner->tick_records) {
+        uint64_t stride = (uint64_t)learner->tick_records * learner->wait / SAMPLES_PER_REVIEW;
+        learner->stride = (uint32_t)ONR_MIN((learner->stride + stride) / 2 + 1, LONGEST_STRIDE);
+        learner->records += ONR_MIN(learner->tick_records, 16U * RECORDS_SEEN);
+        learner->tick_records = 0;
+    }
+    return learner->ticks >= learner->wait && learner->fresh_samples >= FEWEST_SAMPLES;
+}
+
+/* ---- Reviewing. Savings are in bits, over the samples in the counts. ---- */
+
+static uint32_t best_gain(const lane_trial *trial, uint32_t current) {
+    uint32_t best = current;
+    for (uint32_t gain = 0; gain < GAINS; gain++) {
+        if (trial->bits[gain] < trial->bits[best]) best = gain;
+    }
+    /* The costs are rough, and a change makes the lane's codes stale. */
+    uint32_t margin = trial->bits[current] / 32 + 32;
+    return trial->bits[best] + margin < trial->bits[current] ? best : current;
+}
+
+/* What `bits` in an edition must save. */
+static uint32_t price_of(const onr_learner *learner, uint32_t bits) {
+    return (uint32_t)((uint64_t)bits * learner->samples / learner->records_to_repay);
+}
+
+/* Returns what a code fitted to the counts saves beyond its price, if anything. */
+static uint32_t fit_code(const onr_learner *learner, const onr_book *book, const onr_code *code,
+                         onr_lengths *lengths) {
+    const uint16_t *counts = counts_of(learner, book, code);
+    uint32_t before = onr_code_cost(code, counts), words = 1;
+    if (!before) return 0;
+    onr_lengths_fit(lengths, counts, code->size);
+    for (uint32_t i = 0; i < code->size; i++) words += lengths->of[i] != 0;
+    /* A code flatters the samples that it was fitted to, by about a bit a word. */
+    uint32_t after = onr_lengths_cost(lengths, counts, code->size) + words +
+                     price_of(learner, words * BITS_PER_WORD);
+    return before > after ? before - after : 0;
+}
+
+static uint64_t possible_saving(const onr_learner *learner, const onr_book *book) {
+    uint64_t saving = 0;
+    for (uint32_t i = 0; i < book->lane_count; i++) {
+        const lane_trial *trial = &learner->trials[i];
+        uint32_t gain = book->lanes[i].gain;
+        saving += trial->bits[gain] - trial->bits[best_gain(trial, gain)];
+    }
+    for (uint32_t i = 0; i < book->code_count; i++) {
+        onr_lengths lengths;
+        saving += fit_code(learner, book, &book->codes[i], &lengths);
+    }
+    return saving;
+}
+
+bool onr_learner_review(onr_learner *learner, const onr_book *book) {
+    uint64_t records = (uint64_t)learner->records * PAYBACK_TICKS / learner->ticks + 1;
+    learner->records_to_repay = (uint32_t)ONR_MIN(records, (uint64_t)RECORDS_SEEN * PAYBACK_TICKS);
+    learner->records = learner->ticks = learner->fresh_samples = 0;
+    uint64_t saving = possible_saving(learner, book);
+    bool is_unsettled = saving > learner->samples; /* by over a bit a record */
+    learner->wait = is_unsettled ? SHORTEST_WAIT : ONR_MIN(2 * learner->wait, LONGEST_WAIT);
+    if (saving > price_of(learner, EDITION_BITS) + learner->samples / 8) return true;
+    if (learner->samples > MEMORY_SAMPLES) fade(learner, book);
+    return false;
+}
+
+static void revise_gain(onr_learner *learner, onr_book *book, uint32_t index) {
+    onr_lane_model *lane = &book->lanes[index];
+    uint32_t gain = best_gain(&learner->trials[index], lane->gain);
+    if (gain == lane->gain) return;
+    lane->gain = gain;
+    book->gains_edition = book->edition;
+    /* The counts were of another prediction's residuals. */
+    size_t stale = (size_t)ONR_RESIDUAL_CONTEXTS * lane->residuals.codes->size;
+    memset(counts_of(learner, book, lane->residuals.codes), 0, stale * sizeof(uint16_t));
+}
+
+void onr_learner_revise(onr_learner *learner, onr_book *book, uint32_t edition) {
+    book->edition = edition;
+    for (uint32_t i = 0; i < book->lane_count; i++) revise_gain(learner, book, i);
+    for (uint32_t i = 0; i < book->code_count; i++) {
+        onr_lengths lengths;
+        if (!fit_code(learner, book, &book->codes[i], &lengths)) continue;
+        onr_code_build(&book->codes[i], &lengths);
+        book->codes[i].edition = edition;
+    }
+    if (learner->samples > MEMORY_SAMPLES) fade(learner, book);
+}
