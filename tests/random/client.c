@@ -1,0 +1,198 @@
+/* Plays a client: does random things on it, takes its events, and tells when it has caught up. */
+#include <stdio.h>
+
+#include "trial.h"
+
+static int pick_replica(machine *m, holding wanted, bool prefers_own) {
+    trial *t = m->trial;
+    int found = NOBODY;
+    int start = (int)roll(t, MAX_ACTORS);
+    for (int i = 0; i < MAX_ACTORS; i++) {
+        int a = (start + i) % MAX_ACTORS;
+        if (m->replicas[a].holding != wanted) continue;
+        found = a;
+        if (!prefers_own || m->replicas[a].role == ONREP_ROLE_AUTONOMOUS) break;
+    }
+    return found;
+}
+
+static void predict(machine *m, int a, int id) {
+    thing *state = onrep_predict(m->world, m->trial->actors[a].handle);
+    REQUIRE(m->trial, state, "guarantee 7: client %d cannot predict: %s", m->index,
+            onrep_last_error(m->world)->message);
+    trace(m->trial, "client %d predicts actor %d with call %d", m->index, a, id);
+    state->guess = guess_of(id);
+    m->replicas[a].prediction = id;
+    m->replicas[a].is_guess_new = true;
+    m->needs_audit = true;
+}
+
+static void call_rpc(machine *m) {
+    static const uint32_t choices[] = {RPC_SERVER,
+                                       RPC_SERVER,
+                                       RPC_SERVER,
+                                       RPC_SERVER,
+                                       RPC_CLIENT,
+                                       RPC_SERVER_UNRELIABLE,
+                                       RPC_SERVER_UNRELIABLE,
+                                       RPC_MULTICAST};
+    trial *t = m->trial;
+    int a = pick_replica(m, HELD, !one_in(t, 8));
+    if (a == NOBODY) return;
+    int subject = one_in(t, 2) ? pick_replica(m, HELD, false) : NOBODY;
+    uint32_t rpc = choices[roll(t, ONREP_COUNT(choices))];
+    int id = make_call(m, a, rpc, subject, NOBODY);
+    if (id == NOBODY || rpc != RPC_SERVER) return;
+    if (one_in(t, 2)) predict(m, a, id);
+    if (subject != NOBODY && one_in(t, 3)) predict(m, subject, id);
+}
+
+static bool is_active(const machine *m) {
+    return m->trial->phase == STORM && m->has_joined && !m->has_quit && !m->has_ended &&
+           onrep_world_status(m->world) == ONREP_STATUS_ONLINE;
+}
+
+void client_act(machine *m) {
+    if (is_active(m)) call_rpc(m);
+}
+
+static void switch_readiness(machine *m) {
+    if (m->ready_count + 1 >= MAX_READINGS) return;
+    m->is_ready = !m->is_ready;
+    m->ready_count += m->is_ready;
+    m->is_synced = false;
+    trace(m->trial, "client %d is %s", m->index, m->is_ready ? "ready" : "not ready");
+    expect_ok(m, onrep_set_ready(m->world, m->is_ready));
+}
+
+static void scribble(machine *m) {
+    int a = pick_replica(m, HELD, false);
+    if (a == NOBODY) return;
+    trace(m->trial, "client %d writes to actor %d", m->index, a);
+    thing *state = onrep_write(m->world, m->trial->actors[a].handle);
+    state->score = UINT32_MAX;
+    m->is_put_back_owed = true;
+    m->needs_audit = true;
+}
+
+static void quit(machine *m) {
+    m->has_quit = true;
+    m->is_unplugged = one_in(m->trial, 4);
+    trace(m->trial, "client %d %s", m->index, m->is_unplugged ? "is unplugged" : "closes");
+    expect_ok(m, m->is_unplugged ? onrep_simulator_remove(m->trial->network, m->world, NULL)
+                                 : onrep_close(m->world, "bye"));
+}
+
+void client_step(machine *m) {
+    trial *t = m->trial;
+    if (!is_active(m)) return;
+    if (one_in(t, 3)) call_rpc(m);
+    if (one_in(t, m->is_ready ? 120 : 8)) switch_readiness(m);
+    if (one_in(t, 60)) scribble(m);
+    if (one_in(t, 300)) quit(m);
+}
+
+/* The n-th of these events answers the n-th time that the client was ready, or a later one. */
+static void check_synced(machine *m) {
+    const trial *t = m->trial;
+    const peer *me = &t->peers[m->index];
+    REQUIRE(t, m->synced_count < me->ready_count, "guarantee 3: client %d is synced once too often",
+            m->index);
+    uint64_t tick = me->ready_ticks[m->synced_count++];
+    for (int a = 0; a < t->actor_count; a++) {
+        if (tick >= t->tick || !is_seen_since(t, a, m->index, tick)) continue;
+        REQUIRE(t, m->replicas[a].holding == HELD,
+                "guarantee 3: client %d is synced without actor %d", m->index, a);
+        bool has_blob = false;
+        for (uint64_t then = tick; then < t->tick && !has_blob; then++) {
+            has_blob = wrong_field(m, a, then, 1U << FIELD_BLOB, false) == FIELD_COUNT;
+        }
+        REQUIRE(t, has_blob, "guarantee 2: client %d is synced without the blob of actor %d",
+                m->index, a);
+    }
+    m->is_synced = true;
+}
+
+static void check_end(machine *m, const onrep_event *event) {
+    const trial *t = m->trial;
+    const peer *me = &t->peers[m->index];
+    m->has_ended = true;
+    if (m->has_quit) return;
+    uint32_t reason = me->is_kicked ? ONREP_REASON_KICKED : ONREP_REASON_CLOSED;
+    REQUIRE(t, me->dismissed_tick && event->reason == reason,
+            "client %d lost the server: %s, \"%s\"", m->index, onrep_reason_name(event->reason),
+            event->text);
+    int missing = missing_call(t, m->index, t->call_count);
+    REQUIRE(t, missing == NOBODY, "guarantee 6: client %d is cut off without call %d", m->index,
+            missing);
+    if (me->is_kicked) return;
+    const char *difference = find_difference(m, me->dismissed_tick);
+    REQUIRE(t, !difference, "guarantee 6: after the close, %s", difference);
+}
+
+void client_event(machine *m, const onrep_event *event) {
+    m->needs_audit = true;
+    switch (event->type) {
+    case ONREP_EVENT_PEER_JOINED:
+        m->has_joined = true;
+        break;
+    case ONREP_EVENT_PEER_LEFT:
+    case ONREP_EVENT_PEER_REFUSED:
+        check_end(m, event);
+        break;
+    case ONREP_EVENT_SYNCED:
+        check_synced(m);
+        break;
+    case ONREP_EVENT_WARNING:
+        if (event->index == FIELD_SCORE) m->is_put_back_owed = false;
+        break;
+    default:
+        if (event->actor) check_actor_event(m, event);
+    }
+    m->previous = *event;
+}
+
+/* What is wrong with an actor that replicated to this client at `tick`. */
+static const char *compare_replica(const machine *m, int a, uint64_t tick) {
+    const trial *t = m->trial;
+    const moment *then = moment_at(t, a, tick);
+    onrep_actor handle = t->actors[a].handle;
+    if (m->replicas[a].holding != HELD) return "presence";
+    if (m->replicas[a].prediction != NOBODY) return "prediction";
+    uint32_t field = wrong_field(m, a, tick, UINT32_MAX, true);
+    if (field != FIELD_COUNT) return thing_fields[field].name;
+    if (onrep_owner(m->world, handle) != peer_handle(t, then->owner)) return "owner";
+    bool is_autonomous = m->replicas[a].role == ONREP_ROLE_AUTONOMOUS;
+    if (is_autonomous != (then->owner == m->index)) return "role";
+    bool has_parent = then->parent != NOBODY && m->replicas[then->parent].holding != ABSENT;
+    onrep_actor parent = has_parent ? t->actors[then->parent].handle : 0;
+    return onrep_parent(m->world, handle) == parent ? NULL : "parent";
+}
+
+static const char *compare_actor(const machine *m, int a, uint64_t tick) {
+    const trial *t = m->trial;
+    const actor *subject = &t->actors[a];
+    const replica *r = &m->replicas[a];
+    if (subject->last_tick && subject->last_tick <= tick) {
+        bool is_owed = subject->fate == TORN_OFF &&
+                       sight_at(t, a, m->index, subject->last_tick) == YES && !r->was_adopted;
+        return is_owed || r->holding == HELD || r->holding == KEPT ? "end" : NULL;
+    }
+    answer sight = sight_at(t, a, m->index, tick);
+    if (sight == YES || (sight == MAYBE && r->holding == HELD)) return compare_replica(m, a, tick);
+    bool may_keep = (subject->type->flags & ONREP_KEEP_WHEN_IRRELEVANT) && m->is_ready;
+    return r->holding == ABSENT || (r->holding == KEPT && may_keep) ? NULL : "absence";
+}
+
+/* Says how the client differs from what it could see at `tick`, or returns NULL. */
+const char *find_difference(machine *m, uint64_t tick) {
+    trial *t = m->trial;
+    for (int a = 0; a < t->actor_count; a++) {
+        const char *what = compare_actor(m, a, tick);
+        if (!what) continue;
+        (void)snprintf(t->difference, sizeof t->difference,
+                       "client %d has yet to match the %s of actor %d", m->index, what, a);
+        return t->difference;
+    }
+    return NULL;
+}

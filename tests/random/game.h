@@ -1,0 +1,84 @@
+/* The game that the random test plays: one state struct, and classes that differ in who sees it. */
+#ifndef RANDOM_GAME_H
+#define RANDOM_GAME_H
+
+#include <stdbool.h>
+
+#include "onrep/onrep.h"
+
+enum { RADIUS = 40, EXTENT = 64, MAX_LIFE = 100000, ITEM_KEYS = 12, MAX_POWER = 100 };
+
+typedef struct item {
+    uint16_t key;
+    uint16_t amount;
+} item;
+
+/* A full list, like a full blob, needs more than one datagram. */
+typedef struct thing {
+    onrep_actor target;
+    float position[3];
+    int32_t life;
+    uint32_t score;
+    int32_t guess; /* the field that clients predict */
+    uint32_t initial_only, owner_only, skip_owner, initial_or_owner, group_only, custom;
+    uint32_t list_count, item_count, blob_size;
+    char name[24];
+    char secret[12];
+    item items[8];
+    uint32_t list[340];
+    uint8_t blob[1400];
+} thing;
+
+enum field {
+    FIELD_POSITION,
+    FIELD_LIFE,
+    FIELD_SCORE,
+    FIELD_TARGET,
+    FIELD_GUESS,
+    FIELD_INITIAL_ONLY,
+    FIELD_OWNER_ONLY,
+    FIELD_SKIP_OWNER,
+    FIELD_INITIAL_OR_OWNER,
+    FIELD_GROUP_ONLY,
+    FIELD_CUSTOM,
+    FIELD_NAME,
+    FIELD_SECRET,
+    FIELD_LIST,
+    FIELD_ITEMS,
+    FIELD_BLOB,
+    FIELD_COUNT
+};
+
+/* Every class has all of them. */
+enum rpc {
+    RPC_SERVER,
+    RPC_SERVER_UNRELIABLE,
+    RPC_CLIENT,
+    RPC_CLIENT_UNRELIABLE,
+    RPC_MULTICAST,
+    RPC_MULTICAST_OTHERS,
+    RPC_MULTICAST_UNRELIABLE,
+    RPC_MULTICAST_UNORDERED,
+    RPC_COUNT
+};
+
+typedef struct call_args {
+    onrep_actor subject;
+    uint32_t id;
+    int32_t power; /* the validator refuses 0 */
+    uint32_t payload_size;
+    uint8_t payload[1500];
+} call_args;
+
+enum { CLASS_COUNT = 9 };
+
+extern const thing thing_defaults;
+extern const onrep_field_desc thing_fields[FIELD_COUNT];
+
+/* Every event, RPCs included, goes to `on_event`. */
+onrep_schema *game_schema(onrep_event_fn on_event);
+
+bool is_same_field(const thing *a, const thing *b, uint32_t field);
+void copy_field(thing *to, const thing *from, uint32_t field);
+
+#endif

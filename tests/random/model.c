@@ -1,0 +1,294 @@
+/* The reference model of the server: who owns and sees what, worked out afresh for every pair. */
+#include "trial.h"
+
+int actor_index(const trial *t, onrep_actor handle) {
+    for (int a = 0; a < t->actor_count; a++) {
+        if (t->actors[a].handle == handle) return a;
+    }
+    return NOBODY;
+}
+
+int peer_index(const trial *t, onrep_peer handle) {
+    for (int p = 0; handle && p < MAX_PEERS; p++) {
+        if (t->peers[p].handle == handle) return p;
+    }
+    return NOBODY;
+}
+
+onrep_actor actor_handle(const trial *t, int a) {
+    return a == NOBODY ? 0 : t->actors[a].handle;
+}
+
+onrep_peer peer_handle(const trial *t, int p) {
+    return p == NOBODY ? 0 : t->peers[p].handle;
+}
+
+bool is_replicating(const actor *a) {
+    return a->fate == LIVING || a->fate == TEARING;
+}
+
+int owner_of(const trial *t, int a) {
+    while (t->actors[a].own_owner == NOBODY && t->actors[a].parent != NOBODY) {
+        a = t->actors[a].parent;
+    }
+    return t->actors[a].own_owner;
+}
+
+static answer nearness(const trial *t, const actor *a, const peer *viewer) {
+    answer best = NO;
+    for (int i = 0; i < VIEWPOINTS; i++) {
+        if (viewer->viewpoints[i] == NOBODY) continue;
+        const float *eye = t->actors[viewer->viewpoints[i]].state.position;
+        double squared = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double gap = (double)(eye[axis] - a->state.position[axis]);
+            squared += gap * gap;
+        }
+        if (squared <= a->radius * a->radius) return YES;
+        if (squared <= 1.21 * a->radius * a->radius) best = MAYBE;
+    }
+    return best;
+}
+
+/* Distance is measured only when a tick ends, so within one it decides nothing for sure, unless the
+ * actor was as near, or as far, when the last one ended. */
+static answer distance_sight(const trial *t, int a, int p, bool is_tick_over) {
+    answer now = nearness(t, &t->actors[a], &t->peers[p]);
+    if (is_tick_over) return now;
+    return moment_at(t, a, t->tick - 1)->nearness[p] == now ? now : MAYBE;
+}
+
+static answer sight(const trial *t, int a, int p, bool is_tick_over) {
+    const peer *viewer = &t->peers[p];
+    bool is_here = viewer->presence == PLAYING || viewer->dismissed_tick == t->tick;
+    if (!is_here || !viewer->is_ready) return NO;
+    for (;; a = t->actors[a].parent) {
+        if (owner_of(t, a) == p || t->actors[a].overrides[p] == ONREP_OVERRIDE_SHOW) return YES;
+        if (t->actors[a].overrides[p] == ONREP_OVERRIDE_HIDE) return NO;
+        if (t->actors[a].parent == NOBODY) break;
+    }
+    const actor *root = &t->actors[a];
+    switch (root->type->relevancy) {
+    case ONREP_RELEVANT_TO_ALL:
+        return YES;
+    case ONREP_RELEVANT_TO_GROUP:
+        return viewer->groups[root->group] ? YES : NO;
+    case ONREP_RELEVANT_NEARBY:
+        if (root->group && !viewer->groups[root->group]) return NO;
+        return distance_sight(t, a, p, is_tick_over);
+    default:
+        return NO;
+    }
+}
+
+answer sight_now(const trial *t, int a, int p) {
+    return sight(t, a, p, false);
+}
+
+static uint16_t fields_for(const trial *t, int a, int p) {
+    const actor *subject = &t->actors[a];
+    bool is_owner = owner_of(t, a) == p;
+    const bool passes[] = {
+        [ONREP_COND_NONE] = true,
+        [ONREP_COND_OWNER_ONLY] = is_owner,
+        [ONREP_COND_SKIP_OWNER] = !is_owner,
+        [ONREP_COND_INITIAL_OR_OWNER] = is_owner,
+        [ONREP_COND_GROUP] = t->peers[p].groups[subject->group],
+        [ONREP_COND_CUSTOM] = !subject->is_custom_off,
+    };
+    uint32_t fields = 0;
+    for (uint32_t field = 0; field < subject->type->state->field_count; field++) {
+        if (passes[thing_fields[field].condition]) fields |= 1U << field;
+    }
+    return (uint16_t)fields;
+}
+
+const moment *moment_at(const trial *t, int a, uint64_t tick) {
+    static const moment never = {.owner = NOBODY, .parent = NOBODY};
+    return tick > 0 && tick < t->tick ? &t->history[tick][a] : &never;
+}
+
+answer sight_at(const trial *t, int a, int p, uint64_t tick) {
+    return moment_at(t, a, tick)->views[p].sight;
+}
+
+bool is_seen_since(const trial *t, int a, int p, uint64_t tick) {
+    for (; tick < t->tick; tick++) {
+        if (sight_at(t, a, p, tick) != YES || was_unready(t, p, tick + 1)) return false;
+    }
+    return true;
+}
+
+/* Whether the peer came back to readiness in this tick, perhaps having left it in the same one. */
+bool was_unready(const trial *t, int p, uint64_t tick) {
+    for (uint32_t i = 1; i < t->peers[p].ready_count; i++) {
+        if (t->peers[p].ready_ticks[i] == tick) return true;
+    }
+    return false;
+}
+
+static moment capture(trial *t, int a, bool is_tick_over) {
+    actor *subject = &t->actors[a];
+    moment now = {.state = moment_at(t, a, t->tick - 1)->state,
+                  .owner = owner_of(t, a),
+                  .parent = subject->parent};
+    if (subject->is_written) {
+        thing *copy = remember(t, sizeof *copy);
+        *copy = subject->state;
+        now.state = copy;
+        subject->is_written = false;
+    }
+    for (int p = 1; p < t->machine_count; p++) {
+        uint16_t fields = fields_for(t, a, p);
+        now.views[p] = (view){sight(t, a, p, is_tick_over), fields, fields};
+        now.nearness[p] = nearness(t, subject, &t->peers[p]);
+    }
+    return now;
+}
+
+void model_change(trial *t) {
+    /* The second tick drops what the first destroyed. */
+    t->stale_ticks = 2;
+}
+
+/* For an actor that was destroyed in this tick, a later change may or may not count. */
+static void blur(view *seen) {
+    const uint16_t group_only = 1U << FIELD_GROUP_ONLY;
+    seen->sight = MAYBE;
+    seen->due &= (uint16_t)~group_only;
+    seen->allowed |= group_only;
+}
+
+void model_change_peer(trial *t, int p) {
+    model_change(t);
+    for (int a = 0; a < t->actor_count; a++) {
+        if (t->actors[a].last_tick == t->tick) blur(&t->actors[a].final.views[p]);
+    }
+}
+
+/* Lists an actor and the descendants that share its lifetime. */
+static int list_family(const trial *t, int a, int family[MAX_ACTORS]) {
+    int count = 0;
+    family[count++] = a;
+    for (int i = 0; i < count; i++) {
+        for (int child = 0; child < t->actor_count; child++) {
+            const actor *c = &t->actors[child];
+            if (is_replicating(c) && c->parent == family[i] && c->own_owner == NOBODY) {
+                family[count++] = child;
+            }
+        }
+    }
+    return count;
+}
+
+static void free_passengers(trial *t, int a) {
+    for (int child = 0; child < t->actor_count; child++) {
+        actor *c = &t->actors[child];
+        if (c->parent == a && c->own_owner != NOBODY) c->parent = NOBODY;
+    }
+}
+
+static void drop_viewpoints(trial *t, int a) {
+    for (int p = 0; p < MAX_PEERS; p++) {
+        for (int i = 0; i < VIEWPOINTS; i++) {
+            if (t->peers[p].viewpoints[i] == a) t->peers[p].viewpoints[i] = NOBODY;
+        }
+    }
+}
+
+void model_destroy(trial *t, int a) {
+    int family[MAX_ACTORS];
+    int count = list_family(t, a, family);
+    for (int i = 0; i < count; i++) t->actors[family[i]].final = capture(t, family[i], false);
+    for (int i = 0; i < count; i++) {
+        t->actors[family[i]].fate = DESTROYED;
+        t->actors[family[i]].last_tick = t->tick;
+        free_passengers(t, family[i]);
+        drop_viewpoints(t, family[i]);
+    }
+    model_change(t);
+}
+
+void model_tear_off(trial *t, int a) {
+    int family[MAX_ACTORS];
+    int count = list_family(t, a, family);
+    for (int i = 0; i < count; i++) {
+        t->actors[family[i]].fate = TEARING;
+        free_passengers(t, family[i]);
+    }
+    model_change(t);
+}
+
+void model_depart(trial *t) {
+    int p = t->departing;
+    if (p == NOBODY) return;
+    t->departing = NOBODY;
+    bool had_parent[MAX_ACTORS] = {0};
+    for (int a = 0; a < t->actor_count; a++) had_parent[a] = t->actors[a].parent != NOBODY;
+    for (int a = 0; a < t->actor_count; a++) {
+        actor *owned = &t->actors[a];
+        if (owned->fate != LIVING || owned->own_owner != p) continue;
+        if (owned->type->flags & ONREP_OUTLIVES_OWNER) continue;
+        model_destroy(t, a);
+        /* Nothing says whether a passenger goes before or after the parent that it is seen by. */
+        for (int viewer = 1; had_parent[a] && viewer < MAX_PEERS; viewer++) {
+            model_change_peer(t, viewer);
+        }
+    }
+    for (int a = 0; a < t->actor_count; a++) {
+        if (t->actors[a].own_owner == p) t->actors[a].own_owner = NOBODY;
+    }
+    model_change(t);
+}
+
+static void clear_dead_reference(trial *t, actor *holder) {
+    int target = actor_index(t, holder->state.target);
+    if (target == NOBODY || is_replicating(&t->actors[target])) return;
+    if (t->actors[target].fate == TORN_OFF) return;
+    holder->state.target = 0;
+    holder->is_written = true;
+}
+
+/* In the margin beyond a radius either answer is right, so the model takes the library's. */
+static void compare_sight(trial *t, int a, moment *now) {
+    for (int p = 1; p < t->machine_count; p++) {
+        if (t->peers[p].presence != PLAYING) continue;
+        onrep_world *server = t->machines[SERVER].world;
+        answer real = onrep_is_relevant(server, t->actors[a].handle, t->peers[p].handle) ? YES : NO;
+        REQUIRE(t, now->views[p].sight == MAYBE || now->views[p].sight == real,
+                "the server is wrong to say that actor %d is %srelevant to peer %d", a,
+                real == YES ? "" : "not ", p);
+        now->views[p].sight = real;
+    }
+}
+
+static moment *record_moments(trial *t) {
+    moment *moments = remember(t, MAX_ACTORS * sizeof *moments);
+    for (int a = 0; a < t->actor_count; a++) {
+        actor *subject = &t->actors[a];
+        if (is_replicating(subject)) {
+            clear_dead_reference(t, subject);
+            moments[a] = capture(t, a, true);
+            if (subject->fate == LIVING) compare_sight(t, a, &moments[a]);
+        } else if (subject->last_tick == t->tick) {
+            moments[a] = subject->final;
+        }
+    }
+    for (int a = 0; a < t->actor_count; a++) {
+        if (t->actors[a].fate != TEARING) continue;
+        t->actors[a].fate = TORN_OFF;
+        t->actors[a].last_tick = t->tick;
+    }
+    return moments;
+}
+
+void model_end_tick(trial *t) {
+    REQUIRE(t, t->tick < MAX_TICKS, "the match never ends");
+    bool is_stale = t->stale_ticks > 0;
+    t->history[t->tick] = is_stale ? record_moments(t) : t->history[t->tick - 1];
+    t->tick++;
+    if (!is_stale) return;
+    t->stale_ticks--;
+    check_server(t);
+    route_calls(t);
+}

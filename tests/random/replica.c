@@ -1,0 +1,289 @@
+/* Checks that what a client shows of an actor is a moment of its past that the client could see. */
+#include <string.h>
+
+#include "trial.h"
+
+#define BIT(field) (1U << (field))
+#define ALL_FIELDS (BIT(FIELD_COUNT) - 1)
+#define WHOLE_FIELDS (ALL_FIELDS & ~BIT(FIELD_BLOB))
+#define SPAWN_FIELDS (BIT(FIELD_INITIAL_ONLY) | BIT(FIELD_INITIAL_OR_OWNER))
+
+static const thing *shown(const machine *m, int a) {
+    const thing *state = onrep_read(m->world, m->trial->actors[a].handle);
+    REQUIRE(m->trial, state, "client %d cannot read actor %d", m->index, a);
+    return state;
+}
+
+/* Amid events, a reference may have yet to follow its target's coming or going. */
+static bool is_right_reference(const machine *m, int a, uint64_t tick, bool is_settled) {
+    const trial *t = m->trial;
+    onrep_actor has = shown(m, a)->target;
+    onrep_actor meant = moment_at(t, a, tick)->state->target;
+    if (!meant || (has && has != meant)) return has == meant;
+    if (!is_settled) return true;
+    int target = actor_index(t, meant);
+    return (has != 0) == (m->replicas[target].holding != ABSENT);
+}
+
+/* The first of `fields` that was due at `tick` and is not as it was then, or FIELD_COUNT. */
+uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled) {
+    const moment *then = moment_at(m->trial, a, tick);
+    const thing *state = shown(m, a);
+    int prediction = m->replicas[a].prediction;
+    fields &= then->views[m->index].due;
+    if (prediction != NOBODY && state->guess == guess_of(prediction)) fields &= ~BIT(FIELD_GUESS);
+    for (uint32_t field = 0; field < FIELD_COUNT; field++) {
+        if (!(fields & BIT(field))) continue;
+        bool is_right = field == FIELD_TARGET ? is_right_reference(m, a, tick, is_settled)
+                                              : is_same_field(state, then->state, field);
+        if (!is_right) return field;
+    }
+    return FIELD_COUNT;
+}
+
+static bool shows(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled) {
+    return sight_at(m->trial, a, m->index, tick) != NO &&
+           wrong_field(m, a, tick, fields, is_settled) == FIELD_COUNT;
+}
+
+/* An actor that has not changed need not be sent again, so its tick may be older than `tick`. */
+static bool shows_since(const machine *m, int a, uint64_t tick, bool is_settled) {
+    for (tick = ONR_MAX(tick, m->replicas[a].tick); tick < m->trial->tick; tick++) {
+        if (shows(m, a, tick, WHOLE_FIELDS, is_settled)) return true;
+    }
+    return false;
+}
+
+void check_no_older(machine *m, int a, uint64_t tick) {
+    REQUIRE(m->trial, m->replicas[a].holding == HELD && shows_since(m, a, tick, false),
+            "guarantee 5: client %d has no state of actor %d from tick %d or later", m->index, a,
+            (int)tick);
+}
+
+static void check_prediction(machine *m, int a) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    if (r->prediction == NOBODY || shown(m, a)->guess == guess_of(r->prediction)) return;
+    uint64_t handled = t->calls[r->prediction].handled_tick;
+    bool is_cut_off = !is_seen_since(t, a, m->index, r->tick) || m->has_quit ||
+                      t->peers[m->index].presence != PLAYING;
+    REQUIRE(t, is_cut_off || (handled && shows_since(m, a, handled, false)),
+            "guarantee 7: client %d takes back call %d's prediction for actor %d too early",
+            m->index, r->prediction, a);
+    r->prediction = NOBODY;
+}
+
+static void check_whole(machine *m, int a, uint64_t tick) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    REQUIRE(t, tick >= r->tick, "guarantee 1: actor %d goes back from tick %d to %d on client %d",
+            a, (int)r->tick, (int)tick, m->index);
+    REQUIRE(t, sight_at(t, a, m->index, tick) != NO,
+            "guarantee 10: client %d has actor %d from tick %d, when it could not see it", m->index,
+            a, (int)tick);
+    uint32_t field = wrong_field(m, a, tick, WHOLE_FIELDS, false);
+    REQUIRE(t, field == FIELD_COUNT, "guarantee 2: %s of actor %d on client %d is not from tick %d",
+            thing_fields[field].name, a, m->index, (int)tick);
+    check_prediction(m, a);
+    r->tick = tick;
+}
+
+/* For a field that need not be from the actor's tick: a streamed one, or one that is withheld. */
+static void check_origin(machine *m, int a, uint32_t field) {
+    const trial *t = m->trial;
+    uint64_t *tick = &m->replicas[a].field_ticks[field];
+    for (; *tick < t->tick; ++*tick) {
+        const moment *then = moment_at(t, a, *tick);
+        const view *seen = &then->views[m->index];
+        if (seen->sight == NO || !(seen->allowed & BIT(field))) continue;
+        if (is_same_field(shown(m, a), then->state, field)) return;
+    }
+    fail_trial(t, "guarantees 1 and 10: client %d has an old or secret %s of actor %d", m->index,
+               thing_fields[field].name, a);
+}
+
+static uint32_t role_at(const machine *m, int a, uint64_t tick) {
+    bool is_owner = moment_at(m->trial, a, tick)->owner == m->index;
+    return is_owner ? ONREP_ROLE_AUTONOMOUS : ONREP_ROLE_SIMULATED;
+}
+
+static void check_spawn_fields(machine *m, int a, uint64_t tick) {
+    const trial *t = m->trial;
+    const moment *then = moment_at(t, a, tick);
+    for (uint32_t field = 0; field < t->actors[a].type->state->field_count; field++) {
+        m->replicas[a].field_ticks[field] = tick;
+        if (SPAWN_FIELDS & BIT(field)) {
+            REQUIRE(t, is_same_field(shown(m, a), then->state, field),
+                    "guarantee 3: actor %d spawns on client %d without its %s", a, m->index,
+                    thing_fields[field].name);
+        } else if (!(then->views[m->index].due & WHOLE_FIELDS & BIT(field)) &&
+                   !is_same_field(shown(m, a), &thing_defaults, field)) {
+            check_origin(m, a, field);
+        }
+    }
+}
+
+static void check_spawn(machine *m, int a, const onrep_event *event) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    REQUIRE(t, r->holding == ABSENT, "guarantee 3: actor %d spawns twice on client %d", a,
+            m->index);
+    r->holding = HELD;
+    r->prediction = NOBODY;
+    r->told = thing_defaults;
+    memset(r->amounts, 0, sizeof r->amounts);
+    check_whole(m, a, event->tick);
+    check_spawn_fields(m, a, event->tick);
+    r->role = onrep_role_of(m->world, event->actor);
+    onrep_peer owner = peer_handle(t, moment_at(t, a, event->tick)->owner);
+    REQUIRE(t,
+            r->role == role_at(m, a, event->tick) && onrep_owner(m->world, event->actor) == owner,
+            "guarantee 3: actor %d spawns on client %d with the wrong role or owner", a, m->index);
+    uint64_t birth = t->actors[a].first_tick;
+    bool may_be_new = sight_at(t, a, m->index, birth) != NO;
+    REQUIRE(t, may_be_new || !(event->flags & ONREP_EVENT_IS_NEW),
+            "guarantee 3: actor %d is not new to client %d", a, m->index);
+    double ticks_old = event->age / onrep_tick_seconds(m->world);
+    REQUIRE(t, ticks_old > (double)(event->tick - birth) - 1.01,
+            "guarantee 3: actor %d is older than client %d is told", a, m->index);
+}
+
+/* The state, its streamed field included, must be from the last tick of a stretch in sight. */
+static void check_last_words(machine *m, int a) {
+    const trial *t = m->trial;
+    for (uint64_t tick = m->replicas[a].tick; tick < t->tick; tick++) {
+        bool is_last = tick == t->actors[a].last_tick ||
+                       (tick + 1 < t->tick && sight_at(t, a, m->index, tick + 1) != YES) ||
+                       was_unready(t, m->index, tick + 1);
+        if (is_last && shows(m, a, tick, ALL_FIELDS, false)) return;
+    }
+    fail_trial(t, "guarantee 6: client %d loses actor %d without its last state", m->index, a);
+}
+
+static void check_despawn(machine *m, int a, const onrep_event *event) {
+    replica *r = &m->replicas[a];
+    if (r->holding == HELD) check_last_words(m, a);
+    REQUIRE(m->trial, event->reason != ONREP_REASON_DESTROYED || m->trial->actors[a].last_tick,
+            "client %d is told that living actor %d was destroyed", m->index, a);
+    r->holding = ABSENT;
+}
+
+static void check_role(machine *m, int a, const onrep_event *event) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    uint32_t role = onrep_role_of(m->world, event->actor);
+    REQUIRE(t, role != r->role, "client %d is told of a role that actor %d had", m->index, a);
+    r->role = role;
+    if (!(event->flags & ONREP_EVENT_IS_TORN_OFF)) return;
+    REQUIRE(t, role == ONREP_ROLE_AUTHORITY && t->actors[a].fate == TORN_OFF,
+            "guarantee 6: actor %d is wrongly torn off on client %d", a, m->index);
+    r->prediction = NOBODY;
+    if (r->holding == HELD) check_last_words(m, a);
+    r->holding = ADOPTED;
+    r->was_adopted = true;
+}
+
+static void check_relevancy(machine *m, int a, const onrep_event *event) {
+    replica *r = &m->replicas[a];
+    bool is_back = (event->flags & ONREP_EVENT_IS_RELEVANT) != 0;
+    REQUIRE(m->trial, r->holding == (is_back ? KEPT : HELD),
+            "client %d is told twice of actor %d's relevancy", m->index, a);
+    if (!is_back) check_last_words(m, a);
+    r->holding = is_back ? HELD : KEPT;
+}
+
+/* A field that only the server's updates change, and always as part of the whole. */
+static bool is_plain(uint32_t field) {
+    return thing_fields[field].condition == ONREP_COND_NONE && field != FIELD_TARGET &&
+           field != FIELD_GUESS && field != FIELD_BLOB;
+}
+
+static void check_on_rep(machine *m, int a, const onrep_event *event) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    uint32_t field = event->index;
+    const char *name = thing_fields[field].name;
+    /* A prediction can land between a change and its OnRep. */
+    if (field != FIELD_GUESS || !r->is_guess_new) {
+        REQUIRE(t, is_same_field(event->old_state, &r->told, field),
+                "guarantee 2: client %d gets the wrong old %s of actor %d", m->index, name, a);
+        REQUIRE(t, !is_same_field(shown(m, a), &r->told, field),
+                "guarantee 2: client %d gets an OnRep for the same %s of actor %d", m->index, name,
+                a);
+    }
+    const onrep_event *before = &m->previous;
+    if (before->type == ONREP_EVENT_ON_REP && before->actor == event->actor &&
+        before->tick == event->tick && is_plain(field) && is_plain(before->index)) {
+        REQUIRE(t, field > before->index, "guarantee 2: OnReps are out of declaration order");
+    }
+    bool is_initial = (event->flags & ONREP_EVENT_IS_INITIAL) != 0;
+    bool is_conditional = thing_fields[field].condition != ONREP_COND_NONE;
+    if (!is_initial && (is_conditional || field == FIELD_BLOB)) check_origin(m, a, field);
+    copy_field(&r->told, shown(m, a), field);
+}
+
+static void check_element(machine *m, int a, const onrep_event *event) {
+    static const item none = {0};
+    bool has_old = event->type != ONREP_EVENT_ELEMENT_ADDED;
+    bool has_new = event->type != ONREP_EVENT_ELEMENT_REMOVED;
+    const item *old = has_old ? event->old_value : &none;
+    const item *new = has_new ? &shown(m, a)->items[event->element] : &none;
+    uint16_t key = has_new ? new->key : old->key;
+    REQUIRE(m->trial, key < ITEM_KEYS && m->replicas[a].amounts[key] == old->amount,
+            "client %d gets a wrong event for item %d of actor %d", m->index, key, a);
+    m->replicas[a].amounts[key] = new->amount;
+}
+
+void check_actor_event(machine *m, const onrep_event *event) {
+    int a = actor_index(m->trial, event->actor);
+    REQUIRE(m->trial, a != NOBODY, "client %d hears of an actor that was never made", m->index);
+    holding had = m->replicas[a].holding;
+    if (event->type == ONREP_EVENT_SPAWN) {
+        check_spawn(m, a, event);
+        return;
+    }
+    REQUIRE(m->trial, had != ABSENT, "guarantee 3: client %d has an event of absent actor %d",
+            m->index, a);
+    if (had != ADOPTED) check_whole(m, a, event->tick);
+    if (event->type == ONREP_EVENT_DESPAWN) check_despawn(m, a, event);
+    if (had == ADOPTED) return;
+    if (event->type == ONREP_EVENT_ROLE) check_role(m, a, event);
+    if (event->type == ONREP_EVENT_RELEVANCY) check_relevancy(m, a, event);
+    if (event->type == ONREP_EVENT_ON_REP) check_on_rep(m, a, event);
+    if (event->type >= ONREP_EVENT_ELEMENT_ADDED) check_element(m, a, event);
+}
+
+static void audit_replica(machine *m, int a) {
+    const trial *t = m->trial;
+    replica *r = &m->replicas[a];
+    const thing *state = shown(m, a);
+    for (uint32_t field = 0; field < FIELD_COUNT; field++) {
+        REQUIRE(t, is_same_field(state, &r->told, field),
+                "guarantee 2: %s of actor %d changed on client %d without an OnRep",
+                thing_fields[field].name, a, m->index);
+    }
+    uint16_t amounts[ITEM_KEYS] = {0};
+    for (uint32_t i = 0; i < state->item_count; i++) {
+        amounts[state->items[i].key] = state->items[i].amount;
+    }
+    REQUIRE(t, memcmp(amounts, r->amounts, sizeof amounts) == 0,
+            "the items of actor %d changed on client %d without their events", a, m->index);
+    REQUIRE(t, onrep_role_of(m->world, t->actors[a].handle) == r->role,
+            "the role for actor %d changed on client %d without an event", a, m->index);
+    REQUIRE(t, shows_since(m, a, r->tick, true),
+            "guarantee 4: the reference of actor %d on client %d has not healed", a, m->index);
+    check_prediction(m, a);
+    r->is_guess_new = false;
+}
+
+/* Once a client's events are drained, its actors are just as those events have told. */
+void audit_replicas(machine *m) {
+    const trial *t = m->trial;
+    for (int a = 0; a < t->actor_count; a++) {
+        holding has = m->replicas[a].holding;
+        REQUIRE(t, onrep_exists(m->world, t->actors[a].handle) == (has != ABSENT),
+                "actor %d came or went on client %d without an event", a, m->index);
+        if (has == HELD || has == KEPT) audit_replica(m, a);
+    }
+    REQUIRE(t, !m->is_put_back_owed, "guarantee 7: client %d wrote without a warning", m->index);
+}

@@ -1,0 +1,292 @@
+/* Runs one seed: a storm of random play, a calm in which all must converge, and a close amid a last
+ * flurry. */
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <setjmp.h>
+
+#include <cmocka.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "trial.h"
+
+enum { TICK_RATE = 30, STORM_TICKS = 90, FINALE_TICKS = 8, PATIENCE_TICKS = 80 * TICK_RATE };
+
+typedef struct block {
+    struct block *next;
+    uint64_t bytes[];
+} block;
+
+void *remember(trial *t, size_t size) {
+    block *fresh = calloc(1, sizeof *fresh + size);
+    REQUIRE(t, fresh, "the test is out of memory");
+    fresh->next = t->blocks;
+    t->blocks = fresh;
+    return fresh->bytes;
+}
+
+uint32_t roll(trial *t, uint32_t sides) {
+    return (uint32_t)((onr_random(&t->random) >> 32) * sides >> 32);
+}
+
+bool one_in(trial *t, uint32_t sides) {
+    return roll(t, sides) == 0;
+}
+
+void trace(const trial *t, const char *format, ...) {
+    if (!t->is_traced) return;
+    va_list arguments;
+    va_start(arguments, format);
+    printf("tick %d%s: ", (int)t->tick, t->is_in_tick ? "" : " is next");
+    vprintf(format, arguments);
+    va_end(arguments);
+    printf("\n");
+    (void)fflush(stdout);
+}
+
+_Noreturn void fail_trial(const trial *t, const char *format, ...) {
+    char message[400];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fail_msg("tick %d: %s", (int)t->tick, message);
+    abort(); /* cmocka has left by longjmp, but does not declare so */
+}
+
+void expect_ok(const machine *m, onrep_result result) {
+    REQUIRE(m->trial, result == ONREP_OK, "a call fails on machine %d: %s", m->index,
+            onrep_last_error(m->world)->message);
+}
+
+static void *allocate(void *context, size_t bytes) {
+    ((trial *)context)->bytes_held += bytes;
+    return malloc(bytes);
+}
+
+static void release(void *context, void *memory, size_t bytes) {
+    ((trial *)context)->bytes_held -= bytes;
+    free(memory);
+}
+
+static void trace_event(const machine *m, const onrep_event *event) {
+    static const char *const names[] = {
+        "?",      "joined", "left",   "refused", "asks",      "ready", "spawn",   "despawn", "role",
+        "on_rep", "rpc",    "synced", "warning", "relevancy", "added", "changed", "removed"};
+    const trial *t = m->trial;
+    if (!t->is_traced || event->type >= ONREP_COUNT(names)) return;
+    bool has_field = event->type == ONREP_EVENT_ON_REP;
+    trace(t, "machine %d takes %s: actor %d, peer %d, tick %d, flags %u %s", m->index,
+          names[event->type], actor_index(t, event->actor), peer_index(t, event->peer),
+          (int)event->tick, event->flags,
+          has_field ? thing_fields[event->index].name : event->text);
+}
+
+static void act(machine *m) {
+    if (m->index == SERVER) {
+        server_act(m->trial);
+    } else {
+        client_act(m);
+    }
+}
+
+void on_event(onrep_world *world, const onrep_event *event) {
+    machine *m = onrep_world_user(world);
+    trial *t = m->trial;
+    bool is_queued = m->depth++ == 0;
+    if (m->index == SERVER && is_queued) model_depart(t);
+    trace_event(m, event);
+    if (m->index == SERVER) {
+        server_event(t, event);
+    } else {
+        client_event(m, event);
+    }
+    if (event->type == ONREP_EVENT_RPC) check_call(m, event);
+    if (!m->polls && one_in(t, 50)) {
+        REQUIRE(t, !onrep_poll(world) && onrep_world_destroy(world) != ONREP_OK,
+                "guarantee 11: a callback re-enters the frame");
+    }
+    bool is_frequent = event->type == ONREP_EVENT_ON_REP;
+    if (m->depth < 5 && one_in(t, is_frequent ? 40 : 6)) act(m);
+    m->depth--;
+}
+
+static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
+    machine *m = &t->machines[t->machine_count];
+    uint8_t ticket = (uint8_t)t->machine_count;
+    m->trial = t;
+    m->index = t->machine_count++;
+    m->polls = one_in(t, 3);
+    m->last_reliable = m->last_asked = NOBODY;
+    for (int a = 0; a < MAX_ACTORS; a++) {
+        for (int rpc = 0; rpc < RPC_COUNT; rpc++) m->last_unreliable[a][rpc] = NOBODY;
+    }
+    if (!t->is_encrypted) flags |= ONREP_WORLD_NO_ENCRYPTION;
+    onrep_error error;
+    m->world = onrep_world_create(
+        ONREP_DESC(onrep_world_desc, .schema = t->schema, .mode = mode, .flags = flags,
+                   .allocator = &t->allocator, .on_event = on_event, .user = m,
+                   .tick_rate = TICK_RATE, .connect_timeout = 30, .loading_timeout = 10,
+                   .ticket = ticket ? &ticket : NULL, .ticket_size = ticket ? 1 : 0),
+        &error);
+    REQUIRE(t, m->world && onrep_simulator_add(t->network, m->world, &error) == ONREP_OK, "%s",
+            error.message);
+    return m;
+}
+
+void add_client(trial *t) {
+    if (t->machine_count == MAX_PEERS) return;
+    bool is_ready = !one_in(t, 4);
+    machine *m = add_machine(t, ONREP_MODE_CLIENT, is_ready ? 0 : ONREP_WORLD_START_UNREADY);
+    m->is_ready = is_ready;
+    m->ready_count = is_ready;
+    trace(t, "client %d connects", m->index);
+}
+
+static void set_up(trial *t) {
+    t->random = t->seed;
+    t->tick = 1;
+    t->departing = NOBODY;
+    t->pace = 2 + roll(t, 8);
+    t->is_encrypted = one_in(t, 8);
+    for (int p = 0; p < MAX_PEERS; p++) {
+        for (int i = 0; i < VIEWPOINTS; i++) t->peers[p].viewpoints[i] = NOBODY;
+    }
+    model_change(t);
+    t->allocator =
+        *ONREP_DESC(onrep_allocator, .allocate = allocate, .release = release, .context = t);
+    onrep_faults faults = {.size = sizeof faults};
+    faults.delay = 0.01 * roll(t, 10);
+    faults.jitter = faults.delay * 0.25 * roll(t, 4);
+    faults.loss = 0.05 * roll(t, 7);
+    faults.duplicates = 0.1 * roll(t, 3);
+    faults.reordering = 0.1 * roll(t, 4);
+    trace(t, "delay %g, jitter %g, loss %g, duplicates %g, reordering %g", faults.delay,
+          faults.jitter, faults.loss, faults.duplicates, faults.reordering);
+    t->network = onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .seed = t->seed,
+                                                   .faults = &faults, .allocator = &t->allocator),
+                                        NULL);
+    REQUIRE(t, t->network, "the simulator cannot be created");
+    add_machine(t, one_in(t, 2) ? ONREP_MODE_HOST : ONREP_MODE_DEDICATED,
+                ONREP_WORLD_MANUAL_ADMISSION);
+    for (uint32_t n = 2 + roll(t, 2); n > 0; n--) add_client(t);
+}
+
+static void take_events(machine *m) {
+    if (!m->polls) {
+        expect_ok(m, onrep_dispatch(m->world));
+        return;
+    }
+    for (const onrep_event *event = onrep_poll(m->world); event; event = onrep_poll(m->world)) {
+        on_event(m->world, event);
+    }
+}
+
+static void run_server(trial *t, uint64_t close_tick) {
+    machine *m = &t->machines[SERVER];
+    take_events(m);
+    model_depart(t);
+    if (one_in(t, 8)) server_act(t);
+    for (;;) {
+        bool was_in_tick = t->is_in_tick;
+        t->is_in_tick = onrep_next_tick(m->world) != 0;
+        if (was_in_tick) model_end_tick(t);
+        if (!t->is_in_tick) return;
+        REQUIRE(t, onrep_tick(m->world) == t->tick, "the server skips a tick");
+        server_step(t);
+        if (t->tick != close_tick) continue;
+        server_close(t);
+        t->phase = CLOSING;
+    }
+}
+
+static void run_client(machine *m) {
+    if (m->is_unplugged) return;
+    take_events(m);
+    if (m->needs_audit && !m->has_ended) audit_replicas(m);
+    m->needs_audit = false;
+    if (one_in(m->trial, 12)) client_act(m);
+    while (onrep_next_tick(m->world)) client_step(m);
+}
+
+/* Frames are uneven, so that some hold no tick and some hold two. */
+static void run_frame(trial *t, uint64_t close_tick) {
+    double seconds = (0.3 + 0.1 * roll(t, 10)) / TICK_RATE;
+    onrep_error error;
+    REQUIRE(t, onrep_simulator_advance(t->network, seconds, &error) == ONREP_OK, "%s",
+            error.message);
+    run_server(t, close_tick);
+    for (int p = 1; p < t->machine_count; p++) run_client(&t->machines[p]);
+}
+
+static const char *unsettled_client(trial *t, machine *m) {
+    const peer *known = &t->peers[m->index];
+    if (m->has_quit || known->is_kicked) {
+        bool is_over = known->presence == GONE && (m->has_ended || m->is_unplugged);
+        return is_over ? NULL : "a connection has not ended";
+    }
+    if (!m->has_joined || known->presence != PLAYING) return "a client has not joined";
+    if (known->is_ready != m->is_ready || known->ready_count != m->ready_count) {
+        return "the server has not heard of a client's readiness";
+    }
+    if (m->is_ready && !m->is_synced) return "a client is not synced (guarantee 3)";
+    if (missing_call(t, m->index, t->call_count) != NOBODY) {
+        return "a client lacks a reliable RPC (guarantee 5)";
+    }
+    if (missing_request(t, m->index, t->call_count) != NOBODY) {
+        return "the server has neither run nor reported a reliable RPC (guarantee 9)";
+    }
+    return find_difference(m, t->tick - 1);
+}
+
+static const char *unsettled(trial *t) {
+    const char *what = t->stale_ticks > 0 ? "the server still changes" : NULL;
+    for (int p = 1; p < t->machine_count && !what; p++) what = unsettled_client(t, &t->machines[p]);
+    return what;
+}
+
+static const char *unclosed(trial *t) {
+    for (int p = 0; p < t->machine_count; p++) {
+        const machine *m = &t->machines[p];
+        if (m->is_unplugged || onrep_world_status(m->world) == ONREP_STATUS_CLOSED) continue;
+        return p == SERVER ? "the server has not closed" : "a client has not closed";
+    }
+    return NULL;
+}
+
+static void run_until_none(trial *t, const char *(*find_fault)(trial *t)) {
+    uint64_t deadline = t->tick + PATIENCE_TICKS;
+    for (const char *fault = find_fault(t); fault; fault = find_fault(t)) {
+        REQUIRE(t, t->tick < deadline, "guarantee 1: long after the last write, %s", fault);
+        for (int frame = 0; frame < 4; frame++) run_frame(t, 0);
+    }
+}
+
+void free_trial(trial *t) {
+    onrep_simulator_destroy(t->network);
+    t->network = NULL;
+    for (; t->machine_count > 0; t->machine_count--) {
+        onrep_world_destroy(t->machines[t->machine_count - 1].world);
+    }
+    while (t->blocks) {
+        block *next = t->blocks->next;
+        free(t->blocks);
+        t->blocks = next;
+    }
+}
+
+void play_trial(trial *t) {
+    set_up(t);
+    while (t->tick <= STORM_TICKS) run_frame(t, 0);
+    t->phase = CALM;
+    run_until_none(t, unsettled);
+    t->phase = FINALE;
+    uint64_t close_tick = t->tick + roll(t, FINALE_TICKS);
+    while (t->phase == FINALE) run_frame(t, close_tick);
+    run_until_none(t, unclosed);
+    free_trial(t);
+    REQUIRE(t, t->bytes_held == 0, "guarantee 12: %lu bytes leak", (unsigned long)t->bytes_held);
+}

@@ -1,0 +1,216 @@
+/* One seed's match: the real worlds, and the plain model that they are checked against.
+ *
+ * The model keeps the whole past: each actor's state at the end of each tick, and what each peer
+ * could see of it. Whatever a client shows must be found there. Machine 0 is the server, and peer 0
+ * its own player, if it has one. Actors, peers and calls are numbered in the order they appear. */
+#ifndef RANDOM_TRIAL_H
+#define RANDOM_TRIAL_H
+
+#include "base/compiler.h"
+#include "game.h"
+
+enum {
+    MAX_PEERS = 7,
+    MAX_ACTORS = 56,
+    MAX_CALLS = 1024,
+    MAX_TICKS = 6000,
+    MAX_READINGS = 16, /* times that one client becomes ready */
+    GROUPS = 2,
+    VIEWPOINTS = 2,
+    SERVER = 0,
+    NOBODY = -1 /* no peer, actor or call */
+};
+
+/* MAYBE is where the guarantees allow both. */
+typedef enum answer { NO, MAYBE, YES } answer;
+
+/* What one peer could see of one actor. The masks have a bit for each field. */
+typedef struct view {
+    answer sight;
+    uint16_t due;     /* the fields that it must get */
+    uint16_t allowed; /* those that it may get */
+} view;
+
+/* One actor at the end of one tick, or as it was destroyed within that tick. */
+typedef struct moment {
+    const thing *state; /* NULL outside its life */
+    int owner, parent;
+    view views[MAX_PEERS];
+    answer nearness[MAX_PEERS];
+} moment;
+
+typedef enum fate { LIVING, TEARING, TORN_OFF, DESTROYED } fate;
+
+typedef struct actor {
+    onrep_actor handle;
+    const onrep_class_desc *type;
+    fate fate;
+    uint64_t first_tick, last_tick; /* the last is 0 while it replicates */
+    int own_owner, parent;
+    uint32_t group;
+    uint32_t overrides[MAX_PEERS];
+    double radius;
+    float velocity[3];
+    bool is_custom_off;
+    bool is_written; /* since its last moment */
+    moment final;
+    thing state;
+} actor;
+
+/* A peer as the server knows it. */
+typedef enum presence { UNKNOWN, PLAYING, DISMISSED, GONE } presence;
+
+typedef struct peer {
+    onrep_peer handle;
+    presence presence;
+    uint64_t dismissed_tick; /* of the kick or the close */
+    bool is_ready, is_kicked;
+    bool groups[GROUPS + 1];
+    int viewpoints[VIEWPOINTS];
+    uint64_t ready_ticks[MAX_READINGS];
+    uint32_t ready_count;
+    uint32_t drop_warnings;
+    int joined_call; /* the first call made after it joined */
+} peer;
+
+typedef enum holding { ABSENT, HELD, KEPT, ADOPTED } holding;
+
+/* One actor on one client, as its events have told it. */
+typedef struct replica {
+    holding holding;
+    bool was_adopted;
+    bool is_guess_new; /* predicted since the events were last drained */
+    uint32_t role;
+    int prediction; /* the call whose guess shows */
+    uint64_t tick;
+    uint64_t field_ticks[FIELD_COUNT]; /* each value is at least so new */
+    uint16_t amounts[ITEM_KEYS];       /* from element events alone; 0 is no such item */
+    thing told;                        /* from OnReps alone */
+} replica;
+
+typedef struct machine {
+    struct trial *trial;
+    int index;
+    onrep_world *world;
+    bool has_joined, has_quit, is_unplugged, has_ended;
+    bool polls, is_ready, is_synced, needs_audit;
+    int depth; /* callbacks and calls in progress */
+    bool is_put_back_owed;
+    uint32_t ready_count, synced_count;
+    int last_reliable; /* the newest reliable call from the server that ran here */
+    int last_asked;    /* the newest reliable call from here that ran on the server */
+    int last_unreliable[MAX_ACTORS][RPC_COUNT]; /* likewise, in either direction */
+    onrep_event previous;
+    replica replicas[MAX_ACTORS];
+} machine;
+
+typedef struct call {
+    int from, actor, subject;
+    uint32_t rpc, payload_size;
+    int32_t power;
+    uint64_t tick;         /* the server's; for one that waited for its peer, the tick it left in */
+    uint64_t handled_tick; /* for a client's call: the first in which it may have been handled */
+    bool is_open;          /* the end of a tick has yet to decide who gets it */
+    bool is_excused;       /* the server had cause to drop it when it gave a warning */
+    bool is_subject_held;  /* by the client that called */
+    int owner;
+    bool addressed[MAX_PEERS];
+    answer seen_at_call[MAX_PEERS]; /* YES only if the peer surely held the actor, too */
+    answer runs_on[MAX_PEERS];
+    bool has_run[MAX_PEERS];
+} call;
+
+typedef enum phase { STORM, CALM, FINALE, CLOSING } phase;
+
+typedef struct trial {
+    uint64_t seed, random;
+    bool is_traced, is_encrypted, is_in_tick;
+    const onrep_schema *schema;
+    onrep_simulator *network;
+    onrep_allocator allocator;
+    size_t bytes_held;
+    phase phase;
+    uint64_t tick;   /* the server's tick in progress, or its next one */
+    uint32_t stamp;  /* makes each written value unlike any before */
+    uint32_t pace;   /* the most actions in one of the server's ticks */
+    int stale_ticks; /* coming ticks that cannot share the moments of the one before */
+    int departing;   /* the peer whose actors go at the next poll */
+    int focus;       /* the actor that was picked last */
+    int actor_count, machine_count, call_count;
+    struct block *blocks;
+    char difference[96];
+    moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
+    actor actors[MAX_ACTORS];
+    peer peers[MAX_PEERS];
+    machine machines[MAX_PEERS];
+    call calls[MAX_CALLS];
+} trial;
+
+/* What a client predicts with a call. The server writes no negative value. */
+static inline int32_t guess_of(int id) {
+    return -1 - id;
+}
+
+/* trial.c */
+void play_trial(trial *t);
+void free_trial(trial *t);
+void add_client(trial *t);
+void on_event(onrep_world *world, const onrep_event *event);
+void *remember(trial *t, size_t size); /* zeros that last as long as the trial */
+uint32_t roll(trial *t, uint32_t sides);
+bool one_in(trial *t, uint32_t sides);
+void trace(const trial *t, const char *format, ...) ONR_PRINTF(2, 3);
+_Noreturn void fail_trial(const trial *t, const char *format, ...) ONR_PRINTF(2, 3);
+void expect_ok(const machine *m, onrep_result result);
+#define REQUIRE(t, condition, ...) ((condition) ? (void)0 : fail_trial(t, __VA_ARGS__))
+
+/* model.c */
+int actor_index(const trial *t, onrep_actor handle);
+int peer_index(const trial *t, onrep_peer handle);
+onrep_actor actor_handle(const trial *t, int a);
+onrep_peer peer_handle(const trial *t, int p);
+bool is_replicating(const actor *a);
+int owner_of(const trial *t, int a);
+answer sight_now(const trial *t, int a, int p);
+const moment *moment_at(const trial *t, int a, uint64_t tick);
+answer sight_at(const trial *t, int a, int p, uint64_t tick);
+bool is_seen_since(const trial *t, int a, int p, uint64_t tick);
+bool was_unready(const trial *t, int p, uint64_t tick);
+void model_change(trial *t);
+void model_change_peer(trial *t, int p);
+void model_destroy(trial *t, int a);
+void model_tear_off(trial *t, int a);
+void model_depart(trial *t);
+void model_end_tick(trial *t);
+
+/* server.c and writes.c */
+void server_act(trial *t);
+void server_step(trial *t);
+void server_event(trial *t, const onrep_event *event);
+void server_close(trial *t);
+void check_server(trial *t);
+int pick_actor(trial *t);
+void write_field(trial *t, int a, uint32_t field);
+void move_actors(trial *t);
+
+/* client.c */
+void client_act(machine *m);
+void client_step(machine *m);
+void client_event(machine *m, const onrep_event *event);
+const char *find_difference(machine *m, uint64_t tick);
+
+/* replica.c */
+void check_actor_event(machine *m, const onrep_event *event);
+void check_no_older(machine *m, int a, uint64_t tick);
+void audit_replicas(machine *m);
+uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled);
+
+/* calls.c */
+int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer);
+void route_calls(trial *t);
+void check_call(machine *m, const onrep_event *event);
+void note_drop_warning(trial *t, int p);
+int missing_call(const trial *t, int p, int before);
+int missing_request(const trial *t, int p, int before);
+
+#endif
