@@ -1,0 +1,153 @@
+/* The socket and its loop. It stays unconnected, so that one peer's errors affect no other. */
+#include "udp/socket.h"
+
+#include <string.h>
+
+#include "udp/system.h"
+
+enum { MAX_READS_AT_ONCE = 8192, MIN_BUFFER_BYTES = 256 * 1024 };
+
+static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)suggested;
+    onr_socket *socket = handle->data;
+    *buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
+}
+
+static void hand_over(onr_socket *socket, const struct sockaddr *from, ssize_t size) {
+    if (size > ONREP_MAX_DATAGRAM_BYTES) return;
+    onrep_address address = onr_address_of(from);
+    socket->handlers->received(socket, &address, socket->buffer, (uint32_t)size);
+}
+
+static void on_read(uv_udp_t *handle, ssize_t size, const uv_buf_t *buffer,
+                    const struct sockaddr *from, unsigned flags) {
+    (void)buffer;
+    onr_socket *socket = handle->data;
+    /* Windows stops reading after an error. */
+    if (size < 0) socket->is_reading = false;
+    if (size >= 0 && from && !(flags & UV_UDP_PARTIAL)) hand_over(socket, from, size);
+}
+
+static int keep_reading(onr_socket *socket) {
+    if (socket->is_reading) return 0;
+    int status = uv_udp_recv_start(&socket->handle, lend_buffer, on_read);
+    socket->is_reading = status == 0 || status == UV_EALREADY;
+    return status;
+}
+
+static int create_handle(onr_socket *socket, int family) {
+    int status = uv_udp_init_ex(socket->loop, &socket->handle, (unsigned)family);
+    if (status != 0) return status;
+    socket->handle.data = socket;
+    socket->family = family;
+    socket->open_handles++;
+    return 0;
+}
+
+static int bind_to(onr_socket *socket, const onrep_address *local) {
+    bool is_ipv4 = onr_address_is_ipv4(local);
+    int status = create_handle(socket, is_ipv4 ? AF_INET : AF_INET6);
+    if (!is_ipv4 && onr_address_is_wildcard(local)) {
+        /* A machine without IPv6 still has every IPv4 interface. */
+        status = status == 0 ? onr_allow_ipv4(&socket->handle) : create_handle(socket, AF_INET);
+    }
+    if (status != 0) return status;
+    onr_socket_address address;
+    onr_to_socket_address(local, socket->family, &address);
+    status = uv_udp_bind(&socket->handle, &address.any, 0);
+    if (status != 0) return status;
+    int size = sizeof address;
+    status = uv_udp_getsockname(&socket->handle, &address.any, &size);
+    onrep_address bound = onr_address_of(&address.any);
+    socket->port = onr_address_port(&bound);
+    return status;
+}
+
+int onr_socket_open(onr_socket *socket, const onr_socket_handlers *handlers, uv_loop_t *loop,
+                    const onrep_address *local) {
+    socket->handlers = handlers;
+    int status = loop ? 0 : uv_loop_init(&socket->own_loop);
+    if (status != 0) return status;
+    socket->loop = loop ? loop : &socket->own_loop;
+    uv_timer_init(socket->loop, &socket->alarm);
+    socket->alarm.data = socket;
+    socket->open_handles++;
+    status = bind_to(socket, local);
+    return status == 0 ? keep_reading(socket) : status;
+}
+
+static bool is_borrowed(const onr_socket *socket) {
+    return socket->loop != &socket->own_loop;
+}
+
+static void on_close(uv_handle_t *handle) {
+    onr_socket *socket = handle->data;
+    if (--socket->open_handles == 0 && is_borrowed(socket)) socket->handlers->closed(socket);
+}
+
+void onr_socket_close(onr_socket *socket) {
+    if (socket->loop) {
+        if (socket->family) uv_close((uv_handle_t *)&socket->handle, on_close);
+        uv_close((uv_handle_t *)&socket->alarm, on_close);
+        if (is_borrowed(socket)) return;
+        uv_run(socket->loop, UV_RUN_DEFAULT);
+        uv_loop_close(socket->loop);
+    }
+    socket->handlers->closed(socket);
+}
+
+/* Linux cuts a request down to its limit in silence. Other systems refuse it. */
+static int grow_buffer(onr_socket *socket, int (*option)(uv_handle_t *, int *), int bytes) {
+    uv_handle_t *handle = (uv_handle_t *)&socket->handle;
+    while (bytes >= MIN_BUFFER_BYTES && option(handle, &(int){bytes}) != 0) bytes /= 2;
+    int granted = 0;
+    option(handle, &granted);
+    return granted;
+}
+
+int onr_socket_grow_buffers(onr_socket *socket, int bytes) {
+    grow_buffer(socket, uv_send_buffer_size, bytes);
+    return grow_buffer(socket, uv_recv_buffer_size, bytes);
+}
+
+/* This bypasses the loop: uv_run reads only 32 datagrams at a time, would run the game's own
+ * callbacks, and must not be entered from within one of them. */
+void onr_socket_drain(onr_socket *socket) {
+    uv_buf_t buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
+    keep_reading(socket);
+    for (int i = 0; i < MAX_READS_AT_ONCE; i++) {
+        onr_socket_address from;
+        int size = onr_read_socket(&socket->handle, buffer, &from);
+        if (size == UV_EAGAIN) return;
+        /* Any other error is about one datagram, such as one sent to a port that has closed. */
+        if (size >= 0) hand_over(socket, &from.any, size);
+    }
+}
+
+void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *data, uint32_t size) {
+    onr_socket_address address;
+    if (!onr_to_socket_address(to, socket->family, &address)) return;
+    uv_buf_t buffer = uv_buf_init((char *)data, size);
+    uv_udp_try_send(&socket->handle, &buffer, 1, &address.any);
+}
+
+static void on_alarm(uv_timer_t *alarm) {
+    onr_socket *socket = alarm->data;
+    socket->has_alarm_rung = true;
+    /* If it rings before the loop polls, the poll would otherwise block for good. */
+    uv_stop(socket->loop);
+}
+
+bool onr_socket_sleep(onr_socket *socket, double seconds) {
+    keep_reading(socket);
+    if (seconds < 0.001) {
+        onr_nap(seconds);
+        return false;
+    }
+    socket->has_alarm_rung = false;
+    uv_update_time(socket->loop);
+    uv_timer_start(&socket->alarm, on_alarm, (uint64_t)(seconds * 1000), 0);
+    uv_run(socket->loop, UV_RUN_ONCE);
+    uv_timer_stop(&socket->alarm);
+    return is_borrowed(socket) && !socket->has_alarm_rung;
+}

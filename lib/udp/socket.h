@@ -1,0 +1,50 @@
+/* One UDP socket on a libuv loop, its own or a borrowed one. Knows nothing of worlds. */
+#ifndef ONR_UDP_SOCKET_H
+#define ONR_UDP_SOCKET_H
+
+#include "udp/address.h"
+
+typedef struct onr_socket onr_socket;
+
+typedef struct onr_socket_handlers {
+    /* Runs within onr_socket_drain, and whenever anyone runs the loop. */
+    void (*received)(onr_socket *socket, const onrep_address *from, const void *data,
+                     uint32_t size);
+    /* Nothing uses the socket's memory any more. */
+    void (*closed)(onr_socket *socket);
+} onr_socket_handlers;
+
+struct onr_socket {
+    const onr_socket_handlers *handlers;
+    uv_loop_t *loop;
+    uv_loop_t own_loop;
+    uv_udp_t handle;
+    uv_timer_t alarm;
+    int family, open_handles;
+    uint16_t port;
+    bool is_reading, has_alarm_rung;
+    char buffer[ONREP_MAX_DATAGRAM_BYTES + 1]; /* the extra byte shows up a longer datagram */
+};
+
+/* Binds a zeroed socket to `local`, where :: is every interface of both families. `loop` may be
+ * NULL. Returns a libuv status. Close the socket even if this fails. */
+int onr_socket_open(onr_socket *socket, const onr_socket_handlers *handlers, uv_loop_t *loop,
+                    const onrep_address *local);
+
+/* `closed` runs at once, or on a borrowed loop when that next runs. */
+void onr_socket_close(onr_socket *socket);
+
+/* Asks for system buffers of `bytes` each way, and returns what it got for receiving. */
+int onr_socket_grow_buffers(onr_socket *socket, int bytes);
+
+/* Reads what has arrived, up to a budget that keeps a flood from holding up the frame. */
+void onr_socket_drain(onr_socket *socket);
+
+/* Never blocks. A datagram that the system refuses is lost. */
+void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *data, uint32_t size);
+
+/* Sleeps for at most `seconds`, running the loop. Returns true if something else on a borrowed loop
+ * may have ended the sleep. */
+bool onr_socket_sleep(onr_socket *socket, double seconds);
+
+#endif

@@ -1,0 +1,313 @@
+/* Joins a world to a socket, through the world's public calls only.
+ *
+ * Whoever runs a shared loop reads every socket on it, at a moment when their worlds may be busy.
+ * So datagrams wait in `incoming`, and reach the world in onrep_udp_receive alone. */
+#include "onrep/udp.h"
+
+#include <stdio.h>
+
+#include "base/faults.h"
+#include "onrep/world.h"
+#include "udp/lookup.h"
+#include "udp/socket.h"
+#include "udp/system.h"
+
+#define MAX_WAIT 3600.0
+#define LOOKUP_POLL 0.002
+
+enum {
+    SERVER_BUFFER_BYTES = 4 << 20,
+    CLIENT_BUFFER_BYTES = 1 << 20,
+    MAX_HELD_DATAGRAMS = 32768 /* each way; more are lost, as in a full system buffer */
+};
+
+typedef struct direction {
+    onr_path path;
+    onr_transit transit;
+} direction;
+
+struct onrep_udp {
+    onr_heap heap;
+    onrep_world *world;
+    uint64_t opened_at;  /* by uv_hrtime */
+    double opening_time; /* the same moment on the world's clock */
+    onr_lookup *lookup;
+    direction incoming, outgoing;
+    bool has_faults;
+    bool is_waiting, is_closed; /* a callback on a shared loop may close it during a wait */
+    onr_socket socket;
+};
+
+static double time_now(const onrep_udp *udp) {
+    return udp->opening_time + (double)(uv_hrtime() - udp->opened_at) / 1e9;
+}
+
+static onrep_result fail_null(onrep_error *error) {
+    return onr_fail(error, ONREP_ERROR_ARGUMENT, "the socket is NULL");
+}
+
+static onrep_result fail_as_world(const onrep_udp *udp, onrep_error *error) {
+    const onrep_error *cause = onrep_last_error(udp->world);
+    return onr_fail(error, cause->code, "%s", cause->message);
+}
+
+/* Without room or memory the datagram is lost, which the link is built to survive. */
+static void hold(onrep_udp *udp, direction *way, const onrep_address *address, const void *data,
+                 uint32_t size) {
+    if (way->transit.arrivals.count < MAX_HELD_DATAGRAMS)
+        onr_transit_send(&way->transit, &way->path, time_now(udp), address, data, size);
+}
+
+static void send_held(onrep_udp *udp, double until) {
+    for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->outgoing.transit, until));)
+        onr_socket_send(&udp->socket, &parcel->address, parcel->data, parcel->size);
+}
+
+static void on_received(onr_socket *socket, const onrep_address *from, const void *data,
+                        uint32_t size) {
+    onrep_udp *udp = ONR_CONTAINER(socket, onrep_udp, socket);
+    hold(udp, &udp->incoming, from, data, size);
+}
+
+static void on_closed(onr_socket *socket) {
+    onrep_udp *udp = ONR_CONTAINER(socket, onrep_udp, socket);
+    onr_transit_release(&udp->incoming.transit);
+    onr_transit_release(&udp->outgoing.transit);
+    onr_owner_destroy(udp, sizeof *udp);
+}
+
+static const onr_socket_handlers socket_handlers = {on_received, on_closed};
+
+static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *world,
+                                  const onrep_udp_desc *desc, onrep_error *error) {
+    if (!world) return onr_fail(error, ONREP_ERROR_ARGUMENT, "the world is NULL");
+    onrep_result result = ONR_READ_DESC(onrep_udp_desc, settings, desc, error);
+    if (result != ONREP_OK) return result;
+    if (settings->reserved || settings->reserved_ptr)
+        return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_udp_desc: leave reserved members zero");
+    if (settings->flags & ~(uint32_t)ONREP_UDP_ALLOW_UNENCRYPTED) {
+        return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_udp_desc: flags 0x%x has unknown bits",
+                        settings->flags);
+    }
+    if (settings->port > UINT16_MAX) {
+        return onr_fail(error, ONREP_ERROR_ADDRESS, "onrep_udp_desc: port %u is above 65535",
+                        settings->port);
+    }
+    if ((onrep_world_settings(world)->flags & ONREP_WORLD_NO_ENCRYPTION) &&
+        !(settings->flags & ONREP_UDP_ALLOW_UNENCRYPTED)) {
+        return onr_fail(error, ONREP_ERROR_ARGUMENT,
+                        "UDP does not encrypt: clear the world's ONREP_WORLD_NO_ENCRYPTION, or "
+                        "accept the risk with ONREP_UDP_ALLOW_UNENCRYPTED");
+    }
+    return ONREP_OK;
+}
+
+static onrep_result choose_server_address(onr_place *place, onrep_address *local,
+                                          onrep_error *error) {
+    onrep_result result = place->count > 0 ? ONREP_OK : onr_resolve(place, error);
+    /* Of a name's addresses, the first IPv4 one is the one that most clients can reach. */
+    *local = place->addresses[0];
+    for (uint32_t i = 1; i < place->count && !onr_address_is_ipv4(local); i++) {
+        if (onr_address_is_ipv4(&place->addresses[i])) *local = place->addresses[i];
+    }
+    return result;
+}
+
+static onrep_result choose_client_address(const onr_place *server, onrep_address *local,
+                                          onrep_error *error) {
+    const onrep_address *only = server->count == 1 ? &server->addresses[0] : NULL;
+    if (only && onr_address_is_wildcard(only)) {
+        return onr_fail(error, ONREP_ERROR_ADDRESS,
+                        "\"%s\" is every interface of a server; a client needs one address of it",
+                        server->host);
+    }
+    if (server->port == 0) {
+        return onr_fail(error, ONREP_ERROR_ADDRESS,
+                        "a client needs the port of \"%.100s\", as in host:7777 or [::1]:7777",
+                        server->host);
+    }
+    /* A game on one machine opens no port to the network, and so troubles no firewall. */
+    bool is_ipv4 = only && onr_address_is_ipv4(only);
+    const char *text = is_ipv4 ? "0.0.0.0" : "*";
+    if (only && onr_address_is_loopback(only)) text = is_ipv4 ? "127.0.0.1" : "::1";
+    onr_place own;
+    onrep_result result = onr_parse_place(&own, text, 0, error);
+    *local = own.addresses[0];
+    return result;
+}
+
+static void grow_buffers(onrep_udp *udp) {
+    bool is_server = onrep_is_server(udp->world);
+    int wanted = is_server ? SERVER_BUFFER_BYTES : CLIENT_BUFFER_BYTES;
+    int granted = onr_socket_grow_buffers(&udp->socket, wanted);
+    const onrep_world_desc *settings = onrep_world_settings(udp->world);
+    if (!is_server || granted >= wanted || !settings->log) return;
+    char line[200];
+    snprintf(line, sizeof line,
+             "the socket's receive buffer is %d bytes, not %d; for hundreds of players, raise the "
+             "system's limit (net.core.rmem_max on Linux)",
+             granted, wanted);
+    settings->log(settings->log_context, ONREP_LOG_INFO, line);
+}
+
+static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_place *place,
+                                const onrep_address *local, onrep_error *error) {
+    int status = onr_socket_open(&udp->socket, &socket_handlers, loop, local);
+    if (status == 0) {
+        grow_buffers(udp);
+        return ONREP_OK;
+    }
+    onr_status_text cause = onr_system_text(status);
+    if (!onrep_is_server(udp->world))
+        return onr_fail(error, ONREP_ERROR_SYSTEM, "cannot open a socket: %s", cause.words);
+    const char *advice = status == UV_EADDRNOTAVAIL ? "; give one of this machine's, or *"
+                         : status == UV_EADDRINUSE || status == UV_EACCES ? "; try another port"
+                                                                          : "";
+    return onr_fail(error, ONREP_ERROR_SYSTEM, "cannot listen on \"%.100s\", port %u: %s%s",
+                    place->host, (unsigned)place->port, cause.words, advice);
+}
+
+/* A world that had a socket before carries on over the new one. */
+static onrep_result go_online(onrep_udp *udp, const onr_place *place, onrep_error *error) {
+    if (onrep_set_time(udp->world, time_now(udp)) != ONREP_OK) return fail_as_world(udp, error);
+    if (onrep_world_status(udp->world) != ONREP_STATUS_OFFLINE) return ONREP_OK;
+    if (place->count == 0) {
+        onrep_error cause;
+        udp->lookup = onr_lookup_start(place, &cause);
+        return udp->lookup ? ONREP_OK : onr_fail(error, cause.code, "%s", cause.message);
+    }
+    onrep_result result = onrep_is_server(udp->world)
+                              ? onrep_listen(udp->world)
+                              : onrep_connect(udp->world, place->addresses, place->count);
+    return result == ONREP_OK ? ONREP_OK : fail_as_world(udp, error);
+}
+
+static void set_faults(onrep_udp *udp, const onrep_faults *faults) {
+    onr_path_set_faults(&udp->incoming.path, faults);
+    onr_path_set_faults(&udp->outgoing.path, faults);
+}
+
+onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_error *error) {
+    onrep_udp_desc settings = {0};
+    onrep_faults faults;
+    onr_place place;
+    onrep_address local;
+    if (read_settings(&settings, world, desc, error) != ONREP_OK ||
+        onr_read_faults(&faults, settings.faults, error) != ONREP_OK ||
+        onr_parse_place(&place, settings.address, (uint16_t)settings.port, error) != ONREP_OK ||
+        (onrep_is_server(world) ? choose_server_address(&place, &local, error)
+                                : choose_client_address(&place, &local, error)) != ONREP_OK)
+        return NULL;
+
+    onrep_udp *udp = onr_owner_create(sizeof *udp, onrep_world_settings(world)->allocator, error);
+    if (!udp) return NULL;
+    udp->world = world;
+    udp->opened_at = uv_hrtime();
+    udp->opening_time = (double)udp->opened_at / 1e9;
+    udp->incoming = (direction){onr_path_of(settings.seed, 0), {.heap = &udp->heap}};
+    udp->outgoing = (direction){onr_path_of(settings.seed, 1), {.heap = &udp->heap}};
+    udp->has_faults = settings.faults != NULL;
+    set_faults(udp, &faults);
+    if (open_socket(udp, settings.loop, &place, &local, error) == ONREP_OK &&
+        go_online(udp, &place, error) == ONREP_OK)
+        return udp;
+    onrep_udp_close(udp);
+    return NULL;
+}
+
+void onrep_udp_close(onrep_udp *udp) {
+    if (!udp) return;
+    /* What the faults delay has left this machine, as far as the world knows: its goodbye, say. */
+    send_held(udp, time_now(udp) + MAX_WAIT);
+    udp->is_closed = true;
+    if (udp->is_waiting) return;
+    onr_lookup_release(udp->lookup);
+    onr_socket_close(&udp->socket);
+}
+
+static bool has_lookup_ended(const onrep_udp *udp, double now) {
+    double timeout = onrep_world_settings(udp->world)->connect_timeout;
+    return onr_lookup_is_done(udp->lookup) || now - udp->opening_time >= timeout;
+}
+
+static onrep_result end_lookup(onrep_udp *udp) {
+    onrep_error cause = {.message = "the lookup of the server's name got no answer in time"};
+    const onr_place *place =
+        onr_lookup_is_done(udp->lookup) ? onr_lookup_result(udp->lookup, &cause) : NULL;
+    onrep_result result = ONREP_OK;
+    /* The game may have closed the world meanwhile. */
+    if (onrep_world_status(udp->world) == ONREP_STATUS_OFFLINE) {
+        result = place ? onrep_connect(udp->world, place->addresses, place->count)
+                       : onrep_set_unreachable(udp->world, cause.message);
+    }
+    if (result != ONREP_OK) return result; /* the next receive tries again */
+    onr_lookup_release(udp->lookup);
+    udp->lookup = NULL;
+    return ONREP_OK;
+}
+
+onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error) {
+    if (!udp) return fail_null(error);
+    /* The world times datagrams by the last time that it was told, so that comes after the read. */
+    onr_socket_drain(&udp->socket);
+    double now = time_now(udp);
+    if (onrep_set_time(udp->world, now) != ONREP_OK) return fail_as_world(udp, error);
+    for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->incoming.transit, now));)
+        onrep_receive(udp->world, &parcel->address, parcel->data, parcel->size);
+    if (udp->lookup && has_lookup_ended(udp, now) && end_lookup(udp) != ONREP_OK)
+        return fail_as_world(udp, error);
+    return ONREP_OK;
+}
+
+onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error) {
+    if (!udp) return fail_null(error);
+    for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
+        if (udp->has_faults) {
+            hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);
+        } else {
+            onr_socket_send(&udp->socket, datagram->to, datagram->data, datagram->data_size);
+        }
+    }
+    send_held(udp, time_now(udp));
+    return ONREP_OK;
+}
+
+/* Sleeps until the next thing is due. False when the wait is over. */
+static bool sleep_towards(onrep_udp *udp, double deadline) {
+    double now = time_now(udp);
+    send_held(udp, now);
+    deadline = onr_transit_next_due(&udp->incoming.transit, deadline);
+    if (now >= deadline || (udp->lookup && has_lookup_ended(udp, now))) return false;
+    double seconds = onr_transit_next_due(&udp->outgoing.transit, deadline) - now;
+    if (udp->lookup) seconds = ONR_MIN(seconds, LOOKUP_POLL);
+    return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && !udp->is_closed;
+}
+
+onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) {
+    if (!udp) return fail_null(error);
+    if (!(seconds >= 0))
+        return onr_fail(error, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds", seconds);
+    if (udp->is_waiting)
+        return onr_fail(error, ONREP_ERROR_STATE, "cannot wait from within the loop's callbacks");
+    double limit = time_now(udp) + ONR_MIN(seconds, MAX_WAIT);
+    double tick = onrep_next_tick_time(udp->world);
+    udp->is_waiting = true;
+    while (sleep_towards(udp, ONR_MIN(limit, tick))) continue;
+    udp->is_waiting = false;
+    if (udp->is_closed) onrep_udp_close(udp);
+    return ONREP_OK;
+}
+
+onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults, onrep_error *error) {
+    if (!udp) return fail_null(error);
+    onrep_faults copy;
+    onrep_result result = onr_read_faults(&copy, faults, error);
+    if (result != ONREP_OK) return result;
+    udp->has_faults = faults != NULL;
+    set_faults(udp, &copy);
+    return ONREP_OK;
+}
+
+uint32_t onrep_udp_port(const onrep_udp *udp) {
+    return udp ? udp->socket.port : 0;
+}
