@@ -8,7 +8,7 @@
 /* What was wrong with a value. Functions return a set of these. */
 enum {
     ONR_FAULT_RANGE = 1,      /* clamped: a number, or a count above its capacity */
-    ONR_FAULT_NOT_FINITE = 2, /* quantised, so the whole value kept the lanes that it had */
+    ONR_FAULT_NOT_FINITE = 2, /* has a range, so the whole value kept the lanes that it had */
     ONR_FAULT_TEXT = 4,       /* cut where it stops being terminated UTF-8 */
     ONR_FAULT_ODD_REAL = 8,   /* exact and not finite: fine in a field, but not in an argument */
     ONR_FAULT_KEY = 16        /* two elements of a keyed array have one key; found when matching */
@@ -44,7 +44,8 @@ void onr_round(const onr_field *field, void *data);
  * actor. A quantised value that is not finite in `after` is no change. Quick if the bytes agree. */
 bool onr_differs(const onr_field *field, const void *before, const void *after);
 
-/* Copy and compare the bytes of the field and its count. */
+/* Copy and compare the bytes of the field and its count, but no nested member that is not declared.
+ */
 void onr_copy_field(const onr_field *field, void *to, const void *from);
 bool onr_same_bytes(const onr_field *field, const void *a, const void *b);
 

@@ -34,6 +34,21 @@ typedef struct onr_blob {
     uint32_t lanes[];
 } onr_blob;
 
+struct onr_field;
+
+/* Overwrites the lanes of `count` values of a fixed size, and returns the faults. */
+typedef uint32_t onr_capture_fn(const struct onr_field *field, const uint8_t *values,
+                                uint32_t count, uint32_t *lanes);
+
+/* How a number becomes a whole one from 0 to `span`. */
+typedef struct onr_scale {
+    uint64_t span;
+    uint64_t sign_bit, least; /* an integer's: flipping `sign_bit` orders its values as unsigned */
+    double min, max;          /* a real's bounds, as its C type holds them */
+    double step, per_step;
+    double first; /* the steps from zero to the value that 0 stands for */
+} onr_scale;
+
 typedef struct onr_field {
     const onrep_field_desc *desc; /* the schema's own copy, with defaults filled in */
     const struct onr_layout *members;
@@ -50,6 +65,17 @@ typedef struct onr_field {
     uint32_t head_lanes, element_lanes;
     uint32_t key_lane,
         key_lanes; /* within an element; `key_lanes` is 0 unless the array is keyed */
+
+    /* The rest is for this folder. A unit is what a count counts: an element, or else a byte. */
+    const struct onr_form *form;
+    onr_capture_fn *capture; /* the form's, one load nearer */
+    uint32_t offset, units, unit_size;
+    uint32_t value_lanes;         /* of one element, or of the only value */
+    uint32_t lane_offset;         /* the lanes of all earlier fields, blobs included */
+    uint32_t components;          /* the numbers in one value */
+    const struct onr_field *key;  /* among `members` */
+    const onr_blob *default_blob; /* for a class's own field */
+    onr_scale scale;
 } onr_field;
 
 typedef struct onr_layout {
@@ -59,6 +85,10 @@ typedef struct onr_layout {
     const onr_lane *lanes; /* the inline ones, in the order of the fields */
     uint32_t lane_count, blob_count;
     bool has_references;
+    bool is_dense;        /* every byte of the struct is declared */
+    uint32_t total_lanes; /* with full blobs */
+    uint32_t nesting;     /* the levels of structs within it */
+    uint64_t hash;
 } onr_layout;
 
 typedef struct onr_rpc {
@@ -97,6 +127,7 @@ struct onrep_schema {
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
     uint32_t max_total_lanes;               /* the same with full blobs */
+    struct onr_kept *kept;                  /* all of its blocks */
     uint64_t hash;
 };
 

@@ -1,0 +1,117 @@
+/* The memory of a schema, and messages that say where in it a fault lies. */
+#include "schema/builder.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/text.h"
+
+typedef struct onr_kept {
+    struct onr_kept *older;
+    size_t size;
+    uint64_t aligned[];
+} onr_kept;
+
+bool onr_refuse(onr_builder *builder, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    onr_vfail(&builder->error, ONREP_ERROR_SCHEMA, format, values);
+    va_end(values);
+    return false;
+}
+
+bool onr_out_of_memory(onr_builder *builder) {
+    onr_fail(&builder->error, ONREP_ERROR_MEMORY, "out of memory");
+    return false;
+}
+
+bool onr_check_limit(onr_builder *builder, const char *what, uint64_t amount, uint32_t limit) {
+    if (amount <= limit) return true;
+    onr_fail(&builder->error, ONREP_ERROR_LIMIT, "%" PRIu64 " %s are over the limit of %u", amount,
+             what, limit);
+    return false;
+}
+
+void *onr_keep(onr_builder *builder, size_t size) {
+    onrep_schema *schema = builder->schema;
+    onr_kept *kept = onr_alloc_zeroed(&schema->heap, sizeof *kept + size);
+    if (!kept) {
+        onr_out_of_memory(builder);
+        return NULL;
+    }
+    kept->older = schema->kept;
+    kept->size = sizeof *kept + size;
+    schema->kept = kept;
+    return kept->aligned;
+}
+
+const char *onr_keep_text(onr_builder *builder, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = onr_keep(builder, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void onr_free_kept(onrep_schema *schema) {
+    while (schema->kept) {
+        onr_kept *kept = schema->kept;
+        schema->kept = kept->older;
+        onr_free(&schema->heap, kept, kept->size);
+    }
+}
+
+void onr_enter(onr_builder *builder, const char *noun, uint32_t index, const char *name) {
+    builder->places[builder->place_count++] = (onr_place){noun, name, index};
+}
+
+void onr_leave(onr_builder *builder) {
+    builder->place_count--;
+}
+
+bool onr_take_name(onr_builder *builder, const char **name) {
+    if (!*name || !**name) return onr_refuse(builder, "it has no name");
+    size_t length = strlen(*name);
+    if (!onr_check_limit(builder, "bytes of name", length, ONREP_MAX_NAME_BYTES)) return false;
+    char shown[ONREP_MAX_NAME_BYTES + 1];
+    onr_copy_printable(shown, sizeof shown, *name, length);
+    if (strcmp(shown, *name) != 0)
+        return onr_refuse(builder, "the name \"%s\" is not printable UTF-8", shown);
+    *name = onr_keep_text(builder, *name);
+    builder->places[builder->place_count - 1].name = *name;
+    return *name != NULL;
+}
+
+bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void *array,
+                      uint32_t index, const char *type_name) {
+    /* The first was read before, so its size is sound. */
+    uint32_t stride = (uint32_t)onr_load_unsigned(array, sizeof stride);
+    const uint8_t *element = (const uint8_t *)array + (size_t)index * stride;
+    uint32_t own = (uint32_t)onr_load_unsigned(element, sizeof own);
+    if (own == stride)
+        return onr_read_desc(copy, size, element, type_name, &builder->error) == ONREP_OK;
+    onr_fail(&builder->error, ONREP_ERROR_ARGUMENT,
+             "%s: size is %u, but the first in its array has %u; check its size and their count",
+             type_name, own, stride);
+    return false;
+}
+
+void onr_explain(const onr_builder *builder, onrep_error *error) {
+    const onrep_error *fault = &builder->error;
+    char where[ONR_MAX_PLACES * (ONREP_MAX_NAME_BYTES + 16)] = "";
+    size_t used = 0;
+    for (uint32_t i = 0; i < builder->place_count; i++) {
+        const onr_place *place = &builder->places[i];
+        const char *comma = i > 0 ? ", " : "";
+        size_t left = sizeof where - used;
+        int added =
+            place->name
+                ? snprintf(where + used, left, "%s%s \"%s\"", comma, place->noun, place->name)
+                : snprintf(where + used, left, "%s%s %u", comma, place->noun, place->index);
+        used += (size_t)ONR_MAX(added, 0);
+    }
+    /* Where both do not fit, the place gives way to the fault. */
+    size_t taken = strlen(fault->message) + sizeof "...: ";
+    size_t room = taken < sizeof fault->message ? sizeof fault->message - taken : 0;
+    const char *joint = used > room ? "...: " : ": ";
+    onr_fail(error, fault->code, "%.*s%s%s", (int)ONR_MIN(used, room), where, used ? joint : "",
+             fault->message);
+}

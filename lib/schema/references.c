@@ -1,0 +1,65 @@
+/* References to actors and peers: their lanes, and visiting them within a field. */
+#include "schema/types.h"
+
+enum { LOW_BITS = 24, LOW_MAX = (1 << LOW_BITS) - 1, HIGH_MAX = (1 << 29) - 1 };
+
+static void describe(const onr_field *field, onr_lane *lanes) {
+    (void)field;
+    lanes[0] = onr_lane_of(LOW_MAX, ONR_LANE_HANDLE);
+    lanes[1] = onr_lane_of(HIGH_MAX, ONR_LANE_HANDLE);
+}
+
+static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
+                        uint32_t *lanes) {
+    uint32_t faults = 0;
+    for (; count > 0; count--, values += field->unit_size, lanes += 2) {
+        uint64_t handle = onr_load_unsigned(values, sizeof handle);
+        if (handle >> LOW_BITS > HIGH_MAX) faults = ONR_FAULT_RANGE;
+        if (handle >= ONR_HANDLE_LOCAL) handle = 0;
+        lanes[0] = (uint32_t)handle & LOW_MAX;
+        lanes[1] = (uint32_t)(handle >> LOW_BITS);
+    }
+    return faults;
+}
+
+static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t count,
+                        uint8_t *values) {
+    uint32_t faults = 0;
+    for (; count > 0; count--, values += field->unit_size, lanes += 2) {
+        uint64_t handle = (uint64_t)lanes[1] << LOW_BITS | lanes[0];
+        /* Another machine must not be able to name one of this machine's local actors. */
+        if (lanes[0] > LOW_MAX || handle >= ONR_HANDLE_LOCAL) {
+            handle = 0;
+            faults = ONR_FAULT_RANGE;
+        }
+        onr_store_unsigned(values, sizeof handle, handle);
+    }
+    return faults;
+}
+
+onrep_result onr_prepare_reference(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
+    static const onr_form form = {&onr_scalar_walks, describe, capture, restore};
+    (void)desc;
+    (void)error;
+    field->form = &form;
+    field->value_lanes = 2;
+    field->has_references = true;
+    return ONREP_OK;
+}
+
+void onr_visit_references(const onr_field *field, void *data, onr_reference_fn *visit,
+                          void *context) {
+    if (!field->has_references) return;
+    uint8_t *value = (uint8_t *)data + field->offset;
+    uint32_t count = onr_units_in_use(field->desc, data);
+    for (; count > 0; count--, value += field->unit_size) {
+        if (field->members) {
+            for (uint32_t i = 0; i < field->members->field_count; i++)
+                onr_visit_references(&field->members->fields[i], value, visit, context);
+            continue;
+        }
+        uint64_t handle = onr_load_unsigned(value, sizeof handle);
+        uint64_t replaced = handle ? visit(context, field->desc->type, handle) : 0;
+        if (replaced != handle) onr_store_unsigned(value, sizeof handle, replaced);
+    }
+}

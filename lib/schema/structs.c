@@ -1,0 +1,82 @@
+/* Nested structs: the lanes of their members, one after another. */
+#include "schema/types.h"
+
+static void describe(const onr_field *field, onr_lane *lanes) {
+    for (uint32_t i = 0; i < field->members->field_count; i++) {
+        const onr_field *member = &field->members->fields[i];
+        onr_describe_field(member, lanes + member->lane_offset);
+    }
+}
+
+static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
+                        uint32_t *lanes) {
+    uint32_t faults = 0;
+    for (; count > 0; count--, values += field->unit_size, lanes += field->value_lanes)
+        faults |= onr_capture_inline(field->members, values, lanes);
+    return faults;
+}
+
+static void write_structs(const onr_field *field, const uint8_t *values, uint32_t count,
+                          onr_sink *sink, uint32_t at) {
+    if (field->capture) {
+        uint32_t *lanes = onr_sink_claim(sink, at, count * field->value_lanes);
+        uint32_t faults = capture(field, values, count, lanes);
+        sink->faults |= faults;
+        /* Only the slower walk below can look up what a value was before. */
+        if (!(faults & ONR_FAULT_NOT_FINITE)) return;
+    }
+    for (; count > 0; count--, values += field->unit_size, at += field->value_lanes) {
+        for (uint32_t i = 0; i < field->members->field_count; i++) {
+            const onr_field *member = &field->members->fields[i];
+            onr_write_field(member, values, sink, at + member->lane_offset);
+        }
+    }
+}
+
+static uint32_t read_structs(const onr_field *field, onr_source source, uint32_t count,
+                             uint8_t *values) {
+    uint32_t faults = 0;
+    uint32_t at = 0;
+    for (; count > 0; count--, values += field->unit_size) {
+        for (uint32_t i = 0; i < field->members->field_count; i++) {
+            const onr_field *member = &field->members->fields[i];
+            onr_source part = onr_source_part(source, at, member->lane_count);
+            faults |= onr_restore(member, part.lanes, part.count, values);
+            at += member->lane_count;
+        }
+    }
+    return faults;
+}
+
+static void round_structs(const onr_field *field, uint8_t *values, uint32_t count) {
+    for (; count > 0; count--, values += field->unit_size) {
+        for (uint32_t i = 0; i < field->members->field_count; i++)
+            onr_round(&field->members->fields[i], values);
+    }
+}
+
+static bool structs_differ(const onr_field *field, const uint8_t *before, const uint8_t *after,
+                           uint32_t count) {
+    for (; count > 0; count--, before += field->unit_size, after += field->unit_size) {
+        if (memcmp(before, after, field->unit_size) == 0) continue;
+        for (uint32_t i = 0; i < field->members->field_count; i++) {
+            if (onr_differs(&field->members->fields[i], before, after)) return true;
+        }
+    }
+    return false;
+}
+
+onrep_result onr_prepare_struct(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
+    static const onr_walks walks = {write_structs, read_structs, round_structs, structs_differ};
+    static const onr_form inline_form = {&walks, describe, capture, NULL};
+    static const onr_form blob_form = {&walks, describe, NULL, NULL};
+    const onr_layout *members = field->members;
+    if (members->field_count == 0) {
+        return onr_fail(error, ONREP_ERROR_SCHEMA, "its struct has no members; leave \"%s\" out",
+                        desc->name);
+    }
+    field->form = members->blob_count ? &blob_form : &inline_form;
+    field->value_lanes = members->total_lanes;
+    field->has_references = members->has_references;
+    return ONREP_OK;
+}
