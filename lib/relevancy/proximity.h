@@ -36,7 +36,8 @@ static inline bool onr_body_has_strayed(const onr_body *body, const float point[
 }
 
 /* Places a body, or moves its anchor, and reports its pairs that may have changed. Points are
- * finite, and the radius is above zero. False when memory runs out, and then nothing changed. */
+ * finite, and the radius is from 1e-9 to 1e15. False when memory runs out, and then nothing
+ * changed. */
 bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float point[3],
                         float radius);
 

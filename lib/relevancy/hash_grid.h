@@ -1,0 +1,65 @@
+/* Bodies sorted into the cubes of an endless grid, for finding those around a point.
+ *
+ * A cube is a chain of small blocks, which come from the heap's pools and go back when they empty.
+ * So memory follows the number of bodies, wherever they have been. */
+#ifndef ONR_RELEVANCY_HASH_GRID_H
+#define ONR_RELEVANCY_HASH_GRID_H
+
+#include "base/map.h"
+#include "relevancy/proximity.h"
+
+/* All that a search needs of a body, so that it touches only those that it reports. */
+typedef struct onr_occupant {
+    float anchor[3];
+    float radius;
+    onr_body *body;
+} onr_occupant;
+
+/* Set `per_side` and `axes`, and leave the rest zero. It does not move while it holds a body. */
+typedef struct onr_grid {
+    onr_map cubes;   /* the newest block of each */
+    double per_side; /* one over a cube's side */
+    uint32_t axes;   /* 2 or 3 */
+} onr_grid;
+
+/* One block of a cube. Only the newest has room. */
+typedef struct onr_cell {
+    struct onr_cell *older;
+    onr_grid *grid;
+    uint64_t key;
+    uint32_t count, capacity;
+    onr_occupant occupants[];
+} onr_cell;
+
+/* Sets a body's anchor and radius, and takes it from wherever it was, even another grid. False when
+ * memory runs out, and then nothing changed. */
+bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const float point[3],
+                  float radius);
+
+/* Does nothing with a body that is nowhere. */
+void onr_grid_take(onr_heap *heap, onr_body *body);
+
+/* For a body that has been copied to another address. */
+void onr_grid_rebind(onr_body *body);
+
+/* Touches no body. */
+void onr_grid_release(onr_heap *heap, onr_grid *grid);
+
+typedef struct onr_search {
+    const onr_grid *grid;
+    const onr_cell *cell;
+    struct onr_box {
+        int64_t low[3], high[3], next[3];
+    } boxes[2];
+    uint32_t box_count;
+} onr_search;
+
+/* Starts a search for all within `reach`, which is a few sides at most, of either of two points.
+ * One whose first coordinate is infinite is left out. */
+void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3], const float b[3],
+                      double reach);
+
+/* NULL at the end. The order follows only from what was put and taken. */
+const onr_cell *onr_search_next(onr_search *search);
+
+#endif

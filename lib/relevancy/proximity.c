@@ -1,0 +1,267 @@
+/* Finds the pairs of a body and a viewpoint that cross a threshold when an anchor moves.
+ *
+ * It remembers no pair. One whose anchors were within ENTER is near already, and one whose anchors
+ * were beyond LEAVE is not, so comparing the distances before and after a move is enough.
+ *
+ * Bodies of like radius share a tier, whose grids are sized for them. A viewpoint has an eye in
+ * each tier, since it may stray further from bodies that are seen from further. */
+#include "relevancy/proximity.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/vector.h"
+#include "relevancy/hash_grid.h"
+
+/* As shares of the radius. Two anchors are at most 2 * SLACK nearer or further than what they stand
+ * for, so ENTER is just above 1 + 2 * SLACK, and LEAVE just below 1.1 - 2 * SLACK. */
+#define SLACK 0.015F
+#define ENTER 1.031F
+#define LEAVE 1.068F
+#define REACH 1.07
+
+#define TIER_SPREAD 1.5F /* a tier takes radii within this factor of its first */
+#define EYE_CUBE 2.25 /* eyes are few and searched often, so that a search takes 2 cubes a side */
+
+typedef struct eye {
+    onr_body body;
+    float before[3]; /* its anchor before the current look */
+    uint32_t viewer;
+} eye;
+
+typedef ONR_VECTOR(eye) eye_list;
+
+typedef struct tier {
+    onr_grid bodies, eyes;
+    ONR_VECTOR(eye_list) viewers;
+    float first_radius, least_radius, most_radius;
+    struct tier *next;
+} tier;
+
+struct onr_proximity {
+    onr_heap *heap;
+    onr_pair_fn *report;
+    void *context;
+    tier *tiers;
+    bool is_flat;
+};
+
+/* Beyond every threshold of every point, so that arriving and leaving are moves like any other. */
+static const float nowhere[3] = {INFINITY, 0, 0};
+
+static const float *anchor_of(const onr_body *body) {
+    return body->cell ? body->anchor : nowhere;
+}
+
+static float square(float value) {
+    return value * value;
+}
+
+static inline float distance_squared(const float a[3], const float b[3]) {
+    return square(a[0] - b[0]) + square(a[1] - b[1]) + square(a[2] - b[2]);
+}
+
+/* How many thresholds a distance is beyond. */
+enum zone { ZONE_NEAR, ZONE_BETWEEN, ZONE_FAR };
+
+static inline int zone_of(float squared, float radius) {
+    return (squared > square(radius * ENTER)) + (squared > square(radius * LEAVE));
+}
+
+static tier *tier_of(const onr_body *body) {
+    return ONR_CONTAINER(body->cell->grid, tier, bodies);
+}
+
+static float nearest_squared(const onr_body *body, uint32_t viewer) {
+    float nearest = INFINITY;
+    if (!body->cell || viewer >= tier_of(body)->viewers.count) return nearest;
+    const eye_list *eyes = &tier_of(body)->viewers.items[viewer];
+    for (uint32_t i = 0; i < eyes->count; i++) {
+        float squared = distance_squared(body->anchor, anchor_of(&eyes->items[i].body));
+        nearest = ONR_MIN(nearest, squared);
+    }
+    return nearest;
+}
+
+bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body, uint32_t viewer,
+                           bool was_near) {
+    (void)proximity;
+    int zone = zone_of(nearest_squared(body, viewer), body->radius);
+    return zone == ZONE_BETWEEN ? was_near : zone == ZONE_NEAR;
+}
+
+float onr_proximity_remoteness(const onr_proximity *proximity, const onr_body *body,
+                               uint32_t viewer) {
+    (void)proximity;
+    float squared = nearest_squared(body, viewer);
+    return isfinite(squared) ? sqrtf(squared) / body->radius : 1;
+}
+
+/* For a body that has come into `zone` of one of the viewer's eyes. Another may still keep it. */
+static void cross(const onr_proximity *proximity, onr_body *body, uint32_t viewer, int zone) {
+    if (zone == ZONE_BETWEEN) return;
+    if (zone == ZONE_FAR && onr_proximity_is_near(proximity, body, viewer, true)) return;
+    proximity->report(proximity->context, body, viewer, zone == ZONE_NEAR);
+}
+
+/* Reports what a body's move did to the eyes of a tier. */
+static void sweep_eyes(const onr_proximity *proximity, const tier *level, onr_body *body,
+                       float radius, const float from[3], const float to[3]) {
+    onr_search search;
+    onr_search_start(&search, &level->eyes, from, to, radius * REACH);
+    for (const onr_cell *cell; (cell = onr_search_next(&search));) {
+        for (uint32_t i = 0; i < cell->count; i++) {
+            const onr_occupant *other = &cell->occupants[i];
+            int zone = zone_of(distance_squared(other->anchor, to), radius);
+            if (zone != zone_of(distance_squared(other->anchor, from), radius))
+                cross(proximity, body, ONR_CONTAINER(other->body, eye, body)->viewer, zone);
+        }
+    }
+}
+
+/* Reports what an eye's move did to the bodies of its tier. */
+static void sweep_bodies(const onr_proximity *proximity, const tier *level, uint32_t viewer,
+                         const float from[3], const float to[3]) {
+    onr_search search;
+    onr_search_start(&search, &level->bodies, from, to, level->most_radius * REACH);
+    for (const onr_cell *cell; (cell = onr_search_next(&search));) {
+        for (uint32_t i = 0; i < cell->count; i++) {
+            const onr_occupant *other = &cell->occupants[i];
+            int zone = zone_of(distance_squared(other->anchor, to), other->radius);
+            if (zone != zone_of(distance_squared(other->anchor, from), other->radius))
+                cross(proximity, other->body, viewer, zone);
+        }
+    }
+}
+
+static tier *tier_for(onr_proximity *proximity, float radius) {
+    tier **link = &proximity->tiers;
+    for (; *link; link = &(*link)->next) {
+        float first = (*link)->first_radius;
+        if (radius <= first * TIER_SPREAD && first <= radius * TIER_SPREAD) return *link;
+    }
+    *link = onr_alloc(proximity->heap, sizeof **link);
+    if (!*link) return NULL;
+    uint32_t axes = proximity->is_flat ? 2 : 3;
+    **link = (tier){.bodies = {.per_side = 1.0 / radius, .axes = axes},
+                    .eyes = {.per_side = 1 / (EYE_CUBE * radius), .axes = axes},
+                    .first_radius = radius,
+                    .least_radius = radius,
+                    .most_radius = radius};
+    return *link;
+}
+
+bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float point[3],
+                        float radius) {
+    onr_body was = *body;
+    tier *old_level = body->cell ? tier_of(body) : NULL;
+    bool keeps_radius = old_level && radius == body->radius;
+    tier *level = keeps_radius ? old_level : tier_for(proximity, radius);
+    if (!level || !onr_grid_put(proximity->heap, &level->bodies, body, point, radius)) return false;
+    if (keeps_radius) {
+        sweep_eyes(proximity, level, body, radius, was.anchor, body->anchor);
+        return true;
+    }
+    body->slack_squared = square(radius * SLACK);
+    level->least_radius = ONR_MIN(level->least_radius, radius);
+    level->most_radius = ONR_MAX(level->most_radius, radius);
+    if (old_level) sweep_eyes(proximity, old_level, body, was.radius, was.anchor, nowhere);
+    onr_proximity_find_viewers(proximity, body);
+    return true;
+}
+
+void onr_proximity_remove(onr_proximity *proximity, onr_body *body) {
+    onr_grid_take(proximity->heap, body);
+    *body = (onr_body){0};
+}
+
+/* Gives the viewer at least `count` eyes. New ones are nowhere. */
+static bool add_eyes(onr_heap *heap, tier *level, uint32_t viewer, uint32_t count) {
+    if (!ONR_RESERVE(heap, &level->viewers, (size_t)viewer + 1)) return false;
+    while (level->viewers.count <= viewer)
+        level->viewers.items[level->viewers.count++] = (eye_list){0};
+    eye_list *eyes = &level->viewers.items[viewer];
+    if (eyes->count >= count) return true;
+    if (!ONR_RESERVE(heap, eyes, count)) return false;
+    for (uint32_t i = 0; i < eyes->count; i++) onr_grid_rebind(&eyes->items[i].body);
+    while (eyes->count < count) eyes->items[eyes->count++] = (eye){.viewer = viewer};
+    return true;
+}
+
+/* An eye that cannot move for want of memory stays, and is tried again at the next look. */
+static bool look_in_tier(onr_proximity *proximity, tier *level, eye_list *eyes,
+                         const float (*points)[3], uint32_t count) {
+    bool is_done = true;
+    bool has_moved = false;
+    /* All move before any is swept, so that one eye can take a body over from another. */
+    for (uint32_t i = 0; i < eyes->count; i++) {
+        onr_body *body = &eyes->items[i].body;
+        memcpy(eyes->items[i].before, anchor_of(body), sizeof body->anchor);
+        body->slack_squared = square(level->least_radius * SLACK);
+        if (i >= count) {
+            onr_grid_take(proximity->heap, body);
+        } else if (onr_body_has_strayed(body, points[i])) {
+            is_done &= onr_grid_put(proximity->heap, &level->eyes, body, points[i], 0);
+        } else {
+            continue;
+        }
+        has_moved = true;
+    }
+    for (uint32_t i = 0; i < eyes->count && has_moved; i++) {
+        const eye *moved = &eyes->items[i];
+        const float *to = anchor_of(&moved->body);
+        if (moved->before[0] != to[0] || moved->before[1] != to[1] || moved->before[2] != to[2])
+            sweep_bodies(proximity, level, moved->viewer, moved->before, to);
+    }
+    eyes->count = ONR_MIN(eyes->count, count);
+    return is_done;
+}
+
+bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const float (*points)[3],
+                        uint32_t count) {
+    bool is_done = true;
+    for (tier *level = proximity->tiers; level; level = level->next) {
+        if (count > 0) is_done &= add_eyes(proximity->heap, level, viewer, count);
+        if (viewer < level->viewers.count)
+            is_done &= look_in_tier(proximity, level, &level->viewers.items[viewer], points, count);
+    }
+    return is_done;
+}
+
+void onr_proximity_find_viewers(onr_proximity *proximity, onr_body *body) {
+    if (body->cell) sweep_eyes(proximity, tier_of(body), body, body->radius, nowhere, body->anchor);
+}
+
+void onr_proximity_find_bodies(onr_proximity *proximity, uint32_t viewer) {
+    for (const tier *level = proximity->tiers; level; level = level->next) {
+        if (viewer >= level->viewers.count) continue;
+        const eye_list *eyes = &level->viewers.items[viewer];
+        for (uint32_t i = 0; i < eyes->count; i++)
+            sweep_bodies(proximity, level, viewer, nowhere, anchor_of(&eyes->items[i].body));
+    }
+}
+
+onr_proximity *onr_proximity_create(onr_heap *heap, bool is_flat, onr_pair_fn *report,
+                                    void *context) {
+    onr_proximity *proximity = onr_alloc(heap, sizeof *proximity);
+    if (!proximity) return NULL;
+    *proximity =
+        (onr_proximity){.heap = heap, .report = report, .context = context, .is_flat = is_flat};
+    return proximity;
+}
+
+void onr_proximity_destroy(onr_proximity *proximity) {
+    if (!proximity) return;
+    onr_heap *heap = proximity->heap;
+    while (proximity->tiers) {
+        tier *level = proximity->tiers;
+        proximity->tiers = level->next;
+        onr_grid_release(heap, &level->bodies);
+        onr_grid_release(heap, &level->eyes);
+        for (uint32_t i = 0; i < level->viewers.count; i++)
+            ONR_RELEASE(heap, &level->viewers.items[i]);
+        ONR_RELEASE(heap, &level->viewers);
+        onr_free(heap, level, sizeof *level);
+    }
+    onr_free(heap, proximity, sizeof *proximity);
+}
