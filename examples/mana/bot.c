@@ -1,0 +1,80 @@
+/* A bot's choices: fight while healthy, and drain when hurt. */
+#include "bot.h"
+
+#include "character.h"
+#include "drain.h"
+#include "enemy.h"
+#include "life_mana.h"
+#include "sword.h"
+
+/* What a bot sees is a little old, so it goes closer and waits longer than the rules require. */
+static const float FIGHT_DISTANCE = SWORD_REACH - 0.5F;
+static const float DRAIN_DISTANCE = DRAIN_RANGE - 1.0F;
+static const double ATTACK_SECONDS = SWORD_SECONDS + 0.1;
+static const double RETRY_SECONDS = 0.5;
+
+enum { HURT_LIFE = 850, HEALED_LIFE = 950 };
+
+static onrep_actor nearest_mana(onrep_world *world, vec3 place) {
+    onrep_actor nearest = 0;
+    float range = INFINITY;
+    FOR_EACH_ACTOR(actor, world, CLASS_LIFE_MANA) {
+        const life_mana *m = onrep_read(world, actor);
+        float distance = ground_distance(place, m->position);
+        if (m->life == 0 || distance > range) continue;
+        nearest = actor;
+        range = distance;
+    }
+    return nearest;
+}
+
+static bool wants_life(const character *c, bool is_enemy_about) {
+    if (!is_enemy_about) return c->life < CHARACTER_FULL_LIFE;
+    return c->life < (c->handled_mana ? HEALED_LIFE : HURT_LIFE);
+}
+
+static void attack_if_in_reach(onrep_world *world, bot *b, onrep_actor me) {
+    const character *c = onrep_read(world, me);
+    double now = game_time(world);
+    if (now < b->next_attack_time || !enemy_nearest(world, c->position, SWORD_REACH)) return;
+    b->next_attack_time = now + ATTACK_SECONDS;
+    sword_request_attack(world, me);
+}
+
+static move_input go_drain(onrep_world *world, bot *b, onrep_actor me, onrep_actor mana) {
+    const character *c = onrep_read(world, me);
+    const life_mana *m = onrep_read(world, mana);
+    if (c->handled_mana) return (move_input){0, 0};
+
+    double now = game_time(world);
+    if (now >= b->next_drain_time && ground_distance(c->position, m->position) <= DRAIN_DISTANCE) {
+        b->next_drain_time = now + RETRY_SECONDS;
+        drain_request(world, me, mana);
+    }
+    return movement_toward(c->position, m->position, DRAIN_DISTANCE);
+}
+
+static move_input go_fight(onrep_world *world, onrep_actor me, onrep_actor foe) {
+    const character *c = onrep_read(world, me);
+    const enemy *e = onrep_read(world, foe);
+    if (c->handled_mana) drain_request(world, me, 0);
+    return movement_toward(c->position, e->position, FIGHT_DISTANCE);
+}
+
+void bot_play(onrep_world *world, void *context) {
+    onrep_actor me = character_mine(world);
+    const character *c = read_as(world, me, CLASS_CHARACTER);
+    if (!c || c->life == 0) return;
+
+    attack_if_in_reach(world, context, me);
+    onrep_actor foe = enemy_nearest(world, c->position, INFINITY);
+    onrep_actor mana = wants_life(c, foe != 0) ? nearest_mana(world, c->position) : 0;
+
+    move_input input = {0, 0};
+    if (mana) {
+        input = go_drain(world, context, me, mana);
+    } else if (foe) {
+        input = go_fight(world, me, foe);
+    }
+    character_request_move(world, me, input);
+}

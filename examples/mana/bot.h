@@ -1,0 +1,16 @@
+/* A player without a person. It sees what its machine sees, and asks as a window would. */
+#ifndef MANA_BOT_H
+#define MANA_BOT_H
+
+#include "game.h"
+
+/* All zero is a fresh bot. */
+typedef struct bot {
+    double next_attack_time;
+    double next_drain_time;
+} bot;
+
+/* Plays one tick for the local player. Fits game_settings::on_tick, with a bot as the context. */
+void bot_play(onrep_world *world, void *context);
+
+#endif

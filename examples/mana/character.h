@@ -1,0 +1,55 @@
+/* A player's character: its state, its RPCs and its life. */
+#ifndef MANA_CHARACTER_H
+#define MANA_CHARACTER_H
+
+#include "game.h"
+#include "movement.h"
+
+enum { CHARACTER_FULL_LIFE = 1000 };
+
+enum character_rpc {
+    RPC_ENTER,
+    RPC_MOVE,
+    RPC_ATTACK,
+    RPC_SWING,
+    RPC_HANDLE_MANA,
+    RPC_DRAIN_ENDED,
+    CHARACTER_RPC_COUNT
+};
+
+typedef struct character {
+    /* Replicated. */
+    char name[NAME_SIZE];
+    vec3 position;
+    int32_t life;
+    uint32_t score;
+    onrep_actor handled_mana;
+
+    /* Not declared, so each machine has its own. These are for drawing. */
+    bool shows_drain;
+    double shows_swing_until;
+
+    /* These are the server's. */
+    bool has_entered;
+    move_input input;
+    double input_time;
+    double next_attack_time;
+    double comeback_time;
+    uint32_t drain_remainder;
+} character;
+
+extern const onrep_class_desc character_class;
+
+/* Returns the local player's character, or null. */
+onrep_actor character_mine(onrep_world *world);
+
+/* Sends the owner's input. Call it in every tick. */
+void character_request_move(onrep_world *world, onrep_actor me, move_input input);
+
+/* The rest is for the server. */
+onrep_actor character_spawn(onrep_world *world, onrep_peer owner);
+void character_remove(onrep_world *world, onrep_peer owner);
+void character_hurt(onrep_world *world, onrep_actor actor, int32_t damage);
+void character_tick(onrep_world *world);
+
+#endif

@@ -1,0 +1,27 @@
+/* The program's commands, and what they share. */
+#ifndef MANA_COMMANDS_H
+#define MANA_COMMANDS_H
+
+#include <uv.h>
+
+#include <onrep/onrep.h>
+
+#include "complain.h"
+#include "options.h"
+
+typedef struct program {
+    const options *opts;
+    onrep_schema *schema; /* one for all the worlds */
+    uv_loop_t loop;       /* one for all the sockets */
+    uv_signal_t on_interrupt, on_terminate;
+    bool is_stopping; /* a signal came: close gracefully */
+} program;
+
+/* Sets up a program, runs the command that the options name, and cleans up. */
+status command_run(const options *opts);
+
+status command_demo(program *p);
+status command_server(program *p);
+status command_bot(program *p);
+
+#endif

@@ -1,0 +1,92 @@
+/* Every command and flag, and the help that is made from them. */
+#include "flags.h"
+
+#include <string.h>
+
+#include <onrep/onrep.h>
+
+#include "text.h"
+
+enum { DEMO = COMMAND_DEMO, SERVER = COMMAND_SERVER, BOT = COMMAND_BOT, ALL = DEMO | SERVER | BOT };
+
+#define SWITCH(member) .type = FLAG_SWITCH, .offset = offsetof(options, member)
+#define TEXT(member, most) .type = FLAG_TEXT, .offset = offsetof(options, member), .max = (most)
+#define WHOLE(member, least, most, text)                                                           \
+    .type = FLAG_WHOLE, .offset = offsetof(options, member), .min = (least), .max = (most),        \
+    .initial = (text)
+#define REAL(member, most, suffix, text)                                                           \
+    .type = FLAG_REAL, .offset = offsetof(options, member), .max = (most), .unit = (suffix),       \
+    .initial = (text)
+
+const command_info command_table[] = {
+    {"demo", COMMAND_DEMO, "a server and three bots fight over loopback UDP, then compare views"},
+    {"server", COMMAND_SERVER, "a dedicated server"},
+    {"bot", COMMAND_BOT, "a client without a window, which fights and drains"},
+    {.name = NULL},
+};
+
+const flag flag_table[] = {
+    {"port", "P", SERVER, WHOLE(port, 0, 65535, "7777"), .help = "0 takes any free port"},
+    {"bind", "ADDRESS", SERVER, TEXT(bind, 1024), .initial = "127.0.0.1",
+     .help = "where to listen; '*' is every interface"},
+    {"max-players", "N", SERVER, WHOLE(max_players, 1, 65535, "256"),
+     .help = "refuse players beyond these"},
+    {"players", "N", SERVER, WHOLE(players, 1, 65535, "1"), .help = "wait for so many players"},
+    {"kills", "K", SERVER, WHOLE(kills, 0, 1000000, "0"),
+     .help = "end the match after so many enemies; 0 never does"},
+    {"kills", "K", DEMO, WHOLE(kills, 1, 1000000, "10"),
+     .help = "end the match after so many enemies"},
+    {"tick-rate", "HZ", DEMO | SERVER, WHOLE(tick_rate, 1, 1000, "30"), .help = "ticks a second"},
+    {"send-seeds", "", DEMO | SERVER, SWITCH(send_seeds),
+     .help = "send each life mana's seed in place of its vector"},
+    {"key", "FILE", SERVER, TEXT(key_file, 4096),
+     .help = "keep the secret key here; made if missing"},
+    {"connect", "HOST:PORT", BOT, TEXT(connect, 1024), .initial = "127.0.0.1:7777",
+     .help = "the server"},
+    {"name", "NAME", BOT, TEXT(name, NAME_SIZE - 1), .initial = "bot",
+     .help = "up to 31 bytes of UTF-8"},
+    {"count", "N", BOT, WHOLE(count, 1, 10000, "1"),
+     .help = "run so many bots, with numbered names"},
+    {"pin", "KEY", BOT, TEXT(pin, 1024), .help = "join only the server with this public key"},
+    {"password", "TEXT", SERVER | BOT, TEXT(password, ONREP_MAX_TEXT_BYTES),
+     .help = "what players must know"},
+    {"seed", "N", ALL, WHOLE(seed, 0, UINT64_MAX, "1"), .help = "for all that is random"},
+    {"lag", "MS", SERVER | BOT, REAL(lag_ms, 10000, "ms", "0"), .help = "added to the round trip"},
+    {"lag", "MS", DEMO, REAL(lag_ms, 10000, "ms", "100"), .help = "added to the round trip"},
+    {"jitter", "MS", SERVER | BOT, REAL(jitter_ms, 10000, "ms", "0"),
+     .help = "the most that each delay varies"},
+    {"jitter", "MS", DEMO, REAL(jitter_ms, 10000, "ms", "10"),
+     .help = "the most that each delay varies"},
+    {"loss", "PERCENT", SERVER | BOT, REAL(loss_percent, 100, "%", "0"),
+     .help = "datagrams lost each way"},
+    {"loss", "PERCENT", DEMO, REAL(loss_percent, 100, "%", "10"),
+     .help = "datagrams lost each way"},
+    {"json", "", ALL, SWITCH(json), .help = "print nothing but the result, as one JSON object"},
+    {.name = NULL},
+};
+
+static void print_commands(void) {
+    printf("usage: mana COMMAND [FLAGS]\n\n");
+    for (const command_info *info = command_table; info->name; info++) {
+        printf("  %-8s%s\n", info->name, info->help);
+    }
+    printf("\nEach command has --help.\n");
+}
+
+static void print_flags(const command_info *info) {
+    printf("usage: mana %s [FLAGS]\n%s\n\n", info->name, info->help);
+    for (const flag *f = flag_table; f->name; f++) {
+        if (!(f->commands & info->command)) continue;
+        printf("  --%s %-*s%s", f->name, 19 - (int)strlen(f->name), f->value_name, f->help);
+        if (f->initial) printf(" (default %s)", f->initial);
+        printf("\n");
+    }
+}
+
+void flags_print_help(const command_info *info) {
+    if (info) {
+        print_flags(info);
+    } else {
+        print_commands();
+    }
+}

@@ -1,0 +1,90 @@
+/* Puts the rules together: the schema, the players' comings and goings, and the order of a tick. */
+#include "game.h"
+
+#include <stdio.h>
+
+#include "character.h"
+#include "drain.h"
+#include "enemy.h"
+#include "life_mana.h"
+#include "referee.h"
+#include "score_mana.h"
+
+onrep_schema *game_schema_create(onrep_error *error) {
+    const onrep_class_desc classes[CLASS_COUNT] = {
+        [CLASS_CHARACTER] = character_class,
+        [CLASS_ENEMY] = enemy_class,
+        [CLASS_LIFE_MANA] = life_mana_class,
+        [CLASS_SCORE_ORB] = score_orb_class,
+    };
+    return onrep_schema_create(ONREP_SCHEMA(classes), error);
+}
+
+static void on_server_event(onrep_world *world, const onrep_event *event) {
+    /* Players leave one by one after the match, and all must see the same final scores. */
+    if (game_of(world)->is_over) return;
+    if (event->type == ONREP_EVENT_PEER_JOINED) character_spawn(world, event->peer);
+    if (event->type == ONREP_EVENT_PEER_LEFT) character_remove(world, event->peer);
+}
+
+static void on_client_event(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_PEER_LEFT && event->type != ONREP_EVENT_PEER_REFUSED) return;
+    game *g = game_of(world);
+    bool server_closed =
+        event->type == ONREP_EVENT_PEER_LEFT && event->reason == ONREP_REASON_CLOSED;
+    if (!server_closed && !g->is_over) {
+        g->failure = event->reason;
+        snprintf(g->failure_text, sizeof g->failure_text, "%s", event->text);
+    }
+    g->is_over = true;
+}
+
+bool game_open(game *g, const game_settings *settings, onrep_world_desc desc, onrep_error *error) {
+    *g = (game){.settings = *settings, .dice = {settings->seed}};
+    desc.size = sizeof desc;
+    desc.user = g;
+    desc.on_event = desc.mode == ONREP_MODE_CLIENT ? on_client_event : on_server_event;
+    g->world = onrep_world_create(&desc, error);
+    return g->world != NULL;
+}
+
+void game_close(game *g) {
+    onrep_world_destroy(g->world);
+    g->world = NULL;
+}
+
+static void tick(game *g) {
+    onrep_world *world = g->world;
+    if (g->settings.on_tick) g->settings.on_tick(world, g->settings.context);
+
+    /* What every machine simulates for itself. */
+    score_mana_tick(world);
+    life_mana_tick(world);
+    if (!onrep_is_server(world)) return;
+
+    /* What the server decides. */
+    character_tick(world);
+    enemy_tick(world);
+    drain_tick(world);
+    referee_tick(world);
+}
+
+void game_frame(game *g) {
+    onrep_dispatch(g->world);
+    while (onrep_next_tick(g->world)) {
+        if (!g->is_over) tick(g);
+    }
+    /* The OnReps of what the ticks wrote or predicted, so that it shows in this same frame. */
+    onrep_dispatch(g->world);
+}
+
+void game_end(game *g, const char *why) {
+    if (g->is_over) return;
+    g->is_over = true;
+    onrep_close(g->world, why);
+}
+
+void game_tell(onrep_world *world, news item) {
+    const game_settings *settings = &game_of(world)->settings;
+    if (settings->on_news) settings->on_news(world, &item, settings->context);
+}

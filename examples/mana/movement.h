@@ -1,0 +1,22 @@
+/* How a body walks: one input and one step, which depend on nothing but the level. */
+#ifndef MANA_MOVEMENT_H
+#define MANA_MOVEMENT_H
+
+#include <stdint.h>
+
+#include "vec3.h"
+
+enum { STICK_MAX = 127 };
+
+/* A stick's tilt. All zero stands still. */
+typedef struct move_input {
+    int8_t x, y;
+} move_input;
+
+/* Returns where a body stands after `seconds` of this input. `speed` is that of a full tilt. */
+vec3 movement_step(vec3 position, move_input input, float speed, float seconds);
+
+/* Returns the input that walks toward `goal`, and stands still within `near_enough` of it. */
+move_input movement_toward(vec3 position, vec3 goal, float near_enough);
+
+#endif

@@ -1,0 +1,25 @@
+/* The command line. */
+#ifndef MANA_OPTIONS_H
+#define MANA_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Bits, so that a flag can name all the commands that take it. */
+typedef enum command { COMMAND_DEMO = 1, COMMAND_SERVER = 2, COMMAND_BOT = 4 } command;
+
+/* flags.c says what each one means. A text that is not given and has no default is NULL. */
+typedef struct options {
+    command command;
+    const char *bind, *connect, *name, *password, *key_file, *pin;
+    uint64_t port, max_players, players, kills, tick_rate, count, seed;
+    double lag_ms, jitter_ms, loss_percent;
+    bool send_seeds, json, profile;
+} options;
+
+typedef enum options_outcome { OPTIONS_RUN, OPTIONS_HELP_SHOWN, OPTIONS_BAD } options_outcome;
+
+/* Prints the help if that is asked for, and one line on standard error if something is wrong. */
+options_outcome options_parse(options *opts, int argc, char **argv);
+
+#endif
