@@ -26,7 +26,8 @@ enum {
     SERIAL_AT = 24,
     SERVER_AT = 32,
     SIGNATURE_AT = SERVER_AT + ONREP_KEY_BYTES,
-    TICKET_BYTES = SIGNATURE_AT + crypto_sign_BYTES
+    TICKET_BYTES = SIGNATURE_AT + crypto_sign_BYTES,
+    DEFAULT_CAPACITY = 65536
 };
 
 static const uint8_t magic[VERSION_AT] = {'o', 'n', 'r', 'e', 'p', '-', 't'};
@@ -42,6 +43,7 @@ typedef struct stub {
 struct onr_ticket_booth {
     onr_heap *heap;
     uint8_t issuer_key[ONREP_KEY_BYTES];
+    uint32_t capacity;
     ONR_VECTOR(stub) used; /* sorted, so the first to expire come first */
     /* The latest expiry of any forgotten stub. Tickets up to it are refused, so none works twice
      * even if the booth overflows or the clock is set back. */
@@ -110,6 +112,7 @@ onr_ticket_booth *onr_ticket_booth_create(onr_heap *heap, const uint8_t *issuer_
     onr_ticket_booth *booth = onr_alloc_zeroed(heap, sizeof *booth);
     if (!booth) return NULL;
     booth->heap = heap;
+    booth->capacity = DEFAULT_CAPACITY;
     memcpy(booth->issuer_key, issuer_key, ONREP_KEY_BYTES);
     return booth;
 }
@@ -118,6 +121,10 @@ void onr_ticket_booth_destroy(onr_ticket_booth *booth) {
     if (!booth) return;
     ONR_RELEASE(booth->heap, &booth->used);
     onr_free(booth->heap, booth, sizeof *booth);
+}
+
+void onr_ticket_booth_set_capacity(onr_ticket_booth *booth, uint32_t capacity) {
+    booth->capacity = capacity;
 }
 
 /* Returns how many of the used stubs sort before this one. */
@@ -144,7 +151,7 @@ static bool has_expired(uint64_t expiry, double unix_time) {
 /* Forgets the expired stubs and, if the booth is still full, the next to expire. */
 static void make_room(onr_ticket_booth *booth, double unix_time) {
     stub *stubs = booth->used.items;
-    uint32_t gone = booth->used.count == ONR_MAX_USED_TICKETS;
+    uint32_t gone = booth->used.count >= booth->capacity;
     while (gone < booth->used.count && has_expired(stubs[gone].expiry, unix_time)) gone++;
     if (gone == 0) return;
     booth->forgotten_until = ONR_MAX(booth->forgotten_until, stubs[gone - 1].expiry);

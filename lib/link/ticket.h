@@ -4,14 +4,15 @@
 
 #include "base/heap.h"
 
-/* Unexpired tickets that a booth remembers. Past that, it refuses those that expire soonest. */
-enum { ONR_MAX_USED_TICKETS = 65536 };
-
 typedef struct onr_ticket_booth onr_ticket_booth;
 
 /* Copies the issuer's public key. NULL when memory runs out. */
 onr_ticket_booth *onr_ticket_booth_create(onr_heap *heap, const uint8_t *issuer_key);
 void onr_ticket_booth_destroy(onr_ticket_booth *booth);
+
+/* Sets how many unexpired tickets it remembers: at least 1, and at first 65,536. Past that it
+ * forgets those that expire soonest, and refuses every ticket that expires no later. */
+void onr_ticket_booth_set_capacity(onr_ticket_booth *booth, uint32_t capacity);
 
 /* Uses a ticket up and returns NULL, or returns a static text that says what is wrong with it.
  * `server_key` is this server's public key, or NULL if it has none. */
