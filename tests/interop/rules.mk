@@ -1,0 +1,22 @@
+# make test-interop  the handshake against dissononce, and a Python client against a real server
+# make lint-interop  flake8 and mypy on that Python
+
+# Debian's own Python is the one that sees python3-dissononce.
+PYTHON ?= /usr/bin/python3
+INTEROP := $(BUILD)/tests/interop
+
+.PHONY: test-interop lint-interop
+
+test-interop: $(INTEROP)/noise.so $(INTEROP)/server
+	NOISE_LIBRARY=$(abspath $(INTEROP)/noise.so) ECHO_SERVER=$(abspath $(INTEROP)/server) \
+	    $(PYTHON) -B -m unittest discover --start-directory tests/interop
+
+lint-interop:
+	cd tests/interop && $(PYTHON) -m flake8 . && $(PYTHON) -m mypy .
+
+# The library hides these functions, so Python gets a copy that shows them.
+$(INTEROP)/noise.so: lib/link/noise.c lib/link/noise.h $(BUILD)/settings
+	$(call say,CC,$<) $(COMPILE) $(LIB_FLAGS) -fPIC -shared $(LDFLAGS) -o $@ $< $(LIBS)
+
+$(INTEROP)/server: $(call objects_of,tests/interop/server.c) $(STATIC)
+	$(call say,LD,$@) $(LINK)
