@@ -8,10 +8,12 @@ INTEROP := $(BUILD)/tests/interop
 .PHONY: test-interop lint-interop
 
 test-interop: $(INTEROP)/noise.so $(INTEROP)/server
+	@.ci/need dissononce
 	NOISE_LIBRARY=$(abspath $(INTEROP)/noise.so) ECHO_SERVER=$(abspath $(INTEROP)/server) \
 	    $(PYTHON) -B -m unittest discover --start-directory tests/interop
 
 lint-interop:
+	@.ci/need flake8 mypy
 	cd tests/interop && $(PYTHON) -m flake8 . && $(PYTHON) -m mypy .
 
 # The library hides these functions, so Python gets a copy that shows them.

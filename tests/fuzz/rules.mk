@@ -1,0 +1,31 @@
+# make fuzz  both libFuzzer targets, each for FUZZ_SECONDS, from seeds that they record first
+#
+# A finding is saved in $(BUILD)/fuzz/. To repeat it: $(BUILD)/fuzz/fuzz_server FILE
+
+FUZZ_CC ?= clang
+FUZZ_SECONDS ?= 20
+FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client
+FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
+FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
+FUZZ_MAKE = $(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
+    CPPFLAGS='$(CPPFLAGS) -DONREP_NO_POOL' \
+    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+.PHONY: fuzz run-fuzzers $(FUZZERS:=.run)
+
+fuzz:
+	@.ci/need clang clang-runtime pkg-config $(PACKAGES)
+	+@$(FUZZ_MAKE) run-fuzzers
+
+run-fuzzers: $(FUZZERS:=.run)
+
+$(FUZZERS): PART_LIBS = -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(STATIC)
+	$(call say,LD,$@) $(LINK)
+
+$(FUZZERS:=.run): %.run: %
+	@mkdir -p $<.corpus
+	@if FUZZ_CORPUS=$<.corpus $< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=20 \
+	    -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
+	then echo "ok $(<F) $$(grep DONE $<.log)"; \
+	else tail -n 80 $<.log; echo "FAILED $<"; exit 1; fi
