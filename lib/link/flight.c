@@ -1,0 +1,202 @@
+/* Decides which of the sent packets have arrived or are lost, and measures the round trip. */
+#include "link/flight.h"
+
+#include "link/state.h"
+
+enum { UNDECIDED, ARRIVED, LOST };
+enum { MOST_PACKETS = 4096, MOST_BACKOFF = 2 };
+
+#define LOSS_GAIN (1.0F / 64)
+#define LEAST_PATIENCE (60 * ONR_MILLISECOND)
+
+void onr_flight_start(onr_flight *flight, onr_time now, onr_time round_trip) {
+    *flight = (onr_flight){.next = 1,
+                           .undecided = 1,
+                           .acked_at = now,
+                           .round_trip = round_trip,
+                           .deviation = round_trip / 4};
+}
+
+void onr_flight_release(onr_heap *heap, onr_flight *flight) {
+    ONR_RELEASE(heap, &flight->packets);
+    ONR_RELEASE(heap, &flight->ranges);
+}
+
+static uint64_t oldest(const onr_flight *flight) {
+    return flight->next - flight->packets.count;
+}
+
+static onr_sent *packet_at(const onr_flight *flight, uint64_t number) {
+    return &ONR_QUEUE_AT(&flight->packets, (uint32_t)(number - oldest(flight)));
+}
+
+static onr_range range_at(const onr_flight *flight, const onr_sent *packet, uint32_t index) {
+    return ONR_QUEUE_AT(&flight->ranges, packet->first_range - flight->ranges_dropped + index);
+}
+
+static void land(onr_flight *flight, const onr_sent *packet) {
+    if (flight->total - packet->total < onr_flight_bytes(flight)) flight->landed = packet->total;
+}
+
+static void count_fate(onr_link *link, const onr_sent *packet, bool is_lost) {
+    onr_flight *flight = &link->flight;
+    if (!packet->flags) return;
+    flight->loss += ((is_lost ? 1.0F : 0.0F) - flight->loss) * LOSS_GAIN;
+    if (is_lost) flight->lost_count++;
+}
+
+/* Gives the oldest undecided packet its verdict. */
+static void decide_next(onr_link *link) {
+    onr_flight *flight = &link->flight;
+    bool is_overtaken = flight->undecided <= flight->newest_acked;
+    onr_sent *packet = packet_at(flight, flight->undecided++);
+    bool is_lost = packet->fate != ARRIVED;
+    if (is_overtaken || packet->flags & ONR_FLAGS_WANTING_ACK) count_fate(link, packet, is_lost);
+    /* In order of sending, or else arrivals would be counted sooner than losses. */
+    if (is_overtaken && packet->flags & ONR_FLAGS_WANTING_ACK)
+        onr_congestion_count(&link->congestion, packet->time, is_lost);
+    if (!is_lost) return;
+    packet->fate = LOST;
+    land(flight, packet);
+    for (uint32_t i = 0; i < packet->range_count; i++)
+        onr_outflow_lost(link->endpoint->heap, &link->outflow, range_at(flight, packet, i));
+}
+
+static void forget_oldest(onr_link *link) {
+    onr_flight *flight = &link->flight;
+    if (flight->undecided == oldest(flight)) decide_next(link);
+    uint32_t range_count = ONR_QUEUE_AT(&flight->packets, 0).range_count;
+    if (range_count > 0) {
+        ONR_DEQUEUE(&flight->ranges, range_count);
+        flight->ranges_dropped += range_count;
+    }
+    ONR_DEQUEUE(&flight->packets, 1);
+}
+
+void onr_flight_add(onr_link *link, uint32_t flags, uint32_t size, const onr_range *ranges,
+                    uint32_t range_count) {
+    onr_flight *flight = &link->flight;
+    onr_heap *heap = link->endpoint->heap;
+    if (flight->packets.count == MOST_PACKETS) forget_oldest(link);
+    if (!ONR_QUEUE_RESERVE(heap, &flight->packets, flight->packets.count + 1) ||
+        (range_count > 0 &&
+         !ONR_QUEUE_RESERVE(heap, &flight->ranges, flight->ranges.count + range_count))) {
+        /* The record of packets can have no hole, so it starts afresh. */
+        while (flight->packets.count > 0) forget_oldest(link);
+        for (uint32_t i = 0; i < range_count; i++)
+            onr_outflow_lost(heap, &link->outflow, ranges[i]);
+        flight->undecided = ++flight->next;
+        return;
+    }
+    if (flags & ONR_FLAGS_WANTING_ACK) flight->total += size;
+    onr_sent *packet = &ONR_QUEUE_AT(&flight->packets, flight->packets.count);
+    *packet = (onr_sent){.time = link->endpoint->now,
+                         .total = flight->total,
+                         .in_flight = onr_flight_bytes(flight),
+                         .range_count = (uint8_t)range_count,
+                         .flags = (uint8_t)flags};
+    if (range_count > 0) packet->first_range = flight->ranges_dropped + flight->ranges.count;
+    for (uint32_t i = 0; i < range_count; i++) {
+        ONR_QUEUE_AT(&flight->ranges, flight->ranges.count) = ranges[i];
+        flight->ranges.count++;
+    }
+    flight->packets.count++;
+    flight->next++;
+}
+
+static void measure(onr_link *link, const onr_sent *packet, onr_time delay) {
+    onr_flight *flight = &link->flight;
+    onr_time now = link->endpoint->now;
+    onr_time sample = ONR_MAX(now - packet->time - delay, 0);
+    if (!flight->has_sample) flight->round_trip = sample;
+    flight->has_sample = true;
+    onr_time error = sample - flight->round_trip;
+    flight->round_trip += error / 8;
+    flight->deviation += (ONR_MAX(error, -error) - flight->deviation) / 4;
+    if (!(packet->flags & ONR_FLAGS_WANTING_ACK)) return;
+    flight->ack_delay = ONR_MAX(delay, flight->ack_delay - flight->ack_delay / 16);
+    onr_congestion_sample(
+        &link->congestion, now,
+        &(onr_sample){packet->time, sample, flight->round_trip, packet->in_flight});
+}
+
+/* An ack counts even after the packet was given up for lost. */
+static void acknowledge(onr_link *link, uint64_t number) {
+    onr_flight *flight = &link->flight;
+    onr_sent *packet = packet_at(flight, number);
+    if (packet->fate == ARRIVED) return;
+    if (packet->fate == LOST && packet->flags & ONR_FLAGS_WANTING_ACK) {
+        flight->lost_count--;
+        flight->loss = ONR_MAX(flight->loss - LOSS_GAIN, 0.0F);
+    }
+    packet->fate = ARRIVED;
+    for (uint32_t i = 0; i < packet->range_count; i++)
+        onr_outflow_arrived(link->endpoint->heap, &link->outflow, range_at(flight, packet, i));
+    if (packet->flags & ONR_FLAG_PAYLOAD && link->phase == ONR_LINK_OPEN)
+        link->endpoint->handlers.delivered(link->user, number);
+}
+
+static bool is_acked(const onr_acks *acks, uint64_t behind) {
+    if (behind == 0) return true;
+    if (behind <= ONR_HEADER_ACKS) return acks->bits >> (behind - 1) & 1;
+    uint64_t index = behind - ONR_HEADER_ACKS - 1;
+    return acks->more[index / 8] >> index % 8 & 1;
+}
+
+void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
+    onr_flight *flight = &link->flight;
+    uint64_t newest = flight->newest_acked + (uint16_t)(acks->newest - flight->newest_acked);
+    if (newest >= flight->next) return;
+    if (newest > flight->newest_acked) {
+        flight->newest_acked = newest;
+        flight->acked_at = link->endpoint->now;
+        flight->silences = 0;
+        if (newest < oldest(flight)) return;
+        const onr_sent *packet = packet_at(flight, newest);
+        land(flight, packet);
+        if (acks->delay != ONR_UNKNOWN_DELAY) measure(link, packet, acks->delay * ONR_MILLISECOND);
+    }
+    uint64_t reach = ONR_MIN(ONR_HEADER_ACKS + 8U * acks->more_size, newest);
+    for (uint64_t number = ONR_MAX(newest - reach, oldest(flight)); number <= newest; number++) {
+        if (is_acked(acks, newest - number)) acknowledge(link, number);
+    }
+}
+
+/* Reordering is common, so a later ack alone does not prove a loss. */
+static void decide_overtaken(onr_link *link) {
+    onr_flight *flight = &link->flight;
+    onr_time patience = flight->round_trip * 9 / 8 + 2 * flight->deviation + flight->ack_delay;
+    while (flight->undecided <= flight->newest_acked) {
+        const onr_sent *packet = packet_at(flight, flight->undecided);
+        if (packet->fate != ARRIVED && link->endpoint->now - packet->time <= patience) return;
+        decide_next(link);
+    }
+}
+
+/* When no acks come at all, only time can tell. */
+static void decide_unanswered(onr_link *link) {
+    onr_flight *flight = &link->flight;
+    onr_time now = link->endpoint->now;
+    onr_time patience = flight->round_trip + 4 * flight->deviation + flight->ack_delay;
+    patience = (patience + LEAST_PATIENCE) << ONR_MIN(flight->silences / 2, MOST_BACKOFF);
+    if (now - flight->acked_at <= patience) return;
+    uint32_t before = onr_flight_bytes(flight);
+    while (flight->undecided < flight->next &&
+           now - packet_at(flight, flight->undecided)->time > patience)
+        decide_next(link);
+    if (onr_flight_bytes(flight) == before) return;
+    flight->silences++;
+    flight->acked_at = now;
+}
+
+void onr_flight_find_losses(onr_link *link) {
+    onr_flight *flight = &link->flight;
+    if (flight->packets.count == 0) return;
+    decide_overtaken(link);
+    decide_unanswered(link);
+    /* A lost packet is remembered for as long as a header could still acknowledge it. */
+    while (oldest(flight) < flight->undecided &&
+           (ONR_QUEUE_AT(&flight->packets, 0).fate == ARRIVED ||
+            oldest(flight) + ONR_HEADER_ACKS < flight->newest_acked))
+        forget_oldest(link);
+}

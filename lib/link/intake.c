@@ -1,0 +1,87 @@
+/* Takes in a link's packets: checks each, then hands its frames to whom they concern. */
+#include "link/state.h"
+
+static void deliver(void *context, const uint8_t *bytes, size_t size) {
+    const onr_link *link = context;
+    if (link->phase == ONR_LINK_OPEN) link->endpoint->handlers.message(link->user, bytes, size);
+}
+
+static bool has_new_bytes(const onr_link *link, const onr_packet *packet) {
+    for (uint32_t i = 0; i < packet->chunk_count; i++) {
+        if (onr_inflow_is_new(&link->inflow, &packet->chunks[i])) return true;
+    }
+    return false;
+}
+
+static bool take_chunk(onr_link *link, const onr_chunk *chunk) {
+    onr_inflow_result result =
+        onr_inflow_take(link->endpoint->heap, &link->inflow, chunk, deliver, link);
+    if (result == ONR_INFLOW_NO_MEMORY)
+        onr_link_close(link, ONREP_REASON_MEMORY, "out of memory for an incoming message", false);
+    if (result == ONR_INFLOW_BAD_SIZE)
+        onr_link_close(link, ONREP_REASON_PROTOCOL, "a message is empty or over the limit", false);
+    return result == ONR_INFLOW_TAKEN;
+}
+
+/* Returns whether to acknowledge the packet. A link that is closing acknowledges without reading,
+ * so that two sides that drain at once do not wait for each other. */
+static bool take_contents(onr_link *link, const onr_packet *packet) {
+    const onr_link_handlers *handlers = &link->endpoint->handlers;
+    if (link->phase == ONR_LINK_OPEN && has_new_bytes(link, packet) &&
+        !handlers->has_room(link->user))
+        return false;
+    for (uint32_t i = 0; i < packet->chunk_count && link->phase == ONR_LINK_OPEN; i++) {
+        if (!take_chunk(link, &packet->chunks[i])) return false;
+    }
+    if (!packet->payload || link->phase != ONR_LINK_OPEN) return true;
+    return handlers->payload(link->user, packet->number, packet->payload, packet->payload_size);
+}
+
+/* Notes that the peer lives. False if it is over its rate; a second's worth may come at once. */
+static bool hear(onr_link *link, size_t size) {
+    onr_endpoint *endpoint = link->endpoint;
+    onr_time elapsed = endpoint->now - link->heard_at;
+    link->heard_at = endpoint->now;
+    link->bytes_received += size;
+    link->datagrams_received++;
+    if (link->is_pending) {
+        onr_list_remove(&endpoint->pending, &link->pending_node);
+        onr_list_append(&endpoint->pending, &link->pending_node);
+    }
+    uint32_t rate = endpoint->receive_rate;
+    if (rate == 0) return true;
+    onr_bucket_fill(&link->intake_left, rate, elapsed, ONR_MAX(rate, ONREP_MAX_DATAGRAM_BYTES));
+    if (onr_bucket_level(&link->intake_left) < (int64_t)size) return false;
+    onr_bucket_spend(&link->intake_left, (int64_t)size, 0);
+    return true;
+}
+
+const char *onr_link_receive(onr_link *link, const onrep_address *from, const uint8_t *bytes,
+                             size_t size) {
+    onr_arrivals *arrivals = &link->arrivals;
+    onr_chunk chunks[ONR_MAX_CHUNKS];
+    onr_packet packet;
+    packet.chunks = chunks;
+    packet.number = onr_widen(arrivals->newest_seen, onr_wire_get(bytes + 4, 2), 16);
+    if (!onr_arrivals_is_new(arrivals, packet.number)) return "a repeated or very late packet";
+    const uint8_t *frames =
+        onr_packet_unseal(&link->session, packet.number, bytes, size, link->endpoint->plain);
+    if (!frames) return "a damaged or forged packet";
+    size_t frames_size = size - ONR_HEADER_BYTES - onr_tag_bytes(&link->session);
+    if (!onr_packet_parse(&packet, bytes, frames, frames_size)) return "a malformed packet";
+    onr_arrivals_see(arrivals, packet.number);
+    if (packet.text) {
+        onr_link_take_goodbye(link, &packet);
+        return NULL;
+    }
+    if (!hear(link, size)) return "the peer sends more bytes a second than it may";
+
+    if (packet.number == arrivals->newest_seen) onr_flight_take_acks(link, &packet.acks);
+    if (take_contents(link, &packet)) {
+        onr_arrivals_take(arrivals, packet.number, link->endpoint->now);
+        if (packet.flags & ONR_FLAGS_WANTING_ACK) link->owes_ack = true;
+    }
+    if (packet.probe || !onr_same_address(from, &link->address))
+        onr_link_check_path(link, from, &packet, (uint32_t)size);
+    return NULL;
+}

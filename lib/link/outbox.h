@@ -1,0 +1,23 @@
+/* The datagrams that wait for the transport. All zeros is an empty one. */
+#ifndef ONR_LINK_OUTBOX_H
+#define ONR_LINK_OUTBOX_H
+
+#include "base/vector.h"
+#include "onrep/transport.h"
+
+typedef struct onr_outbox {
+    ONR_VECTOR(uint8_t) bytes; /* for each datagram: its address, its size, its bytes */
+    uint32_t taken;
+    uint8_t *draft;
+    onrep_datagram current;
+    uint8_t spare[ONREP_MAX_DATAGRAM_BYTES];
+} onr_outbox;
+
+/* Returns room for a datagram of any size, which lasts until the next call. When memory has run
+ * out, what is written there is lost, as it might be on its way. */
+uint8_t *onr_outbox_draft(onr_heap *heap, onr_outbox *outbox);
+void onr_outbox_post(onr_outbox *outbox, const onrep_address *to, uint32_t size);
+
+const onrep_datagram *onr_outbox_take(onr_outbox *outbox);
+
+#endif

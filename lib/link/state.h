@@ -1,0 +1,157 @@
+/* What the files of this folder share: an endpoint, a link, and the calls between them. */
+#ifndef ONR_LINK_STATE_H
+#define ONR_LINK_STATE_H
+
+#include <string.h>
+
+#include "link/arrivals.h"
+#include "link/congestion.h"
+#include "link/flight.h"
+#include "link/handshake.h"
+#include "link/inflow.h"
+#include "link/outbox.h"
+#include "link/outflow.h"
+
+/* A link sends only pings while this many of its packets are unanswered, and ends at twice as many.
+ * So the 16 bits of a number on the wire always tell which is meant. */
+enum { ONR_MOST_UNANSWERED = 16000 };
+
+/* The packet that is being written. */
+typedef struct onr_draft {
+    uint8_t *start, *at, *end;
+    uint32_t flags, range_count;
+    onr_range ranges[ONR_MAX_CHUNKS];
+} onr_draft;
+
+/* The pass that is under way. */
+typedef struct onr_pass {
+    uint32_t stream_share; /* what is left of it */
+    uint32_t packets;
+    bool is_contended; /* the stream and the payloads did not both fit */
+    bool has_budget;
+    onr_draft draft;
+} onr_pass;
+
+struct onr_endpoint {
+    onr_heap *heap;
+    onr_time now;        /* starts at zero, and skips all but a second of each stall */
+    onr_time outer_time; /* the caller's */
+    onr_time sweep_at;   /* no link has a deadline before it */
+    onr_link_handlers handlers;
+    void *context;
+    bool is_server, is_encrypted, is_stopped, is_pinned, has_server_key;
+    onr_time timeout, connect_timeout;
+    uint32_t max_pending, receive_rate, max_message_bytes;
+
+    onr_map links_by_id;
+    onr_list links;
+    onr_list pending; /* the longest silent first */
+    uint32_t pending_count;
+    onr_link *reserved; /* memory for the next link */
+
+    onr_pass pass;
+    onr_outbox outbox;
+    uint8_t plain[ONREP_MAX_DATAGRAM_BYTES];
+
+    uint8_t server_key[32];
+    onr_listener listener;
+    onr_dialer *dialer;
+};
+
+typedef enum onr_link_phase {
+    ONR_LINK_OPEN,
+    ONR_LINK_DRAINING, /* closed here, with stream bytes still to deliver */
+    ONR_LINK_LEAVING   /* saying goodbye until that is answered */
+} onr_link_phase;
+
+/* An address that the peer's packets have come from, and that it has yet to prove. */
+typedef struct onr_path {
+    onrep_address address;
+    uint8_t token[ONR_TOKEN_BYTES];
+    uint32_t credit; /* bytes from it, less bytes to it */
+    onr_time probed_at;
+    bool is_set;
+} onr_path;
+
+/* What each packet touches comes first. */
+struct onr_link {
+    onr_endpoint *endpoint;
+    void *user;
+    onr_link_phase phase;
+    bool is_pending, owes_ack, is_vital;
+    onr_time timeout, heard_at, passed_at, sent_at, asked_at;
+    uint32_t budget;
+    int32_t payload_lead; /* how many more bytes payloads had than the stream, while contending */
+    onr_bucket budget_left, intake_left;
+    uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
+    onrep_address address;
+    onr_session session;
+    onr_arrivals arrivals;
+    onr_flight flight;
+    onr_congestion congestion;
+    onr_outflow outflow;
+
+    onr_time repeated_at;
+    onr_inflow inflow;
+    onr_node node, pending_node;
+    onr_path path;
+    onr_time closed_at, progress_at, goodbye_at;
+    uint64_t progress; /* the stream's acknowledged position at `progress_at` */
+    uint32_t reason;
+    char text[ONR_MAX_GOODBYE_TEXT + 1];
+};
+
+static inline bool onr_same_address(const onrep_address *a, const onrep_address *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* link.c */
+
+/* Sets memory aside, so that the next onr_link_create fails only if `connected` does. */
+bool onr_link_reserve(onr_endpoint *endpoint);
+
+/* Makes a link and calls `connected`. `round_trip` is the handshake's. */
+onr_link *onr_link_create(onr_endpoint *endpoint, const onr_session *session,
+                          const onrep_address *address, onr_time round_trip);
+void onr_link_free(onr_link *link);
+
+/* closing.c */
+
+/* Ends the links whose time has come. */
+void onr_sweep(onr_endpoint *endpoint);
+
+/* Makes the next sweep heed a deadline that has come nearer. */
+void onr_link_watch(onr_link *link);
+
+/* Moves a closing link on, and sends its goodbye. */
+void onr_link_pass_closing(onr_link *link);
+
+/* Both end the link at once, with `closed`. */
+void onr_link_abandon(onr_link *link, uint32_t reason, const char *text);
+void onr_link_take_goodbye(onr_link *link, const onr_packet *packet);
+
+/* Says goodbye in a session that never gets a link. */
+void onr_decline(onr_endpoint *endpoint, const onr_session *session, const onrep_address *to,
+                 uint32_t reason, const char *text);
+
+/* draft.c: one packet is written at a time. Its frames go at `at`, and their flags in `flags`. */
+
+onr_draft *onr_draft_start(onr_link *link);
+
+/* Adds up to `most` stream bytes, and returns how many. `reserve` bytes stay free for a payload. */
+uint32_t onr_draft_add_stream(onr_link *link, uint32_t most, uint32_t reserve);
+void onr_draft_send(onr_link *link, const onrep_address *to);
+
+/* intake.c */
+
+/* Returns NULL, or why the datagram was dropped. The link may be gone afterwards. */
+const char *onr_link_receive(onr_link *link, const onrep_address *from, const uint8_t *bytes,
+                             size_t size);
+
+/* path.c */
+
+/* For each authentic packet that has a probe or an echo, or that came from another address. */
+void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_packet *packet,
+                         uint32_t size);
+
+#endif
