@@ -26,7 +26,8 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # A fused multiply-add would round a quantised value differently from one machine to the next.
 BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -Iinclude $(WARNINGS)
-LIB_FLAGS := -Ilib $(call headers_of,$(PACKAGES))
+PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
+LIB_FLAGS := -Ilib $(PACKAGE_FLAGS)
 TEST_FLAGS := $(LIB_FLAGS) -Itests -Iexamples -Iexamples/mana $(call headers_of,cmocka)
 LIBS := $(or $(call package,--libs $(PACKAGES)),-luv -lsodium -lxxhash) -lm -pthread
 TEST_LIBS := $(or $(call package,--libs cmocka),-lcmocka)
@@ -107,6 +108,7 @@ $(BUILD)/settings: always
 	@mkdir -p $(@D); echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
 
 $(BUILD)/obj/lib/%.o tidy/lib/%.c: PART_FLAGS = $(LIB_FLAGS) -fPIC -fvisibility=hidden
+$(BUILD)/obj/examples/%.o tidy/examples/%.c: PART_FLAGS = $(PACKAGE_FLAGS)
 $(BUILD)/obj/tests/%.o tidy/tests/%.c: PART_FLAGS = $(TEST_FLAGS) $(ENET_FLAGS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings

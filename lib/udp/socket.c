@@ -151,3 +151,7 @@ bool onr_socket_sleep(onr_socket *socket, double seconds) {
     uv_timer_stop(&socket->alarm);
     return is_borrowed(socket) && !socket->has_alarm_rung;
 }
+
+void onr_socket_yield(onr_socket *socket) {
+    if (is_borrowed(socket)) uv_run(socket->loop, UV_RUN_NOWAIT);
+}

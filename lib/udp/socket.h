@@ -47,4 +47,7 @@ void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *da
  * may have ended the sleep. */
 bool onr_socket_sleep(onr_socket *socket, double seconds);
 
+/* Runs a borrowed loop once, without sleeping. */
+void onr_socket_yield(onr_socket *socket);
+
 #endif

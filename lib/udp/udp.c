@@ -293,6 +293,8 @@ onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) 
     double tick = onrep_next_tick_time(udp->world);
     udp->is_waiting = true;
     while (sleep_towards(udp, ONR_MIN(limit, tick))) continue;
+    /* A game that runs its loop only through this call may never have time to sleep. */
+    onr_socket_yield(&udp->socket);
     udp->is_waiting = false;
     if (udp->is_closed) onrep_udp_close(udp);
     return ONREP_OK;

@@ -1,13 +1,6 @@
 /* UTF-8 is checked strictly, and another machine's words are made safe to show. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <string.h>
-
 #include "base/text.h"
+#include "support/test.h"
 
 static size_t valid_bytes(const char *text) {
     return onr_utf8_prefix(text, strlen(text));

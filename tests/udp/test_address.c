@@ -1,0 +1,137 @@
+/* Addresses are read as people type them, and a bad one is explained. No socket is opened. */
+#include <stdio.h>
+
+#include "support/test.h"
+#include "udp/address.h"
+
+enum { DEFAULT_PORT = 5 };
+
+static onr_place parse(const char *text) {
+    onr_place place;
+    onrep_error error;
+    if (onr_parse_place(&place, text, DEFAULT_PORT, &error) != ONREP_OK)
+        fail_msg("%s", error.message);
+    return place;
+}
+
+static void assert_address(const onrep_address *address, const char *ip, uint16_t port) {
+    onr_socket_address native;
+    char name[64];
+    int family = onr_address_is_ipv4(address) ? AF_INET : AF_INET6;
+    assert_true(onr_to_socket_address(address, family, &native));
+    assert_int_equal(uv_ip_name(&native.any, name, sizeof name), 0);
+    assert_string_equal(name, ip);
+    assert_int_equal(ntohs(family == AF_INET ? native.v4.sin_port : native.v6.sin6_port), port);
+}
+
+static void ip_addresses_are_read_with_or_without_a_port(void **state) {
+    (void)state;
+    static const struct {
+        const char *text, *ip;
+        uint16_t port;
+    } cases[] = {
+        {NULL, "127.0.0.1", DEFAULT_PORT},
+        {"192.0.2.1", "192.0.2.1", DEFAULT_PORT},
+        {"192.0.2.1:65535", "192.0.2.1", 65535},
+        {" \t192.0.2.1 : 7777\r\n", "192.0.2.1", 7777},
+        {"::1", "::1", DEFAULT_PORT},
+        {"[::1]", "::1", DEFAULT_PORT},
+        {" [ 2001:DB8::aB ] : 7777 ", "2001:db8::ab", 7777},
+        {"[::FFFF:192.0.2.1]:1", "192.0.2.1", 1},
+        {"*", "::", DEFAULT_PORT},
+        {"*:0", "::", 0},
+    };
+    for (uint32_t i = 0; i < ONREP_COUNT(cases); i++) {
+        onr_place place = parse(cases[i].text);
+        assert_int_equal(place.count, 1);
+        assert_address(&place.addresses[0], cases[i].ip, cases[i].port);
+    }
+}
+
+static void localhost_is_both_loopback_addresses(void **state) {
+    (void)state;
+    onr_place place = parse("LocalHost:7777");
+    assert_int_equal(place.count, 2);
+    assert_address(&place.addresses[0], "127.0.0.1", 7777);
+    assert_address(&place.addresses[1], "::1", 7777);
+}
+
+static void a_name_is_left_for_the_lookup(void **state) {
+    (void)state;
+    onr_place place = parse(" Play-1.Example.:7777 ");
+    assert_string_equal(place.host, "play-1.example.");
+    assert_int_equal(place.port, 7777);
+    assert_int_equal(place.count, 0);
+}
+
+static void a_link_local_address_keeps_its_zone(void **state) {
+    (void)state;
+    onr_place place = parse("[fe80::1%3]:7777");
+    onr_socket_address native;
+    assert_true(onr_to_socket_address(&place.addresses[0], AF_INET6, &native));
+    assert_int_equal(native.v6.sin6_scope_id, 3);
+    assert_false(onr_to_socket_address(&place.addresses[0], AF_INET, &native));
+}
+
+static void an_ipv4_peer_is_the_same_on_a_dual_stack_socket(void **state) {
+    (void)state;
+    onr_socket_address plain, mapped;
+    uv_ip4_addr("192.0.2.1", 7777, &plain.v4);
+    uv_ip6_addr("::ffff:192.0.2.1", 7777, &mapped.v6);
+    mapped.v6.sin6_flowinfo = 9;
+    onrep_address a = onr_address_of(&plain.any), b = onr_address_of(&mapped.any);
+    assert_memory_equal(&a, &b, sizeof a);
+}
+
+static void assert_refused(const char *text, const char *words) {
+    onr_place place;
+    onrep_error error;
+    if (onr_parse_place(&place, text, DEFAULT_PORT, &error) != ONREP_ERROR_ADDRESS)
+        fail_msg("\"%s\" was taken", text);
+    assert_contains(error.message, words);
+}
+
+static void a_bad_address_says_what_is_wrong(void **state) {
+    (void)state;
+    assert_refused("", "empty");
+    assert_refused("  ", "empty");
+    assert_refused("7777", "a number is no host");
+    assert_refused(":7777", "no host");
+    assert_refused("host:", "no port");
+    assert_refused("host:http", "address \"host:http\": the port is not a number");
+    assert_refused("host:-1", "not a number");
+    assert_refused("host:65536", "above 65535");
+    assert_refused("host:4294967297", "above 65535");
+    assert_refused("host 7777", "space");
+    assert_refused("udp://host:7777", "udp://");
+    assert_refused("host/path", "only letters");
+    assert_refused("a..b", "dot");
+    assert_refused("b\xC3\xBC.example", "xn--");
+    assert_refused("192.0.2", "four numbers");
+    assert_refused("192.0.2.256", "four numbers");
+    assert_refused("192.0.2.010", "leading zeros");
+    assert_refused("[::1", "has no ]");
+    assert_refused("[::1]7777", "colon and a port");
+    assert_refused("[]:7777", "brackets");
+    assert_refused("[192.0.2.1]:7777", "brackets");
+    assert_refused("host:1:2", "[::1]:7777");
+    assert_refused("fe80::1%no-such-card", "interface");
+
+    char text[400];
+    snprintf(text, sizeof text, "a%063d", 0);
+    assert_refused(text, "63");
+    snprintf(text, sizeof text, "a%300d", 0);
+    assert_refused(text, "253");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ip_addresses_are_read_with_or_without_a_port),
+        cmocka_unit_test(localhost_is_both_loopback_addresses),
+        cmocka_unit_test(a_name_is_left_for_the_lookup),
+        cmocka_unit_test(a_link_local_address_keeps_its_zone),
+        cmocka_unit_test(an_ipv4_peer_is_the_same_on_a_dual_stack_socket),
+        cmocka_unit_test(a_bad_address_says_what_is_wrong),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
