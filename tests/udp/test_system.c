@@ -1,0 +1,151 @@
+/* The driver on a system that is slow or says no. This program has its own getaddrinfo, so that no
+ * name server is asked, and its own uv_udp_try_send. */
+#include <stdatomic.h>
+
+#include "loopback.h"
+
+enum { IPV6_ANSWERS = 12 };
+
+static atomic_bool is_resolver_stuck;
+static atomic_int answers_freed;
+static uint32_t sends, refuse_every;
+
+typedef struct answer {
+    struct addrinfo entries[IPV6_ANSWERS + 1];
+    struct sockaddr_in6 v6[IPV6_ANSWERS];
+    struct sockaddr_in v4;
+} answer;
+
+/* Knows game.test: ::1 many times over, and then 127.0.0.1. The system's header gives the
+ * parameters reserved names. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints,
+                struct addrinfo **list) {
+    (void)service;
+    (void)hints;
+    while (is_resolver_stuck) uv_sleep(1);
+    if (strcmp(name, "game.test") != 0) return EAI_NONAME;
+    answer *a = malloc(sizeof *a);
+    if (!a) return EAI_MEMORY;
+    for (int i = 0; i < IPV6_ANSWERS; i++) {
+        uv_ip6_addr("::1", 0, &a->v6[i]);
+        a->entries[i] = (struct addrinfo){.ai_family = AF_INET6,
+                                          .ai_addr = (struct sockaddr *)&a->v6[i],
+                                          .ai_next = &a->entries[i + 1]};
+    }
+    uv_ip4_addr("127.0.0.1", 0, &a->v4);
+    a->entries[IPV6_ANSWERS] =
+        (struct addrinfo){.ai_family = AF_INET, .ai_addr = (struct sockaddr *)&a->v4};
+    *list = a->entries;
+    return 0;
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+void freeaddrinfo(struct addrinfo *list) {
+    free(list);
+    answers_freed++;
+}
+
+int uv_udp_try_send(uv_udp_t *handle, const uv_buf_t bufs[], unsigned nbufs,
+                    const struct sockaddr *addr) {
+    assert_int_equal(nbufs, 1);
+    if (refuse_every && ++sends % refuse_every == 0) return sends % 2 ? UV_EAGAIN : UV_ENETUNREACH;
+    uv_os_fd_t descriptor;
+    uv_fileno((uv_handle_t *)handle, &descriptor);
+    socklen_t size =
+        addr->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+    return (int)sendto(descriptor, bufs[0].base, bufs[0].len, 0, addr, size);
+}
+
+static void a_refused_send_counts_as_lost(void **state) {
+    add_server(*state, NULL);
+    refuse_every = 3;
+    assert_can_play(*state, add_client(*state, NULL));
+    refuse_every = 0;
+    assert_true(sends >= 3);
+}
+
+static void frames_run_while_a_name_resolves_and_every_answer_is_tried(void **state) {
+    node *server = add_server(*state, "127.0.0.1");
+    is_resolver_stuck = true;
+    node *client = add_client(*state, "Game.Test");
+    for (int i = 0; i < 10; i++) {
+        run_frame(*state);
+        assert_ok(onrep_udp_wait(client->udp, 0.001, NULL));
+    }
+    assert_int_equal(datagrams_received(server), 0);
+    is_resolver_stuck = false;
+    assert_can_play(*state, client);
+}
+
+static void a_server_listens_on_a_names_ipv4_address(void **state) {
+    add_server(*state, "game.test");
+    assert_can_play(*state, add_client(*state, "127.0.0.1"));
+}
+
+static void an_unknown_name_is_reported(void **state) {
+    add_server(*state, NULL);
+    node *client = add_client(*state, "typo.test");
+    RUN_UNTIL(*state, client->ended);
+    assert_int_equal(client->reason, ONREP_REASON_UNREACHABLE);
+    assert_contains(client->text, "cannot find the host \"typo.test\"");
+
+    onrep_error error;
+    node *server = add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED});
+    assert_null(onrep_udp_open(server->world, UDP(.address = "typo.test"), &error));
+    assert_int_equal(error.code, ONREP_ERROR_ADDRESS);
+}
+
+/* Lets the one stuck lookup go on, and waits for its answer to be read. */
+static void release_resolver(loopback *net) {
+    int freed = answers_freed;
+    is_resolver_stuck = false;
+    RUN_UNTIL(net, answers_freed > freed);
+}
+
+static void a_lookup_that_hangs_times_out(void **state) {
+    uint32_t port = onrep_udp_port(add_server(*state, NULL)->udp);
+    is_resolver_stuck = true;
+    node *client =
+        add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_CLIENT, .connect_timeout = 0.1});
+    open_node(client, UDP(.address = "game.test", .port = port));
+    RUN_UNTIL(*state, client->ended);
+    assert_int_equal(client->reason, ONREP_REASON_UNREACHABLE);
+    assert_contains(client->text, "lookup");
+    release_resolver(*state);
+}
+
+static void closing_does_not_wait_for_a_lookup(void **state) {
+    add_server(*state, NULL);
+    is_resolver_stuck = true;
+    node *client = add_client(*state, "game.test");
+    close_node(client);
+    assert_ok(onrep_world_destroy(client->world));
+    client->world = NULL;
+    assert_int_equal(client->memory.live_blocks, 0);
+    release_resolver(*state);
+}
+
+static void a_world_that_closes_while_resolving_never_connects(void **state) {
+    node *server = add_server(*state, NULL);
+    is_resolver_stuck = true;
+    node *client = add_client(*state, "game.test");
+    assert_ok(onrep_close(client->world, NULL));
+    release_resolver(*state);
+    for (int i = 0; i < 20; i++) run_frame(*state);
+    assert_int_equal(onrep_world_status(client->world), ONREP_STATUS_CLOSED);
+    assert_int_equal(datagrams_received(server), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_LOOPBACK(a_refused_send_counts_as_lost),
+        ON_LOOPBACK(frames_run_while_a_name_resolves_and_every_answer_is_tried),
+        ON_LOOPBACK(a_server_listens_on_a_names_ipv4_address),
+        ON_LOOPBACK(an_unknown_name_is_reported),
+        ON_LOOPBACK(a_lookup_that_hangs_times_out),
+        ON_LOOPBACK(closing_does_not_wait_for_a_lookup),
+        ON_LOOPBACK(a_world_that_closes_while_resolving_never_connects),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

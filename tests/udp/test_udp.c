@@ -1,0 +1,300 @@
+/* The driver on real loopback sockets. */
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "loopback.h"
+
+static const onrep_world_desc a_server = {.mode = ONREP_MODE_DEDICATED};
+static const onrep_world_desc a_client = {.mode = ONREP_MODE_CLIENT};
+
+/* Sends zeros to a node's socket from one that belongs to no world. */
+static void send_zeros(const node *to, size_t size, int count) {
+    static const char zeros[2000] = {0};
+    struct sockaddr_in address;
+    uv_ip4_addr("127.0.0.1", (int)onrep_udp_port(to->udp), &address);
+    int plain = socket(AF_INET, SOCK_DGRAM, 0);
+    for (int i = 0; i < count; i++) {
+        assert_int_equal(sendto(plain, zeros, size, 0, (struct sockaddr *)&address, sizeof address),
+                         size);
+    }
+    close(plain);
+}
+
+static void a_game_plays_and_closes_over_ipv4(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client = add_client(*state, NULL);
+    assert_can_play(*state, client);
+    assert_ok(onrep_close(server->world, "good night"));
+    RUN_UNTIL(*state, client->ended);
+    assert_int_equal(client->reason, ONREP_REASON_CLOSED);
+    assert_string_equal(client->text, "good night");
+}
+
+static void a_game_plays_over_ipv6(void **state) {
+    need_ipv6();
+    char address[32];
+    snprintf(address, sizeof address, " [::1]:%u ", onrep_udp_port(add_server(*state, "::1")->udp));
+    node *client = add_node(*state, a_client);
+    open_node(client, UDP(.address = address));
+    assert_can_play(*state, client);
+}
+
+static void one_server_takes_both_families(void **state) {
+    need_ipv6();
+    add_server(*state, "*");
+    assert_can_play(*state, add_client(*state, "127.0.0.1"));
+    assert_can_play(*state, add_client(*state, "::1"));
+}
+
+static void localhost_finds_a_server_on_ipv4_alone(void **state) {
+    add_server(*state, "127.0.0.1");
+    assert_can_play(*state, add_client(*state, "localhost"));
+}
+
+static void localhost_finds_a_server_on_ipv6_alone(void **state) {
+    need_ipv6();
+    add_server(*state, "::1");
+    assert_can_play(*state, add_client(*state, "LOCALHOST"));
+}
+
+static void a_vanished_client_times_out_and_disturbs_nobody(void **state) {
+    node *server = add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED, .timeout = 1});
+    open_node(server, NULL);
+    node *stayer = add_client(*state, NULL), *leaver = add_client(*state, NULL);
+    assert_can_play(*state, leaver);
+    close_node(leaver);
+    assert_can_play(*state, stayer);
+    RUN_UNTIL(*state, server->ended);
+    assert_int_equal(server->reason, ONREP_REASON_TIMEOUT);
+    assert_int_equal(stayer->ended, 0);
+}
+
+static void a_closed_port_is_unreachable(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client =
+        add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_CLIENT, .connect_timeout = 0.2});
+    open_node(client, UDP(.port = onrep_udp_port(server->udp)));
+    close_node(server);
+    RUN_UNTIL(*state, client->ended);
+    assert_int_equal(client->reason, ONREP_REASON_UNREACHABLE);
+}
+
+static void a_client_carries_on_from_a_new_socket(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client = add_client(*state, NULL);
+    assert_can_play(*state, client);
+    close_node(client);
+    open_node(client, UDP(.port = onrep_udp_port(server->udp)));
+    assert_can_play(*state, client);
+    assert_int_equal(server->joined, 1);
+}
+
+static void single_player_opens_up_whatever_clock_it_kept(void **state) {
+    node *host = add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_HOST});
+    assert_ok(onrep_set_time(host->world, 1.8e9));
+    while (onrep_next_tick(host->world)) continue;
+    assert_ok(onrep_set_time(host->world, 1.8e9 + 0.1));
+    open_node(host, NULL);
+    assert_can_play(*state, add_client(*state, NULL));
+}
+
+static void one_receive_takes_a_whole_burst_and_skips_the_oversized(void **state) {
+    node *server = add_server(*state, NULL);
+    send_zeros(server, ONREP_MAX_DATAGRAM_BYTES + 1, 1);
+    send_zeros(server, 0, 1);
+    send_zeros(server, ONREP_MAX_DATAGRAM_BYTES, 149);
+    uv_sleep(20);
+    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_int_equal(datagrams_received(server), 150);
+}
+
+static void faults_apply_to_each_direction(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client = add_client(*state, NULL);
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .loss = 1), NULL));
+    send_zeros(client, 10, 1);
+    for (int i = 0; i < 20; i++) run_frame(*state);
+    assert_true(onrep_get_world_stats(client->world)->datagrams_sent > 0);
+    assert_int_equal(datagrams_received(server) + datagrams_received(client), 0);
+
+    assert_ok(onrep_udp_set_faults(client->udp, NULL, NULL));
+    assert_can_play(*state, client);
+    const onrep_faults *bad = ONREP_DESC(onrep_faults, .delay = 0.02, .loss = 0.2, .jitter = 0.01);
+    assert_ok(onrep_udp_set_faults(client->udp, bad, NULL));
+    assert_can_play(*state, client);
+}
+
+/* One tick a second, with none due now. */
+static node *add_slow_server(loopback *net, const onrep_udp_desc *desc) {
+    node *server = add_node(net, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED, .tick_rate = 1});
+    open_node(server, desc);
+    step_nodes(net);
+    return server;
+}
+
+static void a_wait_ends_when_the_next_tick_is_due(void **state) {
+    node *server = add_server(*state, NULL);
+    for (int i = 0; i < 5; i++) {
+        while (onrep_next_tick(server->world)) continue;
+        assert_ok(onrep_udp_wait(server->udp, INFINITY, NULL));
+        assert_ok(onrep_udp_receive(server->udp, NULL));
+        assert_true(onrep_next_tick(server->world));
+    }
+}
+
+static void a_wait_ends_when_a_delayed_datagram_is_due(void **state) {
+    node *server = add_slow_server(*state, UDP(.faults = ONREP_DESC(onrep_faults, .delay = 0.02)));
+    assert_ok(onrep_udp_wait(server->udp, 0.0025, NULL));
+    send_zeros(server, 10, 1);
+    assert_ok(onrep_udp_wait(server->udp, 10, NULL));
+    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_int_equal(datagrams_received(server), 1);
+    assert_false(onrep_next_tick(server->world));
+}
+
+static void delayed_datagrams_leave_during_a_wait_and_at_a_close(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client = add_client(*state, NULL);
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 0.001), NULL));
+    step_nodes(*state);
+    assert_ok(onrep_udp_wait(client->udp, 0.02, NULL));
+    close_node(client);
+    RUN_UNTIL(*state, datagrams_received(server) > 0);
+
+    client = add_client(*state, NULL);
+    assert_can_play(*state, client);
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 100), NULL));
+    uint64_t sent = onrep_get_world_stats(client->world)->datagrams_sent;
+    RUN_UNTIL(*state, onrep_get_world_stats(client->world)->datagrams_sent > sent);
+    uint64_t received = datagrams_received(server);
+    close_node(client);
+    RUN_UNTIL(*state, datagrams_received(server) > received);
+}
+
+static void two_hundred_clients_share_a_loop(void **state) {
+    loopback *net = *state;
+    node *server =
+        add_node(net, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED, .max_peers = 200});
+    open_node(server, UDP(.loop = &net->loop));
+    while (net->count < MAX_NODES) {
+        open_node(add_node(net, a_client),
+                  UDP(.loop = &net->loop, .port = onrep_udp_port(server->udp)));
+        uv_run(&net->loop, UV_RUN_NOWAIT);
+    }
+    RUN_UNTIL(net, server->joined == 200);
+    assert_can_play(net, &net->nodes[200]);
+}
+
+static void running_a_shared_loop_gives_a_world_nothing(void **state) {
+    loopback *net = *state;
+    node *server = add_slow_server(net, UDP(.loop = &net->loop));
+    send_zeros(server, ONREP_MAX_DATAGRAM_BYTES + 500, 1);
+    send_zeros(server, 10, 3);
+    uv_sleep(20);
+    uv_run(&net->loop, UV_RUN_ONCE);
+    assert_int_equal(datagrams_received(server), 0);
+    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_int_equal(datagrams_received(server), 3);
+}
+
+static void play_until_joined(uv_timer_t *timer) {
+    loopback *net = timer->data;
+    run_frame(net);
+    if (!net->nodes[1].joined) return;
+    close_node(&net->nodes[0]);
+    close_node(&net->nodes[1]);
+    uv_close((uv_handle_t *)timer, NULL);
+}
+
+static void frames_and_closes_may_run_within_the_loops_callbacks(void **state) {
+    loopback *net = *state;
+    node *server = add_slow_server(net, UDP(.loop = &net->loop));
+    node *client = add_node(net, a_client);
+    open_node(client, UDP(.loop = &net->loop, .port = onrep_udp_port(server->udp)));
+    uv_timer_t timer = {.data = net};
+    uv_timer_init(&net->loop, &timer);
+    uv_timer_start(&timer, play_until_joined, 1, 1);
+    while (server->udp) assert_ok(onrep_udp_wait(server->udp, 1, NULL));
+    uv_run(&net->loop, UV_RUN_DEFAULT);
+    assert_int_equal(client->joined, 1);
+}
+
+static void assert_refused(node *n, const onrep_udp_desc *desc, onrep_result code,
+                           const char *words) {
+    onrep_error error;
+    assert_null(onrep_udp_open(n->world, desc, &error));
+    assert_int_equal(error.code, code);
+    assert_contains(error.message, words);
+    assert_int_equal(onrep_world_status(n->world), ONREP_STATUS_OFFLINE);
+}
+
+static void a_socket_that_cannot_open_says_why(void **state) {
+    loopback *net = *state;
+    uint32_t port = onrep_udp_port(add_server(net, NULL)->udp);
+    node *server = add_node(net, a_server), *client = add_node(net, a_client);
+    assert_refused(server, UDP(.port = port), ONREP_ERROR_SYSTEM, "try another port");
+    assert_refused(server, UDP(.port = port, .loop = &net->loop), ONREP_ERROR_SYSTEM, "in use");
+    assert_refused(server, UDP(.port = 65536), ONREP_ERROR_ADDRESS, "above 65535");
+    assert_refused(server, UDP(.address = "[::1"), ONREP_ERROR_ADDRESS, "has no ]");
+    assert_refused(server, UDP(.flags = 2), ONREP_ERROR_ARGUMENT, "flags");
+    assert_refused(server, UDP(.faults = ONREP_DESC(onrep_faults, .loss = 2)), ONREP_ERROR_ARGUMENT,
+                   "loss");
+    assert_refused(client, NULL, ONREP_ERROR_ADDRESS, "needs the port");
+    assert_refused(client, UDP(.address = "*", .port = port), ONREP_ERROR_ADDRESS, "every");
+
+    client->memory.is_exhausted = true;
+    assert_refused(client, UDP(.port = port), ONREP_ERROR_MEMORY, "memory");
+    client->memory.is_exhausted = false;
+    open_node(client, UDP(.port = port));
+    assert_can_play(net, client);
+}
+
+static void no_encryption_needs_the_flag(void **state) {
+    onrep_world_desc desc = {.mode = ONREP_MODE_DEDICATED, .flags = ONREP_WORLD_NO_ENCRYPTION};
+    node *server = add_node(*state, desc);
+    assert_refused(server, NULL, ONREP_ERROR_ARGUMENT, "ONREP_UDP_ALLOW_UNENCRYPTED");
+    open_node(server, UDP(.flags = ONREP_UDP_ALLOW_UNENCRYPTED));
+    desc.mode = ONREP_MODE_CLIENT;
+    node *client = add_node(*state, desc);
+    open_node(client,
+              UDP(.flags = ONREP_UDP_ALLOW_UNENCRYPTED, .port = onrep_udp_port(server->udp)));
+    assert_can_play(*state, client);
+}
+
+static void bad_arguments_are_errors(void **state) {
+    assert_int_equal(onrep_udp_wait(add_server(*state, NULL)->udp, NAN, NULL),
+                     ONREP_ERROR_ARGUMENT);
+    assert_null(onrep_udp_open(NULL, NULL, NULL));
+    assert_int_equal(onrep_udp_receive(NULL, NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_send(NULL, NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_wait(NULL, 0, NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_set_faults(NULL, NULL, NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_port(NULL), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_LOOPBACK(a_game_plays_and_closes_over_ipv4),
+        ON_LOOPBACK(a_game_plays_over_ipv6),
+        ON_LOOPBACK(one_server_takes_both_families),
+        ON_LOOPBACK(localhost_finds_a_server_on_ipv4_alone),
+        ON_LOOPBACK(localhost_finds_a_server_on_ipv6_alone),
+        ON_LOOPBACK(a_vanished_client_times_out_and_disturbs_nobody),
+        ON_LOOPBACK(a_closed_port_is_unreachable),
+        ON_LOOPBACK(a_client_carries_on_from_a_new_socket),
+        ON_LOOPBACK(single_player_opens_up_whatever_clock_it_kept),
+        ON_LOOPBACK(one_receive_takes_a_whole_burst_and_skips_the_oversized),
+        ON_LOOPBACK(faults_apply_to_each_direction),
+        ON_LOOPBACK(a_wait_ends_when_the_next_tick_is_due),
+        ON_LOOPBACK(a_wait_ends_when_a_delayed_datagram_is_due),
+        ON_LOOPBACK(delayed_datagrams_leave_during_a_wait_and_at_a_close),
+        ON_LOOPBACK(two_hundred_clients_share_a_loop),
+        ON_LOOPBACK(running_a_shared_loop_gives_a_world_nothing),
+        ON_LOOPBACK(frames_and_closes_may_run_within_the_loops_callbacks),
+        ON_LOOPBACK(a_socket_that_cannot_open_says_why),
+        ON_LOOPBACK(no_encryption_needs_the_flag),
+        ON_LOOPBACK(bad_arguments_are_errors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
