@@ -1,7 +1,7 @@
 /* Makes, copies and sends books. */
 #include "codec/book.h"
 
-enum { GAIN_BITS = 3 };
+enum { GAIN_BITS = 3, PROPERTIES = 4 };
 
 static uint32_t residual_symbols(uint32_t bits) {
     return bits < ONR_SYMBOL_OVER_WIDTH ? (1U << bits) - 1 : bits + ONR_SYMBOL_OVER_WIDTH;
@@ -46,36 +46,42 @@ void onr_built_in_codes_close(onr_heap *heap, onr_built_in_codes *codes) {
     onr_free(heap, codes->room, codes->room_bytes);
 }
 
-/* One block: the book, its lanes, its patterns, its codes, and then `table_bytes`. */
+/* One block: the book, its sets, its codes, its lanes' properties, and then `table_bytes`. */
 static onr_book *allocate(onr_heap *heap, uint32_t lanes, uint32_t codes, size_t table_bytes) {
     uint32_t groups = (lanes + ONR_GROUP_LANES - 1) / ONR_GROUP_LANES;
-    size_t bytes = sizeof(onr_book) + lanes * sizeof(onr_lane_model) +
-                   groups * sizeof(onr_code_set) + codes * sizeof(onr_code) + table_bytes;
+    size_t bytes = sizeof(onr_book) + (lanes + groups) * sizeof(onr_code_set) +
+                   codes * sizeof(onr_code) + lanes * sizeof(uint32_t) * PROPERTIES + table_bytes;
     onr_book *book = onr_alloc(heap, bytes);
     if (!book) return NULL;
     *book = (onr_book){.lane_count = lanes, .group_count = groups, .code_count = codes};
     book->bytes = bytes;
-    book->lanes = (void *)(book + 1);
-    book->patterns = (void *)(book->lanes + lanes);
+    book->residuals = (void *)(book + 1);
+    book->patterns = book->residuals + lanes;
     book->codes = (void *)(book->patterns + groups);
+    book->masks = (void *)(book->codes + codes);
+    book->signs = book->masks + lanes;
+    book->gains = book->signs + lanes;
+    book->periods = book->gains + lanes;
     return book;
 }
 
-static onr_lane_model first_model(const onr_lane *lane, onr_built_in_codes *codes) {
+static void describe_lane(onr_book *book, uint32_t i, const onr_lane *lane) {
     uint32_t mask = (uint32_t)onr_low_bits(UINT32_MAX, lane->bits);
     bool is_cyclic = lane->kind == ONR_LANE_CYCLIC;
-    return (onr_lane_model){.residuals = {&codes->residuals[ONR_MAX(lane->bits, 1) - 1], 0},
-                            .mask = mask,
-                            .sign = mask ^ mask >> 1,
-                            .period = is_cyclic && lane->max != mask ? lane->max + 1 : 0,
-                            .gain = is_cyclic || lane->kind == ONR_LANE_SMOOTH ? ONR_FULL_GAIN : 0};
+    book->masks[i] = mask;
+    book->signs[i] = mask ^ mask >> 1;
+    book->gains[i] = is_cyclic || lane->kind == ONR_LANE_SMOOTH ? ONR_FULL_GAIN : 0;
+    book->periods[i] = is_cyclic && lane->max != mask ? lane->max + 1 : 0;
+    book->has_periods |= book->periods[i] != 0;
 }
 
 onr_book *onr_book_built_in(onr_heap *heap, const onr_layout *layout, onr_built_in_codes *codes) {
     onr_book *book = allocate(heap, layout->lane_count, 0, 0);
     if (!book) return NULL;
     for (uint32_t i = 0; i < book->lane_count; i++) {
-        book->lanes[i] = first_model(&layout->lanes[i], codes);
+        const onr_lane *lane = &layout->lanes[i];
+        describe_lane(book, i, lane);
+        book->residuals[i] = (onr_code_set){&codes->residuals[ONR_MAX(lane->bits, 1) - 1], 0};
     }
     for (uint32_t i = 0; i < book->group_count; i++) {
         uint32_t width = ONR_MIN(book->lane_count - i * ONR_GROUP_LANES, ONR_GROUP_LANES);
@@ -103,20 +109,20 @@ onr_book *onr_book_clone(onr_heap *heap, const onr_book *from) {
         table_bytes += ONR_PATTERN_CONTEXTS * onr_code_bytes(from->patterns[i].codes->size);
     }
     for (uint32_t i = 0; i < from->lane_count; i++) {
-        table_bytes += ONR_RESIDUAL_CONTEXTS * onr_code_bytes(from->lanes[i].residuals.codes->size);
+        table_bytes += ONR_RESIDUAL_CONTEXTS * onr_code_bytes(from->residuals[i].codes->size);
     }
     uint32_t codes =
         from->group_count * ONR_PATTERN_CONTEXTS + from->lane_count * ONR_RESIDUAL_CONTEXTS;
     onr_book *book = allocate(heap, from->lane_count, codes, table_bytes);
     if (!book) return NULL;
-    shelf next = {book->codes, (void *)(book->codes + codes)};
+    shelf next = {book->codes, book->periods + book->lane_count};
+    memcpy(book->masks, from->masks, from->lane_count * sizeof(uint32_t) * PROPERTIES);
+    book->has_periods = from->has_periods;
     for (uint32_t i = 0; i < from->group_count; i++) {
         book->patterns[i] = place_set(&next, &from->patterns[i], ONR_PATTERN_CONTEXTS);
     }
     for (uint32_t i = 0; i < from->lane_count; i++) {
-        const onr_lane_model *lane = &from->lanes[i];
-        book->lanes[i] = *lane;
-        book->lanes[i].residuals = place_set(&next, &lane->residuals, ONR_RESIDUAL_CONTEXTS);
+        book->residuals[i] = place_set(&next, &from->residuals[i], ONR_RESIDUAL_CONTEXTS);
     }
     onr_book_copy(book, from);
     return book;
@@ -135,8 +141,8 @@ static void copy_set(const onr_code_set *to, const onr_code_set *from) {
 void onr_book_copy(onr_book *to, const onr_book *from) {
     for (uint32_t i = 0; i < to->group_count; i++) copy_set(&to->patterns[i], &from->patterns[i]);
     for (uint32_t i = 0; i < to->lane_count; i++) {
-        copy_set(&to->lanes[i].residuals, &from->lanes[i].residuals);
-        to->lanes[i].gain = from->lanes[i].gain;
+        copy_set(&to->residuals[i], &from->residuals[i]);
+        to->gains[i] = from->gains[i];
     }
     to->edition = from->edition;
     to->gains_edition = from->gains_edition;
@@ -147,7 +153,7 @@ void onr_put_book(onr_writer *writer, const onr_book *book, uint32_t known) {
     bool has_gains = book->gains_edition > known;
     onr_put(writer, has_gains, 1);
     for (uint32_t i = 0; has_gains && i < book->lane_count; i++) {
-        onr_put(writer, book->lanes[i].gain, GAIN_BITS);
+        onr_put(writer, book->gains[i], GAIN_BITS);
     }
     for (uint32_t i = 0, next = 0; i < book->code_count; i++) {
         if (book->codes[i].edition <= known) continue;
@@ -161,8 +167,8 @@ void onr_put_book(onr_writer *writer, const onr_book *book, uint32_t known) {
 void onr_get_book(onr_reader *reader, onr_book *book) {
     bool has_gains = onr_get(reader, 1);
     for (uint32_t i = 0; has_gains && i < book->lane_count; i++) {
-        book->lanes[i].gain = (uint32_t)onr_get(reader, GAIN_BITS);
-        if (book->lanes[i].gain > ONR_FULL_GAIN) onr_reader_fail(reader);
+        book->gains[i] = (uint32_t)onr_get(reader, GAIN_BITS);
+        if (book->gains[i] > ONR_FULL_GAIN) onr_reader_fail(reader);
     }
     for (uint32_t next = 0;;) {
         uint64_t step = onr_get_golomb(reader, 0);

@@ -24,17 +24,15 @@ static inline onr_code *onr_code_in(const onr_code_set *set, uint32_t context) {
     return &set->codes[context & set->context_mask];
 }
 
-typedef struct onr_lane_model {
-    onr_code_set residuals;
-    uint32_t mask, sign; /* of the lane's bits, and the highest of them */
-    uint32_t period;     /* of an angle that does not wrap at a power of two; else 0 */
-    uint32_t gain;       /* how many quarters of its past speed the lane is taken to keep */
-} onr_lane_model;
-
+/* An array for each property of a lane, so that compilers can work on four lanes at once. */
 typedef struct onr_book {
-    onr_lane_model *lanes;
+    uint32_t *masks, *signs; /* of the lane's bits, and the highest of them */
+    uint32_t *gains;         /* how many quarters of its past speed the lane is taken to keep */
+    uint32_t *periods;       /* of an angle that does not wrap at a power of two; else 0 */
+    onr_code_set *residuals;
     onr_code_set *patterns; /* by group */
     onr_code *codes;        /* all that the sets name; none in a built-in book */
+    bool has_periods;
     uint32_t lane_count, group_count, code_count;
     uint32_t edition, gains_edition; /* that last changed anything, and any gain */
     size_t bytes;

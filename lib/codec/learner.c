@@ -2,6 +2,7 @@
 #include "codec/learner.h"
 
 #include "base/random.h"
+#include "codec/record.h"
 #include "codec/residual.h"
 
 enum {
@@ -76,11 +77,12 @@ static void fade(onr_learner *learner, const onr_book *book) {
 
 /* ---- Sampling ---- */
 
-static void try_gains(lane_trial *trial, const onr_lane_model *lane, uint64_t reach, uint32_t newer,
-                      uint32_t older, uint32_t value) {
+static void try_gains(lane_trial *trial, const onr_book *book, uint32_t lane,
+                      const onr_basis *basis, uint32_t value) {
+    uint32_t reach = onr_reach(basis);
     for (uint32_t gain = 0; gain < GAINS; gain++) {
-        uint32_t predicted = onr_predict_lane(lane, reach * gain, newer, older);
-        uint32_t residual = onr_residual(lane, predicted, value);
+        uint32_t predicted = onr_predict_lane(book, lane, reach * gain, basis);
+        uint32_t residual = onr_residual(book, lane, predicted, value);
         trial->bits[gain] += (residual ? 2 : 1) + onr_bit_length(residual);
     }
 }
@@ -88,7 +90,6 @@ static void try_gains(lane_trial *trial, const onr_lane_model *lane, uint64_t re
 static void count_record(onr_learner *learner, const onr_book *book, const onr_basis *basis,
                          const uint32_t *lanes, const uint8_t *filter) {
     uint32_t age_level = onr_age_level(basis->age), level = age_level;
-    uint64_t reach = onr_reach(basis);
     for (uint32_t group = 0; group < book->group_count; group++) {
         uint32_t first = group * ONR_GROUP_LANES, residuals[ONR_GROUP_LANES] = {0};
         uint32_t shown = filter ? filter[group] : UINT8_MAX;
@@ -97,16 +98,15 @@ static void count_record(onr_learner *learner, const onr_book *book, const onr_b
             counts_of(learner, book, onr_code_in(&book->patterns[group], age_level))[pattern]++;
         }
         for (uint32_t i = first; i < ONR_MIN(first + ONR_GROUP_LANES, book->lane_count); i++) {
-            const onr_lane_model *lane = &book->lanes[i];
             uint32_t newer = basis->newer[i], older = basis->older[i], bit = 1U << (i - first);
             if (newer != older && shown & bit) {
-                try_gains(&learner->trials[i], lane, reach, newer, older, lanes[i]);
+                try_gains(&learner->trials[i], book, i, basis, lanes[i]);
             }
             if (!(pattern & bit)) continue;
-            onr_magnitude size = onr_magnitude_of(residuals[i - first]);
+            uint32_t symbol = onr_symbol_of(residuals[i - first]);
             uint32_t context = onr_residual_context(level, newer, older);
-            counts_of(learner, book, onr_code_in(&lane->residuals, context))[size.symbol]++;
-            level = size.level;
+            counts_of(learner, book, onr_code_in(&book->residuals[i], context))[symbol]++;
+            level = onr_level_of(symbol);
         }
     }
 }
@@ -169,7 +169,7 @@ static uint64_t possible_saving(const onr_learner *learner, const onr_book *book
     uint64_t saving = 0;
     for (uint32_t i = 0; i < book->lane_count; i++) {
         const lane_trial *trial = &learner->trials[i];
-        uint32_t gain = book->lanes[i].gain;
+        uint32_t gain = book->gains[i];
         saving += trial->bits[gain] - trial->bits[best_gain(trial, gain)];
     }
     for (uint32_t i = 0; i < book->code_count; i++) {
@@ -192,14 +192,13 @@ bool onr_learner_review(onr_learner *learner, const onr_book *book) {
 }
 
 static void revise_gain(onr_learner *learner, onr_book *book, uint32_t index) {
-    onr_lane_model *lane = &book->lanes[index];
-    uint32_t gain = best_gain(&learner->trials[index], lane->gain);
-    if (gain == lane->gain) return;
-    lane->gain = gain;
+    uint32_t gain = best_gain(&learner->trials[index], book->gains[index]);
+    if (gain == book->gains[index]) return;
+    book->gains[index] = gain;
     book->gains_edition = book->edition;
     /* The counts were of another prediction's residuals. */
-    size_t stale = (size_t)ONR_RESIDUAL_CONTEXTS * lane->residuals.codes->size;
-    memset(counts_of(learner, book, lane->residuals.codes), 0, stale * sizeof(uint16_t));
+    size_t stale = (size_t)ONR_RESIDUAL_CONTEXTS * book->residuals[index].codes->size;
+    memset(counts_of(learner, book, book->residuals[index].codes), 0, stale * sizeof(uint16_t));
 }
 
 void onr_learner_revise(onr_learner *learner, onr_book *book, uint32_t edition) {

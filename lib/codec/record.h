@@ -12,6 +12,10 @@
 #include "codec/book.h"
 #include "codec/coder.h"
 
+/* Fills in the residuals of the group that starts at lane `first`, and returns its pattern. */
+uint32_t onr_group_residuals(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
+                             uint32_t first, uint32_t *residuals);
+
 void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                     const uint8_t *filter, onr_writer *writer, uint32_t *lane_bits);
 void onr_get_record(const onr_book *book, const onr_lane *shape, const onr_basis *basis,

@@ -6,27 +6,19 @@
 #include "codec/book.h"
 #include "codec/coder.h"
 
-/* How far to carry a line on: age / span, in 2^-30ths, so that times a gain it is in 2^-32nds. */
-static inline uint64_t onr_reach(const onr_basis *basis) {
-#define ONR_OVER(n) ((1U << 30) / (n))
-#define ONR_OVER_4(n) ONR_OVER(n), ONR_OVER((n) + 1), ONR_OVER((n) + 2), ONR_OVER((n) + 3)
-    static const uint32_t reciprocals[] = {0,
-                                           ONR_OVER_4(1),
-                                           ONR_OVER_4(5),
-                                           ONR_OVER_4(9),
-                                           ONR_OVER_4(13),
-                                           ONR_OVER_4(17),
-                                           ONR_OVER_4(21),
-                                           ONR_OVER_4(25),
-                                           ONR_OVER_4(29)};
-#undef ONR_OVER_4
-#undef ONR_OVER
-    return (uint64_t)reciprocals[basis->span & 31] * basis->age;
+/* How far to carry a line on: age / span, in 64ths, so that times a gain it is in 256ths. */
+static inline uint32_t onr_reach(const onr_basis *basis) {
+    static const uint32_t reciprocals[] = {0,    65536, 32768, 21845, 16384, 13107, 10923, 9362,
+                                           8192, 7282,  6554,  5958,  5461,  5041,  4681,  4369,
+                                           4096, 3855,  3641,  3449,  3277,  3121,  2979,  2849,
+                                           2731, 2621,  2521,  2427,  2341,  2260,  2185,  2114};
+    return (reciprocals[basis->span % ONREP_COUNT(reciprocals)] * basis->age + 512) / 1024;
 }
 
-/* `step` is signed, in two's complement, and so is the result. */
-static inline uint32_t onr_travel(uint64_t step, uint64_t gained_reach) {
-    return (uint32_t)((step * gained_reach + ((uint64_t)1 << 31)) >> 32);
+/* `step` is signed, in two's complement, and so is the result. Travel beyond 2^23 overflows, which
+ * makes a poor prediction, but the same one on both sides. */
+static inline uint32_t onr_travel(uint32_t step, uint32_t gained_reach) {
+    return (step * gained_reach + 0x80000080U) / 256 - 0x800000U;
 }
 
 /* The shorter way round from `from` to `to`, on a circle of `period`. */
@@ -42,43 +34,56 @@ static inline uint32_t onr_turned(uint32_t from, int64_t turn, uint32_t period) 
 }
 
 /* Bits above the lane's are arbitrary. */
-static inline uint32_t onr_predict_lane(const onr_lane_model *lane, uint64_t gained_reach,
-                                        uint32_t newer, uint32_t older) {
-    if (lane->period) {
-        uint32_t travel = onr_travel((uint64_t)onr_turn(older, newer, lane->period), gained_reach);
-        return onr_turned(newer, (int64_t)(travel ^ 0x80000000U) - 0x80000000, lane->period);
-    }
-    uint64_t step = (uint64_t)(((newer - older) & lane->mask) ^ lane->sign) - lane->sign;
-    return newer + onr_travel(step, gained_reach);
+static inline uint32_t onr_line(uint32_t mask, uint32_t sign, uint32_t gained_reach, uint32_t newer,
+                                uint32_t older) {
+    return newer + onr_travel((((newer - older) & mask) ^ sign) - sign, gained_reach);
 }
 
-/* The miss, the shorter way round the lane's range, as 0, -1, 1, -2, ... count 0, 1, 2, 3, ... */
-static inline uint32_t onr_residual(const onr_lane_model *lane, uint32_t predicted,
+/* Counts the signed misses 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
+static inline uint32_t onr_zigzag(uint32_t mask, uint32_t sign, uint32_t miss) {
+    return (miss << 1 ^ (0U - ((miss & sign) != 0))) & mask;
+}
+
+static inline uint32_t onr_predict_lane(const onr_book *book, uint32_t i, uint32_t gained_reach,
+                                        const onr_basis *basis) {
+    uint32_t newer = basis->newer[i], older = basis->older[i], period = book->periods[i];
+    if (!period) return onr_line(book->masks[i], book->signs[i], gained_reach, newer, older);
+    uint32_t travel = onr_travel((uint32_t)onr_turn(older, newer, period), gained_reach);
+    return onr_turned(newer, (int64_t)(travel ^ 0x80000000U) - 0x80000000, period);
+}
+
+/* The miss, the shorter way round the lane's range. */
+static inline uint32_t onr_residual(const onr_book *book, uint32_t i, uint32_t predicted,
                                     uint32_t value) {
-    uint32_t miss = value - predicted;
-    if (lane->period) miss = (uint32_t)onr_turn(predicted, value, lane->period);
-    return (miss << 1 ^ (0U - ((miss & lane->sign) != 0))) & lane->mask;
+    uint32_t period = book->periods[i];
+    uint32_t miss = period ? (uint32_t)onr_turn(predicted, value, period) : value - predicted;
+    return onr_zigzag(book->masks[i], book->signs[i], miss);
 }
 
-static inline uint32_t onr_corrected(const onr_lane_model *lane, uint32_t predicted,
+static inline uint32_t onr_corrected(const onr_book *book, uint32_t i, uint32_t predicted,
                                      uint32_t residual) {
-    int64_t miss = residual & 1 ? -1 - (int64_t)(residual >> 1) : (int64_t)(residual >> 1);
-    if (lane->period) return onr_turned(predicted, miss, lane->period);
-    return (predicted + (uint32_t)miss) & lane->mask;
+    int64_t miss = (int64_t)(residual >> 1) ^ -(int64_t)(residual & 1);
+    if (book->periods[i]) return onr_turned(predicted, miss, book->periods[i]);
+    return (predicted + (uint32_t)miss) & book->masks[i];
 }
 
-/* A residual that is not 0 is a symbol, and then `extra_bits` of its own lowest bits. */
-typedef struct onr_magnitude {
-    uint32_t symbol, extra_bits;
-    uint32_t level; /* how large it is, from 0 to 3 */
-} onr_magnitude;
+/* A residual that is not 0 is a symbol, and then some of its own lowest bits. */
+static inline uint32_t onr_symbol_of(uint32_t residual) {
+    return ONR_MIN(residual, onr_bit_length(residual | 8) + ONR_SYMBOL_OVER_WIDTH) - 1;
+}
 
-static inline onr_magnitude onr_magnitude_of(uint32_t residual) {
-    uint32_t width = onr_bit_length(residual | 1);
-    uint32_t large = 0U - (residual > ONR_SMALL_RESIDUALS); /* a mask: no branch could guess it */
-    uint32_t symbol = ((width + ONR_SYMBOL_OVER_WIDTH) & large) | (residual & ~large);
-    uint32_t level = (uint32_t)(residual > 4) + (residual > 15) + (residual > 63);
-    return (onr_magnitude){symbol - 1, (width - 1) & large, level};
+static inline uint32_t onr_extra_bits(uint32_t symbol) {
+    static const uint8_t bits[] = {0,  0,  0,  0,  0,  0,  0,  3,  4,  5,  6,  7,
+                                   8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19,
+                                   20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return bits[symbol];
+}
+
+/* How large a residual is, from 0 to 3. */
+static inline uint32_t onr_level_of(uint32_t symbol) {
+    static const uint8_t levels[] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3,
+                                     3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3};
+    return levels[symbol];
 }
 
 /* A pattern's context, and the level before a record's first residual. Older baselines miss more.
@@ -90,26 +95,6 @@ static inline uint32_t onr_age_level(uint32_t age) {
 /* An actor that swerves misses in all its lanes, so each residual hints at the size of the next. */
 static inline uint32_t onr_residual_context(uint32_t level_before, uint32_t newer, uint32_t older) {
     return level_before << 1 | (newer != older);
-}
-
-/* Fills in the residuals of the group that starts at lane `first`, and returns its pattern. */
-static inline uint32_t onr_group_residuals(const onr_book *book, const onr_basis *basis,
-                                           const uint32_t *lanes, uint32_t first,
-                                           uint32_t *residuals) {
-    const onr_lane_model *models = book->lanes + first;
-    const uint32_t *newer = basis->newer + first, *older = basis->older + first;
-    uint64_t reach = onr_reach(basis);
-    uint32_t pattern = 0;
-    lanes += first;
-    for (size_t i = ONR_MIN(book->lane_count - first, ONR_GROUP_LANES); i-- > 0;) {
-        const onr_lane_model *lane = &models[i];
-        uint32_t predicted = newer[i];
-        if (lane->gain) predicted = onr_predict_lane(lane, reach * lane->gain, predicted, older[i]);
-        uint32_t residual = onr_residual(lane, predicted, lanes[i]);
-        residuals[i] = residual;
-        pattern = pattern * 2 + (residual != 0);
-    }
-    return pattern;
 }
 
 /* A wide class skips the groups that are as predicted, and so never writes an empty pattern. */
