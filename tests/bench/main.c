@@ -1,0 +1,193 @@
+/* The benchmark's command line. docs/performance.md has the method. */
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "compare.h"
+#include "latency.h"
+#include "match.h"
+
+static const char usage[] =
+    "usage: bench --scene coop|arena|royale|mmo   replicate a scene\n"
+    "       bench --trace FILE                    replicate recorded motion\n"
+    "       bench --link                          time reliable RPCs on a bad line\n"
+    "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
+    "  --json      print one JSON object\n"
+    "  --seed N    of the scene, or of the line's loss (default 1)\n"
+    "  --rounds N  with --compare: runs to take the median of (default 3)\n"
+    "To see how a scene scales, or to profile it:\n"
+    "  --peers N   so many clients, with the actors and the area in proportion\n"
+    "  --idle N    so many times the actors that do not move\n"
+    "  --ticks N   measure so many ticks (default 600)\n"
+    "  --plain     run once, without encryption\n";
+
+typedef struct options {
+    const wl_scene *scene;
+    const char *trace_path;
+    bool is_link, is_compare, is_json, is_plain;
+    uint64_t seed, rounds, peers, idle, ticks; /* all but the seed are 0 unless given */
+} options;
+
+static _Noreturn void misused(const char *option, const char *problem) {
+    fprintf(stderr, "bench: %s %s\n%s", option, problem, usage);
+    exit(2);
+}
+
+static uint64_t parse_number(const char *option, const char *text, uint64_t least, uint64_t most) {
+    char *end, problem[80];
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (*text >= '0' && *text <= '9' && !*end && !errno && value >= least && value <= most) {
+        return value;
+    }
+    snprintf(problem, sizeof problem, "takes a number from %" PRIu64 " to %" PRIu64, least, most);
+    misused(option, problem);
+}
+
+static const wl_scene *parse_scene(const char *name) {
+    for (size_t i = 0; i < ONREP_COUNT(wl_scenes); i++) {
+        if (strcmp(name, wl_scenes[i].name) == 0) return &wl_scenes[i];
+    }
+    misused("--scene", "takes coop, arena, royale or mmo");
+}
+
+static bool parse_switch(options *given, const char *name) {
+    if (strcmp(name, "--json") == 0) return given->is_json = true;
+    if (strcmp(name, "--link") == 0) return given->is_link = true;
+    if (strcmp(name, "--compare") == 0) return given->is_compare = true;
+    if (strcmp(name, "--plain") == 0) return given->is_plain = true;
+    return false;
+}
+
+static void parse_setting(options *given, const char *name, const char *value) {
+    if (strcmp(name, "--scene") == 0) {
+        given->scene = parse_scene(value);
+    } else if (strcmp(name, "--trace") == 0) {
+        if (!*value) misused(name, "takes a file");
+        given->trace_path = value;
+    } else if (strcmp(name, "--seed") == 0) {
+        given->seed = parse_number(name, value, 0, UINT64_MAX);
+    } else if (strcmp(name, "--rounds") == 0) {
+        given->rounds = parse_number(name, value, 1, MAX_ROUNDS);
+    } else if (strcmp(name, "--peers") == 0) {
+        given->peers = parse_number(name, value, 1, 4096);
+    } else if (strcmp(name, "--idle") == 0) {
+        given->idle = parse_number(name, value, 1, 100);
+    } else if (strcmp(name, "--ticks") == 0) {
+        given->ticks = parse_number(name, value, 1, 10000000);
+    } else {
+        misused(name, "is not an option");
+    }
+}
+
+static options parse(int argc, char **argv) {
+    options given = {.seed = 1};
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
+            fputs(usage, stdout);
+            exit(EXIT_SUCCESS);
+        }
+        if (parse_switch(&given, argv[i])) continue;
+        parse_setting(&given, argv[i], i + 1 < argc ? argv[i + 1] : "");
+        i++;
+    }
+    if ((given.scene || given.is_compare) + (given.trace_path != NULL) + given.is_link != 1) {
+        misused("choose one of", "--scene, --trace, --link and --compare");
+    }
+    bool is_scaled = given.peers || given.idle || given.ticks;
+    if (is_scaled && (!given.scene || given.is_compare)) {
+        misused("--peers, --idle and --ticks", "go with --scene alone");
+    }
+    if (given.is_compare && given.is_json) misused("--compare", "prints a table, not JSON");
+    return given;
+}
+
+static bool run_plan(const plan *what, const options *given) {
+    figures plain = match_run(what, false);
+    figures full = given->is_plain ? plain : match_run(what, true);
+    uint64_t mismatches = plain.mismatches + (given->is_plain ? 0 : full.mismatches);
+    report out = {.is_json = given->is_json};
+    report_text(&out, what->recording ? "trace" : "scene", what->scene.name);
+    if (!what->recording) report_count(&out, "seed", what->seed);
+    report_real(&out, given->is_plain ? "wire_bytes_plain" : "wire_bytes", full.wire_bytes, 1);
+    report_real(&out, "datagrams", full.datagrams, 3);
+    report_real(&out, "server_us", plain.server_us, 1);
+    if (!given->is_plain) report_real(&out, "server_us_encrypted", full.server_us, 1);
+    report_real(&out, "client_us", full.client_us, 1);
+    report_count(&out, "server_heap_bytes", full.server_heap_bytes);
+    report_count(&out, "server_allocations", full.server_allocations);
+    report_count(&out, "mismatches", mismatches);
+    report_real(&out, "checked_share", ONR_MIN(plain.checked_share, full.checked_share), 3);
+    report_end(&out);
+    return mismatches == 0;
+}
+
+static bool run_scene(const options *given) {
+    plan what = {.scene = *given->scene, .seed = given->seed, .measured_ticks = WL_MEASURED_TICKS};
+    wl_scene *scene = &what.scene;
+    double scale = given->peers ? (double)given->peers / scene->clients : 1;
+    double props = (scene->actors - scene->movers) * scale * (double)ONR_MAX(given->idle, 1);
+    scene->clients = (int32_t)lround(scene->clients * scale);
+    scene->movers = (int32_t)lround(scene->movers * scale);
+    scene->actors = scene->movers + (int32_t)lround(props);
+    scene->side_cm = (int32_t)lround(scene->side_cm * sqrt(scale));
+    if (given->ticks) what.measured_ticks = (int32_t)given->ticks;
+    return run_plan(&what, given);
+}
+
+static bool run_trace(const options *given) {
+    const char *path = given->trace_path;
+    FILE *file = fopen(path, "rb");
+    if (!file) give_up("%s: %s", path, strerror(errno));
+    trace recording;
+    onrep_error error;
+    if (trace_read(&recording, file, &error) != ONREP_OK) give_up("%s: %s", path, error.message);
+    fclose(file);
+    if (recording.tick_count <= WL_WARMUP_TICKS) {
+        give_up("%s: the first %d ticks are the warm-up, and it has only %d", path, WL_WARMUP_TICKS,
+                recording.tick_count);
+    }
+    plan what = {.scene = {.name = path,
+                           .clients = TRACE_CLIENTS,
+                           .actors = ONR_MAX(recording.actor_count, TRACE_CLIENTS),
+                           .side_cm = 1},
+                 .recording = &recording,
+                 .measured_ticks = recording.tick_count - WL_WARMUP_TICKS};
+    bool has_passed = run_plan(&what, given);
+    trace_free(&recording);
+    return has_passed;
+}
+
+static void report_latency(report *out, const char *prefix, int32_t hz, latency result) {
+    const char *names[] = {"p50_ms", "p99_ms", "bytes"};
+    double values[] = {result.median_ms, result.p99_ms, result.bytes};
+    for (size_t i = 0; i < ONREP_COUNT(names); i++) {
+        char key[40];
+        snprintf(key, sizeof key, "%s%s_%dhz", prefix, names[i], hz);
+        report_real(out, key, values[i], 1);
+    }
+}
+
+static bool run_link(const options *given) {
+    report out = {.is_json = given->is_json};
+    for (int32_t hz = 30; hz <= 60; hz *= 2) {
+        report_latency(&out, "", hz, latency_of_onrep(hz, given->seed));
+#ifdef ONREP_BENCH_ENET
+        report_latency(&out, "enet_", hz, latency_of_enet(hz, given->seed));
+#endif
+    }
+    report_end(&out);
+    return true;
+}
+
+static bool run(const char *program, const options *given) {
+    int32_t rounds = given->rounds ? (int32_t)given->rounds : 3;
+    if (given->is_compare) return compare(program, given->scene, given->seed, rounds);
+    if (given->is_link) return run_link(given);
+    return given->scene ? run_scene(given) : run_trace(given);
+}
+
+int main(int argc, char **argv) {
+    options given = parse(argc, argv);
+    return run(argv[0], &given) ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,15 @@
+/* One run of a plan: a server, its clients and the network between them. */
+#ifndef BENCH_MATCH_H
+#define BENCH_MATCH_H
+
+#include "game.h"
+
+/* docs/performance.md defines each. */
+typedef struct figures {
+    double wire_bytes, datagrams, server_us, client_us, checked_share;
+    uint64_t server_heap_bytes, server_allocations, mismatches;
+} figures;
+
+figures match_run(const plan *what, bool is_encrypted);
+
+#endif

@@ -1,0 +1,129 @@
+/* Drives the server's world through the public API, as a game would. */
+#include "server.h"
+
+static void *counted_allocate(void *context, size_t bytes) {
+    server *host = context;
+    host->allocations++;
+    host->heap_bytes += bytes;
+    host->peak_heap_bytes = ONR_MAX(host->peak_heap_bytes, host->heap_bytes);
+    return malloc(bytes);
+}
+
+static void counted_release(void *context, void *memory, size_t bytes) {
+    server *host = context;
+    host->heap_bytes -= bytes;
+    free(memory);
+}
+
+static void spawn(server *host, int32_t index) {
+    pawn state = pawn_of(&host->play->world.actors[index]);
+    onrep_actor *handle = &host->handles[index];
+    *handle =
+        onrep_spawn(host->world, 0, ONREP_DESC(onrep_spawn_desc, .state = &state, .user = handle));
+    must(host->world, *handle != 0);
+}
+
+void server_open(server *host, const game *play, uint32_t flags) {
+    const wl_scene *scene = &play->world.scene;
+    *host = (server){.play = play, .handles = zeroed((size_t)scene->actors, sizeof(onrep_actor))};
+    onrep_error error;
+    host->world = onrep_world_create(
+        ONREP_DESC(onrep_world_desc, .mode = ONREP_MODE_DEDICATED, .schema = play->schema,
+                   .allocator = ONREP_DESC(onrep_allocator, .allocate = counted_allocate,
+                                           .release = counted_release, .context = host),
+                   .flags = flags | ONREP_WORLD_MANUAL_ADMISSION, .tick_rate = WL_TICK_RATE,
+                   .axes = ONREP_AXES_XY, .max_peers = (uint32_t)scene->clients),
+        &error);
+    if (!host->world) give_up("%s", error.message);
+    must(host->world, onrep_set_time(host->world, 0) == ONREP_OK);
+    must(host->world, onrep_listen(host->world) == ONREP_OK);
+    for (int32_t i = 0; i < scene->actors; i++) {
+        if (play->is_alive[i]) spawn(host, i);
+    }
+}
+
+void server_close(server *host) {
+    onrep_world_destroy(host->world);
+    free(host->handles);
+}
+
+/* A client's ticket is its number, and that number plus one becomes its player id. */
+static void admit(onrep_world *world, const onrep_event *event) {
+    int32_t client;
+    if (event->data_size != sizeof client) give_up("a client's ticket arrived damaged");
+    memcpy(&client, event->data, sizeof client);
+    must(world, onrep_admit(world, event->peer, (uint64_t)client + 1) == ONREP_OK);
+}
+
+static void seat(server *host, onrep_peer peer) {
+    if (host->play->plan->recording) return;
+    onrep_actor own = host->handles[onrep_player_id(host->world, peer) - 1];
+    must(host->world, onrep_set_owner(host->world, own, peer) == ONREP_OK);
+    must(host->world, onrep_set_viewpoint(host->world, peer, 0, own) == ONREP_OK);
+}
+
+static void take_event(server *host, const onrep_event *event) {
+    switch (event->type) {
+    case ONREP_EVENT_PEER_ASKS:
+        admit(host->world, event);
+        break;
+    case ONREP_EVENT_PEER_JOINED:
+        seat(host, event->peer);
+        break;
+    case ONREP_EVENT_PEER_LEFT:
+    case ONREP_EVENT_PEER_REFUSED:
+    case ONREP_EVENT_WARNING:
+        give_up("on the server: %s", event->text);
+    default:
+        break;
+    }
+}
+
+static void write_changes(server *host) {
+    const wl_world *source = &host->play->world;
+    for (int32_t i = 0; i < source->changed_count; i++) {
+        int32_t index = source->changed[i];
+        pawn *state = onrep_write(host->world, host->handles[index]);
+        if (state)
+            *state = pawn_of(&source->actors[index]);
+        else
+            must(host->world, false);
+    }
+    for (int32_t i = 0; i < source->replaced_count; i++) {
+        int32_t index = source->replaced[i];
+        onrep_actor old = host->handles[index];
+        must(host->world, !old || onrep_destroy(host->world, old) == ONREP_OK);
+        host->handles[index] = 0;
+        if (host->play->is_alive[index]) spawn(host, index);
+    }
+}
+
+void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
+    onrep_world *world = host->world;
+    host->now = onrep_next_tick_time(world);
+    must(world, onrep_set_time(world, host->now) == ONREP_OK);
+    letter head;
+    size_t at = 0;
+    for (const uint8_t *data; (data = mail_next(arrived, &at, &head));) {
+        onrep_address from = address_of(head.client);
+        onrep_receive(world, &from, data, head.size);
+    }
+    for (const onrep_event *event; (event = onrep_poll(world));) take_event(host, event);
+
+    if (!onrep_next_tick(world)) give_up("the server began no tick when one was due");
+    write_changes(host);
+    if (onrep_next_tick(world)) give_up("the server began two ticks when one was due");
+
+    for (const onrep_datagram *out; (out = onrep_next_datagram(world));) {
+        mail_post(sent, (letter){client_at(out->to), out->data_size}, out->data);
+    }
+}
+
+void server_start_measuring(server *host) {
+    host->allocations = 0;
+}
+
+int32_t server_index_of(const server *host, onrep_actor actor) {
+    if (!onrep_exists(host->world, actor)) return -1;
+    return (int32_t)((onrep_actor *)onrep_user(host->world, actor) - host->handles);
+}
