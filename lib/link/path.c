@@ -17,19 +17,19 @@ static void send_token(onr_link *link, uint32_t flag, const uint8_t *token,
 }
 
 static void probe(onr_link *link, uint32_t received) {
-    onr_path *path = &link->path;
+    onr_claim *claim = &link->claim;
     uint32_t size = ONR_HEADER_BYTES + ONR_TOKEN_BYTES + onr_tag_bytes(&link->session);
-    path->credit = ONR_MIN(path->credit + received, ONREP_MAX_DATAGRAM_BYTES);
-    if (path->credit < size || link->endpoint->now - path->probed_at < PROBE_INTERVAL) return;
-    path->credit -= size;
-    path->probed_at = link->endpoint->now;
-    send_token(link, ONR_FLAG_PROBE, path->token, &path->address);
+    claim->credit = ONR_MIN(claim->credit + received, ONREP_MAX_DATAGRAM_BYTES);
+    if (claim->credit < size || link->endpoint->now - claim->probed_at < PROBE_INTERVAL) return;
+    claim->credit -= size;
+    claim->probed_at = link->endpoint->now;
+    send_token(link, ONR_FLAG_PROBE, claim->token, &claim->address);
 }
 
 /* What was learnt of the old path says nothing of the new. */
 static void move(onr_link *link) {
-    link->address = link->path.address;
-    link->path.is_set = false;
+    link->address = link->claim.address;
+    link->claim.is_set = false;
     onr_congestion_start(&link->congestion, link->endpoint->now, link->flight.round_trip);
 }
 
@@ -42,13 +42,13 @@ void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_pa
     /* A straggler from an old address is no reason to go back. */
     if (onr_same_address(from, &link->address) || packet->number < link->arrivals.newest_seen)
         return;
-    onr_path *path = &link->path;
-    if (!path->is_set || !onr_same_address(from, &path->address)) {
-        *path = (onr_path){
+    onr_claim *claim = &link->claim;
+    if (!claim->is_set || !onr_same_address(from, &claim->address)) {
+        *claim = (onr_claim){
             .address = *from, .probed_at = link->endpoint->now - PROBE_INTERVAL, .is_set = true};
-        randombytes_buf(path->token, sizeof path->token);
+        randombytes_buf(claim->token, sizeof claim->token);
     }
-    if (packet->echo && sodium_memcmp(packet->echo, path->token, sizeof path->token) == 0) {
+    if (packet->echo && sodium_memcmp(packet->echo, claim->token, sizeof claim->token) == 0) {
         move(link);
     } else {
         probe(link, size);

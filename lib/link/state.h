@@ -65,13 +65,13 @@ typedef enum onr_link_phase {
 } onr_link_phase;
 
 /* An address that the peer's packets have come from, and that it has yet to prove. */
-typedef struct onr_path {
+typedef struct onr_claim {
     onrep_address address;
     uint8_t token[ONR_TOKEN_BYTES];
     uint32_t credit; /* bytes from it, less bytes to it */
     onr_time probed_at;
     bool is_set;
-} onr_path;
+} onr_claim;
 
 /* What each packet touches comes first. */
 struct onr_link {
@@ -94,7 +94,7 @@ struct onr_link {
     onr_time repeated_at;
     onr_inflow inflow;
     onr_node node, pending_node;
-    onr_path path;
+    onr_claim claim;
     onr_time closed_at, progress_at, goodbye_at;
     uint64_t progress; /* the stream's acknowledged position at `progress_at` */
     uint32_t reason;
