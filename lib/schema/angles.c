@@ -18,24 +18,40 @@ static double wrap(const onrep_field_desc *desc, double value) {
     return desc->min + (beyond < 0 ? beyond + turn : beyond);
 }
 
-static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
-                        uint32_t *lanes) {
+static inline uint32_t lane_of(const onr_scale *scale, double value) {
+    uint64_t number = onr_grid_number(scale, value);
+    return number < scale->span ? (uint32_t)number : 0;
+}
+
+static uint32_t capture_any(const onr_field *field, const uint8_t *values, uint32_t count,
+                            uint32_t *lanes) {
     const onr_scale *scale = &field->scale;
     uint32_t faults = 0;
     for (; count > 0; count--, values += sizeof(float), lanes++) {
         double value = onr_load_real(values, sizeof(float));
-        uint64_t number = 0;
-        if (value > scale->min && value < scale->max) {
-            number = onr_grid_number(scale, value);
-        } else if (!isfinite(value)) {
+        if (!isfinite(value)) {
             faults = ONR_FAULT_NOT_FINITE;
-            continue;
-        } else if (value < scale->min || value > scale->max) {
-            number = onr_grid_number(scale, wrap(field->desc, value));
+        } else if (value == scale->min || value == scale->max) {
+            *lanes = 0;
+        } else {
+            bool is_within = value > scale->min && value < scale->max;
+            *lanes = lane_of(scale, is_within ? value : wrap(field->desc, value));
         }
-        *lanes = number < scale->span ? (uint32_t)number : 0;
     }
     return faults;
+}
+
+/* Makes no call while the values need no wrapping. */
+static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
+                        uint32_t *lanes) {
+    const onr_scale *scale = &field->scale;
+    for (; count > 0; count--, values += sizeof(float), lanes++) {
+        double value = onr_load_real(values, sizeof(float));
+        if (!(value > scale->min && value < scale->max))
+            return capture_any(field, values, count, lanes);
+        *lanes = lane_of(scale, value);
+    }
+    return 0;
 }
 
 static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t count,

@@ -113,27 +113,26 @@ static uint32_t capture_quantised(const onr_field *field, const uint8_t *values,
     return faults;
 }
 
-/* The usual case, in a loop for each number of components: floats that take one lane each. A value
- * that is not strictly between the bounds is left to the general function. */
+static inline bool is_within(const onr_scale *scale, double value) {
+    return value > scale->min && value < scale->max;
+}
+
+/* The usual case: floats that take one lane each, strictly between the bounds. From the first value
+ * that is not, the general function takes over, so that this loop makes no call. */
 static inline uint32_t capture_floats(const onr_field *field, const uint8_t *values, uint32_t count,
                                       uint32_t *lanes, size_t components) {
     const onr_scale *scale = &field->scale;
-    uint32_t faults = 0;
     for (; count > 0; count--, values += components * sizeof(float), lanes += components) {
-        double value[3];
-        bool is_inside = true;
-        for (size_t i = 0; i < components; i++) {
-            value[i] = onr_load_real(values + i * sizeof(float), sizeof(float));
-            is_inside = is_inside && value[i] > scale->min && value[i] < scale->max;
-        }
-        if (!is_inside) {
-            faults |= capture_quantised(field, values, 1, lanes);
-            continue;
-        }
-        for (size_t i = 0; i < components; i++)
-            lanes[i] = (uint32_t)onr_grid_number(scale, value[i]);
+        double x = onr_load_real(values, sizeof(float));
+        double y = components > 1 ? onr_load_real(values + sizeof(float), sizeof(float)) : x;
+        double z = components > 2 ? onr_load_real(values + 2 * sizeof(float), sizeof(float)) : x;
+        if (!is_within(scale, x) || !is_within(scale, y) || !is_within(scale, z))
+            return capture_quantised(field, values, count, lanes);
+        lanes[0] = (uint32_t)onr_grid_number(scale, x);
+        if (components > 1) lanes[1] = (uint32_t)onr_grid_number(scale, y);
+        if (components > 2) lanes[2] = (uint32_t)onr_grid_number(scale, z);
     }
-    return faults;
+    return 0;
 }
 
 static uint32_t capture_float(const onr_field *field, const uint8_t *values, uint32_t count,
