@@ -4,7 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_BLOCK = 2, BLOCK_GROWTH = 4, LAST_BLOCK = 64, KEY_BITS = 21 };
+enum { FIRST_BLOCK = 2, BLOCK_GROWTH = 4, KEY_BITS = 21 };
+enum { LAST_BLOCK = 64 }; /* a search has a bit for each occupant */
 
 /* Beyond this, all coordinates along an axis are one. */
 #define LAST_CUBE 4e18
@@ -107,8 +108,9 @@ static void add_box(onr_search *search, const float a[3], const float b[3], doub
 void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3], const float b[3],
                       double reach) {
     search->grid = grid;
-    search->cell = NULL;
+    search->taken = search->added = 0;
     search->box_count = 0;
+    search->found = 0;
     if (grid->cubes.count == 0) return;
     bool is_close = true;
     for (uint32_t axis = 0; axis < grid->axes; axis++)
@@ -130,14 +132,37 @@ static bool advance(struct onr_box *box) {
     return false;
 }
 
-const onr_cell *onr_search_next(onr_search *search) {
-    const onr_cell *cell = search->cell ? search->cell->older : NULL;
-    while (!cell && search->box_count > 0) {
+static void wait_for(onr_search *search, const onr_cell *cell) {
+    if (!cell) return;
+    ONR_PREFETCH(cell);
+    search->waiting[search->added++ % ONR_SEARCH_BLOCKS] = cell;
+}
+
+static const onr_cell *next_block(onr_search *search) {
+    while (search->box_count > 0 && search->added - search->taken < ONR_SEARCH_BLOCKS) {
         struct onr_box *box = &search->boxes[search->box_count - 1];
-        cell = onr_map_get(&search->grid->cubes, key_of(box->next));
+        wait_for(search, onr_map_get(&search->grid->cubes, key_of(box->next)));
         if (!advance(box)) search->box_count--;
     }
-    if (cell) ONR_PREFETCH(cell->older);
-    search->cell = cell;
+    if (search->taken == search->added) return NULL;
+    const onr_cell *cell = search->waiting[search->taken++ % ONR_SEARCH_BLOCKS];
+    wait_for(search, cell->older);
     return cell;
+}
+
+bool onr_search_refill(onr_search *search) {
+    onr_shell shell = search->shell;
+    for (const onr_cell *cell; (cell = next_block(search));) {
+        /* No branch, since which of them lie in the shell cannot be predicted. */
+        uint64_t found = 0;
+        for (const onr_occupant *at = cell->occupants + cell->count; at > cell->occupants;) {
+            float squared = onr_distance_squared((--at)->anchor, shell.centre);
+            found += found + (uint64_t)((squared >= shell.inner_squared) &
+                                        (squared <= shell.outer_squared));
+        }
+        search->cell = cell;
+        search->found = found;
+        if (found) return true;
+    }
+    return false;
 }

@@ -45,9 +45,29 @@ void onr_grid_rebind(onr_body *body);
 /* Touches no body. */
 void onr_grid_release(onr_heap *heap, onr_grid *grid);
 
+static inline float onr_distance_squared(const float a[3], const float b[3]) {
+    float x = a[0] - b[0];
+    float y = a[1] - b[1];
+    float z = a[2] - b[2];
+    return x * x + y * y + z * z;
+}
+
+/* What lies between two spheres, or on them. */
+typedef struct onr_shell {
+    float centre[3];
+    float inner_squared, outer_squared;
+} onr_shell;
+
+enum { ONR_SEARCH_BLOCKS = 16 };
+
 typedef struct onr_search {
-    const onr_grid *grid;
+    onr_shell shell; /* the caller's to set: nothing outside it is found */
     const onr_cell *cell;
+    uint64_t found; /* a bit for each of its occupants that is yet to be returned */
+    const onr_grid *grid;
+    /* A ring of the blocks that are next, so that several are on their way from memory at once. */
+    const onr_cell *waiting[ONR_SEARCH_BLOCKS];
+    uint32_t taken, added;
     struct onr_box {
         int64_t low[3], high[3], next[3];
     } boxes[2];
@@ -59,7 +79,15 @@ typedef struct onr_search {
 void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3], const float b[3],
                       double reach);
 
+/* For onr_search_next. False at the end. */
+bool onr_search_refill(onr_search *search);
+
 /* NULL at the end. The order follows only from what was put and taken. */
-const onr_cell *onr_search_next(onr_search *search);
+static inline const onr_occupant *onr_search_next(onr_search *search) {
+    if (!search->found && !onr_search_refill(search)) return NULL;
+    uint32_t place = onr_lowest_bit(search->found);
+    search->found &= search->found - 1;
+    return &search->cell->occupants[place];
+}
 
 #endif

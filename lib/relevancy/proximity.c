@@ -18,7 +18,7 @@
 #define SLACK 0.015F
 #define ENTER 1.031F
 #define LEAVE 1.068F
-#define REACH 1.07
+#define REACH 1.07F /* LEAVE, with room for rounding */
 
 #define TIER_SPREAD 1.5F /* a tier takes radii within this factor of its first */
 #define EYE_CUBE 2.25 /* eyes are few and searched often, so that a search takes 2 cubes a side */
@@ -57,10 +57,6 @@ static float square(float value) {
     return value * value;
 }
 
-static inline float distance_squared(const float a[3], const float b[3]) {
-    return square(a[0] - b[0]) + square(a[1] - b[1]) + square(a[2] - b[2]);
-}
-
 /* How many thresholds a distance is beyond. */
 enum zone { ZONE_NEAR, ZONE_BETWEEN, ZONE_FAR };
 
@@ -77,7 +73,7 @@ static float nearest_squared(const onr_body *body, uint32_t viewer) {
     if (!body->cell || viewer >= tier_of(body)->viewers.count) return nearest;
     const eye_list *eyes = &tier_of(body)->viewers.items[viewer];
     for (uint32_t i = 0; i < eyes->count; i++) {
-        float squared = distance_squared(body->anchor, anchor_of(&eyes->items[i].body));
+        float squared = onr_distance_squared(body->anchor, anchor_of(&eyes->items[i].body));
         nearest = ONR_MIN(nearest, squared);
     }
     return nearest;
@@ -97,11 +93,22 @@ float onr_proximity_remoteness(const onr_proximity *proximity, const onr_body *b
     return isfinite(squared) ? sqrtf(squared) / body->radius : 1;
 }
 
-/* For a body that has come into `zone` of one of the viewer's eyes. Another may still keep it. */
-static void cross(const onr_proximity *proximity, onr_body *body, uint32_t viewer, int zone) {
-    if (zone == ZONE_BETWEEN) return;
-    if (zone == ZONE_FAR && onr_proximity_is_near(proximity, body, viewer, true)) return;
-    proximity->report(proximity->context, body, viewer, zone == ZONE_NEAR);
+/* A move can change a pair's zone only if it ends within its own length of a threshold. */
+static onr_shell shell_of(const float from[3], const float to[3], float least_radius,
+                          float most_radius) {
+    float length = sqrtf(onr_distance_squared(from, to));
+    if (!isfinite(length)) return (onr_shell){{0}, 0, INFINITY};
+    length *= 1.001F; /* for its own rounding */
+    float inner = least_radius - length;
+    return (onr_shell){
+        {to[0], to[1], to[2]}, inner > 0 ? square(inner) : 0, square(most_radius * REACH + length)};
+}
+
+/* The zone that a move brought a pair into, or ZONE_BETWEEN if there is nothing to report. */
+static int zone_entered(const float other[3], float radius, const float from[3],
+                        const float to[3]) {
+    int zone = zone_of(onr_distance_squared(other, to), radius);
+    return zone == zone_of(onr_distance_squared(other, from), radius) ? ZONE_BETWEEN : zone;
 }
 
 /* Reports what a body's move did to the eyes of a tier. */
@@ -109,28 +116,29 @@ static void sweep_eyes(const onr_proximity *proximity, const tier *level, onr_bo
                        float radius, const float from[3], const float to[3]) {
     onr_search search;
     onr_search_start(&search, &level->eyes, from, to, radius * REACH);
-    for (const onr_cell *cell; (cell = onr_search_next(&search));) {
-        for (uint32_t i = 0; i < cell->count; i++) {
-            const onr_occupant *other = &cell->occupants[i];
-            int zone = zone_of(distance_squared(other->anchor, to), radius);
-            if (zone != zone_of(distance_squared(other->anchor, from), radius))
-                cross(proximity, body, ONR_CONTAINER(other->body, eye, body)->viewer, zone);
-        }
+    search.shell = shell_of(from, to, radius, radius);
+    for (const onr_occupant *other; (other = onr_search_next(&search));) {
+        int zone = zone_entered(other->anchor, radius, from, to);
+        if (zone == ZONE_BETWEEN) continue;
+        uint32_t viewer = ONR_CONTAINER(other->body, eye, body)->viewer;
+        if (zone == ZONE_NEAR || !onr_proximity_is_near(proximity, body, viewer, true))
+            proximity->report(proximity->context, body, viewer, zone == ZONE_NEAR);
     }
 }
 
 /* Reports what an eye's move did to the bodies of its tier. */
 static void sweep_bodies(const onr_proximity *proximity, const tier *level, uint32_t viewer,
                          const float from[3], const float to[3]) {
+    bool is_only_eye = level->viewers.items[viewer].count == 1;
     onr_search search;
     onr_search_start(&search, &level->bodies, from, to, level->most_radius * REACH);
-    for (const onr_cell *cell; (cell = onr_search_next(&search));) {
-        for (uint32_t i = 0; i < cell->count; i++) {
-            const onr_occupant *other = &cell->occupants[i];
-            int zone = zone_of(distance_squared(other->anchor, to), other->radius);
-            if (zone != zone_of(distance_squared(other->anchor, from), other->radius))
-                cross(proximity, other->body, viewer, zone);
-        }
+    search.shell = shell_of(from, to, level->least_radius, level->most_radius);
+    for (const onr_occupant *other; (other = onr_search_next(&search));) {
+        int zone = zone_entered(other->anchor, other->radius, from, to);
+        if (zone == ZONE_BETWEEN) continue;
+        if (zone == ZONE_NEAR || is_only_eye ||
+            !onr_proximity_is_near(proximity, other->body, viewer, true))
+            proximity->report(proximity->context, other->body, viewer, zone == ZONE_NEAR);
     }
 }
 
