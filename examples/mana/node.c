@@ -81,10 +81,11 @@ static status wait_for_work(node *nodes, size_t count, program *p) {
     onrep_error error;
     if (count > 1) {
         uv_sleep(SHARED_FRAME_MS);
-        uv_run(&p->loop, UV_RUN_NOWAIT);
     } else if (onrep_udp_wait(nodes->udp, 0.1, &error) != ONREP_OK) {
         return fail(&error);
     }
+    /* A machine too busy ever to sleep must still hear Ctrl-C. */
+    uv_run(&p->loop, UV_RUN_NOWAIT);
     return STATUS_OK;
 }
 

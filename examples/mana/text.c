@@ -52,8 +52,7 @@ void text_number_name(char name[NAME_SIZE], const char *stem, unsigned number) {
     size_t room = NAME_SIZE - 1 - (size_t)snprintf(NULL, 0, "-%u", number);
     size_t length = strlen(stem) < room ? strlen(stem) : room;
     while (length > 0 && is_continuation(stem[length])) length--;
-    memcpy(name, stem, length);
-    snprintf(name + length, NAME_SIZE - length, "-%u", number);
+    snprintf(name, NAME_SIZE, "%.*s-%u", (int)length, stem, number);
 }
 
 static void print_escaped(FILE *out, const char *text, const char *needs_backslash) {
