@@ -82,16 +82,17 @@ static bool check_end(const target *at, wanted kind, onrep_error *error) {
     return !at->is_vector || fail(at, error, "the path needs a step for the component");
 }
 
-/* `has_pointers` says whether the caller was given all that it needs. Any failure is
- * ONREP_ERROR_ARGUMENT. */
-static bool follow(const onrep_path *given, wanted kind, bool has_pointers, target *at,
-                   onrep_error *error) {
+static onrep_result refuse_null(onrep_error *error) {
+    return onr_fail(error, ONREP_ERROR_ARGUMENT, "the data, or the pointer to the value, is NULL");
+}
+
+/* Any failure is ONREP_ERROR_ARGUMENT. */
+static bool follow(const onrep_path *given, wanted kind, target *at, onrep_error *error) {
     onrep_path path;
     if (ONR_READ_DESC(onrep_path, &path, given, error) != ONREP_OK) return false;
-    if (!has_pointers || !path.layout || !path.steps || path.depth == 0) {
-        onr_fail(error, ONREP_ERROR_ARGUMENT, "%s",
-                 has_pointers ? "onrep_path: it needs a layout and at least one step"
-                              : "the data, or the pointer to the value, is NULL");
+    if (!path.layout || !path.steps || path.depth == 0) {
+        onr_fail(error, ONREP_ERROR_ARGUMENT,
+                 "onrep_path: it needs a layout and at least one step");
         return false;
     }
     at->offset = 0;
@@ -115,7 +116,8 @@ static bool can_hold(const target *at, uint64_t value) {
 onrep_result onrep_get_int(const void *data, const onrep_path *path, int64_t *value,
                            onrep_error *error) {
     target at;
-    if (!follow(path, AN_INTEGER, data && value, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data || !value) return refuse_null(error);
+    if (!follow(path, AN_INTEGER, &at, error)) return ONREP_ERROR_ARGUMENT;
     uint64_t bits = onr_load_unsigned((const uint8_t *)data + at.offset, at.size);
     bits = (bits ^ sign_bit(&at)) - sign_bit(&at);
     memcpy(value, &bits, sizeof bits);
@@ -124,7 +126,8 @@ onrep_result onrep_get_int(const void *data, const onrep_path *path, int64_t *va
 
 onrep_result onrep_set_int(void *data, const onrep_path *path, int64_t value, onrep_error *error) {
     target at;
-    if (!follow(path, AN_INTEGER, data != NULL, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data) return refuse_null(error);
+    if (!follow(path, AN_INTEGER, &at, error)) return ONREP_ERROR_ARGUMENT;
     if (!can_hold(&at, (uint64_t)value)) {
         return onr_fail(error, ONREP_ERROR_VALUE, "field \"%s\": %s cannot hold %" PRId64,
                         at.desc->name, at.type->name, value);
@@ -136,14 +139,16 @@ onrep_result onrep_set_int(void *data, const onrep_path *path, int64_t value, on
 onrep_result onrep_get_real(const void *data, const onrep_path *path, double *value,
                             onrep_error *error) {
     target at;
-    if (!follow(path, A_REAL, data && value, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data || !value) return refuse_null(error);
+    if (!follow(path, A_REAL, &at, error)) return ONREP_ERROR_ARGUMENT;
     *value = onr_load_real((const uint8_t *)data + at.offset, at.size);
     return ONREP_OK;
 }
 
 onrep_result onrep_set_real(void *data, const onrep_path *path, double value, onrep_error *error) {
     target at;
-    if (!follow(path, A_REAL, data != NULL, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data) return refuse_null(error);
+    if (!follow(path, A_REAL, &at, error)) return ONREP_ERROR_ARGUMENT;
     if (at.size == sizeof(float) && isfinite(value) && fabs(value) > FLT_MAX) {
         return onr_fail(error, ONREP_ERROR_VALUE, "field \"%s\": a float cannot hold %g",
                         at.desc->name, value);
@@ -155,7 +160,8 @@ onrep_result onrep_set_real(void *data, const onrep_path *path, double value, on
 onrep_result onrep_get_bytes(const void *data, const onrep_path *path, const void **bytes,
                              uint32_t *length, onrep_error *error) {
     target at;
-    if (!follow(path, SOME_BYTES, data && bytes && length, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data || !bytes || !length) return refuse_null(error);
+    if (!follow(path, SOME_BYTES, &at, error)) return ONREP_ERROR_ARGUMENT;
     const uint8_t *value = (const uint8_t *)data + at.offset;
     *bytes = value;
     *length = at.size;
@@ -175,8 +181,8 @@ static void store_count(void *data, const target *at, uint32_t count) {
 onrep_result onrep_set_bytes(void *data, const onrep_path *path, const void *bytes, uint32_t length,
                              onrep_error *error) {
     target at;
-    if (!follow(path, SOME_BYTES, data && (bytes || length == 0), &at, error))
-        return ONREP_ERROR_ARGUMENT;
+    if (!data || (!bytes && length > 0)) return refuse_null(error);
+    if (!follow(path, SOME_BYTES, &at, error)) return ONREP_ERROR_ARGUMENT;
     bool is_string = at.desc->type == ONREP_STRING;
     uint32_t room = is_string ? at.size - 1 : at.size;
     if (length > room) {
@@ -197,7 +203,8 @@ onrep_result onrep_set_bytes(void *data, const onrep_path *path, const void *byt
 onrep_result onrep_get_count(const void *data, const onrep_path *path, uint32_t *count,
                              onrep_error *error) {
     target at;
-    if (!follow(path, A_COUNT, data && count, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data || !count) return refuse_null(error);
+    if (!follow(path, A_COUNT, &at, error)) return ONREP_ERROR_ARGUMENT;
     *count = onr_units_in_use(at.desc, (const uint8_t *)data + at.parent);
     return ONREP_OK;
 }
@@ -205,7 +212,8 @@ onrep_result onrep_get_count(const void *data, const onrep_path *path, uint32_t 
 onrep_result onrep_set_count(void *data, const onrep_path *path, uint32_t count,
                              onrep_error *error) {
     target at;
-    if (!follow(path, A_COUNT, data != NULL, &at, error)) return ONREP_ERROR_ARGUMENT;
+    if (!data) return refuse_null(error);
+    if (!follow(path, A_COUNT, &at, error)) return ONREP_ERROR_ARGUMENT;
     if (!at.desc->count_size) {
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "field \"%s\": the array has no count",
                         at.desc->name);

@@ -1,17 +1,10 @@
 /* Proximity against brute force: what its reports add up to must match the true distances. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "base/random.h"
 #include "relevancy/proximity.h"
+#include "support/test.h"
 
 enum { BODIES = 300, VIEWERS = 6, POINTS = 6 };
 

@@ -48,7 +48,3 @@ uint32_t carry(const onr_field *field, const void *from, void *to) {
     free(lanes);
     return faults;
 }
-
-void assert_says(const onrep_error *error, const char *words) {
-    if (!strstr(error->message, words)) fail_msg("\"%s\" lacks \"%s\"", error->message, words);
-}

@@ -1,16 +1,9 @@
 /* Small schemas for tests, and the trip of a value through its lanes. */
-#ifndef TESTS_SCHEMA_DECLARE_H
-#define TESTS_SCHEMA_DECLARE_H
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <string.h>
+#ifndef ONREP_TESTS_SCHEMA_DECLARE_H
+#define ONREP_TESTS_SCHEMA_DECLARE_H
 
 #include "schema/lanes.h"
+#include "support/test.h"
 
 /* A field "x" at offset 0, unless the other members say otherwise. */
 #define FIELD_X(...)                                                                               \
@@ -30,6 +23,5 @@ const onr_field *first_field(const onrep_schema *schema);
 uint32_t carry(const onr_field *field, const void *from, void *to);
 
 const onr_lane *lane_shape(const onr_field *field, uint32_t lane);
-void assert_says(const onrep_error *error, const char *words);
 
 #endif

@@ -21,7 +21,7 @@ static void refuse_fields(const onrep_field_desc *fields, uint32_t count, const 
     onrep_error error = {0};
     if (try_fields(fields, count, 64, defaults, &error)) fail_msg("accepted: %s", words);
     assert_int_not_equal(error.code, ONREP_OK);
-    assert_says(&error, words);
+    assert_contains(error.message, words);
 }
 
 static void refuse_field(onrep_field_desc field, const char *words) {
@@ -31,8 +31,8 @@ static void refuse_field(onrep_field_desc field, const char *words) {
 static void refuse_class(onrep_class_desc type, const char *words) {
     onrep_error error = {0};
     if (try_class(type, &error)) fail_msg("accepted: %s", words);
-    assert_says(&error, "class \"thing\"");
-    assert_says(&error, words);
+    assert_contains(error.message, "class \"thing\"");
+    assert_contains(error.message, words);
 }
 
 static void refuse_rpc(onrep_rpc_desc rpc, const char *words) {

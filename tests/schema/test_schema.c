@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "onrep/value.h"
+#include "support/counting_allocator.h"
 
 typedef struct slot {
     int8_t id;
@@ -165,7 +165,7 @@ static void a_schema_reads_back_with_its_defaults_filled_in(void **state) {
     assert_string_equal(onrep_struct_field(slots->members, AT, NULL)->name, "at");
     assert_int_equal(onrep_class_rpc(type, 0, NULL)->args->field_count, MEMBERS);
     assert_null(onrep_schema_class(*state, 1, &error));
-    assert_says(&error, "no class 1");
+    assert_contains(error.message, "no class 1");
     assert_null(onrep_class_rpc(type, 1, NULL));
     assert_null(onrep_struct_field(type->state, FIELDS, NULL));
     assert_null(onrep_struct_field(NULL, 0, NULL));
@@ -233,37 +233,20 @@ static void a_wrong_path_or_value_changes_nothing(void **state) {
     assert_memory_equal(&h, zeros, sizeof h);
 }
 
-typedef struct ledger {
-    size_t bytes;
-    int until_failure;
-} ledger;
-
-static void *allocate(void *context, size_t bytes) {
-    ledger *book = context;
-    if (book->until_failure-- == 0) return NULL;
-    book->bytes += bytes;
-    return malloc(bytes);
-}
-
-static void release(void *context, void *memory, size_t bytes) {
-    ((ledger *)context)->bytes -= bytes;
-    free(memory);
-}
-
 static void failing_each_allocation_leaks_nothing(void **state) {
     plan p;
     draw(&p);
-    ledger book = {0};
-    p.schema.allocator =
-        ONREP_DESC(onrep_allocator, .allocate = allocate, .release = release, .context = &book);
-    for (int turn = 0; book.until_failure <= 0; turn++) {
+    counting_allocator counter;
+    p.schema.allocator = &counter.allocator;
+    for (uint64_t turn = 1; turn == 1 || counter.failures > 0; turn++) {
+        counting_allocator_init(&counter);
+        counter.fail_at = turn;
         onrep_error error;
-        book.until_failure = turn;
         onrep_schema *schema = onrep_schema_create(&p.schema, &error);
         assert_true(schema ? onrep_schema_hash(schema) == onrep_schema_hash(*state)
                            : error.code == ONREP_ERROR_MEMORY);
         onrep_schema_destroy(schema);
-        assert_int_equal(book.bytes, 0);
+        assert_int_equal(counter.live_bytes, 0);
     }
 }
 
