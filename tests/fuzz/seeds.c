@@ -22,8 +22,8 @@ void write_seeds(bool is_server) {
         SETTING_NULL_CIPHER,
         SETTING_NULL_CIPHER | SETTING_GUARDED,
         SETTING_PLAIN,
-        SETTING_PLAIN | SETTING_GUARDED | SETTING_MANUAL,
-        SETTING_PLAIN | SETTING_TIGHT,
+        SETTING_NULL_CIPHER | SETTING_MANUAL,
+        SETTING_NULL_CIPHER | SETTING_TIGHT,
     };
     static const uint32_t lengths[] = {12, 16, 24, 60};
     static script datagrams, messages;

@@ -1,0 +1,69 @@
+/* A real server on loopback for the Python client. Each player gets an actor, and what it says
+ * through that actor's Server RPC comes back in capitals through its Client RPC.
+ *
+ * It prints its port, public key and schema hash, then a line for each player that goes. */
+#include <ctype.h>
+#include <stdio.h>
+
+#include "onrep/onrep.h"
+
+enum { SAY, HEAR, LIFETIME_SECONDS = 120 };
+
+typedef struct line {
+    char text[4000];
+} line;
+
+static void say(onrep_world *world, const onrep_event *event) {
+    line answer = *(const line *)event->data;
+    for (char *at = answer.text; *at; at++) *at = (char)toupper((unsigned char)*at);
+    onrep_call(world, event->actor, HEAR, &answer);
+}
+
+static void on_event(onrep_world *world, const onrep_event *event) {
+    if (event->type == ONREP_EVENT_PEER_JOINED)
+        onrep_spawn(world, 0, ONREP_DESC(onrep_spawn_desc, .owner = event->peer));
+    if (event->type == ONREP_EVENT_PEER_LEFT || event->type == ONREP_EVENT_PEER_REFUSED) {
+        printf("%s: %s\n", onrep_reason_name(event->reason), event->text);
+        fflush(stdout);
+    }
+}
+
+static const onrep_field_desc line_fields[] = {ONREP_FIELD(line, text, ONREP_STRING)};
+static const onrep_rpc_desc rpcs[] = {
+    ONREP_RPC("say", ONREP_RPC_SERVER, ONREP_ARGS(line, line_fields), .handler = say),
+    ONREP_RPC("hear", ONREP_RPC_CLIENT, ONREP_ARGS(line, line_fields)),
+};
+static const onrep_class_desc classes[] = {ONREP_CLASS("speaker", ONREP_RPCS(rpcs))};
+
+static void serve(const onrep_schema *schema, onrep_world *world, onrep_udp *udp) {
+    uint8_t key[ONREP_KEY_BYTES];
+    onrep_server_key(world, key);
+    printf("%u ", onrep_udp_port(udp));
+    for (uint32_t i = 0; i < ONREP_KEY_BYTES; i++) printf("%02x", key[i]);
+    printf(" %llu\n", (unsigned long long)onrep_schema_hash(schema));
+    fflush(stdout);
+    while ((double)onrep_tick(world) * onrep_tick_seconds(world) < LIFETIME_SECONDS) {
+        onrep_udp_wait(udp, 1, NULL);
+        onrep_udp_receive(udp, NULL);
+        onrep_dispatch(world);
+        while (onrep_next_tick(world)) continue;
+        onrep_udp_send(udp, NULL);
+    }
+}
+
+int main(void) {
+    onrep_error error = {0};
+    onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
+    const onrep_world_desc *desc =
+        ONREP_DESC(onrep_world_desc, .mode = ONREP_MODE_DEDICATED, .schema = schema,
+                   .password = "sesame", .on_event = on_event);
+    onrep_world *world = schema ? onrep_world_create(desc, &error) : NULL;
+    const onrep_udp_desc *where = ONREP_DESC(onrep_udp_desc, .address = "127.0.0.1");
+    onrep_udp *udp = world ? onrep_udp_open(world, where, &error) : NULL;
+    if (udp) serve(schema, world, udp);
+    if (!udp) fprintf(stderr, "%s\n", error.message);
+    onrep_udp_close(udp);
+    onrep_world_destroy(world);
+    onrep_schema_destroy(schema);
+    return error.code != ONREP_OK;
+}
