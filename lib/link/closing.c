@@ -30,7 +30,7 @@ void onr_decline(onr_endpoint *endpoint, const onr_session *session, const onrep
 }
 
 static onr_time deadline_of(const onr_link *link) {
-    if (link->phase == ONR_LINK_OPEN) return link->heard_at + link->timeout;
+    if (link->phase == ONR_LINK_OPEN) return link->silent_since + link->timeout;
     if (link->phase == ONR_LINK_LEAVING) return link->closed_at + LONGEST_LEAVING;
     return ONR_MIN(link->progress_at + link->timeout, link->closed_at + LONGEST_DRAIN);
 }

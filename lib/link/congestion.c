@@ -3,13 +3,8 @@
  * A packet that left with F bytes in flight and took a round trip of R shows that the path carries
  * F / R. The window is what that rate needs for the round trip with no queue, plus a little slack.
  * While there is no queue the slack makes the window grow, and once there is one it is the size of
- * the queue, so the window never overshoots by more.
- *
- * A queue too shallow to show as delay shows as loss. Loss that goes on after the window is cut is
- * not this link's doing, and is tolerated from then on. */
+ * the queue, so the window never overshoots by more. */
 #include "link/congestion.h"
-
-#include <math.h>
 
 enum {
     PACKET = 1200,
@@ -18,17 +13,15 @@ enum {
     FIRST_WINDOW = 5 * PACKET,
     FIRST_RATE = 45000,
     MOST_RATE = 8000000, /* a pass's packets must fit the reach of its acks */
-    SPARE_BYTES = 600,
-    SPELL_PACKETS = 24,
+    SPARE_BYTES = 300,
     SLOW_ROUNDS = 4,
     TEST_ROUNDS = 2
 };
 
-#define NO_SAMPLE (1000 * ONR_SECOND)
 #define LEAST_SLACK (30 * ONR_MILLISECOND)
 #define TEST_INTERVAL (5 * ONR_SECOND)
-#define BURST_TIME (40 * ONR_MILLISECOND)
-#define MOST_RANDOM_LOSS 0.35F
+#define TICK_BURST (50 * ONR_MILLISECOND)
+#define LONGEST_GUESS (300 * ONR_MILLISECOND) /* a handshake's round trip may include retries */
 
 static uint32_t bounded(int64_t window) {
     return (uint32_t)ONR_MAX(ONR_MIN(window, MOST_WINDOW), LEAST_WINDOW);
@@ -36,30 +29,36 @@ static uint32_t bounded(int64_t window) {
 
 static void set_rate(onr_congestion *control, onr_time round_trip) {
     int64_t rate = control->window * (ONR_SECOND * 5 / 4) / ONR_MAX(round_trip, ONR_MILLISECOND);
-    control->rate = (uint32_t)ONR_MAX(ONR_MIN(rate, MOST_RATE), PACKET);
+    rate = ONR_MIN(rate, ONR_MIN(control->loss.ceiling, MOST_RATE));
+    control->rate = (uint32_t)ONR_MAX(rate, PACKET);
 }
 
 void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_trip) {
-    *control = (onr_congestion){
-        .window = bounded(ONR_MAX(FIRST_RATE * round_trip / ONR_SECOND, FIRST_WINDOW)),
-        .pace = {LEAST_WINDOW * ONR_SECOND},
-        .base = NO_SAMPLE,
-        .round_start = now,
-        .round_least = NO_SAMPLE,
-        .spell_start = now,
-        .ceiling = MOST_WINDOW,
-        .tested_at = now - TEST_INTERVAL};
-    set_rate(control, round_trip);
+    onr_time guess = ONR_MIN(round_trip, LONGEST_GUESS);
+    *control =
+        (onr_congestion){.window = bounded(ONR_MAX(FIRST_RATE * guess / ONR_SECOND, FIRST_WINDOW)),
+                         .pace = {PACKET * ONR_SECOND},
+                         .base = round_trip,
+                         .round_start = now,
+                         .tested_at = now - TEST_INTERVAL};
+    onr_loss_start(&control->loss, now);
+    set_rate(control, guess);
 }
 
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
-                             uint32_t silences) {
-    int64_t burst = control->rate * ONR_MAX(elapsed, BURST_TIME) / ONR_SECOND;
-    onr_bucket_fill(&control->pace, control->rate, elapsed, ONR_MAX(burst, LEAST_WINDOW));
+                             uint32_t silences, bool is_bulk) {
+    /* A tick's state comes all at once, however many passes lie between ticks. */
+    int64_t burst = control->rate * (is_bulk ? elapsed : elapsed + TICK_BURST) / ONR_SECOND;
+    onr_bucket_fill(&control->pace, control->rate, elapsed, burst + PACKET);
     control->passes++;
     uint32_t window = control->window;
-    if (control->test_rounds > 0) window /= 2;
-    if (silences > 0) window = ONR_MAX(window >> ONR_MIN(silences, 16), LEAST_WINDOW);
+    if (control->test_rounds > 0) {
+        window /= 2;
+    } else if (!is_bulk && !control->was_held) {
+        /* Lost acks must not hold up a game. The pace still bounds what it sends. */
+        window *= 2;
+    }
+    if (silences > 1) window = ONR_MAX(window >> ONR_MIN(silences, 16), LEAST_WINDOW);
     return ONR_MIN((int64_t)window - in_flight, onr_bucket_level(&control->pace));
 }
 
@@ -67,72 +66,68 @@ static onr_time slack_of(const onr_congestion *control) {
     return ONR_MAX(control->base / 4, LEAST_SLACK);
 }
 
-/* A longer route, or another's traffic, looks like a queue of this link's. So when delay lasts, the
- * window is halved for a moment: if the delay stays, it belongs to the base. */
-static void test_base(onr_congestion *control, onr_time now, bool was_held) {
-    if (control->test_rounds > 0) {
-        if (--control->test_rounds > 0) return;
-        if (control->round_least > control->before_test - control->before_test / 10)
-            control->base = ONR_MIN(control->round_least, control->before_test);
-        return;
-    }
-    if (!was_held || control->round_least <= control->base + slack_of(control)) {
-        control->slow_rounds = 0;
-    } else if (control->slow_rounds < SLOW_ROUNDS) {
-        control->slow_rounds++;
-    } else if (now - control->tested_at >= TEST_INTERVAL) {
-        control->before_test = control->round_least;
-        control->tested_at = now;
-        control->test_rounds = TEST_ROUNDS;
-        control->slow_rounds = 0;
-    }
+static void finish_test(onr_congestion *control, onr_time mean) {
+    bool has_fallen = mean < control->slow_mean - control->slow_mean / 10;
+    control->base = ONR_MIN(mean, has_fallen ? control->base : control->slow_mean);
 }
 
-static void judge_loss(onr_congestion *control, onr_time now, bool was_held) {
-    float count = (float)(control->arrived + control->lost);
-    float loss = (float)control->lost / count;
-    float usual = control->random_loss;
-    float noise = 0.02F + 1.5F * sqrtf(usual * (1 - usual) / count);
-    bool should_cut = loss > (was_held ? usual + noise : MOST_RANDOM_LOSS + 0.1F);
-    if (control->has_just_cut || !should_cut) {
-        usual += (loss - usual) * (control->has_just_cut ? 0.5F : 0.125F);
-        control->random_loss = ONR_MIN(usual, MOST_RANDOM_LOSS);
+/* A longer route, or another's traffic, looks like a queue of this link's. A delay belongs to the
+ * base if it stays level while the game sends all that it likes, or stays when the window is at its
+ * least or is halved for a moment. */
+static void doubt_base(onr_congestion *control, onr_time now, onr_time mean, bool was_held) {
+    if (control->window == LEAST_WINDOW) {
+        control->base += (mean - control->base) / 2;
+        return;
     }
-    if (should_cut) {
-        float kept = 0.9F * (1 - loss) / (1 - control->random_loss);
-        control->ceiling = bounded((int64_t)((float)control->window * ONR_MAX(kept, 0.5F)));
-        control->window = ONR_MIN(control->window, control->ceiling);
-        control->spell_start = now;
+    if (control->slow_rounds < SLOW_ROUNDS) {
+        if (control->slow_rounds++ == 0) control->slow_mean = mean;
+        return;
+    }
+    if (now - control->tested_at < TEST_INTERVAL) return;
+    control->slow_rounds = 0;
+    if (!was_held && mean > control->slow_mean + LEAST_SLACK / 2) return;
+    control->tested_at = now;
+    control->slow_mean = mean;
+    if (was_held) {
+        control->test_rounds = TEST_ROUNDS;
     } else {
-        control->ceiling = bounded(control->ceiling + control->ceiling / 8);
+        control->base = mean;
     }
-    control->has_just_cut = should_cut;
-    control->arrived = control->lost = 0;
 }
 
 static void end_round(onr_congestion *control, onr_time now) {
+    onr_time mean = control->round_sum / control->round_samples;
+    bool is_slow = mean > control->base + slack_of(control);
     /* A game that sends less than it may learns nothing of what the path could carry. */
     bool was_held = control->held_passes * 2 > control->passes;
-    if (was_held && control->test_rounds == 0) {
-        uint32_t gentle = control->window - control->window / 4;
-        control->window = ONR_MIN(control->window, bounded(ONR_MAX(control->round_target, gentle)));
+    control->was_held = was_held;
+    if (control->test_rounds > 0) {
+        if (--control->test_rounds == 0) finish_test(control, mean);
+    } else if (is_slow) {
+        uint32_t target = ONR_MAX(control->round_target, control->window - control->window / 4);
+        if (was_held) control->window = ONR_MIN(control->window, bounded(target));
+        doubt_base(control, now, mean, was_held);
+    } else if (control->slow_rounds > 0) {
+        control->slow_rounds--;
     }
-    test_base(control, now, was_held);
-    if (control->arrived + control->lost >= SPELL_PACKETS) judge_loss(control, now, was_held);
+    onr_loss_judge(&control->loss, now, was_held);
     control->round_start = now;
-    control->round_least = NO_SAMPLE;
-    control->round_target = control->passes = control->held_passes = 0;
+    control->round_sum = 0;
+    control->round_samples = control->round_target = control->passes = control->held_passes = 0;
 }
 
 void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_sample *sample) {
-    control->base = ONR_MIN(control->base, sample->round_trip);
-    control->round_least = ONR_MIN(control->round_least, sample->round_trip);
-    onr_time allowed = control->base + slack_of(control);
-    onr_time taken = ONR_MAX(sample->round_trip, allowed / 2);
+    control->base = ONR_MIN(control->base, sample->smoothed);
+    control->round_sum += sample->round_trip;
+    control->round_samples++;
+    /* The slack is there for growth, and gives way as a queue builds. */
+    onr_time queue = sample->smoothed - control->base;
+    onr_time allowed = control->base + ONR_MAX(slack_of(control) - queue / 2, 0);
+    onr_time taken = ONR_MAX(sample->round_trip, allowed / 2 + 1);
     uint32_t target = bounded(sample->in_flight * allowed / taken + SPARE_BYTES);
     /* The best sample of a round counts, since jitter and frames only ever add delay. */
     control->round_target = ONR_MAX(control->round_target, target);
-    control->window = ONR_MAX(control->window, ONR_MIN(target, control->ceiling));
+    control->window = ONR_MAX(control->window, target);
     if (sample->sent_at >= control->round_start) end_round(control, now);
     set_rate(control, sample->smoothed);
 }

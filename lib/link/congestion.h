@@ -3,37 +3,34 @@
 #define ONR_LINK_CONGESTION_H
 
 #include "link/bucket.h"
+#include "link/loss.h"
 
 typedef struct onr_congestion {
     uint32_t window;
     uint32_t rate; /* bytes a second */
     onr_bucket pace;
-    onr_time base; /* the round trip with no queue */
+    onr_time base; /* the usual round trip with no queue */
 
     /* A round lasts until a packet that was sent in it is acknowledged. */
-    onr_time round_start, round_least;
-    uint32_t round_target;
+    onr_time round_start, round_sum;
+    uint32_t round_samples, round_target;
     uint32_t passes, held_passes;
+    bool was_held; /* in most passes of the last round */
 
-    /* Loss is judged over longer spells, which hold enough packets to tell. */
-    onr_time spell_start;
-    uint32_t arrived, lost;
-    uint32_t ceiling; /* what loss allows the window to be */
-    float random_loss;
-    bool has_just_cut;
+    onr_loss_guard loss;
 
     /* The test of whether a lasting delay is this link's own queue. */
     uint8_t slow_rounds, test_rounds;
-    onr_time tested_at, before_test;
+    onr_time tested_at, slow_mean;
 } onr_congestion;
 
-/* `round_trip` is a first guess. */
+/* `round_trip` is at least the path's. */
 void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_trip);
 
 /* Starts a pass, `elapsed` after the last. Returns the bytes that it may send. `silences` counts
- * the timeouts since the last ack. */
+ * the timeouts since the last ack. `is_bulk` tells that stream bytes wait to fill any room. */
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
-                             uint32_t silences);
+                             uint32_t silences, bool is_bulk);
 
 /* The pass had more to send than was allowed. */
 static inline void onr_congestion_held_back(onr_congestion *control) {
@@ -42,11 +39,6 @@ static inline void onr_congestion_held_back(onr_congestion *control) {
 
 static inline void onr_congestion_sent(onr_congestion *control, uint32_t size) {
     onr_bucket_spend(&control->pace, size, 2400);
-}
-
-/* The fate of a packet that was sent at `sent_at`. */
-static inline void onr_congestion_count(onr_congestion *control, onr_time sent_at, bool is_lost) {
-    if (sent_at >= control->spell_start) ++*(is_lost ? &control->lost : &control->arrived);
 }
 
 typedef struct onr_sample {

@@ -6,12 +6,16 @@
 
 #include "link/state.h"
 
+enum { MOST_HELLOS_AT_ONCE = 4 };
+
 #define STAGGER (250 * ONR_MILLISECOND)
 #define RETRY_INTERVAL (200 * ONR_MILLISECOND)
 
 typedef struct candidate {
     onrep_address address;
     onr_time due_at, challenged_at;
+    uint32_t prompt_hellos; /* since the clock last moved */
+    bool was_challenged;
     uint8_t cookie[ONR_COOKIE_BYTES];
 } candidate;
 
@@ -115,16 +119,20 @@ void onr_dialer_advance(onr_endpoint *endpoint) {
         return;
     }
     for (uint32_t i = 0; i < dialer->count; i++) {
+        dialer->candidates[i].prompt_hellos = 0;
         if (endpoint->now >= dialer->candidates[i].due_at)
             send_hello(endpoint, &dialer->candidates[i]);
     }
 }
 
+/* Each new cookie is tried at once, so that a forged one cannot shut out the server's. */
 static void take_challenge(onr_endpoint *endpoint, candidate *from, const uint8_t *cookie) {
-    bool is_first = sodium_is_zero(from->cookie, ONR_COOKIE_BYTES);
+    if (memcmp(from->cookie, cookie, ONR_COOKIE_BYTES) == 0) return;
     memcpy(from->cookie, cookie, ONR_COOKIE_BYTES);
-    if (!is_first) return;
-    from->challenged_at = endpoint->now;
+    if (!from->was_challenged) from->challenged_at = endpoint->now;
+    from->was_challenged = true;
+    if (from->prompt_hellos == MOST_HELLOS_AT_ONCE) return;
+    from->prompt_hellos++;
     send_hello(endpoint, from);
 }
 

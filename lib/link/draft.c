@@ -56,5 +56,7 @@ void onr_draft_send(onr_link *link, const onrep_address *to) {
     if (draft->flags & ONR_FLAGS_WANTING_ACK) {
         onr_congestion_sent(&link->congestion, size);
         link->asked_at = endpoint->now;
+        if (!link->awaits_answer) link->silent_since = endpoint->now;
+        link->awaits_answer = true;
     }
 }

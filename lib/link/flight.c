@@ -10,6 +10,7 @@ enum { MOST_PACKETS = 4096, MOST_BACKOFF = 2 };
 #define LEAST_PATIENCE (60 * ONR_MILLISECOND)
 
 void onr_flight_start(onr_flight *flight, onr_time now, onr_time round_trip) {
+    round_trip = ONR_MIN(round_trip, ONR_SECOND);
     *flight = (onr_flight){.next = 1,
                            .undecided = 1,
                            .acked_at = now,
@@ -54,7 +55,7 @@ static void decide_next(onr_link *link) {
     if (is_overtaken || packet->flags & ONR_FLAGS_WANTING_ACK) count_fate(link, packet, is_lost);
     /* In order of sending, or else arrivals would be counted sooner than losses. */
     if (is_overtaken && packet->flags & ONR_FLAGS_WANTING_ACK)
-        onr_congestion_count(&link->congestion, packet->time, is_lost);
+        onr_loss_count(&link->congestion.loss, packet->time, packet->size, is_lost);
     if (!is_lost) return;
     packet->fate = LOST;
     land(flight, packet);
@@ -93,6 +94,7 @@ void onr_flight_add(onr_link *link, uint32_t flags, uint32_t size, const onr_ran
     *packet = (onr_sent){.time = link->endpoint->now,
                          .total = flight->total,
                          .in_flight = onr_flight_bytes(flight),
+                         .size = (uint16_t)size,
                          .range_count = (uint8_t)range_count,
                          .flags = (uint8_t)flags};
     if (range_count > 0) packet->first_range = flight->ranges_dropped + flight->ranges.count;
@@ -114,10 +116,18 @@ static void measure(onr_link *link, const onr_sent *packet, onr_time delay) {
     flight->round_trip += error / 8;
     flight->deviation += (ONR_MAX(error, -error) - flight->deviation) / 4;
     if (!(packet->flags & ONR_FLAGS_WANTING_ACK)) return;
+    flight->lateness -= flight->lateness / 256;
     flight->ack_delay = ONR_MAX(delay, flight->ack_delay - flight->ack_delay / 16);
     onr_congestion_sample(
         &link->congestion, now,
         &(onr_sample){packet->time, sample, flight->round_trip, packet->in_flight});
+}
+
+/* An overtaken packet was given up too soon. */
+static void note_lateness(onr_link *link, const onr_sent *packet) {
+    onr_flight *flight = &link->flight;
+    onr_time lateness = link->endpoint->now - packet->time - flight->round_trip;
+    flight->lateness = ONR_MAX(flight->lateness, ONR_MIN(lateness, flight->round_trip));
 }
 
 /* An ack counts even after the packet was given up for lost. */
@@ -127,6 +137,7 @@ static void acknowledge(onr_link *link, uint64_t number) {
     if (packet->fate == ARRIVED) return;
     if (packet->fate == LOST && packet->flags & ONR_FLAGS_WANTING_ACK) {
         flight->lost_count--;
+        if (number < flight->newest_acked) note_lateness(link, packet);
         flight->loss = ONR_MAX(flight->loss - LOSS_GAIN, 0.0F);
     }
     packet->fate = ARRIVED;
@@ -165,7 +176,8 @@ void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
 /* Reordering is common, so a later ack alone does not prove a loss. */
 static void decide_overtaken(onr_link *link) {
     onr_flight *flight = &link->flight;
-    onr_time patience = flight->round_trip * 9 / 8 + 2 * flight->deviation + flight->ack_delay;
+    onr_time patience = flight->round_trip / 8 + 2 * flight->deviation + flight->ack_delay;
+    patience = flight->round_trip + ONR_MAX(patience, flight->lateness);
     while (flight->undecided <= flight->newest_acked) {
         const onr_sent *packet = packet_at(flight, flight->undecided);
         if (packet->fate != ARRIVED && link->endpoint->now - packet->time <= patience) return;

@@ -12,6 +12,7 @@ typedef struct onr_sent {
     uint32_t total;       /* onr_flight::total after it */
     uint32_t in_flight;   /* likewise */
     uint32_t first_range; /* counted as onr_flight::ranges.first is */
+    uint16_t size;
     uint8_t range_count, flags, fate;
 } onr_sent;
 
@@ -27,6 +28,7 @@ typedef struct onr_flight {
     ONR_QUEUE(onr_sent) packets; /* up to `next` */
     onr_time acked_at;
     onr_time round_trip, deviation, ack_delay;
+    onr_time lateness; /* how much later than expected acks have come, of late */
     float loss;
     bool has_sample;
     uint64_t lost_count;

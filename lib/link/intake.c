@@ -41,7 +41,8 @@ static bool take_contents(onr_link *link, const onr_packet *packet) {
 static bool hear(onr_link *link, size_t size) {
     onr_endpoint *endpoint = link->endpoint;
     onr_time elapsed = endpoint->now - link->heard_at;
-    link->heard_at = endpoint->now;
+    link->heard_at = link->silent_since = endpoint->now;
+    link->awaits_answer = false;
     link->bytes_received += size;
     link->datagrams_received++;
     if (link->is_pending) {
@@ -62,7 +63,7 @@ const char *onr_link_receive(onr_link *link, const onrep_address *from, const ui
     onr_chunk chunks[ONR_MAX_CHUNKS];
     onr_packet packet;
     packet.chunks = chunks;
-    packet.number = onr_widen(arrivals->newest_seen, onr_wire_get(bytes + 4, 2), 16);
+    packet.number = onr_packet_number(bytes, arrivals->newest_seen);
     if (!onr_arrivals_is_new(arrivals, packet.number)) return "a repeated or very late packet";
     const uint8_t *frames =
         onr_packet_unseal(&link->session, packet.number, bytes, size, link->endpoint->plain);

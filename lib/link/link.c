@@ -3,8 +3,6 @@
 
 #include "link/state.h"
 
-/* The handshake's round trip may include retries. */
-#define LONGEST_GUESS (300 * ONR_MILLISECOND)
 #define APPETITE (100 * ONR_MILLISECOND)
 
 bool onr_link_reserve(onr_endpoint *endpoint) {
@@ -23,11 +21,10 @@ onr_link *onr_link_create(onr_endpoint *endpoint, const onr_session *session,
     link->endpoint = endpoint;
     link->session = *session;
     link->address = *address;
-    link->heard_at = link->passed_at = link->sent_at = now;
+    link->heard_at = link->silent_since = link->passed_at = link->sent_at = now;
     link->asked_at = now - ONR_SECOND; /* so the first pass pings */
     link->intake_left.millionths = INT64_MAX / 2;
     link->inflow.max_message_bytes = endpoint->max_message_bytes;
-    round_trip = ONR_MIN(round_trip, LONGEST_GUESS);
     onr_flight_start(&link->flight, now, round_trip);
     onr_congestion_start(&link->congestion, now, round_trip);
     (void)onr_map_put(endpoint->heap, &endpoint->links_by_id, session->id, link);

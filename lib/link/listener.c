@@ -236,7 +236,7 @@ const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *byte
                                      onr_link **link) {
     offer *taken = onr_map_get(&endpoint->listener.offers_by_id, onr_packet_id(bytes));
     if (!taken) return "a packet of no connection";
-    uint64_t number = onr_wire_get(bytes + 4, 2);
+    uint64_t number = onr_packet_number(bytes, 0);
     if (!onr_packet_unseal(&taken->session, number, bytes, size, endpoint->plain))
         return "a damaged or forged packet";
     if (endpoint->is_stopped) {

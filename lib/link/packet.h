@@ -89,9 +89,13 @@ static inline uint32_t onr_tag_bytes(const onr_session *session) {
     return session->is_encrypted ? ONR_CIPHER_TAG_BYTES : ONR_CHECKSUM_BYTES;
 }
 
-/* `datagram` has at least ONR_HEADER_BYTES. */
-static inline uint32_t onr_packet_id(const uint8_t *datagram) {
-    return onr_wire_get(datagram + 1, 3);
+/* `header` has ONR_HEADER_BYTES. */
+static inline uint32_t onr_packet_id(const uint8_t *header) {
+    return onr_wire_get(header + 1, 3);
+}
+
+static inline uint64_t onr_packet_number(const uint8_t *header, uint64_t newest_seen) {
+    return onr_widen(newest_seen, onr_wire_get(header + 4, 2), 16);
 }
 
 /* Writes the header before `size` - ONR_HEADER_BYTES bytes of frames, protects them in place, and

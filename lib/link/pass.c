@@ -3,7 +3,7 @@
 
 enum {
     LEAST_USEFUL_BYTES = 64,
-    LEAST_BUDGET_BURST = 256,
+    LEAST_BUDGET_BURST = ONREP_MAX_DATAGRAM_BYTES,
     MOST_LEAD = 2 * ONREP_MAX_DATAGRAM_BYTES,
     VITAL_COPIES = 4,
     MOST_VITAL_BYTES = 4 * ONR_MAX_PAYLOAD_BYTES
@@ -42,7 +42,7 @@ static uint32_t share_out(onr_link *link, uint32_t room, uint32_t backlog, uint3
     onr_pass *pass = &link->endpoint->pass;
     if (wanted == 0) {
         /* Whole packets waste the least on headers. Later passes pay for the excess. */
-        uint32_t packets = (room + ONR_MAX_PAYLOAD_BYTES - 1) / ONR_MAX_PAYLOAD_BYTES;
+        uint32_t packets = (room + ONR_MAX_PAYLOAD_BYTES / 2) / ONR_MAX_PAYLOAD_BYTES;
         pass->stream_share = ONR_MIN(backlog, packets * ONR_MAX_PAYLOAD_BYTES);
         return 0;
     }
@@ -68,8 +68,11 @@ uint32_t onr_link_begin(onr_link *link, uint32_t wanted) {
     onr_time elapsed = ONR_MIN(link->endpoint->now - link->passed_at, ONR_SECOND);
     link->passed_at = link->endpoint->now;
     onr_flight_find_losses(link);
-    int64_t by_path = onr_congestion_allow(&link->congestion, elapsed,
-                                           onr_flight_bytes(&link->flight), link->flight.silences);
+    bool is_settled = onr_outflow_is_settled(&link->outflow);
+    uint32_t backlog = is_settled ? 0 : onr_outflow_backlog(&link->outflow);
+    int64_t by_path =
+        onr_congestion_allow(&link->congestion, elapsed, onr_flight_bytes(&link->flight),
+                             link->flight.silences, backlog > ONR_MAX_PAYLOAD_BYTES);
     int64_t by_budget = refill_budget(link, elapsed);
     pass->stream_share = pass->packets = 0;
     pass->is_contended = false;
@@ -78,8 +81,6 @@ uint32_t onr_link_begin(onr_link *link, uint32_t wanted) {
 
     if (link->phase != ONR_LINK_OPEN) wanted = 0;
     uint32_t room = content_of(link, ONR_MIN(by_path, by_budget));
-    bool is_settled = onr_outflow_is_settled(&link->outflow);
-    uint32_t backlog = is_settled ? 0 : onr_outflow_backlog(&link->outflow);
     if ((uint64_t)backlog + wanted > room) {
         if (by_path <= by_budget) onr_congestion_held_back(&link->congestion);
         return share_out(link, room, backlog, wanted);
@@ -171,8 +172,9 @@ static void send_vital_copies(onr_link *link) {
 static onr_time ping_interval(const onr_link *link) {
     if (unanswered(link) >= ONR_MOST_UNANSWERED) return LOST_PING_INTERVAL;
     onr_time interval = ONR_MIN(KEEP_ALIVE, link->timeout / 8);
-    bool is_silent = link->endpoint->now - link->heard_at > interval + interval / 2;
-    return is_silent ? interval / 4 : interval;
+    bool is_silent = link->awaits_answer && link->endpoint->now - link->silent_since >
+                                                link->flight.round_trip + interval / 4;
+    return is_silent ? interval / 8 : interval;
 }
 
 static bool should_ack(const onr_link *link) {

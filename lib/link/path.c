@@ -6,11 +6,11 @@
 
 #define PROBE_INTERVAL (100 * ONR_MILLISECOND)
 
-static void send_token(onr_link *link, uint32_t flag, const uint8_t *token,
+static void send_token(onr_link *link, uint32_t flags, const uint8_t *token,
                        const onrep_address *to) {
     if (link->flight.next - link->flight.newest_acked >= 2 * (uint64_t)ONR_MOST_UNANSWERED) return;
     onr_draft *draft = onr_draft_start(link);
-    draft->flags = flag;
+    draft->flags = flags;
     memcpy(draft->at, token, ONR_TOKEN_BYTES);
     draft->at += ONR_TOKEN_BYTES;
     onr_draft_send(link, to);
@@ -30,13 +30,16 @@ static void probe(onr_link *link, uint32_t received) {
 static void move(onr_link *link) {
     link->address = link->claim.address;
     link->claim.is_set = false;
+    link->flight.silences = 0;
     onr_congestion_start(&link->congestion, link->endpoint->now, link->flight.round_trip);
 }
 
 void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_packet *packet,
                          uint32_t size) {
     if (!link->endpoint->is_server) {
-        if (packet->probe) send_token(link, ONR_FLAG_ECHO, packet->probe, &link->address);
+        /* With a ping, the client soon notices if the echo was lost. */
+        if (packet->probe)
+            send_token(link, ONR_FLAG_ECHO | ONR_FLAG_PING, packet->probe, &link->address);
         return;
     }
     /* A straggler from an old address is no reason to go back. */

@@ -78,8 +78,10 @@ struct onr_link {
     onr_endpoint *endpoint;
     void *user;
     onr_link_phase phase;
-    bool is_pending, owes_ack, is_vital;
+    bool is_pending, owes_ack, awaits_answer, is_vital;
     onr_time timeout, heard_at, passed_at, sent_at, asked_at;
+    /* The silence of an idle peer counts only from the first packet that it leaves unanswered. */
+    onr_time silent_since;
     uint32_t budget;
     int32_t payload_lead; /* how many more bytes payloads had than the stream, while contending */
     onr_bucket budget_left, intake_left;

@@ -64,12 +64,14 @@ static bool on_has_room(void *user) {
 
 static void on_message(void *user, const uint8_t *bytes, size_t size) {
     side *s = user;
+    if (s->is_unchecked) return;
     check(bytes, size, s->messages++);
     s->message_bytes += size;
 }
 
 static bool on_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
     side *s = user;
+    if (s->is_unchecked) return true;
     check(bytes, size, packet);
     uint8_t *mark = mark_of(s->other, packet);
     assert_int_equal(*mark, SENT);

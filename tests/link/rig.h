@@ -26,6 +26,7 @@ typedef struct side {
     uint32_t port;
     uint32_t offer; /* payload bytes that each pass wants to send */
     bool is_stalled, is_full, refuses_payloads, stays_pending;
+    bool is_unchecked; /* takes any bytes */
 
     uint32_t connects, closes, reason;
     char text[256];
