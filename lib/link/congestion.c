@@ -62,8 +62,10 @@ int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t
     return ONR_MIN((int64_t)window - in_flight, onr_bucket_level(&control->pace));
 }
 
-static onr_time slack_of(const onr_congestion *control) {
-    return ONR_MAX(control->base / 4, LEAST_SLACK);
+/* The slack is there for growth, and gives way as a queue builds. */
+static onr_time allowed_round_trip(const onr_congestion *control, onr_time present) {
+    onr_time slack = ONR_MAX(control->base / 4, LEAST_SLACK);
+    return control->base + ONR_MAX(slack - (present - control->base) / 2, 0);
 }
 
 static void finish_test(onr_congestion *control, onr_time mean) {
@@ -72,13 +74,9 @@ static void finish_test(onr_congestion *control, onr_time mean) {
 }
 
 /* A longer route, or another's traffic, looks like a queue of this link's. A delay belongs to the
- * base if it stays level while the game sends all that it likes, or stays when the window is at its
- * least or is halved for a moment. */
+ * base if it stays level while the game sends all that it likes, or stays when the window is halved
+ * for a moment. */
 static void doubt_base(onr_congestion *control, onr_time now, onr_time mean, bool was_held) {
-    if (control->window == LEAST_WINDOW) {
-        control->base += (mean - control->base) / 2;
-        return;
-    }
     if (control->slow_rounds < SLOW_ROUNDS) {
         if (control->slow_rounds++ == 0) control->slow_mean = mean;
         return;
@@ -97,12 +95,15 @@ static void doubt_base(onr_congestion *control, onr_time now, onr_time mean, boo
 
 static void end_round(onr_congestion *control, onr_time now) {
     onr_time mean = control->round_sum / control->round_samples;
-    bool is_slow = mean > control->base + slack_of(control);
+    bool is_slow = mean > allowed_round_trip(control, control->base);
     /* A game that sends less than it may learns nothing of what the path could carry. */
     bool was_held = control->held_passes * 2 > control->passes;
     control->was_held = was_held;
     if (control->test_rounds > 0) {
         if (--control->test_rounds == 0) finish_test(control, mean);
+    } else if (control->window < LEAST_WINDOW + PACKET / 2) {
+        /* So few bytes make no queue to speak of. */
+        control->base = ONR_MAX(control->base, mean);
     } else if (is_slow) {
         uint32_t target = ONR_MAX(control->round_target, control->window - control->window / 4);
         if (was_held) control->window = ONR_MIN(control->window, bounded(target));
@@ -117,12 +118,11 @@ static void end_round(onr_congestion *control, onr_time now) {
 }
 
 void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_sample *sample) {
-    control->base = ONR_MIN(control->base, sample->smoothed);
+    /* Neither one lucky sample nor an average that lags behind a longer route lowers the base. */
+    control->base = ONR_MIN(control->base, ONR_MAX(sample->smoothed, sample->round_trip));
     control->round_sum += sample->round_trip;
     control->round_samples++;
-    /* The slack is there for growth, and gives way as a queue builds. */
-    onr_time queue = sample->smoothed - control->base;
-    onr_time allowed = control->base + ONR_MAX(slack_of(control) - queue / 2, 0);
+    onr_time allowed = allowed_round_trip(control, sample->smoothed);
     onr_time taken = ONR_MAX(sample->round_trip, allowed / 2 + 1);
     uint32_t target = bounded(sample->in_flight * allowed / taken + SPARE_BYTES);
     /* The best sample of a round counts, since jitter and frames only ever add delay. */

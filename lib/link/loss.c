@@ -14,13 +14,15 @@ enum {
     CALM_SPELLS = 14
 };
 
+#define CUT 0.85F /* of the rate that got through */
+
+/* Shares of loss. */
+#define LEAST_EXCESS 0.03F  /* over the usual, for a trial */
+#define SUSPECT_EXCESS 0.1F /* likewise, for a game that has all it wants */
+#define TRUSTED 0.2F        /* can become the usual with no trial */
 #define MOST_USUAL 0.35F
-#define TRUSTED 0.2F /* believed to be usual with no trial */
-#define SUSPECT_EXCESS 0.1F
-#define UNBEARABLE 0.55F
+#define UNBEARABLE 0.55F /* is never taken for the path's own */
 #define BLOCKED 0.9F
-#define LEAST_EXCESS 0.03F
-#define CUT 0.85F
 
 void onr_loss_start(onr_loss_guard *guard, onr_time now) {
     *guard =

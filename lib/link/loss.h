@@ -12,8 +12,9 @@ typedef struct onr_loss_guard {
     float usual;                     /* the share that is lost at any rate */
     float lasting;                   /* the share lost over the last several spells */
     float before_cut;                /* not zero in the spell after a cut */
-    uint32_t ceiling_before_cut, calm_spells;
-    bool is_blocked; /* next to nothing gets through */
+    uint32_t ceiling_before_cut;
+    uint32_t calm_spells; /* since a cut that helped */
+    bool is_blocked;      /* next to nothing gets through */
 } onr_loss_guard;
 
 void onr_loss_start(onr_loss_guard *guard, onr_time now);
