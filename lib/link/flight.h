@@ -11,7 +11,7 @@ typedef struct onr_sent {
     onr_time time;
     uint32_t total;       /* onr_flight::total after it */
     uint32_t in_flight;   /* likewise */
-    uint32_t first_range; /* counted as onr_flight::ranges.first is */
+    uint32_t first_range; /* counted from the first range that the link ever sent */
     uint16_t size;
     uint8_t range_count, flags, fate;
 } onr_sent;

@@ -6,17 +6,8 @@
 enum {
     KEPT_BYTES = 4096,
     /* Each early chunk counts as at least this much, which bounds how many there are. */
-    LEAST_CHARGE = 512,
-    LEAST_EARLY_BYTES = 128 * 1024,
-    MOST_EARLY_BYTES = 2 * ONR_STREAM_WINDOW
+    LEAST_CHARGE = 512
 };
-
-/* Its bytes follow it. */
-typedef struct early_chunk {
-    onr_node node;
-    uint64_t start;
-    uint32_t size;
-} early_chunk;
 
 typedef struct reading {
     onr_heap *heap;
@@ -25,18 +16,20 @@ typedef struct reading {
     void *context;
 } reading;
 
-static early_chunk *chunk_of(onr_node *node) {
-    return ONR_CONTAINER(node, early_chunk, node);
-}
-
-static void drop_early(onr_heap *heap, onr_inflow *flow, early_chunk *chunk) {
-    onr_list_remove(&flow->early, &chunk->node);
-    flow->early_bytes -= ONR_MAX(chunk->size, LEAST_CHARGE);
-    onr_free(heap, chunk, sizeof *chunk + chunk->size);
+static void drop_early(onr_heap *heap, onr_inflow *flow, uint32_t count) {
+    if (count == 0) return;
+    onr_early_chunk *early = flow->early.items;
+    for (uint32_t i = 0; i < count; i++) {
+        flow->early_bytes -= ONR_MAX(early[i].size, LEAST_CHARGE);
+        onr_free(heap, early[i].bytes, early[i].size);
+    }
+    flow->early.count -= count;
+    memmove(early, early + count, flow->early.count * sizeof *early);
 }
 
 void onr_inflow_release(onr_heap *heap, onr_inflow *flow) {
-    while (flow->early.first) drop_early(heap, flow, chunk_of(flow->early.first));
+    drop_early(heap, flow, flow->early.count);
+    ONR_RELEASE(heap, &flow->early);
     ONR_RELEASE(heap, &flow->partial);
 }
 
@@ -48,20 +41,35 @@ bool onr_inflow_is_new(const onr_inflow *flow, const onr_chunk *chunk) {
     return start_of(flow, chunk) + chunk->size > flow->position;
 }
 
+/* The number of early chunks that start at or before `position`. */
+static uint32_t early_until(const onr_inflow *flow, uint64_t position) {
+    uint32_t low = 0;
+    uint32_t high = flow->early.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (flow->early.items[middle].start <= position) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 static bool keep_early(onr_heap *heap, onr_inflow *flow, uint64_t start, const onr_chunk *chunk) {
-    if (start + chunk->size > flow->position + ONR_STREAM_WINDOW) return false;
-    onr_node *before = flow->early.last;
-    while (before && chunk_of(before)->start > start) before = before->previous;
-    if (before && chunk_of(before)->start + chunk_of(before)->size >= start + chunk->size)
+    uint64_t end = start + chunk->size;
+    if (end > flow->position + ONR_STREAM_WINDOW) return false;
+    uint32_t at = early_until(flow, start);
+    if (at > 0 && flow->early.items[at - 1].start + flow->early.items[at - 1].size >= end)
         return true;
-    /* A peer that may send only small messages has not been admitted, and gets less memory. */
-    size_t limit = flow->max_message_bytes < 65536 ? LEAST_EARLY_BYTES : MOST_EARLY_BYTES;
-    if (flow->early_bytes >= limit) return false;
-    early_chunk *kept = onr_alloc(heap, sizeof *kept + chunk->size);
-    if (!kept) return false;
-    *kept = (early_chunk){.start = start, .size = chunk->size};
-    memcpy(kept + 1, chunk->bytes, chunk->size);
-    onr_list_insert(&flow->early, before, &kept->node);
+    if (flow->early_bytes >= flow->max_early_bytes) return false;
+    if (!ONR_RESERVE(heap, &flow->early, flow->early.count + 1)) return false;
+    uint8_t *bytes = onr_alloc(heap, chunk->size);
+    if (!bytes) return false;
+    memcpy(bytes, chunk->bytes, chunk->size);
+    onr_early_chunk *slot = flow->early.items + at;
+    memmove(slot + 1, slot, (flow->early.count++ - at) * sizeof *slot);
+    *slot = (onr_early_chunk){start, bytes, chunk->size};
     flow->early_bytes += ONR_MAX(chunk->size, LEAST_CHARGE);
     return true;
 }
@@ -117,11 +125,12 @@ onr_inflow_result onr_inflow_take(onr_heap *heap, onr_inflow *flow, const onr_ch
         return keep_early(heap, flow, start, chunk) ? ONR_INFLOW_TAKEN : ONR_INFLOW_NOT_NOW;
     reading r = {heap, flow, deliver, context};
     onr_inflow_result result = read_bytes(&r, start, chunk->bytes, chunk->size);
-    while (result == ONR_INFLOW_TAKEN && flow->early.first) {
-        early_chunk *next = chunk_of(flow->early.first);
+    uint32_t used = 0;
+    for (; result == ONR_INFLOW_TAKEN && used < flow->early.count; used++) {
+        const onr_early_chunk *next = &flow->early.items[used];
         if (next->start > flow->position) break;
-        result = read_bytes(&r, next->start, (const uint8_t *)(next + 1), next->size);
-        drop_early(heap, flow, next);
+        result = read_bytes(&r, next->start, next->bytes, next->size);
     }
+    drop_early(heap, flow, used);
     return result;
 }

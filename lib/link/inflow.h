@@ -1,20 +1,26 @@
 /* The receiving half of the reliable stream: puts chunks in order, and cuts them into messages.
- * All zeros is an empty one. */
+ * Set the two limits, and leave the rest zero. */
 #ifndef ONR_LINK_INFLOW_H
 #define ONR_LINK_INFLOW_H
 
-#include "base/list.h"
 #include "base/vector.h"
 #include "link/packet.h"
 
+/* A chunk that lies beyond a gap. */
+typedef struct onr_early_chunk {
+    uint64_t start;
+    uint8_t *bytes;
+    uint32_t size;
+} onr_early_chunk;
+
 typedef struct onr_inflow {
     uint64_t position; /* all before it has been read */
-    uint32_t max_message_bytes;
+    uint32_t max_message_bytes, max_early_bytes;
     uint32_t message_size, size_shift; /* of the message that is being read */
     bool has_size;
     ONR_VECTOR(uint8_t) partial;
-    onr_list early; /* chunks beyond a gap, in order */
-    size_t early_bytes;
+    ONR_VECTOR(onr_early_chunk) early; /* in order of their starts */
+    uint32_t early_bytes;
 } onr_inflow;
 
 typedef enum onr_inflow_result {

@@ -3,6 +3,9 @@
 
 #include "link/state.h"
 
+/* The memory for stream bytes that come out of order. */
+enum { APPLICANT_EARLY_BYTES = 16384, EARLY_BYTES = 2 * ONR_STREAM_WINDOW };
+
 #define APPETITE (100 * ONR_MILLISECOND)
 
 bool onr_link_reserve(onr_endpoint *endpoint) {
@@ -25,6 +28,7 @@ onr_link *onr_link_create(onr_endpoint *endpoint, const onr_session *session,
     link->asked_at = now - ONR_SECOND; /* so the first pass pings */
     link->intake_left.millionths = INT64_MAX / 2;
     link->inflow.max_message_bytes = endpoint->max_message_bytes;
+    link->inflow.max_early_bytes = endpoint->is_server ? APPLICANT_EARLY_BYTES : EARLY_BYTES;
     onr_flight_start(&link->flight, now, round_trip);
     onr_congestion_start(&link->congestion, now, round_trip);
     (void)onr_map_put(endpoint->heap, &endpoint->links_by_id, session->id, link);
@@ -64,6 +68,7 @@ void onr_link_set_user(onr_link *link, void *user) {
 void onr_link_admit(onr_link *link, uint32_t max_message_bytes) {
     stop_pending(link);
     link->inflow.max_message_bytes = max_message_bytes;
+    link->inflow.max_early_bytes = EARLY_BYTES;
 }
 
 void onr_link_set_timeout(onr_link *link, onr_time timeout) {

@@ -119,6 +119,25 @@ static void authentic_nonsense_is_dropped_or_ends_the_link(void **state) {
     assert_true(dropped > 0);
 }
 
+static void chunks_beyond_a_gap_take_bounded_memory(void **state) {
+    (void)state;
+    for (int is_admitted = 0; is_admitted < 2; is_admitted++) {
+        rig *r = rig_create(&(rig_desc){.is_plain = true});
+        r->server.stays_pending = !is_admitted;
+        rig_run(r, 1);
+        for (uint64_t number = 10; number < 20000; number++) {
+            datagram sent = {0};
+            uint32_t size = number % 2 ? 1 : 1100;
+            onr_write_chunk_header(sent.bytes + ONR_HEADER_BYTES, number * 50, size, false, false);
+            sent.size = onr_packet_seal(&r->client.link->session, number, ONR_FLAG_STREAM,
+                                        &(onr_acks){0}, sent.bytes, ONR_HEADER_BYTES + 3 + size);
+            assert_null(inject(&r->server, CLIENT_PORT, &sent));
+        }
+        assert_between(r->server.allocator.live_bytes, 0, is_admitted ? 3 << 20 : 65536);
+        rig_destroy(r);
+    }
+}
+
 static void packets_over_the_rate_are_dropped(void **state) {
     (void)state;
     rig *r = rig_connect(&(rig_desc){.server.receive_bytes_per_second = 10000});
@@ -183,6 +202,7 @@ int main(void) {
         cmocka_unit_test(random_reflected_and_foreign_packets_change_nothing),
         cmocka_unit_test(replay_fails_however_late_it_comes),
         cmocka_unit_test(authentic_nonsense_is_dropped_or_ends_the_link),
+        cmocka_unit_test(chunks_beyond_a_gap_take_bounded_memory),
         cmocka_unit_test(packets_over_the_rate_are_dropped),
         cmocka_unit_test(link_follows_the_client_to_a_new_address),
         cmocka_unit_test(unproven_address_gets_no_traffic_and_no_more_than_it_sent),
