@@ -1,0 +1,55 @@
+/* Copies state between the library's memory and the game's. */
+#include "actors/binding.h"
+
+#include <string.h>
+
+static void copy_piece(void *within_state, void *bound, size_t size, bool is_gathering) {
+    if (!bound) return;
+    memmove(is_gathering ? within_state : bound, is_gathering ? bound : within_state, size);
+}
+
+static void copy_bound_field(onr_actor *actor, const onr_field *field, bool is_gathering) {
+    const onr_binding *binding = &actor->bindings[field->index];
+    const onrep_field_desc *desc = field->desc;
+    uint8_t *state = actor->state;
+    copy_piece(state + desc->offset, binding->value, field->storage_bytes, is_gathering);
+    copy_piece(state + desc->count_offset, binding->count, desc->count_size, is_gathering);
+}
+
+void onr_copy_bound_fields(onr_actor *actor, bool is_gathering) {
+    const onr_layout *layout = &actor->type->state;
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        copy_bound_field(actor, &layout->fields[i], is_gathering);
+}
+
+void onr_bind(onr_actor *actor, void *state) {
+    void *home = state ? state : actor->own_state;
+    bool has_moved = state && actor->state != actor->own_state;
+    if (!has_moved) memmove(home, actor->state, actor->type->state.struct_size);
+    actor->state = home;
+}
+
+static size_t bindings_size(const onr_actor *actor) {
+    return actor->type->state.field_count * sizeof(onr_binding);
+}
+
+bool onr_bind_field(onr_heap *heap, onr_actor *actor, const onr_field *field, onr_binding binding) {
+    if (!actor->bindings) actor->bindings = onr_alloc_zeroed(heap, bindings_size(actor));
+    if (!actor->bindings) return false;
+    bool is_first = !actor->bindings[field->index].value;
+    if (!binding.value) copy_bound_field(actor, field, true);
+    actor->bindings[field->index] = binding;
+    if (is_first) copy_bound_field(actor, field, false);
+    return true;
+}
+
+void onr_unbind(onr_heap *heap, onr_actor *actor) {
+    onr_bind(actor, NULL);
+    onr_gather(actor);
+    onr_release_bindings(heap, actor);
+}
+
+void onr_release_bindings(onr_heap *heap, onr_actor *actor) {
+    onr_free(heap, actor->bindings, bindings_size(actor));
+    actor->bindings = NULL;
+}

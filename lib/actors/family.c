@@ -1,0 +1,81 @@
+/* Keeps each actor's effective owner, and the lists of a peer's actors and an actor's children. */
+#include "actors/family.h"
+
+#include "onrep/actor.h"
+
+static onr_actor *owned_at(onr_node *node) {
+    return node ? ONR_CONTAINER(node, onr_actor, owner_node) : NULL;
+}
+
+static void leave_owner(onr_registry *registry, onr_actor *actor) {
+    onr_peer *peer = onr_find_peer(registry, actor->owner);
+    if (peer && onr_list_has(&peer->actors, &actor->owner_node))
+        onr_list_remove(&peer->actors, &actor->owner_node);
+}
+
+/* In order of age, so that a listing can go on from an actor that has left the list. */
+static void join_owner(onr_registry *registry, onr_actor *actor) {
+    onr_peer *peer = onr_find_peer(registry, actor->owner);
+    if (!peer) return;
+    onr_node *older = peer->actors.last;
+    while (older && owned_at(older)->serial > actor->serial) older = older->previous;
+    onr_list_insert(&peer->actors, older, &actor->owner_node);
+}
+
+static void pass_down_owner(onr_registry *registry, onr_actor *actor, onrep_peer owner) {
+    if (actor->owner == owner) return;
+    leave_owner(registry, actor);
+    actor->owner = owner;
+    join_owner(registry, actor);
+    if (!actor->mirror) onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
+    for (onr_node *node = actor->children.first; node; node = node->next) {
+        onr_actor *child = onr_child_at(node);
+        if (!(child->flags & ONR_ACTOR_OWN_OWNER)) pass_down_owner(registry, child, owner);
+    }
+}
+
+void onr_set_owner(onr_registry *registry, onr_actor *actor, onrep_peer owner) {
+    actor->flags &= ~(uint32_t)ONR_ACTOR_OWN_OWNER;
+    if (owner) actor->flags |= ONR_ACTOR_OWN_OWNER;
+    pass_down_owner(registry, actor, owner || !actor->parent ? owner : actor->parent->owner);
+}
+
+static uint32_t generations_below(const onr_actor *actor) {
+    uint32_t most = 0;
+    for (onr_node *node = actor->children.first; node; node = node->next) {
+        uint32_t below = 1 + generations_below(onr_child_at(node));
+        most = ONR_MAX(most, below);
+    }
+    return most;
+}
+
+const char *onr_check_parent(const onr_actor *actor, const onr_actor *parent) {
+    uint32_t ancestors = actor ? generations_below(actor) : 0;
+    for (; parent; parent = parent->parent, ancestors++) {
+        if (parent == actor) return "it would be its own ancestor";
+    }
+    return ancestors > ONREP_MAX_ANCESTORS ? "an actor has at most 32 ancestors" : NULL;
+}
+
+void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent) {
+    onr_actor *former = actor->parent;
+    if (former == parent) return;
+    if (former) onr_list_remove(&former->children, &actor->child_node);
+    if (parent) onr_list_append(&onr_hold(parent)->children, &actor->child_node);
+    actor->parent = parent;
+    onr_let_go(registry, former);
+    onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
+    if (!(actor->flags & ONR_ACTOR_OWN_OWNER)) onr_set_owner(registry, actor, 0);
+}
+
+void onr_leave_family(onr_registry *registry, onr_actor *actor) {
+    leave_owner(registry, actor);
+    if (actor->parent) onr_list_remove(&actor->parent->children, &actor->child_node);
+}
+
+onr_actor *onr_next_owned(const onr_peer *peer, const onr_actor *after) {
+    bool is_listed = after && after->owner == peer->handle && !(after->flags & ONR_ACTOR_DEAD);
+    onr_node *node = is_listed ? after->owner_node.next : peer->actors.first;
+    while (after && node && owned_at(node)->serial <= after->serial) node = node->next;
+    return owned_at(node);
+}

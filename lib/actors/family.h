@@ -1,0 +1,24 @@
+/* Owners and parents. */
+#ifndef ONR_ACTORS_FAMILY_H
+#define ONR_ACTORS_FAMILY_H
+
+#include "actors/registry.h"
+
+static inline onr_actor *onr_child_at(onr_node *node) {
+    return ONR_CONTAINER(node, onr_actor, child_node);
+}
+
+/* Null makes the actor follow its parent's owner. Its children follow along. */
+void onr_set_owner(onr_registry *registry, onr_actor *actor, onrep_peer owner);
+
+/* Returns why `parent` cannot be the parent, or NULL if it can. A NULL actor is a new one. */
+const char *onr_check_parent(const onr_actor *actor, const onr_actor *parent);
+void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent);
+
+/* Takes a dying actor off its owner's and its parent's lists. It still names them. */
+void onr_leave_family(onr_registry *registry, onr_actor *actor);
+
+/* The first of the peer's actors that is younger than `after`, which may be NULL. */
+onr_actor *onr_next_owned(const onr_peer *peer, const onr_actor *after);
+
+#endif

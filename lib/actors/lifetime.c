@@ -1,0 +1,196 @@
+/* Spawning, destroying and tearing off, with their events. */
+#include "actors/lifetime.h"
+
+#include "actors/binding.h"
+#include "actors/events.h"
+#include "actors/family.h"
+#include "actors/references.h"
+#include "actors/report.h"
+
+static bool run_spawn(onr_registry *registry, onr_task *task) {
+    onr_actor *actor = ONR_CONTAINER(task, onr_actor, check_task);
+    onr_begin_report(registry, actor, ONREP_EVENT_IS_INITIAL | ONREP_EVENT_IS_NEW);
+    onr_give_event(registry, ONREP_EVENT_SPAWN, actor)->flags = ONREP_EVENT_IS_NEW;
+    return true;
+}
+
+/* It takes the place of a check, whose work it does. */
+void onr_announce(onr_registry *registry, onr_actor *actor) {
+    static const onr_task_type spawn_task = {.run = run_spawn};
+    onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
+    onr_queue(&registry->events.inbox, &actor->check_task, &spawn_task);
+}
+
+static bool give_despawn(onr_registry *registry, onr_task *task, uint32_t reason) {
+    onr_actor *actor = ONR_CONTAINER(task, onr_actor, end_task);
+    onr_give_event(registry, ONREP_EVENT_DESPAWN, actor)->reason = reason;
+    return true;
+}
+
+static bool run_destroyed(onr_registry *registry, onr_task *task) {
+    return give_despawn(registry, task, ONREP_REASON_DESTROYED);
+}
+
+static bool run_irrelevant(onr_registry *registry, onr_task *task) {
+    return give_despawn(registry, task, ONREP_REASON_IRRELEVANT);
+}
+
+static void finish_despawn(onr_registry *registry, onr_task *task) {
+    onr_forget_actor(registry, ONR_CONTAINER(task, onr_actor, end_task));
+}
+
+static const onr_task_type destroyed_task = {.run = run_destroyed, .finish = finish_despawn};
+
+static bool run_last_words(onr_registry *registry, onr_task *task) {
+    onr_begin_report(registry, ONR_CONTAINER(task, onr_actor, end_task), 0);
+    task->type = &destroyed_task;
+    onr_list_insert(&registry->events.urgent, NULL, &task->node);
+    return false;
+}
+
+/* A client's despawn is already being applied, so it goes ahead of later changes. An Authority's
+ * waits for its turn, and then gives the OnReps that are still owed. */
+static void queue_despawn(onr_registry *registry, onr_actor *actor, uint32_t reason) {
+    static const onr_task_type irrelevant_task = {.run = run_irrelevant, .finish = finish_despawn};
+    static const onr_task_type last_words_task = {.run = run_last_words};
+    onr_events *events = &registry->events;
+    if (actor->mirror) {
+        onr_queue(&events->urgent, &actor->end_task,
+                  reason == ONREP_REASON_DESTROYED ? &destroyed_task : &irrelevant_task);
+    } else {
+        onr_queue(&events->inbox, &actor->end_task, &last_words_task);
+    }
+}
+
+static void end_replication(onr_registry *registry, onr_actor *actor) {
+    if (!onr_replicates(actor)) return;
+    onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
+    onr_list_append(&registry->ended, &onr_hold(actor)->ended_node);
+}
+
+void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason) {
+    onr_unbind(registry->heap, actor);
+    onr_drop_references(registry, actor);
+    onr_leave_family(registry, actor);
+    end_replication(registry, actor);
+    actor->flags |= ONR_ACTOR_DEAD;
+    registry->stats.actors--;
+    queue_despawn(registry, actor, reason);
+    while (actor->children.first) {
+        onr_actor *child = onr_child_at(actor->children.first);
+        if (child->flags & ONR_ACTOR_OWN_OWNER) {
+            onr_set_parent(registry, child, NULL);
+        } else {
+            onr_destroy(registry, child, ONREP_REASON_DESTROYED);
+        }
+    }
+    onr_wake_referrers(registry, actor->handle);
+}
+
+typedef struct tear_notice {
+    onr_task task;
+    onr_actor *actor;
+} tear_notice;
+
+static bool run_tear_notice(onr_registry *registry, onr_task *task) {
+    onr_actor *actor = ((tear_notice *)task)->actor;
+    onr_give_event(registry, ONREP_EVENT_ROLE, actor)->flags = ONREP_EVENT_IS_TORN_OFF;
+    return true;
+}
+
+static void release_tear_notice(onr_registry *registry, onr_task *task) {
+    onr_free(registry->heap, task, sizeof(tear_notice));
+}
+
+static bool list_torn(onr_registry *registry, onr_actor *actor, onr_list *notices) {
+    tear_notice *notice = onr_alloc(registry->heap, sizeof *notice);
+    if (!notice) return false;
+    notice->actor = actor;
+    onr_list_append(notices, &notice->task.node);
+    for (onr_node *node = actor->children.first; node; node = node->next) {
+        onr_actor *child = onr_child_at(node);
+        bool follows = onr_replicates(child) && !(child->flags & ONR_ACTOR_OWN_OWNER);
+        if (follows && !list_torn(registry, child, notices)) return false;
+    }
+    return true;
+}
+
+static void tear(onr_registry *registry, tear_notice *notice) {
+    static const onr_task_type tear_task = {.run = run_tear_notice, .release = release_tear_notice};
+    onr_actor *actor = notice->actor;
+    end_replication(registry, actor);
+    actor->flags |= ONR_ACTOR_TORN_OFF;
+    onr_queue(&registry->events.inbox, &notice->task, &tear_task);
+    for (onr_node *node = actor->children.first, *next; node; node = next) {
+        next = node->next;
+        onr_actor *child = onr_child_at(node);
+        if (child->flags & ONR_ACTOR_OWN_OWNER) onr_set_parent(registry, child, NULL);
+    }
+}
+
+bool onr_tear_off(onr_registry *registry, onr_actor *actor) {
+    onr_list notices = {0};
+    bool is_listed = list_torn(registry, actor, &notices);
+    for (onr_node *node = notices.first, *next; node; node = next) {
+        next = node->next;
+        onr_task *task = ONR_CONTAINER(node, onr_task, node);
+        if (is_listed) {
+            tear(registry, (tear_notice *)task);
+        } else {
+            release_tear_notice(registry, task);
+        }
+    }
+    return is_listed;
+}
+
+void onr_retire_peer(onr_registry *registry, onr_peer *peer) {
+    for (onr_actor *actor; (actor = onr_next_owned(peer, NULL)) != NULL;) {
+        while (!(actor->flags & ONR_ACTOR_OWN_OWNER)) actor = actor->parent;
+        if (actor->type->desc->flags & ONREP_OUTLIVES_OWNER) {
+            onr_set_owner(registry, actor, 0);
+        } else {
+            onr_destroy(registry, actor, ONREP_REASON_DESTROYED);
+        }
+    }
+    peer->state = ONR_PEER_LEFT;
+    onr_wake_referrers(registry, peer->handle);
+}
+
+void onr_collect_changes(onr_registry *registry) {
+    for (uint32_t i = 0; i < registry->compared_classes.count; i++) {
+        onr_node *node = registry->by_class[registry->compared_classes.items[i]].first;
+        for (; node; node = node->next) {
+            onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
+            if (!(actor->flags & ONR_ACTOR_DEAD)) onr_touch(registry, actor);
+        }
+    }
+    for (uint32_t i = 0; registry->has_references && i < registry->changed.count; i++) {
+        onr_actor *actor = registry->changed.items[i];
+        if (!onr_heal(registry, actor)) actor->flags |= ONR_ACTOR_UNFINISHED;
+    }
+}
+
+void onr_clear_changes(onr_registry *registry) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < registry->changed.count; i++) {
+        onr_actor *actor = registry->changed.items[i];
+        /* The game may have written through a pointer that it took before the last poll. */
+        if ((actor->flags & (ONR_ACTOR_NOTIFIES | ONR_ACTOR_DEAD)) == ONR_ACTOR_NOTIFIES)
+            onr_queue_check(registry, actor);
+        if (actor->flags & ONR_ACTOR_UNFINISHED) {
+            actor->flags &= ~(uint32_t)ONR_ACTOR_UNFINISHED;
+            registry->changed.items[kept++] = actor;
+        } else {
+            actor->flags &= ~(uint32_t)(ONR_ACTOR_CHANGED | ONR_ACTOR_RELATIONS);
+            onr_let_go(registry, actor);
+        }
+    }
+    registry->changed.count = kept;
+    registry->has_new_relations = kept > 0;
+    while (registry->ended.first) {
+        onr_actor *actor = ONR_CONTAINER(registry->ended.first, onr_actor, ended_node);
+        onr_list_remove(&registry->ended, &actor->ended_node);
+        onr_let_go(registry, actor);
+    }
+    registry->tick++;
+}

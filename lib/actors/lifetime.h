@@ -1,0 +1,24 @@
+/* The beginning and the end of actors, and the end of a tick. */
+#ifndef ONR_ACTORS_LIFETIME_H
+#define ONR_ACTORS_LIFETIME_H
+
+#include "actors/registry.h"
+
+/* Queues the spawn event of an actor that this Authority has just created. */
+void onr_announce(onr_registry *registry, onr_actor *actor);
+
+/* Ends an actor and the children that follow it, and queues their despawn events. */
+void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason);
+
+/* On a server. False when memory runs out, and then nothing changed. */
+bool onr_tear_off(onr_registry *registry, onr_actor *actor);
+
+/* After a peer's "left" event on a server: its actors go or become unowned, and it is stale. */
+void onr_retire_peer(onr_registry *registry, onr_peer *peer);
+
+/* The end of a tick has two halves, between which a server replicates `changed` and `ended`. The
+ * first adds the classes that are compared in every tick, and heals references. */
+void onr_collect_changes(onr_registry *registry);
+void onr_clear_changes(onr_registry *registry);
+
+#endif

@@ -1,0 +1,211 @@
+/* Decides, field by field, whether a client shows the server's value, a prediction or its own. */
+#include "actors/mirror.h"
+
+#include <string.h>
+
+#include "actors/binding.h"
+#include "actors/events.h"
+#include "actors/family.h"
+#include "actors/references.h"
+#include "actors/report.h"
+
+/* The tag of a field that this client no longer receives, and has written. */
+#define OWN_VALUE UINT64_MAX
+
+enum { STATE_ALIGNMENT = 16 };
+
+static size_t expected_offset(const onr_layout *layout) {
+    size_t size = sizeof(onr_mirror) + layout->field_count * sizeof(uint64_t) +
+                  layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t);
+    return (size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+}
+
+static size_t mirror_size(const onr_layout *layout) {
+    return expected_offset(layout) + layout->struct_size;
+}
+
+static bool is_received(const onr_standing *standing, const onr_field *field) {
+    return onr_receives(field, standing->view, &standing->inactive);
+}
+
+bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
+    return actor->mirror && actor->mirror->tags[field] && actor->mirror->tags[field] != OWN_VALUE;
+}
+
+static void show_server_value(onr_actor *actor, const onr_field *field) {
+    onr_mirror *mirror = actor->mirror;
+    if (field->is_blob) {
+        const onr_blob *blob = onr_blob_or_default(actor->type, field, mirror->blobs[field->first]);
+        onr_restore(field, blob->lanes, blob->count, actor->state);
+    } else {
+        onr_restore(field, mirror->lanes + field->first, field->lane_count, actor->state);
+    }
+    mirror->tags[field->index] = 0;
+    onr_copy_field(field, mirror->expected, actor->state);
+}
+
+static void put_back(onr_registry *registry, onr_actor *actor, const onr_field *field) {
+    onrep_event about = onr_make_event(registry, 0, actor);
+    about.index = field->index;
+    onr_copy_field(field, actor->state, actor->mirror->expected);
+    onr_warn(registry, about, ONREP_ERROR_ROLE,
+             "class \"%s\", field \"%s\": a client's write was put back; call a Server RPC, and "
+             "use onrep_predict to show its result early",
+             actor->type->desc->name, field->desc->name);
+}
+
+/* Gathers the state, and leaves scattering to the caller. */
+static void examine_writes(onr_registry *registry, onr_actor *actor) {
+    onr_mirror *mirror = actor->mirror;
+    const onr_layout *layout = &actor->type->state;
+    onr_gather(actor);
+    for (uint32_t i = 0; mirror->is_written && i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (onr_same_bytes(field, actor->state, mirror->expected)) continue;
+        if (!is_received(&mirror->standing, field)) {
+            mirror->tags[i] = OWN_VALUE;
+            if (actor->reported && !mirror->prediction)
+                onr_copy_field(field, actor->reported, actor->state);
+        } else if (mirror->prediction) {
+            mirror->tags[i] = mirror->prediction;
+        } else {
+            put_back(registry, actor, field);
+        }
+        onr_copy_field(field, mirror->expected, actor->state);
+    }
+    mirror->is_written = false;
+    mirror->prediction = 0;
+}
+
+/* Starts from the server's handles, since the state shows null for those that were absent. */
+static void resolve_references(onr_registry *registry, onr_actor *actor) {
+    const onr_layout *layout = &actor->type->state;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].has_references && !actor->mirror->tags[i])
+            show_server_value(actor, &layout->fields[i]);
+    }
+    onr_scatter(actor);
+    if (!onr_heal(registry, actor)) registry->has_failed = true;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].has_references)
+            onr_copy_field(&layout->fields[i], actor->mirror->expected, actor->state);
+    }
+}
+
+/* Returns whether the server's value changed. */
+static bool take_field(onr_heap *heap, onr_mirror *mirror, const onr_field *field,
+                       const onr_image *image) {
+    if (field->is_blob) {
+        onr_blob **held = &mirror->blobs[field->first];
+        if (*held == image->blobs[field->first]) return false;
+        onr_blob_release(heap, *held);
+        *held = onr_blob_hold(image->blobs[field->first]);
+        return true;
+    }
+    size_t size = field->lane_count * sizeof(uint32_t);
+    if (memcmp(mirror->lanes + field->first, image->lanes + field->first, size) == 0) return false;
+    memcpy(mirror->lanes + field->first, image->lanes + field->first, size);
+    return true;
+}
+
+void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image) {
+    onr_mirror *mirror = actor->mirror;
+    const onr_layout *layout = &actor->type->state;
+    bool has_new_references = false;
+    examine_writes(registry, actor);
+    mirror->tick = image->tick;
+    if (image->standing) {
+        mirror->standing = *image->standing;
+        onr_set_owner(registry, actor, image->standing->owner);
+    }
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        bool has_changed = take_field(registry->heap, mirror, field, image);
+        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && is_received(&mirror->standing, field);
+        if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
+        show_server_value(actor, field);
+        has_new_references |= field->has_references;
+    }
+    if (has_new_references) resolve_references(registry, actor);
+    onr_scatter(actor);
+}
+
+onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep_actor handle,
+                            const onr_image *image) {
+    const onr_layout *layout = &type->state;
+    onr_mirror *mirror = onr_alloc_zeroed(registry->heap, mirror_size(layout));
+    onr_actor *actor = mirror ? onr_create_actor(registry, type, handle, ONR_ACTOR_NOTIFIES) : NULL;
+    if (!actor) {
+        onr_free(registry->heap, mirror, mirror_size(layout));
+        return NULL;
+    }
+    mirror->tags = (uint64_t *)(mirror + 1);
+    mirror->blobs = (onr_blob **)(mirror->tags + layout->field_count);
+    mirror->lanes = (uint32_t *)(mirror->blobs + layout->blob_count);
+    mirror->expected = (uint8_t *)mirror + expected_offset(layout);
+    memcpy(mirror->expected, actor->state, layout->struct_size);
+    for (uint32_t i = 0; i < layout->lane_count; i++) mirror->lanes[i] = type->default_lanes[i];
+    actor->mirror = mirror;
+    onr_wake_referrers(registry, handle);
+    onr_mirror_apply(registry, actor, image);
+    return actor;
+}
+
+void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last) {
+    const onr_layout *layout = &actor->type->state;
+    examine_writes(registry, actor);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last)
+            show_server_value(actor, &layout->fields[i]);
+    }
+    resolve_references(registry, actor);
+}
+
+void onr_mirror_check(onr_registry *registry, onr_actor *actor) {
+    actor->mirror->is_written = true;
+    examine_writes(registry, actor);
+    resolve_references(registry, actor);
+}
+
+void onr_mirror_open(onr_registry *registry, onr_actor *actor, uint64_t prediction) {
+    onr_mirror *mirror = actor->mirror;
+    /* Earlier writes of another kind are judged first, while they can still be told apart. */
+    if (mirror->is_written && mirror->prediction != prediction) {
+        examine_writes(registry, actor);
+        onr_scatter(actor);
+    }
+    mirror->is_written = true;
+    mirror->prediction = prediction;
+    onr_queue_check(registry, actor);
+}
+
+void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
+    onr_standing *standing = &actor->mirror->standing;
+    actor->mirror->is_away = true;
+    if (!(standing->view & ONR_VIEW_OWNER)) return;
+    standing->view &= ~(uint32_t)ONR_VIEW_OWNER;
+    standing->owner = 0;
+    onr_set_owner(registry, actor, 0);
+    registry->events.report.has_new_role = true;
+    onr_begin_report(registry, actor, 0);
+}
+
+void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
+    onr_actor *parent = onr_find(registry, actor->mirror->standing.parent);
+    bool has_own_owner = actor->mirror->standing.has_own_owner;
+    onr_mirror_release(registry, actor);
+    actor->flags |= ONR_ACTOR_TORN_OFF;
+    if (!actor->type->notifies_authority) actor->flags &= ~(uint32_t)ONR_ACTOR_NOTIFIES;
+    if (!parent || onr_check_parent(actor, parent)) return;
+    if (!has_own_owner) actor->flags &= ~(uint32_t)ONR_ACTOR_OWN_OWNER;
+    onr_set_parent(registry, actor, parent);
+}
+
+void onr_mirror_release(onr_registry *registry, onr_actor *actor) {
+    const onr_layout *layout = &actor->type->state;
+    if (!actor->mirror) return;
+    for (uint32_t i = 0; i < layout->blob_count; i++)
+        onr_blob_release(registry->heap, actor->mirror->blobs[i]);
+    onr_free(registry->heap, actor->mirror, mirror_size(layout));
+    actor->mirror = NULL;
+}

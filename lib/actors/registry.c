@@ -1,0 +1,150 @@
+/* The memory of actors, and the indexes that find them. */
+#include "actors/registry.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#include "actors/binding.h"
+#include "actors/mirror.h"
+#include "actors/references.h"
+
+enum { STATE_ALIGNMENT = 16, CACHE_LINE = 64 };
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+/* An actor is one block: itself with its extension, its state, and the state last reported. */
+static size_t head_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
+    size_t size = flags & ONR_ACTOR_REPLICA ? registry->extension->size(type) : sizeof(onr_actor);
+    return round_up(size, STATE_ALIGNMENT);
+}
+
+static size_t state_size(const onr_class *type) {
+    return round_up(type->state.struct_size, STATE_ALIGNMENT);
+}
+
+static bool reports(const onr_registry *registry, const onr_class *type) {
+    return registry->is_server ? type->notifies_authority : type->notifies;
+}
+
+static size_t block_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
+    size_t states = state_size(type) * (reports(registry, type) ? 2 : 1);
+    return round_up(head_size(registry, type, flags) + states, CACHE_LINE);
+}
+
+bool onr_registry_open(onr_registry *registry) {
+    const onrep_schema *schema = registry->schema;
+    onr_heap *heap = registry->heap;
+    registry->tick = 1;
+    registry->events.round = 1;
+    registry->stats.size = sizeof registry->stats;
+    if (!registry->is_server) {
+        randombytes_buf(registry->secret, sizeof registry->secret);
+        registry->foreign.secret = registry->referrers.secret = registry->secret;
+    }
+    for (uint32_t id = 0; id < schema->class_count; id++) {
+        registry->has_references |= schema->classes[id].state.has_references;
+        bool is_compared = schema->classes[id].desc->flags & ONREP_COMPARE_EVERY_TICK;
+        if (is_compared && !ONR_PUSH(heap, &registry->compared_classes, id)) return false;
+    }
+    registry->by_class = onr_alloc_zeroed(heap, schema->class_count * sizeof(onr_list));
+    registry->warned = onr_alloc_zeroed(heap, schema->field_count);
+    registry->events.report.old_state = onr_alloc_zeroed(heap, schema->max_state_size);
+    return registry->by_class && registry->warned && registry->events.report.old_state;
+}
+
+static void free_actor(onr_registry *registry, onr_actor *actor) {
+    if (actor->flags & ONR_ACTOR_REPLICA) registry->extension->close(registry, actor);
+    onr_drop_references(registry, actor);
+    onr_mirror_release(registry, actor);
+    onr_release_bindings(registry->heap, actor);
+    onr_free(registry->heap, actor->inactive, sizeof *actor->inactive);
+    onr_list_remove(&registry->by_class[actor->type->id], &actor->class_node);
+    onr_free(registry->heap, actor, block_size(registry, actor->type, actor->flags));
+    registry->allocated_actors--;
+}
+
+void onr_registry_close(onr_registry *registry) {
+    const onrep_schema *schema = registry->schema;
+    onr_heap *heap = registry->heap;
+    for (uint32_t id = 0; registry->by_class && id < schema->class_count; id++) {
+        for (onr_node *node = registry->by_class[id].first, *next; node; node = next) {
+            next = node->next;
+            free_actor(registry, ONR_CONTAINER(node, onr_actor, class_node));
+        }
+    }
+    onr_table_release(heap, &registry->actors);
+    onr_table_release(heap, &registry->peers);
+    onr_map_release(heap, &registry->foreign);
+    onr_map_release(heap, &registry->referrers);
+    ONR_RELEASE(heap, &registry->changed);
+    ONR_RELEASE(heap, &registry->compared_classes);
+    ONR_RELEASE(heap, &registry->targets);
+    ONR_RELEASE(heap, &registry->events.report.changes);
+    onr_free(heap, registry->events.report.old_state, schema->max_state_size);
+    onr_free(heap, registry->warned, schema->field_count);
+    onr_free(heap, registry->by_class, schema->class_count * sizeof(onr_list));
+}
+
+onr_peer *onr_find_peer(const onr_registry *registry, onrep_peer handle) {
+    onr_peer *peer = onr_is_local_peer(registry, handle) ? registry->local_peer
+                                                         : onr_table_find(&registry->peers, handle);
+    return peer && peer->state == ONR_PEER_JOINED ? peer : NULL;
+}
+
+static onrep_actor index_actor(onr_registry *registry, onr_actor *actor, onrep_actor handle,
+                               uint32_t flags) {
+    if (handle) return onr_map_put(registry->heap, &registry->foreign, handle, actor) ? handle : 0;
+    uint64_t kind = flags & ONR_ACTOR_REPLICA ? 0 : ONR_HANDLE_LOCAL;
+    return onr_table_add(registry->heap, &registry->actors, kind, actor);
+}
+
+onr_actor *onr_create_actor(onr_registry *registry, const onr_class *type, onrep_actor handle,
+                            uint32_t flags) {
+    onr_heap *heap = registry->heap;
+    if (!ONR_RESERVE(heap, &registry->changed, registry->allocated_actors + 1)) return NULL;
+    onr_actor *actor = onr_alloc(heap, block_size(registry, type, flags));
+    if (!actor) return NULL;
+    handle = index_actor(registry, actor, handle, flags);
+    if (!handle) {
+        onr_free(heap, actor, block_size(registry, type, flags));
+        return NULL;
+    }
+    size_t head = head_size(registry, type, flags);
+    memset(actor, 0, head);
+    actor->handle = handle;
+    actor->type = type;
+    actor->flags = flags | (type->notifies_authority ? ONR_ACTOR_NOTIFIES : 0);
+    actor->holders = 1;
+    actor->serial = ++registry->spawns;
+    actor->spawn_tick = registry->tick;
+    actor->state = actor->own_state = (uint8_t *)actor + head;
+    memcpy(actor->state, type->desc->defaults, type->state.struct_size);
+    if (reports(registry, type)) {
+        actor->reported = (uint8_t *)actor->state + state_size(type);
+        memcpy(actor->reported, type->desc->defaults, type->state.struct_size);
+    }
+    onr_list_append(&registry->by_class[type->id], &actor->class_node);
+    registry->allocated_actors++;
+    registry->stats.actors++;
+    if (flags & ONR_ACTOR_REPLICA) registry->extension->open(registry, actor);
+    return actor;
+}
+
+void onr_forget_actor(onr_registry *registry, onr_actor *actor) {
+    if (onr_table_find(&registry->actors, actor->handle) == actor) {
+        onr_table_remove(&registry->actors, actor->handle);
+    } else {
+        onr_map_remove(&registry->foreign, actor->handle);
+    }
+    onr_let_go(registry, actor);
+}
+
+void onr_let_go(onr_registry *registry, onr_actor *actor) {
+    while (actor && --actor->holders == 0) {
+        onr_actor *parent = actor->parent;
+        free_actor(registry, actor);
+        actor = parent;
+    }
+}

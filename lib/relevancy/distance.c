@@ -1,0 +1,103 @@
+/* Reads positions from the actors' state, before the tick's changes are captured: a peer that loses
+ * sight of an actor must not learn where it went. */
+#include "relevancy/distance.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "actors/binding.h"
+#include "onrep/world.h"
+
+enum { PREFETCH_AHEAD = 8 };
+
+static void note_crossing(void *context, onr_body *body, uint32_t index, bool is_near) {
+    onr_relevancy *relevancy = context;
+    onr_registry *registry = relevancy->registry;
+    onr_pair pair = {ONR_CONTAINER(body, onr_subject, body),
+                     registry->peers.entries.items[index].item};
+    (void)is_near;
+    if (pair.viewer->is_watching && !ONR_PUSH(registry->heap, &relevancy->crossed, pair))
+        relevancy->hooks->fail(relevancy, pair.viewer);
+}
+
+bool onr_open_distance(onr_relevancy *relevancy) {
+    const onrep_schema *schema = relevancy->registry->schema;
+    bool is_used = false;
+    bool is_solid = false;
+    for (uint32_t id = 0; id < schema->class_count; id++) {
+        const onr_class *type = &schema->classes[id];
+        is_used |= type->desc->relevancy == ONREP_RELEVANT_NEARBY;
+        is_solid |= type->position && type->position->desc->type == ONREP_VEC3;
+    }
+    if (!is_used) return true;
+    bool is_flat = !is_solid || relevancy->axes != ONREP_AXES_XYZ;
+    relevancy->proximity =
+        onr_proximity_create(relevancy->registry->heap, is_flat, note_crossing, relevancy);
+    return relevancy->proximity != NULL;
+}
+
+/* False if the position is not finite. */
+static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float point[3]) {
+    const onrep_field_desc *field = actor->type->position->desc;
+    onr_gather(actor);
+    const uint8_t *value = (const uint8_t *)actor->state + field->offset;
+    bool is_solid = field->type == ONREP_VEC3;
+    size_t second = is_solid && relevancy->axes == ONREP_AXES_XZ ? 2 : 1;
+    memcpy(&point[0], value, sizeof(float));
+    memcpy(&point[1], value + second * sizeof(float), sizeof(float));
+    point[2] = 0;
+    if (is_solid && relevancy->axes == ONREP_AXES_XYZ)
+        memcpy(&point[2], value + 2 * sizeof(float), sizeof(float));
+    return isfinite(point[0]) && isfinite(point[1]) && isfinite(point[2]);
+}
+
+static void move_body(onr_relevancy *relevancy, onr_subject *subject) {
+    onr_actor *actor = &subject->actor;
+    float point[3];
+    if (!read_point(relevancy, actor, point)) return;
+    if (!(actor->flags & ONR_ACTOR_RELATIONS) && !onr_body_has_strayed(&subject->body, point))
+        return;
+    float radius = subject->radius > 0 ? subject->radius : (float)actor->type->desc->radius;
+    if (onr_proximity_move(relevancy->proximity, &subject->body, point, radius)) return;
+    /* It is nowhere until the next tick, so that nobody follows it further than they may. */
+    onr_proximity_remove(relevancy->proximity, &subject->body);
+    onr_mark_changed(relevancy->registry, actor, ONR_ACTOR_UNFINISHED | ONR_ACTOR_RELATIONS);
+}
+
+void onr_move_bodies(onr_relevancy *relevancy) {
+    onr_actor **changed = relevancy->registry->changed.items;
+    uint32_t count = relevancy->proximity ? relevancy->registry->changed.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count) {
+            ONR_PREFETCH(changed[i + PREFETCH_AHEAD]);
+            ONR_PREFETCH((char *)changed[i + PREFETCH_AHEAD] + offsetof(onr_subject, body));
+            ONR_PREFETCH(changed[i + PREFETCH_AHEAD / 2]->state);
+        }
+        onr_actor *actor = changed[i];
+        bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&
+                         onr_list_has(&relevancy->registry->ended, &actor->ended_node);
+        if ((onr_replicates(actor) || is_ending) && onr_goes_by_distance((onr_subject *)actor))
+            move_body(relevancy, (onr_subject *)actor);
+    }
+}
+
+void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer) {
+    if (!relevancy->proximity) return;
+    float points[ONREP_MAX_VIEWPOINTS][3];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
+        onr_actor *actor = onr_find(relevancy->registry, viewer->viewpoints[i]);
+        if (actor && read_point(relevancy, actor, points[count])) count++;
+    }
+    uint32_t index = onr_index_of(viewer->peer.handle);
+    if (!onr_proximity_look(relevancy->proximity, index, (const float(*)[3])points, count))
+        relevancy->hooks->fail(relevancy, viewer);
+}
+
+void onr_consider_crossed(onr_relevancy *relevancy) {
+    for (uint32_t i = 0; i < relevancy->crossed.count; i++) {
+        onr_pair pair = relevancy->crossed.items[i];
+        relevancy->hooks->consider(relevancy, pair.subject, pair.viewer);
+    }
+    relevancy->crossed.count = 0;
+}

@@ -1,0 +1,21 @@
+/* Relevancy by distance: feeds the positions of actors and viewpoints to the proximity. */
+#ifndef ONR_RELEVANCY_DISTANCE_H
+#define ONR_RELEVANCY_DISTANCE_H
+
+#include "relevancy/relevancy.h"
+
+static inline bool onr_goes_by_distance(const onr_subject *subject) {
+    return subject->actor.type->desc->relevancy == ONREP_RELEVANT_NEARBY;
+}
+
+/* False when memory runs out. */
+bool onr_open_distance(onr_relevancy *relevancy);
+
+/* At the end of a tick: moves the changed actors and every viewpoint. */
+void onr_move_bodies(onr_relevancy *relevancy);
+void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer);
+
+/* Has the pairs considered that the proximity has reported since the last call. */
+void onr_consider_crossed(onr_relevancy *relevancy);
+
+#endif

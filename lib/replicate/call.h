@@ -1,0 +1,45 @@
+/* An RPC on its way: encoded once, however many peers it goes to. */
+#ifndef ONR_REPLICATE_CALL_H
+#define ONR_REPLICATE_CALL_H
+
+#include "replicate/workspace.h"
+
+typedef struct onr_call {
+    uint32_t holders;
+    uint32_t size; /* of `bytes`, which are the whole message */
+    const uint8_t *bytes;
+    const onr_rpc *rpc;
+    onr_time time;
+    uint64_t serial;       /* a server's count of its calls */
+    onrep_peer skipped;    /* by a Multicast */
+    struct onr_call *next; /* of the Multicasts on one actor that wait for the end of the tick */
+    uint32_t actor_count;
+    onr_actor *actors[]; /* held: its own, then those among its arguments */
+} onr_call;
+
+static inline bool onr_is_reliable(const onr_rpc *rpc) {
+    return !(rpc->desc->flags & ONREP_UNRELIABLE);
+}
+
+/* Fails with a message that names the argument that may not be sent. */
+onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
+                            const void *args, onrep_error *error);
+
+/* Takes checked arguments. NULL when memory runs out. */
+onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
+                          const void *args);
+void onr_call_release(onr_workspace *work, onr_call *call);
+
+/* Reads arguments into a zeroed struct. Returns NULL, or the argument that is malformed or invalid.
+ */
+const onr_field *onr_get_args(onr_workspace *work, const onr_rpc *rpc, onr_reader *reader,
+                              void *args);
+
+/* The RPC event of a call, without its arguments. */
+onrep_event onr_call_event(const onr_call *call);
+
+/* Counts an RPC as dropped, and warns. `about` is its event, with as much as is known. */
+void onr_warn_of_call(onr_registry *registry, onrep_event about, onrep_result code,
+                      const char *why);
+
+#endif

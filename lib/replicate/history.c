@@ -1,0 +1,86 @@
+/* A ring of frames that grows only as far as an actor's rate of change needs. */
+#include "replicate/history.h"
+
+#include <string.h>
+
+enum { GROWTH = 4 };
+
+static size_t ring_bytes(const onr_history *history, size_t capacity) {
+    return capacity * history->stride * sizeof(uint32_t);
+}
+
+static void write_frame(onr_history *history, uint32_t back, uint64_t tick, const uint32_t *lanes) {
+    uint32_t *frame = onr_history_frame(history, back);
+    frame[-1] = (uint32_t)tick;
+    for (uint32_t i = 0; i + 1 < history->stride; i++) frame[i] = lanes[i];
+}
+
+void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
+                      uint32_t lane_count) {
+    *history = (onr_history){.frames = memory, .stride = lane_count + 1, .capacity = 1};
+    onr_history_restart(history, 0, lanes);
+}
+
+void onr_history_close(onr_heap *heap, onr_history *history) {
+    if (history->capacity > 1)
+        onr_free(heap, history->frames, ring_bytes(history, history->capacity));
+}
+
+void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes) {
+    history->count = 1;
+    history->newest_tick = tick;
+    write_frame(history, 0, tick, lanes);
+}
+
+static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
+    uint32_t capacity = ONR_MIN((uint32_t)history->capacity * GROWTH, window + 1);
+    uint32_t *frames = onr_alloc(heap, ring_bytes(history, capacity));
+    if (!frames) return;
+    for (uint32_t back = 0; back < history->count; back++) {
+        memcpy(frames + (size_t)(history->count - 1U - back) * history->stride,
+               onr_history_frame(history, back) - 1, ring_bytes(history, 1));
+    }
+    onr_history_close(heap, history);
+    history->frames = frames;
+    history->capacity = (uint16_t)capacity;
+    history->newest = (uint16_t)(history->count - 1);
+}
+
+/* Opens a place after the newest frame. The oldest is needed while it held within the window. */
+static void make_room(onr_heap *heap, onr_history *history, uint64_t now, uint32_t window) {
+    if (history->count == history->capacity && history->capacity <= window &&
+        (history->count == 1 ||
+         (uint32_t)now - onr_history_frame(history, history->count - 2U)[-1] < window)) {
+        grow(heap, history, window);
+    }
+    if (history->count < history->capacity) history->count++;
+    history->newest++;
+}
+
+static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
+                        uint32_t window) {
+    uint32_t later = onr_history_find(history, tick);
+    if (later == history->count) return false;
+    if (onr_history_frame(history, later)[-1] == (uint32_t)tick) return true;
+    make_room(heap, history, history->newest_tick, window);
+    for (uint32_t back = 0; back < later; back++) {
+        const uint32_t *moved = onr_history_frame(history, back + 1);
+        write_frame(history, back, moved[-1], moved);
+    }
+    write_frame(history, later, tick, lanes);
+    return true;
+}
+
+bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
+                     uint32_t window) {
+    if (tick <= history->newest_tick) return insert_late(heap, history, tick, lanes, window);
+    if (tick - history->newest_tick > window) {
+        /* Dating it within the window keeps half a tick number enough, however long it rested. */
+        history->count = 1;
+        onr_history_frame(history, 0)[-1] = (uint32_t)(tick - window);
+    }
+    make_room(heap, history, tick, window);
+    history->newest_tick = tick;
+    write_frame(history, 0, tick, lanes);
+    return true;
+}

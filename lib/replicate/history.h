@@ -1,0 +1,59 @@
+/* One actor's inline lanes over the last window of ticks. A server keeps a frame for each tick in
+ * which they changed, shared by all its clients; a client keeps one for each that it received. */
+#ifndef ONR_REPLICATE_HISTORY_H
+#define ONR_REPLICATE_HISTORY_H
+
+#include "base/heap.h"
+
+typedef struct onr_history {
+    uint32_t *frames; /* a ring; each is the low half of its tick, then the lanes */
+    uint64_t newest_tick;
+    uint32_t stride;
+    uint16_t newest, count, capacity; /* a capacity of 1 is the owner's memory */
+} onr_history;
+
+static inline size_t onr_frame_bytes(uint32_t lane_count) {
+    return (lane_count + 1) * sizeof(uint32_t);
+}
+
+/* Starts with one frame, in onr_frame_bytes at `memory`. */
+void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
+                      uint32_t lane_count);
+void onr_history_close(onr_heap *heap, onr_history *history);
+
+/* The lanes of the frame that lies `back` frames before the newest. */
+static inline uint32_t *onr_history_frame(const onr_history *history, uint32_t back) {
+    size_t index = (history->newest - back) & (history->capacity - 1U);
+    return history->frames + index * history->stride + 1;
+}
+
+/* How many frames lie after the one that held at `tick`; `count` if that one is forgotten. */
+static inline uint32_t onr_history_find(const onr_history *history, uint64_t tick) {
+    if (tick >= history->newest_tick) return 0;
+    uint64_t age = history->newest_tick - tick;
+    /* What moves has a frame in every tick. */
+    if (age < history->count && onr_history_frame(history, (uint32_t)age)[-1] == (uint32_t)tick)
+        return (uint32_t)age;
+    uint32_t back = 1;
+    while (back < history->count &&
+           (uint32_t)history->newest_tick - onr_history_frame(history, back)[-1] < age) {
+        back++;
+    }
+    return back;
+}
+
+/* The lanes as they stood at `tick`, or NULL if that is forgotten. */
+static inline const uint32_t *onr_history_at(const onr_history *history, uint64_t tick) {
+    uint32_t back = onr_history_find(history, tick);
+    return back < history->count ? onr_history_frame(history, back) : NULL;
+}
+
+/* Forgets all but these lanes, which lie outside the history. */
+void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes);
+
+/* Adds lanes that lie outside the history, in the order of the ticks. Short of memory it forgets
+ * early. False if the tick is older than all that it remembers. */
+bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
+                     uint32_t window);
+
+#endif

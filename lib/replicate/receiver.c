@@ -1,0 +1,247 @@
+/* Reads the messages that snapshots.c, streaming.c and outbox.c write. */
+#include "replicate/receiver.h"
+
+#include "codec/absolute.h"
+#include "replicate/updates.h"
+
+bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
+    *receiver = (onr_receiver){.work = work, .transfer = {.heap = work->heap}};
+    receiver->coder = onr_coder_create(work->heap, work->registry->schema, false);
+    return receiver->coder != NULL;
+}
+
+static size_t arrival_size(const onr_class *type) {
+    return sizeof(onr_arrival) + type->state.blob_count * sizeof(onr_blob *) +
+           onr_frame_bytes(type->state.lane_count);
+}
+
+static void free_arrival(onr_receiver *receiver, uint64_t slot) {
+    onr_heap *heap = receiver->work->heap;
+    onr_arrival *arrival = receiver->slots.items[slot];
+    if (!arrival) return;
+    onr_seal_update(arrival);
+    for (uint32_t i = 0; i < arrival->type->state.blob_count; i++)
+        onr_blob_release(heap, arrival->blobs[i]);
+    onr_history_close(heap, &arrival->history);
+    onr_free(heap, arrival, arrival_size(arrival->type));
+    receiver->slots.items[slot] = NULL;
+}
+
+void onr_receiver_close(onr_receiver *receiver) {
+    for (uint32_t slot = 0; slot < receiver->slots.count; slot++) free_arrival(receiver, slot);
+    ONR_RELEASE(receiver->work->heap, &receiver->slots);
+    onr_writer_release(&receiver->transfer);
+    if (receiver->coder) onr_coder_destroy(receiver->coder);
+    onr_close_connection(receiver->work, &receiver->connection);
+}
+
+static onr_arrival *add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type) {
+    onr_heap *heap = receiver->work->heap;
+    if (!ONR_RESERVE(heap, &receiver->slots, slot + 1)) return NULL;
+    while (receiver->slots.count <= slot) receiver->slots.items[receiver->slots.count++] = NULL;
+    onr_arrival *arrival = onr_alloc_zeroed(heap, arrival_size(type));
+    if (!arrival) return NULL;
+    arrival->type = type;
+    onr_history_open(&arrival->history, arrival->blobs + type->state.blob_count,
+                     type->default_lanes, type->state.lane_count);
+    receiver->slots.items[slot] = arrival;
+    return arrival;
+}
+
+uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arrival) {
+    return memcpy(receiver->work->lanes, onr_history_frame(&arrival->history, 0),
+                  arrival->type->state.lane_count * sizeof(uint32_t));
+}
+
+bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
+                     const uint32_t *lanes) {
+    onr_history *history = &arrival->history;
+    size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
+    bool is_news =
+        tick > history->newest_tick && memcmp(lanes, onr_history_frame(history, 0), size) != 0;
+    if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
+        return false;
+    if (is_news) onr_queue_update(receiver, arrival);
+    return true;
+}
+
+void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes) {
+    for (uint32_t i = 0; i < type->state.field_count; i++) {
+        const onr_field *field = &type->state.fields[i];
+        if (!field->is_blob && onr_get(reader, 1))
+            onr_get_lanes(reader, field, lanes + field->first);
+    }
+}
+
+static void get_blobs(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
+                      uint32_t streamed) {
+    onr_workspace *work = receiver->work;
+    const onr_class *type = arrival->type;
+    for (uint32_t i = 0; i < type->state.field_count; i++) {
+        const onr_field *field = &type->state.fields[i];
+        if (!field->is_blob || (field->desc->flags & ONREP_STREAMED) != streamed) continue;
+        if (!onr_get(reader, 1)) continue;
+        onr_blob **held = &arrival->blobs[field->first];
+        uint32_t count =
+            onr_get_blob(reader, field, onr_blob_or_default(type, field, *held), work->blob_lanes);
+        if (onr_reader_failed(reader)) return;
+        onr_blob *blob = onr_blob_create(work->heap, work->blob_lanes, count);
+        if (!blob) {
+            onr_drop_for_memory(&receiver->connection);
+            return;
+        }
+        onr_blob_release(work->heap, *held);
+        *held = blob;
+    }
+}
+
+static onr_standing get_standing(const onr_receiver *receiver, const onr_class *type,
+                                 onr_reader *reader) {
+    onr_standing standing = {.owner = onr_get_handle(reader)};
+    standing.parent = onr_get_handle(reader);
+    standing.has_own_owner = standing.parent && onr_get(reader, 1);
+    if (standing.owner == receiver->peer) standing.view = ONR_VIEW_OWNER;
+    if (type->conditions & 1U << ONREP_COND_GROUP && onr_get(reader, 1))
+        standing.view |= ONR_VIEW_GROUP;
+    for (uint32_t i = 0; i < type->state.field_count; i++) {
+        if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
+            onr_set_put(&standing.inactive, i, onr_get(reader, 1));
+    }
+    return standing;
+}
+
+static uint64_t get_tick(onr_receiver *receiver, onr_reader *reader) {
+    receiver->stream_tick += onr_get_golomb(reader, 0);
+    if (receiver->stream_tick >> 53) onr_reader_fail(reader);
+    return receiver->stream_tick;
+}
+
+/* NULL, with the reader failed, if the slot is empty. */
+static onr_arrival *get_slot(const onr_receiver *receiver, onr_reader *reader, uint64_t *slot) {
+    *slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
+    onr_arrival *arrival = onr_arrival_at(receiver, *slot);
+    if (!arrival) onr_reader_fail(reader);
+    return arrival;
+}
+
+static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
+                            onr_change *change) {
+    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
+    change->standing = get_standing(receiver, arrival->type, reader);
+    onr_get_absolute(reader, arrival->type, lanes);
+    get_blobs(receiver, arrival, reader, 0);
+    if (!onr_reader_is_done(reader)) return;
+    onr_history_restart(&arrival->history, receiver->stream_tick, lanes);
+    arrival->anchor_tick = receiver->stream_tick;
+    arrival->is_away = false;
+    onr_queue_change(receiver, arrival, change);
+}
+
+static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
+    const onr_registry *registry = receiver->work->registry;
+    uint64_t slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
+    uint64_t tick = get_tick(receiver, reader);
+    uint64_t class_id = onr_get(reader, onr_bit_length(registry->schema->class_count - 1));
+    onrep_actor handle = onr_get_handle(reader);
+    uint64_t lifetime = onr_get_golomb(reader, ONR_LIFETIME_ORDER);
+    onr_change change = {.type = ONR_CHANGE_SPAWN, .spawn_tick = tick - lifetime};
+    change.is_new = onr_get(reader, 1);
+    /* Slots that wait for their despawn's ack come on top of those in use. */
+    if (slot >= (uint64_t)registry->max_actors * 2 + 64) {
+        onr_drop_for_actors(receiver);
+    } else if (onr_arrival_at(receiver, slot) || class_id >= registry->schema->class_count ||
+               !handle || handle & (ONR_HANDLE_LOCAL | ONR_HANDLE_PEER) || lifetime > tick) {
+        onr_reader_fail(reader);
+    } else {
+        onr_arrival *arrival =
+            add_arrival(receiver, (uint32_t)slot, &registry->schema->classes[class_id]);
+        if (!arrival) {
+            onr_drop_for_memory(&receiver->connection);
+            return;
+        }
+        arrival->handle = handle;
+        get_anchor_body(receiver, arrival, reader, &change);
+    }
+}
+
+static void get_anchor(onr_receiver *receiver, onr_reader *reader) {
+    uint64_t slot;
+    onr_arrival *arrival = get_slot(receiver, reader, &slot);
+    get_tick(receiver, reader);
+    if (arrival)
+        get_anchor_body(receiver, arrival, reader, &(onr_change){.type = ONR_CHANGE_ANCHOR});
+}
+
+static void get_refresh(onr_receiver *receiver, onr_reader *reader) {
+    uint64_t slot;
+    onr_arrival *arrival = get_slot(receiver, reader, &slot);
+    uint64_t tick = get_tick(receiver, reader);
+    if (!arrival) return;
+    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
+    onr_get_absolute(reader, arrival->type, lanes);
+    /* It has only what changed up to its tick, so it says nothing on top of a later frame. */
+    if (onr_reader_is_done(reader) && tick > arrival->history.newest_tick)
+        onr_store_lanes(receiver, arrival, tick, lanes);
+}
+
+static void get_despawn(onr_receiver *receiver, onr_reader *reader) {
+    uint64_t slot;
+    onr_arrival *arrival = get_slot(receiver, reader, &slot);
+    onr_ending ending = (onr_ending)onr_get(reader, ONR_ENDING_BITS);
+    if (!arrival || !onr_reader_is_done(reader)) return;
+    onr_seal_update(arrival);
+    onr_queue_ending(receiver, arrival->handle, ending);
+    arrival->is_away = true;
+    if (ending != ONR_KEPT) free_arrival(receiver, slot);
+}
+
+static void get_streamed(onr_receiver *receiver, onr_reader *reader) {
+    uint64_t slot;
+    onr_arrival *arrival = get_slot(receiver, reader, &slot);
+    if (!arrival) return;
+    get_blobs(receiver, arrival, reader, ONREP_STREAMED);
+    if (onr_reader_is_done(reader)) onr_queue_update(receiver, arrival);
+}
+
+static void get_chunk(onr_receiver *receiver, onr_reader *reader) {
+    onr_writer *transfer = &receiver->transfer;
+    bool is_last = onr_get(reader, 1);
+    size_t size = onr_reader_bits_left(reader) / 8;
+    if (onr_writer_size(transfer) + size > receiver->work->max_state_bytes) {
+        onr_reader_fail(reader);
+        return;
+    }
+    if (!onr_writer_reserve(transfer, size)) {
+        onr_drop_for_memory(&receiver->connection);
+        return;
+    }
+    onr_get_bytes(reader, transfer->bytes + onr_writer_size(transfer), size);
+    transfer->bits += size * 8;
+    if (!is_last) return;
+    onr_reader whole = onr_reader_of(transfer->bytes, onr_writer_size(transfer));
+    get_streamed(receiver, &whole);
+    if (!onr_reader_is_done(&whole)) onr_reader_fail(reader);
+    onr_writer_release(transfer);
+}
+
+static void get_edition(onr_receiver *receiver, onr_reader *reader) {
+    if (!onr_coder_get_edition(receiver->coder, reader)) onr_drop_for_memory(&receiver->connection);
+}
+
+static void get_receipt(onr_receiver *receiver, onr_reader *reader) {
+    onr_queue_receipt(receiver, onr_get_handle(reader));
+}
+
+static void get_synced(onr_receiver *receiver, onr_reader *reader) {
+    onr_queue_synced(receiver, onr_get_golomb(reader, 0));
+}
+
+void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader) {
+    static void (*const readers[ONR_NO_KIND + 1])(onr_receiver *, onr_reader *) = {
+        [ONR_SPAWN] = get_spawn,       [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
+        [ONR_ANCHOR] = get_anchor,     [ONR_RECEIPT] = get_receipt, [ONR_CHUNK] = get_chunk,
+        [ONR_STREAMED] = get_streamed, [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced};
+    if (readers[kind]) readers[kind](receiver, reader);
+    if (!readers[kind] || !onr_reader_is_done(reader))
+        onr_drop_malformed(&receiver->connection, kind);
+}

@@ -1,0 +1,107 @@
+/* The order of a server's work: at the end of a tick, and when it sends. */
+#include "replicate/sender.h"
+
+#include "replicate/capture.h"
+#include "replicate/frame_writer.h"
+#include "replicate/outbox.h"
+#include "replicate/records.h"
+#include "replicate/sight.h"
+#include "replicate/slots.h"
+#include "replicate/snapshots.h"
+
+static size_t filter_bytes(const onr_sender *sender) {
+    return (sender->work->registry->schema->max_lanes + 7) / 8;
+}
+
+bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
+    onr_registry *registry = work->registry;
+    *sender =
+        (onr_sender){.relevancy = {.registry = registry, .hooks = &onr_sight_hooks, .axes = axes},
+                     .work = work,
+                     .window = onr_window_of(work->tick_rate),
+                     .first_waiting_call = UINT64_MAX,
+                     .code_bits = {.heap = work->heap}};
+    registry->extension = &onr_replica_extension;
+    registry->extension_context = &sender->relevancy;
+    sender->coder = onr_coder_create(work->heap, registry->schema, true);
+    sender->filter = onr_alloc(work->heap, filter_bytes(sender));
+    return sender->coder && sender->filter && onr_relevancy_open(&sender->relevancy);
+}
+
+void onr_sender_close(onr_sender *sender) {
+    onr_heap *heap = sender->work->heap;
+    onr_relevancy_close(&sender->relevancy);
+    if (sender->coder) onr_coder_destroy(sender->coder);
+    onr_free(heap, sender->filter, filter_bytes(sender));
+    onr_writer_release(&sender->code_bits);
+    ONR_RELEASE(heap, &sender->multicasts);
+    ONR_RELEASE(heap, &sender->codes);
+    ONR_RELEASE(heap, &sender->records);
+    ONR_RELEASE(heap, &sender->ranking);
+}
+
+void onr_add_remote(onr_sender *sender, onr_remote *remote) {
+    remote->transfer.heap = sender->work->heap;
+    onr_list_append(&sender->remotes, &remote->node);
+}
+
+void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
+    onr_heap *heap = sender->work->heap;
+    remote->connection.is_open = false;
+    if (onr_list_has(&sender->remotes, &remote->node))
+        onr_list_remove(&sender->remotes, &remote->node);
+    onr_forget_viewer(&sender->relevancy, &remote->viewer);
+    onr_close_all_slots(sender, remote);
+    onr_close_outbox(sender, remote);
+    onr_close_connection(sender->work, &remote->connection);
+    onr_writer_release(&remote->transfer);
+    ONR_RELEASE(heap, &remote->slots);
+    ONR_RELEASE(heap, &remote->spare_slots);
+    ONR_RELEASE(heap, &remote->dirty);
+    ONR_RELEASE(heap, &remote->dirty_words);
+    ONR_RELEASE(heap, &remote->sent_frames);
+    ONR_RELEASE(heap, &remote->sent_slots);
+    ONR_RELEASE(heap, &remote->confirmations);
+    ONR_RELEASE(heap, &remote->spawns);
+    ONR_RELEASE(heap, &remote->anchors);
+    ONR_RELEASE(heap, &remote->streaming);
+    ONR_RELEASE(heap, &remote->leaving);
+}
+
+/* A client's stream gets a tick's news in this order: spawns, calls, receipts, despawns. */
+void onr_sender_end_tick(onr_sender *sender) {
+    onr_settle_sight(sender);
+    sender->tick = sender->work->registry->tick;
+    sender->codes.count = 0;
+    onr_writer_rewind(&sender->code_bits, 0);
+    onr_coder_learn(sender->coder);
+    onr_capture_changes(sender);
+    onr_release_waiting_calls(sender);
+    for (onr_node *node = sender->remotes.first; node; node = node->next) {
+        onr_remote *remote = onr_remote_at(node);
+        onr_feed(sender, remote);
+        onr_flush_outbox(sender, remote);
+        onr_send_receipts(sender, remote);
+        onr_despawn_leaving(sender, remote);
+        onr_drop_if_too_slow(sender, remote);
+    }
+    onr_despawn_ended(sender);
+}
+
+void onr_send_to(onr_sender *sender, onr_remote *remote) {
+    if (remote->connection.is_open) {
+        onr_take_confirmations(remote);
+        onr_feed(sender, remote);
+        onr_flush_outbox(sender, remote);
+        onr_despawn_leaving(sender, remote);
+    }
+    onr_send_frame(sender, remote);
+}
+
+void onr_send_final_state(onr_sender *sender, onr_remote *remote) {
+    for (uint32_t index = 0; index < remote->slots.count && remote->connection.is_open; index++) {
+        const onr_slot *slot = &remote->slots.items[index];
+        if (slot->replica) onr_freshen_wholly(sender, remote, index);
+    }
+    onr_feed(sender, remote);
+}

@@ -1,0 +1,179 @@
+/* A server's replication: what it has committed of each actor, and what each client holds.
+ *
+ * A client's actors are numbered by slot. Each slot rests on an anchor: a snapshot in the reliable
+ * stream, first the spawn, and again whenever a blob, the owner, the parent or the set of fields
+ * that the client receives changes. Between anchors, inline lanes travel as records in frames, each
+ * a residual from ticks that the client has acknowledged. No state is copied for a client. */
+#ifndef ONR_REPLICATE_SENDER_H
+#define ONR_REPLICATE_SENDER_H
+
+#include "actors/mirror.h"
+#include "codec/coder.h"
+#include "relevancy/relevancy.h"
+#include "replicate/connection.h"
+#include "replicate/history.h"
+
+typedef struct onr_remote onr_remote;
+
+typedef struct onr_observer {
+    onr_remote *remote;
+    uint32_t slot;
+    uint32_t peer_index : 31; /* observers are in this order */
+    uint32_t is_away : 1;     /* it keeps the actor, but may not see it */
+} onr_observer;
+
+/* An actor as it stood at the end of the last tick. */
+typedef struct onr_replica {
+    onr_subject subject;
+    onr_history history;
+    ONR_VECTOR(onr_observer) observers;
+    uint64_t coded_tick; /* the one that `first_code` belongs to */
+    uint32_t first_code;
+    float priority;
+    uint64_t *view_ticks; /* when each view last changed; NULL if the class has no conditions */
+
+    onr_blob **blobs;
+    onr_field_set *inactive; /* NULL if the class has no custom field */
+    onrep_peer owner;
+    onrep_actor parent;
+    onr_call *multicasts; /* of this tick, newest first, for peers that it becomes relevant to */
+    bool has_own_owner;
+    bool is_finished; /* its end has been sent */
+} onr_replica;
+
+typedef enum onr_holding {
+    ONR_UNSENT, /* the client does not have the actor */
+    ONR_HELD,
+    ONR_AWAY /* the client keeps the actor, out of sight */
+} onr_holding;
+
+enum {
+    ONR_SLOT_CLEAN = 1 << 0,        /* when its dirty bit was last cleared, the client had it all */
+    ONR_SLOT_NEEDS_ANCHOR = 1 << 1, /* no record is sent until it has one */
+    ONR_SLOT_NEW_VIEW = 1 << 2,     /* so the anchor has every field */
+    ONR_SLOT_LEAVING = 1 << 3,      /* its last state is sent, and its despawn is about to be */
+    ONR_SLOT_IS_NEW = 1 << 4,
+    ONR_SLOT_INITIAL = 1 << 5,         /* `synced` waits for it */
+    ONR_SLOT_NEEDS_STREAMING = 1 << 6, /* a streamed field may differ */
+    /* It is in a queue. These outlast the slot's actor, so that no queue has a slot twice. */
+    ONR_SLOT_IN_SPAWNS = 1 << 7,
+    ONR_SLOT_IN_ANCHORS = 1 << 8,
+    ONR_SLOT_IN_STREAMING = 1 << 9
+};
+
+typedef struct onr_slot {
+    onr_replica *replica; /* held; NULL if the slot is free or its despawn is on the way */
+    uint64_t known_tick;  /* the newest at which the client has the actor's lanes */
+    uint32_t known_bits;  /* bit i: it also has them at known_tick - i */
+    uint16_t flags;
+    uint8_t view;
+    uint8_t holding;
+    uint32_t unconfirmed; /* anchors that the client has not acknowledged */
+    uint64_t sent_tick;   /* of its last record or anchor */
+    uint64_t anchor_tick;
+    uint64_t snapshot_tick; /* of its last snapshot in the stream */
+    onr_blob **blobs;       /* the versions that the client has; then those that it is owed */
+} onr_slot;
+
+typedef struct onr_confirmation {
+    uint64_t position; /* in the stream */
+    uint32_t slot;
+    bool is_despawn;
+} onr_confirmation;
+
+typedef struct onr_sent_frame {
+    uint64_t packet, tick;
+    uint32_t slot_count; /* its share of `sent_slots` */
+    bool is_delivered, is_counted;
+} onr_sent_frame;
+
+typedef struct onr_outgoing {
+    onr_call *call;
+    bool awaits_ready;
+} onr_outgoing;
+
+typedef ONR_QUEUE(uint32_t) onr_slot_queue;
+
+/* One client. */
+struct onr_remote {
+    onr_viewer viewer;
+    onr_connection connection;
+    onr_node node;
+
+    ONR_VECTOR(onr_slot) slots;
+    ONR_VECTOR(uint64_t) dirty;       /* a bit for each slot that the client may lack a change of */
+    ONR_VECTOR(uint64_t) dirty_words; /* a bit for each word of `dirty` that is not zero */
+    uint64_t framed_tick;             /* the last at which every dirty slot was looked at */
+    uint64_t acked_tick;              /* the newest frame's that arrived */
+    ONR_QUEUE(onr_sent_frame) sent_frames;
+    onr_slot_queue sent_slots;
+    ONR_QUEUE(onr_confirmation) confirmations;
+    uint32_t edition, sent_edition;
+    uint64_t edition_position;
+
+    onr_slot_queue spawns, anchors, streaming; /* fed to the stream as it drains */
+    ONR_QUEUE(onr_outgoing) outbox;            /* calls, in order */
+    size_t outbox_bytes;
+    ONR_VECTOR(uint32_t) leaving;     /* slots whose despawn follows this tick's calls */
+    ONR_VECTOR(onrep_actor) receipts; /* asked for in this tick */
+    ONR_VECTOR(uint32_t) spare_slots; /* has room for every slot */
+    uint64_t stream_tick;             /* of the last snapshot */
+    onr_writer transfer;              /* the streamed fields of one slot, sent in chunks */
+    size_t transferred;
+    uint32_t transfer_slot;
+    uint32_t initial_slots;
+    uint64_t ready_count;   /* of the client's changes of readiness, so far */
+    uint64_t watched_count; /* and when it began watching */
+    bool must_clear;        /* it was watching, and withdrew its readiness in this tick */
+    bool awaits_synced;
+    bool is_parting; /* it is kicked, and gets no new calls */
+};
+
+typedef struct onr_sender {
+    onr_relevancy relevancy;
+    onr_workspace *work;
+    onr_coder *coder;
+    onr_list remotes;
+    uint64_t tick; /* the last committed */
+    uint32_t window;
+    bool is_settling; /* relevancy is ahead of the committed state */
+
+    uint64_t call_count;
+    uint64_t first_waiting_call;       /* this one and later ones wait for the end of the tick */
+    ONR_VECTOR(onr_call *) multicasts; /* held: those in the replicas' lists */
+
+    /* One tick's records, each encoded once for all the clients that have the same basis. */
+    ONR_VECTOR(struct onr_code) codes;
+    onr_writer code_bits;
+    ONR_VECTOR(struct onr_record) records; /* scratch, for one client */
+    ONR_VECTOR(struct onr_record *) ranking;
+    uint8_t *filter; /* scratch, for one record */
+} onr_sender;
+
+extern const onr_extension onr_replica_extension;
+
+static inline onr_remote *onr_remote_at(onr_node *node) {
+    return ONR_CONTAINER(node, onr_remote, node);
+}
+
+/* Close it even if this fails for want of memory. */
+bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes);
+
+/* After the registry has closed. */
+void onr_sender_close(onr_sender *sender);
+
+void onr_add_remote(onr_sender *sender, onr_remote *remote);
+
+/* Frees all that the remote holds, whether or not it was added. Not while a tick is ending. */
+void onr_remove_remote(onr_sender *sender, onr_remote *remote);
+
+/* Between the two halves of the registry's end of a tick. */
+void onr_sender_end_tick(onr_sender *sender);
+
+/* Makes one pass over the remote's link. */
+void onr_send_to(onr_sender *sender, onr_remote *remote);
+
+/* Puts in the stream all the state that the client still lacks, before a graceful close. */
+void onr_send_final_state(onr_sender *sender, onr_remote *remote);
+
+#endif

@@ -1,0 +1,61 @@
+/* Which actors one client has, from both ends: its slots, and each actor's observers. A function
+ * that runs out of memory drops that client. */
+#ifndef ONR_REPLICATE_SLOTS_H
+#define ONR_REPLICATE_SLOTS_H
+
+#include "replicate/sender.h"
+
+onr_observer *onr_find_observer(const onr_replica *replica, const onr_remote *remote);
+
+/* Returns the new observer, whose slot is unsent, or NULL. */
+onr_observer *onr_open_slot(onr_sender *sender, onr_remote *remote, onr_replica *replica);
+
+/* Parts the slot from its actor. One that the client has is reused once it has acknowledged the
+ * stream as it now stands. */
+void onr_close_slot(onr_sender *sender, onr_remote *remote, uint32_t index);
+
+void onr_close_all_slots(onr_sender *sender, onr_remote *remote);
+
+/* The message just sent is an anchor: records that rest on it count once it is acknowledged. */
+void onr_await_confirmation(onr_sender *sender, onr_remote *remote, uint32_t index);
+void onr_take_confirmations(onr_remote *remote);
+
+void onr_need_anchor(onr_sender *sender, onr_remote *remote, uint32_t index);
+void onr_need_streaming(onr_sender *sender, onr_remote *remote, uint32_t index);
+
+/* `synced` no longer waits for the slot. */
+void onr_end_initial(onr_remote *remote, onr_slot *slot);
+
+static inline void onr_mark_dirty(onr_remote *remote, uint32_t index) {
+    remote->dirty.items[index / 64] |= (uint64_t)1 << index % 64;
+    remote->dirty_words.items[index / 4096] |= (uint64_t)1 << index / 64 % 64;
+}
+
+static inline bool onr_is_dirty(const onr_remote *remote, uint32_t index) {
+    return remote->dirty.items[index / 64] >> index % 64 & 1;
+}
+
+static inline void onr_mark_clean(onr_remote *remote, uint32_t index) {
+    remote->dirty.items[index / 64] &= ~((uint64_t)1 << index % 64);
+    if (!remote->dirty.items[index / 64])
+        remote->dirty_words.items[index / 4096] &= ~((uint64_t)1 << index / 64 % 64);
+    remote->slots.items[index].flags |= ONR_SLOT_CLEAN;
+}
+
+/* A slot that was clean at the last frame was known in every tick up to it. Saying so only when it
+ * is needed is what makes an idle actor free. */
+static inline void onr_wake_slot(const onr_remote *remote, onr_slot *slot) {
+    if (!(slot->flags & ONR_SLOT_CLEAN)) return;
+    slot->flags &= (uint16_t)~ONR_SLOT_CLEAN;
+    if (remote->framed_tick <= slot->known_tick) return;
+    uint64_t rest = remote->framed_tick - slot->known_tick;
+    slot->known_bits = rest < 32 ? ~(~slot->known_bits << rest) : UINT32_MAX;
+    slot->known_tick = remote->framed_tick;
+}
+
+/* The last tick in which a lane changed that this view receives. */
+static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t view) {
+    return replica->view_ticks ? replica->view_ticks[view] : replica->history.newest_tick;
+}
+
+#endif

@@ -1,0 +1,252 @@
+/* The tasks that apply the server's word to a client's actors. */
+#include "replicate/updates.h"
+
+#include "actors/events.h"
+#include "actors/lifetime.h"
+#include "actors/report.h"
+
+typedef struct onr_update {
+    onr_task task;
+    onr_receiver *receiver;
+    onr_arrival *arrival; /* while this is its `waiting` */
+    onrep_actor handle;
+    const onr_class *type;
+    uint64_t tick, message_count;
+    size_t weight; /* against the bytes that may wait to be polled */
+    onr_change change;
+    onr_blob *blobs[]; /* and then the lanes */
+} onr_update;
+
+/* Any other message, which fits in a number or two. */
+typedef struct note {
+    onr_task task;
+    onr_receiver *receiver;
+    uint64_t number;
+    onr_ending ending;
+} note;
+
+void onr_drop_for_actors(onr_receiver *receiver) {
+    onr_drop(&receiver->connection, ONREP_REASON_PROTOCOL,
+             "the server sent more actors than the client's max_actors of %u",
+             receiver->work->registry->max_actors);
+}
+
+static onr_actor *find_mirror(const onr_registry *registry, onrep_actor handle) {
+    onr_actor *actor = onr_find(registry, handle);
+    return actor && actor->mirror ? actor : NULL;
+}
+
+static size_t update_size(const onr_class *type) {
+    return sizeof(onr_update) + type->state.blob_count * sizeof(onr_blob *) +
+           type->state.lane_count * sizeof(uint32_t);
+}
+
+static uint32_t *lanes_of(onr_update *update) {
+    return (uint32_t *)(update->blobs + update->type->state.blob_count);
+}
+
+void onr_seal_update(onr_arrival *arrival) {
+    if (arrival->waiting) arrival->waiting->arrival = NULL;
+    arrival->waiting = NULL;
+}
+
+static bool run_spawn(onr_registry *registry, const onr_update *update, const onr_image *image) {
+    onr_receiver *receiver = update->receiver;
+    if (onr_find_any(registry, update->handle)) {
+        onr_drop_malformed(&receiver->connection, ONR_SPAWN);
+        return false;
+    }
+    if (registry->stats.actors >= registry->max_actors) {
+        onr_drop_for_actors(receiver);
+        return false;
+    }
+    onr_actor *actor = onr_mirror_spawn(registry, update->type, update->handle, image);
+    if (!actor) {
+        registry->has_failed = true;
+        return false;
+    }
+    uint32_t flags = update->change.is_new ? ONREP_EVENT_IS_NEW : 0;
+    uint64_t now = ONR_MAX(receiver->newest.tick, receiver->stream_tick);
+    onr_begin_report(registry, actor, flags | ONREP_EVENT_IS_INITIAL);
+    onrep_event *event = onr_give_event(registry, ONREP_EVENT_SPAWN, actor);
+    event->flags = flags;
+    event->age = (double)(now - update->change.spawn_tick) / receiver->work->tick_rate;
+    return true;
+}
+
+static bool run_update(onr_registry *registry, onr_task *task) {
+    onr_update *update = (onr_update *)task;
+    bool has_standing = update->change.type != ONR_CHANGE_STATE;
+    onr_image image = {update->tick, lanes_of(update), update->blobs,
+                       has_standing ? &update->change.standing : NULL};
+    if (update->arrival) onr_seal_update(update->arrival);
+    if (update->change.type == ONR_CHANGE_SPAWN) return run_spawn(registry, update, &image);
+    onr_actor *actor = find_mirror(registry, update->handle);
+    if (!actor || actor->type != update->type) return false;
+    uint32_t was_owner = actor->mirror->standing.view & ONR_VIEW_OWNER;
+    bool is_back = actor->mirror->is_away && has_standing;
+    onr_mirror_apply(registry, actor, &image);
+    registry->events.report.has_new_role =
+        (actor->mirror->standing.view & ONR_VIEW_OWNER) != was_owner;
+    onr_begin_report(registry, actor, 0);
+    if (!is_back) return false;
+    actor->mirror->is_away = false;
+    onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor)->flags = ONREP_EVENT_IS_RELEVANT;
+    return true;
+}
+
+static void release_update(onr_registry *registry, onr_task *task) {
+    onr_update *update = (onr_update *)task;
+    if (update->arrival) onr_seal_update(update->arrival);
+    for (uint32_t i = 0; i < update->type->state.blob_count; i++)
+        onr_blob_release(registry->heap, update->blobs[i]);
+    update->receiver->connection.unpolled_bytes -= update->weight;
+    onr_free(registry->heap, update, update_size(update->type));
+}
+
+static void take_lanes(onr_update *update, const onr_arrival *arrival) {
+    update->tick = arrival->history.newest_tick;
+    memcpy(lanes_of(update), onr_history_frame(&arrival->history, 0),
+           update->type->state.lane_count * sizeof(uint32_t));
+}
+
+static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
+                              const onr_change *change) {
+    static const onr_task_type update_task = {.run = run_update, .release = release_update};
+    const onr_class *type = arrival->type;
+    onr_seal_update(arrival);
+    if (!receiver->connection.is_open) return NULL;
+    onr_update *update = onr_alloc(receiver->work->heap, update_size(type));
+    if (!update) {
+        onr_drop_for_memory(&receiver->connection);
+        return NULL;
+    }
+    *update = (onr_update){.receiver = receiver,
+                           .handle = arrival->handle,
+                           .type = type,
+                           .message_count = receiver->message_count,
+                           .weight = update_size(type),
+                           .change = *change};
+    for (uint32_t i = 0; i < type->state.blob_count; i++) {
+        onr_blob *blob = arrival->blobs[i];
+        if (blob && blob->holders == 1) update->weight += blob->count * sizeof(uint32_t);
+        update->blobs[i] = onr_blob_hold(blob);
+    }
+    take_lanes(update, arrival);
+    receiver->connection.unpolled_bytes += update->weight;
+    onr_queue(&receiver->work->registry->events.inbox, &update->task, &update_task);
+    return update;
+}
+
+void onr_queue_change(onr_receiver *receiver, onr_arrival *arrival, const onr_change *change) {
+    add_update(receiver, arrival, change);
+}
+
+/* With no message in between, the newer state replaces the older. Messages stop while too much
+ * waits, so a game that does not poll keeps one update an actor. */
+void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival) {
+    if (arrival->waiting && arrival->waiting->message_count == receiver->message_count) {
+        take_lanes(arrival->waiting, arrival);
+        return;
+    }
+    onr_update *update = add_update(receiver, arrival, &(onr_change){.type = ONR_CHANGE_STATE});
+    arrival->waiting = update;
+    if (update) update->arrival = arrival;
+}
+
+static void release_note(onr_registry *registry, onr_task *task) {
+    ((note *)task)->receiver->connection.unpolled_bytes -= sizeof(note);
+    onr_free(registry->heap, task, sizeof(note));
+}
+
+static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number) {
+    note *added = onr_alloc(receiver->work->heap, sizeof *added);
+    if (!added) {
+        onr_drop_for_memory(&receiver->connection);
+        return NULL;
+    }
+    *added = (note){.receiver = receiver, .number = number};
+    receiver->connection.unpolled_bytes += sizeof *added;
+    onr_queue(&receiver->work->registry->events.inbox, &added->task, type);
+    return added;
+}
+
+static void end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last) {
+    onr_mirror_end_predictions(registry, actor, last);
+    onr_queue_check(registry, actor);
+}
+
+/* Its last state is the server's, so predictions give way first. */
+static bool run_last_state(onr_registry *registry, onr_task *task) {
+    onr_actor *actor = find_mirror(registry, ((note *)task)->number);
+    if (!actor) return false;
+    onr_mirror_end_predictions(registry, actor, UINT64_MAX);
+    onr_begin_report(registry, actor, 0);
+    return false;
+}
+
+static bool run_ending(onr_registry *registry, onr_task *task) {
+    const note *ended = (note *)task;
+    onr_actor *actor = find_mirror(registry, ended->number);
+    if (!actor) return false;
+    switch (ended->ending) {
+    case ONR_TORN_OFF:
+        onr_mirror_tear_off(registry, actor);
+        onr_give_event(registry, ONREP_EVENT_ROLE, actor)->flags = ONREP_EVENT_IS_TORN_OFF;
+        return true;
+    case ONR_KEPT:
+        onr_mirror_lose_sight(registry, actor);
+        onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor);
+        return true;
+    default:
+        onr_destroy(registry, actor,
+                    ended->ending == ONR_DESTROYED ? ONREP_REASON_DESTROYED
+                                                   : ONREP_REASON_IRRELEVANT);
+        return false;
+    }
+}
+
+void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending) {
+    static const onr_task_type last_state_task = {.run = run_last_state, .release = release_note};
+    static const onr_task_type ending_task = {.run = run_ending, .release = release_note};
+    note *first = add_note(receiver, &last_state_task, handle);
+    note *second = add_note(receiver, &ending_task, handle);
+    if (first && !receiver->first_despawn) receiver->first_despawn = &first->task;
+    if (second) second->ending = ending;
+}
+
+static bool run_receipt(onr_registry *registry, onr_task *task) {
+    const note *receipt = (note *)task;
+    onr_actor *actor = find_mirror(registry, receipt->number);
+    uint64_t number = ++receipt->receiver->receipts;
+    if (actor) end_predictions(registry, actor, number);
+    return false;
+}
+
+void onr_queue_receipt(onr_receiver *receiver, onrep_actor handle) {
+    static const onr_task_type receipt_task = {.run = run_receipt, .release = release_note};
+    add_note(receiver, &receipt_task, handle);
+}
+
+/* The client may have withdrawn its readiness since the server sent this. */
+static bool run_synced(onr_registry *registry, onr_task *task) {
+    const note *synced = (note *)task;
+    if (synced->number != synced->receiver->ready_count) return false;
+    onr_give_event(registry, ONREP_EVENT_SYNCED, NULL)->peer = synced->receiver->peer;
+    return true;
+}
+
+void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count) {
+    static const onr_task_type synced_task = {.run = run_synced, .release = release_note};
+    add_note(receiver, &synced_task, ready_count);
+}
+
+void onr_end_all_predictions(onr_registry *registry) {
+    for (uint32_t id = 0; id < registry->schema->class_count; id++) {
+        for (onr_node *node = registry->by_class[id].first; node; node = node->next) {
+            onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
+            if (actor->mirror && !(actor->flags & ONR_ACTOR_DEAD))
+                end_predictions(registry, actor, UINT64_MAX);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+/* What has arrived at a client and waits to be polled. A function that runs out of memory drops the
+ * connection. */
+#ifndef ONR_REPLICATE_UPDATES_H
+#define ONR_REPLICATE_UPDATES_H
+
+#include "replicate/receiver.h"
+
+typedef struct onr_change {
+    enum { ONR_CHANGE_SPAWN, ONR_CHANGE_ANCHOR, ONR_CHANGE_STATE } type;
+    onr_standing standing; /* unless only the state changed */
+    uint64_t spawn_tick;
+    bool is_new;
+} onr_change;
+
+/* Both take the arrival's newest state. */
+void onr_queue_change(onr_receiver *receiver, onr_arrival *arrival, const onr_change *change);
+void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival);
+
+/* No later state replaces what is queued for the arrival. */
+void onr_seal_update(onr_arrival *arrival);
+
+void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending);
+void onr_queue_receipt(onr_receiver *receiver, onrep_actor handle);
+void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count);
+
+void onr_drop_for_actors(onr_receiver *receiver);
+
+/* When the connection has ended, and no receipt will come. */
+void onr_end_all_predictions(onr_registry *registry);
+
+#endif

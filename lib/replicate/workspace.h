@@ -1,0 +1,34 @@
+/* What all of a world's connections share: scratch memory, the time and the limits. */
+#ifndef ONR_REPLICATE_WORKSPACE_H
+#define ONR_REPLICATE_WORKSPACE_H
+
+#include "actors/registry.h"
+#include "base/time.h"
+#include "replicate/wire.h"
+
+typedef struct onr_workspace {
+    onr_heap *heap;
+    onr_registry *registry;
+    onr_time now;
+    uint32_t tick_rate;
+    uint32_t max_queued_bytes;
+    uint32_t max_state_bytes; /* no struct of the schema takes more, encoded */
+    onr_writer message;
+    onr_writer payload;   /* has room for a whole one, so that writing it cannot fail */
+    uint32_t *lanes;      /* for any struct's inline lanes */
+    uint32_t *blob_lanes; /* for any blob's */
+} onr_workspace;
+
+/* Set the first two members. Close it even if this fails for want of memory. */
+bool onr_workspace_open(onr_workspace *work);
+void onr_workspace_close(onr_workspace *work);
+
+/* No message is longer that an honest server sends. */
+uint32_t onr_max_message_bytes(const onr_workspace *work);
+
+/* Nor is any call whose arguments use no more bytes than these. */
+uint32_t onr_max_call_bytes(const onr_workspace *work, uint32_t max_rpc_bytes);
+
+onr_writer *onr_begin_message(onr_workspace *work, onr_kind kind);
+
+#endif

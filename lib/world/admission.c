@@ -1,0 +1,145 @@
+/* Who may join: the password, the schema, room, the ticket, and last the game. A ticket is checked
+ * after the others, so that a refusal for another cause does not use it up. */
+#include "world/admission.h"
+
+#include <sodium.h>
+
+#include "actors/events.h"
+#include "world/joining.h"
+
+static void leave_pending(onr_session *session, onr_stage stage) {
+    session->stage = stage;
+    session->inlet.world->server->pending--;
+}
+
+void onr_refuse_session(onr_session *session, uint32_t reason, const char *text) {
+    leave_pending(session, ONR_REFUSED);
+    onr_set_farewell(&session->farewell, reason, text);
+    onr_drop(&session->remote.connection, reason, "%s", session->farewell.text);
+}
+
+void onr_expire_session(onr_session *session) {
+    if (session->stage == ONR_COMPARING) {
+        onr_refuse_session(session, ONREP_REASON_SCHEMA, "the schemas' hashes differ");
+    } else {
+        onr_refuse_session(session, ONREP_REASON_TIMEOUT,
+                           session->stage == ONR_ASKING
+                               ? "the server did not decide within its admission_timeout"
+                               : "the client did not ask to join in time");
+    }
+}
+
+void onr_set_session_timeout(onr_session *session, bool is_ready) {
+    const onrep_world_desc *settings = &session->inlet.world->settings;
+    double loading = ONR_MAX(settings->loading_timeout, settings->timeout);
+    onr_link_set_timeout(session->remote.connection.link,
+                         onr_time_of(is_ready ? settings->timeout : loading));
+}
+
+static bool refuse_if_full(onr_session *session) {
+    const onrep_world *world = session->inlet.world;
+    if (world->server->players < world->settings.max_peers) return false;
+    onrep_error line;
+    onr_fail(&line, ONREP_OK, "server full: it takes %u players", world->settings.max_peers);
+    onr_refuse_session(session, ONREP_REASON_SERVER_FULL, line.message);
+    return true;
+}
+
+static bool run_joined(onr_registry *registry, onr_task *task) {
+    onr_session *session = ONR_CONTAINER(task, onr_session, joined_task);
+    onr_peer *peer = &session->remote.viewer.peer;
+    peer->state = ONR_PEER_JOINED;
+    onr_add_remote(&onr_world_of(registry)->server->sender, &session->remote);
+    return onr_give_peer_event(registry, ONREP_EVENT_PEER_JOINED, peer);
+}
+
+bool onr_admit_session(onr_session *session) {
+    static const onr_task_type joined_task = {.run = run_joined};
+    onrep_world *world = session->inlet.world;
+    onr_connection *connection = &session->remote.connection;
+    const onr_peer *peer = &session->remote.viewer.peer;
+    if (refuse_if_full(session)) return false;
+    leave_pending(session, ONR_ADMITTED);
+    world->server->players++;
+    onr_link_admit(connection->link,
+                   onr_max_call_bytes(&world->work, world->settings.max_rpc_bytes));
+    onr_link_set_budget(connection->link, world->settings.send_bytes_per_second);
+    onr_put_welcome(&world->work,
+                    &(onr_welcome){peer->handle, peer->player_id, world->work.tick_rate});
+    onr_send_message(&world->work, connection, ONR_PROMPT);
+    onr_queue(&world->registry.events.inbox, &session->joined_task, &joined_task);
+    return true;
+}
+
+static bool run_asks(onr_registry *registry, onr_task *task) {
+    onr_session *session = ONR_CONTAINER(task, onr_session, asks_task);
+    if (session->stage != ONR_ASKING) return false;
+    onrep_event *event =
+        onr_give_peer_event(registry, ONREP_EVENT_PEER_ASKS, &session->remote.viewer.peer);
+    event->data = session->ticket;
+    event->data_size = session->ticket_size;
+    return true;
+}
+
+static void ask_the_game(onr_session *session, const onr_join *join) {
+    static const onr_task_type asks_task = {.run = run_asks};
+    onrep_world *world = session->inlet.world;
+    if (join->ticket_size > 0) {
+        session->ticket = onr_alloc(&world->heap, join->ticket_size);
+        if (!session->ticket) {
+            onr_refuse_session(session, ONREP_REASON_MEMORY, NULL);
+            return;
+        }
+        memcpy(session->ticket, join->ticket, join->ticket_size);
+        session->ticket_size = join->ticket_size;
+    }
+    session->stage = ONR_ASKING;
+    session->has_asked = true;
+    session->deadline = world->work.now + onr_time_of(world->settings.admission_timeout);
+    onr_queue(&world->registry.events.inbox, &session->asks_task, &asks_task);
+}
+
+static bool refuse_if_ticket_is_bad(onr_session *session, const onr_join *join) {
+    const onrep_world *world = session->inlet.world;
+    if (!world->server->booth) return false;
+    const char *fault =
+        onr_ticket_redeem(world->server->booth, join->ticket, join->ticket_size,
+                          onr_endpoint_server_key(world->endpoint),
+                          world->settings.unix_time + onr_seconds_of(world->work.now),
+                          &session->remote.viewer.peer.player_id);
+    if (fault) onr_refuse_session(session, ONREP_REASON_BAD_TICKET, fault);
+    return fault != NULL;
+}
+
+static void judge(onr_session *session, const onr_join *join) {
+    onrep_world *world = session->inlet.world;
+    if (world->password[0] &&
+        !onr_password_matches(world->password, join->password, join->password_size)) {
+        onr_refuse_session(session, ONREP_REASON_WRONG_PASSWORD, NULL);
+        return;
+    }
+    if (join->schema_hash != world->registry.schema->hash) {
+        session->stage = ONR_COMPARING;
+        onr_put_classes(&world->work);
+        onr_send_message(&world->work, &session->remote.connection, ONR_PROMPT);
+        return;
+    }
+    if (refuse_if_full(session) || refuse_if_ticket_is_bad(session, join)) return;
+    session->remote.viewer.peer.is_ready = join->is_ready;
+    onr_set_session_timeout(session, join->is_ready);
+    if (world->settings.flags & ONREP_WORLD_MANUAL_ADMISSION) {
+        ask_the_game(session, join);
+    } else {
+        onr_admit_session(session);
+    }
+}
+
+void onr_take_join(onr_session *session, onr_reader *reader) {
+    onr_join join;
+    if (onr_get_join(reader, &join)) {
+        judge(session, &join);
+    } else {
+        onr_drop_malformed(&session->remote.connection, ONR_JOIN);
+    }
+    sodium_memzero(join.password, sizeof join.password);
+}

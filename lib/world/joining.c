@@ -1,0 +1,90 @@
+/* Writes and reads the messages of joining. */
+#include "world/joining.h"
+
+#include "codec/absolute.h"
+#include "world/settings.h"
+
+enum { SIZE_BITS = 16, NAME_SIZE_BITS = 6 };
+
+void onr_put_join(onr_workspace *work, const onr_join *join) {
+    onr_writer *message = onr_begin_message(work, ONR_JOIN);
+    onr_put(message, join->is_ready, 1);
+    onr_put(message, 0, 1); /* the rest starts on a byte */
+    onr_put64(message, join->schema_hash);
+    onr_put(message, join->password_size, 8);
+    onr_put_bytes(message, join->password, join->password_size);
+    onr_put(message, join->ticket_size, SIZE_BITS);
+    onr_put_bytes(message, join->ticket, join->ticket_size);
+}
+
+bool onr_get_join(onr_reader *reader, onr_join *join) {
+    join->is_ready = onr_get(reader, 1);
+    onr_get(reader, 1);
+    join->schema_hash = onr_get64(reader);
+    join->password_size = (uint32_t)onr_get(reader, 8);
+    onr_get_bytes(reader, join->password, join->password_size);
+    join->ticket_size = (uint32_t)onr_get(reader, SIZE_BITS);
+    if (join->ticket_size > sizeof join->ticket) return false;
+    onr_get_bytes(reader, join->ticket, join->ticket_size);
+    return onr_reader_is_done(reader);
+}
+
+void onr_put_welcome(onr_workspace *work, const onr_welcome *welcome) {
+    onr_writer *message = onr_begin_message(work, ONR_WELCOME);
+    onr_put(message, 0, 2); /* the rest starts on a byte */
+    onr_put64(message, welcome->peer);
+    onr_put64(message, welcome->player_id);
+    onr_put(message, welcome->tick_rate, SIZE_BITS);
+}
+
+bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome) {
+    onr_get(reader, 2);
+    welcome->peer = onr_get64(reader);
+    welcome->player_id = onr_get64(reader);
+    welcome->tick_rate = (uint32_t)onr_get(reader, SIZE_BITS);
+    return onr_reader_is_done(reader) && welcome->peer / ONR_HANDLE_PEER == 1 &&
+           welcome->tick_rate > 0 && welcome->tick_rate <= ONR_MAX_TICK_RATE;
+}
+
+void onr_put_classes(onr_workspace *work) {
+    const onrep_schema *schema = work->registry->schema;
+    onr_writer *message = onr_begin_message(work, ONR_CLASSES);
+    onr_put(message, schema->class_count, SIZE_BITS);
+    for (uint32_t id = 0; id < schema->class_count; id++) {
+        const char *name = schema->classes[id].desc->name;
+        onr_put64(message, schema->classes[id].hash);
+        onr_put(message, strlen(name), NAME_SIZE_BITS);
+        onr_put_bytes(message, name, strlen(name));
+    }
+}
+
+void onr_compare_classes(const onrep_schema *schema, onr_reader *reader, onrep_error *difference) {
+    uint32_t count = (uint32_t)onr_get(reader, SIZE_BITS);
+    for (uint32_t id = 0; id < count; id++) {
+        char name[1 << NAME_SIZE_BITS] = {0};
+        uint64_t hash = onr_get64(reader);
+        onr_get_bytes(reader, name, (size_t)onr_get(reader, NAME_SIZE_BITS));
+        if (id == schema->class_count) {
+            onr_fail(difference, ONREP_ERROR_SCHEMA, "class \"%s\" is the server's alone", name);
+            return;
+        }
+        const onr_class *own = &schema->classes[id];
+        if (strcmp(name, own->desc->name) != 0) {
+            onr_fail(difference, ONREP_ERROR_SCHEMA,
+                     "class %u is \"%s\" on the server, but \"%s\" on the client", id, name,
+                     own->desc->name);
+            return;
+        }
+        if (hash != own->hash) {
+            onr_fail(difference, ONREP_ERROR_SCHEMA,
+                     "class \"%s\" differs between the server and the client", name);
+            return;
+        }
+    }
+    if (count < schema->class_count) {
+        onr_fail(difference, ONREP_ERROR_SCHEMA, "class \"%s\" is the client's alone",
+                 schema->classes[count].desc->name);
+    } else {
+        onr_fail(difference, ONREP_ERROR_SCHEMA, "the schemas' hashes differ");
+    }
+}

@@ -1,0 +1,292 @@
+/* Decides where a call goes: the table of kinds and roles. */
+#include "actors/binding.h"
+#include "actors/events.h"
+#include "actors/references.h"
+#include "codec/absolute.h"
+#include "relevancy/distance.h"
+#include "replicate/outbox.h"
+#include "world/client.h"
+#include "world/incoming.h"
+
+enum { MAX_UNRELIABLE_CALL_BYTES = ONR_MAX_PAYLOAD_BYTES - 8 };
+
+typedef struct outgoing {
+    onrep_world *world;
+    onr_actor *actor;
+    const onr_rpc *rpc;
+    const void *args;
+} outgoing;
+
+/* A call that runs on this machine, with its arguments as another machine would get them. */
+typedef struct local_call {
+    onr_task task;
+    onr_actor *actor; /* held */
+    const onr_rpc *rpc;
+    void *args;
+} local_call;
+
+static onrep_result refuse_call(const outgoing *call, onrep_result code, const char *why) {
+    return onr_refuse(call->world, code, "class \"%s\", RPC \"%s\": %s",
+                      call->actor->type->desc->name, call->rpc->desc->name, why);
+}
+
+static void release_local(onr_registry *registry, onr_task *task) {
+    local_call *call = (local_call *)task;
+    onr_free(registry->heap, call->args, call->rpc->args.struct_size);
+    onr_let_go(registry, call->actor);
+    onr_free(registry->heap, call, sizeof *call);
+}
+
+static local_call *prepare_local(const outgoing *call) {
+    onr_registry *registry = &call->world->registry;
+    const onr_layout *layout = &call->rpc->args;
+    local_call *local = onr_alloc(registry->heap, sizeof *local);
+    if (!local) return NULL;
+    *local = (local_call){.actor = onr_hold(call->actor), .rpc = call->rpc};
+    local->args = onr_alloc_zeroed(registry->heap, layout->struct_size);
+    if (!local->args) {
+        release_local(registry, &local->task);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        onr_copy_field(&layout->fields[i], local->args, call->args);
+        onr_round(&layout->fields[i], local->args);
+    }
+    return local;
+}
+
+static onrep_event local_event(onr_registry *registry, const local_call *call) {
+    const onr_layout *layout = &call->rpc->args;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].has_references)
+            onr_visit_references(&layout->fields[i], call->args, onr_resolve, registry);
+    }
+    onrep_event event = onr_make_event(registry, ONREP_EVENT_RPC, call->actor);
+    event.index = call->rpc->index;
+    event.peer = registry->local_peer ? registry->local_peer->handle : 0;
+    event.data = layout->struct_size ? call->args : NULL;
+    event.data_size = layout->struct_size;
+    return event;
+}
+
+static bool run_local(onr_registry *registry, onr_task *task) {
+    const local_call *call = (local_call *)task;
+    onrep_event event = local_event(registry, call);
+    if (onr_find_any(registry, event.actor) != call->actor) {
+        onr_warn_of_call(registry, event, ONREP_ERROR_STALE, "its actor despawned first");
+        return false;
+    }
+    /* The validator, too, can read an actor that was destroyed after the call. */
+    *onr_give_event(registry, ONREP_EVENT_RPC, call->actor) = event;
+    return onr_validate(onr_world_of(registry), call->rpc, &event);
+}
+
+/* Returns false if its validator refused it. */
+static bool start_local(onrep_world *world, local_call *call) {
+    static const onr_task_type local_task = {.run = run_local, .release = release_local};
+    if (!call->rpc->desc->handler) {
+        onr_queue(&world->registry.events.inbox, &call->task, &local_task);
+        return true;
+    }
+    onrep_event event = local_event(&world->registry, call);
+    bool is_valid = onr_validate(world, call->rpc, &event);
+    if (is_valid) onr_run_callback(world, call->rpc->desc->handler, &event);
+    release_local(&world->registry, &call->task);
+    return is_valid;
+}
+
+static onrep_result call_here(const outgoing *call) {
+    const onr_class *type = call->actor->type;
+    local_call *local = prepare_local(call);
+    if (!local) return refuse_call(call, ONREP_ERROR_MEMORY, "out of memory");
+    if (start_local(call->world, local)) return ONREP_OK;
+    return onr_refuse(call->world, ONREP_ERROR_REFUSED,
+                      "class \"%s\", RPC \"%s\": its validator refused it", type->desc->name,
+                      call->rpc->desc->name);
+}
+
+/* Returns NULL after leaving an error. */
+static onr_call *encode(const outgoing *call) {
+    onrep_world *world = call->world;
+    onr_call *encoded = onr_call_create(&world->work, call->actor, call->rpc, call->args);
+    if (!encoded) {
+        refuse_call(call, ONREP_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    if (!onr_is_reliable(call->rpc) && encoded->size > MAX_UNRELIABLE_CALL_BYTES) {
+        onr_call_release(&world->work, encoded);
+        refuse_call(call, ONREP_ERROR_LIMIT, "it is unreliable, and does not fit in one datagram");
+        return NULL;
+    }
+    if (world->server)
+        onr_begin_call(&world->server->sender, encoded, world->ticker.is_within_tick);
+    return encoded;
+}
+
+static onrep_result explain(const outgoing *call, onrep_result result) {
+    if (result == ONREP_OK) return result;
+    return refuse_call(call, result,
+                       result == ONREP_ERROR_BUSY
+                           ? "busy: the connection's queue is full (see max_queued_bytes)"
+                           : "out of memory");
+}
+
+static onrep_result send_to_server(onrep_world *world, onr_call *call) {
+    onr_client *client = world->client;
+    onr_connection *connection = &client->receiver.connection;
+    if (!onr_is_reliable(call->rpc)) {
+        if (!onr_has_unreliable_room(connection, call)) return ONREP_ERROR_BUSY;
+        return onr_queue_unreliable(&world->work, connection, call) ? ONREP_OK : ONREP_ERROR_MEMORY;
+    }
+    size_t backlog = onr_backlog(connection);
+    if (backlog > 0 && backlog + call->size > world->work.max_queued_bytes) return ONREP_ERROR_BUSY;
+    if (!onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
+        return ONREP_ERROR_MEMORY;
+    world->registry.stats.rpcs_sent++;
+    call->holders++;
+    client->last_call = call;
+    client->earlier_predictions = client->receiver.predictions;
+    return ONREP_OK;
+}
+
+static onrep_result call_server(const outgoing *call) {
+    if (!call->world->client->receiver.connection.is_open)
+        return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the connection has ended");
+    onr_call *encoded = encode(call);
+    if (!encoded) return onr_failure(call->world);
+    onrep_result result = send_to_server(call->world, encoded);
+    onr_call_release(&call->world->work, encoded);
+    return explain(call, result);
+}
+
+static onrep_result call_client(const outgoing *call, onr_remote *remote) {
+    if (!remote || !remote->connection.is_open || remote->is_parting)
+        return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the peer's connection has ended");
+    bool can_wait = onr_is_reliable(call->rpc) && call->rpc->desc->kind == ONREP_RPC_CLIENT;
+    if (!remote->viewer.peer.is_ready && !can_wait)
+        return refuse_call(call, ONREP_ERROR_NOT_RELEVANT, "the peer is not ready");
+    onr_call *encoded = encode(call);
+    if (!encoded) return onr_failure(call->world);
+    onrep_result result = onr_call_one(&call->world->server->sender, remote, encoded);
+    onr_call_release(&call->world->work, encoded);
+    return explain(call, result);
+}
+
+static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
+    onrep_world *world = call->world;
+    if (!onr_replicates(call->actor) || !world->server->sender.remotes.first) return ONREP_OK;
+    onr_call *encoded = encode(call);
+    if (!encoded) return onr_failure(world);
+    encoded->skipped = skipped;
+    bool is_sent = onr_call_all(&world->server->sender, encoded);
+    onr_call_release(&world->work, encoded);
+    return explain(call, is_sent ? ONREP_OK : ONREP_ERROR_MEMORY);
+}
+
+/* Clients get it before any call that the local handler makes. */
+static onrep_result multicast(const outgoing *call) {
+    onr_registry *registry = &call->world->registry;
+    onrep_peer skipped = call->rpc->desc->flags & ONREP_SKIP_OWNER ? call->actor->owner : 0;
+    if (onr_is_local_peer(registry, skipped)) return send_to_all(call, skipped);
+    local_call *local = prepare_local(call);
+    if (!local) return explain(call, ONREP_ERROR_MEMORY);
+    onrep_result result = send_to_all(call, skipped);
+    if (result == ONREP_OK) {
+        start_local(call->world, local);
+    } else {
+        release_local(registry, &local->task);
+    }
+    return result;
+}
+
+static onrep_result route(const outgoing *call) {
+    const onr_actor *actor = call->actor;
+    onr_registry *registry = &call->world->registry;
+    uint32_t kind = call->rpc->desc->kind;
+    if (actor->mirror) {
+        if (kind == ONREP_RPC_MULTICAST) return call_here(call);
+        if (!(actor->mirror->standing.view & ONR_VIEW_OWNER))
+            return refuse_call(call, ONREP_ERROR_ROLE, "this client is not the actor's owner");
+        return kind == ONREP_RPC_SERVER ? call_server(call) : call_here(call);
+    }
+    if (kind == ONREP_RPC_MULTICAST) return multicast(call);
+    bool has_remote_owner =
+        onr_replicates(actor) && actor->owner && !onr_is_local_peer(registry, actor->owner);
+    if (kind == ONREP_RPC_SERVER || !has_remote_owner) return call_here(call);
+    return call_client(call, (onr_remote *)onr_find_peer(registry, actor->owner));
+}
+
+static onrep_result check_size(const outgoing *call) {
+    bool is_reliable = onr_is_reliable(call->rpc);
+    uint32_t limit = is_reliable ? call->world->settings.max_rpc_bytes : ONREP_MAX_UNRELIABLE_BYTES;
+    if (call->rpc->args.struct_size <= limit) return ONREP_OK;
+    size_t size = onr_bytes_in_use(&call->rpc->args, call->args);
+    if (size <= limit) return ONREP_OK;
+    onrep_error why;
+    onr_fail(&why, ONREP_OK, "its arguments use %u bytes, over the limit of %u (%s)",
+             (unsigned)size, limit, is_reliable ? "max_rpc_bytes" : "ONREP_MAX_UNRELIABLE_BYTES");
+    return refuse_call(call, ONREP_ERROR_LIMIT, why.message);
+}
+
+static onrep_result check_call(outgoing *call, onrep_actor actor, uint32_t index,
+                               const char *function) {
+    onrep_world *world = call->world;
+    if (world) onr_forget_last_call(world);
+    call->actor = onr_need_actor(world, actor, function);
+    if (!call->actor) return onr_failure(world);
+    const onr_class *type = call->actor->type;
+    if (index >= type->desc->rpc_count) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\" has no RPC %u; it has %u",
+                          function, type->desc->name, index, type->desc->rpc_count);
+    }
+    call->rpc = &type->rpcs[index];
+    if (call->rpc->args.field_count == 0) return ONREP_OK;
+    if (!call->args) return refuse_call(call, ONREP_ERROR_ARGUMENT, "args is NULL");
+    if (onr_check_args(&world->work, type, call->rpc, call->args, &world->error) != ONREP_OK)
+        return onr_refused(world);
+    return check_size(call);
+}
+
+onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_t rpc, const void *args) {
+    outgoing call = {.world = world, .args = args};
+    onrep_result result = check_call(&call, actor, rpc, __func__);
+    return result == ONREP_OK && call.rpc ? route(&call) : result;
+}
+
+/* An actor that has just spawned or moved has no place yet, and is given the benefit of the doubt.
+ */
+static bool may_reach(const onrep_world *world, const onr_actor *actor, const onr_remote *remote) {
+    if (!onr_replicates(actor)) return false;
+    const onr_subject *subject = (const onr_subject *)actor;
+    return onr_may_see(&world->server->sender.relevancy, subject, &remote->viewer) ||
+           (onr_goes_by_distance(subject) && actor->spawn_tick == world->registry.tick);
+}
+
+onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc, const void *args,
+                             onrep_peer peer) {
+    outgoing call = {.world = world, .args = args};
+    onrep_result result = check_call(&call, actor, rpc, __func__);
+    if (result != ONREP_OK || !call.rpc) return result;
+    onr_remote *remote = onr_need_remote(world, peer, __func__);
+    if (!remote) return onr_failure(world);
+    if (call.rpc->desc->kind != ONREP_RPC_MULTICAST)
+        return refuse_call(&call, ONREP_ERROR_ARGUMENT, "only a Multicast can name a peer");
+    if (onr_is_local_peer(&world->registry, peer)) return call_here(&call);
+    if (!may_reach(world, call.actor, remote))
+        return refuse_call(&call, ONREP_ERROR_NOT_RELEVANT,
+                           "the actor is not relevant to the peer");
+    return call_client(&call, remote);
+}
+
+onrep_result onrep_refuse_call(onrep_world *world, const char *text) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    onr_events *events = &world->registry.events;
+    if (events->event.type != ONREP_EVENT_RPC || events->is_refused) {
+        return onr_refuse(world, ONREP_ERROR_STATE,
+                          "%s: the last event is no RPC, or has been refused already", __func__);
+    }
+    events->is_refused = true;
+    onr_warn_of_call(&world->registry, events->event, ONREP_ERROR_REFUSED,
+                     text ? text : "the game refused it");
+    return ONREP_OK;
+}

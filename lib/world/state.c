@@ -1,0 +1,79 @@
+/* The public functions that reach an actor's state. */
+#include "actors/binding.h"
+#include "actors/report.h"
+#include "world/world.h"
+
+const void *onrep_read(onrep_world *world, onrep_actor handle) {
+    onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
+    if (!actor) actor = onr_need_readable(world, handle, __func__);
+    if (!actor) return NULL;
+    onr_gather(actor);
+    return actor->state;
+}
+
+void *onrep_write(onrep_world *world, onrep_actor handle) {
+    onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
+    if (!actor) {
+        actor = onr_need_readable(world, handle, __func__);
+        return actor ? actor->state : NULL;
+    }
+    if (actor->mirror) {
+        onr_mirror_open(&world->registry, actor, 0);
+    } else {
+        onr_touch(&world->registry, actor);
+    }
+    onr_gather(actor);
+    return actor->state;
+}
+
+onrep_result onrep_round(onrep_world *world, onrep_actor handle) {
+    onr_actor *actor = onr_need_authority(world, handle, __func__);
+    if (!actor) return onr_failure(world);
+    const onr_layout *layout = &actor->type->state;
+    onr_touch(&world->registry, actor);
+    onr_gather(actor);
+    for (uint32_t i = 0; i < layout->field_count; i++) onr_round(&layout->fields[i], actor->state);
+    onr_scatter(actor);
+    return ONREP_OK;
+}
+
+onrep_result onrep_bind(onrep_world *world, onrep_actor handle, void *state) {
+    onr_actor *actor = onr_need_readable(world, handle, __func__);
+    if (!actor) return onr_failure(world);
+    /* A dead actor is copied out for its remaining events, but the memory is not kept. */
+    onr_bind(actor, state);
+    if (actor->flags & ONR_ACTOR_DEAD) onr_unbind(&world->heap, actor);
+    return ONREP_OK;
+}
+
+onrep_result onrep_bind_field(onrep_world *world, onrep_actor handle, uint32_t index, void *value,
+                              void *count) {
+    onr_actor *actor = onr_need_readable(world, handle, __func__);
+    const onr_field *field = onr_need_field(world, actor, index, __func__);
+    if (!field) return onr_failure(world);
+    if ((count != NULL) != (value && field->desc->count_size > 0)) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\", field \"%s\": %s",
+                          __func__, actor->type->desc->name, field->desc->name,
+                          count ? "count must be NULL" : "it is counted, so bind its count too");
+    }
+    bool is_bound = onr_bind_field(&world->heap, actor, field, (onr_binding){value, count});
+    if (actor->flags & ONR_ACTOR_DEAD) onr_unbind(&world->heap, actor);
+    return is_bound ? ONREP_OK : onr_refuse_memory(world, __func__);
+}
+
+onrep_result onrep_set_field_active(onrep_world *world, onrep_actor handle, uint32_t index,
+                                    int32_t is_active) {
+    onr_actor *actor = (onr_actor *)onr_need_replica(world, handle, __func__);
+    const onr_field *field = onr_need_field(world, actor, index, __func__);
+    if (!field) return onr_failure(world);
+    if (field->desc->condition != ONREP_COND_CUSTOM) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT,
+                          "%s: class \"%s\", field \"%s\": its condition is not ONREP_COND_CUSTOM",
+                          __func__, actor->type->desc->name, field->desc->name);
+    }
+    if (!actor->inactive) actor->inactive = onr_alloc_zeroed(&world->heap, sizeof(onr_field_set));
+    if (!actor->inactive) return onr_refuse_memory(world, __func__);
+    onr_set_put(actor->inactive, index, !is_active);
+    onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
+    return ONREP_OK;
+}

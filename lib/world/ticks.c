@@ -1,0 +1,75 @@
+/* A world's time, and the fixed steps that it is cut into. */
+#include <math.h>
+
+#include "actors/lifetime.h"
+#include "world/client.h"
+#include "world/server.h"
+
+/* A clock that adds a tick's length in floating point must get exactly one tick. */
+#define EARLY_MARGIN ((onr_time)20)
+#define MAX_CATCH_UP (ONR_SECOND / 4)
+#define MAX_UPTIME_SECONDS 1e11
+
+static onr_time next_tick_time(const onrep_world *world) {
+    const onr_ticker *ticker = &world->ticker;
+    return ticker->start + (onr_time)(ticker->count * ONR_SECOND / world->work.tick_rate);
+}
+
+double onrep_next_tick_time(const onrep_world *world) {
+    return world ? world->ticker.time_origin + onr_seconds_of(next_tick_time(world)) : 0;
+}
+
+void onr_set_tick_rate(onrep_world *world, uint32_t tick_rate) {
+    if (tick_rate == world->work.tick_rate) return;
+    world->work.tick_rate = world->settings.tick_rate = tick_rate;
+    world->ticker.start = world->work.now;
+    world->ticker.count = 1;
+}
+
+onrep_result onrep_set_time(onrep_world *world, double seconds) {
+    if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    onr_ticker *ticker = &world->ticker;
+    double uptime = ticker->has_time ? seconds - ticker->time_origin : 0;
+    if (!isfinite(seconds) || uptime > MAX_UPTIME_SECONDS)
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: %g is no time", __func__, seconds);
+    if (uptime < 0 || onr_time_of(uptime) < world->work.now) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: the time runs backwards, by %g seconds",
+                          __func__, onr_seconds_of(world->work.now) - uptime);
+    }
+    if (!ticker->has_time) ticker->time_origin = seconds;
+    ticker->has_time = true;
+    world->work.now = onr_time_of(uptime);
+    if (world->endpoint) onr_endpoint_set_time(world->endpoint, world->work.now);
+    if (world->server) onr_expire_sessions(world);
+    return ONREP_OK;
+}
+
+void onr_end_tick(onrep_world *world) {
+    onr_collect_changes(&world->registry);
+    if (world->server) onr_end_server_tick(world);
+    onr_clear_changes(&world->registry);
+    if (world->server) onr_sync_host(world);
+    world->ticker.is_within_tick = false;
+}
+
+int32_t onrep_next_tick(onrep_world *world) {
+    if (!onr_need_frame(world, __func__)) return 0;
+    onr_ticker *ticker = &world->ticker;
+    onr_forget_last_call(world);
+    if (ticker->is_within_tick) onr_end_tick(world);
+    onr_time lateness = world->work.now - next_tick_time(world);
+    if (!ticker->has_time || lateness < -EARLY_MARGIN) return 0;
+    onr_time most = ONR_MAX(MAX_CATCH_UP, 2 * ONR_SECOND / world->work.tick_rate);
+    if (lateness > most) ticker->start += lateness - most;
+    ticker->count++;
+    ticker->is_within_tick = true;
+    return 1;
+}
+
+uint64_t onrep_tick(const onrep_world *world) {
+    return world ? world->registry.tick - !world->ticker.is_within_tick : 0;
+}
+
+double onrep_tick_seconds(const onrep_world *world) {
+    return world ? 1.0 / world->work.tick_rate : 0;
+}

@@ -1,0 +1,118 @@
+/* Creating, closing and destroying a world. */
+#include "world/world.h"
+
+#include <sodium.h>
+
+#include "actors/events.h"
+#include "world/client.h"
+#include "world/server.h"
+#include "world/settings.h"
+
+static void free_world(onrep_world *world) {
+    onr_close_events(&world->registry);
+    if (world->endpoint) onr_endpoint_destroy(world->endpoint);
+    if (world->server) onr_close_sessions(world);
+    if (world->client) onr_close_client(world);
+    onr_registry_close(&world->registry);
+    if (world->server) onr_close_server(world);
+    onr_workspace_close(&world->work);
+    sodium_memzero(world->key, sizeof world->key);
+    sodium_memzero(world->password, sizeof world->password);
+    onr_owner_destroy(world, sizeof *world);
+}
+
+static void keep_settings(onrep_world *world, const onrep_world_desc *settings) {
+    const uint8_t *key = settings->secret_key ? settings->secret_key : settings->pinned_key;
+    if (key) memcpy(world->key, key, sizeof world->key);
+    world->has_key = key != NULL;
+    if (settings->password)
+        memcpy(world->password, settings->password, strlen(settings->password) + 1);
+    world->settings = *settings;
+    world->settings.allocator = &world->heap.allocator;
+    world->settings.password = NULL;
+    world->settings.secret_key = world->settings.pinned_key = world->settings.issuer_key = NULL;
+    world->settings.ticket = NULL;
+    world->settings.ticket_size = 0;
+}
+
+static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
+    bool is_server = settings->mode != ONREP_MODE_CLIENT;
+    keep_settings(world, settings);
+    world->registry = (onr_registry){.heap = &world->heap,
+                                     .schema = settings->schema,
+                                     .is_server = is_server,
+                                     .max_actors = settings->max_actors,
+                                     .log = settings->log,
+                                     .log_context = settings->log_context};
+    world->work = (onr_workspace){.heap = &world->heap,
+                                  .registry = &world->registry,
+                                  .tick_rate = settings->tick_rate,
+                                  .max_queued_bytes = settings->max_queued_bytes};
+    return onr_workspace_open(&world->work) && onr_registry_open(&world->registry) &&
+           (is_server ? onr_open_server(world, settings) : onr_open_client(world, settings));
+}
+
+onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_error *error) {
+    onrep_world_desc settings;
+    if (onr_read_settings(&settings, desc, error) != ONREP_OK) return NULL;
+    if (sodium_init() < 0) {
+        onr_fail(error, ONREP_ERROR_SYSTEM, "onrep_world_create: libsodium does not start");
+        return NULL;
+    }
+    onrep_world *world = onr_owner_create(sizeof *world, settings.allocator, error);
+    if (!world || open_world(world, &settings)) return world;
+    free_world(world);
+    onr_fail(error, ONREP_ERROR_MEMORY, "onrep_world_create: out of memory");
+    return NULL;
+}
+
+onrep_result onrep_world_destroy(onrep_world *world) {
+    if (!world) return ONREP_OK;
+    if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    free_world(world);
+    return ONREP_OK;
+}
+
+onrep_result onrep_close(onrep_world *world, const char *text) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    if (world->status >= ONREP_STATUS_CLOSING) return ONREP_OK;
+    if (world->status == ONREP_STATUS_OFFLINE) {
+        world->status = ONREP_STATUS_CLOSED;
+        return ONREP_OK;
+    }
+    world->status = ONREP_STATUS_CLOSING;
+    if (world->server) {
+        onr_begin_closing(world, text);
+    } else {
+        onr_leave_server(world, text);
+    }
+    return ONREP_OK;
+}
+
+uint32_t onrep_world_status(const onrep_world *world) {
+    if (!world) return ONREP_STATUS_CLOSED;
+    bool has_closed =
+        world->status == ONREP_STATUS_CLOSING && world->server && !world->server->sessions.first;
+    return has_closed ? ONREP_STATUS_CLOSED : world->status;
+}
+
+const onrep_error *onrep_last_error(const onrep_world *world) {
+    static const onrep_error no_world = {ONREP_ERROR_ARGUMENT, "the world is NULL"};
+    return world ? &world->error : &no_world;
+}
+
+const onrep_world_desc *onrep_world_settings(const onrep_world *world) {
+    return world ? &world->settings : NULL;
+}
+
+void *onrep_world_user(const onrep_world *world) {
+    return world ? world->settings.user : NULL;
+}
+
+int32_t onrep_is_server(const onrep_world *world) {
+    return world && world->server;
+}
+
+const onrep_world_stats *onrep_get_world_stats(onrep_world *world) {
+    return world ? &world->registry.stats : NULL;
+}
