@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "onrep/peer.h"
+#include "onrep/schema.h"
 
 enum { MIB = 1 << 20 };
 
