@@ -12,7 +12,7 @@ typedef struct onr_kept {
     uint64_t aligned[];
 } onr_kept;
 
-bool onr_refuse(onr_builder *builder, const char *format, ...) {
+bool onr_refuse_desc(onr_builder *builder, const char *format, ...) {
     va_list values;
     va_start(values, format);
     onr_vfail(&builder->error, ONREP_ERROR_SCHEMA, format, values);
@@ -68,13 +68,13 @@ void onr_leave(onr_builder *builder) {
 }
 
 bool onr_take_name(onr_builder *builder, const char **name) {
-    if (!*name || !**name) return onr_refuse(builder, "it has no name");
+    if (!*name || !**name) return onr_refuse_desc(builder, "it has no name");
     size_t length = strlen(*name);
     if (!onr_check_limit(builder, "bytes of name", length, ONREP_MAX_NAME_BYTES)) return false;
     char shown[ONREP_MAX_NAME_BYTES + 1];
     onr_copy_printable(shown, sizeof shown, *name, length);
     if (strcmp(shown, *name) != 0)
-        return onr_refuse(builder, "the name \"%s\" is not printable UTF-8", shown);
+        return onr_refuse_desc(builder, "the name \"%s\" is not printable UTF-8", shown);
     *name = onr_keep_text(builder, *name);
     builder->places[builder->place_count - 1].name = *name;
     return *name != NULL;

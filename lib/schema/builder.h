@@ -30,7 +30,7 @@ typedef struct onr_builder {
 } onr_builder;
 
 /* Both return false. */
-bool onr_refuse(onr_builder *builder, const char *format, ...) ONR_PRINTF(2, 3);
+bool onr_refuse_desc(onr_builder *builder, const char *format, ...) ONR_PRINTF(2, 3);
 bool onr_out_of_memory(onr_builder *builder);
 
 /* Refuses an `amount` of something that is above its limit. */

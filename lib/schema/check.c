@@ -7,39 +7,39 @@ static bool check_type_options(onr_builder *builder, const onrep_field_desc *des
                                const onr_type *type) {
     bool has_real_options = desc->min != 0 || desc->max != 0 || desc->step != 0;
     if (has_real_options && type->family != ONR_FAMILY_REAL) {
-        return onr_refuse(builder, "min, max and step do not apply to %s%s", type->name,
-                          onr_is_integer(type) ? "; use int_min and int_max" : "");
+        return onr_refuse_desc(builder, "min, max and step do not apply to %s%s", type->name,
+                               onr_is_integer(type) ? "; use int_min and int_max" : "");
     }
     if ((desc->int_min || desc->int_max) && !onr_is_integer(type)) {
-        return onr_refuse(builder, "int_min and int_max do not apply to %s%s", type->name,
-                          type->family == ONR_FAMILY_REAL ? "; use min and max" : "");
+        return onr_refuse_desc(builder, "int_min and int_max do not apply to %s%s", type->name,
+                               type->family == ONR_FAMILY_REAL ? "; use min and max" : "");
     }
     if (desc->type == ONREP_STRUCT && !desc->members)
-        return onr_refuse(builder, "ONREP_STRUCT needs members");
+        return onr_refuse_desc(builder, "ONREP_STRUCT needs members");
     if (desc->type != ONREP_STRUCT && desc->members)
-        return onr_refuse(builder, "members do not apply to %s; use ONREP_STRUCT", type->name);
+        return onr_refuse_desc(builder, "members do not apply to %s; use ONREP_STRUCT", type->name);
     if (desc->key && !(desc->members && desc->capacity && desc->count_size))
-        return onr_refuse(builder, "a key needs a counted array of ONREP_STRUCT");
+        return onr_refuse_desc(builder, "a key needs a counted array of ONREP_STRUCT");
     return true;
 }
 
 static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc) {
     if (desc->condition > ONREP_COND_CUSTOM)
-        return onr_refuse(builder, "condition %u is not an onrep_condition", desc->condition);
+        return onr_refuse_desc(builder, "condition %u is not an onrep_condition", desc->condition);
     if (desc->flags & ~(uint32_t)FIELD_FLAGS)
-        return onr_refuse(builder, "unknown flags 0x%x", desc->flags & ~(uint32_t)FIELD_FLAGS);
+        return onr_refuse_desc(builder, "unknown flags 0x%x", desc->flags & ~(uint32_t)FIELD_FLAGS);
     if (!(desc->flags & ONREP_POSITION)) return true;
     if ((desc->type != ONREP_VEC2 && desc->type != ONREP_VEC3) || desc->capacity)
-        return onr_refuse(builder, "ONREP_POSITION needs one ONREP_VEC2 or ONREP_VEC3");
+        return onr_refuse_desc(builder, "ONREP_POSITION needs one ONREP_VEC2 or ONREP_VEC3");
     if (desc->flags & ONREP_STREAMED)
-        return onr_refuse(builder, "an ONREP_POSITION cannot be ONREP_STREAMED");
+        return onr_refuse_desc(builder, "an ONREP_POSITION cannot be ONREP_STREAMED");
     return true;
 }
 
 bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_use use) {
     const onr_type *type = onr_type_of(desc->type);
-    if (!type) return onr_refuse(builder, "type %u is not an onrep_type", desc->type);
-    if (desc->reserved) return onr_refuse(builder, "reserved must be zero");
+    if (!type) return onr_refuse_desc(builder, "type %u is not an onrep_type", desc->type);
+    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero");
     if (!check_type_options(builder, desc, type)) return false;
     if (use == ONR_USE_STATE) return check_own_options(builder, desc);
     const char *option = NULL;
@@ -47,32 +47,33 @@ bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_u
     if (desc->flags) option = "flags are";
     if (desc->on_rep) option = "on_rep is";
     if (desc->key) option = "a key is";
-    return !option || onr_refuse(builder, "%s only for a class's own fields", option);
+    return !option || onr_refuse_desc(builder, "%s only for a class's own fields", option);
 }
 
 static bool check_element_size(onr_builder *builder, onrep_field_desc *desc) {
     const onr_type *type = onr_type_of(desc->type);
     uint32_t own = desc->members ? desc->members->struct_size : type->size;
     if (desc->element_size == 0) desc->element_size = own;
-    if (desc->element_size == 0) return onr_refuse(builder, "%s needs an element_size", type->name);
+    if (desc->element_size == 0)
+        return onr_refuse_desc(builder, "%s needs an element_size", type->name);
     if (own == 0 || own == desc->element_size) return true;
     bool may_be_array = !desc->capacity && desc->element_size % own == 0;
-    return onr_refuse(builder, "its size is %u bytes, but %s takes %u; change the type%s",
-                      desc->element_size, desc->members ? "its struct" : type->name, own,
-                      may_be_array ? ", or declare an array with ONREP_ARRAY" : "");
+    return onr_refuse_desc(builder, "its size is %u bytes, but %s takes %u; change the type%s",
+                           desc->element_size, desc->members ? "its struct" : type->name, own,
+                           may_be_array ? ", or declare an array with ONREP_ARRAY" : "");
 }
 
 static bool check_count(onr_builder *builder, const onrep_field_desc *desc) {
     uint32_t size = desc->count_size;
     if (size == 0)
-        return !desc->count_offset || onr_refuse(builder, "count_offset needs a count_size");
+        return !desc->count_offset || onr_refuse_desc(builder, "count_offset needs a count_size");
     if (!desc->capacity && desc->type != ONREP_BYTES)
-        return onr_refuse(builder, "only an array or ONREP_BYTES has a count");
+        return onr_refuse_desc(builder, "only an array or ONREP_BYTES has a count");
     if (size != 1 && size != 2 && size != 4 && size != 8)
-        return onr_refuse(builder, "count_size is %u, not 1, 2, 4 or 8", size);
+        return onr_refuse_desc(builder, "count_size is %u, not 1, 2, 4 or 8", size);
     if (size < 4 && onr_units_of(desc) >> 8 * size != 0) {
-        return onr_refuse(builder, "a count of %u bits cannot reach %u; make it wider", 8 * size,
-                          onr_units_of(desc));
+        return onr_refuse_desc(builder, "a count of %u bits cannot reach %u; make it wider",
+                               8 * size, onr_units_of(desc));
     }
     return true;
 }
@@ -98,16 +99,17 @@ static bool overlap(extent a, extent b) {
 static bool check_extent(onr_builder *builder, const char *subject, extent own,
                          const onr_layout *earlier) {
     if (own.end > earlier->struct_size) {
-        return onr_refuse(builder, "%s ends at byte %llu, outside a struct of %u bytes", subject,
-                          (unsigned long long)own.end, earlier->struct_size);
+        return onr_refuse_desc(builder, "%s ends at byte %llu, outside a struct of %u bytes",
+                               subject, (unsigned long long)own.end, earlier->struct_size);
     }
     for (uint32_t i = 0; i < earlier->field_count && own.end > 0; i++) {
         const onrep_field_desc *other = earlier->fields[i].desc;
         if (overlap(own, value_extent(other)))
-            return onr_refuse(builder, "%s overlaps \"%s\"", subject, other->name);
+            return onr_refuse_desc(builder, "%s overlaps \"%s\"", subject, other->name);
         if (overlap(own, count_extent(other))) {
-            return onr_refuse(builder, "%s overlaps the count of \"%s\", which travels with that",
-                              subject, other->name);
+            return onr_refuse_desc(builder,
+                                   "%s overlaps the count of \"%s\", which travels with that",
+                                   subject, other->name);
         }
     }
     return true;
@@ -118,5 +120,5 @@ bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_l
     if (!check_extent(builder, "it", value_extent(desc), earlier)) return false;
     if (!check_extent(builder, "its count", count_extent(desc), earlier)) return false;
     return !overlap(value_extent(desc), count_extent(desc)) ||
-           onr_refuse(builder, "it overlaps its own count");
+           onr_refuse_desc(builder, "it overlaps its own count");
 }

@@ -23,12 +23,12 @@ static bool check_default(onr_builder *builder, const onr_field *field, void *st
                           uint32_t *scratch) {
     bool has_reference = false;
     onr_visit_references(field, state, note_reference, &has_reference);
-    if (has_reference) return onr_refuse(builder, "a reference's default must be null");
+    if (has_reference) return onr_refuse_desc(builder, "a reference's default must be null");
     uint32_t faults = 0;
     onr_capture_blob(field, state, NULL, scratch, &faults);
     if (field->key && !check_keys(builder, field, state, &faults)) return false;
     faults &= ~(uint32_t)ONR_FAULT_ODD_REAL;
-    return !faults || onr_refuse(builder, "its default is %s", onr_fault_text(faults));
+    return !faults || onr_refuse_desc(builder, "its default is %s", onr_fault_text(faults));
 }
 
 static const onr_blob *keep_blob(onr_builder *builder, const onr_field *field, const void *state,
@@ -70,7 +70,7 @@ bool onr_build_defaults(onr_builder *builder, onr_class *type, onrep_class_desc 
     onr_heap *heap = &builder->schema->heap;
     bool is_given = desc->defaults != NULL;
     if (is_given && type->state.struct_size == 0)
-        return onr_refuse(builder, "it has defaults, but no state");
+        return onr_refuse_desc(builder, "it has defaults, but no state");
     void *state = onr_keep(builder, type->state.struct_size);
     if (!state) return false;
     if (is_given) memcpy(state, desc->defaults, type->state.struct_size);

@@ -8,7 +8,7 @@
 static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_desc *desc) {
     for (uint32_t i = 0; i < builder->open_count; i++) {
         if (builder->open[i] != desc) continue;
-        onr_refuse(builder, "its struct contains itself");
+        onr_refuse_desc(builder, "its struct contains itself");
         return NULL;
     }
     onr_layout *layout = onr_map_get(&builder->nested, (uintptr_t)desc);
@@ -33,9 +33,9 @@ static const onr_field *field_named(const onr_layout *layout, const char *name) 
 
 static bool find_key(onr_builder *builder, onr_field *field, onrep_field_desc *desc) {
     const onr_field *key = field_named(field->members, desc->key);
-    if (!key) return onr_refuse(builder, "its key \"%.63s\" names no member", desc->key);
+    if (!key) return onr_refuse_desc(builder, "its key \"%.63s\" names no member", desc->key);
     if (!onr_is_integer(onr_type_of(key->desc->type)) || key->desc->capacity)
-        return onr_refuse(builder, "its key \"%s\" must be one integer", desc->key);
+        return onr_refuse_desc(builder, "its key \"%s\" must be one integer", desc->key);
     desc->key = key->desc->name;
     field->key = key;
     field->key_lane = key->lane_offset;
@@ -69,7 +69,7 @@ static bool build_field(onr_builder *builder, onr_field *field, onrep_field_desc
                         const onr_layout *earlier, onr_use use) {
     field->desc = desc;
     if (!onr_take_name(builder, &desc->name)) return false;
-    if (field_named(earlier, desc->name)) return onr_refuse(builder, "the name is used twice");
+    if (field_named(earlier, desc->name)) return onr_refuse_desc(builder, "the name is used twice");
     if (!onr_check_options(builder, desc, use)) return false;
     if (desc->members) {
         field->members = nested_layout(builder, desc->members);
@@ -139,9 +139,9 @@ static bool gather_lanes(onr_builder *builder, onr_layout *layout) {
 }
 
 static bool check_struct(onr_builder *builder, const onrep_struct_desc *desc) {
-    if (desc->reserved) return onr_refuse(builder, "reserved must be zero in its struct");
+    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero in its struct");
     if (desc->field_count && !desc->fields)
-        return onr_refuse(builder, "field_count is %u, but fields is NULL", desc->field_count);
+        return onr_refuse_desc(builder, "field_count is %u, but fields is NULL", desc->field_count);
     return onr_check_limit(builder, "fields", desc->field_count, ONREP_MAX_FIELDS) &&
            onr_check_limit(builder, "bytes of struct", desc->struct_size, ONREP_MAX_STRUCT_BYTES);
 }

@@ -14,11 +14,11 @@ enum {
 
 static bool check_amount(onr_builder *builder, const char *name, double amount) {
     return (isfinite(amount) && amount >= 0) ||
-           onr_refuse(builder, "%s %g must be finite and not negative", name, amount);
+           onr_refuse_desc(builder, "%s %g must be finite and not negative", name, amount);
 }
 
 static bool check_flags(onr_builder *builder, uint32_t flags, uint32_t known) {
-    return !(flags & ~known) || onr_refuse(builder, "unknown flags 0x%x", flags & ~known);
+    return !(flags & ~known) || onr_refuse_desc(builder, "unknown flags 0x%x", flags & ~known);
 }
 
 static void note_sizes(onrep_schema *schema, const onr_layout *layout, uint32_t *max_size) {
@@ -29,15 +29,15 @@ static void note_sizes(onrep_schema *schema, const onr_layout *layout, uint32_t 
 
 static bool check_rpc(onr_builder *builder, const onrep_rpc_desc *desc) {
     if (desc->kind < ONREP_RPC_SERVER || desc->kind > ONREP_RPC_MULTICAST)
-        return onr_refuse(builder, "kind %u is not an onrep_rpc_kind", desc->kind);
-    if (desc->reserved) return onr_refuse(builder, "reserved must be zero");
+        return onr_refuse_desc(builder, "kind %u is not an onrep_rpc_kind", desc->kind);
+    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero");
     if (!check_flags(builder, desc->flags, RPC_FLAGS)) return false;
     if ((desc->flags & ONREP_UNORDERED) && !(desc->flags & ONREP_UNRELIABLE))
-        return onr_refuse(builder, "ONREP_UNORDERED needs ONREP_UNRELIABLE");
+        return onr_refuse_desc(builder, "ONREP_UNORDERED needs ONREP_UNRELIABLE");
     if ((desc->flags & ONREP_SKIP_OWNER) && desc->kind != ONREP_RPC_MULTICAST)
-        return onr_refuse(builder, "ONREP_SKIP_OWNER is only for a Multicast");
+        return onr_refuse_desc(builder, "ONREP_SKIP_OWNER is only for a Multicast");
     if (desc->max_per_second != 0 && desc->kind != ONREP_RPC_SERVER)
-        return onr_refuse(builder, "max_per_second is only for a Server RPC");
+        return onr_refuse_desc(builder, "max_per_second is only for a Server RPC");
     return check_amount(builder, "max_per_second", desc->max_per_second);
 }
 
@@ -56,7 +56,7 @@ static bool build_rpc(onr_builder *builder, onr_rpc *rpc, onrep_rpc_desc *desc) 
 static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *desc) {
     if (!onr_check_limit(builder, "RPCs", desc->rpc_count, ONREP_MAX_RPCS)) return false;
     if (desc->rpc_count && !desc->rpcs)
-        return onr_refuse(builder, "rpc_count is %u, but rpcs is NULL", desc->rpc_count);
+        return onr_refuse_desc(builder, "rpc_count is %u, but rpcs is NULL", desc->rpc_count);
     onr_rpc *rpcs = onr_keep(builder, desc->rpc_count * sizeof *rpcs);
     onrep_rpc_desc *copies = onr_keep(builder, desc->rpc_count * sizeof *copies);
     if (!rpcs || !copies) return false;
@@ -66,7 +66,7 @@ static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *
         if (!onr_take_name(builder, &copies[i].name)) return false;
         for (uint32_t j = 0; j < i; j++) {
             if (strcmp(copies[j].name, copies[i].name) == 0)
-                return onr_refuse(builder, "the name is used twice");
+                return onr_refuse_desc(builder, "the name is used twice");
         }
         rpcs[i].index = i;
         if (!build_rpc(builder, &rpcs[i], &copies[i])) return false;
@@ -87,8 +87,8 @@ static bool survey_fields(onr_builder *builder, onr_class *type) {
         type->has_streamed |= (flags & ONREP_STREAMED) != 0;
         if (!(flags & ONREP_POSITION)) continue;
         if (type->position) {
-            return onr_refuse(builder, "both \"%s\" and \"%s\" have ONREP_POSITION",
-                              type->position->desc->name, field->desc->name);
+            return onr_refuse_desc(builder, "both \"%s\" and \"%s\" have ONREP_POSITION",
+                                   type->position->desc->name, field->desc->name);
         }
         type->position = field;
     }
@@ -114,15 +114,17 @@ static bool build_views(onr_builder *builder, onr_class *type) {
 static bool check_relevancy(onr_builder *builder, const onr_class *type) {
     const onrep_class_desc *desc = type->desc;
     if (desc->relevancy > ONREP_RELEVANT_NEARBY)
-        return onr_refuse(builder, "relevancy %u is not an onrep_relevancy", desc->relevancy);
+        return onr_refuse_desc(builder, "relevancy %u is not an onrep_relevancy", desc->relevancy);
     if (desc->relevancy != ONREP_RELEVANT_NEARBY)
-        return desc->radius == 0 || onr_refuse(builder, "a radius needs ONREP_RELEVANT_NEARBY");
+        return desc->radius == 0 ||
+               onr_refuse_desc(builder, "a radius needs ONREP_RELEVANT_NEARBY");
     if (!(desc->radius >= MIN_RADIUS && desc->radius <= MAX_RADIUS)) {
-        return onr_refuse(builder, "ONREP_RELEVANT_NEARBY needs a radius from %g to %g, not %g",
-                          MIN_RADIUS, MAX_RADIUS, desc->radius);
+        return onr_refuse_desc(builder,
+                               "ONREP_RELEVANT_NEARBY needs a radius from %g to %g, not %g",
+                               MIN_RADIUS, MAX_RADIUS, desc->radius);
     }
     return type->position ||
-           onr_refuse(builder, "ONREP_RELEVANT_NEARBY needs a field with ONREP_POSITION");
+           onr_refuse_desc(builder, "ONREP_RELEVANT_NEARBY needs a field with ONREP_POSITION");
 }
 
 static bool claim_name(onr_builder *builder, onr_class *type) {
@@ -130,7 +132,7 @@ static bool claim_name(onr_builder *builder, onr_class *type) {
     uint64_t key = onr_hash_name(name);
     for (const onr_class *other; (other = onr_map_get(&builder->class_names, key)); key++) {
         if (strcmp(other->desc->name, name) == 0)
-            return onr_refuse(builder, "the name is used twice");
+            return onr_refuse_desc(builder, "the name is used twice");
     }
     return onr_map_put(&builder->schema->heap, &builder->class_names, key, type) ||
            onr_out_of_memory(builder);
@@ -157,8 +159,8 @@ static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc 
 
 static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
     if (desc->class_count == 0 || !desc->classes)
-        return onr_refuse(builder,
-                          "a schema needs at least one class; set classes and class_count");
+        return onr_refuse_desc(builder,
+                               "a schema needs at least one class; set classes and class_count");
     if (!onr_check_limit(builder, "classes", desc->class_count, ONREP_MAX_CLASSES)) return false;
     onr_class *classes = onr_keep(builder, desc->class_count * sizeof *classes);
     onrep_class_desc *copies = onr_keep(builder, desc->class_count * sizeof *copies);

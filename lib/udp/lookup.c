@@ -36,7 +36,7 @@ static void add_addresses(onr_place *place, const struct addrinfo *list, uint32_
     }
 }
 
-onrep_result onr_resolve(onr_place *place, onrep_error *error) {
+onrep_result onr_resolve_host(onr_place *place, onrep_error *error) {
     const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_DGRAM};
     struct addrinfo *list = NULL;
     int status = getaddrinfo(place->host, NULL, &hints, &list);
@@ -53,7 +53,7 @@ onrep_result onr_resolve(onr_place *place, onrep_error *error) {
 
 static void run(void *argument) {
     onr_lookup *lookup = argument;
-    onr_resolve(&lookup->place, &lookup->error);
+    onr_resolve_host(&lookup->place, &lookup->error);
     onr_lookup_release(lookup);
 }
 

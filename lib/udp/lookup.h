@@ -5,11 +5,12 @@
 #include "udp/address.h"
 
 /* Fills in the place's addresses, at least one. Blocks for as long as the system takes. */
-onrep_result onr_resolve(onr_place *place, onrep_error *error);
+onrep_result onr_resolve_host(onr_place *place, onrep_error *error);
 
 typedef struct onr_lookup onr_lookup;
 
-/* Runs onr_resolve on a copy of the place, in a thread of its own. Returns NULL if it cannot. */
+/* Runs onr_resolve_host on a copy of the place, in a thread of its own. Returns NULL if it cannot.
+ */
 onr_lookup *onr_lookup_start(const onr_place *place, onrep_error *error);
 
 bool onr_lookup_is_done(onr_lookup *lookup);

@@ -104,7 +104,7 @@ static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *w
 
 static onrep_result choose_server_address(onr_place *place, onrep_address *local,
                                           onrep_error *error) {
-    onrep_result result = place->count > 0 ? ONREP_OK : onr_resolve(place, error);
+    onrep_result result = place->count > 0 ? ONREP_OK : onr_resolve_host(place, error);
     /* Of a name's addresses, the first IPv4 one is the one that most clients can reach. */
     *local = place->addresses[0];
     for (uint32_t i = 1; i < place->count && !onr_address_is_ipv4(local); i++) {
