@@ -1,0 +1,137 @@
+/* What a game gets from bad networks, through the public API, at 100 ms of round trip. */
+#include "base/random.h"
+#include "support/match.h"
+
+enum { CRATE_BYTES = 700, PARCEL_BYTES = 1 << 20, CRATE = 0, SHIP = 0 };
+
+typedef struct crate {
+    uint8_t cargo[CRATE_BYTES];
+} crate;
+
+typedef struct parcel {
+    uint8_t cargo[PARCEL_BYTES];
+} parcel;
+
+static const onrep_field_desc crate_fields[] = {ONREP_FIELD(crate, cargo, ONREP_BYTES)};
+static const onrep_field_desc parcel_fields[] = {ONREP_FIELD(parcel, cargo, ONREP_BYTES)};
+static const onrep_rpc_desc crate_rpcs[] = {
+    ONREP_RPC("ship", ONREP_RPC_MULTICAST, ONREP_ARGS(parcel, parcel_fields))};
+static const onrep_class_desc classes[] = {
+    ONREP_CLASS("crate", ONREP_STATE(crate, crate_fields), ONREP_RPCS(crate_rpcs))};
+static const onrep_schema_desc schema = {
+    .size = sizeof schema, .classes = classes, .class_count = ONREP_COUNT(classes)};
+
+/* Bytes that no codec can shrink. */
+static void fill(uint8_t *bytes, size_t size, uint64_t *random) {
+    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)onr_random(random);
+}
+
+static onrep_actor spawn_crate(match *m, uint64_t *random) {
+    onrep_actor actor = onrep_spawn(m->server, CRATE, NULL);
+    fill(must_exist(onrep_write(m->server, actor)), CRATE_BYTES, random);
+    return actor;
+}
+
+/* A client starts to connect over these faults. */
+static match *start(void **state, uint64_t seed, uint32_t tick_rate, onrep_faults faults) {
+    match *m = match_start(
+        state, &(match_desc){.schema = &schema, .seed = seed, .server.tick_rate = tick_rate});
+    faults.size = sizeof faults;
+    faults.delay = 0.05;
+    match_set_faults(m, NULL, &faults, &faults);
+    match_add_client(m, NULL);
+    return m;
+}
+
+static bool is_synced(const match *m) {
+    return count_events(m->clients[0], ONREP_EVENT_SYNCED, 0) > 0;
+}
+
+static void wait_for_sync(match *m, double deadline) {
+    while (!is_synced(m) && match_time(m) < deadline) match_step(m);
+    assert_true(is_synced(m));
+}
+
+static void big_join_on_a_slow_link_keeps_the_queue_short(void **state) {
+    const double rate = 32000;
+    for (uint32_t tick_rate = 30; tick_rate <= 60; tick_rate += 30) {
+        uint64_t random = tick_rate;
+        match *m = start(state, 0, tick_rate, (onrep_faults){.bytes_per_second = rate});
+        for (int i = 0; i * CRATE_BYTES < 200 * 1024; i++) spawn_crate(m, &random);
+        double queueing = 0;
+        uint32_t ticks = 0;
+        uint32_t slow_ticks = 0;
+        for (; !is_synced(m); ticks++) {
+            assert_between(match_time(m), 0, 10);
+            queueing += (double)bytes_sent_in(m, 1.0 / tick_rate) / rate;
+            assert_between(queueing, 0, 0.15);
+            if (queueing >= 0.1) slow_ticks++;
+            queueing = ONR_MAX(queueing - 1.0 / tick_rate, 0);
+        }
+        assert_near(ticks, match_time(m) * tick_rate, 0.5);
+        assert_between(slow_ticks, 0, ticks * 0.05);
+    }
+}
+
+static void small_join_takes_about_a_second(void **state) {
+    uint64_t random = 1;
+    match *m = start(state, 0, 30, (onrep_faults){0});
+    for (int i = 0; i * CRATE_BYTES < 50000; i++) spawn_crate(m, &random);
+    wait_for_sync(m, 1.5);
+}
+
+static void mebibyte_crosses_a_fast_link_in_4_seconds(void **state) {
+    for (uint32_t tick_rate = 30; tick_rate <= 60; tick_rate += 30) {
+        uint64_t random = tick_rate;
+        match *m = start(state, 0, tick_rate, (onrep_faults){.bytes_per_second = 2500000});
+        onrep_actor actor = spawn_crate(m, &random);
+        wait_for_sync(m, 2);
+        parcel *args = must_exist(malloc(sizeof *args));
+        fill(args->cargo, sizeof args->cargo, &random);
+        onrep_result result = onrep_call(m->server, actor, SHIP, args);
+        free(args);
+        assert_ok(result);
+        match_run(m, 4);
+        assert_int_equal(count_rpcs(m->clients[0], actor, SHIP), 1);
+    }
+}
+
+static void fifth_lost_holds_a_game_back_on_under_1_percent_of_ticks(void **state) {
+    enum { TICKS = 1500 };
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        uint64_t random = seed;
+        match *m = start(state, seed, seed % 2 ? 60 : 30, (onrep_faults){.loss = 0.2});
+        onrep_actor actor = spawn_crate(m, &random);
+        wait_for_sync(m, 10);
+        uint32_t held_ticks = 0;
+        for (int tick = 0; tick < TICKS; tick++) {
+            fill(must_exist(onrep_write(m->server, actor)), CRATE_BYTES, &random);
+            uint64_t before = onrep_get_world_stats(m->server)->bytes_sent;
+            match_step(m);
+            if (onrep_get_world_stats(m->server)->bytes_sent - before < CRATE_BYTES) held_ticks++;
+        }
+        assert_true(held_ticks * 100 < TICKS);
+    }
+}
+
+static void crowd_that_connects_at_once_all_gets_in(void **state) {
+    enum { CROWD = 1000 };
+    onrep_world_desc plain = {.flags = ONREP_WORLD_NO_ENCRYPTION, .max_peers = CROWD};
+    match *m =
+        match_start(state, &(match_desc){.schema = &schema, .server = plain, .client = plain});
+    match_set_faults(m, NULL, &bad_network, &bad_network);
+    for (int i = 0; i < CROWD; i++) match_add_client(m, NULL);
+    match_run(m, 6);
+    assert_int_equal(count_events(m->server, ONREP_EVENT_PEER_JOINED, 0), CROWD);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_DEDICATED(big_join_on_a_slow_link_keeps_the_queue_short),
+        ON_DEDICATED(small_join_takes_about_a_second),
+        ON_DEDICATED(mebibyte_crosses_a_fast_link_in_4_seconds),
+        ON_DEDICATED(fifth_lost_holds_a_game_back_on_under_1_percent_of_ticks),
+        ON_DEDICATED(crowd_that_connects_at_once_all_gets_in),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
