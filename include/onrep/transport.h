@@ -45,6 +45,10 @@ ONREP_API onrep_result onrep_set_unreachable(onrep_world *world, const char *tex
 /// must not run backwards. A game that has no driver, as in single player, calls this itself.
 ONREP_API onrep_result onrep_set_time(onrep_world *world, double seconds);
 
+/// Returns the time that the world was last told, to the microsecond, or NaN if it has been told
+/// none. A transport that takes over a running world counts on from there.
+ONREP_API double onrep_time(const onrep_world *world);
+
 /// Returns the time, on the clock of onrep_set_time, at which the next tick is due.
 ONREP_API double onrep_next_tick_time(const onrep_world *world);
 

@@ -15,6 +15,11 @@ static onr_time next_tick_time(const onrep_world *world) {
     return ticker->start + (onr_time)(ticker->count * ONR_SECOND / world->work.tick_rate);
 }
 
+double onrep_time(const onrep_world *world) {
+    if (!world || !world->ticker.has_time) return NAN;
+    return world->ticker.time_origin + onr_seconds_of(world->work.now);
+}
+
 double onrep_next_tick_time(const onrep_world *world) {
     return world ? world->ticker.time_origin + onr_seconds_of(next_tick_time(world)) : 0;
 }
