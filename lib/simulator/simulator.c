@@ -1,6 +1,8 @@
 /* One server and its clients on a seeded network in memory. Uses the worlds' public calls only. */
 #include "onrep/simulator.h"
 
+#include <math.h>
+
 #include "base/bits.h"
 #include "base/faults.h"
 #include "base/list.h"
@@ -16,6 +18,8 @@ typedef struct machine {
     onr_node node;
     onrep_world *world;
     uint64_t number;
+    /* One moment on the two clocks, which differ for a world that ran before it was added. */
+    double world_start, simulator_start;
     onr_path to_client, to_server;
 } machine;
 
@@ -87,9 +91,18 @@ void onrep_simulator_destroy(onrep_simulator *simulator) {
     onr_owner_destroy(simulator, sizeof *simulator);
 }
 
+static onrep_result tell_time(const onrep_simulator *simulator, const machine *told) {
+    double elapsed = simulator->clock - told->simulator_start;
+    return onrep_set_time(told->world, told->world_start + elapsed);
+}
+
 /* A world that was on a network before carries on, as if its cable were plugged back in. */
-static onrep_result go_online(const onrep_simulator *simulator, const machine *joiner) {
-    onrep_result result = onrep_set_time(joiner->world, simulator->clock);
+static onrep_result go_online(const onrep_simulator *simulator, machine *joiner) {
+    if (!isnan(onrep_time(joiner->world))) {
+        joiner->world_start = onrep_time(joiner->world);
+        joiner->simulator_start = simulator->clock;
+    }
+    onrep_result result = tell_time(simulator, joiner);
     if (result != ONREP_OK || onrep_world_status(joiner->world) != ONREP_STATUS_OFFLINE)
         return result;
     if (joiner->number == SERVER_NUMBER) return onrep_listen(joiner->world);
@@ -224,8 +237,7 @@ onrep_result onrep_simulator_advance(onrep_simulator *simulator, double seconds,
     move_clock(simulator, seconds);
     for (onr_node *node = simulator->machines.first; node; node = node->next) {
         const machine *each = machine_of(node);
-        if (onrep_set_time(each->world, simulator->clock) != ONREP_OK)
-            result = fail_as(each->world, error);
+        if (tell_time(simulator, each) != ONREP_OK) result = fail_as(each->world, error);
     }
     deliver(simulator);
     return result;

@@ -4,6 +4,7 @@
  * So datagrams wait in `incoming`, and reach the world in onrep_udp_receive alone. */
 #include "onrep/udp.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/faults.h"
@@ -38,8 +39,9 @@ struct onrep_udp {
     onr_socket socket;
 };
 
+/* In seconds since the socket opened. */
 static double time_now(const onrep_udp *udp) {
-    return udp->opening_time + (double)(uv_hrtime() - udp->opened_at) / 1e9;
+    return (double)(uv_hrtime() - udp->opened_at) / 1e9;
 }
 
 static onrep_result fail_null(onrep_error *error) {
@@ -169,7 +171,7 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_place
 
 /* A world that had a socket before carries on over the new one. */
 static onrep_result go_online(onrep_udp *udp, const onr_place *place, onrep_error *error) {
-    if (onrep_set_time(udp->world, time_now(udp)) != ONREP_OK) return fail_as_world(udp, error);
+    if (onrep_set_time(udp->world, udp->opening_time) != ONREP_OK) return fail_as_world(udp, error);
     if (onrep_world_status(udp->world) != ONREP_STATUS_OFFLINE) return ONREP_OK;
     if (place->count == 0) {
         onrep_error cause;
@@ -203,7 +205,8 @@ onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_
     if (!udp) return NULL;
     udp->world = world;
     udp->opened_at = uv_hrtime();
-    udp->opening_time = (double)udp->opened_at / 1e9;
+    udp->opening_time = onrep_time(world);
+    if (isnan(udp->opening_time)) udp->opening_time = (double)udp->opened_at / 1e9;
     udp->incoming = (direction){onr_path_of(settings.seed, 0), {.heap = &udp->heap}};
     udp->outgoing = (direction){onr_path_of(settings.seed, 1), {.heap = &udp->heap}};
     udp->has_faults = settings.faults != NULL;
@@ -227,7 +230,7 @@ void onrep_udp_close(onrep_udp *udp) {
 
 static bool has_lookup_ended(const onrep_udp *udp, double now) {
     double timeout = onrep_world_settings(udp->world)->connect_timeout;
-    return onr_lookup_is_done(udp->lookup) || now - udp->opening_time >= timeout;
+    return onr_lookup_is_done(udp->lookup) || now >= timeout;
 }
 
 static onrep_result end_lookup(onrep_udp *udp) {
@@ -251,7 +254,8 @@ onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error) {
     /* The world times datagrams by the last time that it was told, so that comes after the read. */
     onr_socket_drain(&udp->socket);
     double now = time_now(udp);
-    if (onrep_set_time(udp->world, now) != ONREP_OK) return fail_as_world(udp, error);
+    if (onrep_set_time(udp->world, udp->opening_time + now) != ONREP_OK)
+        return fail_as_world(udp, error);
     for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->incoming.transit, now));)
         onrep_receive(udp->world, &parcel->address, parcel->data, parcel->size);
     if (udp->lookup && has_lookup_ended(udp, now) && end_lookup(udp) != ONREP_OK)
@@ -290,7 +294,7 @@ onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) 
     if (udp->is_waiting)
         return onr_fail(error, ONREP_ERROR_STATE, "cannot wait from within the loop's callbacks");
     double limit = time_now(udp) + ONR_MIN(seconds, MAX_WAIT);
-    double tick = onrep_next_tick_time(udp->world);
+    double tick = onrep_next_tick_time(udp->world) - udp->opening_time;
     udp->is_waiting = true;
     while (sleep_towards(udp, ONR_MIN(limit, tick))) continue;
     /* A game that runs its loop only through this call may never have time to sleep. */

@@ -96,6 +96,7 @@ static void single_player_opens_up_whatever_clock_it_kept(void **state) {
     while (onrep_next_tick(host->world)) continue;
     assert_ok(onrep_set_time(host->world, 1.8e9 + 0.1));
     open_node(host, NULL);
+    assert_near(onrep_time(host->world), 1.8e9 + 0.1, 1e-6);
     assert_can_play(*state, add_client(*state, NULL));
 }
 
