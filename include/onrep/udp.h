@@ -50,7 +50,8 @@ ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error);
 ONREP_API onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error);
 
 /// Sleeps until a datagram arrives, the world's next tick is due, or `seconds` have passed: for a
-/// loop that has no display to pace it.
+/// loop that has no display to pace it. It alone runs a shared loop, and then also returns when
+/// anything else happens there; do not call it from that loop's callbacks.
 ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error);
 
 /// Changes the faults. NULL is none.
