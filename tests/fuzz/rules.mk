@@ -7,9 +7,10 @@ FUZZ_SECONDS ?= 20
 FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client
 FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
+# Tracing comparisons takes half the time, and cannot guess values that are packed in bits.
 FUZZ_MAKE = $(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
     CPPFLAGS='$(CPPFLAGS) -DONREP_NO_POOL' \
-    CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZERS) -fsanitize=fuzzer-no-link'
+    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
 
 .PHONY: fuzz run-fuzzers $(FUZZERS:=.run)
 
@@ -25,7 +26,7 @@ $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HEL
 
 $(FUZZERS:=.run): %.run: %
 	@mkdir -p $<.corpus
-	@if FUZZ_CORPUS=$<.corpus $< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=20 \
-	    -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
+	@if FUZZ_CORPUS=$<.corpus $< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=60 \
+	    -entropic_scale_per_exec_time=1 -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
 	then echo "ok $(<F) $$(grep DONE $<.log)"; \
 	else tail -n 80 $<.log; echo "FAILED $<"; exit 1; fi

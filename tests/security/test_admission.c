@@ -176,7 +176,9 @@ static void pinned_key_must_be_the_servers(void **state) {
     pair ours = new_pair(ONREP_KEY_SERVER_SECRET);
     pair theirs = new_pair(ONREP_KEY_SERVER_SECRET);
     machine *server = SERVER(v, .secret_key = ours.secret);
-    assert_refused(v, CLIENT(v, .pinned_key = theirs.key), ONREP_REASON_WRONG_KEY, "key");
+    machine *misled = CLIENT(v, .pinned_key = theirs.key);
+    venue_run(v, 5); /* anyone can forge a wrong key, so it waits for the right one */
+    assert_refused(v, misled, ONREP_REASON_WRONG_KEY, "key");
     assert_joins(v, CLIENT(v, .pinned_key = ours.key));
 
     machine *trusting = CLIENT(v, .pinned_key = NULL);
@@ -192,6 +194,7 @@ static void impostor_never_sees_the_ticket(void **state) {
     pair real = new_pair(ONREP_KEY_SERVER_SECRET);
     machine *impostor = SERVER(v, .flags = ONREP_WORLD_MANUAL_ADMISSION);
     machine *client = CLIENT(v, .pinned_key = real.key, .ticket = "mine", .ticket_size = 4);
+    venue_run(v, 5);
     assert_refused(v, client, ONREP_REASON_WRONG_KEY, "");
     assert_int_equal(impostor->events[ONREP_EVENT_PEER_ASKS], 0);
 }

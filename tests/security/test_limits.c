@@ -50,20 +50,22 @@ static void server_sends_no_more_than_the_budget(void **state) {
 
 static void reliable_rpcs_above_the_rate_wait_and_hold_up_nobody_else(void **state) {
     venue *v = *state;
-    machine *server = SERVER(v, .receive_rpcs_per_second = 10);
+    machine *server = SERVER(v, .receive_rpcs_per_second = 100);
     machine *noisy = joined(v);
     machine *quiet = joined(v);
     onrep_actor noisy_box = give_box(v, noisy);
     onrep_actor quiet_box = give_box(v, quiet);
-    for (uint32_t i = 1; i <= 300; i++)
+    for (uint32_t i = 1; i <= 3000; i++)
         assert_int_equal(send_parcel(noisy, noisy_box, ASK, i, 0), ONREP_OK);
     venue_run(v, 5);
-    assert_true(server->rpcs[ASK] >= 100 && server->rpcs[ASK] <= 100 + 5 * 10);
+    /* The limit is checked a packet at a time, and a call takes at least four bytes. */
+    assert_true(server->rpcs[ASK] >= 1000);
+    assert_true(server->rpcs[ASK] <= 1000 + 5 * 100 + ONREP_MAX_DATAGRAM_BYTES / 4);
     assert_int_equal(send_parcel(quiet, quiet_box, UPLOAD, 1, 0), ONREP_OK);
     venue_run(v, 0.1);
     assert_int_equal(server->rpcs[UPLOAD], 1);
     venue_run(v, 20);
-    assert_int_equal(server->rpcs[ASK], 300);
+    assert_int_equal(server->rpcs[ASK], 3000);
 }
 
 static void unreliable_rpcs_above_the_rate_are_dropped_and_counted(void **state) {
