@@ -17,6 +17,7 @@ enum {
 #define OFFER_LIFE (10 * ONR_SECOND)
 #define OFFER_INTERVAL ONR_SECOND /* for one address */
 #define DISPLACING_SILENCE (2 * ONR_SECOND)
+#define LONGEST_WAIT (6 * ONR_SECOND) /* for room among the pending */
 
 typedef struct offer {
     onr_node node;
@@ -210,15 +211,18 @@ const char *onr_listener_take_hello(onr_endpoint *endpoint, const onrep_address 
         return "too many answers wait to be sent";
     if (onr_wire_get(bytes + ONR_HELLO_VERSION_AT, 2) != ONR_PROTOCOL_VERSION) {
         refuse(endpoint, from, bytes, ONREP_REASON_VERSION);
-    } else if (bytes[ONR_HELLO_MODE_AT] != (endpoint->is_encrypted ? 1 : 0)) {
-        refuse(endpoint, from, bytes, ONREP_REASON_ENCRYPTION);
-    } else if (endpoint->is_stopped) {
-        refuse(endpoint, from, bytes, ONREP_REASON_CLOSED);
-    } else if (has_cookie(endpoint, from, bytes)) {
-        return take_proven_hello(endpoint, from, bytes);
-    } else {
-        challenge(endpoint, from, bytes);
+        return "a hello of another protocol version";
     }
+    if (bytes[ONR_HELLO_MODE_AT] != (endpoint->is_encrypted ? 1 : 0)) {
+        refuse(endpoint, from, bytes, ONREP_REASON_ENCRYPTION);
+        return "a hello with another setting of encryption";
+    }
+    if (endpoint->is_stopped) {
+        refuse(endpoint, from, bytes, ONREP_REASON_CLOSED);
+        return "a hello while the server closes";
+    }
+    if (has_cookie(endpoint, from, bytes)) return take_proven_hello(endpoint, from, bytes);
+    challenge(endpoint, from, bytes);
     return NULL;
 }
 
@@ -230,6 +234,15 @@ static bool make_pending_room(onr_endpoint *endpoint) {
     if (endpoint->now - link->heard_at < DISPLACING_SILENCE) return false;
     onr_link_abandon(link, ONREP_REASON_TIMEOUT, "fell silent while others waited to join");
     return true;
+}
+
+/* A rush passes in a moment, so a newcomer is refused only once it has tried for a while. */
+static const char *hold_back(onr_endpoint *endpoint, offer *waiting) {
+    const char *why = "too many connections wait for admission";
+    if (endpoint->now - waiting->made_at < LONGEST_WAIT) return why;
+    onr_decline(endpoint, &waiting->session, &waiting->address, ONREP_REASON_SERVER_FULL, why);
+    drop_offer(endpoint, waiting); /* its packet numbers are used, so it can never be a link */
+    return why;
 }
 
 const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *bytes, size_t size,
@@ -244,7 +257,7 @@ const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *byte
                     "the server takes no more connections");
         return NULL;
     }
-    if (!make_pending_room(endpoint)) return "too many connections wait for admission";
+    if (!make_pending_room(endpoint)) return hold_back(endpoint, taken);
     *link =
         onr_link_create(endpoint, &taken->session, &taken->address, endpoint->now - taken->made_at);
     /* The offer outlasts a failure, so the client's next packet tries again. */

@@ -235,6 +235,7 @@ static void assert_encryption_must_match(venue *v, uint32_t server_flags) {
     assert_ended(client, ONREP_EVENT_PEER_REFUSED, ONREP_REASON_ENCRYPTION, "ncryption");
     assert_int_equal(server->events[ONREP_EVENT_PEER_JOINED], 0);
     assert_true(onrep_get_world_stats(server->world)->datagrams_dropped > 0);
+    assert_non_null(strstr(onrep_last_error(server->world)->message, "encryption"));
     assert_joins(v, CLIENT(v, .flags = server_flags));
 }
 

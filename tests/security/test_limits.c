@@ -166,10 +166,10 @@ static void waiting_applicants_are_bounded(void **state) {
         clients[i] = CLIENT(v, .flags = 0);
         venue_run(v, 1);
     }
-    venue_run(v, 6);
+    venue_run(v, 7);
     assert_int_equal(server->events[ONREP_EVENT_PEER_ASKS], 2);
     assert_int_equal(clients[0]->ending + clients[1]->ending, 0);
-    assert_ended(clients[2], ONREP_EVENT_PEER_REFUSED, ONREP_REASON_SERVER_FULL, "");
+    assert_ended(clients[2], ONREP_EVENT_PEER_REFUSED, ONREP_REASON_SERVER_FULL, "admission");
 }
 
 static void client_that_said_so_may_block_for_20_seconds(void **state) {
