@@ -49,12 +49,12 @@ static uint32_t generations_below(const onr_actor *actor) {
     return most;
 }
 
-const char *onr_check_parent(const onr_actor *actor, const onr_actor *parent) {
+onrep_result onr_check_parent(const onr_actor *actor, const onr_actor *parent) {
     uint32_t ancestors = actor ? generations_below(actor) : 0;
     for (; parent; parent = parent->parent, ancestors++) {
-        if (parent == actor) return "it would be its own ancestor";
+        if (parent == actor) return ONREP_ERROR_ARGUMENT;
     }
-    return ancestors > ONREP_MAX_ANCESTORS ? "an actor has at most 32 ancestors" : NULL;
+    return ancestors > ONREP_MAX_ANCESTORS ? ONREP_ERROR_LIMIT : ONREP_OK;
 }
 
 void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent) {

@@ -196,7 +196,7 @@ void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
     onr_mirror_release(registry, actor);
     actor->flags |= ONR_ACTOR_TORN_OFF;
     if (!actor->type->notifies_authority) actor->flags &= ~(uint32_t)ONR_ACTOR_NOTIFIES;
-    if (!parent || onr_check_parent(actor, parent)) return;
+    if (!parent || onr_check_parent(actor, parent) != ONREP_OK) return;
     if (!has_own_owner) actor->flags &= ~(uint32_t)ONR_ACTOR_OWN_OWNER;
     onr_set_parent(registry, actor, parent);
 }

@@ -6,10 +6,15 @@
 
 static bool check_parent(onrep_world *world, const onr_actor *actor, bool replicates,
                          const onr_actor *parent, const char *function) {
-    const char *fault = onr_check_parent(actor, parent);
-    if (replicates && !onr_replicates(parent)) fault = "it is local, and the child replicates";
-    if (!fault) return true;
-    onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: this \"%s\" cannot be the parent: %s", function,
+    onrep_result code = onr_check_parent(actor, parent);
+    const char *fault = code == ONREP_ERROR_LIMIT ? "an actor has at most 32 ancestors"
+                                                  : "it would be its own ancestor";
+    if (replicates && !onr_replicates(parent)) {
+        code = ONREP_ERROR_ARGUMENT;
+        fault = "it is local, and the child replicates";
+    }
+    if (code == ONREP_OK) return true;
+    onr_refuse(world, code, "%s: this \"%s\" cannot be the parent: %s", function,
                parent->type->desc->name, fault);
     return false;
 }
