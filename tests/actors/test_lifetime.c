@@ -132,14 +132,16 @@ static void torn_off_actor_gets_its_last_words_and_becomes_each_machines_own(voi
     onrep_actor corpse = spawn_owned(m, PAWN, m->peers[0]);
     settle(m);
     forget_events(m);
+    write_pawn(m->server, corpse)->life = 0;
     assert_ok(call_with(m->server, corpse, SHOUT, 0));
     assert_ok(onrep_tear_off(m->server, corpse));
-    write_pawn(m->server, corpse)->life = 0;
+    write_pawn(m->server, corpse)->position[0] = 3;
     settle(m);
     assert_string_equal(story_of(client, corpse), "life shout role");
     const logged_event *role = only_event(client, ONREP_EVENT_ROLE, corpse);
     assert_true(role->event.flags & ONREP_EVENT_IS_TORN_OFF);
     assert_int_equal(role->role, ONREP_ROLE_AUTHORITY);
+    assert_near(pawn_in(role)->position[0], 3, 0.005);
     assert_true(only_event(m->server, ONREP_EVENT_ROLE, corpse)->event.flags &
                 ONREP_EVENT_IS_TORN_OFF);
 

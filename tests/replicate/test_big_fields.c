@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "support/match.h"
 
-enum { CELLS = 128 * 1024 / 4, MEBIBYTE = 1024 * 1024, TENS_OF_BYTES = 99 };
+enum { CELLS = 128 * 1024 / 4, MEBIBYTE = 1024 * 1024 };
 
 typedef struct terrain {
     uint32_t stamp, count;
@@ -65,7 +65,7 @@ static void one_changed_element_of_a_big_array_costs_tens_of_bytes(void **state)
     settle(m);
     for (uint32_t cell = 0; cell < CELLS; cell += 9000) {
         ((terrain *)must_exist(onrep_write(m->server, actor)))->cells[cell] = 7;
-        assert_between(bytes_sent_in(m, 0.1), 1, TENS_OF_BYTES);
+        assert_change_costs_tens_of_bytes(m);
         assert_int_equal(((const terrain *)onrep_read(m->clients[0], actor))->cells[cell], 7);
     }
 }

@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "support/match.h"
 
-enum { CAPACITY = 256, KEYS = 400, TENS_OF_BYTES = 99 };
+enum { CAPACITY = 256, KEYS = 400 };
 
 typedef struct item {
     uint32_t id, amount;
@@ -74,7 +74,7 @@ static void removing_the_first_of_many_costs_tens_of_bytes_and_one_event(void **
     onrep_actor bag;
     match *m = start(state, CAPACITY, &bag);
     remove_at(open_bag(m, bag), 0);
-    assert_between(bytes_sent_in(m, 0.1), 1, TENS_OF_BYTES);
+    assert_change_costs_tens_of_bytes(m);
     assert_same_bag(m, m->clients[0], bag);
     const item *old = only_element_event(m, ONREP_EVENT_ELEMENT_REMOVED, 0)->old_value;
     assert_int_equal(old->id, 1);
@@ -84,7 +84,7 @@ static void inserting_among_many_costs_tens_of_bytes_and_one_event(void **state)
     onrep_actor bag;
     match *m = start(state, CAPACITY - 1, &bag);
     insert_at(open_bag(m, bag), 3, (item){999, 5});
-    assert_between(bytes_sent_in(m, 0.1), 1, TENS_OF_BYTES);
+    assert_change_costs_tens_of_bytes(m);
     assert_same_bag(m, m->clients[0], bag);
     only_element_event(m, ONREP_EVENT_ELEMENT_ADDED, 3);
 }

@@ -270,3 +270,10 @@ uint64_t bytes_sent_in(match *m, double seconds) {
     match_run(m, seconds);
     return onrep_get_world_stats(m->server)->bytes_sent - before;
 }
+
+void assert_change_costs_tens_of_bytes(match *m) {
+    double tick = onrep_tick_seconds(m->server);
+    assert_between(bytes_sent_in(m, 2 * tick), 1, 99);
+    /* The link repeats a small message until its ack comes, which here is once. */
+    assert_between(bytes_sent_in(m, 3 * tick), 0, 99);
+}

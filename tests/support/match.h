@@ -112,4 +112,7 @@ counting_allocator *allocator_of(const onrep_world *world);
 /* The bytes that the server sends in so many seconds from now. */
 uint64_t bytes_sent_in(match *m, double seconds);
 
+/* Runs the server's writes through to the client, on a perfect network that was quiet. */
+void assert_change_costs_tens_of_bytes(match *m);
+
 #endif

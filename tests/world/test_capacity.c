@@ -101,6 +101,8 @@ enum { CLASSES = 1024 };
 static const onrep_schema_desc *widest_schema(void) {
     static char names[CLASSES][8];
     static onrep_field_desc fields[ONREP_MAX_FIELDS];
+    static onrep_field_desc notifying[ONREP_MAX_FIELDS];
+    static onrep_struct_desc state;
     static onrep_rpc_desc rpcs[ONREP_MAX_RPCS];
     static onrep_class_desc classes[CLASSES];
     static const onrep_struct_desc layout = {.size = sizeof layout,
@@ -117,12 +119,15 @@ static const onrep_schema_desc *widest_schema(void) {
         fields[i] = (onrep_field_desc){.size = sizeof fields[i],
                                        .type = ONREP_U64,
                                        .name = names[i],
-                                       .offset = i * (uint32_t)sizeof(uint64_t),
-                                       .flags = ONREP_NOTIFY};
+                                       .offset = i * (uint32_t)sizeof(uint64_t)};
+        notifying[i] = fields[i];
+        notifying[i].flags = ONREP_NOTIFY;
         rpcs[i] = (onrep_rpc_desc)ONREP_RPC(names[i], ONREP_RPC_MULTICAST, .args = &layout);
     }
+    state = layout;
+    state.fields = notifying;
     classes[CLASSES - 1] =
-        (onrep_class_desc)ONREP_CLASS("widest", .state = &layout, ONREP_RPCS(rpcs));
+        (onrep_class_desc)ONREP_CLASS("widest", .state = &state, ONREP_RPCS(rpcs));
     return &schema;
 }
 

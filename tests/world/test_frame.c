@@ -40,8 +40,9 @@ static void stall_is_caught_up_by_a_quarter_of_a_second_or_two_ticks(void **stat
     onrep_world *fast = server_at(state, 100);
     onrep_world *slow = server_at(state, 2);
     assert_int_equal(ticks_at(fast, 0) + ticks_at(slow, 0), 2);
-    assert_between(ticks_at(fast, 60), 24, 26);
-    assert_int_equal(ticks_at(slow, 60), 2);
+    /* Beside the tick that is due now. */
+    assert_int_equal(ticks_at(fast, 60), 25 + 1);
+    assert_int_equal(ticks_at(slow, 60), 2 + 1);
     assert_int_equal(ticks_at(fast, 60.01), 1);
 }
 

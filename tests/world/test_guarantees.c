@@ -294,7 +294,7 @@ static void nothing_is_dropped_in_silence(void **state) {
     assert_int_equal(result, ONREP_ERROR_BUSY);
     int32_t shouts = 0;
     while (count_events(m->server, ONREP_EVENT_PEER_LEFT, 0) == 0) {
-        for (int i = 0; i < 25; i++) assert_ok(call_with(m->server, actor, SHOUT, shouts++));
+        for (int i = 0; i < 50; i++) assert_ok(call_with(m->server, actor, SHOUT, shouts++));
         match_step(m);
     }
     const onrep_event *left = &only_event(m->server, ONREP_EVENT_PEER_LEFT, 0)->event;

@@ -78,6 +78,7 @@ static void steady_tick_allocates_nothing(void **state) {
     assert_ok(onrep_set_owner(m->server, crowd[0], m->peers[0]));
     for (size_t i = 0; i < 2; i++)
         assert_ok(onrep_set_viewpoint(m->server, m->peers[i], 0, crowd[i]));
+    settle(m);
     play_steadily(m, crowd, 500);
     uint64_t on_server = allocator_of(m->server)->requests;
     uint64_t on_client = allocator_of(m->clients[0])->requests;

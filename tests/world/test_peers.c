@@ -93,7 +93,7 @@ static void withdrawing_readiness_empties_the_client_until_it_is_ready_again(voi
     forget_events(m);
     assert_ok(onrep_set_ready(client, 1));
     settle(m);
-    assert_string_equal(story_of(client, 0), "spawn spawn synced");
+    assert_string_equal(story_of(client, 0), "ready spawn spawn synced");
     assert_false(only_event(client, ONREP_EVENT_SPAWN, me)->event.flags & ONREP_EVENT_IS_NEW);
 }
 

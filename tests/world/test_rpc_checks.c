@@ -83,7 +83,6 @@ static void validator_drops_a_call_from_a_client_and_kicks_nobody(void **state) 
     match *m = start(state, (match_desc){.clients = 1}, &me);
     for (int32_t number = 1; number <= 2; number++) assert_ok(call(m->clients[0], me, ASK, number));
     settle(m);
-    assert_string_equal(story_of(m->server, 0), "warning ask");
     assert_int_equal(number_in(&only_event(m->server, ONREP_EVENT_RPC, me)->event), 2);
     const onrep_event *warning = &only_event(m->server, ONREP_EVENT_WARNING, 0)->event;
     assert_int_equal(warning->code, ONREP_ERROR_REFUSED);
@@ -98,7 +97,7 @@ static void validator_runs_on_the_client_for_a_client_rpc(void **state) {
     match *m = start(state, (match_desc){.clients = 1}, &me);
     for (int32_t number = 1; number <= 2; number++) assert_ok(call(m->server, me, TELL, number));
     settle(m);
-    assert_string_equal(story_of(m->clients[0], 0), "warning tell");
+    assert_int_equal(number_in(&only_event(m->clients[0], ONREP_EVENT_RPC, me)->event), 2);
     assert_int_equal(count_warnings(m->clients[0], ONREP_ERROR_REFUSED), 1);
 }
 
@@ -106,10 +105,20 @@ static void validator_refuses_a_local_call_at_once(void **state) {
     onrep_actor me;
     match *m = start(state, (match_desc){.clients = 1}, &me);
     assert_fails(m->server, call(m->server, me, ASK, 1), ONREP_ERROR_REFUSED);
-    assert_fails(m->server, call(m->server, me, SHOUT, 1), ONREP_ERROR_REFUSED);
     settle(m);
     assert_int_equal(count_events(m->server, ONREP_EVENT_RPC, 0), 0);
-    assert_int_equal(count_events(m->clients[0], ONREP_EVENT_RPC, 0), 0);
+}
+
+static void validator_judges_a_multicast_on_each_machine(void **state) {
+    onrep_actor me;
+    match *m = start(state, (match_desc){.clients = 1}, &me);
+    for (int32_t number = 1; number <= 2; number++) assert_ok(call(m->server, me, SHOUT, number));
+    settle(m);
+    onrep_world *worlds[] = {m->server, m->clients[0]};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(number_in(&only_event(worlds[i], ONREP_EVENT_RPC, me)->event), 2);
+        assert_int_equal(count_warnings(worlds[i], ONREP_ERROR_REFUSED), 1);
+    }
 }
 
 static void validator_runs_for_a_game_that_polls(void **state) {
@@ -117,7 +126,8 @@ static void validator_runs_for_a_game_that_polls(void **state) {
     match *m = start(state, (match_desc){.clients = 1, .is_polled = true}, &me);
     for (int32_t number = 1; number <= 2; number++) assert_ok(call(m->clients[0], me, ASK, number));
     settle(m);
-    assert_string_equal(story_of(m->server, 0), "warning ask");
+    assert_int_equal(number_in(&only_event(m->server, ONREP_EVENT_RPC, me)->event), 2);
+    assert_int_equal(count_warnings(m->server, ONREP_ERROR_REFUSED), 1);
 }
 
 static void local_call_runs_its_handler_at_once_and_is_queued_without_one(void **state) {
@@ -176,12 +186,13 @@ static void rate_limit_passes_calls_that_keep_to_it(void **state) {
 
 static void reliable_calls_above_the_worlds_rate_wait(void **state) {
     onrep_actor me;
-    match *m = start(state, (match_desc){.clients = 1, .server.receive_rpcs_per_second = 10}, &me);
-    for (int i = 0; i < 200; i++) assert_ok(call(m->clients[0], me, UNHANDLED, i));
+    match *m = start(state, (match_desc){.clients = 1, .server.receive_rpcs_per_second = 200}, &me);
+    for (int i = 0; i < 4000; i++) assert_ok(call(m->clients[0], me, UNHANDLED, i));
     match_run(m, 2);
-    assert_between(count_rpcs(m->server, me, UNHANDLED), 100, 121);
+    /* Ten seconds' worth and two more, and the rest of the datagram that crossed the limit. */
+    assert_between(count_rpcs(m->server, me, UNHANDLED), 2000, 2400 + ONREP_MAX_DATAGRAM_BYTES / 4);
     settle(m);
-    for (size_t i = 0; i < 200; i++)
+    for (size_t i = 0; i < 4000; i++)
         assert_int_equal(number_in(&nth_event(m->server, ONREP_EVENT_RPC, me, i)->event), i);
 }
 
@@ -279,6 +290,7 @@ int main(void) {
         ON_BOTH(validator_drops_a_call_from_a_client_and_kicks_nobody),
         ON_BOTH(validator_runs_on_the_client_for_a_client_rpc),
         ON_BOTH(validator_refuses_a_local_call_at_once),
+        ON_BOTH(validator_judges_a_multicast_on_each_machine),
         ON_BOTH(validator_runs_for_a_game_that_polls),
         ON_BOTH(local_call_runs_its_handler_at_once_and_is_queued_without_one),
         ON_BOTH(polled_call_can_be_refused),
