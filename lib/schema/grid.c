@@ -7,6 +7,13 @@
 /* Further from zero, a double's own rounding could move a value by half a step. */
 #define MAX_STEPS 1e15
 
+/* The volatile is for gcc 12, which at -O2 drops a pair of casts to float and back. */
+static double as_stored(double value, uint32_t size) {
+    if (size != sizeof(float)) return value;
+    volatile float narrow = (float)value;
+    return narrow;
+}
+
 onrep_result onr_scale_bounds(onr_scale *scale, const onrep_field_desc *desc, uint32_t size,
                               onrep_error *error) {
     double most = size == sizeof(float) ? FLT_MAX : DBL_MAX;
@@ -20,8 +27,8 @@ onrep_result onr_scale_bounds(onr_scale *scale, const onrep_field_desc *desc, ui
         return onr_fail(error, ONREP_ERROR_SCHEMA, "step %g must be finite and not negative",
                         desc->step);
     }
-    scale->min = size == sizeof(float) ? (float)desc->min : desc->min;
-    scale->max = size == sizeof(float) ? (float)desc->max : desc->max;
+    scale->min = as_stored(desc->min, size);
+    scale->max = as_stored(desc->max, size);
     return ONREP_OK;
 }
 
