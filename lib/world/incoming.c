@@ -10,6 +10,10 @@
 #define PEER_BURST_SECONDS 10.0
 #define RPC_BURST_SECONDS 1.0
 
+/* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
+ * message of two bytes takes a whole task. This allows several times the default burst of RPCs. */
+enum { MAX_OVERRUN_BYTES = 8 << 20 };
+
 /* What one connection has done with one RPC. */
 typedef struct onr_gate {
     uint64_t newest_packet;
@@ -46,6 +50,13 @@ bool onr_inlet_has_room(const onr_inlet *inlet) {
 
 /* Returns a task that counts against the connection's limits, or NULL after dropping it. */
 static void *admit_task(onr_inlet *inlet, size_t size) {
+    const onrep_world_desc *settings = &inlet->world->settings;
+    size_t most = (size_t)settings->max_queued_bytes + settings->max_rpc_bytes + MAX_OVERRUN_BYTES;
+    if (inlet->session && inlet->connection->unpolled_bytes > most) {
+        onr_drop(inlet->connection, ONREP_REASON_PROTOCOL,
+                 "the client sent far more calls at once than max_queued_bytes allows");
+        return NULL;
+    }
     void *task = onr_alloc(&inlet->world->heap, size);
     if (!task) {
         onr_drop_for_memory(inlet->connection);
