@@ -128,7 +128,9 @@ class Connection:
         size, data = len(message), b""
         while size >= 0x80:
             size, data = size >> 7, data + little(size | 0x80, 1)
-        data += little(size, 1) + message
+        self.write(data + little(size, 1) + message)
+
+    def write(self, data: bytes) -> None:
         for at in range(0, len(data), CHUNK_BYTES):
             self.send_chunk(little((self.queued + at) % 2**22, 3) + data[at:at + CHUNK_BYTES])
         self.queued += len(data)

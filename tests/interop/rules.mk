@@ -9,7 +9,7 @@ INTEROP := $(BUILD)/tests/interop
 
 test-interop: $(INTEROP)/noise.so $(INTEROP)/server
 	@.ci/need dissononce
-	NOISE_LIBRARY=$(abspath $(INTEROP)/noise.so) ECHO_SERVER=$(abspath $(INTEROP)/server) \
+	NOISE_LIBRARY=$(abspath $(INTEROP)/noise.so) SERVER_PROGRAM=$(abspath $(INTEROP)/server) \
 	    $(PYTHON) -B -m unittest discover --start-directory tests/interop
 
 lint-interop:

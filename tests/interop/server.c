@@ -1,22 +1,25 @@
-/* A real server on loopback for the Python client. Each player gets an actor, and what it says
- * through that actor's Server RPC comes back in capitals through its Client RPC.
+/* A real server on loopback for the Python client. Each player gets an actor, whose Server
+ * RPC takes two numbers, and whose Client RPC brings back their product.
  *
  * It prints its port, public key and schema hash, then a line for each player that goes. */
-#include <ctype.h>
 #include <stdio.h>
 
 #include "onrep/onrep.h"
 
-enum { SAY, HEAR, LIFETIME_SECONDS = 120 };
+enum { MULTIPLY, ANSWER, LIFETIME_SECONDS = 120 };
 
-typedef struct line {
-    char text[4000];
-} line;
+typedef struct question {
+    uint32_t number;
+    int32_t factor;
+} question;
 
-static void say(onrep_world *world, const onrep_event *event) {
-    line answer = *(const line *)event->data;
-    for (char *at = answer.text; *at; at++) *at = (char)toupper((unsigned char)*at);
-    onrep_call(world, event->actor, HEAR, &answer);
+typedef struct answer {
+    uint32_t product;
+} answer;
+
+static void multiply(onrep_world *world, const onrep_event *event) {
+    const question *asked = event->data;
+    onrep_call(world, event->actor, ANSWER, &(answer){asked->number * (uint32_t)asked->factor});
 }
 
 static void on_event(onrep_world *world, const onrep_event *event) {
@@ -28,12 +31,17 @@ static void on_event(onrep_world *world, const onrep_event *event) {
     }
 }
 
-static const onrep_field_desc line_fields[] = {ONREP_FIELD(line, text, ONREP_STRING)};
-static const onrep_rpc_desc rpcs[] = {
-    ONREP_RPC("say", ONREP_RPC_SERVER, ONREP_ARGS(line, line_fields), .handler = say),
-    ONREP_RPC("hear", ONREP_RPC_CLIENT, ONREP_ARGS(line, line_fields)),
+static const onrep_field_desc question_fields[] = {
+    ONREP_FIELD(question, number, ONREP_U32),
+    ONREP_FIELD(question, factor, ONREP_I32, .int_min = 2, .int_max = 20),
 };
-static const onrep_class_desc classes[] = {ONREP_CLASS("speaker", ONREP_RPCS(rpcs))};
+static const onrep_field_desc answer_fields[] = {ONREP_FIELD(answer, product, ONREP_U32)};
+static const onrep_rpc_desc rpcs[] = {
+    ONREP_RPC("multiply", ONREP_RPC_SERVER, ONREP_ARGS(question, question_fields),
+              .handler = multiply),
+    ONREP_RPC("answer", ONREP_RPC_CLIENT, ONREP_ARGS(answer, answer_fields)),
+};
+static const onrep_class_desc classes[] = {ONREP_CLASS("calculator", ONREP_RPCS(rpcs))};
 
 static void serve(const onrep_schema *schema, onrep_world *world, onrep_udp *udp) {
     uint8_t key[ONREP_KEY_BYTES];
