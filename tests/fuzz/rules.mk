@@ -24,9 +24,10 @@ $(FUZZERS): PART_LIBS = -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(STATIC)
 	$(call say,LD,$@) $(LINK)
 
+# With this many features, the entropic schedule takes longer than the targets themselves.
 $(FUZZERS:=.run): %.run: %
 	@mkdir -p $<.corpus
 	@if FUZZ_CORPUS=$<.corpus $< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=60 \
-	    -entropic_scale_per_exec_time=1 -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
+	    -entropic=0 -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
 	then echo "ok $(<F) $$(grep DONE $<.log)"; \
 	else tail -n 80 $<.log; echo "FAILED $<"; exit 1; fi
