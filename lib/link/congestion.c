@@ -11,7 +11,8 @@ enum {
     LEAST_WINDOW = 2 * PACKET,
     MOST_WINDOW = 1 << 20,
     FIRST_WINDOW = 5 * PACKET,
-    FIRST_RATE = 45000,
+    SLOW_RATE = 32000,   /* the first window must not swamp a path of this rate */
+    FIRST_RATE = 48000,  /* enough for a game's ticks from the start */
     MOST_RATE = 8000000, /* a pass's packets must fit the reach of its acks */
     SPARE_BYTES = 300,
     SLOW_ROUNDS = 4,
@@ -36,13 +37,13 @@ static void set_rate(onr_congestion *control, onr_time round_trip) {
 void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_trip) {
     onr_time guess = ONR_MIN(round_trip, LONGEST_GUESS);
     *control =
-        (onr_congestion){.window = bounded(ONR_MAX(FIRST_RATE * guess / ONR_SECOND, FIRST_WINDOW)),
+        (onr_congestion){.window = bounded(ONR_MAX(SLOW_RATE * guess / ONR_SECOND, FIRST_WINDOW)),
+                         .rate = FIRST_RATE,
                          .pace = {PACKET * ONR_SECOND},
                          .base = round_trip,
                          .round_start = now,
                          .tested_at = now - TEST_INTERVAL};
     onr_loss_start(&control->loss, now);
-    set_rate(control, guess);
 }
 
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
