@@ -18,7 +18,8 @@ enum onrep_event_type {
     /// `peer` asks to join a server that has ONREP_WORLD_MANUAL_ADMISSION, and shows the ticket in
     /// `data`. Answer with onrep_admit or onrep_kick, now or later.
     ONREP_EVENT_PEER_ASKS = 4,
-    /// `peer` called onrep_set_ready. ONREP_EVENT_IS_READY tells which way.
+    /// `peer` called onrep_set_ready, or a change of level changed whether it counts as ready.
+    /// ONREP_EVENT_IS_READY tells which way.
     ONREP_EVENT_PEER_READY = 5,
     /// `actor` now exists here, with its role, owner and fields. See `age` and ONREP_EVENT_IS_NEW.
     ONREP_EVENT_SPAWN = 6,
@@ -42,7 +43,10 @@ enum onrep_event_type {
     /// The element now at `element` differs from `old_value`, which had the same key.
     ONREP_EVENT_ELEMENT_CHANGED = 15,
     /// The element in `old_value`, which stood at `element`, is gone from the keyed array.
-    ONREP_EVENT_ELEMENT_REMOVED = 16
+    ONREP_EVENT_ELEMENT_REMOVED = 16,
+    /// This client's level is not the server's, whose name is in `text`; "" is none. The client
+    /// counts as unready until it loads that one: see onrep_load_level.
+    ONREP_EVENT_LEVEL = 17
 };
 
 /// The bits of onrep_event::flags.

@@ -6,6 +6,7 @@
 #include "actor.h"
 #include "base.h"
 #include "event.h"
+#include "level.h"
 #include "peer.h"
 #include "relevancy.h"
 #include "rpc.h"

@@ -92,6 +92,17 @@ static void resolve_references(onr_registry *registry, onr_actor *actor) {
     }
 }
 
+/* An image has the class's default for what the server has not sent, but a placed actor has the
+ * level's value. */
+static bool is_left_as_placed(const onr_actor *actor, const onr_field *field,
+                              const onr_image *image) {
+    if (!(actor->flags & ONR_ACTOR_PLACED)) return false;
+    if (field->is_blob) return !image->blobs[field->first];
+    uint32_t condition = field->desc->condition;
+    return condition != ONREP_COND_INITIAL_ONLY && condition != ONREP_COND_INITIAL_OR_OWNER &&
+           !is_received(&actor->mirror->standing, field);
+}
+
 /* Returns whether the server's value changed. */
 static bool take_field(onr_heap *heap, onr_mirror *mirror, const onr_field *field,
                        const onr_image *image) {
@@ -120,7 +131,8 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     }
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        bool has_changed = take_field(registry->heap, mirror, field, image);
+        bool has_changed = !is_left_as_placed(actor, field, image) &&
+                           take_field(registry->heap, mirror, field, image);
         bool is_reclaimed = mirror->tags[i] == OWN_VALUE && is_received(&mirror->standing, field);
         if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
         show_server_value(actor, field);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/level.h"
 #include "actors/mirror.h"
 #include "actors/references.h"
 
@@ -74,6 +75,7 @@ void onr_registry_close(onr_registry *registry) {
             free_actor(registry, ONR_CONTAINER(node, onr_actor, class_node));
         }
     }
+    onr_level_destroy(heap, registry->level);
     onr_table_release(heap, &registry->actors);
     onr_table_release(heap, &registry->peers);
     onr_map_release(heap, &registry->foreign);

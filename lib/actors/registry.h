@@ -51,7 +51,8 @@ enum {
     ONR_ACTOR_NOTIFIES = 1 << 6,   /* a write must be checked at the next poll */
     ONR_ACTOR_UNFINISHED = 1 << 7, /* memory ran out at the end of this tick, so it stays changed */
     ONR_ACTOR_DEFERRED = 1 << 8,   /* its check waits for the round after `checked_round` */
-    ONR_ACTOR_PLACED = 1 << 9
+    ONR_ACTOR_PLACED = 1 << 9,     /* every machine loads it from the level */
+    ONR_ACTOR_DORMANT = 1 << 10    /* placed, and nothing has been sent of it */
 };
 
 typedef struct onr_binding {
@@ -142,7 +143,8 @@ struct onr_registry {
     bool has_references;    /* in any class */
     bool has_failed;        /* a client could not keep a change for want of memory */
 
-    onr_map foreign; /* actors whose handles did not come from `actors` */
+    onr_map foreign;         /* actors whose handles did not come from `actors` */
+    struct onr_level *level; /* or NULL */
     onr_list *by_class;
     ONR_VECTOR(uint32_t) compared_classes;
     const onr_extension *extension;

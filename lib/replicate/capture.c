@@ -3,6 +3,7 @@
 
 #include "actors/binding.h"
 #include "actors/events.h"
+#include "actors/level.h"
 #include "replicate/slots.h"
 
 enum { ALL_VIEWS = (1 << ONR_VIEWS) - 1, PREFETCH_AHEAD = 8 };
@@ -131,7 +132,7 @@ static bool capture_blob(onr_workspace *work, onr_replica *replica, const onr_fi
                          news *found) {
     const onr_actor *actor = &replica->subject.actor;
     onr_blob **current = &replica->blobs[field->first];
-    const onr_blob *before = onr_blob_or_default(actor->type, field, *current);
+    const onr_blob *before = *current ? *current : onr_first_blob(work->registry, actor, field);
     uint32_t faults = 0;
     uint32_t count = onr_capture_blob(field, actor->state, before, work->blob_lanes, &faults);
     if (faults) onr_warn_of_faults(work->registry, actor, field, faults);

@@ -2,6 +2,7 @@
 #include "replicate/outbox.h"
 
 #include "codec/absolute.h"
+#include "replicate/level_writer.h"
 #include "replicate/sight.h"
 #include "replicate/slots.h"
 #include "replicate/snapshots.h"
@@ -36,7 +37,10 @@ static bool is_committed(const onr_actor *actor) {
 
 void onr_begin_call(onr_sender *sender, onr_call *call, bool is_within_tick) {
     bool must_wait = is_within_tick || sender->relevancy.has_changes;
-    for (uint32_t i = 0; i < call->actor_count; i++) must_wait |= !is_committed(call->actors[i]);
+    for (uint32_t i = 0; i < call->actor_count; i++) {
+        onr_wake_placed(sender->work->registry, call->actors[i]);
+        must_wait |= !is_committed(call->actors[i]);
+    }
     call->serial = sender->call_count++;
     if (must_wait) sender->first_waiting_call = ONR_MIN(sender->first_waiting_call, call->serial);
 }

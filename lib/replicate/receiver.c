@@ -2,6 +2,7 @@
 #include "replicate/receiver.h"
 
 #include "codec/absolute.h"
+#include "replicate/level_reader.h"
 #include "replicate/updates.h"
 
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
@@ -238,9 +239,10 @@ static void get_synced(onr_receiver *receiver, onr_reader *reader) {
 
 void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader) {
     static void (*const readers[ONR_NO_KIND + 1])(onr_receiver *, onr_reader *) = {
-        [ONR_SPAWN] = get_spawn,       [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
-        [ONR_ANCHOR] = get_anchor,     [ONR_RECEIPT] = get_receipt, [ONR_CHUNK] = get_chunk,
-        [ONR_STREAMED] = get_streamed, [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced};
+        [ONR_SPAWN] = get_spawn,         [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
+        [ONR_ANCHOR] = get_anchor,       [ONR_RECEIPT] = get_receipt, [ONR_CHUNK] = get_chunk,
+        [ONR_STREAMED] = get_streamed,   [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,
+        [ONR_LEVEL] = onr_get_level_news};
     if (readers[kind]) readers[kind](receiver, reader);
     if (!readers[kind] || !onr_reader_is_done(reader))
         onr_drop_malformed(&receiver->connection, kind);

@@ -39,6 +39,7 @@ typedef struct onr_receiver {
 
     uint64_t predictions, receipts; /* asked for, and polled */
     uint64_t ready_count;           /* of this client's changes of readiness */
+    uint64_t level_ready_count;     /* as it stood once the present level was loaded */
 } onr_receiver;
 
 /* Close it even if this fails for want of memory. */

@@ -3,6 +3,7 @@
 
 #include "replicate/capture.h"
 #include "replicate/frame_writer.h"
+#include "replicate/level_writer.h"
 #include "replicate/outbox.h"
 #include "replicate/records.h"
 #include "replicate/sight.h"
@@ -68,8 +69,18 @@ void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
     ONR_RELEASE(heap, &remote->leaving);
 }
 
+void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wants_to_play,
+                       uint64_t level_hash) {
+    if (level_hash != remote->level.hash) remote->level.is_told = false;
+    remote->level.hash = level_hash;
+    remote->level.wants_to_play = wants_to_play;
+    remote->viewer.peer.is_ready = wants_to_play && level_hash == onr_level_hash(registry);
+    remote->must_clear |= remote->viewer.is_watching;
+}
+
 /* A client's stream gets a tick's news in this order: spawns, calls, receipts, despawns. */
 void onr_sender_end_tick(onr_sender *sender) {
+    onr_wake_changed(sender);
     onr_settle_sight(sender);
     sender->tick = sender->work->registry->tick;
     sender->codes.count = 0;
@@ -83,9 +94,11 @@ void onr_sender_end_tick(onr_sender *sender) {
         onr_flush_outbox(sender, remote);
         onr_send_receipts(sender, remote);
         onr_despawn_leaving(sender, remote);
+        onr_tell_of_level(sender, remote);
         onr_drop_if_too_slow(sender, remote);
     }
     onr_despawn_ended(sender);
+    onr_send_gone(sender);
 }
 
 void onr_send_to(onr_sender *sender, onr_remote *remote) {

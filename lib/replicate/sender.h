@@ -94,6 +94,14 @@ typedef struct onr_outgoing {
 
 typedef ONR_QUEUE(uint32_t) onr_slot_queue;
 
+/* Where one client stands with the level. */
+typedef struct onr_level_standing {
+    uint64_t hash;      /* of the one that it has */
+    bool wants_to_play; /* it says that it is ready, which counts only in the server's level */
+    bool is_told;       /* that the server has another */
+    bool is_open;       /* it holds the placed actors */
+} onr_level_standing;
+
 /* One client. */
 struct onr_remote {
     onr_viewer viewer;
@@ -125,6 +133,7 @@ struct onr_remote {
     uint64_t ready_count;   /* of the client's changes of readiness, so far */
     uint64_t watched_count; /* and when it began watching */
     bool must_clear;        /* it was watching, and withdrew its readiness in this tick */
+    onr_level_standing level;
     bool awaits_synced;
     bool is_parting; /* it is kicked, and gets no new calls */
 };
@@ -137,6 +146,8 @@ typedef struct onr_sender {
     uint64_t tick; /* the last committed */
     uint32_t window;
     bool is_settling; /* relevancy is ahead of the committed state */
+
+    uint64_t placed_count; /* in all levels so far, so that no handle repeats */
 
     uint64_t call_count;
     uint64_t first_waiting_call;       /* this one and later ones wait for the end of the tick */
@@ -166,6 +177,10 @@ void onr_add_remote(onr_sender *sender, onr_remote *remote);
 
 /* Frees all that the remote holds, whether or not it was added. Not while a tick is ending. */
 void onr_remove_remote(onr_sender *sender, onr_remote *remote);
+
+/* Takes what a client says of itself, and decides whether it counts as ready. */
+void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wants_to_play,
+                       uint64_t level_hash);
 
 /* Between the two halves of the registry's end of a tick. */
 void onr_sender_end_tick(onr_sender *sender);

@@ -3,6 +3,7 @@
 
 #include "actors/family.h"
 #include "relevancy/distance.h"
+#include "replicate/level_writer.h"
 #include "replicate/outbox.h"
 #include "replicate/slots.h"
 #include "replicate/snapshots.h"
@@ -15,6 +16,7 @@ static bool holds(const onr_subject *subject, const onr_viewer *viewer) {
 
 bool onr_was_shown(const onr_actor *actor, const onr_remote *remote) {
     if (!(actor->flags & ONR_ACTOR_REPLICA)) return false;
+    if (actor->flags & ONR_ACTOR_PLACED) return remote->level.is_open;
     const onr_observer *observer = onr_find_observer((const onr_replica *)actor, remote);
     return observer && remote->slots.items[observer->slot].holding != ONR_UNSENT;
 }
@@ -64,6 +66,7 @@ static void consider(onr_relevancy *relevancy, onr_subject *subject, onr_viewer 
     onr_sender *sender = (onr_sender *)relevancy;
     onr_replica *replica = (onr_replica *)subject;
     onr_remote *remote = (onr_remote *)viewer;
+    if (subject->actor.flags & ONR_ACTOR_DORMANT) return;
     if (replica->is_finished || !remote->connection.is_open || !viewer->is_watching) return;
     onr_observer *observer = onr_find_observer(replica, remote);
     bool was_seen = observer && !observer->is_away;
@@ -105,6 +108,7 @@ static void settle_readiness(onr_sender *sender, onr_remote *remote) {
     if (viewer->peer.is_ready && !viewer->is_watching && !was_cleared) {
         remote->watched_count = remote->ready_count;
         remote->awaits_synced = true;
+        onr_send_level(sender, remote);
         onr_start_watching(&sender->relevancy, viewer);
     }
 }
@@ -145,7 +149,11 @@ static void despawn_ended(onr_sender *sender, onr_remote *remote, uint32_t index
     onr_ending ending = ONR_DESTROYED;
     if (slot->replica->subject.actor.flags & ONR_ACTOR_TORN_OFF)
         ending = onr_find_observer(slot->replica, remote)->is_away ? ONR_IRRELEVANT : ONR_TORN_OFF;
-    if (slot->holding == ONR_HELD || ending == ONR_TORN_OFF)
+    /* The client has a placed actor even if it was never sent, and is about to lose it for good. */
+    bool is_placed = slot->replica->subject.actor.flags & ONR_ACTOR_PLACED;
+    if (is_placed && ending == ONR_IRRELEVANT) ending = ONR_DESTROYED;
+    if (slot->holding == ONR_HELD || ending == ONR_TORN_OFF ||
+        (is_placed && slot->holding == ONR_UNSENT))
         onr_freshen_wholly(sender, remote, index);
     if (slot->holding != ONR_UNSENT) onr_send_despawn(sender, remote, index, ending);
     onr_close_slot(sender, remote, index);
@@ -154,7 +162,8 @@ static void despawn_ended(onr_sender *sender, onr_remote *remote, uint32_t index
 static void despawn_irrelevant(onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
     const onr_actor *actor = &slot->replica->subject.actor;
-    bool is_kept = actor->type->desc->flags & ONREP_KEEP_WHEN_IRRELEVANT &&
+    bool is_kept = (actor->type->desc->flags & ONREP_KEEP_WHEN_IRRELEVANT ||
+                    actor->flags & ONR_ACTOR_PLACED) &&
                    remote->viewer.is_watching && slot->holding != ONR_UNSENT;
     slot->flags &= (uint16_t)~ONR_SLOT_LEAVING;
     if (is_kept) {

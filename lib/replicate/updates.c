@@ -2,6 +2,7 @@
 #include "replicate/updates.h"
 
 #include "actors/events.h"
+#include "actors/level.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
 
@@ -80,9 +81,12 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     onr_image image = {update->tick, lanes_of(update), update->blobs,
                        has_standing ? &update->change.standing : NULL};
     if (update->arrival) onr_seal_update(update->arrival);
-    if (update->change.type == ONR_CHANGE_SPAWN) return run_spawn(registry, update, &image);
+    /* A placed actor is here already, so its spawn is an anchor. */
+    if (update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED))
+        return run_spawn(registry, update, &image);
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
+    actor->flags &= ~(uint32_t)ONR_ACTOR_DORMANT;
     uint32_t was_owner = actor->mirror->standing.view & ONR_VIEW_OWNER;
     bool is_back = actor->mirror->is_away && has_standing;
     onr_mirror_apply(registry, actor, &image);
@@ -189,6 +193,8 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
     const note *ended = (note *)task;
     onr_actor *actor = find_mirror(registry, ended->number);
     if (!actor) return false;
+    if (ended->ending == ONR_DESTROYED || ended->ending == ONR_TORN_OFF)
+        onr_note_gone(registry, actor->handle);
     switch (ended->ending) {
     case ONR_TORN_OFF:
         onr_mirror_tear_off(registry, actor);

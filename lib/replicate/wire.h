@@ -20,6 +20,7 @@ typedef enum onr_kind {
     ONR_WELCOME,
     ONR_CLASSES,
     ONR_READY,
+    ONR_LEVEL,
     ONR_NO_KIND
 } onr_kind;
 
@@ -31,6 +32,14 @@ typedef enum onr_ending {
     ONR_KEPT /* out of sight, but the client keeps the actor and the slot */
 } onr_ending;
 
+/* What an ONR_LEVEL message says. */
+typedef enum onr_level_news {
+    ONR_LEVEL_OPEN,  /* spawn the placed actors */
+    ONR_LEVEL_GONE,  /* these of them have ended */
+    ONR_LEVEL_CLEAR, /* despawn them all */
+    ONR_LEVEL_OTHER  /* the server's level is not the client's */
+} onr_level_news;
+
 /* The orders of Exp-Golomb codes, and the widths of fixed ones. */
 enum {
     ONR_KIND_ORDER = 1,
@@ -41,6 +50,8 @@ enum {
     ONR_SPAN_ORDER = 1,
     ONR_ODD_GAP_ORDER = 6,
     ONR_LENGTH_ORDER = 5,
+    ONR_RANK_GAP_ORDER = 2,
+    ONR_LEVEL_NEWS_BITS = 2,
     ONR_ENDING_BITS = 2,
     ONR_TICK_BITS = 8,
     ONR_EDITION_BITS = 5,

@@ -4,6 +4,7 @@
 #include <sodium.h>
 
 #include "actors/events.h"
+#include "actors/level.h"
 #include "replicate/updates.h"
 #include "world/incoming.h"
 #include "world/joining.h"
@@ -41,12 +42,14 @@ static bool on_connected(void *context, onr_link *link) {
     onrep_world *world = context;
     onr_client *client = world->client;
     onr_join join = {.schema_hash = world->registry.schema->hash,
+                     .level_hash = onr_level_hash(&world->registry),
                      .is_ready = client->player.is_ready,
                      .password_size = (uint32_t)strlen(world->password),
                      .ticket_size = client->ticket_size};
     memcpy(join.password, world->password, join.password_size);
     if (client->ticket) memcpy(join.ticket, client->ticket, client->ticket_size);
     client->joined_ready = join.is_ready;
+    client->joined_level = join.level_hash;
     client->receiver.connection.link = link;
     client->receiver.connection.is_open = true;
     onr_link_set_user(link, world);
@@ -61,7 +64,11 @@ static bool on_connected(void *context, onr_link *link) {
 
 static bool send_readiness(onrep_world *world, bool is_ready) {
     onr_receiver *receiver = &world->client->receiver;
-    onr_put(onr_begin_message(&world->work, ONR_READY), is_ready, 1);
+    uint64_t level_hash = onr_level_hash(&world->registry);
+    onr_writer *message = onr_begin_message(&world->work, ONR_READY);
+    onr_put(message, is_ready, 1);
+    onr_put(message, level_hash != 0, 1);
+    if (level_hash) onr_put64(message, level_hash);
     if (!onr_try_message(&world->work, &receiver->connection, is_ready ? ONR_PROMPT : ONR_VITAL))
         return false;
     receiver->ready_count++;
@@ -98,7 +105,9 @@ static void take_welcome(onrep_world *world, onr_reader *reader) {
     onr_set_tick_rate(world, welcome.tick_rate);
     onr_queue(&world->registry.events.inbox, &client->joined_task, &joined_task);
     bool is_ready = client->player.is_ready;
-    if (is_ready != client->joined_ready && !send_readiness(world, is_ready))
+    bool has_changed = is_ready != client->joined_ready ||
+                       onr_level_hash(&world->registry) != client->joined_level;
+    if (has_changed && !send_readiness(world, is_ready))
         onr_drop_for_memory(&client->receiver.connection);
 }
 

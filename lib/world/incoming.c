@@ -36,7 +36,7 @@ typedef struct request {
     onr_task task;
     onr_session *session;
     onr_kind kind;
-    uint64_t value;
+    uint64_t value, level_hash;
 } request;
 
 static double now_of(const onr_inlet *inlet) {
@@ -255,8 +255,9 @@ static bool run_request(onr_registry *registry, onr_task *task) {
         return false;
     }
     remote->ready_count++;
-    remote->viewer.peer.is_ready = asked->value;
-    remote->must_clear |= remote->viewer.is_watching;
+    bool was_ready = remote->viewer.peer.is_ready;
+    onr_set_readiness(registry, remote, asked->value, asked->level_hash);
+    if (!was_ready && !remote->viewer.peer.is_ready) return false;
     return onr_give_peer_event(registry, ONREP_EVENT_PEER_READY, &remote->viewer.peer);
 }
 
@@ -268,6 +269,7 @@ static void release_request(onr_registry *registry, onr_task *task) {
 void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader) {
     static const onr_task_type request_task = {.run = run_request, .release = release_request};
     uint64_t value = kind == ONR_READY ? onr_get(reader, 1) : onr_get_handle(reader);
+    uint64_t level_hash = kind == ONR_READY && onr_get(reader, 1) ? onr_get64(reader) : 0;
     if (!onr_reader_is_done(reader)) {
         onr_drop_malformed(&session->remote.connection, kind);
         return;
@@ -275,6 +277,6 @@ void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader) {
     if (kind == ONR_READY) onr_set_session_timeout(session, value);
     request *asked = admit_task(&session->inlet, sizeof *asked);
     if (!asked) return;
-    *asked = (request){.session = session, .kind = kind, .value = value};
+    *asked = (request){.session = session, .kind = kind, .value = value, .level_hash = level_hash};
     onr_queue(&session->inlet.world->registry.events.inbox, &asked->task, &request_task);
 }

@@ -9,23 +9,25 @@ enum { SIZE_BITS = 16, NAME_SIZE_BITS = 6 };
 void onr_put_join(onr_workspace *work, const onr_join *join) {
     onr_writer *message = onr_begin_message(work, ONR_JOIN);
     onr_put(message, join->is_ready, 1);
-    onr_put(message, 0, 1); /* the rest starts on a byte */
+    onr_put(message, join->level_hash != 0, 1); /* the rest starts on a byte */
     onr_put64(message, join->schema_hash);
     onr_put(message, join->password_size, 8);
     onr_put_bytes(message, join->password, join->password_size);
     onr_put(message, join->ticket_size, SIZE_BITS);
     onr_put_bytes(message, join->ticket, join->ticket_size);
+    if (join->level_hash) onr_put64(message, join->level_hash);
 }
 
 bool onr_get_join(onr_reader *reader, onr_join *join) {
     join->is_ready = onr_get(reader, 1);
-    onr_get(reader, 1);
+    bool has_level = onr_get(reader, 1);
     join->schema_hash = onr_get64(reader);
     join->password_size = (uint32_t)onr_get(reader, 8);
     onr_get_bytes(reader, join->password, join->password_size);
     join->ticket_size = (uint32_t)onr_get(reader, SIZE_BITS);
     if (join->ticket_size > sizeof join->ticket) return false;
     onr_get_bytes(reader, join->ticket, join->ticket_size);
+    join->level_hash = has_level ? onr_get64(reader) : 0;
     return onr_reader_is_done(reader);
 }
 

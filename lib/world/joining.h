@@ -9,6 +9,7 @@ enum { ONR_MAX_JOIN_BYTES = ONREP_MAX_TICKET_BYTES + ONREP_MAX_TEXT_BYTES + 32 }
 
 typedef struct onr_join {
     uint64_t schema_hash;
+    uint64_t level_hash; /* 0 is no level */
     bool is_ready;
     uint32_t password_size, ticket_size;
     uint8_t password[ONREP_MAX_TEXT_BYTES];

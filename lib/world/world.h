@@ -42,6 +42,7 @@ typedef struct onr_client {
     onr_inlet inlet;
     onr_peer player;
     bool joined_ready; /* what its request to join said */
+    uint64_t joined_level;
     onr_task joined_task;
     onr_farewell farewell;
     onr_call *last_call;          /* the one that a prediction would belong to */

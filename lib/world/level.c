@@ -1,0 +1,117 @@
+/* The public functions on levels, and what a change of level does to readiness. */
+#include "actors/events.h"
+#include "actors/lifetime.h"
+#include "replicate/level_writer.h"
+#include "world/client.h"
+#include "world/server.h"
+
+static uint32_t count_placed(const onr_registry *registry) {
+    const onr_level *level = registry->level;
+    uint32_t count = 0;
+    for (uint32_t rank = 0; level && rank < level->count; rank++) {
+        const onr_actor *actor = onr_find(registry, level->first + rank);
+        count += actor && onr_replicates(actor);
+    }
+    return count;
+}
+
+/* Even a client that has the new level starts anew, since its actors have new handles. */
+static void judge_readiness(onr_registry *registry, onr_remote *remote) {
+    onr_peer *peer = &remote->viewer.peer;
+    bool was_ready = peer->is_ready;
+    remote->level.is_told = false;
+    onr_set_readiness(registry, remote, remote->level.wants_to_play, remote->level.hash);
+    if (peer->is_ready == was_ready || peer->state != ONR_PEER_JOINED) return;
+    onrep_event event = onr_peer_event(ONREP_EVENT_PEER_READY, peer);
+    if (!onr_post(registry, &event)) onr_drop_for_memory(&remote->connection);
+}
+
+static onrep_result load_on_server(onrep_world *world, onr_level *level) {
+    onr_registry *registry = &world->registry;
+    if (!level && !registry->level) return ONREP_OK;
+    uint32_t others = registry->stats.actors - count_placed(registry);
+    if (level && level->count > registry->max_actors - others) {
+        return onr_refuse(
+            world, ONREP_ERROR_LIMIT,
+            "level \"%s\": %u placements and %u other actors are over max_actors (%u)", level->name,
+            level->count, others, registry->max_actors);
+    }
+    if (level && !onr_create_placed(&world->server->sender, level))
+        return onr_refuse_memory(world, "onrep_load_level");
+    onr_clear_level(registry, registry->level, ONREP_REASON_DESTROYED);
+    registry->level = level;
+    for (uint32_t rank = 0; level && rank < level->count; rank++)
+        onr_announce(registry, onr_find(registry, level->first + rank));
+    for (onr_node *node = world->server->sessions.first; node; node = node->next) {
+        onr_session *session = ONR_CONTAINER(node, onr_session, node);
+        if (!session->has_ended) judge_readiness(registry, &session->remote);
+    }
+    return ONREP_OK;
+}
+
+static onrep_result load_on_client(onrep_world *world, onr_level *level) {
+    onr_registry *registry = &world->registry;
+    onr_receiver *receiver = &world->client->receiver;
+    onr_level *former = registry->level;
+    if (!level && !former) return ONREP_OK;
+    registry->level = level;
+    if (!onr_set_client_ready(world, world->client->player.is_ready)) {
+        registry->level = former;
+        return onr_refuse_memory(world, "onrep_load_level");
+    }
+    receiver->level_ready_count = receiver->ready_count;
+    onr_clear_level(registry, former, ONREP_REASON_IRRELEVANT);
+    return ONREP_OK;
+}
+
+onrep_result onrep_load_level(onrep_world *world, const onrep_level_desc *desc) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    onr_level *former = world->registry.level;
+    onr_level *level =
+        desc ? onr_level_create(&world->registry, desc, world->work.blob_lanes, &world->error)
+             : NULL;
+    if (desc && !level) return onr_refused(world);
+    onrep_result result =
+        world->server ? load_on_server(world, level) : load_on_client(world, level);
+    onr_level_destroy(&world->heap, result == ONREP_OK ? former : level);
+    return result;
+}
+
+const char *onrep_level_name(const onrep_world *world) {
+    return world && world->registry.level ? world->registry.level->name : "";
+}
+
+static uint32_t rank_of_key(const onrep_world *world, uint64_t key) {
+    return onr_rank_of_key(world ? world->registry.level : NULL, key);
+}
+
+static const onr_actor *find_by_rank(const onr_registry *registry, uint32_t rank) {
+    return registry->level->first ? onr_find(registry, registry->level->first + rank) : NULL;
+}
+
+onrep_actor onrep_find_placed(onrep_world *world, uint64_t key) {
+    uint32_t rank = rank_of_key(world, key);
+    const onr_actor *actor = rank == ONREP_NO_INDEX ? NULL : find_by_rank(&world->registry, rank);
+    return actor ? actor->handle : 0;
+}
+
+uint32_t onrep_placed_status_of(onrep_world *world, uint64_t key) {
+    uint32_t rank = rank_of_key(world, key);
+    if (rank == ONREP_NO_INDEX) return ONREP_PLACED_UNKNOWN;
+    const onr_actor *actor = find_by_rank(&world->registry, rank);
+    if (!actor) {
+        bool is_gone = world->server || onr_has_rank(world->registry.level->gone, rank);
+        return is_gone ? ONREP_PLACED_GONE : ONREP_PLACED_WAITING;
+    }
+    if (actor->flags & ONR_ACTOR_TORN_OFF) return ONREP_PLACED_GONE;
+    if (actor->flags & ONR_ACTOR_DORMANT) return ONREP_PLACED_AS_LOADED;
+    return actor->mirror && actor->mirror->is_away ? ONREP_PLACED_IRRELEVANT : ONREP_PLACED_CURRENT;
+}
+
+int32_t onrep_is_placed(onrep_world *world, onrep_actor actor, uint64_t *key) {
+    const onr_level *level = world ? world->registry.level : NULL;
+    uint32_t rank = onr_rank_of(level, actor);
+    if (rank == ONREP_NO_INDEX) return 0;
+    if (key) *key = level->placements[rank].key;
+    return 1;
+}
