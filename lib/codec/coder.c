@@ -151,26 +151,28 @@ static bool is_in_a_slot(const class_books *books, const onr_book *book) {
     return is_found;
 }
 
+/* All at once, so that no later edition allocates in the middle of a steady game. */
+static bool take_clones(onr_coder *coder, class_books *books) {
+    for (uint32_t i = 0; i < ONR_EDITIONS; i++) {
+        if (!books->clones[i]) books->clones[i] = onr_book_clone(coder->heap, books->built_in);
+        if (!books->clones[i]) return false;
+    }
+    return true;
+}
+
 /* Gives the open slot a book of its own. It shares one with the newest, so some clone is free. */
-static onr_book *own_book(onr_coder *coder, class_books *books, uint32_t slot) {
+static onr_book *own_book(class_books *books, uint32_t slot) {
     onr_book **clone = books->clones;
     while (is_in_a_slot(books, *clone)) clone++;
-    if (*clone) {
-        onr_book_copy(*clone, books->in_slot[slot]);
-    } else {
-        *clone = onr_book_clone(coder->heap, books->in_slot[slot]);
-    }
-    if (*clone) books->in_slot[slot] = *clone;
+    onr_book_copy(*clone, books->in_slot[slot]);
+    books->in_slot[slot] = *clone;
     return *clone;
 }
 
 /* Takes all that learning will ever need. After a failure, the class's next record tries again. */
 static bool start_learning(onr_coder *coder, class_books *books) {
     books->records_to_sample = 0;
-    for (uint32_t i = 0; i < ONR_EDITIONS; i++) {
-        if (!books->clones[i]) books->clones[i] = onr_book_clone(coder->heap, books->built_in);
-        if (!books->clones[i]) return false;
-    }
+    if (!take_clones(coder, books)) return false;
     books->learner = onr_learner_create(coder->heap, books->clones[0]);
     return books->learner != NULL;
 }
@@ -182,7 +184,7 @@ static void review(onr_coder *coder) {
         if (!books->is_due) continue;
         if (!onr_learner_review(books->learner, studied_book(coder, books))) continue;
         if (slot == ONR_EDITIONS) slot = open_slot(coder);
-        onr_learner_revise(books->learner, own_book(coder, books, slot), edition);
+        onr_learner_revise(books->learner, own_book(books, slot), edition);
     }
     if (slot == ONR_EDITIONS) return;
     close_slot(coder, slot, edition);
@@ -227,9 +229,9 @@ bool onr_coder_get_edition(onr_coder *coder, onr_reader *reader) {
         if (onr_reader_failed(reader)) return true;
         if (!step) break;
         next += (uint32_t)step;
-        onr_book *book = own_book(coder, &coder->classes[next - 1], slot);
-        if (!book) return false;
-        onr_get_book(reader, book);
+        class_books *books = &coder->classes[next - 1];
+        if (!take_clones(coder, books)) return false;
+        onr_get_book(reader, own_book(books, slot));
     }
     close_slot(coder, slot, (uint32_t)edition);
     return true;
