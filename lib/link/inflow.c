@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum {
+    FIRST_PARTIAL_BYTES = 256,
     KEPT_BYTES = 4096,
     /* Each early chunk counts as at least this much, which bounds how many there are. */
     LEAST_CHARGE = 512
@@ -87,7 +88,8 @@ static bool read_size_byte(onr_inflow *flow, uint8_t byte) {
 static bool read_body(const reading *r, const uint8_t *bytes, uint32_t size) {
     onr_inflow *flow = r->flow;
     if (size < flow->message_size) {
-        if (!ONR_RESERVE(r->heap, &flow->partial, (size_t)flow->partial.count + size)) return false;
+        size_t wanted = ONR_MAX((size_t)flow->partial.count + size, FIRST_PARTIAL_BYTES);
+        if (!ONR_RESERVE(r->heap, &flow->partial, wanted)) return false;
         memcpy(flow->partial.items + flow->partial.count, bytes, size);
         flow->partial.count += size;
         if (flow->partial.count < flow->message_size) return true;
