@@ -247,6 +247,29 @@ static void owner_lists_its_actors_while_they_change_hands_or_go(void **state) {
     assert_int_equal(count_owned(m->server, m->peers[1]), 5);
 }
 
+static void call_in_flight_to_a_torn_off_actor_is_dropped(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor corpse = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    assert_ok(call_with(m->clients[0], corpse, ASK, 0));
+    assert_ok(onrep_tear_off(m->server, corpse));
+    assert_fails(m->server, onrep_tear_off(m->server, corpse), ONREP_ERROR_ROLE);
+    settle(m);
+    assert_int_equal(count_rpcs(m->server, corpse, ASK), 0);
+    assert_int_equal(count_warnings(m->server, ONREP_ERROR_ROLE), 1);
+}
+
+static void each_machine_keeps_its_own_user_pointer_through_the_despawn(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    settle(m);
+    assert_ok(onrep_set_user(m->server, actor, m));
+    assert_null(onrep_user(m->clients[0], actor));
+    assert_ok(onrep_destroy(m->server, actor));
+    assert_int_equal(onrep_poll(m->server)->type, ONREP_EVENT_DESPAWN);
+    assert_ptr_equal(onrep_user(m->server, actor), m);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(actor_starts_from_defaults_or_a_given_state),
@@ -263,6 +286,8 @@ int main(void) {
         ON_BOTH(class_lists_its_actors_oldest_first),
         ON_DEDICATED(listing_survives_the_destruction_of_any_actor),
         ON_BOTH(owner_lists_its_actors_while_they_change_hands_or_go),
+        ON_BOTH(call_in_flight_to_a_torn_off_actor_is_dropped),
+        ON_BOTH(each_machine_keeps_its_own_user_pointer_through_the_despawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -244,6 +244,17 @@ static void kept_actor_that_is_destroyed_out_of_sight_despawns_as_it_was_last_se
     assert_int_equal(pawn_in(only_event(m->clients[0], ONREP_EVENT_DESPAWN, actor))->score, 0);
 }
 
+static void kept_actor_that_is_lost_with_its_ownership_is_simulated(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, KEPT_PAWN, m->peers[0]);
+    settle(m);
+    assert_ok(onrep_set_owner(m->server, actor, 0));
+    assert_true(is_seen(m, actor));
+    assert_false(onrep_is_mine(m->clients[0], actor));
+    assert_int_equal(only_event(m->clients[0], ONREP_EVENT_ROLE, actor)->role,
+                     ONREP_ROLE_SIMULATED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(actor_comes_and_goes_as_either_side_moves),
@@ -258,6 +269,7 @@ int main(void) {
         ON_ALL(wandering_crowd_is_relevant_within_the_radius_and_never_far_beyond),
         ON_ALL(kept_actor_leaves_and_returns_with_its_handle_and_current_state),
         ON_ALL(kept_actor_that_is_destroyed_out_of_sight_despawns_as_it_was_last_seen),
+        ON_ALL(kept_actor_that_is_lost_with_its_ownership_is_simulated),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

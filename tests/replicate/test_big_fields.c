@@ -14,7 +14,7 @@ typedef struct poster {
     uint8_t image[MEBIBYTE];
 } poster;
 
-enum { TERRAIN, POSTER };
+enum { TERRAIN, POSTER, INITIAL_POSTER, PRIVATE_POSTER };
 enum { STAMP, BIG_FIELD };
 
 static const onrep_field_desc terrain_fields[] = {
@@ -26,10 +26,18 @@ static const onrep_field_desc poster_fields[] = {
     ONREP_FIELD(poster, image, ONREP_BYTES, ONREP_COUNTED_BY(poster, size),
                 .flags = ONREP_NOTIFY | ONREP_STREAMED),
 };
+#define IMAGE_FOR(name)                                                                            \
+    ONREP_FIELD(poster, image, ONREP_BYTES, ONREP_COUNTED_BY(poster, size),                        \
+                .flags = ONREP_STREAMED, .condition = ONREP_COND_##name)
+
+static const onrep_field_desc initial_fields[] = {IMAGE_FOR(INITIAL_ONLY)};
+static const onrep_field_desc private_fields[] = {IMAGE_FOR(OWNER_ONLY)};
 static const onrep_rpc_desc rpcs[] = {ONREP_RPC("wave", ONREP_RPC_MULTICAST)};
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("terrain", ONREP_STATE(terrain, terrain_fields)),
     ONREP_CLASS("poster", ONREP_STATE(poster, poster_fields), ONREP_RPCS(rpcs)),
+    ONREP_CLASS("initial_poster", ONREP_STATE(poster, initial_fields)),
+    ONREP_CLASS("private_poster", ONREP_STATE(poster, private_fields)),
 };
 
 static match *start(void **state, uint32_t budget) {
@@ -213,6 +221,38 @@ static void streamed_field_painted_while_hidden_stays_on_the_server(void **state
     assert_int_equal(last[offsetof(poster, image)], 1);
 }
 
+static void streamed_initial_field_arrives_as_it_stood_at_the_spawn(void **state) {
+    match *m = start(state, 20000);
+    onrep_actor actors[2];
+    for (size_t i = 0; i < 2; i++) {
+        actors[i] = onrep_spawn(m->server, INITIAL_POSTER, NULL);
+        paint(m, actors[i], 1, 30000);
+    }
+    while (!onrep_exists(m->clients[0], actors[1])) match_step(m);
+    for (size_t i = 0; i < 2; i++) paint(m, actors[i], 2, 30000);
+    settle(m);
+    for (size_t i = 0; i < 2; i++)
+        assert_int_equal(whole_poster(m->clients[0], actors[i])->image[0], 1);
+}
+
+static void streamed_private_field_follows_the_owner(void **state) {
+    match *m = start(state, 20000);
+    onrep_actor actor = onrep_spawn(m->server, PRIVATE_POSTER, NULL);
+    paint(m, actor, 1, 30000);
+    settle(m);
+    assert_int_equal(whole_poster(m->clients[0], actor)->size, 0);
+    assert_ok(onrep_set_owner(m->server, actor, m->peers[0]));
+    settle(m);
+    assert_int_equal(whole_poster(m->clients[0], actor)->image[0], 1);
+
+    paint(m, actor, 2, 30000);
+    match_steps(m, 2);
+    assert_ok(onrep_set_owner(m->server, actor, 0));
+    paint(m, actor, 3, 30000);
+    settle(m);
+    assert_between(whole_poster(m->clients[0], actor)->image[0], 1, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(one_changed_element_of_a_big_array_costs_tens_of_bytes),
@@ -224,6 +264,8 @@ int main(void) {
         ON_ALL(streamed_field_changes_whole_and_ends_current),
         ON_ALL(synced_and_a_despawn_wait_for_a_streamed_field),
         ON_ALL(streamed_field_painted_while_hidden_stays_on_the_server),
+        ON_ALL(streamed_initial_field_arrives_as_it_stood_at_the_spawn),
+        ON_ALL(streamed_private_field_follows_the_owner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

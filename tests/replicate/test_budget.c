@@ -196,6 +196,19 @@ static void idle_actors_cost_no_bytes_even_if_fetched_for_writing(void **state) 
                    (double)empty * 1.1);
 }
 
+static void call_on_an_actor_that_waits_to_be_sent_survives_its_hiding(void **state) {
+    match *m = start(state, 1, 1000);
+    onrep_actor crowd[CROWD];
+    spawn_crowd(m, crowd, ORDINARY, ORDINARY);
+    buzz_for(m, crowd, CROWD, 1);
+    onrep_actor last = onrep_spawn(m->server, ORDINARY, NULL);
+    match_step(m);
+    assert_ok(onrep_call(m->server, last, 0, NULL));
+    assert_ok(onrep_set_override(m->server, last, m->peers[0], ONREP_OVERRIDE_HIDE));
+    settle(m);
+    assert_string_equal(story_of(m->clients[0], last), "spawn buzz despawn");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(budget_holds_in_every_second_and_is_used),
@@ -208,6 +221,7 @@ int main(void) {
         ON_BOTH(update_rate_limits_a_class_and_the_last_value_still_arrives),
         ON_BOTH(reliable_rpc_brings_state_that_the_update_rate_holds_back),
         ON_DEDICATED(idle_actors_cost_no_bytes_even_if_fetched_for_writing),
+        ON_ALL(call_on_an_actor_that_waits_to_be_sent_survives_its_hiding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

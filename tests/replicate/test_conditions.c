@@ -230,6 +230,20 @@ static void field_that_nobody_receives_costs_nothing(void **state) {
     assert_int_equal(onrep_get_world_stats(m->server)->updates_sent, before);
 }
 
+static void custom_field_that_is_off_stays_behind_while_the_others_keep_changing(void **state) {
+    match *m = start(state);
+    onrep_actor actor = spawn_chest(m, 0);
+    settle(m);
+    assert_ok(onrep_set_field_active(m->server, actor, ONREP_COND_CUSTOM, 0));
+    for (int32_t value = 2; value <= 100; value++) {
+        fill(m, actor, value);
+        match_step(m);
+    }
+    settle(m);
+    assert_memory_equal(chest_on(m->clients[0], actor), (&(chest){100, 1, 0, 100, 1, 0, 1}),
+                        sizeof(chest));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(each_role_gets_its_fields_with_the_spawn_and_after_it),
@@ -244,6 +258,7 @@ int main(void) {
         ON_BOTH(field_that_a_client_does_not_receive_is_its_own_to_write),
         ON_BOTH(field_that_returns_replaces_what_the_client_wrote),
         ON_DEDICATED(field_that_nobody_receives_costs_nothing),
+        ON_ALL(custom_field_that_is_off_stays_behind_while_the_others_keep_changing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

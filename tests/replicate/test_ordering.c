@@ -318,6 +318,91 @@ static void datagram_that_the_socket_refuses_mid_tick_counts_as_lost(void **stat
     assert_true(onrep_get_peer_stats(m->server, m->peers[0])->datagrams_lost > 0);
 }
 
+static void calls_on_old_and_new_actors_keep_their_order_within_a_tick(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor old = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    for (int32_t n = 0; n < 30; n++) {
+        onrep_actor actor = n % 2 ? spawn_owned(m, PAWN, 0) : old;
+        assert_ok(call_with(m->server, actor, n % 4 ? SHOUT : TELL, n));
+    }
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 30);
+}
+
+static void unreliable_call_in_an_actors_first_and_last_tick_runs(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    assert_ok(call_with(m->server, actor, SHOUT_UNRELIABLY, 0));
+    settle(m);
+    assert_ok(call_with(m->server, actor, SHOUT_UNRELIABLY, 1));
+    assert_ok(onrep_destroy(m->server, actor));
+    settle(m);
+    assert_string_equal(story_of(m->clients[0], actor),
+                        "spawn shout_unreliably shout_unreliably despawn");
+}
+
+static void check_parent_is_here(onrep_world *world, const onrep_event *event) {
+    const onrep_actor *child = match_of(world)->user;
+    if (event->type == ONREP_EVENT_SPAWN && event->actor == *child)
+        assert_int_not_equal(onrep_parent(world, *child), 0);
+}
+
+static void parent_spawns_before_its_child_even_if_it_is_younger(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor child = spawn_owned(m, PAWN, 0);
+    assert_ok(onrep_set_parent(m->server, child, spawn_owned(m, PAWN, 0)));
+    m->user = &child;
+    m->on_event = check_parent_is_here;
+    assert_true(onrep_exists(match_join(m), child));
+}
+
+static void references_of_many_actors_to_one_all_heal(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor prey = spawn_owned(m, PAWN, 0);
+    onrep_actor hunters[6];
+    for (size_t i = 0; i < 6; i++) {
+        hunters[i] = spawn_owned(m, PAWN, 0);
+        write_pawn(m->server, hunters[i])->target = prey;
+    }
+    settle(m);
+    for (size_t i = 0; i < 3; i++) {
+        assert_ok(onrep_destroy(m->server, hunters[5 - 2 * i]));
+        settle(m);
+    }
+    assert_ok(onrep_destroy(m->server, prey));
+    settle(m);
+    for (size_t i = 0; i < 6; i += 2) {
+        assert_int_equal(read_pawn(m->server, hunters[i])->target, 0);
+        assert_int_equal(read_pawn(m->clients[0], hunters[i])->target, 0);
+    }
+}
+
+static void state_is_right_after_an_outage_of_hundreds_of_ticks(void **state) {
+    match *m = match_start(state, &(match_desc){.schema = &pawn_schema,
+                                                .clients = 1,
+                                                .is_wired = true,
+                                                .server.tick_rate = 200});
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    settle(m);
+    int32_t score = 0;
+    for (int32_t outage = 250; outage <= 520; outage += 30) {
+        for (int32_t tick = 0; tick < outage + 200; tick++) {
+            write_pawn(m->server, actor)->score = ++score;
+            send_with_fate(m, tick < outage ? WIRE_HOLD : WIRE_PASS, 1);
+        }
+        wire_release(&m->wire);
+    }
+    settle(m);
+    int32_t seen = 0;
+    for (size_t i = 0; i < count_on_reps(m->clients[0], actor, PAWN_SCORE); i++) {
+        const logged_event *entry = nth_event(m->clients[0], ONREP_EVENT_ON_REP, actor, i);
+        assert_between(pawn_in(entry)->score, seen + 1, score);
+        seen = pawn_in(entry)->score;
+    }
+    assert_int_equal(seen, score);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(reference_waits_for_a_spawn_that_is_lost_twice),
@@ -337,6 +422,11 @@ int main(void) {
         ON_ALL(write_in_the_tick_that_hides_an_actor_stays_on_the_server),
         ON_ALL(write_to_an_actor_that_is_hidden_and_destroyed_at_once_stays_on_the_server),
         ON_BOTH(datagram_that_the_socket_refuses_mid_tick_counts_as_lost),
+        ON_ALL(calls_on_old_and_new_actors_keep_their_order_within_a_tick),
+        ON_BOTH(unreliable_call_in_an_actors_first_and_last_tick_runs),
+        ON_ALL(parent_spawns_before_its_child_even_if_it_is_younger),
+        ON_ALL(references_of_many_actors_to_one_all_heal),
+        ON_BOTH(state_is_right_after_an_outage_of_hundreds_of_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

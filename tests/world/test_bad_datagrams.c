@@ -51,9 +51,9 @@ static void truncated_datagrams_are_dropped(void **state) {
     assert_unharmed(m, me);
 }
 
-static void datagrams_with_any_bit_flipped_are_dropped(void **state) {
+static void check_flipped_bits(void **state, uint32_t flags) {
     onrep_actor me;
-    match *m = start(state, 0, &me);
+    match *m = start(state, flags, &me);
     for (size_t i = 0; i < m->wire.held.count; i++) {
         for (uint32_t bit = 0; bit < m->wire.held.items[i].size * 8; bit++) {
             wire_datagram altered = m->wire.held.items[i];
@@ -62,6 +62,11 @@ static void datagrams_with_any_bit_flipped_are_dropped(void **state) {
         }
     }
     assert_unharmed(m, me);
+}
+
+static void datagrams_with_any_bit_flipped_are_dropped(void **state) {
+    check_flipped_bits(state, 0);
+    check_flipped_bits(state, ONREP_WORLD_NO_ENCRYPTION);
 }
 
 static void repeated_datagrams_are_dropped(void **state) {
@@ -98,29 +103,6 @@ static void oversized_datagram_is_dropped(void **state) {
     assert_int_equal(onrep_get_world_stats(m->server)->datagrams_dropped, 1);
 }
 
-static void check_values_are_in_range(onrep_world *world, const onrep_event *event) {
-    if (event->type == ONREP_EVENT_RPC)
-        assert_between(((const pawn_args *)event->data)->number, 0, MOST_NUMBER);
-    if (event->type == ONREP_EVENT_ON_REP)
-        assert_between(read_pawn(world, event->actor)->life, 0, MOST_LIFE);
-}
-
-/* Without encryption nothing proves a datagram, so damage reaches the parsers behind the link. */
-static void damage_that_passes_the_link_never_gives_a_value_out_of_range(void **state) {
-    uint64_t seed = 2;
-    for (int round = 0; round < 200; round++) {
-        onrep_actor me;
-        match *m = start(state, ONREP_WORLD_NO_ENCRYPTION, &me);
-        m->on_event = check_values_are_in_range;
-        for (size_t i = 0; i < m->wire.held.count; i++) {
-            wire_datagram *datagram = &m->wire.held.items[i];
-            datagram->bytes[onr_random(&seed) % datagram->size] = (uint8_t)onr_random(&seed);
-        }
-        wire_release(&m->wire);
-        match_steps(m, 10);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(truncated_datagrams_are_dropped),
@@ -128,7 +110,6 @@ int main(void) {
         ON_BOTH(repeated_datagrams_are_dropped),
         ON_BOTH(random_datagrams_are_dropped_and_take_no_memory),
         ON_DEDICATED(oversized_datagram_is_dropped),
-        ON_DEDICATED(damage_that_passes_the_link_never_gives_a_value_out_of_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,6 +189,48 @@ static void server_holds_four_thousand_peers(void **state) {
         assert_string_equal(story_of(m->clients[i], actor), "spawn score shout");
 }
 
+static void unreliable_calls_beyond_the_budget_are_refused_or_reported(void **state) {
+    match *m = match_start(
+        state,
+        &(match_desc){.schema = &pawn_schema, .clients = 1, .server.send_bytes_per_second = 2000});
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    settle(m);
+    for (int32_t n = 0; n < 6000; n++) {
+        assert_ok(call_with(m->server, actor, SHOUT_UNRELIABLY, n));
+        if (n % 100 == 0) match_step(m);
+    }
+    settle(m);
+    size_t ran = count_rpcs(m->clients[0], actor, SHOUT_UNRELIABLY);
+    assert_between(ran, 100, 5000);
+    assert_int_equal(ran + onrep_get_world_stats(m->server)->rpcs_dropped, 6000);
+    assert_int_equal(onrep_world_status(m->clients[0]), ONREP_STATUS_ONLINE);
+}
+
+static void client_leaves_a_server_that_exceeds_its_actor_limit(void **state) {
+    match *m = match_start(
+        state, &(match_desc){.schema = &pawn_schema, .clients = 1, .client.max_actors = 3});
+    for (int i = 0; i < 4; i++) spawn_owned(m, PAWN, 0);
+    settle(m);
+    assert_contains(only_event(m->clients[0], ONREP_EVENT_PEER_LEFT, 0)->event.text, "max_actors");
+    assert_int_equal(onrep_get_world_stats(m->clients[0])->actors, 3);
+}
+
+static void client_that_takes_no_events_does_not_grow_and_then_catches_up(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    settle(m);
+    size_t early_bytes = 0;
+    for (int32_t score = 1; score <= 5000; score++) {
+        write_pawn(m->server, actor)->score = score;
+        assert_ok(onrep_simulator_advance(m->simulator, onrep_tick_seconds(m->server), NULL));
+        while (onrep_next_tick(m->server)) continue;
+        if (score == 1000) early_bytes = allocator_of(m->clients[0])->live_bytes;
+    }
+    assert_between(allocator_of(m->clients[0])->live_bytes, 0, early_bytes + 4096);
+    settle(m);
+    assert_int_equal(read_pawn(m->clients[0], actor)->score, 5000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(client_joins_five_thousand_actors_at_ten_percent_loss),
@@ -199,6 +241,9 @@ int main(void) {
         ON_ALL(thousand_classes_and_every_field_and_rpc_work),
         ON_DEDICATED(server_holds_a_million_actors),
         ON_DEDICATED(server_holds_four_thousand_peers),
+        ON_DEDICATED(unreliable_calls_beyond_the_budget_are_refused_or_reported),
+        ON_DEDICATED(client_leaves_a_server_that_exceeds_its_actor_limit),
+        ON_DEDICATED(client_that_takes_no_events_does_not_grow_and_then_catches_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -184,6 +184,42 @@ static void callbacks_in_the_tables_get_their_events_in_place_of_the_world(void 
     assert_string_equal(story_of(m->clients[0], 0), "");
 }
 
+static void raise_own_score(onrep_world *world, const onrep_event *event) {
+    if (event->type == ONREP_EVENT_ON_REP && event->index == PAWN_SCORE && onrep_is_server(world))
+        write_pawn(world, event->actor)->score++;
+}
+
+static void on_rep_that_writes_its_own_field_does_not_hang_the_dispatch(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, NOTIFYING_PAWN, 0);
+    settle(m);
+    m->on_event = raise_own_score;
+    write_pawn(m->server, actor)->score = 1;
+    match_steps(m, 10);
+    assert_between(read_pawn(m->server, actor)->score, 10, 50);
+
+    /* The game's own write is not put off with the OnRep's. */
+    forget_events(m);
+    write_pawn(m->server, actor)->life = 1;
+    assert_ok(onrep_destroy(m->server, actor));
+    settle(m);
+    assert_int_equal(count_on_reps(m->server, actor, PAWN_LIFE), 1);
+    assert_int_equal(log_of(m->server)->items[log_of(m->server)->count - 1]->event.type,
+                     ONREP_EVENT_DESPAWN);
+}
+
+static void queued_local_call_runs_before_its_actors_despawn(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, NOTIFYING_PAWN, m->host);
+    settle(m);
+    write_pawn(m->server, actor)->life = 0;
+    assert_ok(call_with(m->server, actor, SHOUT, 0));
+    assert_ok(onrep_destroy(m->server, actor));
+    settle(m);
+    assert_string_equal(story_of(m->server, actor), "spawn life shout despawn");
+    assert_string_equal(story_of(m->clients[0], actor), "spawn life shout despawn");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_HOST(game_runs_alone),
@@ -193,6 +229,8 @@ int main(void) {
         ON_ALL(write_in_an_on_rep_on_the_server_replicates),
         ON_HOST(single_player_can_start_listening),
         ON_BOTH(callbacks_in_the_tables_get_their_events_in_place_of_the_world),
+        ON_BOTH(on_rep_that_writes_its_own_field_does_not_hang_the_dispatch),
+        ON_HOST(queued_local_call_runs_before_its_actors_despawn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -242,6 +242,62 @@ static void stats_count_what_travels(void **state) {
     assert_between(onrep_get_peer_stats(m->server, m->peers[0])->round_trip, 0.19, 0.3);
 }
 
+static void waiting_call_reaches_its_owner_even_if_the_actor_died_meanwhile(void **state) {
+    match *m =
+        match_start(state, &(match_desc){.schema = &pawn_schema, .clients = 1, .client = unready});
+    onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
+    assert_ok(call_with(m->server, me, TELL, 0));
+    match_steps(m, 5);
+    write_pawn(m->server, me)->life = 0;
+    assert_ok(onrep_destroy(m->server, me));
+    settle(m);
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_string_equal(story_of(m->clients[0], me), "spawn life tell despawn");
+    assert_int_equal(count_events(m->clients[0], ONREP_EVENT_SYNCED, 0), 1);
+}
+
+static void waiting_call_on_an_actor_that_is_no_longer_relevant_is_reported(void **state) {
+    match *m =
+        match_start(state, &(match_desc){.schema = &pawn_schema, .clients = 1, .client = unready});
+    onrep_actor actor = spawn_owned(m, PRIVATE_PAWN, m->peers[0]);
+    assert_ok(call_with(m->server, actor, TELL, 0));
+    match_steps(m, 5);
+    assert_ok(onrep_set_owner(m->server, actor, 0));
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_string_equal(story_of(m->clients[0], actor), "");
+    assert_int_equal(count_warnings(m->server, ONREP_ERROR_NOT_RELEVANT), 1);
+}
+
+static void readiness_set_while_connecting_counts(void **state) {
+    match *m = match_with_clients(state, 0);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    for (uint32_t wait = 0; wait < 8; wait++) {
+        onrep_world *client = match_add_client(m, &unready);
+        match_steps(m, wait);
+        assert_ok(onrep_set_ready(client, 1));
+        settle(m);
+        assert_true(onrep_exists(client, actor));
+        assert_int_equal(count_events(client, ONREP_EVENT_SYNCED, 0), 1);
+    }
+}
+
+static void client_can_give_up_at_any_point_of_connecting(void **state) {
+    match *m = match_with_clients(state, 0);
+    for (uint32_t wait = 0; wait < 8; wait++) {
+        onrep_world *client = match_add_client(m, NULL);
+        match_steps(m, wait);
+        assert_ok(onrep_close(client, NULL));
+        match_run(m, 15);
+        assert_int_equal(onrep_world_status(client), ONREP_STATUS_CLOSED);
+        assert_int_equal(count_events(client, ONREP_EVENT_PEER_REFUSED, 0) +
+                             count_events(client, ONREP_EVENT_PEER_LEFT, 0),
+                         1);
+        assert_int_equal(onrep_next_peer(m->server, m->host), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(both_sides_hear_of_a_join),
@@ -258,6 +314,10 @@ int main(void) {
         ON_BOTH(close_ends_even_if_nobody_answers),
         ON_ALL(schema_with_one_field_more_is_refused_on_both_sides_by_class),
         ON_DEDICATED(stats_count_what_travels),
+        ON_ALL(waiting_call_reaches_its_owner_even_if_the_actor_died_meanwhile),
+        ON_ALL(waiting_call_on_an_actor_that_is_no_longer_relevant_is_reported),
+        ON_ALL(readiness_set_while_connecting_counts),
+        ON_BOTH(client_can_give_up_at_any_point_of_connecting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

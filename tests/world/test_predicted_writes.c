@@ -170,6 +170,41 @@ static void plain_write_over_a_guess_returns_to_the_guess(void **state) {
     assert_int_equal(read_pawn(m->clients[0], me)->score, 5);
 }
 
+static void plain_write_just_before_a_guess_is_not_taken_for_one(void **state) {
+    onrep_actor me;
+    match *m = start(state, &me);
+    write_pawn(m->clients[0], me)->life = 1;
+    ask_and_predict(m, me, 5)->score = 5;
+    write_pawn(m->clients[0], me)->secret = 1;
+    match_step(m);
+    assert_int_equal(read_pawn(m->clients[0], me)->life, FULL_LIFE);
+    assert_int_equal(read_pawn(m->clients[0], me)->secret, 0);
+    assert_int_equal(read_pawn(m->clients[0], me)->score, 5);
+}
+
+static void guess_in_a_bound_field_ends_where_it_lives(void **state) {
+    onrep_actor me;
+    match *m = start(state, &me);
+    int32_t score;
+    assert_ok(onrep_bind_field(m->clients[0], me, PAWN_SCORE, &score, NULL));
+    ask_and_predict(m, me, 5);
+    score = 5;
+    match_step(m);
+    assert_int_equal(score, 5);
+    settle(m);
+    assert_int_equal(score, 0);
+    assert_string_equal(story_of(m->clients[0], me), "score score");
+}
+
+static void guess_ends_with_the_connection(void **state) {
+    onrep_actor me;
+    match *m = start(state, &me);
+    match_unplug(m, m->clients[0]);
+    ask_and_predict(m, me, 5)->score = 5;
+    settle(m);
+    assert_int_equal(read_pawn(m->clients[0], me)->score, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(right_guess_gives_one_on_rep),
@@ -183,6 +218,9 @@ int main(void) {
         ON_BOTH(only_a_reliable_server_rpc_just_called_allows_a_guess),
         ON_BOTH(plain_write_is_put_back_with_a_warning_and_no_on_rep),
         ON_BOTH(plain_write_over_a_guess_returns_to_the_guess),
+        ON_BOTH(plain_write_just_before_a_guess_is_not_taken_for_one),
+        ON_BOTH(guess_in_a_bound_field_ends_where_it_lives),
+        ON_BOTH(guess_ends_with_the_connection),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

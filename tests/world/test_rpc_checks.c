@@ -285,6 +285,17 @@ static void unreliable_call_carries_its_limit_and_no_more(void **state) {
     check_size_limit(m, m->clients[0], me, BIG_UNRELIABLE, ONREP_MAX_UNRELIABLE_BYTES, "1024");
 }
 
+static void server_holds_a_client_to_its_own_size_limit(void **state) {
+    onrep_actor me;
+    match *m = start(state, (match_desc){.clients = 1, .server.max_rpc_bytes = 100}, &me);
+    static big_args args;
+    args.size = 101;
+    assert_ok(onrep_call(m->clients[0], me, BIG_ASK, &args));
+    settle(m);
+    assert_string_equal(story_of(m->server, 0), "warning");
+    assert_int_equal(count_warnings(m->server, ONREP_ERROR_LIMIT), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_BOTH(validator_drops_a_call_from_a_client_and_kicks_nobody),
@@ -302,6 +313,7 @@ int main(void) {
         ON_DEDICATED(reliable_call_carries_a_mebibyte_and_no_more),
         ON_ALL(reliable_limit_is_configurable),
         ON_DEDICATED(unreliable_call_carries_its_limit_and_no_more),
+        ON_DEDICATED(server_holds_a_client_to_its_own_size_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
