@@ -23,12 +23,12 @@ typedef struct sample {
     int32_t life;
     uint64_t big;
     int64_t wide;
-    float exact, bounded, angle, flat[2], place[3], turn[4];
-    double precise;
+    float exact, bounded, stepped, angle, flat[2], spot[2], place[3], turn[4];
+    double precise, whole;
     onrep_actor target;
     onrep_peer player;
     char name[12];
-    uint8_t blob[20];
+    uint8_t blob[20], digest[5];
     uint16_t trio[3];
     item items[3];
 } sample;
@@ -81,6 +81,7 @@ static void check_arguments(onrep_world *world, const sample *s) {
     REQUIRE(isfinite(s->exact) && fabs(s->precise) <= 1e6 && are_within(&s->bounded, 1, 2));
     REQUIRE(s->angle >= 0 && s->angle <= 6.2832F && are_within(s->turn, 4, 1.001F));
     REQUIRE(isfinite(s->flat[0]) && isfinite(s->flat[1]) && are_within(s->place, 3, 50));
+    REQUIRE(isfinite(s->whole) && are_within(&s->stepped, 1, 3) && are_within(s->spot, 2, 9));
     REQUIRE(is_text(s->name, sizeof s->name) && s->blob_size <= sizeof s->blob);
     REQUIRE(s->item_count <= ONREP_COUNT(s->items));
     for (uint32_t i = 0; i < ONREP_COUNT(s->trio); i++) REQUIRE(s->trio[i] <= 600);
@@ -164,6 +165,10 @@ static const onrep_field_desc sample_fields[] = {
                 .int_max = INT64_C(1) << 41),
     ONREP_FIELD(sample, exact, ONREP_F32),
     ONREP_FIELD(sample, bounded, ONREP_F32, .min = -2, .max = 2),
+    ONREP_FIELD(sample, stepped, ONREP_F32, QUANTISED(3, 0.07)),
+    ONREP_FIELD(sample, spot, ONREP_VEC2, QUANTISED(9, 0.5)),
+    ONREP_FIELD(sample, whole, ONREP_F64),
+    ONREP_FIELD(sample, digest, ONREP_BYTES),
     ONREP_FIELD(sample, angle, ONREP_ANGLE),
     ONREP_FIELD(sample, flat, ONREP_VEC2),
     ONREP_FIELD(sample, place, ONREP_VEC3, QUANTISED(50, 0.3)),
@@ -223,9 +228,11 @@ static const onrep_class_desc classes[] = {
     ONREP_CLASS("secret", .relevancy = ONREP_RELEVANT_TO_OWNER),
 };
 
-onrep_schema *game_schema(void) {
+onrep_schema *game_schema(uint32_t classes_left_out) {
+    onrep_schema_desc desc = *ONREP_SCHEMA(classes);
+    desc.class_count -= classes_left_out;
     onrep_error error;
-    onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
+    onrep_schema *schema = onrep_schema_create(&desc, &error);
     if (!schema) game_broke(error.message, __FILE__, __LINE__);
     return schema;
 }
@@ -250,7 +257,7 @@ static sample any_sample(onrep_world *world) {
     sample s = {.flag = 1, .exact = real, .bounded = -real, .angle = real, .name = "na\xC3\xAFve"};
     s.life = (int32_t)roll(world, 20);
     s.big = onr_scramble(roll(world, 2));
-    s.place[1] = s.flat[0] = real;
+    s.whole = s.precise = s.stepped = s.spot[1] = s.place[1] = s.flat[0] = real;
     s.turn[roll(world, 4)] = 1;
     s.target = any_of(world, roll(world, SECRET));
     s.player = onrep_next_peer(world, 0);

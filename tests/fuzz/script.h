@@ -12,7 +12,8 @@ enum setting {
     SETTING_NULL_CIPHER = 2, /* encryption is on, but packets are neither hidden nor checked */
     SETTING_GUARDED = 4,     /* a password, a ticket and a pinned key */
     SETTING_MANUAL = 8,      /* ONREP_WORLD_MANUAL_ADMISSION */
-    SETTING_TIGHT = 16       /* a small budget and low limits */
+    SETTING_TIGHT = 16,      /* a small budget and low limits */
+    SETTING_OLD_CLIENT = 32  /* the client's schema lacks a class */
 };
 
 typedef enum step_kind {

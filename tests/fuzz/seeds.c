@@ -28,8 +28,9 @@ void write_seeds(bool is_server) {
     static const uint32_t lengths[] = {12, 16, 24, 60};
     static script datagrams, messages;
     const char *folder = getenv("FUZZ_CORPUS");
+    if (!folder) return;
     uint32_t count = 0;
-    for (uint32_t i = 0; folder && i < ONREP_COUNT(settings); i++) {
+    for (uint32_t i = 0; i < ONREP_COUNT(settings); i++) {
         uint32_t rpcs_from_datagrams = 0;
         uint32_t rpcs_from_messages = 0;
         for (uint32_t j = 0; j < ONREP_COUNT(lengths); j++) {
@@ -39,4 +40,8 @@ void write_seeds(bool is_server) {
         }
         REQUIRE(rpcs_from_datagrams > 0 && rpcs_from_messages > 0);
     }
+    stage_record(is_server, SETTING_NULL_CIPHER | SETTING_OLD_CLIENT, 0, lengths[0], &datagrams,
+                 &messages);
+    save(is_server, &datagrams, folder, count++);
+    save(is_server, &messages, folder, count);
 }

@@ -40,7 +40,7 @@ static struct stage {
 } stage;
 
 static struct {
-    onrep_schema *schema;
+    onrep_schema *schema, *old_schema;
     uint8_t server_secret[ONREP_KEY_BYTES], server_key[ONREP_KEY_BYTES];
     uint8_t issuer_key[ONREP_KEY_BYTES], ticket[ONREP_SIGNED_TICKET_BYTES];
     uint32_t ticket_size;
@@ -146,11 +146,13 @@ void stage_prepare(void) {
     const onrep_ticket_desc *desc =
         ONREP_DESC(onrep_ticket_desc, .expires_at = UNIX_TIME + 60, .secret_key = issuer_secret);
     REQUIRE(!onrep_ticket_issue(desc, fixed.ticket, sizeof fixed.ticket, &fixed.ticket_size, NULL));
-    fixed.schema = game_schema();
+    fixed.schema = game_schema(0);
+    fixed.old_schema = game_schema(1);
 }
 
 static void apply_settings(onrep_world_desc *desc, bool is_server) {
     bool is_plain = stage.settings & SETTING_PLAIN;
+    if (!is_server && stage.settings & SETTING_OLD_CLIENT) desc->schema = fixed.old_schema;
     if (is_plain) desc->flags |= ONREP_WORLD_NO_ENCRYPTION;
     if (is_server && !is_plain) desc->secret_key = fixed.server_secret;
     if (is_server && stage.settings & SETTING_MANUAL) desc->flags |= ONREP_WORLD_MANUAL_ADMISSION;
