@@ -53,13 +53,16 @@ static void clients_converge_and_never_go_back_in_time(void **state) {
     }
 }
 
-/* In the tick with stamp n, `life` is n / 2, `score` is n and `secret` is n / 3. */
+/* In the tick with stamp n, `life` is n / 2, `score` is n, `secret` is n / 3, and x keeps returning
+ * to 0. */
 static void check_update_is_whole(onrep_world *world, const onrep_event *event) {
-    if (event->type != ONREP_EVENT_ON_REP) return;
+    if (!event->actor) return;
     const pawn *seen = read_pawn(world, event->actor);
     int32_t *last_score = match_of(world)->user;
+    assert_near(seen->position[0], seen->score % 4 == 3, 0);
     assert_int_equal(seen->life, seen->score / 2);
     assert_int_equal(seen->secret, seen->score / 3);
+    if (event->type != ONREP_EVENT_ON_REP) return;
     if (event->index == PAWN_LIFE) assert_int_equal(old_int(event), *last_score / 2);
     if (event->index == PAWN_SECRET) assert_int_equal(*last_score, seen->score);
     if (event->index != PAWN_SCORE) return;
@@ -78,7 +81,8 @@ static void updates_are_whole_and_on_reps_follow_in_order(void **state) {
     for (int32_t n = 1; n <= 300; n++) {
         *write_pawn(m->server, actor) =
             (pawn){.life = n / 2, .score = n, .secret = (uint64_t)n / 3};
-        if (n % 7 == 0) assert_ok(call_with(m->server, actor, TELL, 0));
+        write_pawn(m->server, actor)->position[0] = (float)(n % 4 == 3);
+        if (n % 4 == 0) assert_ok(call_with(m->server, actor, TELL, 0));
         match_step(m);
     }
     settle(m);
@@ -105,6 +109,7 @@ static void spawns_are_whole(void **state) {
 
     double born = match_time(m);
     onrep_actor elder = spawn_owned(m, PAWN, 0);
+    for (int i = 0; i < 3000; i++) spawn_owned(m, DURABLE_PAWN, 0);
     match_run(m, 20);
     onrep_world *late = match_join(m);
     assert_string_equal(story_of(late, actor), "spawn life");
@@ -265,8 +270,11 @@ static void authority_notifies_only_where_a_field_opts_in_and_then_like_a_client
     assert_ok(onrep_dispatch(m->server));
     assert_int_equal(old_int(&only_event(m->server, ONREP_EVENT_ON_REP, 0)->event), FULL_LIFE);
     settle(m);
-    write_pawn(m->server, notifying)->score = 2;
-    write_pawn(m->server, notifying)->life = 0;
+    /* A pointer holds for its tick, across a dispatch. */
+    pawn *dying = write_pawn(m->server, notifying);
+    assert_ok(onrep_dispatch(m->server));
+    dying->score = 2;
+    dying->life = 0;
     assert_ok(onrep_destroy(m->server, notifying));
     settle(m);
     assert_string_equal(story_of(m->server, plain), "spawn");

@@ -12,7 +12,7 @@ typedef struct plea {
 
 /* Long enough that bytes travel just as a string does. */
 typedef struct letter {
-    char text[1001];
+    char text[4001];
 } letter;
 
 enum { NUMBER, SPEED, TEXT, ORDER, GUESS, SURPLUS };
@@ -25,7 +25,7 @@ static const onrep_field_desc honest_speed[] = {ONREP_FIELD(plea, speed, ONREP_F
 static const onrep_field_desc lying_speed[] = {ONREP_FIELD(plea, speed, ONREP_U32)};
 
 typedef struct raw_letter {
-    uint8_t bytes[1000];
+    uint8_t bytes[4000];
 } raw_letter;
 
 static const onrep_field_desc honest_text[] = {ONREP_FIELD(letter, text, ONREP_STRING)};
