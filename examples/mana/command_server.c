@@ -1,4 +1,7 @@
 /* mana server: a dedicated server. Standard output tells the fight, and standard error the rest. */
+#include <stdlib.h>
+
+#include "complain.h"
 #include "key_file.h"
 #include "narrator.h"
 #include "node.h"
@@ -41,10 +44,33 @@ static void announce(const node *server) {
     fprintf(stderr, "listening on port %u\n", (unsigned)onrep_udp_port(server->udp));
 }
 
+static status profile_failed(const onrep_world *world) {
+    complain("%s", onrep_last_error(world)->message);
+    return STATUS_FAILED;
+}
+
+static status print_profile(onrep_world *world) {
+    uint32_t size = onrep_format_profile(world, 0, NULL, 0);
+    if (size == 0) return profile_failed(world);
+    char *table = malloc(size);
+    bool is_formatted = table && onrep_format_profile(world, 0, table, size) > 0;
+    if (is_formatted) {
+        fputs(table, stderr);
+    } else {
+        complain("there is no memory for the profile's table");
+    }
+    free(table);
+    return is_formatted ? STATUS_OK : STATUS_FAILED;
+}
+
 status command_server(program *p) {
     node server = {0};
     punctuality ticks = {0};
     status result = open_server(&server, p, &ticks);
+    if (result == STATUS_OK && p->opts->profile &&
+        onrep_start_profile(server.game.world) != ONREP_OK) {
+        result = profile_failed(server.game.world);
+    }
     if (result == STATUS_OK) {
         announce(&server);
         result = node_run_all(&server, 1, p);
@@ -52,6 +78,7 @@ status command_server(program *p) {
     if (result == STATUS_OK) {
         (p->opts->json ? report_print_json : report_print)(stdout, server.game.world);
         punctuality_print(stderr, &ticks);
+        if (p->opts->profile) result = print_profile(server.game.world);
     }
     node_close(&server);
     return result;

@@ -61,6 +61,7 @@ const flag flag_table[] = {
      .help = "datagrams lost each way"},
     {"loss", "PERCENT", DEMO, REAL(loss_percent, 100, "%", "10"),
      .help = "datagrams lost each way"},
+    {"profile", "", SERVER, SWITCH(profile), .help = "print where the bytes went, at the end"},
     {"json", "", ALL, SWITCH(json), .help = "print nothing but the result, as one JSON object"},
     {.name = NULL},
 };

@@ -8,6 +8,7 @@
 #include "event.h"
 #include "level.h"
 #include "peer.h"
+#include "profile.h"
 #include "relevancy.h"
 #include "rpc.h"
 #include "schema.h"

@@ -120,6 +120,13 @@ void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer, lane_bits);
 }
 
+void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
+                 const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
+                 onr_writer *writer, uint32_t *lane_bits) {
+    const onr_book *book = book_of(coder, &coder->classes[type->id], edition);
+    onr_put_record(book, basis, lanes, filter, writer, lane_bits);
+}
+
 void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,
                 const onr_basis *basis, onr_reader *reader, uint32_t *lanes) {
     const class_books *books = &coder->classes[type->id];

@@ -32,6 +32,11 @@ void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const
                 const uint32_t *lanes, const uint8_t *filter, onr_writer *writer,
                 uint32_t *lane_bits);
 
+/* The same, but learns nothing from it, so that a profile changes no later record. */
+void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
+                 const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
+                 onr_writer *writer, uint32_t *lane_bits);
+
 /* Reads one into `lanes`. How many bits it takes may depend on the basis. */
 void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,
                 const onr_basis *basis, onr_reader *reader, uint32_t *lanes);

@@ -44,6 +44,20 @@ size_t onr_backlog(const onr_connection *connection) {
     return (size_t)(onr_link_queued(connection->link) - onr_link_acked(connection->link));
 }
 
+onr_traffic onr_traffic_of(const onr_connection *connection) {
+    onrep_peer_stats stats = {0};
+    if (connection->link) onr_link_stats(connection->link, &stats);
+    return (onr_traffic){stats.bytes_sent, stats.datagrams_sent};
+}
+
+void onr_count_call(onr_workspace *work, onr_connection *connection, const onr_call *call) {
+    work->registry->stats.rpcs_sent++;
+    if (!work->profiler) return;
+    const onr_class *type = call->actors[0]->type;
+    onr_count(work->profiler, &connection->tally, type, onr_rpc_cell(type, call->rpc->index),
+              (size_t)call->size * 8);
+}
+
 static uint32_t packed_size(const onr_call *call) {
     return call->size + CALL_HEADER_BYTES;
 }
@@ -76,6 +90,7 @@ bool onr_queue_unreliable(onr_workspace *work, onr_connection *connection, onr_c
 void onr_close_connection(onr_workspace *work, onr_connection *connection) {
     while (connection->unreliable.count > 0) dequeue_call(work, connection);
     ONR_RELEASE(work->heap, &connection->unreliable);
+    onr_tally_close(work->heap, &connection->tally);
 }
 
 void onr_seal_payload(onr_packer *packer) {
@@ -101,7 +116,7 @@ static void pack_call(onr_packer *packer, const onr_call *call) {
     onr_put(payload, 1, 1);
     onr_put_golomb(payload, call->size, ONR_CALL_SIZE_ORDER);
     onr_put_bytes(payload, call->bytes, call->size);
-    packer->work->registry->stats.rpcs_sent++;
+    onr_count_call(packer->work, packer->connection, call);
 }
 
 uint32_t onr_begin_pass(onr_packer *packer, uint32_t state_bytes) {
@@ -128,6 +143,7 @@ uint32_t onr_begin_pass(onr_packer *packer, uint32_t state_bytes) {
 void onr_end_pass(onr_packer *packer) {
     onr_seal_payload(packer);
     onr_link_end(packer->connection->link);
+    if (packer->work->profiler) packer->connection->tally.end = onr_traffic_of(packer->connection);
 }
 
 size_t onr_get_unreliable(onr_reader *reader, uint8_t *call) {

@@ -12,6 +12,7 @@ typedef struct onr_connection {
     ONR_QUEUE(onr_call *) unreliable;
     uint32_t unreliable_bytes;
     size_t unpolled_bytes; /* of what it brought */
+    onr_tally tally;
 } onr_connection;
 
 /* Ends the connection at once, with a reason that both sides get. */
@@ -27,6 +28,12 @@ void onr_send_message(onr_workspace *work, onr_connection *connection, onr_urgen
 
 /* The reliable bytes that the other side has not acknowledged. */
 size_t onr_backlog(const onr_connection *connection);
+
+/* All that its link has sent. */
+onr_traffic onr_traffic_of(const onr_connection *connection);
+
+/* Counts a call as sent, in the statistics and the profile. */
+void onr_count_call(onr_workspace *work, onr_connection *connection, const onr_call *call);
 
 bool onr_has_unreliable_room(const onr_connection *connection, const onr_call *call);
 

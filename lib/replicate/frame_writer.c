@@ -155,6 +155,7 @@ static bool put_record(framer *frame, const onr_record *record) {
     onr_slot *slot = &remote->slots.items[record->slot];
     size_t bits = record->bits + (record->is_odd ? ODD_RECORD_BITS : MAX_GAP_BITS);
     if ((!frame->sent || !onr_fits(&frame->packer, bits)) && !open_frame(frame, bits)) return false;
+    size_t start = payload->bits;
     if (record->is_odd) {
         put_odd_head(frame, record, slot);
     } else {
@@ -162,6 +163,8 @@ static bool put_record(framer *frame, const onr_record *record) {
         onr_put_golomb(payload, record->slot - frame->next_slot, frame->gap_order);
     }
     onr_put_copy(payload, &frame->sender->code_bits, record->first_bit, record->bits);
+    if (frame->packer.work->profiler)
+        onr_count_record(frame->sender, remote, record, frame->edition, payload->bits - start);
     frame->next_slot = record->slot + 1;
     slot->sent_tick = frame->sender->tick;
     frame->packer.work->registry->stats.updates_sent++;

@@ -128,7 +128,7 @@ static void send_reliable(onr_sender *sender, onr_remote *remote, const onr_call
         if (observer) onr_freshen(sender, remote, observer->slot);
     }
     if (!remote->connection.is_open) return;
-    sender->work->registry->stats.rpcs_sent++;
+    onr_count_call(sender->work, &remote->connection, call);
     if (!onr_link_send(remote->connection.link, call->bytes, call->size, ONR_PROMPT))
         onr_drop_for_memory(&remote->connection);
 }

@@ -113,20 +113,44 @@ static const uint8_t *filter_of(onr_sender *sender, const onr_slot *slot) {
     return sender->filter;
 }
 
+static onr_basis basis_of(const onr_sender *sender, const onr_history *history, onr_ages ages) {
+    return (onr_basis){onr_history_at(history, sender->tick - ages.age),
+                       onr_history_at(history, sender->tick - ages.age - ages.span), ages.age,
+                       ages.span};
+}
+
 /* False if the history has forgotten a baseline. */
 static bool write_code(onr_sender *sender, const onr_slot *slot, onr_ages ages, uint32_t edition) {
     const onr_history *history = &slot->replica->history;
     if (ages.age == 0) {
-        onr_put_absolute(&sender->code_bits, slot, 0);
+        onr_put_absolute(&sender->code_bits, slot, 0, NULL);
         return true;
     }
-    onr_basis basis = {onr_history_at(history, sender->tick - ages.age),
-                       onr_history_at(history, sender->tick - ages.age - ages.span), ages.age,
-                       ages.span};
+    onr_basis basis = basis_of(sender, history, ages);
     if (!basis.newer || !basis.older) return false;
     onr_encode(sender->coder, edition, slot->replica->subject.actor.type, &basis,
                onr_history_frame(history, 0), filter_of(sender, slot), &sender->code_bits, NULL);
     return true;
+}
+
+/* Encoding it again keeps the shared codes free of anything that only a profile needs. */
+void onr_count_record(onr_sender *sender, onr_remote *remote, const onr_record *record,
+                      uint32_t edition, size_t bits) {
+    onr_profiler *profiler = sender->work->profiler;
+    onr_writer *scratch = &sender->work->message;
+    const onr_slot *slot = &remote->slots.items[record->slot];
+    const onr_class *type = slot->replica->subject.actor.type;
+    const onr_history *history = &slot->replica->history;
+    onr_writer_rewind(scratch, 0);
+    if (record->ages.age == 0) {
+        onr_put_absolute(scratch, slot, 0, profiler);
+    } else {
+        onr_basis basis = basis_of(sender, history, record->ages);
+        onr_measure(sender->coder, edition, type, &basis, onr_history_frame(history, 0),
+                    filter_of(sender, slot), scratch, profiler->lane_bits);
+        onr_gather_lane_bits(profiler, type);
+    }
+    onr_count_update(profiler, &remote->connection.tally, type, bits);
 }
 
 /* The codes have room for another. NULL if there can be none from these ages. */

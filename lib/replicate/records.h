@@ -33,6 +33,10 @@ static inline uint32_t onr_record_cost(const onr_record *record) {
     return record->bits + (record->is_odd ? 32 : 4);
 }
 
+/* Tells the running profile of a record that took so many bits of a frame. */
+void onr_count_record(onr_sender *sender, onr_remote *remote, const onr_record *record,
+                      uint32_t edition, size_t bits);
+
 /* Leaves out the least urgent records, so that the rest take about so many bytes. */
 void onr_fit_records(onr_sender *sender, const onr_remote *remote, uint32_t bytes);
 

@@ -43,27 +43,32 @@ static void put_lanes_if(onr_writer *writer, const onr_slot *slot, const onr_fie
         onr_put_lanes(writer, field, onr_history_frame(&slot->replica->history, 0) + field->first);
 }
 
-void onr_put_absolute(onr_writer *writer, const onr_slot *slot, uint64_t since) {
+void onr_put_absolute(onr_writer *writer, const onr_slot *slot, uint64_t since,
+                      onr_profiler *profiler) {
     const onr_layout *layout = &type_of(slot)->state;
     const onr_history *history = &slot->replica->history;
     uint32_t frames = since == NEVER ? history->count : onr_history_find(history, since);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (field->is_blob) continue;
-        put_lanes_if(writer, slot, field,
-                     is_received(slot, field) && has_changed(history, field, frames));
+        bool is_sent = is_received(slot, field) && has_changed(history, field, frames);
+        size_t start = writer->bits;
+        put_lanes_if(writer, slot, field, is_sent);
+        if (profiler && is_sent) profiler->field_bits[i] = (uint32_t)(writer->bits - start);
     }
 }
 
-void onr_put_blob_change(onr_heap *heap, onr_writer *writer, onr_slot *slot, const onr_field *field,
-                         onr_blob *version) {
+void onr_put_blob_change(onr_workspace *work, onr_writer *writer, onr_slot *slot,
+                         const onr_field *field, onr_blob *version) {
     onr_blob **held = &slot->blobs[field->first];
+    size_t start = writer->bits;
     onr_put(writer, version != *held, 1);
     if (version == *held) return;
     const onr_blob *blob = onr_blob_or_default(type_of(slot), field, version);
     onr_put_blob(writer, field, onr_blob_or_default(type_of(slot), field, *held), blob->lanes,
                  blob->count);
-    onr_blob_release(heap, *held);
+    if (work->profiler) work->profiler->field_bits[field->index] = (uint32_t)(writer->bits - start);
+    onr_blob_release(work->heap, *held);
     *held = onr_blob_hold(version);
 }
 
@@ -76,7 +81,7 @@ static void put_blobs(onr_workspace *work, onr_slot *slot) {
             slot->holding == ONR_UNSENT ? comes_with_spawn(slot, field) : is_received(slot, field);
         onr_blob *version = (is_sent ? slot->replica->blobs : slot->blobs)[field->first];
         if (!(field->desc->flags & ONREP_STREAMED)) {
-            onr_put_blob_change(work->heap, &work->message, slot, field, version);
+            onr_put_blob_change(work, &work->message, slot, field, version);
         } else if (is_sent && !is_received(slot, field)) {
             onr_owe_blob(work->heap, slot, field);
         }
@@ -141,7 +146,13 @@ static void put_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     uint64_t since = lacks_all ? NEVER : assured_tick(sender, remote, index);
     onr_writer *message = begin_snapshot(sender, remote, index, ONR_ANCHOR);
     put_standing(message, slot);
-    onr_put_absolute(message, slot, since);
+    onr_put_absolute(message, slot, since, sender->work->profiler);
+}
+
+static void count_snapshot(onr_workspace *work, onr_remote *remote, const onr_slot *slot) {
+    if (!work->profiler) return;
+    (slot->holding == ONR_UNSENT ? onr_count_spawn : onr_count_update)(
+        work->profiler, &remote->connection.tally, type_of(slot), work->message.bits);
 }
 
 /* So that a child's spawn handler finds its parent. */
@@ -165,6 +176,7 @@ void onr_send_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
         put_anchor(sender, remote, index);
     }
     put_blobs(sender->work, slot);
+    count_snapshot(sender->work, remote, slot);
     onr_send_message(sender->work, &remote->connection, was_held ? ONR_PROMPT : ONR_BULK);
     onr_await_confirmation(sender, remote, index);
     onr_mark_clean(remote, index);
@@ -186,7 +198,9 @@ void onr_freshen(onr_sender *sender, onr_remote *remote, uint32_t index) {
     if (slot->holding != ONR_HELD) return;
     uint64_t since = assured_tick(sender, remote, index);
     if (onr_changed_tick(slot->replica, slot->view) <= since) return;
-    onr_put_absolute(begin_snapshot(sender, remote, index, ONR_REFRESH), slot, since);
+    onr_put_absolute(begin_snapshot(sender, remote, index, ONR_REFRESH), slot, since,
+                     sender->work->profiler);
+    count_snapshot(sender->work, remote, slot);
     onr_send_message(sender->work, &remote->connection, ONR_BULK);
 }
 
@@ -200,6 +214,10 @@ void onr_send_despawn(onr_sender *sender, onr_remote *remote, uint32_t index, on
     onr_writer *message = onr_begin_message(sender->work, ONR_DESPAWN);
     onr_put_golomb(message, index, ONR_SLOT_ORDER);
     onr_put(message, ending, ONR_ENDING_BITS);
+    if (sender->work->profiler) {
+        onr_count(sender->work->profiler, &remote->connection.tally,
+                  type_of(&remote->slots.items[index]), ONR_CELL_DESPAWNS, message->bits);
+    }
     onr_send_message(sender->work, &remote->connection, ONR_BULK);
 }
 

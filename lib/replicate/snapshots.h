@@ -20,11 +20,13 @@ void onr_send_despawn(onr_sender *sender, onr_remote *remote, uint32_t index, on
  * when it is due. */
 void onr_feed(onr_sender *sender, onr_remote *remote);
 
-/* The inline fields of the slot's view that changed after `since`, as a frame's absolute record. */
-void onr_put_absolute(onr_writer *writer, const onr_slot *slot, uint64_t since);
+/* The inline fields of the slot's view that changed after `since`, as a frame's absolute record.
+ * A `profiler`, unless NULL, gets the bits of each. */
+void onr_put_absolute(onr_writer *writer, const onr_slot *slot, uint64_t since,
+                      onr_profiler *profiler);
 
 /* A bit that says whether `version` differs from what the client has; if so, the difference. */
-void onr_put_blob_change(onr_heap *heap, onr_writer *writer, onr_slot *slot, const onr_field *field,
-                         onr_blob *version);
+void onr_put_blob_change(onr_workspace *work, onr_writer *writer, onr_slot *slot,
+                         const onr_field *field, onr_blob *version);
 
 #endif

@@ -18,9 +18,11 @@ void onr_owe_blob(onr_heap *heap, onr_slot *slot, const onr_field *field) {
 }
 
 /* Returns whether any field differs. */
-static bool put_streamed(onr_heap *heap, onr_writer *writer, onr_remote *remote, uint32_t index) {
+static bool put_streamed(onr_workspace *work, onr_writer *writer, onr_remote *remote,
+                         uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
-    const onr_layout *layout = &slot->replica->subject.actor.type->state;
+    const onr_class *type = slot->replica->subject.actor.type;
+    const onr_layout *layout = &type->state;
     bool has_news = false;
     slot->flags &= (uint16_t)~ONR_SLOT_NEEDS_STREAMING;
     onr_put_golomb(writer, index, ONR_SLOT_ORDER);
@@ -28,11 +30,13 @@ static bool put_streamed(onr_heap *heap, onr_writer *writer, onr_remote *remote,
         const onr_field *field = &layout->fields[i];
         if (!(field->desc->flags & ONREP_STREAMED)) continue;
         if (onr_receives(field, slot->view, slot->replica->inactive))
-            onr_owe_blob(heap, slot, field);
+            onr_owe_blob(work->heap, slot, field);
         onr_blob *version = owed_blobs(slot)[field->first];
         has_news |= version != slot->blobs[field->first];
-        onr_put_blob_change(heap, writer, slot, field, version);
+        onr_put_blob_change(work, writer, slot, field, version);
     }
+    if (work->profiler && has_news)
+        onr_count_update(work->profiler, &remote->connection.tally, type, writer->bits);
     return has_news;
 }
 
@@ -62,7 +66,7 @@ static void begin_transfer(onr_sender *sender, onr_remote *remote) {
     /* A field of a new view must not come before the anchor that gives the view. */
     if (slot->flags & ONR_SLOT_NEW_VIEW) onr_send_anchor(sender, remote, index);
     remote->transfer_slot = index;
-    bool has_news = put_streamed(sender->work->heap, &remote->transfer, remote, index);
+    bool has_news = put_streamed(sender->work, &remote->transfer, remote, index);
     if (remote->transfer.has_failed) onr_drop_for_memory(&remote->connection);
     if (remote->transfer.has_failed || !has_news) end_transfer(remote);
 }
@@ -77,7 +81,7 @@ void onr_finish_streaming(onr_sender *sender, onr_remote *remote, uint32_t index
     while (remote->transfer.bits && remote->transfer_slot == index) send_chunk(sender, remote);
     if (!(slot->flags & ONR_SLOT_NEEDS_STREAMING)) return;
     onr_writer *message = onr_begin_message(sender->work, ONR_STREAMED);
-    if (put_streamed(sender->work->heap, message, remote, index))
+    if (put_streamed(sender->work, message, remote, index))
         onr_send_message(sender->work, &remote->connection, ONR_BULK);
     onr_end_initial(remote, slot);
 }

@@ -4,6 +4,7 @@
 
 #include "actors/registry.h"
 #include "base/time.h"
+#include "replicate/tally.h"
 #include "replicate/wire.h"
 
 typedef struct onr_workspace {
@@ -14,9 +15,10 @@ typedef struct onr_workspace {
     uint32_t max_queued_bytes;
     uint32_t max_state_bytes; /* no struct of the schema takes more, encoded */
     onr_writer message;
-    onr_writer payload;   /* has room for a whole one, so that writing it cannot fail */
-    uint32_t *lanes;      /* for any struct's inline lanes */
-    uint32_t *blob_lanes; /* for any blob's */
+    onr_writer payload;     /* has room for a whole one, so that writing it cannot fail */
+    uint32_t *lanes;        /* for any struct's inline lanes */
+    uint32_t *blob_lanes;   /* for any blob's */
+    onr_profiler *profiler; /* NULL unless a traffic profile runs */
 } onr_workspace;
 
 /* Set the first two members. Close it even if this fails for want of memory. */

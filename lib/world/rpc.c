@@ -142,7 +142,7 @@ static onrep_result send_to_server(onrep_world *world, onr_call *call) {
     if (backlog > 0 && backlog + call->size > world->work.max_queued_bytes) return ONREP_ERROR_BUSY;
     if (!onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
         return ONREP_ERROR_MEMORY;
-    world->registry.stats.rpcs_sent++;
+    onr_count_call(&world->work, connection, call);
     call->holders++;
     client->last_call = call;
     client->earlier_predictions = client->receiver.predictions;

@@ -5,6 +5,7 @@
 
 #include "actors/events.h"
 #include "world/client.h"
+#include "world/profile.h"
 #include "world/server.h"
 #include "world/settings.h"
 
@@ -15,6 +16,7 @@ static void free_world(onrep_world *world) {
     if (world->client) onr_close_client(world);
     onr_registry_close(&world->registry);
     if (world->server) onr_close_server(world);
+    onr_free_profile(world, world->profile);
     onr_workspace_close(&world->work);
     sodium_memzero(world->key, sizeof world->key);
     sodium_memzero(world->password, sizeof world->password);

@@ -41,6 +41,16 @@ static void a_server_and_three_bots_agree_at_20_percent_loss(void **state) {
     }
 }
 
+static void a_server_prints_its_profile_when_asked(void **state) {
+    process *server = START_SERVER(state, "--players", "1", "--kills", "1", "--profile");
+    process *bot = START(state, "bot", "--connect", server->address);
+    process_expect_exit(server, 0);
+    process_expect_exit(bot, 0);
+    assert_contains(server->err, "bits each");
+    assert_contains(server->err, "character.position\n");
+    assert_contains(server->err, "enemy spawns\n");
+}
+
 static void the_demo_tells_the_fight_and_finds_that_all_agree(void **state) {
     process *demo = START(state, "demo", "--kills", "1", "--send-seeds");
     process_expect_exit(demo, 0);
@@ -52,6 +62,7 @@ static void the_demo_tells_the_fight_and_finds_that_all_agree(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROCESS_TEST(a_server_and_three_bots_agree_at_20_percent_loss),
+        PROCESS_TEST(a_server_prints_its_profile_when_asked),
         PROCESS_TEST(the_demo_tells_the_fight_and_finds_that_all_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

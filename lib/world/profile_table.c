@@ -1,0 +1,107 @@
+/* The traffic profile as a table of text. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "world/profile.h"
+
+typedef struct table {
+    char *text;
+    size_t capacity, length; /* the length goes on past the capacity */
+    const onrep_profile *profile;
+} table;
+
+typedef struct peer_line {
+    onrep_peer peer;
+    onr_cell sent;
+} peer_line;
+
+static void append(table *out, const char *format, ...) ONR_PRINTF(2, 3);
+
+static void append(table *out, const char *format, ...) {
+    size_t room = out->capacity - ONR_MIN(out->length, out->capacity);
+    va_list values;
+    va_start(values, format);
+    int length = vsnprintf(room ? out->text + out->length : NULL, room, format, values);
+    va_end(values);
+    if (length > 0) out->length += (size_t)length;
+}
+
+static double ratio(double part, double whole) {
+    return whole > 0 ? part / whole : 0;
+}
+
+static void append_figures(table *out, onr_cell cell) {
+    double bits = (double)cell.bits;
+    append(out, "%12.0f %10.0f %5.1f%% %10llu %10.1f  ", bits / 8,
+           ratio(bits / 8, out->profile->seconds), 100 * ratio(bits, (double)out->profile->bits),
+           (unsigned long long)cell.count, ratio(bits, (double)cell.count));
+}
+
+static void append_row(table *out, const onrep_schema *schema, const onrep_profile_row *row) {
+    static const char *const kinds[] = {[ONREP_PROFILE_SPAWNS] = "spawns",
+                                        [ONREP_PROFILE_UPDATES] = "updates",
+                                        [ONREP_PROFILE_DESPAWNS] = "despawns"};
+    append_figures(out, (onr_cell){row->bits, row->count});
+    if (row->kind == ONREP_PROFILE_OVERHEAD) {
+        append(out, "overhead\n");
+        return;
+    }
+    const onr_class *type = &schema->classes[row->class_id];
+    if (row->kind == ONREP_PROFILE_FIELD) {
+        append(out, "%s.%s\n", type->desc->name, type->state.fields[row->index].desc->name);
+    } else if (row->kind == ONREP_PROFILE_RPC) {
+        append(out, "%s.%s()\n", type->desc->name, type->rpcs[row->index].desc->name);
+    } else {
+        append(out, "%s %s\n", type->desc->name, kinds[row->kind]);
+    }
+}
+
+static int compare_peers(const void *a, const void *b) {
+    const peer_line *first = a;
+    const peer_line *second = b;
+    if (first->sent.bits != second->sent.bits) return first->sent.bits > second->sent.bits ? -1 : 1;
+    return (first->peer > second->peer) - (first->peer < second->peer);
+}
+
+/* A peer goes by the number that the log gives it. False when memory runs out. */
+static bool append_peers(table *out, onrep_world *world) {
+    size_t size = world->registry.peers.entries.count * sizeof(peer_line);
+    peer_line *lines = onr_alloc(&world->heap, size);
+    size_t count = 0;
+    if (!lines) return false;
+    for (onr_node *node = world->server->sender.remotes.first; node; node = node->next) {
+        const onr_remote *remote = onr_remote_at(node);
+        const onr_tally *tally = &remote->connection.tally;
+        lines[count++] = (peer_line){remote->viewer.peer.handle,
+                                     {(tally->end.bytes - tally->start.bytes) * 8,
+                                      tally->end.datagrams - tally->start.datagrams}};
+    }
+    qsort(lines, count, sizeof *lines, compare_peers);
+    if (count > 0) append(out, "\n");
+    for (size_t i = 0; i < count; i++) {
+        append_figures(out, lines[i].sent);
+        append(out, "peer %u\n", onr_index_of(lines[i].peer));
+    }
+    onr_free(&world->heap, lines, size);
+    return true;
+}
+
+uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text, uint32_t capacity) {
+    if (text && capacity > 0) text[0] = '\0';
+    table out = {text, capacity, 0, onr_sum_profile(world, peer, __func__)};
+    if (!out.profile) return 0;
+    if (!text && capacity > 0) {
+        onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: text is NULL, so capacity must be 0",
+                   __func__);
+        return 0;
+    }
+    append(&out, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
+           out.profile->seconds);
+    append(&out, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count", "bits each",
+           "what");
+    for (uint32_t i = 0; i < out.profile->row_count; i++)
+        append_row(&out, world->registry.schema, &world->profile->rows.items[i]);
+    if (peer || !world->server || append_peers(&out, world)) return (uint32_t)out.length + 1;
+    onr_refuse_memory(world, __func__);
+    return 0;
+}
