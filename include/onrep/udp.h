@@ -43,8 +43,8 @@ ONREP_API onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *de
 /// loop next runs. Does nothing with NULL.
 ONREP_API void onrep_udp_close(onrep_udp *udp);
 
-/// Gives the world the time, which is `uv_hrtime` in seconds, and the datagrams that have arrived.
-/// Never blocks.
+/// Gives the world the time and the datagrams that have arrived. Never blocks. The time is
+/// `uv_hrtime` in seconds, unless the world had been told another before the socket was opened.
 ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error);
 
 /// Sends what the world has to send. A datagram that the system refuses counts as lost.
