@@ -98,7 +98,9 @@ enum onrep_reason {
     ONREP_REASON_PROTOCOL = 13,      ///< The other side sent something that it must not.
     ONREP_REASON_MEMORY = 14,        ///< An allocation for this peer failed.
     ONREP_REASON_DESTROYED = 15,     ///< The actor was destroyed.
-    ONREP_REASON_IRRELEVANT = 16     ///< The actor lives on, but is no longer relevant here.
+    ONREP_REASON_IRRELEVANT = 16,    ///< The actor lives on, but is no longer relevant here.
+    ONREP_REASON_REPLACED = 17,      ///< The actor stood in for one that has now arrived.
+    ONREP_REASON_UNCONFIRMED = 18    ///< The actor stood in for one that the server did not spawn.
 };
 
 /// A game's own memory functions. Both get `context`.

@@ -46,7 +46,13 @@ enum onrep_event_type {
     ONREP_EVENT_ELEMENT_REMOVED = 16,
     /// This client's level is not the server's, whose name is in `text`; "" is none. The client
     /// counts as unready until it loads that one: see onrep_load_level.
-    ONREP_EVENT_LEVEL = 17
+    ONREP_EVENT_LEVEL = 17,
+    /// From onrep_next_step: move `actor` by one tick, with the input in `data`.
+    ONREP_EVENT_STEP = 18,
+    /// From onrep_next_step, on a server: `actor` is about to take its owner-written fields from
+    /// the
+    /// state struct in `data`, unless the game calls onrep_refuse_call.
+    ONREP_EVENT_WRITE = 19
 };
 
 /// The bits of onrep_event::flags.
@@ -56,14 +62,16 @@ enum onrep_event_flag {
     ONREP_EVENT_IS_NEW = 1,
     /// This OnRep follows the spawn, and its old value is the class's default.
     ONREP_EVENT_IS_INITIAL = 2,
-    /// This OnRep comes from a predicted write.
+    /// This OnRep comes from a prediction, or this step runs ahead of the server.
     ONREP_EVENT_IS_PREDICTED = 4,
     /// On a role change: the actor was torn off, and is now this machine's own.
     ONREP_EVENT_IS_TORN_OFF = 8,
     /// On ONREP_EVENT_PEER_JOINED and ONREP_EVENT_PEER_READY: the peer is ready.
     ONREP_EVENT_IS_READY = 16,
     /// On ONREP_EVENT_RELEVANCY: the actor is relevant again, and its state is current.
-    ONREP_EVENT_IS_RELEVANT = 32
+    ONREP_EVENT_IS_RELEVANT = 32,
+    /// This step has run here before, and runs again after a correction: play no effect.
+    ONREP_EVENT_IS_REPLAY = 64
 };
 
 /// One event. It and all that it points to belong to the library, and last until the next poll.
@@ -82,15 +90,16 @@ typedef struct onrep_event {
     const void *old_value;
     /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
     const void *old_state;
-    const char *text;   ///< A reason or a warning in words: printable UTF-8, never NULL.
-    uint32_t class_id;  ///< The actor's class.
-    uint32_t index;     ///< The field or the RPC.
-    uint32_t element;   ///< The position in a keyed array.
-    uint32_t flags;     ///< A set of onrep_event_flag.
-    uint32_t reason;    ///< An onrep_reason.
-    onrep_result code;  ///< A warning's cause.
-    uint32_t data_size; ///< The bytes at `data`.
-    uint32_t reserved;  ///< Zero.
+    const char *text;     ///< A reason or a warning in words: printable UTF-8, never NULL.
+    uint32_t class_id;    ///< The actor's class.
+    uint32_t index;       ///< The field or the RPC.
+    uint32_t element;     ///< The position in a keyed array.
+    uint32_t flags;       ///< A set of onrep_event_flag.
+    uint32_t reason;      ///< An onrep_reason.
+    onrep_result code;    ///< A warning's cause.
+    uint32_t data_size;   ///< The bytes at `data`.
+    uint32_t reserved;    ///< Zero.
+    onrep_actor replaced; ///< On a spawn: the stand-in that this actor replaces, now stale.
 } onrep_event;
 
 /// A callback for an event. It may do anything but destroy the world or re-enter the frame's calls:

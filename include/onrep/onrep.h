@@ -7,6 +7,7 @@
 #include "base.h"
 #include "event.h"
 #include "level.h"
+#include "motion.h"
 #include "peer.h"
 #include "profile.h"
 #include "relevancy.h"

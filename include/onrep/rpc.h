@@ -23,7 +23,8 @@ ONREP_API onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_
 ONREP_API onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc,
                                        const void *args, onrep_peer peer);
 
-/// Counts the RPC that was just polled as refused, as a validator would have. `text` may be NULL.
+/// Refuses the RPC or the ONREP_EVENT_WRITE that was just polled, as a validator would have. `text`
+/// may be NULL.
 ONREP_API onrep_result onrep_refuse_call(onrep_world *world, const char *text);
 
 /// Returns an actor's state for a predicted write, which belongs to the reliable Server RPC that

@@ -12,11 +12,13 @@ ONREP_BEGIN
 
 /// The limits of a schema.
 enum onrep_schema_limit {
-    ONREP_MAX_CLASSES = 16384,        ///< Classes in a schema.
-    ONREP_MAX_FIELDS = 255,           ///< Fields in a class, a nested struct or an RPC.
-    ONREP_MAX_RPCS = 255,             ///< RPCs in a class.
-    ONREP_MAX_NAME_BYTES = 63,        ///< Bytes in a name.
-    ONREP_MAX_NESTING = 8,            ///< Structs within structs.
+    ONREP_MAX_CLASSES = 16384, ///< Classes in a schema.
+    ONREP_MAX_FIELDS = 255,    ///< Fields in a class, a nested struct or an RPC.
+    ONREP_MAX_RPCS = 255,      ///< RPCs in a class.
+    ONREP_MAX_NAME_BYTES = 63, ///< Bytes in a name.
+    ONREP_MAX_NESTING = 8,     ///< Structs within structs.
+    /// Numbers in an input, and in a class's owner-written fields. One of 64 bits counts twice.
+    ONREP_MAX_MOTION_NUMBERS = 120,
     ONREP_MAX_STRUCT_BYTES = 16777216 ///< Bytes in a state struct or an argument struct.
 };
 
@@ -71,7 +73,13 @@ enum onrep_field_flag {
     /// and its RPCs do not wait for it.
     ONREP_STREAMED = 4,
     /// This ONREP_VEC2 or ONREP_VEC3 is where the actor stands, for relevancy by distance.
-    ONREP_POSITION = 8
+    ONREP_POSITION = 8,
+    /// The field glides in onrep_view, and is rewound by onrep_rewind.
+    ONREP_INTERPOLATE = 16,
+    /// The class's step changes the field, on the server and ahead of it on the owner.
+    ONREP_PREDICTED = 32,
+    /// A client that owns the actor writes the field, and the server takes its word.
+    ONREP_OWNER_WRITTEN = 64
 };
 
 /// The fields of one struct: an actor's state, an RPC's arguments, or a nested struct.
@@ -122,7 +130,8 @@ enum onrep_rpc_kind {
 enum onrep_rpc_flag {
     ONREP_UNRELIABLE = 1, ///< Runs at most once, and never after a later call of the same RPC.
     ONREP_UNORDERED = 2,  ///< With ONREP_UNRELIABLE: may run after a later call.
-    ONREP_SKIP_OWNER = 4  ///< A Multicast that does not run for the actor's owner.
+    ONREP_SKIP_OWNER = 4, ///< A Multicast that does not run for the actor's owner.
+    ONREP_TIMED = 8       ///< A Server RPC that carries its caller's view time, for onrep_rewind.
 };
 
 /// Judges an RPC before it runs. Zero drops the call, and kicks nobody.
@@ -155,9 +164,10 @@ enum onrep_relevancy {
 
 /// The bits of onrep_class_desc::flags.
 enum onrep_class_flag {
-    ONREP_OUTLIVES_OWNER = 1,      ///< Becomes unowned when its owner leaves, and is not destroyed.
-    ONREP_COMPARE_EVERY_TICK = 2,  ///< For code that writes without calling onrep_write.
-    ONREP_KEEP_WHEN_IRRELEVANT = 4 ///< A client keeps it, as it last saw it, while out of sight.
+    ONREP_OUTLIVES_OWNER = 1,     ///< Becomes unowned when its owner leaves, and is not destroyed.
+    ONREP_COMPARE_EVERY_TICK = 2, ///< For code that writes without calling onrep_write.
+    ONREP_KEEP_WHEN_IRRELEVANT = 4, ///< A client keeps it, as it last saw it, while out of sight.
+    ONREP_PREDICTED_SPAWN = 8       ///< A client may stand in for it: see onrep_predict_spawn.
 };
 
 /// One class. Its index in the schema is its id.
@@ -177,6 +187,11 @@ typedef struct onrep_class_desc {
     onrep_event_fn on_relevancy;    ///< Optional.
     uint32_t rpc_count;             ///< May be zero.
     uint32_t relevancy;             ///< An onrep_relevancy.
+    /// What the owner gives in each tick: see onrep_give_input. NULL if the class has no step.
+    const onrep_struct_desc *input;
+    onrep_event_fn on_step;           ///< Moves the actor by one tick. NULL for a game that polls.
+    onrep_validate_fn validate_write; ///< Optional. Judges each ONREP_EVENT_WRITE.
+    void *reserved_ptr;               ///< NULL.
 } onrep_class_desc;
 
 /// A whole schema.
@@ -261,6 +276,9 @@ ONREP_END
 
 /// Within ONREP_CLASS: gives the state struct and its fields.
 #define ONREP_STATE(owner, list) .state = ONREP_LAYOUT(owner, list)
+
+/// Within ONREP_CLASS: gives the input struct and its fields.
+#define ONREP_INPUT(owner, list) .input = ONREP_LAYOUT(owner, list)
 
 /// Within ONREP_CLASS: gives the array of RPCs.
 #define ONREP_RPCS(list) .rpcs = (list), .rpc_count = ONREP_COUNT(list)

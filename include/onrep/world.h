@@ -90,6 +90,9 @@ typedef struct onrep_world_desc {
     uint32_t receive_rpcs_per_second;
     /// Connections that are not yet admitted. Default 256.
     uint32_t max_pending_peers;
+    /// How far back onrep_rewind goes, so how late a player's hit can still land. Default 0.5; at
+    /// most 0.9.
+    double max_rewind;
 } onrep_world_desc;
 
 /// How a world stands with the network.

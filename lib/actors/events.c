@@ -21,6 +21,7 @@ static void finish_current(onr_registry *registry) {
     events->current = NULL;
     events->departed = NULL;
     events->is_refused = false;
+    events->call = 0;
     events->event.type = 0;
     if (!task) return;
     if (type->finish) type->finish(registry, task);

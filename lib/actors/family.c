@@ -26,6 +26,7 @@ static void pass_down_owner(onr_registry *registry, onr_actor *actor, onrep_peer
     if (actor->owner == owner) return;
     leave_owner(registry, actor);
     actor->owner = owner;
+    actor->epoch++;
     join_owner(registry, actor);
     if (!actor->mirror) onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
     for (onr_node *node = actor->children.first; node; node = node->next) {

@@ -21,29 +21,21 @@ void onr_announce(onr_registry *registry, onr_actor *actor) {
     onr_queue(&registry->events.inbox, &actor->check_task, &spawn_task);
 }
 
-static bool give_despawn(onr_registry *registry, onr_task *task, uint32_t reason) {
+static bool run_despawn(onr_registry *registry, onr_task *task) {
     onr_actor *actor = ONR_CONTAINER(task, onr_actor, end_task);
-    onr_give_event(registry, ONREP_EVENT_DESPAWN, actor)->reason = reason;
+    onr_give_event(registry, ONREP_EVENT_DESPAWN, actor)->reason = actor->end_reason;
     return true;
-}
-
-static bool run_destroyed(onr_registry *registry, onr_task *task) {
-    return give_despawn(registry, task, ONREP_REASON_DESTROYED);
-}
-
-static bool run_irrelevant(onr_registry *registry, onr_task *task) {
-    return give_despawn(registry, task, ONREP_REASON_IRRELEVANT);
 }
 
 static void finish_despawn(onr_registry *registry, onr_task *task) {
     onr_forget_actor(registry, ONR_CONTAINER(task, onr_actor, end_task));
 }
 
-static const onr_task_type destroyed_task = {.run = run_destroyed, .finish = finish_despawn};
+static const onr_task_type despawn_task = {.run = run_despawn, .finish = finish_despawn};
 
 static bool run_last_words(onr_registry *registry, onr_task *task) {
     onr_begin_report(registry, ONR_CONTAINER(task, onr_actor, end_task), 0);
-    task->type = &destroyed_task;
+    task->type = &despawn_task;
     onr_list_insert(&registry->events.urgent, NULL, &task->node);
     return false;
 }
@@ -51,12 +43,12 @@ static bool run_last_words(onr_registry *registry, onr_task *task) {
 /* A client's despawn is already being applied, so it goes ahead of later changes. An Authority's
  * waits for its turn, and then gives the OnReps that are still owed. */
 static void queue_despawn(onr_registry *registry, onr_actor *actor, uint32_t reason) {
-    static const onr_task_type irrelevant_task = {.run = run_irrelevant, .finish = finish_despawn};
+
     static const onr_task_type last_words_task = {.run = run_last_words};
     onr_events *events = &registry->events;
+    actor->end_reason = reason;
     if (actor->mirror) {
-        onr_queue(&events->urgent, &actor->end_task,
-                  reason == ONREP_REASON_DESTROYED ? &destroyed_task : &irrelevant_task);
+        onr_queue(&events->urgent, &actor->end_task, &despawn_task);
     } else {
         onr_queue(&events->inbox, &actor->end_task, &last_words_task);
     }
@@ -120,6 +112,7 @@ static void tear(onr_registry *registry, tear_notice *notice) {
     onr_actor *actor = notice->actor;
     end_replication(registry, actor);
     actor->flags |= ONR_ACTOR_TORN_OFF;
+    actor->epoch++;
     onr_queue(&registry->events.inbox, &notice->task, &tear_task);
     for (onr_node *node = actor->children.first, *next; node; node = next) {
         next = node->next;

@@ -12,6 +12,9 @@
 /* The tag of a field that this client no longer receives, and has written. */
 #define OWN_VALUE UINT64_MAX
 
+/* The tag of a field that this client, as the owner, steps ahead or writes for the server. */
+#define DRIVEN (UINT64_MAX - 1)
+
 enum { STATE_ALIGNMENT = 16 };
 
 static size_t expected_offset(const onr_layout *layout) {
@@ -30,6 +33,10 @@ static bool is_received(const onr_standing *standing, const onr_field *field) {
 
 bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
     return actor->mirror && actor->mirror->tags[field] && actor->mirror->tags[field] != OWN_VALUE;
+}
+
+bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
+    return !actor->mirror->tags[field->index] && is_received(&actor->mirror->standing, field);
 }
 
 static void show_server_value(onr_actor *actor, const onr_field *field) {
@@ -62,7 +69,9 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
     for (uint32_t i = 0; mirror->is_written && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (onr_same_bytes(field, actor->state, mirror->expected)) continue;
-        if (!is_received(&mirror->standing, field)) {
+        if (mirror->tags[i] ==
+            DRIVEN) { /* Any write stands: a wrong one is corrected like a wrong step. */
+        } else if (!is_received(&mirror->standing, field)) {
             mirror->tags[i] = OWN_VALUE;
             if (actor->reported && !mirror->prediction)
                 onr_copy_field(field, actor->reported, actor->state);
@@ -119,6 +128,21 @@ static bool take_field(onr_heap *heap, onr_mirror *mirror, const onr_field *fiel
     return true;
 }
 
+/* An owner drives its fields from the server's newest values, and on losing the actor shows those.
+ */
+static void settle_driven(onr_actor *actor) {
+    onr_mirror *mirror = actor->mirror;
+    const onr_layout *layout = &actor->type->state;
+    for (uint32_t i = 0; actor->type->motion && i < layout->field_count; i++) {
+        if (!(layout->fields[i].desc->flags & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN))) continue;
+        if (mirror->standing.view & ONR_VIEW_OWNER) {
+            mirror->tags[i] = DRIVEN;
+        } else if (mirror->tags[i] == DRIVEN) {
+            show_server_value(actor, &layout->fields[i]);
+        }
+    }
+}
+
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image) {
     onr_mirror *mirror = actor->mirror;
     const onr_layout *layout = &actor->type->state;
@@ -138,6 +162,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
         show_server_value(actor, field);
         has_new_references |= field->has_references;
     }
+    if (image->standing) settle_driven(actor);
     if (has_new_references) resolve_references(registry, actor);
     onr_scatter(actor);
 }
@@ -198,6 +223,9 @@ void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     standing->view &= ~(uint32_t)ONR_VIEW_OWNER;
     standing->owner = 0;
     onr_set_owner(registry, actor, 0);
+    onr_gather(actor);
+    settle_driven(actor);
+    onr_scatter(actor);
     registry->events.report.has_new_role = true;
     onr_begin_report(registry, actor, 0);
 }
@@ -207,6 +235,8 @@ void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
     bool has_own_owner = actor->mirror->standing.has_own_owner;
     onr_mirror_release(registry, actor);
     actor->flags |= ONR_ACTOR_TORN_OFF;
+    actor->epoch++;
+    actor->spawn_tick = 0; /* in this machine's own ticks, it has always been here */
     if (!actor->type->notifies_authority) actor->flags &= ~(uint32_t)ONR_ACTOR_NOTIFIES;
     if (!parent || onr_check_parent(actor, parent) != ONREP_OK) return;
     if (!has_own_owner) actor->flags &= ~(uint32_t)ONR_ACTOR_OWN_OWNER;

@@ -25,10 +25,11 @@ typedef struct onr_mirror {
     uint64_t tick;
     onr_standing standing;
     uint64_t prediction; /* the one that unexamined writes belong to, or 0 */
-    bool is_written;     /* since it was last examined */
-    bool is_away;        /* kept while irrelevant */
-    void *expected;      /* the state as the library last left it */
-    uint64_t *tags;      /* by field: 0 if it shows the server's value, or what shows instead */
+    uint32_t slot;
+    bool is_written; /* since it was last examined */
+    bool is_away;    /* kept while irrelevant */
+    void *expected;  /* the state as the library last left it */
+    uint64_t *tags;  /* by field: 0 if it shows the server's value, or what shows instead */
     onr_blob **blobs;
     uint32_t *lanes;
 } onr_mirror;
@@ -56,6 +57,9 @@ void onr_mirror_check(onr_registry *registry, onr_actor *actor);
 void onr_mirror_open(onr_registry *registry, onr_actor *actor, uint64_t prediction);
 
 bool onr_is_predicted(const onr_actor *actor, uint32_t field);
+
+/* Whether the field follows the server, and neither a prediction nor this client's own writes. */
+bool onr_shows_server_value(const onr_actor *actor, const onr_field *field);
 
 /* The actor is kept out of sight. An owner never loses sight, so this client is not its owner. */
 void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor);

@@ -57,6 +57,7 @@ bool onr_registry_open(onr_registry *registry) {
 
 static void free_actor(onr_registry *registry, onr_actor *actor) {
     if (actor->flags & ONR_ACTOR_REPLICA) registry->extension->close(registry, actor);
+    if (actor->track) registry->close_track(registry, actor);
     onr_drop_references(registry, actor);
     onr_mirror_release(registry, actor);
     onr_release_bindings(registry->heap, actor);

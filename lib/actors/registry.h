@@ -55,6 +55,23 @@ enum {
     ONR_ACTOR_DORMANT = 1 << 10    /* placed, and nothing has been sent of it */
 };
 
+/* The ticks in which an actor teleported: bit i stands for `tick` - i. */
+typedef struct onr_jumps {
+    uint64_t tick, bits;
+} onr_jumps;
+
+static inline void onr_add_jump(onr_jumps *jumps, uint64_t tick) {
+    jumps->bits = (tick - jumps->tick < 64 ? jumps->bits << (tick - jumps->tick) : 0) | 1;
+    jumps->tick = tick;
+}
+
+/* Whether there was one after tick `after`, and by tick `last`. */
+static inline bool onr_has_jump(const onr_jumps *jumps, uint64_t after, uint64_t last) {
+    uint64_t back = jumps->tick > last ? jumps->tick - last : 0;
+    uint64_t bits = back < 64 ? jumps->bits >> back : 0;
+    return bits && jumps->tick - back - onr_lowest_bit(bits) > after;
+}
+
 typedef struct onr_binding {
     void *value, *count;
 } onr_binding;
@@ -81,6 +98,10 @@ typedef struct onr_actor {
     uint64_t serial; /* counts this machine's spawns */
     uint64_t spawn_tick;
     uint64_t checked_round;
+    struct onr_track *track; /* its motion, once it has any */
+    onr_jumps jumps;
+    uint32_t epoch; /* counts its changes of owner and of Authority */
+    uint32_t end_reason;
     onr_task check_task, end_task; /* within it, so that writing and destroying cannot fail */
 } onr_actor;
 
@@ -120,6 +141,7 @@ typedef struct onr_events {
     onrep_event event;
     onr_actor *departed; /* the event's actor, if it is dead and so readable by grace */
     bool is_refused;     /* the event is an RPC that the game has refused */
+    uint64_t call;       /* if the event is a client's reliable RPC, that client's count of them */
     onr_report report;
     uint32_t waiting_warnings;
 } onr_events;
@@ -149,6 +171,7 @@ struct onr_registry {
     ONR_VECTOR(uint32_t) compared_classes;
     const onr_extension *extension;
     void *extension_context;
+    void (*close_track)(onr_registry *registry, onr_actor *actor);
     uint32_t allocated_actors, max_actors;
     uint64_t spawns;
 

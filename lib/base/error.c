@@ -92,6 +92,8 @@ const char *onrep_reason_name(uint32_t reason) {
         [ONREP_REASON_MEMORY] = "out of memory",
         [ONREP_REASON_DESTROYED] = "destroyed",
         [ONREP_REASON_IRRELEVANT] = "irrelevant",
+        [ONREP_REASON_REPLACED] = "replaced",
+        [ONREP_REASON_UNCONFIRMED] = "unconfirmed",
     };
     return reason < ONREP_COUNT(names) ? names[reason] : "unknown reason";
 }

@@ -70,23 +70,33 @@ static size_t call_size(uint32_t actor_count, size_t bytes) {
     return sizeof(onr_call) + actor_count * sizeof(onr_actor *) + bytes;
 }
 
+static onr_call *wrap_message(onr_workspace *work, const onr_rpc *rpc, uint32_t actor_count) {
+    uint32_t size = (uint32_t)onr_writer_size(&work->message);
+    onr_call *call =
+        work->message.has_failed ? NULL : onr_alloc(work->heap, call_size(actor_count, size));
+    if (!call) return NULL;
+    *call = (onr_call){
+        .holders = 1, .size = size, .rpc = rpc, .time = work->now, .actor_count = actor_count};
+    call->bytes = memcpy(call->actors + actor_count, work->message.bytes, size);
+    return call;
+}
+
 onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
                           const void *args) {
     onr_writer *message = onr_begin_message(work, ONR_CALL);
     onr_put_handle(message, actor->handle);
     onr_put_golomb(message, rpc->index, 0);
+    if (rpc->desc->flags & ONREP_TIMED) onr_put_golomb(message, work->view_stamp, ONR_STAMP_ORDER);
     put_args(work, rpc, args);
-    if (message->has_failed) return NULL;
-    uint32_t size = (uint32_t)onr_writer_size(message);
-    uint32_t actor_count = 1 + list_actors(work->registry, rpc, args, NULL);
-    onr_call *call = onr_alloc(work->heap, call_size(actor_count, size));
+    onr_call *call = wrap_message(work, rpc, 1 + list_actors(work->registry, rpc, args, NULL));
     if (!call) return NULL;
-    *call = (onr_call){
-        .holders = 1, .size = size, .rpc = rpc, .time = work->now, .actor_count = actor_count};
-    call->bytes = memcpy(call->actors + actor_count, message->bytes, size);
     call->actors[0] = onr_hold(actor);
     list_actors(work->registry, rpc, args, call->actors + 1);
     return call;
+}
+
+onr_call *onr_note_create(onr_workspace *work) {
+    return wrap_message(work, NULL, 0);
 }
 
 void onr_call_release(onr_workspace *work, onr_call *call) {

@@ -8,7 +8,7 @@ typedef struct onr_call {
     uint32_t holders;
     uint32_t size; /* of `bytes`, which are the whole message */
     const uint8_t *bytes;
-    const onr_rpc *rpc;
+    const onr_rpc *rpc; /* NULL for a note, which travels as an unreliable call does */
     onr_time time;
     uint64_t serial;       /* a server's count of its calls */
     onrep_peer skipped;    /* by a Multicast */
@@ -28,6 +28,10 @@ onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const on
 /* Takes checked arguments. NULL when memory runs out. */
 onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
                           const void *args);
+
+/* Makes one of the workspace's message. */
+onr_call *onr_note_create(onr_workspace *work);
+
 void onr_call_release(onr_workspace *work, onr_call *call);
 
 /* Reads arguments into a zeroed struct. Returns NULL, or the argument that is malformed or invalid.

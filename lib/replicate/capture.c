@@ -66,7 +66,7 @@ static uint32_t views_of(const onr_replica *replica, const onr_field *field) {
     return views;
 }
 
-static void capture_relations(onr_replica *replica, news *found) {
+static void capture_relations(onr_replica *replica, uint64_t tick, news *found) {
     const onr_actor *actor = &replica->subject.actor;
     onrep_actor parent = actor->parent ? actor->parent->handle : 0;
     bool has_own_owner = parent && actor->flags & ONR_ACTOR_OWN_OWNER;
@@ -74,8 +74,9 @@ static void capture_relations(onr_replica *replica, news *found) {
         *replica->inactive = *actor->inactive;
         found->has_new_fields = true;
     }
-    if (found->has_new_fields || replica->owner != actor->owner || replica->parent != parent ||
-        replica->has_own_owner != has_own_owner) {
+    bool has_jumped = actor->type->motion && actor->jumps.tick == tick;
+    if (found->has_new_fields || has_jumped || replica->owner != actor->owner ||
+        replica->parent != parent || replica->has_own_owner != has_own_owner) {
         found->anchors = ALL_VIEWS;
     }
     replica->owner = actor->owner;
@@ -189,7 +190,7 @@ static void capture_replica(onr_sender *sender, onr_replica *replica) {
     onr_actor *actor = &replica->subject.actor;
     news found = {0};
     onr_gather(actor);
-    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, &found);
+    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, sender->tick, &found);
     capture_lanes(sender, replica, &found);
     if (actor->type->state.blob_count > 0) capture_blobs(sender->work, replica, &found);
     if (found.records | found.anchors | found.streaming) tell_observers(sender, replica, &found);

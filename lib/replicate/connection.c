@@ -70,8 +70,10 @@ static void dequeue_call(onr_workspace *work, onr_connection *connection) {
 }
 
 static void drop_oldest_call(onr_workspace *work, onr_connection *connection) {
-    onr_warn_of_call(work->registry, onr_call_event(ONR_QUEUE_AT(&connection->unreliable, 0)),
-                     ONREP_ERROR_BUSY, "the connection had no room for it");
+    const onr_call *call = ONR_QUEUE_AT(&connection->unreliable, 0);
+    if (call->rpc)
+        onr_warn_of_call(work->registry, onr_call_event(call), ONREP_ERROR_BUSY,
+                         "the connection had no room for it");
     dequeue_call(work, connection);
 }
 
@@ -85,6 +87,13 @@ bool onr_queue_unreliable(onr_workspace *work, onr_connection *connection, onr_c
     call->holders++;
     connection->unreliable_bytes += packed_size(call);
     return true;
+}
+
+void onr_send_note(onr_workspace *work, onr_connection *connection) {
+    onr_call *note = connection->is_open ? onr_note_create(work) : NULL;
+    if (note && onr_has_unreliable_room(connection, note))
+        onr_queue_unreliable(work, connection, note);
+    onr_call_release(work, note);
 }
 
 void onr_close_connection(onr_workspace *work, onr_connection *connection) {
@@ -116,7 +125,7 @@ static void pack_call(onr_packer *packer, const onr_call *call) {
     onr_put(payload, 1, 1);
     onr_put_golomb(payload, call->size, ONR_CALL_SIZE_ORDER);
     onr_put_bytes(payload, call->bytes, call->size);
-    onr_count_call(packer->work, packer->connection, call);
+    if (call->rpc) onr_count_call(packer->work, packer->connection, call);
 }
 
 uint32_t onr_begin_pass(onr_packer *packer, uint32_t state_bytes) {

@@ -41,6 +41,9 @@ bool onr_has_unreliable_room(const onr_connection *connection, const onr_call *c
  * runs out. */
 bool onr_queue_unreliable(onr_workspace *work, onr_connection *connection, onr_call *call);
 
+/* Sends the workspace's message unreliably. Without room or memory, it is as if it were lost. */
+void onr_send_note(onr_workspace *work, onr_connection *connection);
+
 void onr_close_connection(onr_workspace *work, onr_connection *connection);
 
 /* Fills a pass's payloads, through the workspace's `payload`. */

@@ -27,6 +27,11 @@ static inline uint32_t *onr_history_frame(const onr_history *history, uint32_t b
     return history->frames + index * history->stride + 1;
 }
 
+static inline uint64_t onr_history_tick(const onr_history *history, uint32_t back) {
+    return history->newest_tick -
+           ((uint32_t)history->newest_tick - onr_history_frame(history, back)[-1]);
+}
+
 /* How many frames lie after the one that held at `tick`; `count` if that one is forgotten. */
 static inline uint32_t onr_history_find(const onr_history *history, uint64_t tick) {
     if (tick >= history->newest_tick) return 0;

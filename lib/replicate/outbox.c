@@ -175,7 +175,18 @@ void onr_flush_outbox(onr_sender *sender, onr_remote *remote) {
     }
 }
 
+/* However long a join's queue is, a predicted spawn comes before the receipt that would end it. */
+static void send_predicted_spawns(onr_sender *sender, onr_remote *remote) {
+    for (uint32_t i = 0; i < remote->spawns.count; i++) {
+        uint32_t index = ONR_QUEUE_AT(&remote->spawns, i);
+        const onr_replica *replica = remote->slots.items[index].replica;
+        if (replica && replica->caller == remote->viewer.peer.handle)
+            onr_send_anchor(sender, remote, index);
+    }
+}
+
 void onr_send_receipts(onr_sender *sender, onr_remote *remote) {
+    if (remote->receipts.count > 0) send_predicted_spawns(sender, remote);
     for (uint32_t i = 0; i < remote->receipts.count; i++) {
         onrep_actor handle = remote->receipts.items[i];
         const onr_actor *actor = onr_find_any(sender->work->registry, handle);

@@ -3,6 +3,7 @@
 
 #include "codec/absolute.h"
 #include "replicate/level_reader.h"
+#include "replicate/stand_ins.h"
 #include "replicate/updates.h"
 
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
@@ -31,6 +32,7 @@ static void free_arrival(onr_receiver *receiver, uint64_t slot) {
 void onr_receiver_close(onr_receiver *receiver) {
     for (uint32_t slot = 0; slot < receiver->slots.count; slot++) free_arrival(receiver, slot);
     ONR_RELEASE(receiver->work->heap, &receiver->slots);
+    ONR_RELEASE(receiver->work->heap, &receiver->stand_ins);
     onr_writer_release(&receiver->transfer);
     if (receiver->coder) onr_coder_destroy(receiver->coder);
     onr_close_connection(receiver->work, &receiver->connection);
@@ -43,6 +45,7 @@ static onr_arrival *add_arrival(onr_receiver *receiver, uint32_t slot, const onr
     onr_arrival *arrival = onr_alloc_zeroed(heap, arrival_size(type));
     if (!arrival) return NULL;
     arrival->type = type;
+    arrival->slot = slot;
     onr_history_open(&arrival->history, arrival->blobs + type->state.blob_count,
                      type->default_lanes, type->state.lane_count);
     receiver->slots.items[slot] = arrival;
@@ -132,7 +135,14 @@ static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_re
     onr_get_absolute(reader, arrival->type, lanes);
     get_blobs(receiver, arrival, reader, 0);
     if (!onr_reader_is_done(reader)) return;
-    onr_history_restart(&arrival->history, receiver->stream_tick, lanes);
+    /* Earlier frames are no baseline any more, but a view may still be drawing them. */
+    if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
+        receiver->stream_tick > arrival->history.newest_tick) {
+        onr_history_add(receiver->work->heap, &arrival->history, receiver->stream_tick, lanes,
+                        receiver->window);
+    } else {
+        onr_history_restart(&arrival->history, receiver->stream_tick, lanes);
+    }
     arrival->anchor_tick = receiver->stream_tick;
     arrival->is_away = false;
     onr_queue_change(receiver, arrival, change);
@@ -147,6 +157,9 @@ static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
     uint64_t lifetime = onr_get_golomb(reader, ONR_LIFETIME_ORDER);
     onr_change change = {.type = ONR_CHANGE_SPAWN, .spawn_tick = tick - lifetime};
     change.is_new = onr_get(reader, 1);
+    if (class_id < registry->schema->class_count &&
+        registry->schema->classes[class_id].desc->flags & ONREP_PREDICTED_SPAWN)
+        change.call = onr_get_golomb(reader, ONR_CALL_NUMBER_ORDER);
     /* Slots that wait for their despawn's ack come on top of those in use. */
     if (slot >= (uint64_t)registry->max_actors * 2 + 64) {
         onr_drop_for_actors(receiver);
@@ -168,9 +181,10 @@ static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
 static void get_anchor(onr_receiver *receiver, onr_reader *reader) {
     uint64_t slot;
     onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    get_tick(receiver, reader);
-    if (arrival)
-        get_anchor_body(receiver, arrival, reader, &(onr_change){.type = ONR_CHANGE_ANCHOR});
+    uint64_t tick = get_tick(receiver, reader);
+    if (!arrival) return;
+    if (arrival->type->motion && onr_get(reader, 1)) onr_add_jump(&arrival->jumps, tick);
+    get_anchor_body(receiver, arrival, reader, &(onr_change){.type = ONR_CHANGE_ANCHOR});
 }
 
 static void get_refresh(onr_receiver *receiver, onr_reader *reader) {

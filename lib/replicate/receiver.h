@@ -15,6 +15,8 @@ typedef struct onr_arrival {
     onr_history history;
     uint64_t anchor_tick;
     struct onr_update *waiting; /* its last update, while a newer one may replace it */
+    onr_jumps jumps;
+    uint32_t slot;
     bool is_away;
     onr_blob *blobs[];
 } onr_arrival;
@@ -38,8 +40,9 @@ typedef struct onr_receiver {
     onr_task *first_despawn; /* of those that the present datagram brought */
 
     uint64_t predictions, receipts; /* asked for, and polled */
-    uint64_t ready_count;           /* of this client's changes of readiness */
-    uint64_t level_ready_count;     /* as it stood once the present level was loaded */
+    ONR_QUEUE(struct onr_stand_in) stand_ins;
+    uint64_t ready_count;       /* of this client's changes of readiness */
+    uint64_t level_ready_count; /* as it stood once the present level was loaded */
 } onr_receiver;
 
 /* Close it even if this fails for want of memory. */

@@ -68,8 +68,9 @@ static bool is_on_beat(const onr_sender *sender, const onr_remote *remote, const
 static bool is_due(const onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
     onr_wake_slot(remote, slot);
-    if (slot->flags & ONR_SLOT_NEEDS_ANCHOR) return false;
-    if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick) {
+    if (slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->anchor_tick == sender->tick) return false;
+    if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick &&
+        !onr_owes_rest(slot, slot->known_tick)) {
         onr_mark_clean(remote, index);
         return false;
     }

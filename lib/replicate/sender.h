@@ -37,6 +37,8 @@ typedef struct onr_replica {
     onrep_peer owner;
     onrep_actor parent;
     onr_call *multicasts; /* of this tick, newest first, for peers that it becomes relevant to */
+    onrep_peer caller;    /* whose RPC spawned it, if its class has ONREP_PREDICTED_SPAWN */
+    uint64_t call;
     bool has_own_owner;
     bool is_finished; /* its end has been sent */
 } onr_replica;
@@ -130,9 +132,10 @@ struct onr_remote {
     size_t transferred;
     uint32_t transfer_slot;
     uint32_t initial_slots;
-    uint64_t ready_count;   /* of the client's changes of readiness, so far */
-    uint64_t watched_count; /* and when it began watching */
-    bool must_clear;        /* it was watching, and withdrew its readiness in this tick */
+    uint64_t view_stamp, view_stamp_tick; /* what it saw when it last acted, and when that was */
+    uint64_t ready_count;                 /* of the client's changes of readiness, so far */
+    uint64_t watched_count;               /* and when it began watching */
+    bool must_clear; /* it was watching, and withdrew its readiness in this tick */
     onr_level_standing level;
     bool awaits_synced;
     bool is_parting; /* it is kicked, and gets no new calls */

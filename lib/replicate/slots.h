@@ -58,4 +58,12 @@ static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t vie
     return replica->view_ticks ? replica->view_ticks[view] : replica->history.newest_tick;
 }
 
+/* An actor that glides gets one more record after its last change, from which a client can tell
+ * that it has stopped. */
+static inline bool onr_owes_rest(const onr_slot *slot, uint64_t known_tick) {
+    return onr_changed_tick(slot->replica, slot->view) == known_tick &&
+           slot->replica->subject.actor.type->motion & ONREP_INTERPOLATE &&
+           slot->replica->history.count > 1;
+}
+
 #endif

@@ -121,6 +121,10 @@ static void put_spawn(onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_put_handle(message, actor->handle);
     onr_put_golomb(message, sender->tick - actor->spawn_tick, ONR_LIFETIME_ORDER);
     onr_put(message, (slot->flags & ONR_SLOT_IS_NEW) != 0, 1);
+    if (type->desc->flags & ONREP_PREDICTED_SPAWN) {
+        bool is_caller = slot->replica->caller == remote->viewer.peer.handle;
+        onr_put_golomb(message, is_caller ? slot->replica->call : 0, ONR_CALL_NUMBER_ORDER);
+    }
     put_standing(message, slot);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
@@ -145,6 +149,9 @@ static void put_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     bool lacks_all = slot->holding == ONR_AWAY || slot->flags & ONR_SLOT_NEW_VIEW;
     uint64_t since = lacks_all ? NEVER : assured_tick(sender, remote, index);
     onr_writer *message = begin_snapshot(sender, remote, index, ONR_ANCHOR);
+    const onr_actor *actor = &slot->replica->subject.actor;
+    if (actor->type->motion)
+        onr_put(message, onr_has_jump(&actor->jumps, slot->anchor_tick, sender->tick), 1);
     put_standing(message, slot);
     onr_put_absolute(message, slot, since, sender->work->profiler);
 }
@@ -179,7 +186,11 @@ void onr_send_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     count_snapshot(sender->work, remote, slot);
     onr_send_message(sender->work, &remote->connection, was_held ? ONR_PROMPT : ONR_BULK);
     onr_await_confirmation(sender, remote, index);
-    onr_mark_clean(remote, index);
+    if (onr_owes_rest(slot, sender->tick)) {
+        onr_mark_dirty(remote, index);
+    } else {
+        onr_mark_clean(remote, index);
+    }
     slot->flags &= (uint16_t) ~(ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_NEW_VIEW);
     slot->holding = ONR_HELD;
     slot->anchor_tick = slot->known_tick = slot->sent_tick = sender->tick;

@@ -5,6 +5,7 @@
 #include "actors/level.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
+#include "replicate/stand_ins.h"
 
 typedef struct onr_update {
     onr_task task;
@@ -13,6 +14,7 @@ typedef struct onr_update {
     onrep_actor handle;
     const onr_class *type;
     uint64_t tick, message_count;
+    uint32_t slot;
     size_t weight; /* against the bytes that may wait to be polled */
     onr_change change;
     onr_blob *blobs[]; /* and then the lanes */
@@ -66,11 +68,14 @@ static bool run_spawn(onr_registry *registry, const onr_update *update, const on
         registry->has_failed = true;
         return false;
     }
+    actor->mirror->slot = update->slot;
+    onrep_actor replaced = onr_replace_stand_in(receiver, actor, update->change.call);
     uint32_t flags = update->change.is_new ? ONREP_EVENT_IS_NEW : 0;
     uint64_t now = ONR_MAX(receiver->newest.tick, receiver->stream_tick);
     onr_begin_report(registry, actor, flags | ONREP_EVENT_IS_INITIAL);
     onrep_event *event = onr_give_event(registry, ONREP_EVENT_SPAWN, actor);
     event->flags = flags;
+    event->replaced = replaced;
     event->age = (double)(now - update->change.spawn_tick) / receiver->work->tick_rate;
     return true;
 }
@@ -87,6 +92,7 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
     actor->flags &= ~(uint32_t)ONR_ACTOR_DORMANT;
+    actor->mirror->slot = update->slot;
     uint32_t was_owner = actor->mirror->standing.view & ONR_VIEW_OWNER;
     bool is_back = actor->mirror->is_away && has_standing;
     onr_mirror_apply(registry, actor, &image);
@@ -128,6 +134,7 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
     *update = (onr_update){.receiver = receiver,
                            .handle = arrival->handle,
                            .type = type,
+                           .slot = arrival->slot,
                            .message_count = receiver->message_count,
                            .weight = update_size(type),
                            .change = *change};
@@ -226,6 +233,7 @@ static bool run_receipt(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, receipt->number);
     uint64_t number = ++receipt->receiver->receipts;
     if (actor) end_predictions(registry, actor, number);
+    onr_end_stand_ins(receipt->receiver, number);
     return false;
 }
 
@@ -247,7 +255,9 @@ void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count) {
     add_note(receiver, &synced_task, ready_count);
 }
 
-void onr_end_all_predictions(onr_registry *registry) {
+void onr_end_all_predictions(onr_receiver *receiver) {
+    onr_registry *registry = receiver->work->registry;
+    onr_end_stand_ins(receiver, UINT64_MAX);
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         for (onr_node *node = registry->by_class[id].first; node; node = node->next) {
             onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);

@@ -9,6 +9,7 @@ typedef struct onr_change {
     enum { ONR_CHANGE_SPAWN, ONR_CHANGE_ANCHOR, ONR_CHANGE_STATE } type;
     onr_standing standing; /* unless only the state changed */
     uint64_t spawn_tick;
+    uint64_t call; /* of this client, that caused the spawn; or 0 */
     bool is_new;
 } onr_change;
 
@@ -26,6 +27,6 @@ void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count);
 void onr_drop_for_actors(onr_receiver *receiver);
 
 /* When the connection has ended, and no receipt will come. */
-void onr_end_all_predictions(onr_registry *registry);
+void onr_end_all_predictions(onr_receiver *receiver);
 
 #endif

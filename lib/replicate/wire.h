@@ -21,6 +21,7 @@ typedef enum onr_kind {
     ONR_CLASSES,
     ONR_READY,
     ONR_LEVEL,
+    ONR_NOTE, /* of motion, in a payload */
     ONR_NO_KIND
 } onr_kind;
 
@@ -50,6 +51,8 @@ enum {
     ONR_SPAN_ORDER = 1,
     ONR_ODD_GAP_ORDER = 6,
     ONR_LENGTH_ORDER = 5,
+    ONR_STAMP_ORDER = 18,
+    ONR_CALL_NUMBER_ORDER = 8,
     ONR_RANK_GAP_ORDER = 2,
     ONR_LEVEL_NEWS_BITS = 2,
     ONR_ENDING_BITS = 2,

@@ -69,6 +69,9 @@ bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_l
 /* Replaces the caller's defaults in `desc` with the schema's, and gives the class their lanes. */
 bool onr_build_defaults(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
 
+/* After the class's state. */
+bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
+
 /* Each needs the hashes of its parts. */
 bool onr_hash_layout(onr_builder *builder, onr_layout *layout);
 bool onr_hash_class(onr_builder *builder, onr_class *type);

@@ -1,7 +1,10 @@
 /* Checks what every field's descriptor has in common. Each type checks its own range. */
 #include "schema/builder.h"
 
-enum { FIELD_FLAGS = ONREP_NOTIFY | ONREP_NOTIFY_AUTHORITY | ONREP_STREAMED | ONREP_POSITION };
+enum {
+    FIELD_FLAGS = ONREP_NOTIFY | ONREP_NOTIFY_AUTHORITY | ONREP_STREAMED | ONREP_POSITION |
+                  ONREP_INTERPOLATE | ONREP_PREDICTED | ONREP_OWNER_WRITTEN
+};
 
 static bool check_type_options(onr_builder *builder, const onrep_field_desc *desc,
                                const onr_type *type) {

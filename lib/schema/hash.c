@@ -40,7 +40,8 @@ static void put_field(onr_writer *form, const onr_field *field) {
     onr_put64(form, desc->count_size != 0);
     onr_put64(form, field->key ? field->key->index + 1 : 0);
     onr_put64(form, desc->condition);
-    onr_put64(form, desc->flags & ONREP_STREAMED);
+    onr_put64(form, desc->flags & (ONREP_STREAMED | ONREP_INTERPOLATE | ONREP_PREDICTED |
+                                   ONREP_OWNER_WRITTEN));
 }
 
 static bool finish(onr_builder *builder, uint64_t *hash) {
@@ -61,7 +62,7 @@ bool onr_hash_layout(onr_builder *builder, onr_layout *layout) {
 bool onr_hash_class(onr_builder *builder, onr_class *type) {
     onr_writer *form = &builder->canonical;
     put_name(form, type->desc->name);
-    onr_put64(form, type->desc->flags & ONREP_KEEP_WHEN_IRRELEVANT);
+    onr_put64(form, type->desc->flags & (ONREP_KEEP_WHEN_IRRELEVANT | ONREP_PREDICTED_SPAWN));
     onr_put64(form, type->state.hash);
     put_lanes(form, type->default_lanes, type->state.lane_count);
     for (uint32_t i = 0; i < type->state.blob_count; i++)
@@ -74,6 +75,7 @@ bool onr_hash_class(onr_builder *builder, onr_class *type) {
         onr_put64(form, rpc->desc->flags);
         onr_put64(form, rpc->args.hash);
     }
+    if (type->desc->input) onr_put64(form, type->input.hash);
     return finish(builder, &type->hash);
 }
 

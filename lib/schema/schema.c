@@ -4,8 +4,9 @@
 #include "schema/builder.h"
 
 enum {
-    RPC_FLAGS = ONREP_UNRELIABLE | ONREP_UNORDERED | ONREP_SKIP_OWNER,
-    CLASS_FLAGS = ONREP_OUTLIVES_OWNER | ONREP_COMPARE_EVERY_TICK | ONREP_KEEP_WHEN_IRRELEVANT
+    RPC_FLAGS = ONREP_UNRELIABLE | ONREP_UNORDERED | ONREP_SKIP_OWNER | ONREP_TIMED,
+    CLASS_FLAGS = ONREP_OUTLIVES_OWNER | ONREP_COMPARE_EVERY_TICK | ONREP_KEEP_WHEN_IRRELEVANT |
+                  ONREP_PREDICTED_SPAWN
 };
 
 /* Within these, the squares of distances are ordinary floats. */
@@ -36,6 +37,8 @@ static bool check_rpc(onr_builder *builder, const onrep_rpc_desc *desc) {
         return onr_refuse_desc(builder, "ONREP_UNORDERED needs ONREP_UNRELIABLE");
     if ((desc->flags & ONREP_SKIP_OWNER) && desc->kind != ONREP_RPC_MULTICAST)
         return onr_refuse_desc(builder, "ONREP_SKIP_OWNER is only for a Multicast");
+    if ((desc->flags & ONREP_TIMED) && desc->kind != ONREP_RPC_SERVER)
+        return onr_refuse_desc(builder, "ONREP_TIMED is only for a Server RPC");
     if (desc->max_per_second != 0 && desc->kind != ONREP_RPC_SERVER)
         return onr_refuse_desc(builder, "max_per_second is only for a Server RPC");
     return check_amount(builder, "max_per_second", desc->max_per_second);
@@ -154,7 +157,8 @@ static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc 
     note_sizes(schema, &type->state, &schema->max_state_size);
     return survey_fields(builder, type) && check_relevancy(builder, type) &&
            build_views(builder, type) && onr_build_defaults(builder, type, desc) &&
-           build_rpcs(builder, type, desc) && onr_hash_class(builder, type);
+           build_rpcs(builder, type, desc) && onr_build_motion(builder, type, desc) &&
+           onr_hash_class(builder, type);
 }
 
 static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {

@@ -117,6 +117,8 @@ typedef struct onr_class {
      * fields count as sent. */
     const uint8_t *view_lanes[ONR_VIEWS];
     bool notifies, notifies_authority, has_streamed;
+    uint32_t motion; /* the flags of motion that any of its fields has */
+    onr_layout input;
     uint64_t hash;
 } onr_class;
 

@@ -47,6 +47,11 @@ static onr_actor *create_replica(onrep_world *world, const onr_class *type, uint
     onr_actor *actor = onr_create_actor(&world->registry, type, 0, ONR_ACTOR_REPLICA);
     if (actor) onr_list_in_group(relevancy, (onr_subject *)actor, group);
     onr_close_group_if_empty(relevancy, group);
+    const onr_events *events = &world->registry.events;
+    if (actor && type->desc->flags & ONREP_PREDICTED_SPAWN && events->call) {
+        ((onr_replica *)actor)->caller = events->event.peer;
+        ((onr_replica *)actor)->call = events->call;
+    }
     return actor;
 }
 

@@ -149,6 +149,7 @@ static bool on_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t
     while (onr_get_unreliable(&frame, call) > 0) has_calls = true;
     if (onr_reader_failed(&frame)) return false;
     bool is_stored = onr_receive_frame(receiver, packet, &frame);
+    onr_motion_see_frames(&client->inlet.world->motion);
     if (has_calls)
         onr_take_unreliable(&client->inlet, packet, onr_reader_of(bytes, size),
                             receiver->first_despawn);
@@ -165,7 +166,7 @@ static bool run_farewell(onr_registry *registry, onr_task *task) {
     const onr_client *client = world->client;
     (void)task;
     world->status = ONREP_STATUS_CLOSED;
-    onr_end_all_predictions(registry);
+    onr_end_all_predictions(&world->client->receiver);
     onr_give_farewell(registry,
                       client->receiver.peer ? ONREP_EVENT_PEER_LEFT : ONREP_EVENT_PEER_REFUSED,
                       &client->player, &client->farewell);
@@ -206,6 +207,7 @@ void onr_leave_server(onrep_world *world, const char *text) {
 bool onr_send_client(onrep_world *world) {
     onr_packer packer = {.work = &world->work, .connection = &world->client->receiver.connection};
     if (!packer.connection->link) return false;
+    onr_motion_send(&world->motion);
     onr_begin_pass(&packer, 0);
     onr_end_pass(&packer);
     return true;

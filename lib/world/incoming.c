@@ -181,7 +181,8 @@ static const onr_rpc *find_rpc(const arrived_call *call, const onr_actor *actor,
 
 static bool run_call(onr_registry *registry, onr_task *task) {
     arrived_call *call = (arrived_call *)task;
-    const onr_session *session = call->inlet->session;
+    onr_session *session = call->inlet->session;
+    uint64_t number = call->is_reliable ? ++call->inlet->reliable_calls : 0;
     onr_reader reader = onr_reader_of(call->bytes, call->size);
     onrep_actor handle = onr_get_kind(&reader) == ONR_CALL ? onr_get_handle(&reader) : 0;
     onr_actor *actor = onr_find(registry, handle);
@@ -189,11 +190,16 @@ static bool run_call(onr_registry *registry, onr_task *task) {
     event.actor = handle;
     event.peer = session ? session->remote.viewer.peer.handle : 0;
     const onr_rpc *rpc = find_rpc(call, actor, onr_get_golomb(&reader, 0), &event);
-    if (!rpc || !passes_gate(call, rpc, &event) || !read_args(call, rpc, &reader, &event) ||
-        !onr_validate(call->inlet->world, rpc, &event)) {
+    if (!rpc || !passes_gate(call, rpc, &event)) return false;
+    if (session && rpc->desc->flags & ONREP_TIMED) {
+        session->remote.view_stamp = onr_get_golomb(&reader, ONR_STAMP_ORDER);
+        session->remote.view_stamp_tick = registry->tick;
+    }
+    if (!read_args(call, rpc, &reader, &event) || !onr_validate(call->inlet->world, rpc, &event)) {
         return false;
     }
     *onr_give_event(registry, ONREP_EVENT_RPC, actor) = event;
+    registry->events.call = session ? number : 0;
     return true;
 }
 
@@ -229,6 +235,12 @@ bool onr_take_unreliable(onr_inlet *inlet, uint64_t packet, onr_reader reader, o
     uint8_t bytes[ONR_MAX_PAYLOAD_BYTES];
     for (size_t size;
          inlet->connection->is_open && (size = onr_get_unreliable(&reader, bytes)) > 0;) {
+        onr_reader note = onr_reader_of(bytes, size);
+        if (onr_get_kind(&note) == ONR_NOTE) {
+            onr_motion_take_note(&inlet->world->motion,
+                                 inlet->session ? &inlet->session->remote : NULL, &note);
+            continue;
+        }
         registry->stats.rpcs_received++;
         if (onr_inlet_has_room(inlet)) {
             arrived_call *call = queue_call(inlet, bytes, size, later);

@@ -1,7 +1,8 @@
-/* Predicted writes. Each asks the server for a receipt, which comes behind the actor's state from
- * after the call, and ends the prediction. */
+/* Predicted writes and spawns. Each asks the server for a receipt, which comes behind the actor's
+ * state from after the call, and ends the prediction. */
 #include "actors/binding.h"
 #include "codec/absolute.h"
+#include "replicate/stand_ins.h"
 #include "world/world.h"
 
 static bool names(const onr_call *call, const onr_actor *actor) {
@@ -11,39 +12,79 @@ static bool names(const onr_call *call, const onr_actor *actor) {
     return false;
 }
 
-static const char *find_obstacle(const onr_client *client, const onr_actor *actor) {
-    if (!client->last_call) return "call a reliable Server RPC just before";
-    if (!names(client->last_call, actor))
-        return "the actor is neither the last RPC's nor among its arguments";
-    return client->receiver.connection.is_open ? NULL : "the connection has ended";
+/* Returns the number of a new prediction on this actor, or 0 after leaving an error. */
+static uint64_t ask_for_receipt(onrep_world *world, const onr_actor *actor, const char *function) {
+    onr_receiver *receiver = &world->client->receiver;
+    onr_put_handle(onr_begin_message(&world->work, ONR_RECEIPT), actor->handle);
+    if (onr_try_message(&world->work, &receiver->connection, ONR_PROMPT))
+        return ++receiver->predictions;
+    onr_refuse_memory(world, function);
+    return 0;
+}
+
+/* `actor` is the one to be written, if any. */
+static bool may_predict(onrep_world *world, const onr_class *type, const onr_actor *actor,
+                        const char *function) {
+    const onr_client *client = world->client;
+    if (!client || (actor && !actor->mirror)) {
+        /* Not logged: code that runs on every machine does this on purpose. */
+        onr_fail(&world->error, ONREP_ERROR_ROLE,
+                 "%s: class \"%s\": the Authority has nothing to predict", function,
+                 type->desc->name);
+        return false;
+    }
+    const char *obstacle = NULL;
+    if (!client->last_call) {
+        obstacle = "call a reliable Server RPC just before";
+    } else if (actor && !names(client->last_call, actor)) {
+        obstacle = "the actor is neither the last RPC's nor among its arguments";
+    } else if (!client->receiver.connection.is_open) {
+        obstacle = "the connection has ended";
+    }
+    if (obstacle)
+        onr_refuse(world, ONREP_ERROR_STATE, "%s: class \"%s\": %s", function, type->desc->name,
+                   obstacle);
+    return !obstacle;
 }
 
 void *onrep_predict(onrep_world *world, onrep_actor handle) {
     onr_actor *actor = onr_need_actor(world, handle, __func__);
-    if (!actor) return NULL;
-    const char *name = actor->type->desc->name;
-    if (!actor->mirror) {
-        /* Not logged: code that runs on every machine does this on purpose. */
-        onr_fail(&world->error, ONREP_ERROR_ROLE,
-                 "%s: class \"%s\": the Authority has nothing to predict", __func__, name);
-        return NULL;
-    }
-    onr_receiver *receiver = &world->client->receiver;
-    const char *obstacle = find_obstacle(world->client, actor);
-    if (obstacle) {
-        onr_refuse(world, ONREP_ERROR_STATE, "%s: class \"%s\": %s", __func__, name, obstacle);
-        return NULL;
-    }
+    if (!actor || !may_predict(world, actor->type, actor, __func__)) return NULL;
     uint64_t number = actor->mirror->prediction;
-    if (number <= world->client->earlier_predictions) {
-        onr_put_handle(onr_begin_message(&world->work, ONR_RECEIPT), handle);
-        if (!onr_try_message(&world->work, &receiver->connection, ONR_PROMPT)) {
-            onr_refuse_memory(world, __func__);
-            return NULL;
-        }
-        number = ++receiver->predictions;
-    }
+    if (number <= world->client->earlier_predictions)
+        number = ask_for_receipt(world, actor, __func__);
+    if (!number) return NULL;
     onr_mirror_open(&world->registry, actor, number);
     onr_gather(actor);
     return actor->state;
+}
+
+onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
+                                const onrep_spawn_desc *desc) {
+    const onr_class *type = onr_need_class(world, class_id, __func__);
+    if (!type) return 0;
+    if (!(type->desc->flags & ONREP_PREDICTED_SPAWN)) {
+        onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\" lacks ONREP_PREDICTED_SPAWN",
+                   __func__, type->desc->name);
+        return 0;
+    }
+    if (!may_predict(world, type, NULL, __func__)) return 0;
+    onr_client *client = world->client;
+    onr_receiver *receiver = &client->receiver;
+    onrep_spawn_desc own;
+    if (ONR_READ_DESC(onrep_spawn_desc, &own, desc, &world->error) != ONREP_OK) {
+        onr_refused(world);
+        return 0;
+    }
+    if (!ONR_QUEUE_RESERVE(&world->heap, &receiver->stand_ins, receiver->stand_ins.count + 1)) {
+        onr_refuse_memory(world, __func__);
+        return 0;
+    }
+    own.flags |= ONREP_SPAWN_LOCAL;
+    uint64_t number = ask_for_receipt(world, client->last_call->actors[0], __func__);
+    onrep_actor actor = number ? onrep_spawn(world, class_id, &own) : 0;
+    if (!actor) return 0;
+    ONR_QUEUE_AT(&receiver->stand_ins, receiver->stand_ins.count++) =
+        (onr_stand_in){actor, client->reliable_calls, number};
+    return actor;
 }

@@ -145,6 +145,7 @@ static onrep_result send_to_server(onrep_world *world, onr_call *call) {
     onr_count_call(&world->work, connection, call);
     call->holders++;
     client->last_call = call;
+    client->reliable_calls++;
     client->earlier_predictions = client->receiver.predictions;
     return ONREP_OK;
 }
@@ -281,6 +282,11 @@ onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc
 onrep_result onrep_refuse_call(onrep_world *world, const char *text) {
     if (!world) return ONREP_ERROR_ARGUMENT;
     onr_events *events = &world->registry.events;
+    const onr_stepper *stepper = &world->motion.stepper;
+    if (stepper->event.type == ONREP_EVENT_WRITE && !stepper->is_refused) {
+        onr_refuse_write(world, text ? text : "the game refused it");
+        return ONREP_OK;
+    }
     if (events->event.type != ONREP_EVENT_RPC || events->is_refused) {
         return onr_refuse(world, ONREP_ERROR_STATE,
                           "%s: the last event is no RPC, or has been refused already", __func__);

@@ -57,6 +57,7 @@ static onrep_result read_times(onrep_world_desc *s, onrep_error *error) {
         {"connect_timeout", &s->connect_timeout, 5},
         {"admission_timeout", &s->admission_timeout, 30},
         {"unix_time", &s->unix_time, 0},
+        {"max_rewind", &s->max_rewind, 0.5},
     };
     for (uint32_t i = 0; i < ONREP_COUNT(times); i++) {
         if (*times[i].value == 0) *times[i].value = times[i].usual;
@@ -72,6 +73,7 @@ static const char *find_conflict(const onrep_world_desc *s) {
     bool is_client = s->mode == ONREP_MODE_CLIENT;
     if (!s->schema) return "schema is NULL";
     if (s->flags & ~(uint32_t)WORLD_FLAGS) return "flags has a bit that this version does not know";
+    if (s->max_rewind > 0.9) return "max_rewind is above 0.9 seconds, all that the history holds";
     if (s->reserved_ptr) return "reserved_ptr must be NULL";
     if (s->password && strlen(s->password) > ONREP_MAX_TEXT_BYTES)
         return "password is longer than 255 bytes";

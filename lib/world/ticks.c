@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "actors/lifetime.h"
+#include "motion/steps.h"
 #include "world/client.h"
 #include "world/server.h"
 
@@ -20,6 +21,10 @@ double onrep_time(const onrep_world *world) {
     return world->ticker.time_origin + onr_seconds_of(world->work.now);
 }
 
+static onr_time most_lateness(const onrep_world *world) {
+    return ONR_MAX(MAX_CATCH_UP, 2 * ONR_SECOND / world->work.tick_rate);
+}
+
 double onrep_next_tick_time(const onrep_world *world) {
     return world ? world->ticker.time_origin + onr_seconds_of(next_tick_time(world)) : 0;
 }
@@ -29,6 +34,13 @@ void onr_set_tick_rate(onrep_world *world, uint32_t tick_rate) {
     world->work.tick_rate = world->settings.tick_rate = tick_rate;
     world->ticker.start = world->work.now;
     world->ticker.count = 1;
+}
+
+/* Ticks that a stall will skip are not counted, so that the moment does not have to come back. */
+static void tell_motion(onrep_world *world) {
+    onr_time lateness = ONR_MIN(world->work.now - next_tick_time(world), most_lateness(world));
+    onr_motion_set_time(&world->motion, (double)(onrep_tick(world) + 1) +
+                                            onr_seconds_of(lateness) * world->work.tick_rate);
 }
 
 onrep_result onrep_set_time(onrep_world *world, double seconds) {
@@ -44,14 +56,17 @@ onrep_result onrep_set_time(onrep_world *world, double seconds) {
     if (!ticker->has_time) ticker->time_origin = seconds;
     ticker->has_time = true;
     world->work.now = onr_time_of(uptime);
+    tell_motion(world);
     if (world->endpoint) onr_endpoint_set_time(world->endpoint, world->work.now);
     if (world->server) onr_expire_sessions(world);
     return ONREP_OK;
 }
 
 void onr_end_tick(onrep_world *world) {
+    onr_run_steps(world);
     onr_collect_changes(&world->registry);
     if (world->server) onr_end_server_tick(world);
+    onr_motion_end_tick(&world->motion);
     onr_clear_changes(&world->registry);
     if (world->server) onr_sync_host(world);
     world->ticker.is_within_tick = false;
@@ -64,10 +79,11 @@ int32_t onrep_next_tick(onrep_world *world) {
     if (ticker->is_within_tick) onr_end_tick(world);
     onr_time lateness = world->work.now - next_tick_time(world);
     if (!ticker->has_time || lateness < -EARLY_MARGIN) return 0;
-    onr_time most = ONR_MAX(MAX_CATCH_UP, 2 * ONR_SECOND / world->work.tick_rate);
-    if (lateness > most) ticker->start += lateness - most;
+    if (lateness > most_lateness(world)) ticker->start += lateness - most_lateness(world);
+    ticker->start += onr_time_of(onr_motion_drag(&world->motion) / world->work.tick_rate);
     ticker->count++;
     ticker->is_within_tick = true;
+    onr_begin_steps(&world->motion);
     return 1;
 }
 

@@ -17,6 +17,7 @@ static void free_world(onrep_world *world) {
     onr_registry_close(&world->registry);
     if (world->server) onr_close_server(world);
     onr_free_profile(world, world->profile);
+    onr_motion_close(&world->motion);
     onr_workspace_close(&world->work);
     sodium_memzero(world->key, sizeof world->key);
     sodium_memzero(world->password, sizeof world->password);
@@ -50,8 +51,14 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
                                   .registry = &world->registry,
                                   .tick_rate = settings->tick_rate,
                                   .max_queued_bytes = settings->max_queued_bytes};
-    return onr_workspace_open(&world->work) && onr_registry_open(&world->registry) &&
-           (is_server ? onr_open_server(world, settings) : onr_open_client(world, settings));
+    if (!onr_workspace_open(&world->work) || !onr_registry_open(&world->registry) ||
+        !(is_server ? onr_open_server(world, settings) : onr_open_client(world, settings))) {
+        return false;
+    }
+    world->motion = (onr_motion){.work = &world->work,
+                                 .sender = is_server ? &world->server->sender : NULL,
+                                 .receiver = is_server ? NULL : &world->client->receiver};
+    return onr_motion_open(&world->motion);
 }
 
 onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_error *error) {

@@ -3,6 +3,7 @@
 #define ONR_WORLD_WORLD_H
 
 #include "link/ticket.h"
+#include "motion/motion.h"
 #include "onrep/onrep.h"
 #include "replicate/receiver.h"
 #include "replicate/sender.h"
@@ -13,6 +14,7 @@ typedef struct onr_inlet {
     onr_connection *connection;
     struct onr_session *session; /* NULL on a client */
     struct onr_gate *gates;      /* by the schema's gate number, once one is needed */
+    uint64_t reliable_calls;     /* that have run or been dropped */
     bool is_broken;              /* a reliable call was lost, so no later one may run */
     double busy_until; /* when its calls so far would end, at the rate that it is allowed */
 } onr_inlet;
@@ -45,6 +47,7 @@ typedef struct onr_client {
     uint64_t joined_level;
     onr_task joined_task;
     onr_farewell farewell;
+    uint64_t reliable_calls;
     onr_call *last_call;          /* the one that a prediction would belong to */
     uint64_t earlier_predictions; /* those of calls before it */
     uint8_t *ticket;
@@ -69,6 +72,7 @@ struct onrep_world {
     onr_server *server; /* one of these two */
     onr_client *client;
     onr_endpoint *endpoint;
+    onr_motion motion;
     onrep_world_desc settings;
     onrep_error error;
     onrep_peer_stats peer_stats;
@@ -117,6 +121,10 @@ onr_remote *onr_need_remote(onrep_world *world, onrep_peer handle, const char *f
 
 /* Runs one of the game's callbacks. */
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event);
+
+/* Runs the steps that the game has left in this tick. */
+void onr_run_steps(onrep_world *world);
+void onr_refuse_write(onrep_world *world, const char *why);
 
 /* Ends the tick that writes belong to. */
 void onr_end_tick(onrep_world *world);

@@ -76,7 +76,7 @@ static void options_that_do_not_apply_are_named(void **state) {
     REFUSE("names no member", PAIRS, COUNTED, .key = "di");
     REFUSE("one integer", PAIRS, COUNTED, .key = "value");
     REFUSE("condition 7", .type = ONREP_I8, .condition = 7);
-    REFUSE("unknown flags 0x10", .type = ONREP_I8, .flags = 17);
+    REFUSE("unknown flags 0x10000", .type = ONREP_I8, .flags = 0x10001);
     REFUSE("reserved", .type = ONREP_I8, .reserved = 1);
     REFUSE("needs one ONREP_VEC2", .type = ONREP_F32, .flags = ONREP_POSITION);
     REFUSE("ONREP_STREAMED", .type = ONREP_VEC2, .flags = ONREP_POSITION | ONREP_STREAMED);
@@ -135,7 +135,7 @@ static void wrong_names_are_refused(void **state) {
 
 static void wrong_classes_and_rpcs_are_named(void **state) {
     (void)state;
-    REFUSE_CLASS("unknown flags 0x8", .flags = 8);
+    REFUSE_CLASS("unknown flags 0x8000", .flags = 0x8000);
     REFUSE_CLASS("priority -1", .priority = -1);
     REFUSE_CLASS("update_rate", .update_rate = INFINITY);
     REFUSE_CLASS("relevancy 4", .relevancy = 4);
@@ -152,7 +152,7 @@ static void wrong_classes_and_rpcs_are_named(void **state) {
     refuse_fields(pair_fields, 256, NULL, "limit of 255");
     REFUSE_RPC("kind 0", 0);
     REFUSE_RPC("reserved", ONREP_RPC_SERVER, .reserved = 1);
-    REFUSE_RPC("unknown flags", ONREP_RPC_SERVER, .flags = 8);
+    REFUSE_RPC("unknown flags", ONREP_RPC_SERVER, .flags = 0x8000);
     REFUSE_RPC("needs ONREP_UNRELIABLE", ONREP_RPC_SERVER, .flags = ONREP_UNORDERED);
     REFUSE_RPC("Multicast", ONREP_RPC_CLIENT, .flags = ONREP_SKIP_OWNER);
     REFUSE_RPC("Server RPC", ONREP_RPC_CLIENT, .max_per_second = 1);

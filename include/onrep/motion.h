@@ -1,0 +1,74 @@
+/// @file
+/// Smooth and instant motion: the clock, views, input, prediction and lag compensation.
+///
+/// A game declares what it wants in its schema: ONREP_INTERPOLATE, ONREP_PREDICTED,
+/// ONREP_OWNER_WRITTEN, and a class's `input`. One that declares none of it pays nothing.
+#ifndef ONREP_MOTION_H
+#define ONREP_MOTION_H
+
+#include "actor.h"
+#include "event.h"
+
+ONREP_BEGIN
+
+/// A world's totals since it was created.
+typedef struct onrep_motion_stats {
+    uint32_t size;            ///< The bytes that this version of the library fills in.
+    uint32_t reserved;        ///< Zero.
+    uint64_t predicted_steps; ///< On a client: steps run ahead of the server, replays apart.
+    uint64_t corrections;     ///< On a client: the times that the server's state differed.
+    uint64_t replayed_steps;  ///< On a client: steps run again after those.
+    uint64_t inputs_applied;  ///< On a server: clients' inputs that came in time.
+    uint64_t inputs_missed;   ///< On a server: steps for which a client's input did not.
+    double input_wait;        ///< On a server: the seconds that applied inputs waited, in sum.
+} onrep_motion_stats;
+
+/// Returns the server's time in seconds, at which tick N begins at N times the tick's length. On a
+/// client it is an estimate, which never runs backwards. If the schema declares no motion, the
+/// first call starts the estimating, which then takes a round trip to become close.
+ONREP_API double onrep_server_time(onrep_world *world);
+
+/// Returns the tick that the server is in by that time.
+ONREP_API uint64_t onrep_server_tick(onrep_world *world);
+
+/// Returns the server time that views of other players' actors show now. It never runs backwards. A
+/// class with a lower update rate is shown earlier by the extra wait between its updates.
+ONREP_API double onrep_view_time(onrep_world *world);
+
+/// Returns a copy of the actor's state to draw in this frame, or NULL. Its ONREP_INTERPOLATE fields
+/// glide, and the rest are the latest. It works alike in every mode and role, and lasts until the
+/// next poll, tick, or view of the same actor.
+ONREP_API const void *onrep_view(onrep_world *world, onrep_actor actor);
+
+/// Says that the actor jumps in this tick, so that no view glides across. Authority only.
+ONREP_API onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
+
+/// Gives the input struct for the actor's next step: its owner does, or the Authority if no client
+/// owns it. Call it once in each tick, before the steps. A tick without one has an input of zeros.
+ONREP_API onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, const void *input);
+
+/// Runs this tick's steps, each through its class's `on_step` or else the world's `on_event`. Call
+/// it within a tick, where the game wants its actors to move; otherwise the tick's end does.
+ONREP_API onrep_result onrep_run_steps(onrep_world *world);
+
+/// The same for a game that polls: returns this tick's next ONREP_EVENT_STEP or ONREP_EVENT_WRITE,
+/// or NULL when none is left. The game does the step's work before it asks for the next.
+ONREP_API const onrep_event *onrep_next_step(onrep_world *world);
+
+/// Spawns a local stand-in for an actor that the reliable Server RPC just called is expected to
+/// spawn. If its handler spawns one of this class, which has ONREP_PREDICTED_SPAWN, that replaces
+/// the stand-in; if not, the stand-in is destroyed. Returns null when onrep_predict would fail.
+ONREP_API onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
+                                          const onrep_spawn_desc *desc);
+
+/// Returns a copy of the actor's state with its ONREP_INTERPOLATE fields where `peer` saw them when
+/// it acted: at the input being stepped, or the ONREP_TIMED RPC being handled, or else the last of
+/// either. It lasts until the next rewind. Server only. Beyond onrep_world_desc::max_rewind it
+/// returns NULL, with ONREP_ERROR_LIMIT.
+ONREP_API const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);
+
+/// Returns the world's totals. They belong to the library, and last until the next such call.
+ONREP_API const onrep_motion_stats *onrep_get_motion_stats(onrep_world *world);
+
+ONREP_END
+#endif

@@ -1,0 +1,100 @@
+/* A Kalman filter over offset and drift. It takes drift to be small, so that it averages jitter
+ * away for many seconds, and opens up again when its errors stop looking like noise. */
+#include "motion/clock.h"
+
+#include <math.h>
+
+#define USUAL_DRIFT 1e-4
+#define DRIFT_WANDER 2e-6 /* in each root of a second */
+#define SURPRISING_DRIFT 1e-3
+#define LEAST_NOISE 1e-3
+#define FIRST_NOISE 1e-2
+#define BIAS_GAIN (1.0 / 16)
+#define BIAS_LIMIT 0.8 /* in deviations of one sample: 4.5 of the bias's own */
+
+/* The shown time closes in on the estimate over this long, within these rates. */
+#define SLEW_SECONDS 0.25
+#define SLEW_LIMIT 0.5
+#define JUMP_SECONDS 0.25
+
+static void restart(onr_clock *clock, double offset, double round_trip) {
+    clock->samples = 1;
+    clock->offset = offset;
+    clock->drift = clock->covariance = clock->bias = 0;
+    clock->offset_variance = clock->noise = FIRST_NOISE * FIRST_NOISE;
+    clock->drift_variance = USUAL_DRIFT * USUAL_DRIFT;
+    clock->round_trip = round_trip;
+    clock->round_trip_deviation = FIRST_NOISE;
+}
+
+static void predict(onr_clock *clock, double elapsed) {
+    clock->offset += clock->drift * elapsed;
+    clock->offset_variance += elapsed * (2 * clock->covariance + elapsed * clock->drift_variance);
+    clock->covariance += elapsed * clock->drift_variance;
+    clock->drift_variance += DRIFT_WANDER * DRIFT_WANDER * elapsed;
+}
+
+/* A round trip that met a queue or a stall did so in one direction, and says little of the offset.
+ */
+static bool is_delayed(onr_clock *clock, double round_trip) {
+    double excess = round_trip - clock->round_trip;
+    double limit = 3 * clock->round_trip_deviation + LEAST_NOISE;
+    double counted = fmin(excess, 2 * limit);
+    clock->round_trip += counted / 16;
+    clock->round_trip_deviation += (fabs(counted) - clock->round_trip_deviation) / 16;
+    return excess > limit;
+}
+
+static void notice_change(onr_clock *clock, double error) {
+    clock->bias += (error - clock->bias) * BIAS_GAIN;
+    if (fabs(clock->bias) < BIAS_LIMIT * sqrt(clock->noise)) return;
+    clock->offset_variance += 4 * clock->bias * clock->bias;
+    clock->drift_variance += SURPRISING_DRIFT * SURPRISING_DRIFT;
+    clock->bias = 0;
+}
+
+static void correct(onr_clock *clock, double error) {
+    double total = clock->offset_variance + clock->noise;
+    double offset_gain = clock->offset_variance / total;
+    double drift_gain = clock->covariance / total;
+    clock->offset += offset_gain * error;
+    clock->drift += drift_gain * error;
+    clock->drift_variance -= drift_gain * clock->covariance;
+    clock->covariance *= 1 - offset_gain;
+    clock->offset_variance *= 1 - offset_gain;
+    clock->samples = ONR_MIN(clock->samples + 1, 64);
+    clock->noise += (error * error - clock->noise) / clock->samples;
+    clock->noise = fmax(clock->noise, LEAST_NOISE * LEAST_NOISE);
+}
+
+void onr_clock_sample(onr_clock *clock, double sent, double server_time, double now) {
+    double round_trip = now - sent;
+    double offset = server_time - (sent + now) / 2;
+    predict(clock, now - clock->sampled_at);
+    clock->sampled_at = now;
+    double error = offset - clock->offset;
+    /* No split of the round trip explains it: the server's time has jumped, as after a stall. */
+    if (clock->samples == 0 ||
+        fabs(error) > round_trip / 2 + 4 * sqrt(clock->noise) + FIRST_NOISE) {
+        restart(clock, offset, round_trip);
+    } else if (!is_delayed(clock, round_trip)) {
+        notice_change(clock, error);
+        correct(clock, error);
+    }
+}
+
+double onr_clock_read(onr_clock *clock, double now, double floor) {
+    double elapsed = now - clock->shown_at;
+    clock->shown_at = now;
+    if (clock->samples == 0) {
+        clock->shown = fmax(clock->shown, floor);
+        return clock->shown;
+    }
+    double wanted = now + clock->offset + clock->drift * (now - clock->sampled_at);
+    double error = wanted - (clock->shown + elapsed);
+    double step = error * fmin(elapsed / SLEW_SECONDS, 1);
+    bool may_jump = error > JUMP_SECONDS || (error > 0 && clock->samples == 1);
+    double limit = elapsed * (error < -JUMP_SECONDS ? 1 : SLEW_LIMIT);
+    clock->shown += elapsed + (may_jump ? error : fmax(-limit, fmin(limit, step)));
+    return clock->shown;
+}

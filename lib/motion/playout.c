@@ -1,0 +1,49 @@
+/* Follows the mean and the deviation of lateness, and changes pace too gently to be seen. */
+#include "motion/playout.h"
+
+#include <math.h>
+
+enum { MEMORY_SAMPLES = 48, OUTLIERS_TO_RESTART = 8 };
+
+#define FIRST_DEVIATION 0.01
+#define DEVIATIONS 2.0
+#define OUTLIER_SECONDS 0.25
+#define SETTLE_SECONDS 1.0
+#define GENTLE_PACE 0.02
+#define GENTLE_SECONDS 0.06 /* an error beyond this is worth a pace that shows */
+#define HURRIED_PACE 0.25
+#define JUMP_SECONDS 0.5
+
+void onr_playout_sample(onr_playout *playout, double stamp, double now) {
+    double error = now - stamp - playout->lateness;
+    bool is_outlier = fabs(error) > OUTLIER_SECONDS + 4 * playout->deviation;
+    playout->outliers = is_outlier ? playout->outliers + 1 : 0;
+    if (playout->samples == 0 || playout->outliers >= OUTLIERS_TO_RESTART) {
+        playout->samples = 1;
+        playout->outliers = 0;
+        playout->lateness = now - stamp;
+        playout->deviation = FIRST_DEVIATION;
+    } else if (!is_outlier) {
+        playout->samples = ONR_MIN(playout->samples + 1, MEMORY_SAMPLES);
+        playout->lateness += error / playout->samples;
+        playout->deviation += (fabs(error) - playout->deviation) / playout->samples;
+    }
+}
+
+double onr_playout_read(onr_playout *playout, double now, double wait) {
+    if (playout->samples == 0) return playout->shown;
+    double wanted = now - playout->lateness - DEVIATIONS * playout->deviation - wait;
+    double elapsed = now - playout->shown_at;
+    double error = wanted - (playout->shown + elapsed);
+    if (!playout->is_showing || error > JUMP_SECONDS) {
+        playout->shown = wanted;
+    } else {
+        double limit = fabs(error) < GENTLE_SECONDS ? GENTLE_PACE : HURRIED_PACE;
+        double pace =
+            error < -JUMP_SECONDS ? -1 : fmax(-limit, fmin(limit, error / SETTLE_SECONDS));
+        playout->shown += elapsed + pace * fmin(elapsed, pace < 0 ? elapsed : SETTLE_SECONDS);
+    }
+    playout->shown_at = now;
+    playout->is_showing = true;
+    return playout->shown;
+}

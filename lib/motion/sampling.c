@@ -1,0 +1,66 @@
+/* A server follows an actor's last change with one more record of the same values. So two equal
+ * frames tell a client that the actor rests, and a gap after a change that frames were lost or held
+ * back. */
+#include "motion/sampling.h"
+
+#include <math.h>
+#include <string.h>
+
+static const uint32_t *frame_at_or_oldest(const onr_history *history, uint64_t tick) {
+    return onr_history_frame(history,
+                             ONR_MIN(onr_history_find(history, tick), history->count - 1U));
+}
+
+onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jumps, double moment,
+                               double period, uint64_t last_tick) {
+    moment = fmax(0, fmin(moment, (double)last_tick));
+    double beat = floor(moment / period);
+    if (ceil(beat * period) > moment) beat--;
+    uint64_t from = (uint64_t)ceil(beat * period);
+    uint64_t to = ONR_MIN((uint64_t)ceil((beat + 1) * period), last_tick);
+    bool glides = to > from && !onr_has_jump(jumps, from, to);
+    return (onr_sample){frame_at_or_oldest(history, from), frame_at_or_oldest(history, to),
+                        glides ? (moment - (double)from) / (double)(to - from) : 0};
+}
+
+static bool was_moving(const onr_history *history, uint32_t back) {
+    return back + 1 < history->count &&
+           memcmp(onr_history_frame(history, back), onr_history_frame(history, back + 1),
+                  (history->stride - 1) * sizeof(uint32_t)) != 0;
+}
+
+static onr_sample extrapolate(const onr_history *history, const onr_jumps *jumps, double moment,
+                              double reach) {
+    const uint32_t *newest = onr_history_frame(history, 0);
+    if (!was_moving(history, 0)) return (onr_sample){newest, newest, 0};
+    uint64_t before = onr_history_tick(history, 1);
+    if (onr_has_jump(jumps, before, history->newest_tick)) return (onr_sample){newest, newest, 0};
+    double ahead = fmin(moment - (double)history->newest_tick, reach);
+    return (onr_sample){onr_history_frame(history, 1), newest,
+                        1 + ahead / (double)(history->newest_tick - before)};
+}
+
+onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
+                               double period, double reach) {
+    uint32_t back = onr_history_find(history, (uint64_t)fmax(moment, 0));
+    if (back == 0) return extrapolate(history, jumps, moment, reach);
+    const uint32_t *to = onr_history_frame(history, back - 1);
+    if (back == history->count) return (onr_sample){to, to, 0};
+    uint64_t start = onr_history_tick(history, back);
+    uint64_t end = onr_history_tick(history, back - 1);
+    double span = (double)(end - start);
+    if (!was_moving(history, back)) span = fmin(span, ceil(period));
+    double share = onr_has_jump(jumps, start, end) ? 0 : 1 - ((double)end - moment) / span;
+    return (onr_sample){onr_history_frame(history, back), to, fmax(share, 0)};
+}
+
+/* The least of three gaps, so that loss alone seldom counts. */
+double onr_recent_interval(const onr_history *history) {
+    uint64_t least = UINT64_MAX;
+    for (uint32_t back = 0; back < 3; back++) {
+        if (!was_moving(history, back)) return 0;
+        uint64_t gap = onr_history_tick(history, back) - onr_history_tick(history, back + 1);
+        least = ONR_MIN(least, gap);
+    }
+    return (double)least;
+}

@@ -1,0 +1,25 @@
+/* Finds, in an actor's history, the two frames between which a moment lies. */
+#ifndef ONR_MOTION_SAMPLING_H
+#define ONR_MOTION_SAMPLING_H
+
+#include "actors/registry.h"
+#include "replicate/history.h"
+
+typedef struct onr_sample {
+    const uint32_t *from, *to;
+    double share; /* of the way between them; above 1 it extrapolates */
+} onr_sample;
+
+/* For an Authority's history, which knows every tick. `period` is the ticks between those that
+ * count, and `last_tick` the newest that it has committed. */
+onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jumps, double moment,
+                               double period, uint64_t last_tick);
+
+/* For a client's, which has gaps. It extrapolates by at most `reach` ticks. */
+onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
+                               double period, double reach);
+
+/* The ticks between a moving actor's recent frames, or 0 if that cannot be told. */
+double onr_recent_interval(const onr_history *history);
+
+#endif

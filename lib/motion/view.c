@@ -1,0 +1,250 @@
+/* Each smooth field is drawn from one source: a history, the owner's predictions, or the state as
+ * it is. When a source jumps, or gives way to another, the difference fades out. */
+#include "motion/view.h"
+
+#include <math.h>
+
+#include "actors/binding.h"
+#include "motion/blend.h"
+#include "motion/inputs.h"
+#include "motion/sampling.h"
+
+enum { STRUCT_ALIGNMENT = 16 };
+
+#define MAX_EXTRAPOLATION_SECONDS 0.1
+#define FADE_SECONDS 0.1 /* in which an error shrinks by a factor of e */
+#define FADES_TO_FORGET 10
+#define MAX_EXTRA_DELAY_SECONDS 0.5
+#define EXTRA_DELAY_PACE 0.05
+
+typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY } source;
+
+typedef struct onr_look {
+    size_t bytes;
+    source source;
+    onr_time viewed_at;
+    double extra_delay;  /* in ticks, for an actor that a short budget updates seldom */
+    onr_history history; /* its `frames` are NULL unless the actor does not replicate */
+    bool has_error, is_correcting;
+    onr_time error_time;
+    void *view;
+    void *error_from, *error_to; /* the error is the way from one to the other */
+    void *first_frame;
+} onr_look;
+
+static bool is_smooth(const onr_field *field) {
+    return field->desc->flags & ONREP_INTERPOLATE;
+}
+
+void onr_close_look(onr_heap *heap, onr_actor *actor) {
+    onr_look *look = actor->track->look;
+    if (!look) return;
+    onr_history_close(heap, &look->history);
+    onr_free(heap, look, look->bytes);
+}
+
+static size_t aligned(size_t size) {
+    return (size + STRUCT_ALIGNMENT - 1) / STRUCT_ALIGNMENT * STRUCT_ALIGNMENT;
+}
+
+static onr_look *look_of(onr_motion *motion, onr_actor *actor) {
+    onr_track *track = onr_track_of(motion, actor);
+    if (!track || track->look) return track ? track->look : NULL;
+    const onr_layout *layout = &actor->type->state;
+    size_t size = aligned(layout->struct_size);
+    size_t bytes = aligned(sizeof(onr_look)) + 3 * size + onr_frame_bytes(layout->lane_count);
+    onr_look *look = track->look = onr_alloc_zeroed(motion->work->heap, bytes);
+    if (!look) return NULL;
+    uint8_t *tail = (uint8_t *)look + aligned(sizeof(onr_look));
+    *look = (onr_look){.bytes = bytes,
+                       .view = tail,
+                       .error_from = tail + size,
+                       .error_to = tail + 2 * size,
+                       .first_frame = tail + 3 * size};
+    return look;
+}
+
+static void draw_field(onr_motion *motion, const onr_field *field, onr_sample at, void *view) {
+    onr_restore(field, at.from + field->first, field->lane_count, view);
+    if (at.share == 0) return;
+    onr_restore(field, at.to + field->first, field->lane_count, motion->scratch[0]);
+    onr_blend(field, view, view, motion->scratch[0], at.share);
+}
+
+/* Draws the smooth fields that have none of the `skipped` flags. */
+static void draw_fields(onr_motion *motion, const onr_layout *layout, onr_sample at,
+                        uint32_t skipped, void *view) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (is_smooth(field) && !(field->desc->flags & skipped))
+            draw_field(motion, field, at, view);
+    }
+}
+
+static void blend_fields(const onr_layout *layout, void *data, const void *from, const void *to,
+                         double share) {
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (is_smooth(&layout->fields[i])) onr_blend(&layout->fields[i], data, from, to, share);
+    }
+}
+
+/* ---- The Authority ---- */
+
+static void record_look(onr_motion *motion, onr_actor *actor, onr_look *look, uint64_t tick) {
+    const onr_class *type = actor->type;
+    bool is_first = !look->history.frames;
+    if (is_first)
+        onr_history_open(&look->history, look->first_frame, type->default_lanes,
+                         type->state.lane_count);
+    uint32_t *lanes = memcpy(motion->work->lanes, onr_history_frame(&look->history, 0),
+                             type->state.lane_count * sizeof(uint32_t));
+    onr_gather(actor);
+    onr_capture_inline(&type->state, actor->state, lanes);
+    if (is_first) {
+        onr_history_restart(&look->history, tick, lanes);
+    } else {
+        onr_history_add(motion->work->heap, &look->history, tick, lanes, 3);
+    }
+}
+
+void onr_record_local_looks(onr_motion *motion) {
+    const onr_registry *registry = motion->work->registry;
+    for (uint32_t i = 0; i < registry->changed.count; i++) {
+        onr_actor *actor = registry->changed.items[i];
+        if (!onr_replicates(actor) && actor->track && actor->track->look)
+            record_look(motion, actor, actor->track->look, registry->tick);
+    }
+}
+
+static void draw_authority(onr_motion *motion, onr_actor *actor, onr_look *look) {
+    uint64_t last_tick = motion->work->registry->tick - 1;
+    if (actor->spawn_tick > last_tick) return;
+    if (!onr_replicates(actor) && !look->history.frames)
+        record_look(motion, actor, look, last_tick);
+    const onr_history *history =
+        onr_replicates(actor) ? &((onr_replica *)actor)->history : &look->history;
+    onr_sample at =
+        onr_sample_complete(history, &actor->jumps, motion->own_moment - 1, 1, last_tick);
+    draw_fields(motion, &actor->type->state, at,
+                look->source == OWN_AUTHORITY ? ONREP_OWNER_WRITTEN : 0, look->view);
+}
+
+const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote) {
+    const onr_layout *layout = &actor->type->state;
+    double period = is_remote ? onr_period_of(motion, actor->type) : 1;
+    uint64_t last_tick = motion->sender->tick;
+    memcpy(motion->rewound, actor->state, layout->struct_size);
+    if (actor->spawn_tick > last_tick) return motion->rewound;
+    onr_sample at = onr_sample_complete(&((onr_replica *)actor)->history, &actor->jumps,
+                                        moment - (ceil(period) - 1), period, last_tick);
+    draw_fields(motion, layout, at, 0, motion->rewound);
+    return motion->rewound;
+}
+
+/* ---- A client ---- */
+
+static double follow_interval(const onr_motion *motion, onr_look *look, const onr_history *history,
+                              double period) {
+    double rate = motion->work->tick_rate;
+    double interval = onr_recent_interval(history);
+    if (interval > 0) {
+        double wanted = fmin(fmax(interval - ceil(period), 0), MAX_EXTRA_DELAY_SECONDS * rate);
+        double limit = onr_seconds_of(motion->work->now - look->viewed_at) * rate *
+                       (wanted > look->extra_delay + 1 ? 10 * EXTRA_DELAY_PACE : EXTRA_DELAY_PACE);
+        look->extra_delay += fmax(-limit, fmin(limit, wanted - look->extra_delay));
+    }
+    return ceil(period) - 1 + look->extra_delay;
+}
+
+static void draw_received(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+    const onr_layout *layout = &actor->type->state;
+    if (!arrival) return;
+    double period = onr_period_of(motion, actor->type);
+    double moment = motion->view_moment - follow_interval(motion, look, &arrival->history, period);
+    bool has_future = !arrival->is_away && motion->receiver->connection.is_open;
+    double reach = has_future ? MAX_EXTRAPOLATION_SECONDS * motion->work->tick_rate : 0;
+    onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (is_smooth(field) && onr_shows_server_value(actor, field))
+            draw_field(motion, field, at, look->view);
+    }
+}
+
+/* Between the last two steps, as a host draws its own. */
+static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+    const onr_inputs *inputs = actor->track->inputs;
+    const onr_layout *layout = &actor->type->state;
+    if (!inputs || inputs->epoch != actor->epoch || !inputs->newest) return;
+    onr_sample at = {onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest - 1)),
+                     onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest)),
+                     fmax(0, fmin(motion->own_moment - (double)inputs->newest, 1))};
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED)
+            draw_field(motion, field, at, look->view);
+    }
+}
+
+/* ---- Errors ---- */
+
+static void add_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
+                      void *data) {
+    double fades = onr_seconds_of(motion->work->now - look->error_time) / FADE_SECONDS;
+    if (fades > FADES_TO_FORGET) look->has_error = false;
+    if (look->has_error) blend_fields(layout, data, look->error_from, look->error_to, exp(-fades));
+}
+
+static void start_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
+                        const void *actual) {
+    memcpy(look->error_from, actual, layout->struct_size);
+    look->error_time = motion->work->now;
+    look->has_error = true;
+}
+
+void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped) {
+    onr_look *look = actor->track->look;
+    const onr_layout *layout = &actor->type->state;
+    if (!look) return;
+    onr_gather(actor);
+    add_error(motion, layout, look, memcpy(motion->scratch[1], actor->state, layout->struct_size));
+    memcpy(look->error_to, motion->scratch[1], layout->struct_size);
+    look->has_error = false;
+    look->is_correcting = !has_jumped;
+}
+
+void onr_end_correction(onr_motion *motion, onr_actor *actor) {
+    onr_look *look = actor->track->look;
+    if (!look || !look->is_correcting) return;
+    look->is_correcting = false;
+    onr_gather(actor);
+    start_error(motion, &actor->type->state, look, actor->state);
+}
+
+static source source_of(const onr_motion *motion, const onr_actor *actor) {
+    if (actor->mirror) return onr_is_autonomous(actor) ? OWNED : REMOTE;
+    return onr_is_local_peer(motion->work->registry, actor->owner) ? OWN_AUTHORITY : AUTHORITY;
+}
+
+const void *onr_view(onr_motion *motion, onr_actor *actor) {
+    const onr_layout *layout = &actor->type->state;
+    onr_gather(actor);
+    if (!(actor->type->motion & ONREP_INTERPOLATE)) return actor->state;
+    onr_look *look = look_of(motion, actor);
+    if (!look) return NULL;
+    /* A view that has not been drawn lately has nothing to fade from. */
+    bool is_fresh = onr_seconds_of(motion->work->now - look->viewed_at) < 2 * FADE_SECONDS;
+    bool has_new_source = look->source && look->source != source_of(motion, actor) && is_fresh;
+    if (has_new_source) memcpy(look->error_to, look->view, layout->struct_size);
+    if (!look->source) look->viewed_at = motion->work->now;
+    look->source = source_of(motion, actor);
+    memcpy(look->view, actor->state, layout->struct_size);
+    if (actor->mirror) draw_received(motion, actor, look);
+    if (look->source == OWNED) draw_predicted(motion, actor, look);
+    if (!actor->mirror) draw_authority(motion, actor, look);
+    if (has_new_source) start_error(motion, layout, look, look->view);
+    add_error(motion, layout, look, look->view);
+    look->viewed_at = motion->work->now;
+    return look->view;
+}

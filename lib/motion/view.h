@@ -1,0 +1,23 @@
+/* What to draw of an actor, and what a peer drew of it. */
+#ifndef ONR_MOTION_VIEW_H
+#define ONR_MOTION_VIEW_H
+
+#include "motion/motion.h"
+
+/* NULL when memory runs out. */
+const void *onr_view(onr_motion *motion, onr_actor *actor);
+
+/* The replica as it stood at `moment`, for a client that drew it then. */
+const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote);
+
+/* Around a correction and its replays: the difference that they make fades from the view, unless it
+ * is a teleport's. Ending does nothing without a beginning. */
+void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped);
+void onr_end_correction(onr_motion *motion, onr_actor *actor);
+
+/* At the end of a tick: the history of viewed actors that do not replicate. */
+void onr_record_local_looks(onr_motion *motion);
+
+void onr_close_look(onr_heap *heap, onr_actor *actor);
+
+#endif

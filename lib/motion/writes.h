@@ -1,0 +1,23 @@
+/* Owner-written fields: sampled on the owner whenever it sends, and played out on the server by the
+ * times at which they were captured, so that neither jitter nor a rate of their own shows. */
+#ifndef ONR_MOTION_WRITES_H
+#define ONR_MOTION_WRITES_H
+
+#include "motion/motion.h"
+
+void onr_close_writes(onr_heap *heap, onr_actor *actor);
+
+/* The owner's side. */
+void onr_send_write(onr_motion *motion, onr_actor *actor);
+void onr_take_write_ack(const onr_actor *actor, onr_reader *reader);
+
+/* The server's side. */
+void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader);
+void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_remote *remote);
+
+/* Makes `event` an ONREP_EVENT_WRITE if the owner's fields have new values for this tick. Applying
+ * then copies them to the actor. */
+void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event);
+void onr_apply_write(onr_motion *motion, onr_actor *actor);
+
+#endif
