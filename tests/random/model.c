@@ -82,7 +82,8 @@ static answer sight(const trial *t, int a, int p, bool is_tick_over) {
 }
 
 answer sight_now(const trial *t, int a, int p) {
-    return sight(t, a, p, false);
+    answer seen = sight(t, a, p, false);
+    return t->peers[p].unready_tick == t->tick ? ONR_MIN(seen, MAYBE) : seen;
 }
 
 static uint16_t fields_for(const trial *t, int a, int p) {
@@ -114,17 +115,9 @@ answer sight_at(const trial *t, int a, int p, uint64_t tick) {
 
 bool is_seen_since(const trial *t, int a, int p, uint64_t tick) {
     for (; tick < t->tick; tick++) {
-        if (sight_at(t, a, p, tick) != YES || was_unready(t, p, tick + 1)) return false;
+        if (sight_at(t, a, p, tick) != YES) return false;
     }
     return true;
-}
-
-/* Whether the peer came back to readiness in this tick, perhaps having left it in the same one. */
-bool was_unready(const trial *t, int p, uint64_t tick) {
-    for (uint32_t i = 1; i < t->peers[p].ready_count; i++) {
-        if (t->peers[p].ready_ticks[i] == tick) return true;
-    }
-    return false;
 }
 
 static moment capture(trial *t, int a, bool is_tick_over) {
@@ -151,21 +144,6 @@ void model_change(trial *t) {
     t->stale_ticks = 2;
 }
 
-/* For an actor that was destroyed in this tick, a later change may or may not count. */
-static void blur(view *seen) {
-    const uint16_t group_only = 1U << FIELD_GROUP_ONLY;
-    seen->sight = MAYBE;
-    seen->due &= (uint16_t)~group_only;
-    seen->allowed |= group_only;
-}
-
-void model_change_peer(trial *t, int p) {
-    model_change(t);
-    for (int a = 0; a < t->actor_count; a++) {
-        if (t->actors[a].last_tick == t->tick) blur(&t->actors[a].final.views[p]);
-    }
-}
-
 /* Lists an actor and the descendants that share its lifetime. */
 static int list_family(const trial *t, int a, int family[MAX_ACTORS]) {
     int count = 0;
@@ -184,7 +162,7 @@ static int list_family(const trial *t, int a, int family[MAX_ACTORS]) {
 static void free_passengers(trial *t, int a) {
     for (int child = 0; child < t->actor_count; child++) {
         actor *c = &t->actors[child];
-        if (c->parent == a && c->own_owner != NOBODY) c->parent = NOBODY;
+        if (is_replicating(c) && c->parent == a && c->own_owner != NOBODY) c->parent = NOBODY;
     }
 }
 
@@ -231,8 +209,9 @@ void model_depart(trial *t) {
         if (owned->type->flags & ONREP_OUTLIVES_OWNER) continue;
         model_destroy(t, a);
         /* Nothing says whether a passenger goes before or after the parent that it is seen by. */
-        for (int viewer = 1; had_parent[a] && viewer < MAX_PEERS; viewer++) {
-            model_change_peer(t, viewer);
+        for (int gone = 0; had_parent[a] && gone < t->actor_count; gone++) {
+            if (t->actors[gone].last_tick != t->tick) continue;
+            for (int v = 1; v < MAX_PEERS; v++) t->actors[gone].final.views[v].sight = MAYBE;
         }
     }
     for (int a = 0; a < t->actor_count; a++) {
@@ -262,6 +241,18 @@ static void compare_sight(trial *t, int a, moment *now) {
     }
 }
 
+/* What changed between a destroy and the end of its tick may or may not count. */
+static moment last_moment(trial *t, int a) {
+    moment last = t->actors[a].final;
+    moment end = capture(t, a, true);
+    for (int p = 1; p < t->machine_count; p++) {
+        if (last.views[p].sight != end.views[p].sight) last.views[p].sight = MAYBE;
+        last.views[p].due &= end.views[p].due;
+        last.views[p].allowed |= end.views[p].allowed;
+    }
+    return last;
+}
+
 static moment *record_moments(trial *t) {
     moment *moments = remember(t, MAX_ACTORS * sizeof *moments);
     for (int a = 0; a < t->actor_count; a++) {
@@ -271,7 +262,11 @@ static moment *record_moments(trial *t) {
             moments[a] = capture(t, a, true);
             if (subject->fate == LIVING) compare_sight(t, a, &moments[a]);
         } else if (subject->last_tick == t->tick) {
-            moments[a] = subject->final;
+            moments[a] = last_moment(t, a);
+        }
+        for (int p = 1; p < t->machine_count; p++) {
+            answer *seen = &moments[a].views[p].sight;
+            if (t->peers[p].unready_tick == t->tick) *seen = ONR_MIN(*seen, MAYBE);
         }
     }
     for (int a = 0; a < t->actor_count; a++) {

@@ -153,8 +153,7 @@ static void check_last_words(machine *m, int a) {
     const trial *t = m->trial;
     for (uint64_t tick = m->replicas[a].tick; tick < t->tick; tick++) {
         bool is_last = tick == t->actors[a].last_tick ||
-                       (tick + 1 < t->tick && sight_at(t, a, m->index, tick + 1) != YES) ||
-                       was_unready(t, m->index, tick + 1);
+                       (tick + 1 < t->tick && sight_at(t, a, m->index, tick + 1) != YES);
         if (is_last && shows(m, a, tick, ALL_FIELDS, false)) return;
     }
     fail_trial(t, "guarantee 6: client %d loses actor %d without its last state", m->index, a);

@@ -161,7 +161,6 @@ static void switch_group(trial *t, int p) {
     bool joins = t->peers[p].groups[group] = !t->peers[p].groups[group];
     trace(t, "peer %d %s group %u", p, joins ? "joins" : "leaves", group);
     ok(t, (joins ? onrep_join_group : onrep_leave_group)(server(t), t->peers[p].handle, group));
-    model_change_peer(t, p);
 }
 
 static void set_viewpoint(trial *t, int p) {
@@ -250,8 +249,10 @@ static void set_ready(trial *t, int p, const onrep_event *event) {
     if (player->is_ready) {
         REQUIRE(t, player->ready_count < MAX_READINGS, "peer %d is ready too often", p);
         player->ready_ticks[player->ready_count++] = t->tick;
+    } else {
+        player->unready_tick = t->tick;
     }
-    model_change_peer(t, p);
+    model_change(t);
 }
 
 static void welcome(trial *t, const onrep_event *event) {

@@ -64,6 +64,7 @@ typedef struct peer {
     onrep_peer handle;
     presence presence;
     uint64_t dismissed_tick; /* of the kick or the close */
+    uint64_t unready_tick; /* it may lose everything in this one, even if it is ready again */
     bool is_ready, is_kicked;
     bool groups[GROUPS + 1];
     int viewpoints[VIEWPOINTS];
@@ -175,9 +176,7 @@ answer sight_now(const trial *t, int a, int p);
 const moment *moment_at(const trial *t, int a, uint64_t tick);
 answer sight_at(const trial *t, int a, int p, uint64_t tick);
 bool is_seen_since(const trial *t, int a, int p, uint64_t tick);
-bool was_unready(const trial *t, int p, uint64_t tick);
 void model_change(trial *t);
-void model_change_peer(trial *t, int p);
 void model_destroy(trial *t, int a);
 void model_tear_off(trial *t, int a);
 void model_depart(trial *t);
