@@ -204,8 +204,9 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
         onr_note_gone(registry, actor->handle);
     switch (ended->ending) {
     case ONR_TORN_OFF:
-        onr_mirror_tear_off(registry, actor);
+        /* First, since only the mirror knows the tick of the actor's last state. */
         onr_give_event(registry, ONREP_EVENT_ROLE, actor)->flags = ONREP_EVENT_IS_TORN_OFF;
+        onr_mirror_tear_off(registry, actor);
         return true;
     case ONR_KEPT:
         onr_mirror_lose_sight(registry, actor);
