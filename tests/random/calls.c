@@ -27,16 +27,24 @@ static bool is_addressed(const trial *t, const call *c, int p, int only_peer) {
     return !(rpc->flags & ONREP_SKIP_OWNER) || p != c->owner;
 }
 
+static uint64_t tick_of_state(const trial *t, int a) {
+    return t->is_in_tick || t->actors[a].is_written ? t->tick : t->tick - 1;
+}
+
 static void address_from_server(const trial *t, call *c, int only_peer) {
     c->owner = owner_of(t, c->actor);
     c->runs_on[SERVER] = is_addressed(t, c, SERVER, only_peer) ? YES : NO;
     c->is_open = true;
+    c->is_between_ticks = !t->is_in_tick;
+    c->actor_tick = tick_of_state(t, c->actor);
+    if (c->subject != NOBODY) c->subject_tick = tick_of_state(t, c->subject);
     for (int p = 1; p < MAX_PEERS; p++) {
         /* One that joins later in this tick may get a Multicast too. */
         bool may_come = t->peers[p].presence == PLAYING || t->peers[p].presence == UNKNOWN;
         c->addressed[p] = may_come && is_addressed(t, c, p, only_peer);
         if (!c->addressed[p]) continue;
-        answer seen = sight_now(t, c->actor, p);
+        if (c->subject != NOBODY) c->subject_sight[p] = sight_now(t, c->subject, p);
+        answer seen = c->actor_sight[p] = sight_now(t, c->actor, p);
         c->seen_at_call[p] = seen == YES && !surely_holds(t, p, c->actor) ? MAYBE : seen;
     }
 }
@@ -120,7 +128,7 @@ static answer route_to(const trial *t, const call *c, int p) {
     const moment *end = moment_at(t, c->actor, c->tick);
     answer runs = ONR_MAX(end->views[p].sight, c->seen_at_call[p]);
     bool is_skipped = (rpc_of(t, c)->flags & ONREP_SKIP_OWNER) && end->owner == p;
-    bool is_late = t->peers[p].joined_call > (int)(c - t->calls);
+    bool is_late = c->is_between_ticks && c->actor_sight[p] != YES && c->rpc != RPC_CLIENT;
     if (rpc_of(t, c)->kind == ONREP_RPC_CLIENT && runs == NO) return MAYBE;
     return !is_reliable(t, c) || is_skipped || is_late ? ONR_MIN(runs, MAYBE) : runs;
 }
@@ -155,16 +163,23 @@ int missing_call(const trial *t, int p, int before) {
     return NOBODY;
 }
 
-/* The first of a client's reliable calls that the server has neither run nor dropped with both
- * cause and a warning. */
+/* The first of a client's reliable calls that the server has neither run nor had cause to drop. */
 int missing_request(const trial *t, int p, int before) {
-    uint32_t drops = 0;
     for (int id = 0; id < before; id++) {
         const call *c = &t->calls[id];
         if (c->from != p || c->runs_on[SERVER] != YES || c->has_run[SERVER]) continue;
-        if (!c->is_excused || ++drops > t->peers[p].drop_warnings) return id;
+        if (!c->is_excused) return id;
     }
     return NOBODY;
+}
+
+bool has_silent_drop(const trial *t, int p) {
+    uint32_t drops = 0;
+    for (int id = 0; id < t->call_count; id++) {
+        const call *c = &t->calls[id];
+        drops += c->from == p && c->runs_on[SERVER] == YES && !c->has_run[SERVER];
+    }
+    return drops > t->peers[p].drop_warnings;
 }
 
 static bool may_run_on_server(const trial *t, const call *c) {
@@ -173,12 +188,12 @@ static bool may_run_on_server(const trial *t, const call *c) {
            !t->peers[c->from].is_kicked;
 }
 
-/* A warning does not say which call it is about, so it excuses each that could be dropped now. */
-void note_drop_warning(trial *t, int p) {
-    t->peers[p].drop_warnings++;
-    for (int id = t->machines[p].last_asked + 1; id < t->call_count; id++) {
+/* Before each of the server's polls: notes the calls that it would drop if they were next. */
+void excuse_requests(trial *t) {
+    for (int id = 0; id < t->call_count; id++) {
         call *c = &t->calls[id];
-        if (c->from != p || c->is_excused || may_run_on_server(t, c)) continue;
+        if (c->from == SERVER || c->runs_on[SERVER] != YES || c->handled_tick) continue;
+        if (may_run_on_server(t, c)) continue;
         c->is_excused = true;
         c->handled_tick = t->tick;
     }
@@ -221,12 +236,13 @@ static void check_delivery(machine *m, int id, const onrep_event *event) {
     const call *c = &t->calls[id];
     const call_args *args = event->data;
     if (!is_reliable(t, c)) return;
-    if (sight_at(t, c->actor, m->index, c->tick) == YES) check_no_older(m, c->actor, c->tick);
+    if (sight_at(t, c->actor, m->index, c->tick) == YES) check_no_older(m, c->actor, c->actor_tick);
     if (c->subject == NOBODY || t->actors[c->subject].last_tick == c->tick) return;
     if (sight_at(t, c->subject, m->index, c->tick) != YES) return;
+    if (c->is_between_ticks && c->subject_sight[m->index] != YES) return;
     REQUIRE(t, args->subject, "guarantee 5: call %d runs on client %d without its subject", id,
             m->index);
-    check_no_older(m, c->subject, c->tick);
+    check_no_older(m, c->subject, c->subject_tick);
 }
 
 static void check_arguments(const machine *m, int id, const onrep_event *event) {

@@ -24,6 +24,7 @@ static void predict(machine *m, int a, int id) {
     state->guess = guess_of(id);
     m->replicas[a].prediction = id;
     m->replicas[a].is_guess_new = true;
+    m->replicas[a].is_guess_late |= m->depth > 0;
     m->needs_audit = true;
 }
 

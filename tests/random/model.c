@@ -199,7 +199,6 @@ void model_tear_off(trial *t, int a) {
 
 void model_depart(trial *t) {
     int p = t->departing;
-    if (p == NOBODY) return;
     t->departing = NOBODY;
     bool had_parent[MAX_ACTORS] = {0};
     for (int a = 0; a < t->actor_count; a++) had_parent[a] = t->actors[a].parent != NOBODY;
@@ -223,7 +222,9 @@ void model_depart(trial *t) {
 static void clear_dead_reference(trial *t, actor *holder) {
     int target = actor_index(t, holder->state.target);
     if (target == NOBODY || is_replicating(&t->actors[target])) return;
-    if (t->actors[target].fate == TORN_OFF) return;
+    /* The model no longer follows a torn-off actor, which goes when its owner does. */
+    bool is_torn_off = t->actors[target].fate == TORN_OFF;
+    if (is_torn_off && onrep_exists(t->machines[SERVER].world, holder->state.target)) return;
     holder->state.target = 0;
     holder->is_written = true;
 }

@@ -257,6 +257,7 @@ static void audit_replica(machine *m, int a) {
     replica *r = &m->replicas[a];
     const thing *state = shown(m, a);
     for (uint32_t field = 0; field < FIELD_COUNT; field++) {
+        if (field == FIELD_GUESS && r->is_guess_late) continue;
         REQUIRE(t, is_same_field(state, &r->told, field),
                 "guarantee 2: %s of actor %d changed on client %d without an OnRep",
                 thing_fields[field].name, a, m->index);
@@ -272,12 +273,15 @@ static void audit_replica(machine *m, int a) {
     REQUIRE(t, shows_since(m, a, r->tick, true),
             "guarantee 4: the reference of actor %d on client %d has not healed", a, m->index);
     check_prediction(m, a);
-    r->is_guess_new = false;
+    m->needs_audit |= r->is_guess_late;
+    r->is_guess_new = r->is_guess_late;
+    r->is_guess_late = false;
 }
 
 /* Once a client's events are drained, its actors are just as those events have told. */
 void audit_replicas(machine *m) {
     const trial *t = m->trial;
+    m->needs_audit = false;
     for (int a = 0; a < t->actor_count; a++) {
         holding has = m->replicas[a].holding;
         REQUIRE(t, onrep_exists(m->world, t->actors[a].handle) == (has != ABSENT),

@@ -260,7 +260,7 @@ static void welcome(trial *t, const onrep_event *event) {
     REQUIRE(t, p < t->machine_count && t->peers[p].presence == UNKNOWN, "peer %d joins twice", p);
     t->peers[p].handle = event->peer;
     t->peers[p].presence = PLAYING;
-    t->peers[p].joined_call = t->call_count;
+
     set_ready(t, p, event);
     if (p == SERVER) return;
     switch_group(t, p);
@@ -282,6 +282,13 @@ static void see_off(trial *t, int p, const onrep_event *event) {
     }
     t->peers[p].presence = GONE;
     t->departing = p;
+}
+
+/* Only calls may be dropped. One whose actor is gone cannot be named. */
+static void take_warning(trial *t, int p, const onrep_event *event) {
+    REQUIRE(t, p != NOBODY || event->code == ONREP_ERROR_BUSY, "the server warns: %s", event->text);
+    if (p == NOBODY) return;
+    t->peers[p].drop_warnings += event->index == RPC_SERVER || event->index == ONREP_NO_INDEX;
 }
 
 void server_event(trial *t, const onrep_event *event) {
@@ -306,8 +313,7 @@ void server_event(trial *t, const onrep_event *event) {
                 thing_fields[event->index].name);
         break;
     case ONREP_EVENT_WARNING:
-        REQUIRE(t, p != NOBODY, "the server warns: %s", event->text);
-        note_drop_warning(t, p);
+        take_warning(t, p, event);
         break;
     default:
         break;

@@ -93,11 +93,17 @@ static void act(machine *m) {
     }
 }
 
+static void finish_departure(trial *t) {
+    if (t->departing == NOBODY) return;
+    model_depart(t);
+    excuse_requests(t);
+}
+
 void on_event(onrep_world *world, const onrep_event *event) {
     machine *m = onrep_world_user(world);
     trial *t = m->trial;
     bool is_queued = m->depth++ == 0;
-    if (m->index == SERVER && is_queued) model_depart(t);
+    if (m->index == SERVER && is_queued) finish_departure(t);
     trace_event(m, event);
     if (m->index == SERVER) {
         server_event(t, event);
@@ -112,6 +118,7 @@ void on_event(onrep_world *world, const onrep_event *event) {
     bool is_frequent = event->type == ONREP_EVENT_ON_REP;
     if (m->depth < 5 && one_in(t, is_frequent ? 40 : 6)) act(m);
     m->depth--;
+    if (m->index == SERVER && is_queued) excuse_requests(t);
 }
 
 static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
@@ -187,8 +194,9 @@ static void take_events(machine *m) {
 
 static void run_server(trial *t, uint64_t close_tick) {
     machine *m = &t->machines[SERVER];
+    if (t->stale_ticks > 0 || t->phase == STORM) excuse_requests(t);
     take_events(m);
-    model_depart(t);
+    finish_departure(t);
     if (one_in(t, 8)) server_act(t);
     for (;;) {
         bool was_in_tick = t->is_in_tick;
@@ -207,7 +215,7 @@ static void run_client(machine *m) {
     if (m->is_unplugged) return;
     take_events(m);
     if (m->needs_audit && !m->has_ended) audit_replicas(m);
-    m->needs_audit = false;
+
     if (one_in(m->trial, 12)) client_act(m);
     while (onrep_next_tick(m->world)) client_step(m);
 }
@@ -236,7 +244,7 @@ static const char *unsettled_client(trial *t, machine *m) {
     if (missing_call(t, m->index, t->call_count) != NOBODY) {
         return "a client lacks a reliable RPC (guarantee 5)";
     }
-    if (missing_request(t, m->index, t->call_count) != NOBODY) {
+    if (missing_request(t, m->index, t->call_count) != NOBODY || has_silent_drop(t, m->index)) {
         return "the server has neither run nor reported a reliable RPC (guarantee 9)";
     }
     return find_difference(m, t->tick - 1);
@@ -282,6 +290,7 @@ void play_trial(trial *t) {
     set_up(t);
     while (t->tick <= STORM_TICKS) run_frame(t, 0);
     t->phase = CALM;
+    excuse_requests(t);
     run_until_none(t, unsettled);
     t->phase = FINALE;
     uint64_t close_tick = t->tick + roll(t, FINALE_TICKS);

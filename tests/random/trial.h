@@ -64,14 +64,14 @@ typedef struct peer {
     onrep_peer handle;
     presence presence;
     uint64_t dismissed_tick; /* of the kick or the close */
-    uint64_t unready_tick; /* it may lose everything in this one, even if it is ready again */
+    uint64_t unready_tick;   /* it may lose everything in this one, even if it is ready again */
     bool is_ready, is_kicked;
     bool groups[GROUPS + 1];
     int viewpoints[VIEWPOINTS];
     uint64_t ready_ticks[MAX_READINGS];
     uint32_t ready_count;
     uint32_t drop_warnings;
-    int joined_call; /* the first call made after it joined */
+
 } peer;
 
 typedef enum holding { ABSENT, HELD, KEPT, ADOPTED } holding;
@@ -80,7 +80,8 @@ typedef enum holding { ABSENT, HELD, KEPT, ADOPTED } holding;
 typedef struct replica {
     holding holding;
     bool was_adopted;
-    bool is_guess_new; /* predicted since the events were last drained */
+    bool is_guess_new;  /* predicted, and perhaps not yet told */
+    bool is_guess_late; /* predicted in a callback, so its OnRep may wait for the next dispatch */
     uint32_t role;
     int prediction; /* the call whose guess shows */
     uint64_t tick;
@@ -112,8 +113,11 @@ typedef struct call {
     uint64_t tick;         /* the server's; for one that waited for its peer, the tick it left in */
     uint64_t handled_tick; /* for a client's call: the first in which it may have been handled */
     bool is_open;          /* the end of a tick has yet to decide who gets it */
-    bool is_excused;       /* the server had cause to drop it when it gave a warning */
+    bool is_excused;       /* the server has had cause to drop it */
     bool is_subject_held;  /* by the client that called */
+    bool is_between_ticks; /* so it may leave at once, to those that see its actor now */
+    uint64_t actor_tick, subject_tick; /* their state must be at least so new */
+    answer actor_sight[MAX_PEERS], subject_sight[MAX_PEERS]; /* at the call */
     int owner;
     bool addressed[MAX_PEERS];
     answer seen_at_call[MAX_PEERS]; /* YES only if the peer surely held the actor, too */
@@ -208,7 +212,8 @@ uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bo
 int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer);
 void route_calls(trial *t);
 void check_call(machine *m, const onrep_event *event);
-void note_drop_warning(trial *t, int p);
+void excuse_requests(trial *t);
+bool has_silent_drop(const trial *t, int p);
 int missing_call(const trial *t, int p, int before);
 int missing_request(const trial *t, int p, int before);
 
