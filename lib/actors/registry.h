@@ -225,6 +225,11 @@ static inline bool onr_replicates(const onr_actor *actor) {
     return (actor->flags & (ONR_ACTOR_REPLICA | ONR_ACTOR_TORN_OFF)) == ONR_ACTOR_REPLICA;
 }
 
+/* The same, or it was torn off in this tick, whose news of it still goes out. */
+static inline bool onr_is_still_sent(const onr_registry *registry, const onr_actor *actor) {
+    return onr_replicates(actor) || onr_list_has(&registry->ended, &actor->ended_node);
+}
+
 /* Lists an actor with its class's defaults, and gives no event. A `handle` of 0 makes one. NULL
  * when memory runs out. */
 onr_actor *onr_create_actor(onr_registry *registry, const onr_class *type, onrep_actor handle,

@@ -48,7 +48,7 @@ typedef struct named_actors {
 static uint64_t note_actor(void *context, uint32_t type, uint64_t handle) {
     named_actors *named = context;
     onr_actor *actor = type == ONREP_ACTOR ? onr_find(named->registry, handle) : NULL;
-    if (!actor || !(actor->mirror || onr_replicates(actor))) return handle;
+    if (!actor || !(actor->mirror || onr_is_still_sent(named->registry, actor))) return handle;
     if (named->actors) named->actors[named->count] = onr_hold(actor);
     named->count++;
     return handle;

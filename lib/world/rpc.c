@@ -175,7 +175,8 @@ static onrep_result call_client(const outgoing *call, onr_remote *remote) {
 
 static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
     onrep_world *world = call->world;
-    if (!onr_replicates(call->actor) || !world->server->sender.remotes.first) return ONREP_OK;
+    if (!onr_is_still_sent(&world->registry, call->actor) || !world->server->sender.remotes.first)
+        return ONREP_OK;
     onr_call *encoded = encode(call);
     if (!encoded) return onr_failure(world);
     encoded->skipped = skipped;
@@ -211,8 +212,8 @@ static onrep_result route(const outgoing *call) {
         return kind == ONREP_RPC_SERVER ? call_server(call) : call_here(call);
     }
     if (kind == ONREP_RPC_MULTICAST) return multicast(call);
-    bool has_remote_owner =
-        onr_replicates(actor) && actor->owner && !onr_is_local_peer(registry, actor->owner);
+    bool has_remote_owner = onr_is_still_sent(registry, actor) && actor->owner &&
+                            !onr_is_local_peer(registry, actor->owner);
     if (kind == ONREP_RPC_SERVER || !has_remote_owner) return call_here(call);
     return call_client(call, (onr_remote *)onr_find_peer(registry, actor->owner));
 }
@@ -257,7 +258,7 @@ onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_t rpc, con
 /* An actor that has just spawned or moved has no place yet, and is given the benefit of the doubt.
  */
 static bool may_reach(const onrep_world *world, const onr_actor *actor, const onr_remote *remote) {
-    if (!onr_replicates(actor)) return false;
+    if (!onr_is_still_sent(&world->registry, actor)) return false;
     const onr_subject *subject = (const onr_subject *)actor;
     return onr_may_see(&world->server->sender.relevancy, subject, &remote->viewer) ||
            (onr_goes_by_distance(subject) && actor->spawn_tick == world->registry.tick);
