@@ -43,6 +43,7 @@ void onr_sender_close(onr_sender *sender) {
 
 void onr_add_remote(onr_sender *sender, onr_remote *remote) {
     remote->transfer.heap = sender->work->heap;
+    sender->relevancy.has_changes = true;
     onr_list_append(&sender->remotes, &remote->node);
 }
 
@@ -76,6 +77,7 @@ void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wa
     remote->level.wants_to_play = wants_to_play;
     remote->viewer.peer.is_ready = wants_to_play && level_hash == onr_level_hash(registry);
     remote->must_clear |= remote->viewer.is_watching;
+    ((onr_relevancy *)registry->extension_context)->has_changes = true;
 }
 
 /* A client's stream gets a tick's news in this order: spawns, calls, receipts, despawns. */
