@@ -13,6 +13,7 @@ typedef struct onr_call {
     uint64_t serial;       /* a server's count of its calls */
     onrep_peer skipped;    /* by a Multicast */
     struct onr_call *next; /* of the Multicasts on one actor that wait for the end of the tick */
+    bool is_withheld;      /* from an observer that could not see the actor at the call */
     uint32_t actor_count;
     onr_actor *actors[]; /* held: its own, then those among its arguments */
 } onr_call;

@@ -68,6 +68,7 @@ onrep_result onr_call_one(onr_sender *sender, onr_remote *remote, onr_call *call
 
 static void add_multicast(onr_sender *sender, onr_remote *remote, onr_call *call) {
     if (!remote->connection.is_open || remote->viewer.peer.handle == call->skipped) return;
+    if (remote->is_parting && call->serial >= remote->parting_call) return;
     if (!enqueue(sender, remote, call)) onr_drop_for_memory(&remote->connection);
     onr_drop_if_too_slow(sender, remote);
 }
@@ -84,17 +85,38 @@ bool onr_call_all(onr_sender *sender, onr_call *call) {
     for (uint32_t i = 0; i < replica->observers.count; i++) {
         const onr_observer *observer = &replica->observers.items[i];
         onr_remote *remote = observer->remote;
-        if (observer->is_away || remote->must_clear || remote->is_parting) continue;
-        if (!is_waiting || onr_may_see(&sender->relevancy, &replica->subject, &remote->viewer))
+        if (observer->is_away || remote->must_clear) continue;
+        if (!is_waiting || onr_may_see(&sender->relevancy, &replica->subject, &remote->viewer)) {
             add_multicast(sender, remote, call);
+        } else {
+            call->is_withheld = true;
+        }
     }
     return true;
 }
 
 void onr_add_waiting_multicasts(onr_sender *sender, onr_remote *remote,
                                 const onr_replica *replica) {
-    for (onr_call *call = replica->multicasts; call && !remote->is_parting; call = call->next)
+    for (onr_call *call = replica->multicasts; call; call = call->next)
         add_multicast(sender, remote, call);
+}
+
+static bool has_call(const onr_remote *remote, const onr_call *call) {
+    uint32_t at = remote->outbox.count;
+    while (at > 0 && ONR_QUEUE_AT(&remote->outbox, at - 1).call->serial > call->serial) at--;
+    return at > 0 && ONR_QUEUE_AT(&remote->outbox, at - 1).call == call;
+}
+
+void onr_add_withheld_multicasts(onr_sender *sender) {
+    for (uint32_t i = 0; i < sender->multicasts.count; i++) {
+        onr_call *call = sender->multicasts.items[i];
+        const onr_replica *replica = (onr_replica *)call->actors[0];
+        for (uint32_t k = 0; call->is_withheld && k < replica->observers.count; k++) {
+            const onr_observer *observer = &replica->observers.items[k];
+            if (!observer->is_away && !has_call(observer->remote, call))
+                add_multicast(sender, observer->remote, call);
+        }
+    }
 }
 
 bool onr_has_call_on(const onr_remote *remote, const onr_actor *actor) {

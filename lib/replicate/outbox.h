@@ -17,6 +17,9 @@ bool onr_call_all(onr_sender *sender, onr_call *call);
 /* The replica has become relevant to the remote, in the tick of these calls. */
 void onr_add_waiting_multicasts(onr_sender *sender, onr_remote *remote, const onr_replica *replica);
 
+/* Once sight is settled: for peers that lost sight of an actor, and regained it, in this tick. */
+void onr_add_withheld_multicasts(onr_sender *sender);
+
 bool onr_has_call_on(const onr_remote *remote, const onr_actor *actor);
 
 /* At the end of a tick, once the state is committed: no call waits for that any more. */

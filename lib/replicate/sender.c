@@ -84,6 +84,7 @@ void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wa
 void onr_sender_end_tick(onr_sender *sender) {
     onr_wake_changed(sender);
     onr_settle_sight(sender);
+    onr_add_withheld_multicasts(sender);
     sender->tick = sender->work->registry->tick;
     sender->codes.count = 0;
     onr_writer_rewind(&sender->code_bits, 0);

@@ -135,6 +135,7 @@ struct onr_remote {
     uint64_t view_stamp, view_stamp_tick; /* what it saw when it last acted, and when that was */
     uint64_t ready_count;                 /* of the client's changes of readiness, so far */
     uint64_t watched_count;               /* and when it began watching */
+    uint64_t parting_call;                /* the first after its kick */
     bool must_clear; /* it was watching, and withdrew its readiness in this tick */
     onr_level_standing level;
     bool awaits_synced;
