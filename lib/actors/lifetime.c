@@ -137,13 +137,15 @@ bool onr_tear_off(onr_registry *registry, onr_actor *actor) {
 }
 
 void onr_retire_peer(onr_registry *registry, onr_peer *peer) {
+    /* Destroying comes first: a passenger that has lost its owner would go with its parent. */
+    for (onr_actor *actor = NULL; (actor = onr_next_owned(peer, actor)) != NULL;) {
+        bool outlives = actor->type->desc->flags & ONREP_OUTLIVES_OWNER;
+        if (actor->flags & ONR_ACTOR_OWN_OWNER && !outlives)
+            onr_destroy(registry, actor, ONREP_REASON_DESTROYED);
+    }
     for (onr_actor *actor; (actor = onr_next_owned(peer, NULL)) != NULL;) {
         while (!(actor->flags & ONR_ACTOR_OWN_OWNER)) actor = actor->parent;
-        if (actor->type->desc->flags & ONREP_OUTLIVES_OWNER) {
-            onr_set_owner(registry, actor, 0);
-        } else {
-            onr_destroy(registry, actor, ONREP_REASON_DESTROYED);
-        }
+        onr_set_owner(registry, actor, 0);
     }
     peer->state = ONR_PEER_LEFT;
     onr_wake_referrers(registry, peer->handle);
