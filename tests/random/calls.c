@@ -129,7 +129,10 @@ static answer route_to(const trial *t, const call *c, int p) {
     answer runs = ONR_MAX(end->views[p].sight, c->seen_at_call[p]);
     bool is_skipped = (rpc_of(t, c)->flags & ONREP_SKIP_OWNER) && end->owner == p;
     bool is_late = c->is_between_ticks && c->actor_sight[p] != YES && c->rpc != RPC_CLIENT;
-    if (rpc_of(t, c)->kind == ONREP_RPC_CLIENT && runs == NO) return MAYBE;
+    if (rpc_of(t, c)->kind == ONREP_RPC_CLIENT && runs == NO) {
+        bool has_outlasted_actor = within_life(t, c->actor, c->tick) < c->tick;
+        return has_outlasted_actor && t->peers[p].presence == PLAYING ? YES : MAYBE;
+    }
     return !is_reliable(t, c) || is_skipped || is_late ? ONR_MIN(runs, MAYBE) : runs;
 }
 
@@ -137,8 +140,18 @@ static answer route_to(const trial *t, const call *c, int p) {
 static bool waits_for_owner(const trial *t, const call *c) {
     if (c->rpc != RPC_CLIENT || c->owner <= SERVER || c->seen_at_call[c->owner] != NO) return false;
     const peer *owner = &t->peers[c->owner];
-    return owner->presence == PLAYING && !owner->is_ready && t->actors[c->actor].fate == LIVING &&
-           owner_of(t, c->actor) == c->owner;
+    bool is_unready = !owner->is_ready || owner->unready_tick == c->tick;
+    return owner->presence == PLAYING && is_unready &&
+           moment_at(t, c->actor, within_life(t, c->actor, c->tick))->owner == c->owner;
+}
+
+/* An actor that ends while a call waits for its owner is shown to that owner with the call. */
+bool is_owed_to(const trial *t, int a, int p) {
+    for (int id = 0; id < t->call_count; id++) {
+        const call *c = &t->calls[id];
+        if (c->actor == a && c->rpc == RPC_CLIENT && c->addressed[p] && !c->has_run[p]) return true;
+    }
+    return false;
 }
 
 /* Decides who gets the calls of the tick that has just ended. */

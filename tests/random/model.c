@@ -109,6 +109,10 @@ const moment *moment_at(const trial *t, int a, uint64_t tick) {
     return tick > 0 && tick < t->tick ? &t->history[tick][a] : &never;
 }
 
+uint64_t within_life(const trial *t, int a, uint64_t tick) {
+    return t->actors[a].last_tick ? ONR_MIN(tick, t->actors[a].last_tick) : tick;
+}
+
 answer sight_at(const trial *t, int a, int p, uint64_t tick) {
     return moment_at(t, a, tick)->views[p].sight;
 }
@@ -268,6 +272,9 @@ static moment *record_moments(trial *t) {
         for (int p = 1; p < t->machine_count; p++) {
             answer *seen = &moments[a].views[p].sight;
             if (t->peers[p].unready_tick == t->tick) *seen = ONR_MIN(*seen, MAYBE);
+            bool is_ending = moments[a].state && subject->fate != LIVING;
+            if (is_ending && moments[a].owner == p && is_owed_to(t, a, p))
+                *seen = ONR_MAX(*seen, MAYBE);
         }
     }
     for (int a = 0; a < t->actor_count; a++) {

@@ -65,8 +65,8 @@ static void check_prediction(machine *m, int a) {
     replica *r = &m->replicas[a];
     if (r->prediction == NOBODY || shown(m, a)->guess == guess_of(r->prediction)) return;
     uint64_t handled = t->calls[r->prediction].handled_tick;
-    bool is_cut_off = !is_seen_since(t, a, m->index, r->tick) || m->has_quit ||
-                      t->peers[m->index].presence != PLAYING;
+    bool is_cut_off = !is_seen_since(t, a, m->index, r->tick) || t->actors[a].last_tick ||
+                      m->has_quit || t->peers[m->index].presence != PLAYING;
     REQUIRE(t, is_cut_off || (handled && shows_since(m, a, handled, false)),
             "guarantee 7: client %d takes back call %d's prediction for actor %d too early",
             m->index, r->prediction, a);
@@ -128,23 +128,23 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
     replica *r = &m->replicas[a];
     REQUIRE(t, r->holding == ABSENT, "guarantee 3: actor %d spawns twice on client %d", a,
             m->index);
+    uint64_t tick = within_life(t, a, event->tick);
     r->holding = HELD;
     r->prediction = NOBODY;
     r->told = thing_defaults;
     memset(r->amounts, 0, sizeof r->amounts);
-    check_whole(m, a, event->tick);
-    check_spawn_fields(m, a, event->tick);
+    check_whole(m, a, tick);
+    check_spawn_fields(m, a, tick);
     r->role = onrep_role_of(m->world, event->actor);
-    onrep_peer owner = peer_handle(t, moment_at(t, a, event->tick)->owner);
-    REQUIRE(t,
-            r->role == role_at(m, a, event->tick) && onrep_owner(m->world, event->actor) == owner,
+    onrep_peer owner = peer_handle(t, moment_at(t, a, tick)->owner);
+    REQUIRE(t, r->role == role_at(m, a, tick) && onrep_owner(m->world, event->actor) == owner,
             "guarantee 3: actor %d spawns on client %d with the wrong role or owner", a, m->index);
     uint64_t birth = t->actors[a].first_tick;
     bool may_be_new = sight_at(t, a, m->index, birth) != NO;
     REQUIRE(t, may_be_new || !(event->flags & ONREP_EVENT_IS_NEW),
             "guarantee 3: actor %d is not new to client %d", a, m->index);
     double ticks_old = event->age / onrep_tick_seconds(m->world);
-    REQUIRE(t, ticks_old > (double)(event->tick - birth) - 1.01,
+    REQUIRE(t, ticks_old > (double)(tick - birth) - 1.01,
             "guarantee 3: actor %d is older than client %d is told", a, m->index);
 }
 
@@ -243,7 +243,7 @@ void check_actor_event(machine *m, const onrep_event *event) {
     }
     REQUIRE(m->trial, had != ABSENT, "guarantee 3: client %d has an event of absent actor %d",
             m->index, a);
-    if (had != ADOPTED) check_whole(m, a, event->tick);
+    if (had != ADOPTED) check_whole(m, a, within_life(m->trial, a, event->tick));
     if (event->type == ONREP_EVENT_DESPAWN) check_despawn(m, a, event);
     if (had == ADOPTED) return;
     if (event->type == ONREP_EVENT_ROLE) check_role(m, a, event);

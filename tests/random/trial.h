@@ -178,6 +178,7 @@ bool is_replicating(const actor *a);
 int owner_of(const trial *t, int a);
 answer sight_now(const trial *t, int a, int p);
 const moment *moment_at(const trial *t, int a, uint64_t tick);
+uint64_t within_life(const trial *t, int a, uint64_t tick);
 answer sight_at(const trial *t, int a, int p, uint64_t tick);
 bool is_seen_since(const trial *t, int a, int p, uint64_t tick);
 void model_change(trial *t);
@@ -210,6 +211,7 @@ uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bo
 
 /* calls.c */
 int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer);
+bool is_owed_to(const trial *t, int a, int p);
 void route_calls(trial *t);
 void check_call(machine *m, const onrep_event *event);
 void excuse_requests(trial *t);
