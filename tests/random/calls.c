@@ -51,7 +51,8 @@ static void address_from_server(const trial *t, call *c, int only_peer) {
 
 /* Returns what the call must return. */
 static onrep_result address_from_client(trial *t, call *c) {
-    bool is_owner = t->machines[c->from].replicas[c->actor].role == ONREP_ROLE_AUTONOMOUS;
+    uint32_t role = onrep_role_of(t->machines[c->from].world, t->actors[c->actor].handle);
+    bool is_owner = role == ONREP_ROLE_AUTONOMOUS;
     uint32_t kind = rpc_of(t, c)->kind;
     if (!is_owner && kind != ONREP_RPC_MULTICAST) return ONREP_ERROR_ROLE;
     if (kind != ONREP_RPC_SERVER) {

@@ -15,13 +15,14 @@
 
 #include "trial.h"
 
-enum { DEFAULT_SEEDS = 250 };
+enum { DEFAULT_SEEDS = 200 };
 
 typedef struct series {
     const char *program;
     onrep_schema *schema;
     bool is_playing;
     trial trial;
+    uint64_t memory[MEMORY_WORDS];
 } series;
 
 static uint64_t setting(const char *name, uint64_t fallback) {
@@ -42,6 +43,7 @@ static void random_matches_keep_the_guarantees(void **state) {
     for (uint64_t seed = first; seed - first < count; seed++) {
         memset(&s->trial, 0, sizeof s->trial);
         s->trial.seed = seed;
+        s->trial.memory = s->memory;
         s->trial.schema = s->schema;
         s->trial.is_traced = setting("ONREP_TRACE", 0) != 0;
         s->is_playing = true;

@@ -9,23 +9,18 @@
 #include <cmocka.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/random.h"
 #include "trial.h"
 
 enum { TICK_RATE = 30, STORM_TICKS = 90, FINALE_TICKS = 8, PATIENCE_TICKS = 80 * TICK_RATE };
 
-typedef struct block {
-    struct block *next;
-    uint64_t bytes[];
-} block;
-
 void *remember(trial *t, size_t size) {
-    block *fresh = calloc(1, sizeof *fresh + size);
-    REQUIRE(t, fresh, "the test is out of memory");
-    fresh->next = t->blocks;
-    t->blocks = fresh;
-    return fresh->bytes;
+    size_t words = (size + sizeof *t->memory - 1) / sizeof *t->memory;
+    REQUIRE(t, t->words_used + words <= MEMORY_WORDS, "the model is full: raise MEMORY_WORDS");
+    t->words_used += words;
+    return memset(t->memory + t->words_used - words, 0, size);
 }
 
 uint32_t roll(trial *t, uint32_t sides) {
@@ -273,16 +268,11 @@ static void run_until_none(trial *t, const char *(*find_fault)(trial *t)) {
     }
 }
 
-void free_trial(trial *t) {
+static void free_trial(trial *t) {
     onrep_simulator_destroy(t->network);
     t->network = NULL;
     for (; t->machine_count > 0; t->machine_count--) {
         onrep_world_destroy(t->machines[t->machine_count - 1].world);
-    }
-    while (t->blocks) {
-        block *next = t->blocks->next;
-        free(t->blocks);
-        t->blocks = next;
     }
 }
 

@@ -14,6 +14,7 @@ enum {
     MAX_ACTORS = 56,
     MAX_CALLS = 1024,
     MAX_TICKS = 6000,
+    MEMORY_WORDS = 2 * 1024 * 1024,
     MAX_READINGS = 16, /* times that one client becomes ready */
     GROUPS = 2,
     VIEWPOINTS = 2,
@@ -142,7 +143,8 @@ typedef struct trial {
     int departing;   /* the peer whose actors go at the next poll */
     int focus;       /* the actor that was picked last */
     int actor_count, machine_count, call_count;
-    struct block *blocks;
+    uint64_t *memory; /* MEMORY_WORDS, for the history */
+    size_t words_used;
     char difference[96];
     moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
     actor actors[MAX_ACTORS];
@@ -158,7 +160,7 @@ static inline int32_t guess_of(int id) {
 
 /* trial.c */
 void play_trial(trial *t);
-void free_trial(trial *t);
+
 void add_client(trial *t);
 void on_event(onrep_world *world, const onrep_event *event);
 void *remember(trial *t, size_t size); /* zeros that last as long as the trial */
