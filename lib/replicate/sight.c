@@ -113,10 +113,19 @@ static void settle_readiness(onr_sender *sender, onr_remote *remote) {
     }
 }
 
-static void reconsider(onr_sender *sender, onr_replica *replica) {
-    for (uint32_t i = 0; i < replica->observers.count; i++)
+static void consider_for_observers(onr_sender *sender, onr_replica *replica,
+                                   const onr_replica *observed) {
+    for (uint32_t i = 0; i < observed->observers.count; i++)
         consider(&sender->relevancy, &replica->subject,
-                 &replica->observers.items[i].remote->viewer);
+                 &observed->observers.items[i].remote->viewer);
+}
+
+static void reconsider(onr_sender *sender, onr_replica *replica) {
+    const onr_actor *parent = replica->subject.actor.parent;
+    consider_for_observers(sender, replica, replica);
+    /* A search by distance misses those that see the parent from the margin beyond its radius. */
+    if (parent && parent->flags & ONR_ACTOR_REPLICA)
+        consider_for_observers(sender, replica, (const onr_replica *)parent);
     onr_find_viewers(&sender->relevancy, &replica->subject);
 }
 
