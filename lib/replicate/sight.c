@@ -105,6 +105,7 @@ static void settle_readiness(onr_sender *sender, onr_remote *remote) {
     onr_viewer *viewer = &remote->viewer;
     bool was_cleared = remote->must_clear;
     remote->must_clear = false;
+    sender->relevancy.has_changes |= was_cleared;
     if (viewer->peer.is_ready && !viewer->is_watching && !was_cleared) {
         remote->watched_count = remote->ready_count;
         remote->awaits_synced = true;
@@ -134,6 +135,7 @@ void onr_settle_sight(onr_sender *sender) {
     const onr_registry *registry = sender->work->registry;
     onr_relevancy *relevancy = &sender->relevancy;
     sender->is_settling = true;
+    relevancy->has_changes = false;
     onr_move_bodies(relevancy);
     for (onr_node *node = sender->remotes.first; node; node = node->next) {
         if (onr_remote_at(node)->must_clear) stop_watching(sender, onr_remote_at(node));
@@ -149,7 +151,6 @@ void onr_settle_sight(onr_sender *sender) {
         if (actor->flags & ONR_ACTOR_RELATIONS && actor->flags & ONR_ACTOR_REPLICA)
             reconsider(sender, (onr_replica *)actor);
     }
-    relevancy->has_changes = false;
     sender->is_settling = false;
 }
 
