@@ -30,7 +30,8 @@ ONREP_API onrep_result onrep_refuse_call(onrep_world *world, const char *text);
 /// Returns an actor's state for a predicted write, which belongs to the reliable Server RPC that
 /// this client has just called: `actor` is that RPC's actor, or one among its arguments. Fields
 /// that change fire OnRep, and keep the predicted value until the server's state from after that
-/// RPC has arrived. Returns NULL on the Authority, or if another call, a poll or a tick came since.
+/// RPC has arrived. Returns NULL on the Authority, if another call, a poll or a tick came since,
+/// and during the actor's last OnReps before it despawns or is torn off.
 ONREP_API void *onrep_predict(onrep_world *world, onrep_actor actor);
 
 ONREP_END

@@ -27,6 +27,7 @@ typedef struct onr_mirror {
     uint64_t prediction; /* the one that unexamined writes belong to, or 0 */
     uint32_t slot;
     bool is_written; /* since it was last examined */
+    bool is_ending;  /* it shows its last state, so no receipt can end a prediction */
     bool is_away;    /* kept while irrelevant */
     void *expected;  /* the state as the library last left it */
     uint64_t *tags;  /* by field: 0 if it shows the server's value, or what shows instead */

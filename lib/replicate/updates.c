@@ -191,6 +191,7 @@ static void end_predictions(onr_registry *registry, onr_actor *actor, uint64_t l
 static bool run_last_state(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, ((note *)task)->number);
     if (!actor) return false;
+    actor->mirror->is_ending = ((note *)task)->ending != ONR_KEPT;
     onr_mirror_end_predictions(registry, actor, UINT64_MAX);
     onr_begin_report(registry, actor, 0);
     return false;
@@ -226,6 +227,7 @@ void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending end
     note *first = add_note(receiver, &last_state_task, handle);
     note *second = add_note(receiver, &ending_task, handle);
     if (first && !receiver->first_despawn) receiver->first_despawn = &first->task;
+    if (first) first->ending = ending;
     if (second) second->ending = ending;
 }
 

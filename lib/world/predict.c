@@ -38,6 +38,8 @@ static bool may_predict(onrep_world *world, const onr_class *type, const onr_act
         obstacle = "call a reliable Server RPC just before";
     } else if (actor && !names(client->last_call, actor)) {
         obstacle = "the actor is neither the last RPC's nor among its arguments";
+    } else if (actor && actor->mirror->is_ending) {
+        obstacle = "the actor is about to despawn or be torn off";
     } else if (!client->receiver.connection.is_open) {
         obstacle = "the connection has ended";
     }
