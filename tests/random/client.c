@@ -18,6 +18,7 @@ static int pick_replica(machine *m, holding wanted, bool prefers_own) {
 
 static void predict(machine *m, int a, int id) {
     thing *state = onrep_predict(m->world, m->trial->actors[a].handle);
+    if (!state && m->depth > 0 && is_cut_off(m, a)) return;
     REQUIRE(m->trial, state, "guarantee 7: client %d cannot predict: %s", m->index,
             onrep_last_error(m->world)->message);
     trace(m->trial, "client %d predicts actor %d with call %d", m->index, a, id);
@@ -71,7 +72,7 @@ static void scribble(machine *m) {
     if (a == NOBODY) return;
     trace(m->trial, "client %d writes to actor %d", m->index, a);
     thing *state = onrep_write(m->world, m->trial->actors[a].handle);
-    state->score = UINT32_MAX;
+    state->score = SCRIBBLE;
     m->is_put_back_owed = true;
     m->needs_audit = true;
 }

@@ -201,6 +201,12 @@ void model_tear_off(trial *t, int a) {
     model_change(t);
 }
 
+/* The model no longer follows a torn-off actor, which may go when its owner does. */
+static bool has_vanished(const trial *t, int a) {
+    return t->actors[a].fate == TORN_OFF &&
+           !onrep_exists(t->machines[SERVER].world, t->actors[a].handle);
+}
+
 void model_depart(trial *t) {
     int p = t->departing;
     t->departing = NOBODY;
@@ -219,6 +225,7 @@ void model_depart(trial *t) {
     }
     for (int a = 0; a < t->actor_count; a++) {
         if (t->actors[a].own_owner == p) t->actors[a].own_owner = NOBODY;
+        if (has_vanished(t, a)) drop_viewpoints(t, a);
     }
     model_change(t);
 }
@@ -226,9 +233,7 @@ void model_depart(trial *t) {
 static void clear_dead_reference(trial *t, actor *holder) {
     int target = actor_index(t, holder->state.target);
     if (target == NOBODY || is_replicating(&t->actors[target])) return;
-    /* The model no longer follows a torn-off actor, which goes when its owner does. */
-    bool is_torn_off = t->actors[target].fate == TORN_OFF;
-    if (is_torn_off && onrep_exists(t->machines[SERVER].world, holder->state.target)) return;
+    if (t->actors[target].fate == TORN_OFF && !has_vanished(t, target)) return;
     holder->state.target = 0;
     holder->is_written = true;
 }
@@ -258,6 +263,19 @@ static moment last_moment(trial *t, int a) {
     return last;
 }
 
+static void leave_room(const trial *t, int a, moment *now) {
+    for (int p = 1; p < t->machine_count; p++) {
+        view *seen = &now->views[p];
+        if (t->peers[p].unready_tick == t->tick) seen->sight = ONR_MIN(seen->sight, MAYBE);
+        bool is_last_owner = t->actors[a].fate != LIVING && now->owner == p;
+        if (!is_last_owner || seen->sight == YES || !is_owed_to(t, a, p)) continue;
+        /* It comes once the owner is ready, by when that peer may be in other groups. */
+        seen->sight = MAYBE;
+        seen->due &= (uint16_t) ~(1U << FIELD_GROUP_ONLY);
+        seen->allowed |= 1U << FIELD_GROUP_ONLY;
+    }
+}
+
 static moment *record_moments(trial *t) {
     moment *moments = remember(t, MAX_ACTORS * sizeof *moments);
     for (int a = 0; a < t->actor_count; a++) {
@@ -269,13 +287,7 @@ static moment *record_moments(trial *t) {
         } else if (subject->last_tick == t->tick) {
             moments[a] = last_moment(t, a);
         }
-        for (int p = 1; p < t->machine_count; p++) {
-            answer *seen = &moments[a].views[p].sight;
-            if (t->peers[p].unready_tick == t->tick) *seen = ONR_MIN(*seen, MAYBE);
-            bool is_ending = moments[a].state && subject->fate != LIVING;
-            if (is_ending && moments[a].owner == p && is_owed_to(t, a, p))
-                *seen = ONR_MAX(*seen, MAYBE);
-        }
+        if (moments[a].state) leave_room(t, a, &moments[a]);
     }
     for (int a = 0; a < t->actor_count; a++) {
         if (t->actors[a].fate != TEARING) continue;

@@ -32,6 +32,7 @@ uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bo
     int prediction = m->replicas[a].prediction;
     fields &= then->views[m->index].due;
     if (prediction != NOBODY && state->guess == guess_of(prediction)) fields &= ~BIT(FIELD_GUESS);
+    if (m->is_put_back_owed && state->score == SCRIBBLE) fields &= ~BIT(FIELD_SCORE);
     for (uint32_t field = 0; field < FIELD_COUNT; field++) {
         if (!(fields & BIT(field))) continue;
         bool is_right = field == FIELD_TARGET ? is_right_reference(m, a, tick, is_settled)
@@ -60,14 +61,19 @@ void check_no_older(machine *m, int a, uint64_t tick) {
             (int)tick);
 }
 
+/* Whether the server may have sent its last word on the actor. */
+bool is_cut_off(const machine *m, int a) {
+    const trial *t = m->trial;
+    return !is_seen_since(t, a, m->index, m->replicas[a].tick) || t->actors[a].last_tick ||
+           m->has_quit || t->peers[m->index].presence != PLAYING;
+}
+
 static void check_prediction(machine *m, int a) {
     const trial *t = m->trial;
     replica *r = &m->replicas[a];
     if (r->prediction == NOBODY || shown(m, a)->guess == guess_of(r->prediction)) return;
     uint64_t handled = t->calls[r->prediction].handled_tick;
-    bool is_cut_off = !is_seen_since(t, a, m->index, r->tick) || t->actors[a].last_tick ||
-                      m->has_quit || t->peers[m->index].presence != PLAYING;
-    REQUIRE(t, is_cut_off || (handled && shows_since(m, a, handled, false)),
+    REQUIRE(t, is_cut_off(m, a) || (handled && shows_since(m, a, handled, false)),
             "guarantee 7: client %d takes back call %d's prediction for actor %d too early",
             m->index, r->prediction, a);
     r->prediction = NOBODY;

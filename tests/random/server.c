@@ -88,18 +88,9 @@ static void say_last_words(trial *t, int a) {
     if (t->actors[a].fate == LIVING) destroy(t, a);
 }
 
-static bool is_viewpoint(const trial *t, int a) {
-    for (int p = 0; p < MAX_PEERS; p++) {
-        for (int i = 0; i < VIEWPOINTS; i++) {
-            if (t->peers[p].viewpoints[i] == a) return true;
-        }
-    }
-    return false;
-}
-
 /* Only a whole family, within a tick, so that nothing can destroy it before it is torn off. */
 static void tear_off(trial *t, int a) {
-    if (!t->is_in_tick || t->actors[a].parent != NOBODY || is_viewpoint(t, a)) return;
+    if (!t->is_in_tick || t->actors[a].parent != NOBODY) return;
     trace(t, "tear off actor %d", a);
     ok(t, onrep_tear_off(server(t), t->actors[a].handle));
     model_tear_off(t, a);

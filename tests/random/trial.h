@@ -18,6 +18,7 @@ enum {
     MAX_READINGS = 16, /* times that one client becomes ready */
     GROUPS = 2,
     VIEWPOINTS = 2,
+    SCRIBBLE = INT32_MAX, /* what a client writes where it must not */
     SERVER = 0,
     NOBODY = -1 /* no peer, actor or call */
 };
@@ -208,6 +209,7 @@ const char *find_difference(machine *m, uint64_t tick);
 /* replica.c */
 void check_actor_event(machine *m, const onrep_event *event);
 void check_no_older(machine *m, int a, uint64_t tick);
+bool is_cut_off(const machine *m, int a);
 void audit_replicas(machine *m);
 uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled);
 
