@@ -225,7 +225,6 @@ void model_depart(trial *t) {
     }
     for (int a = 0; a < t->actor_count; a++) {
         if (t->actors[a].own_owner == p) t->actors[a].own_owner = NOBODY;
-        if (has_vanished(t, a)) drop_viewpoints(t, a);
     }
     model_change(t);
 }
@@ -278,6 +277,9 @@ static void leave_room(const trial *t, int a, moment *now) {
 
 static moment *record_moments(trial *t) {
     moment *moments = remember(t, MAX_ACTORS * sizeof *moments);
+    for (int a = 0; a < t->actor_count; a++) {
+        if (has_vanished(t, a)) drop_viewpoints(t, a);
+    }
     for (int a = 0; a < t->actor_count; a++) {
         actor *subject = &t->actors[a];
         if (is_replicating(subject)) {
