@@ -70,14 +70,15 @@ void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
     ONR_RELEASE(heap, &remote->leaving);
 }
 
-void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wants_to_play,
+void onr_set_readiness(onr_sender *sender, onr_remote *remote, bool wants_to_play,
                        uint64_t level_hash) {
     if (level_hash != remote->level.hash) remote->level.is_told = false;
     remote->level.hash = level_hash;
     remote->level.wants_to_play = wants_to_play;
-    remote->viewer.peer.is_ready = wants_to_play && level_hash == onr_level_hash(registry);
+    remote->viewer.peer.is_ready =
+        wants_to_play && level_hash == onr_level_hash(sender->work->registry);
     remote->must_clear |= remote->viewer.is_watching;
-    ((onr_relevancy *)registry->extension_context)->has_changes = true;
+    sender->relevancy.has_changes = true;
 }
 
 /* A client's stream gets a tick's news in this order: spawns, calls, receipts, despawns. */

@@ -183,7 +183,7 @@ void onr_add_remote(onr_sender *sender, onr_remote *remote);
 void onr_remove_remote(onr_sender *sender, onr_remote *remote);
 
 /* Takes what a client says of itself, and decides whether it counts as ready. */
-void onr_set_readiness(const onr_registry *registry, onr_remote *remote, bool wants_to_play,
+void onr_set_readiness(onr_sender *sender, onr_remote *remote, bool wants_to_play,
                        uint64_t level_hash);
 
 /* Between the two halves of the registry's end of a tick. */

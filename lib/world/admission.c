@@ -125,7 +125,7 @@ static void judge(onr_session *session, const onr_join *join) {
         return;
     }
     if (refuse_if_full(session) || refuse_if_ticket_is_bad(session, join)) return;
-    onr_set_readiness(&world->registry, &session->remote, join->is_ready, join->level_hash);
+    onr_set_readiness(&world->server->sender, &session->remote, join->is_ready, join->level_hash);
     onr_set_session_timeout(session, join->is_ready);
     if (world->settings.flags & ONREP_WORLD_MANUAL_ADMISSION) {
         ask_the_game(session, join);

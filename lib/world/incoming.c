@@ -268,7 +268,8 @@ static bool run_request(onr_registry *registry, onr_task *task) {
     }
     remote->ready_count++;
     bool was_ready = remote->viewer.peer.is_ready;
-    onr_set_readiness(registry, remote, asked->value, asked->level_hash);
+    onr_set_readiness(&onr_world_of(registry)->server->sender, remote, asked->value,
+                      asked->level_hash);
     if (!was_ready && !remote->viewer.peer.is_ready) return false;
     return onr_give_peer_event(registry, ONREP_EVENT_PEER_READY, &remote->viewer.peer);
 }

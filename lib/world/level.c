@@ -20,7 +20,8 @@ static void judge_readiness(onr_registry *registry, onr_remote *remote) {
     onr_peer *peer = &remote->viewer.peer;
     bool was_ready = peer->is_ready;
     remote->level.is_told = false;
-    onr_set_readiness(registry, remote, remote->level.wants_to_play, remote->level.hash);
+    onr_set_readiness(&onr_world_of(registry)->server->sender, remote, remote->level.wants_to_play,
+                      remote->level.hash);
     if (peer->is_ready == was_ready || peer->state != ONR_PEER_JOINED) return;
     onrep_event event = onr_peer_event(ONREP_EVENT_PEER_READY, peer);
     if (!onr_post(registry, &event)) onr_drop_for_memory(&remote->connection);
