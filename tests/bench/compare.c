@@ -8,6 +8,7 @@
 
 #include "latency.h"
 #include "match.h"
+#include "motion.h"
 
 /* In the order of wl_scenes. Zero is no target. */
 static const struct target {
@@ -122,6 +123,7 @@ bool compare(const char *program, const wl_scene *only, uint64_t seed, int32_t r
     if (!only) {
         compare_link(30, 120, 97, seed);
         compare_link(60, 90, 120, seed);
+        motion_report(seed, false);
     }
     for (size_t i = 0; i < ONREP_COUNT(wl_scenes); i++) {
         if (only && strcmp(only->name, wl_scenes[i].name) != 0) continue;

@@ -6,11 +6,13 @@
 #include "compare.h"
 #include "latency.h"
 #include "match.h"
+#include "motion.h"
 
 static const char usage[] =
     "usage: bench --scene coop|arena|royale|mmo   replicate a scene\n"
     "       bench --trace FILE                    replicate recorded motion\n"
     "       bench --link                          time reliable RPCs on a bad line\n"
+    "       bench --motion                        measure clock, views and prediction on one\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
     "  --json      print one JSON object\n"
     "  --seed N    of the scene, or of the line's loss (default 1)\n"
@@ -24,7 +26,7 @@ static const char usage[] =
 typedef struct options {
     const wl_scene *scene;
     const char *trace_path;
-    bool is_link, is_compare, is_json, is_plain;
+    bool is_link, is_motion, is_compare, is_json, is_plain;
     uint64_t seed, rounds, peers, idle, ticks; /* all but the seed are 0 unless given */
 } options;
 
@@ -54,6 +56,7 @@ static const wl_scene *parse_scene(const char *name) {
 static bool parse_switch(options *given, const char *name) {
     if (strcmp(name, "--json") == 0) return given->is_json = true;
     if (strcmp(name, "--link") == 0) return given->is_link = true;
+    if (strcmp(name, "--motion") == 0) return given->is_motion = true;
     if (strcmp(name, "--compare") == 0) return given->is_compare = true;
     if (strcmp(name, "--plain") == 0) return given->is_plain = true;
     return false;
@@ -91,8 +94,10 @@ static options parse(int argc, char **argv) {
         parse_setting(&given, argv[i], i + 1 < argc ? argv[i + 1] : "");
         i++;
     }
-    if ((given.scene || given.is_compare) + (given.trace_path != NULL) + given.is_link != 1) {
-        misused("choose one of", "--scene, --trace, --link and --compare");
+    int modes = (given.scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
+                given.is_motion;
+    if (modes != 1) {
+        misused("choose one of", "--scene, --trace, --link, --motion and --compare");
     }
     bool is_scaled = given.peers || given.idle || given.ticks;
     if (is_scaled && (!given.scene || given.is_compare)) {
@@ -184,6 +189,10 @@ static bool run(const char *program, const options *given) {
     int32_t rounds = given->rounds ? (int32_t)given->rounds : 3;
     if (given->is_compare) return compare(program, given->scene, given->seed, rounds);
     if (given->is_link) return run_link(given);
+    if (given->is_motion) {
+        motion_report(given->seed, given->is_json);
+        return true;
+    }
     return given->scene ? run_scene(given) : run_trace(given);
 }
 
