@@ -173,8 +173,12 @@ lint-format:
 
 lint-tidy: $(patsubst %,tidy/%,$(filter %.c,$(FILES)))
 
+# The steps that the static analyser may spend on one function. Its own 225,000 triple the time.
+TIDY_STEPS ?= 50000
+
 tidy/%: always
-	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $* -- $(BASE_FLAGS) $(PART_FLAGS) -fno-caret-diagnostics
+	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $* -- $(BASE_FLAGS) $(PART_FLAGS) \
+	    -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS)
 
 # Checks that need heavy tools bring their own targets.
 -include $(wildcard tests/*/rules.mk)
