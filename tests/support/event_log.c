@@ -130,14 +130,21 @@ const logged_event *last_event(const onrep_world *world, uint32_t type, onrep_ac
 }
 
 static const char *word_for(const onrep_world *world, const onrep_event *event) {
-    static const char *const words[] = {
-        [ONREP_EVENT_PEER_JOINED] = "joined",      [ONREP_EVENT_PEER_LEFT] = "left",
-        [ONREP_EVENT_PEER_REFUSED] = "refused",    [ONREP_EVENT_PEER_ASKS] = "asks",
-        [ONREP_EVENT_PEER_READY] = "ready",        [ONREP_EVENT_SPAWN] = "spawn",
-        [ONREP_EVENT_DESPAWN] = "despawn",         [ONREP_EVENT_ROLE] = "role",
-        [ONREP_EVENT_SYNCED] = "synced",           [ONREP_EVENT_WARNING] = "warning",
-        [ONREP_EVENT_RELEVANCY] = "relevancy",     [ONREP_EVENT_ELEMENT_ADDED] = "added",
-        [ONREP_EVENT_ELEMENT_CHANGED] = "changed", [ONREP_EVENT_ELEMENT_REMOVED] = "removed"};
+    static const char *const words[] = {[ONREP_EVENT_PEER_JOINED] = "joined",
+                                        [ONREP_EVENT_PEER_LEFT] = "left",
+                                        [ONREP_EVENT_PEER_REFUSED] = "refused",
+                                        [ONREP_EVENT_PEER_ASKS] = "asks",
+                                        [ONREP_EVENT_PEER_READY] = "ready",
+                                        [ONREP_EVENT_SPAWN] = "spawn",
+                                        [ONREP_EVENT_DESPAWN] = "despawn",
+                                        [ONREP_EVENT_ROLE] = "role",
+                                        [ONREP_EVENT_SYNCED] = "synced",
+                                        [ONREP_EVENT_WARNING] = "warning",
+                                        [ONREP_EVENT_RELEVANCY] = "relevancy",
+                                        [ONREP_EVENT_ELEMENT_ADDED] = "added",
+                                        [ONREP_EVENT_ELEMENT_CHANGED] = "changed",
+                                        [ONREP_EVENT_ELEMENT_REMOVED] = "removed",
+                                        [ONREP_EVENT_LEVEL] = "level"};
     if (event->type == ONREP_EVENT_ON_REP)
         return onrep_struct_field(class_in(world, event)->state, event->index, NULL)->name;
     if (event->type == ONREP_EVENT_RPC)
