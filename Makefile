@@ -66,7 +66,7 @@ AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 # V=1 shows whole commands.
 say = $(if $(V),,@echo '$(1) $(2)';) mkdir -p $(@D);
 
-.PHONY: all objects run test run-tests test-sanitized bench lint lint-format lint-tidy format \
+.PHONY: all objects test run-tests test-sanitized bench lint lint-format lint-tidy format \
         clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
@@ -76,13 +76,8 @@ all: $(STATIC) $(SHARED) $(EXAMPLES) $(BENCHMARKS)
 
 objects: $(call objects_of,$(SOURCES))
 
-run:
-	@.ci/need cc pkg-config $(PACKAGES)
-	@$(MAKE) $(AGAIN) $(BUILD)/mana
-	$(BUILD)/mana demo
-
 test:
-	@.ci/need cc pkg-config $(PACKAGES) cmocka
+	@.ci/need cc pkg-config $(PACKAGES) cmocka sdl2
 	@$(MAKE) $(AGAIN) --keep-going run-tests
 
 test-sanitized:
@@ -180,5 +175,5 @@ tidy/%: always
 	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $* -- $(BASE_FLAGS) $(PART_FLAGS) \
 	    -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS)
 
-# Checks that need heavy tools bring their own targets.
--include $(wildcard tests/*/rules.mk)
+# Examples with needs of their own, and checks that need heavy tools, bring their own rules.
+-include $(wildcard examples/*/rules.mk tests/*/rules.mk)
