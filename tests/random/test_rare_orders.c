@@ -1,0 +1,112 @@
+/* Rare orders of events that random matches have come upon, each as a story. */
+#include "support/pawns.h"
+
+static void rpcs_after_a_tear_off_in_its_tick_still_arrive(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor body = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    forget_events(m);
+    assert_ok(onrep_tear_off(m->server, body));
+    assert_ok(call_with(m->server, body, TELL, 0));
+    assert_ok(call_with(m->server, body, SHOUT, 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 2);
+    assert_int_equal(count_rpcs(m->server, body, TELL), 0);
+}
+
+static void multicast_reaches_a_peer_that_was_hidden_only_at_the_call(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor bell = spawn_owned(m, PAWN, 0);
+    settle(m);
+    assert_ok(onrep_set_override(m->server, bell, m->peers[0], ONREP_OVERRIDE_HIDE));
+    assert_ok(call_with(m->server, bell, SHOUT, 0));
+    assert_ok(onrep_set_override(m->server, bell, m->peers[0], ONREP_OVERRIDE_NONE));
+    assert_ok(call_with(m->server, bell, SHOUT, 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 2);
+}
+
+static void kicked_peer_gets_an_earlier_multicast_on_a_new_actor(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor bell = spawn_owned(m, PAWN, 0);
+    assert_ok(call_with(m->server, bell, SHOUT, 0));
+    assert_ok(onrep_kick(m->server, m->peers[0], NULL));
+    assert_ok(call_with(m->server, bell, SHOUT, 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 1);
+}
+
+static void passenger_outlives_both_its_owner_and_a_younger_parent(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor passenger = spawn_owned(m, DURABLE_PAWN, m->peers[0]);
+    onrep_actor car = spawn_owned(m, PAWN, m->peers[0]);
+    assert_ok(onrep_set_parent(m->server, passenger, car));
+    assert_ok(onrep_kick(m->server, m->peers[0], NULL));
+    settle(m);
+    assert_false(onrep_exists(m->server, car));
+    assert_true(onrep_exists(m->server, passenger));
+    assert_int_equal(onrep_owner(m->server, passenger), 0);
+}
+
+static void new_child_is_seen_with_its_parent_from_beyond_the_radius(void **state) {
+    match *m = match_with_clients(state, 1);
+    add_camera(m, m->peers[0], 0);
+    onrep_actor parent = spawn_at(m, NEARBY_PAWN, 0, 0, 0);
+    settle(m);
+    move_pawn(m, parent, SIGHT * 1.05F, 0, 0);
+    settle(m);
+    onrep_actor child = spawn_child(m, parent, 0);
+    settle(m);
+    assert_int_equal(onrep_exists(m->clients[0], child), onrep_exists(m->clients[0], parent));
+}
+
+static void guess_again(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_ON_REP || onrep_is_server(world)) return;
+    if (event->index != PAWN_SCORE || event->flags & ONREP_EVENT_IS_PREDICTED) return;
+    assert_ok(call_with(world, event->actor, ASK, 0));
+    pawn *guess = onrep_predict(world, event->actor);
+    if (guess) guess->score = 6;
+}
+
+static void torn_off_actor_keeps_no_guess_from_its_last_on_rep(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    assert_ok(onrep_tear_off(m->server, me));
+    assert_ok(call_with(m->clients[0], me, ASK, 0));
+    ((pawn *)must_exist(onrep_predict(m->clients[0], me)))->score = 5;
+    m->on_event = guess_again;
+    settle(m);
+    assert_int_equal(onrep_role_of(m->clients[0], me), ONREP_ROLE_AUTHORITY);
+    assert_int_equal(read_pawn(m->clients[0], me)->score, 0);
+}
+
+static void shout_when_ready(onrep_world *world, const onrep_event *event) {
+    bool is_ready = event->type == ONREP_EVENT_PEER_READY && event->flags & ONREP_EVENT_IS_READY;
+    if (!is_ready || !onrep_is_server(world)) return;
+    assert_ok(call_with(world, onrep_next_actor(world, PAWN, 0), SHOUT, 0));
+}
+
+static void multicast_from_a_ready_event_reaches_that_peer(void **state) {
+    match *m = match_with_clients(state, 1);
+    spawn_owned(m, PAWN, 0);
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    settle(m);
+    m->on_event = shout_when_ready;
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
+        ON_ALL(multicast_reaches_a_peer_that_was_hidden_only_at_the_call),
+        ON_ALL(kicked_peer_gets_an_earlier_multicast_on_a_new_actor),
+        ON_ALL(passenger_outlives_both_its_owner_and_a_younger_parent),
+        ON_ALL(new_child_is_seen_with_its_parent_from_beyond_the_radius),
+        ON_ALL(torn_off_actor_keeps_no_guess_from_its_last_on_rep),
+        ON_ALL(multicast_from_a_ready_event_reaches_that_peer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
