@@ -2,11 +2,13 @@
 # make run             the mana demo, after installing the packages that it needs
 # make test            the tests, likewise; ONLY=link runs those of one folder
 # make test-sanitized  the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+# make install         the headers and libraries, under PREFIX; uninstall takes them away
 # make bench           the benchmark beside its baseline
 # make lint            clang-format's check and clang-tidy; FILES=... limits them
 # make format          clang-format, in place
 #
-# BUILD, CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS may be set. Sources are found by their folder.
+# BUILD, CC, CPPFLAGS, CFLAGS, LDFLAGS and LDLIBS may be set. UDP=0 leaves out the socket driver, and
+# with it libuv and the programs. Sources are found by their folder.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -15,8 +17,12 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
 
-ABI_VERSION := 0
-PACKAGES := libuv libsodium libxxhash
+version_part = $(shell sed -n 's/^.define ONREP_VERSION_$(1) //p' include/onrep/version.h)
+ABI_VERSION := $(call version_part,MAJOR)
+VERSION := $(ABI_VERSION).$(call version_part,MINOR).$(call version_part,PATCH)
+
+NO_UDP := $(filter 0,$(UDP))
+PACKAGES := $(strip $(if $(NO_UDP),,libuv) libsodium libxxhash)
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wundef
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
@@ -29,7 +35,8 @@ BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -Iinclude $(WARNINGS)
 PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
 LIB_FLAGS := -Ilib $(PACKAGE_FLAGS)
 TEST_FLAGS := $(LIB_FLAGS) -Itests -Iexamples -Iexamples/mana $(call headers_of,cmocka)
-LIBS := $(or $(call package,--libs $(PACKAGES)),-luv -lsodium -lxxhash) -lm -pthread
+SYSTEM_LIBS := -lm -pthread
+LIBS := $(or $(call package,--libs $(PACKAGES)),$(PACKAGES:lib%=-l%)) $(SYSTEM_LIBS)
 TEST_LIBS := $(or $(call package,--libs cmocka),-lcmocka)
 ENET_LIBS := $(call package,--libs libenet)
 ENET_FLAGS := $(if $(ENET_LIBS),-DONREP_BENCH_ENET $(call headers_of,libenet))
@@ -45,7 +52,7 @@ SONAME := libonrep.so.$(ABI_VERSION)
 SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
 endif
 
-LIB_SOURCES := $(wildcard lib/*/*.c)
+LIB_SOURCES := $(filter-out $(if $(NO_UDP),lib/udp/%),$(wildcard lib/*/*.c))
 MANA_SOURCES := $(wildcard examples/mana/*.c)
 BENCH_SOURCES := $(filter-out %/baseline.c tests/bench/test_%,$(wildcard tests/bench/*.c))
 SOURCES := $(LIB_SOURCES) $(wildcard examples/*/*.c tests/*/*.c)
@@ -63,6 +70,8 @@ ARCHIVE = rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 # A second make sees the packages that the first one installed, and uses every core.
 AGAIN = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+# Writes a text to the target, and leaves the target's time alone if it holds that text already.
+remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 # V=1 shows whole commands.
 say = $(if $(V),,@echo '$(1) $(2)';) mkdir -p $(@D);
 
@@ -72,7 +81,7 @@ say = $(if $(V),,@echo '$(1) $(2)';) mkdir -p $(@D);
 .SECONDEXPANSION:
 .SUFFIXES:
 
-all: $(STATIC) $(SHARED) $(EXAMPLES) $(BENCHMARKS)
+all: $(STATIC) $(SHARED) $(if $(NO_UDP),,$(EXAMPLES) $(BENCHMARKS))
 
 objects: $(call objects_of,$(SOURCES))
 
@@ -100,7 +109,7 @@ clean:
 
 SETTINGS := $(subst ','\'',$(COMPILE) $(TEST_FLAGS) $(ENET_FLAGS) $(LDFLAGS) $(LDLIBS))
 $(BUILD)/settings: always
-	@mkdir -p $(@D); echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' >$@
+	$(call remember,$(SETTINGS))
 
 $(BUILD)/obj/lib/%.o tidy/lib/%.c: PART_FLAGS = $(LIB_FLAGS) -fPIC -fvisibility=hidden
 $(BUILD)/obj/examples/%.o tidy/examples/%.c: PART_FLAGS = $(PACKAGE_FLAGS)
@@ -111,12 +120,15 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 
 -include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES)))
 
-# Linking. A folder is a prerequisite so that a deleted source leaves its archive.
+# Linking. The list of members is a prerequisite, so that a deleted source leaves the library.
 
-$(STATIC): $(call objects_of,$(LIB_SOURCES)) $(sort $(dir $(LIB_SOURCES)))
+$(BUILD)/members: always
+	$(call remember,$(LIB_SOURCES))
+
+$(STATIC): $(call objects_of,$(LIB_SOURCES)) $(BUILD)/members
 	$(call say,AR,$@) $(ARCHIVE)
 
-$(BUILD)/$(SONAME): $(call objects_of,$(LIB_SOURCES)) $(sort $(dir $(LIB_SOURCES)))
+$(BUILD)/$(SONAME): $(call objects_of,$(LIB_SOURCES)) $(BUILD)/members
 	$(call say,LD,$@) $(LINK) $(SHARED_FLAGS)
 
 $(SHARED): $(BUILD)/$(SONAME)
@@ -174,6 +186,8 @@ TIDY_STEPS ?= 50000
 tidy/%: always
 	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $* -- $(BASE_FLAGS) $(PART_FLAGS) \
 	    -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS)
+
+include lib/package/rules.mk
 
 # Examples with needs of their own, and checks that need heavy tools, bring their own rules.
 -include $(wildcard examples/*/rules.mk tests/*/rules.mk)

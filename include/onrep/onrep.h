@@ -19,6 +19,7 @@
 #include "transport.h"
 #include "udp.h"
 #include "value.h"
+#include "version.h"
 #include "world.h"
 
 #endif

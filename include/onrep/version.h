@@ -1,0 +1,25 @@
+/// @file
+/// The version of the headers, and that of the library.
+#ifndef ONREP_VERSION_H
+#define ONREP_VERSION_H
+
+#include "base.h"
+
+/// Rises when a program that was built before would break.
+#define ONREP_VERSION_MAJOR 0
+/// Rises when something is added.
+#define ONREP_VERSION_MINOR 1
+/// Rises with a fix.
+#define ONREP_VERSION_PATCH 0
+
+/// These headers' version as one number that can be compared: 1.2.3 is 10203.
+#define ONREP_VERSION                                                                              \
+    (ONREP_VERSION_MAJOR * 10000 + ONREP_VERSION_MINOR * 100 + ONREP_VERSION_PATCH)
+
+ONREP_BEGIN
+
+/// Returns the ONREP_VERSION of the library that is running, which may not be the headers'.
+ONREP_API uint32_t onrep_version(void);
+
+ONREP_END
+#endif
