@@ -7,10 +7,9 @@
 #include "life_mana.h"
 #include "sword.h"
 
-/* What a bot sees is a little old, so it goes closer and waits longer than the rules require. */
+/* A bot walks ahead of the server, so it goes closer than the rules require. */
 static const float FIGHT_DISTANCE = SWORD_REACH - 0.5F;
 static const float DRAIN_DISTANCE = DRAIN_RANGE - 1.0F;
-static const double ATTACK_SECONDS = SWORD_SECONDS + 0.1;
 static const double RETRY_SECONDS = 0.5;
 
 enum { HURT_LIFE = 850, HEALED_LIFE = 950 };
@@ -33,14 +32,6 @@ static bool wants_life(const character *c, bool is_enemy_about) {
     return c->life < (c->handled_mana ? HEALED_LIFE : HURT_LIFE);
 }
 
-static void attack_if_in_reach(onrep_world *world, bot *b, onrep_actor me) {
-    const character *c = onrep_read(world, me);
-    double now = game_time(world);
-    if (now < b->next_attack_time || !enemy_nearest(world, c->position, SWORD_REACH)) return;
-    b->next_attack_time = now + ATTACK_SECONDS;
-    sword_request_attack(world, me);
-}
-
 static move_input go_drain(onrep_world *world, bot *b, onrep_actor me, onrep_actor mana) {
     const character *c = onrep_read(world, me);
     const life_mana *m = onrep_read(world, mana);
@@ -56,7 +47,7 @@ static move_input go_drain(onrep_world *world, bot *b, onrep_actor me, onrep_act
 
 static move_input go_fight(onrep_world *world, onrep_actor me, onrep_actor foe) {
     const character *c = onrep_read(world, me);
-    const enemy *e = onrep_read(world, foe);
+    const enemy *e = onrep_view(world, foe);
     if (c->handled_mana) drain_request(world, me, 0);
     return movement_toward(c->position, e->position, FIGHT_DISTANCE);
 }
@@ -66,8 +57,9 @@ void bot_play(onrep_world *world, void *context) {
     const character *c = read_as(world, me, CLASS_CHARACTER);
     if (!c || c->life == 0) return;
 
-    attack_if_in_reach(world, context, me);
-    onrep_actor foe = enemy_nearest(world, c->position, INFINITY);
+    onrep_peer player = onrep_local_peer(world);
+    if (enemy_nearest(world, player, c->position, SWORD_REACH)) sword_request_attack(world, me);
+    onrep_actor foe = enemy_nearest(world, player, c->position, INFINITY);
     onrep_actor mana = wants_life(c, foe != 0) ? nearest_mana(world, c->position) : 0;
 
     move_input input = {0, 0};

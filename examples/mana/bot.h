@@ -6,7 +6,6 @@
 
 /* All zero is a fresh bot. */
 typedef struct bot {
-    double next_attack_time;
     double next_drain_time;
 } bot;
 

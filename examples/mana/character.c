@@ -10,7 +10,6 @@
 static const float WALK_SPEED = 4;
 static const float START_SPREAD = 2;
 static const double COMEBACK_SECONDS = 3;
-static const double INPUT_SECONDS = 0.5; /* a silent player stops, but a lost input goes unfelt */
 
 typedef struct enter_args {
     char name[NAME_SIZE];
@@ -36,28 +35,35 @@ static void on_enter(onrep_world *world, const onrep_event *event) {
     game_tell(world, (news){.kind = NEWS_ENTERED, .character = event->actor});
 }
 
-static void on_move(onrep_world *world, const onrep_event *event) {
-    const move_input *input = event->data;
+/* The server runs this once for each input. The owner runs it too, at once, and again over its
+ * newer inputs whenever the server's result was another. */
+static void on_step(onrep_world *world, const onrep_event *event) {
+    bool is_guess = (event->flags & ONREP_EVENT_IS_PREDICTED) != 0;
+    if (is_guess && game_of(world)->settings.waits_for_server) return;
     character *c = onrep_write(world, event->actor);
-    c->input = *input;
-    c->input_time = game_time(world);
+    if (c->life == 0 || game_of(world)->is_over) return;
+    const move_input *input = event->data;
+    c->position = movement_step(c->position, *input, WALK_SPEED, (float)onrep_tick_seconds(world));
+    c->facing = movement_facing(c->facing, *input);
 }
 
 static const onrep_field_desc fields[] = {
     ONREP_FIELD(character, name, ONREP_STRING),
-    ONREP_FIELD(character, position, LEVEL_PLACE),
+    ONREP_FIELD(character, position, LEVEL_PLACE, .flags = ONREP_PREDICTED | ONREP_INTERPOLATE),
+    ONREP_FIELD(character, facing, MOVEMENT_FACING, .flags = ONREP_PREDICTED | ONREP_INTERPOLATE),
     ONREP_FIELD(character, life, ONREP_I32, .int_max = CHARACTER_FULL_LIFE),
     ONREP_FIELD(character, score, ONREP_U32),
     ONREP_FIELD(character, handled_mana, ONREP_ACTOR, .on_rep = drain_on_rep,
                 .flags = ONREP_NOTIFY_AUTHORITY),
 };
 
-static const onrep_field_desc enter_fields[] = {
-    ONREP_FIELD(enter_args, name, ONREP_STRING),
-};
-static const onrep_field_desc move_fields[] = {
+static const onrep_field_desc input_fields[] = {
     ONREP_FIELD(move_input, x, ONREP_I8, .int_min = -STICK_MAX, .int_max = STICK_MAX),
     ONREP_FIELD(move_input, y, ONREP_I8, .int_min = -STICK_MAX, .int_max = STICK_MAX),
+};
+
+static const onrep_field_desc enter_fields[] = {
+    ONREP_FIELD(enter_args, name, ONREP_STRING),
 };
 static const onrep_field_desc handle_mana_fields[] = {
     ONREP_FIELD(handle_mana_args, mana, ONREP_ACTOR),
@@ -69,11 +75,11 @@ static const onrep_field_desc drain_ended_fields[] = {
 static const onrep_rpc_desc rpcs[CHARACTER_RPC_COUNT] = {
     [RPC_ENTER] = ONREP_RPC("enter", ONREP_RPC_SERVER, ONREP_ARGS(enter_args, enter_fields),
                             .validate = may_enter, .handler = on_enter),
-    [RPC_MOVE] = ONREP_RPC("move", ONREP_RPC_SERVER, ONREP_ARGS(move_input, move_fields),
-                           .flags = ONREP_UNRELIABLE, .handler = on_move),
-    [RPC_ATTACK] = ONREP_RPC("attack", ONREP_RPC_SERVER, .handler = sword_on_attack),
-    [RPC_SWING] = ONREP_RPC("swing", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE,
-                            .handler = sword_on_swing),
+    [RPC_ATTACK] =
+        ONREP_RPC("attack", ONREP_RPC_SERVER, .flags = ONREP_TIMED, .handler = sword_on_attack),
+    [RPC_SWING] =
+        ONREP_RPC("swing", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE | ONREP_SKIP_OWNER,
+                  .handler = sword_on_swing),
     [RPC_HANDLE_MANA] =
         ONREP_RPC("handle_mana", ONREP_RPC_SERVER, ONREP_ARGS(handle_mana_args, handle_mana_fields),
                   .validate = drain_may_handle_mana, .handler = drain_on_handle_mana),
@@ -87,7 +93,8 @@ static const character defaults = {.life = CHARACTER_FULL_LIFE};
 /* It outlives its owner so that the game decides when it goes: not once the match is over. */
 const onrep_class_desc character_class =
     ONREP_CLASS("character", ONREP_STATE(character, fields), ONREP_RPCS(rpcs),
-                .defaults = &defaults, .flags = ONREP_OUTLIVES_OWNER, .on_spawn = on_spawn);
+                ONREP_INPUT(move_input, input_fields), .on_step = on_step, .defaults = &defaults,
+                .flags = ONREP_OUTLIVES_OWNER, .on_spawn = on_spawn);
 
 /* A player owns nothing but its character. */
 onrep_actor character_mine(onrep_world *world) {
@@ -96,7 +103,7 @@ onrep_actor character_mine(onrep_world *world) {
 }
 
 void character_request_move(onrep_world *world, onrep_actor me, move_input input) {
-    onrep_call(world, me, RPC_MOVE, &input);
+    onrep_give_input(world, me, &input);
 }
 
 static vec3 starting_place(dice *d) {
@@ -131,23 +138,13 @@ static void come_back(onrep_world *world, onrep_actor actor) {
     character *c = onrep_write(world, actor);
     c->life = CHARACTER_FULL_LIFE;
     c->position = starting_place(&game_of(world)->dice);
+    onrep_teleport(world, actor);
     game_tell(world, (news){.kind = NEWS_CAME_BACK, .character = actor});
-}
-
-static void walk(onrep_world *world, onrep_actor actor) {
-    character *c = onrep_write(world, actor);
-    double seconds = onrep_tick_seconds(world);
-    c->position = movement_step(c->position, c->input, WALK_SPEED, (float)seconds);
-    if (game_time(world) - c->input_time > INPUT_SECONDS) c->input = (move_input){0, 0};
 }
 
 void character_tick(onrep_world *world) {
     FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
         const character *c = onrep_read(world, actor);
-        if (c->life > 0) {
-            walk(world, actor);
-        } else if (game_time(world) >= c->comeback_time) {
-            come_back(world, actor);
-        }
+        if (c->life == 0 && game_time(world) >= c->comeback_time) come_back(world, actor);
     }
 }

@@ -9,7 +9,6 @@ enum { CHARACTER_FULL_LIFE = 1000 };
 
 enum character_rpc {
     RPC_ENTER,
-    RPC_MOVE,
     RPC_ATTACK,
     RPC_SWING,
     RPC_HANDLE_MANA,
@@ -21,18 +20,18 @@ typedef struct character {
     /* Replicated. */
     char name[NAME_SIZE];
     vec3 position;
+    float facing;
     int32_t life;
     uint32_t score;
     onrep_actor handled_mana;
 
-    /* Not declared, so each machine has its own. These are for drawing. */
+    /* Not declared, so each machine has its own. These are for showing it. */
     bool shows_drain;
     double shows_swing_until;
+    double next_request_time;
 
     /* These are the server's. */
     bool has_entered;
-    move_input input;
-    double input_time;
     double next_attack_time;
     double comeback_time;
     uint32_t drain_remainder;
@@ -43,7 +42,7 @@ extern const onrep_class_desc character_class;
 /* Returns the local player's character, or null. */
 onrep_actor character_mine(onrep_world *world);
 
-/* Sends the owner's input. Call it in every tick. */
+/* Gives the owner's input for this tick. A tick without one stands still. */
 void character_request_move(onrep_world *world, onrep_actor me, move_input input);
 
 /* The rest is for the server. */

@@ -14,7 +14,8 @@ static const double BLOW_SECONDS = 0.8;
 static const double CORPSE_SECONDS = 2;
 
 static const onrep_field_desc fields[] = {
-    ONREP_FIELD(enemy, position, LEVEL_PLACE),
+    ONREP_FIELD(enemy, position, LEVEL_PLACE, .flags = ONREP_INTERPOLATE),
+    ONREP_FIELD(enemy, facing, MOVEMENT_FACING, .flags = ONREP_INTERPOLATE),
     /* A host is the Authority and has a player too, who must see the orbs as a client does. */
     ONREP_FIELD(enemy, life, ONREP_I32, .int_max = ENEMY_FULL_LIFE,
                 .on_rep = score_mana_on_enemy_life, .flags = ONREP_NOTIFY_AUTHORITY),
@@ -27,10 +28,18 @@ static const enemy defaults = {.life = ENEMY_FULL_LIFE};
 const onrep_class_desc enemy_class =
     ONREP_CLASS("enemy", ONREP_STATE(enemy, fields), .defaults = &defaults);
 
-onrep_actor enemy_nearest(onrep_world *world, vec3 place, float range) {
+/* Only the place and the facing go back in time: the life is today's, so nothing dies twice. */
+static const enemy *as_seen_by(onrep_world *world, onrep_peer viewer, onrep_actor actor) {
+    const enemy *seen = viewer == onrep_local_peer(world) ? onrep_view(world, actor)
+                                                          : onrep_rewind(world, actor, viewer);
+    /* A player who lags by more than the server will rewind must aim at the present. */
+    return seen ? seen : onrep_read(world, actor);
+}
+
+onrep_actor enemy_nearest(onrep_world *world, onrep_peer viewer, vec3 place, float range) {
     onrep_actor nearest = 0;
     FOR_EACH_ACTOR(actor, world, CLASS_ENEMY) {
-        const enemy *e = onrep_read(world, actor);
+        const enemy *e = as_seen_by(world, viewer, actor);
         float distance = ground_distance(place, e->position);
         if (e->life == 0 || distance > range) continue;
         nearest = actor;
@@ -77,6 +86,7 @@ static void hunt(onrep_world *world, enemy *e) {
 
     move_input input = movement_toward(e->position, c->position, STANDOFF);
     e->position = movement_step(e->position, input, WALK_SPEED, (float)onrep_tick_seconds(world));
+    e->facing = ground_angle(vec3_between(e->position, c->position));
 
     double now = game_time(world);
     if (now < e->next_blow_time || ground_distance(e->position, c->position) > BLOW_REACH) return;

@@ -10,6 +10,7 @@ enum { ENEMY_FULL_LIFE = 100 };
 typedef struct enemy {
     /* Replicated. */
     vec3 position;
+    float facing;
     int32_t life;
     onrep_actor last_damager;
 
@@ -20,8 +21,9 @@ typedef struct enemy {
 
 extern const onrep_class_desc enemy_class;
 
-/* Returns the nearest living enemy within `range`, or null. */
-onrep_actor enemy_nearest(onrep_world *world, vec3 place, float range);
+/* Returns the nearest living enemy within `range`, or null. It goes by where `viewer` sees them: a
+ * client can ask for its own player, and a server for any whose ONREP_TIMED call it is handling. */
+onrep_actor enemy_nearest(onrep_world *world, onrep_peer viewer, vec3 place, float range);
 
 /* The rest is for the server. */
 onrep_actor enemy_spawn(onrep_world *world, vec3 position);

@@ -57,6 +57,9 @@ static void tick(game *g) {
     onrep_world *world = g->world;
     if (g->settings.on_tick) g->settings.on_tick(world, g->settings.context);
 
+    /* Characters walk: all of them on the server, and on a client its own, ahead of the server. */
+    onrep_run_steps(world);
+
     /* What every machine simulates for itself. */
     score_mana_tick(world);
     life_mana_tick(world);

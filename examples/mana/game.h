@@ -17,10 +17,11 @@ enum class_id { CLASS_CHARACTER, CLASS_ENEMY, CLASS_LIFE_MANA, CLASS_SCORE_ORB, 
 
 typedef struct game_settings {
     uint64_t seed;
-    char name[NAME_SIZE]; /* the local player's */
-    uint32_t players;     /* a server sends no enemy until so many have entered */
-    uint32_t kills;       /* the enemies in a match; zero never ends it */
-    bool sends_seeds;     /* life manas carry a seed in place of their vector */
+    char name[NAME_SIZE];  /* the local player's */
+    uint32_t players;      /* a server sends no enemy until so many have entered */
+    uint32_t kills;        /* the enemies in a match; zero never ends it */
+    bool sends_seeds;      /* life manas carry a seed in place of their vector */
+    bool waits_for_server; /* turns the prediction of movement off, to show what it does */
     /* Optional. Runs first in each tick: the place for the local player's input. */
     void (*on_tick)(onrep_world *world, void *context);
     /* Optional. Hears what happens, to tell it or to play a sound. */

@@ -13,6 +13,11 @@ vec3 movement_step(vec3 position, move_input input, float speed, float seconds) 
     return level_deflect(vec3_add(position, stride), BODY_RADIUS);
 }
 
+float movement_facing(float facing, move_input input) {
+    if (input.x == 0 && input.y == 0) return facing;
+    return ground_angle((vec3){input.x, input.y, 0});
+}
+
 move_input movement_toward(vec3 position, vec3 goal, float near_enough) {
     float distance = ground_distance(position, goal);
     if (distance <= near_enough) return (move_input){0, 0};

@@ -8,7 +8,6 @@
 static const double ENEMY_SECONDS = 1.25;
 static const double ENDING_SECONDS = 3;
 static const float GATE_DISTANCE = 9;
-static const float FULL_TURN = 6.2831853F;
 
 enum { ENEMIES_PER_PLAYER = 2 };
 
@@ -41,8 +40,7 @@ static void empty_oldest_manas(onrep_world *world) {
 }
 
 static void send_enemy(game *g) {
-    float angle = dice_between(&g->dice, 0, FULL_TURN);
-    vec3 gate = {GATE_DISTANCE * cosf(angle), GATE_DISTANCE * sinf(angle), 0};
+    vec3 gate = ground_vector(dice_between(&g->dice, 0, FULL_TURN), GATE_DISTANCE);
     if (enemy_spawn(g->world, gate)) g->referee.enemies_sent++;
     g->referee.next_enemy_time = game_time(g->world) + ENEMY_SECONDS;
 }

@@ -6,10 +6,11 @@
 
 enum { SWORD_REACH = 2, SWORD_DAMAGE = 20 };
 
-/* The least time between two attacks. */
-#define SWORD_SECONDS 0.5
+#define SWORD_SECONDS 0.5  /* from one attack to the next */
+#define SWING_SECONDS 0.25 /* for which a swing shows */
 
-/* Asks the server to strike the nearest enemy within reach. */
+/* Swings, and asks the server to strike the nearest enemy within reach. Does nothing until the
+ * sword is ready again, so a held key can call it in every tick. */
 void sword_request_attack(onrep_world *world, onrep_actor me);
 
 /* For the character's tables. */

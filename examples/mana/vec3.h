@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define FULL_TURN 6.2831853F
+
 typedef struct vec3 {
     float x, y, z;
 } vec3;
@@ -30,6 +32,16 @@ static inline float vec3_distance(vec3 a, vec3 b) {
 
 static inline float ground_distance(vec3 a, vec3 b) {
     return vec3_length((vec3){b.x - a.x, b.y - a.y, 0});
+}
+
+/* From 0 to a full turn, counted from the x axis toward the y axis. */
+static inline float ground_angle(vec3 v) {
+    float angle = atan2f(v.y, v.x);
+    return angle < 0 ? angle + FULL_TURN : angle;
+}
+
+static inline vec3 ground_vector(float angle, float length) {
+    return (vec3){length * cosf(angle), length * sinf(angle), 0};
 }
 
 /* Moves by `distance`, or exactly to `to` if that is nearer. */

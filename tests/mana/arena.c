@@ -15,6 +15,12 @@ static void play(onrep_world *world, void *context) {
     bot_play(world, &s->bot);
 }
 
+static void hold_stick(onrep_world *world, void *context) {
+    const seat *s = context;
+    onrep_actor me = character_mine(world);
+    if (me) character_request_move(world, me, s->stick);
+}
+
 static onrep_faults faults_of(const arena_desc *desc) {
     return (onrep_faults){.size = sizeof(onrep_faults),
                           .delay = desc->round_trip / 2,
@@ -27,7 +33,7 @@ static void open_seat(arena *a, seat *s, uint32_t mode, const char *name) {
                               .players = a->desc.players ? a->desc.players : UINT32_MAX,
                               .kills = a->desc.kills,
                               .sends_seeds = a->desc.sends_seeds,
-                              .on_tick = a->desc.has_bots ? play : NULL,
+                              .on_tick = a->desc.has_bots ? play : hold_stick,
                               .on_news = hear,
                               .context = s};
     snprintf(settings.name, sizeof settings.name, "%s", name);

@@ -15,6 +15,7 @@ enum { ARENA_MAX_CLIENTS = 6 };
 typedef struct seat {
     game game;
     bot bot;
+    move_input stick;     /* held, in an arena without bots */
     double frame_seconds; /* zero runs a frame in every step of the simulator */
     double next_frame_time;
     int heard[NEWS_DRAIN_ENDED + 1];

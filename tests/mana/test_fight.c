@@ -93,7 +93,7 @@ static void a_fallen_character_cannot_strike_and_comes_back(void **state) {
     onrep_actor me = seat_character(ann);
     stage_enemy(a);
     ARENA_AWAIT(a, 30, character_at(ann, me)->life == 0);
-    sword_request_attack(ann->game.world, me);
+    assert_ok(onrep_call(ann->game.world, me, RPC_ATTACK, NULL));
     arena_run(a, 2);
     assert_int_equal(a->server.heard[NEWS_SWUNG], 0);
     ARENA_AWAIT(a, 2, character_at(ann, me)->life > 900);
@@ -105,23 +105,15 @@ static void a_flurry_of_attacks_strikes_once_and_all_see_the_swing(void **state)
     seat *bob = arena_join(a, "bob");
     onrep_actor me = seat_character(ann);
     onrep_actor foe = enemy_spawn(a->server.game.world, character_at(&a->server, me)->position);
-    for (int i = 0; i < 10; i++) sword_request_attack(ann->game.world, me);
+    sword_request_attack(ann->game.world, me);
+    assert_int_equal(ann->heard[NEWS_SWUNG], 1);
+    for (int i = 0; i < 10; i++) assert_ok(onrep_call(ann->game.world, me, RPC_ATTACK, NULL));
     arena_run(a, 0.3);
     const enemy *e = onrep_read(bob->game.world, foe);
     assert_int_equal(e->life, ENEMY_FULL_LIFE - SWORD_DAMAGE);
     assert_int_equal(e->last_damager, me);
     assert_int_equal(ann->heard[NEWS_SWUNG], 1);
     assert_int_equal(bob->heard[NEWS_SWUNG], 1);
-}
-
-static void a_character_whose_player_falls_silent_stops(void **state) {
-    arena *a = arena_open(state, (arena_desc){0});
-    seat *ann = arena_join(a, "ann");
-    onrep_actor me = seat_character(ann);
-    vec3 start = character_at(ann, me)->position;
-    character_request_move(ann->game.world, me, (move_input){STICK_MAX, 0});
-    arena_run(a, 3);
-    assert_between(vec3_distance(start, character_at(ann, me)->position), 1, 3);
 }
 
 static void a_diagonal_is_no_faster(void **state) {
@@ -140,7 +132,6 @@ int main(void) {
         ARENA_TEST(an_endless_match_keeps_a_bounded_number_of_manas),
         ARENA_TEST(a_fallen_character_cannot_strike_and_comes_back),
         ARENA_TEST(a_flurry_of_attacks_strikes_once_and_all_see_the_swing),
-        ARENA_TEST(a_character_whose_player_falls_silent_stops),
         ARENA_TEST(a_diagonal_is_no_faster),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
