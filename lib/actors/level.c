@@ -85,23 +85,24 @@ static bool read_placements(const loader *load, const onrep_level_desc *desc) {
     return true;
 }
 
-static size_t aligned(size_t size) {
+static size_t padded_size(size_t size) {
     return (size + VALUE_ALIGNMENT - 1) / VALUE_ALIGNMENT * VALUE_ALIGNMENT;
 }
 
 /* A placement's values are its state, its blobs and its lanes. */
 static size_t values_size(const onr_layout *layout) {
-    return aligned(layout->struct_size) +
-           aligned(layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t));
+    return padded_size(layout->struct_size) + padded_size(layout->blob_count * sizeof(onr_blob *) +
+                                                          layout->lane_count * sizeof(uint32_t));
 }
 
-static uint64_t note_reference(void *context, uint32_t type, uint64_t handle) {
+static uint64_t note_placed_reference(void *context, uint32_t type, uint64_t handle) {
     (void)type;
     *(bool *)context = true;
     return handle;
 }
 
-static bool capture_blob(const loader *load, onr_placement *placement, const onr_field *field) {
+static bool capture_placed_blob(const loader *load, onr_placement *placement,
+                                const onr_field *field) {
     const onr_blob *standard = onr_blob_or_default(placement->type, field, NULL);
     uint32_t faults = 0; /* the server warns of them when it captures the actor */
     uint32_t count = onr_capture_blob(field, placement->state, standard, load->scratch, &faults);
@@ -113,7 +114,7 @@ static bool capture_blob(const loader *load, onr_placement *placement, const onr
 static bool keep_values(const loader *load, onr_placement *placement, uint8_t *values) {
     const onr_layout *layout = &placement->type->state;
     placement->state = memcpy(values, placement->state, layout->struct_size);
-    placement->blobs = (onr_blob **)(values + aligned(layout->struct_size));
+    placement->blobs = (onr_blob **)(values + padded_size(layout->struct_size));
     placement->lanes = (uint32_t *)(placement->blobs + layout->blob_count);
     for (uint32_t i = 0; i < layout->lane_count; i++)
         placement->lanes[i] = placement->type->default_lanes[i];
@@ -121,8 +122,9 @@ static bool keep_values(const loader *load, onr_placement *placement, uint8_t *v
     bool refers = false;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (field->has_references) onr_visit_references(field, values, note_reference, &refers);
-        if (field->is_blob && !capture_blob(load, placement, field)) return false;
+        if (field->has_references)
+            onr_visit_references(field, values, note_placed_reference, &refers);
+        if (field->is_blob && !capture_placed_blob(load, placement, field)) return false;
     }
     return !refers ||
            refuse_key(load, placement->key,
@@ -146,7 +148,7 @@ static bool keep_all_values(const loader *load) {
     return true;
 }
 
-static void put_lanes(onr_writer *form, const uint32_t *lanes, uint32_t count) {
+static void put_placed_lanes(onr_writer *form, const uint32_t *lanes, uint32_t count) {
     onr_put(form, count, 32);
     for (uint32_t i = 0; i < count; i++) onr_put(form, lanes[i], 32);
 }
@@ -155,10 +157,10 @@ static void put_placement(onr_writer *form, const onr_placement *placement) {
     const onr_class *type = placement->type;
     onr_put64(form, placement->key);
     onr_put(form, type->id, 32);
-    put_lanes(form, placement->lanes, type->state.lane_count);
+    put_placed_lanes(form, placement->lanes, type->state.lane_count);
     for (uint32_t i = 0; i < type->state.blob_count; i++) {
         const onr_blob *blob = placement->blobs[i] ? placement->blobs[i] : type->default_blobs[i];
-        put_lanes(form, blob->lanes, blob->count);
+        put_placed_lanes(form, blob->lanes, blob->count);
     }
 }
 

@@ -7,7 +7,7 @@
 #include "actors/references.h"
 #include "actors/report.h"
 
-static bool run_spawn(onr_registry *registry, onr_task *task) {
+static bool run_local_spawn(onr_registry *registry, onr_task *task) {
     onr_actor *actor = ONR_CONTAINER(task, onr_actor, check_task);
     onr_begin_report(registry, actor, ONREP_EVENT_IS_INITIAL | ONREP_EVENT_IS_NEW);
     onr_give_event(registry, ONREP_EVENT_SPAWN, actor)->flags = ONREP_EVENT_IS_NEW;
@@ -16,7 +16,7 @@ static bool run_spawn(onr_registry *registry, onr_task *task) {
 
 /* It takes the place of a check, whose work it does. */
 void onr_announce(onr_registry *registry, onr_actor *actor) {
-    static const onr_task_type spawn_task = {.run = run_spawn};
+    static const onr_task_type spawn_task = {.run = run_local_spawn};
     onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
     onr_queue(&registry->events.inbox, &actor->check_task, &spawn_task);
 }

@@ -15,19 +15,17 @@
 /* The tag of a field that this client, as the owner, steps ahead or writes for the server. */
 #define DRIVEN (UINT64_MAX - 1)
 
-enum { STATE_ALIGNMENT = 16 };
-
 static size_t expected_offset(const onr_layout *layout) {
     size_t size = sizeof(onr_mirror) + layout->field_count * sizeof(uint64_t) +
                   layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t);
-    return (size + STATE_ALIGNMENT - 1) / STATE_ALIGNMENT * STATE_ALIGNMENT;
+    return (size + ONR_STATE_ALIGNMENT - 1) / ONR_STATE_ALIGNMENT * ONR_STATE_ALIGNMENT;
 }
 
 static size_t mirror_size(const onr_layout *layout) {
     return expected_offset(layout) + layout->struct_size;
 }
 
-static bool is_received(const onr_standing *standing, const onr_field *field) {
+static bool reaches_here(const onr_standing *standing, const onr_field *field) {
     return onr_receives(field, standing->view, &standing->inactive);
 }
 
@@ -36,7 +34,7 @@ bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
 }
 
 bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
-    return !actor->mirror->tags[field->index] && is_received(&actor->mirror->standing, field);
+    return !actor->mirror->tags[field->index] && reaches_here(&actor->mirror->standing, field);
 }
 
 static void show_server_value(onr_actor *actor, const onr_field *field) {
@@ -71,7 +69,7 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
         if (onr_same_bytes(field, actor->state, mirror->expected)) continue;
         if (mirror->tags[i] ==
             DRIVEN) { /* Any write stands: a wrong one is corrected like a wrong step. */
-        } else if (!is_received(&mirror->standing, field)) {
+        } else if (!reaches_here(&mirror->standing, field)) {
             mirror->tags[i] = OWN_VALUE;
             if (actor->reported && !mirror->prediction)
                 onr_copy_field(field, actor->reported, actor->state);
@@ -109,7 +107,7 @@ static bool is_left_as_placed(const onr_actor *actor, const onr_field *field,
     if (field->is_blob) return !image->blobs[field->first];
     uint32_t condition = field->desc->condition;
     return condition != ONREP_COND_INITIAL_ONLY && condition != ONREP_COND_INITIAL_OR_OWNER &&
-           !is_received(&actor->mirror->standing, field);
+           !reaches_here(&actor->mirror->standing, field);
 }
 
 /* Returns whether the server's value changed. */
@@ -157,7 +155,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
         const onr_field *field = &layout->fields[i];
         bool has_changed = !is_left_as_placed(actor, field, image) &&
                            take_field(registry->heap, mirror, field, image);
-        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && is_received(&mirror->standing, field);
+        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(&mirror->standing, field);
         if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
         show_server_value(actor, field);
         has_new_references |= field->has_references;

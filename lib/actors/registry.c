@@ -9,8 +9,6 @@
 #include "actors/mirror.h"
 #include "actors/references.h"
 
-enum { STATE_ALIGNMENT = 16, CACHE_LINE = 64 };
-
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
 }
@@ -18,11 +16,11 @@ static size_t round_up(size_t size, size_t unit) {
 /* An actor is one block: itself with its extension, its state, and the state last reported. */
 static size_t head_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
     size_t size = flags & ONR_ACTOR_REPLICA ? registry->extension->size(type) : sizeof(onr_actor);
-    return round_up(size, STATE_ALIGNMENT);
+    return round_up(size, ONR_STATE_ALIGNMENT);
 }
 
 static size_t state_size(const onr_class *type) {
-    return round_up(type->state.struct_size, STATE_ALIGNMENT);
+    return round_up(type->state.struct_size, ONR_STATE_ALIGNMENT);
 }
 
 static bool reports(const onr_registry *registry, const onr_class *type) {
@@ -31,7 +29,7 @@ static bool reports(const onr_registry *registry, const onr_class *type) {
 
 static size_t block_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
     size_t states = state_size(type) * (reports(registry, type) ? 2 : 1);
-    return round_up(head_size(registry, type, flags) + states, CACHE_LINE);
+    return round_up(head_size(registry, type, flags) + states, ONR_CACHE_LINE);
 }
 
 bool onr_registry_open(onr_registry *registry) {

@@ -10,6 +10,8 @@
 #include "onrep/stats.h"
 #include "schema/lanes.h"
 
+enum { ONR_STATE_ALIGNMENT = 16 };
+
 typedef struct onr_registry onr_registry;
 typedef struct onr_task onr_task;
 

@@ -80,12 +80,12 @@ static double draw_delay(onr_path *path) {
     return delay;
 }
 
-static bool is_before(const onr_arrival *a, const onr_arrival *b) {
+static bool is_before(const onr_due_datagram *a, const onr_due_datagram *b) {
     return a->due != b->due ? a->due < b->due : a->order < b->order;
 }
 
-static void insert(onr_transit *transit, onr_arrival arrival) {
-    onr_arrival *items = transit->arrivals.items;
+static void insert(onr_transit *transit, onr_due_datagram arrival) {
+    onr_due_datagram *items = transit->arrivals.items;
     uint32_t at = transit->arrivals.count++;
     for (; at > 0 && is_before(&arrival, &items[(at - 1) / 2]); at = (at - 1) / 2)
         items[at] = items[(at - 1) / 2];
@@ -93,7 +93,7 @@ static void insert(onr_transit *transit, onr_arrival arrival) {
 }
 
 static void remove_first(onr_transit *transit) {
-    onr_arrival *items = transit->arrivals.items;
+    onr_due_datagram *items = transit->arrivals.items;
     uint32_t count = --transit->arrivals.count;
     uint32_t at = 0;
     for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
@@ -120,7 +120,7 @@ bool onr_transit_send(onr_transit *transit, onr_path *path, double now,
         parcel->size = size;
         memcpy(parcel->data, data, size);
         onr_time due = onr_time_of(now + draw_delay(path));
-        insert(transit, (onr_arrival){due, transit->next_order++, parcel});
+        insert(transit, (onr_due_datagram){due, transit->next_order++, parcel});
     }
     return true;
 }

@@ -30,16 +30,16 @@ typedef struct onr_parcel {
     uint8_t data[];
 } onr_parcel;
 
-typedef struct onr_arrival {
+typedef struct onr_due_datagram {
     onr_time due;
     uint64_t order; /* keeps parcels that are due together in the order sent */
     onr_parcel *parcel;
-} onr_arrival;
+} onr_due_datagram;
 
 /* Datagrams on their way, over any number of paths. Set `heap`, and leave the rest zero. */
 typedef struct onr_transit {
     onr_heap *heap;
-    ONR_VECTOR(onr_arrival) arrivals; /* a binary heap, earliest first */
+    ONR_VECTOR(onr_due_datagram) arrivals; /* a binary heap, earliest first */
     uint64_t next_order;
     onr_parcel *taken;
 } onr_transit;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRAIN = 16, CACHE_LINE = 64, FINE_BYTES = 512, POOLED_BYTES = 4096 };
+enum { GRAIN = 16, FINE_BYTES = 512, POOLED_BYTES = 4096 };
 enum { FIRST_SLAB_BYTES = 8192, LAST_SLAB_BYTES = 262144 };
 
 typedef struct onr_slab {
@@ -56,8 +56,8 @@ static bool add_slab(onr_heap *heap) {
 }
 
 static void *cut_block(onr_heap *heap, size_t size) {
-    if (heap->uncut_bytes < size + CACHE_LINE && !add_slab(heap)) return NULL;
-    size_t alignment = size % CACHE_LINE == 0 ? CACHE_LINE : GRAIN;
+    if (heap->uncut_bytes < size + ONR_CACHE_LINE && !add_slab(heap)) return NULL;
+    size_t alignment = size % ONR_CACHE_LINE == 0 ? ONR_CACHE_LINE : GRAIN;
     size_t gap = (0 - (uintptr_t)heap->uncut) & (alignment - 1);
     uint8_t *block = heap->uncut + gap;
     heap->uncut = block + size;

@@ -31,7 +31,7 @@ void onr_arrivals_see(onr_arrivals *arrivals, uint64_t number) {
     arrivals->words[word_of(number)].seen |= bit_of(number);
 }
 
-static void advance(onr_arrivals *arrivals, uint64_t step) {
+static void advance_arrivals(onr_arrivals *arrivals, uint64_t step) {
     arrivals->recent_bits = step > 64 ? 0 : (arrivals->recent_bits << 1 | 1) << (step - 1);
     arrivals->newest_taken += step;
     for (int i = arrivals->has_news ? 0 : 1; i < ONR_ACK_REPORTS; i++)
@@ -41,7 +41,7 @@ static void advance(onr_arrivals *arrivals, uint64_t step) {
 void onr_arrivals_take(onr_arrivals *arrivals, uint64_t number, onr_time now) {
     arrivals->words[word_of(number)].taken |= bit_of(number);
     if (number > arrivals->newest_taken) {
-        advance(arrivals, number - arrivals->newest_taken);
+        advance_arrivals(arrivals, number - arrivals->newest_taken);
         arrivals->taken_at = now;
     } else {
         uint64_t behind = arrivals->newest_taken - number;

@@ -17,7 +17,7 @@ static void send_goodbye(onr_link *link, uint32_t reason, const char *text, int 
     }
 }
 
-void onr_decline(onr_endpoint *endpoint, const onr_session *session, const onrep_address *to,
+void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onrep_address *to,
                  uint32_t reason, const char *text) {
     /* A session declines with only one text, so using its numbers again reveals nothing. */
     for (uint64_t number = 1; number <= LAST_WORD_COPIES; number++) {
@@ -39,7 +39,7 @@ void onr_link_watch(onr_link *link) {
     link->endpoint->sweep_at = ONR_MIN(link->endpoint->sweep_at, deadline_of(link));
 }
 
-static void enter(onr_link *link, onr_link_phase phase) {
+static void enter_phase(onr_link *link, onr_link_phase phase) {
     link->phase = phase;
     link->closed_at = link->progress_at = link->goodbye_at = link->endpoint->now;
     onr_link_watch(link);
@@ -55,7 +55,7 @@ void onr_link_close(onr_link *link, uint32_t reason, const char *text, bool shou
     if (link->phase == ONR_LINK_LEAVING || (link->phase == ONR_LINK_DRAINING && should_drain))
         return;
     set_reason(link, reason, text ? text : "", text ? strlen(text) : 0);
-    enter(link, should_drain ? ONR_LINK_DRAINING : ONR_LINK_LEAVING);
+    enter_phase(link, should_drain ? ONR_LINK_DRAINING : ONR_LINK_LEAVING);
 }
 
 void onr_link_pass_closing(onr_link *link) {
@@ -64,7 +64,7 @@ void onr_link_pass_closing(onr_link *link) {
         if (link->outflow.acked > link->progress) link->progress_at = now;
         link->progress = link->outflow.acked;
         if (!onr_outflow_is_settled(&link->outflow)) return;
-        enter(link, ONR_LINK_LEAVING);
+        enter_phase(link, ONR_LINK_LEAVING);
     }
     if (now < link->goodbye_at) return;
     /* The program may exit after this pass. */
@@ -73,7 +73,7 @@ void onr_link_pass_closing(onr_link *link) {
     link->goodbye_at = now + GOODBYE_INTERVAL;
 }
 
-static void finish(onr_link *link) {
+static void finish_closing(onr_link *link) {
     link->phase = ONR_LINK_LEAVING;
     link->endpoint->handlers.closed(link->endpoint->context, link->user, link->reason, link->text);
     onr_link_free(link);
@@ -83,7 +83,7 @@ void onr_link_abandon(onr_link *link, uint32_t reason, const char *text) {
     set_reason(link, reason, text, strlen(text));
     bool has_spoken = link->phase == ONR_LINK_LEAVING && link->goodbye_at > link->closed_at;
     if (!has_spoken) send_goodbye(link, link->reason, link->text, LAST_WORD_COPIES);
-    finish(link);
+    finish_closing(link);
 }
 
 void onr_link_take_goodbye(onr_link *link, const onr_packet *packet) {
@@ -93,7 +93,7 @@ void onr_link_take_goodbye(onr_link *link, const onr_packet *packet) {
     /* The answer spares the other side its wait. */
     bool has_spoken = link->phase == ONR_LINK_LEAVING && link->goodbye_at > link->closed_at;
     if (!has_spoken) send_goodbye(link, link->reason, link->text, 1);
-    finish(link);
+    finish_closing(link);
 }
 
 void onr_sweep(onr_endpoint *endpoint) {

@@ -118,7 +118,7 @@ static void end_round(onr_congestion *control, onr_time now) {
     control->round_samples = control->round_target = control->passes = control->held_passes = 0;
 }
 
-void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_sample *sample) {
+void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_sample *sample) {
     /* Neither one lucky sample nor an average that lags behind a longer route lowers the base. */
     control->base = ONR_MIN(control->base, ONR_MAX(sample->smoothed, sample->round_trip));
     control->round_sum += sample->round_trip;

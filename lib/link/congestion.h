@@ -41,11 +41,11 @@ static inline void onr_congestion_sent(onr_congestion *control, uint32_t size) {
     onr_bucket_spend(&control->pace, size, 2400);
 }
 
-typedef struct onr_sample {
+typedef struct onr_ack_sample {
     onr_time sent_at, round_trip, smoothed;
     uint32_t in_flight; /* once the packet had been sent */
-} onr_sample;
+} onr_ack_sample;
 
-void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_sample *sample);
+void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_sample *sample);
 
 #endif

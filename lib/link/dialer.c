@@ -27,7 +27,7 @@ struct onr_dialer {
     onr_noise noise;
 
     uint32_t reason, server_version; /* the best explanation of a failure so far */
-    onr_session stranger;            /* with ONREP_REASON_WRONG_KEY: whom to tell */
+    onr_agreement stranger;          /* with ONREP_REASON_WRONG_KEY: whom to tell */
     onrep_address stranger_address;
 };
 
@@ -81,7 +81,7 @@ void onr_dialer_release(onr_endpoint *endpoint) {
     endpoint->dialer = NULL;
 }
 
-static const char *explain(const onr_endpoint *endpoint, char *text, size_t capacity) {
+static const char *explain_silence(const onr_endpoint *endpoint, char *text, size_t capacity) {
     switch (endpoint->dialer->reason) {
     case ONREP_REASON_VERSION:
         (void)snprintf(text, capacity,
@@ -104,7 +104,7 @@ static const char *explain(const onr_endpoint *endpoint, char *text, size_t capa
 static void give_up(onr_endpoint *endpoint) {
     const onr_dialer *dialer = endpoint->dialer;
     char buffer[128];
-    const char *text = explain(endpoint, buffer, sizeof buffer);
+    const char *text = explain_silence(endpoint, buffer, sizeof buffer);
     uint32_t reason = dialer->reason;
     if (reason == ONREP_REASON_WRONG_KEY)
         onr_decline(endpoint, &dialer->stranger, &dialer->stranger_address, reason, text);
@@ -146,8 +146,8 @@ static const char *take_refusal(onr_dialer *dialer, const uint8_t *body) {
     return NULL;
 }
 
-static bool agree(const onr_dialer *dialer, const uint8_t *body, onr_session *session,
-                  uint8_t *server_key) {
+static bool agree_as_client(const onr_dialer *dialer, const uint8_t *body, onr_agreement *session,
+                            uint8_t *server_key) {
     if (!session->is_encrypted) {
         memcpy(session->send_key, body, ONR_SALT_BYTES);
         memcpy(session->receive_key, dialer->hello + ONR_HELLO_KEY_AT, ONR_SALT_BYTES);
@@ -166,7 +166,7 @@ static bool agree(const onr_dialer *dialer, const uint8_t *body, onr_session *se
     return true;
 }
 
-static void finish(onr_endpoint *endpoint, candidate server, const onr_session *session) {
+static void finish_dialing(onr_endpoint *endpoint, candidate server, const onr_agreement *session) {
     onr_dialer_release(endpoint);
     if (onr_link_create(endpoint, session, &server.address, endpoint->now - server.challenged_at))
         return;
@@ -176,9 +176,9 @@ static void finish(onr_endpoint *endpoint, candidate server, const onr_session *
 static const char *take_welcome(onr_endpoint *endpoint, const candidate *from,
                                 const uint8_t *body) {
     onr_dialer *dialer = endpoint->dialer;
-    onr_session session = {.is_encrypted = endpoint->is_encrypted};
+    onr_agreement session = {.is_encrypted = endpoint->is_encrypted};
     uint8_t key[sizeof endpoint->server_key] = {0};
-    if (!agree(dialer, body, &session, key)) return "a damaged or forged welcome";
+    if (!agree_as_client(dialer, body, &session, key)) return "a damaged or forged welcome";
     const char *fault = NULL;
     if (endpoint->is_pinned && sodium_memcmp(key, endpoint->server_key, sizeof key) != 0) {
         dialer->reason = ONREP_REASON_WRONG_KEY;
@@ -187,7 +187,7 @@ static const char *take_welcome(onr_endpoint *endpoint, const candidate *from,
     } else if (onr_link_reserve(endpoint)) {
         memcpy(endpoint->server_key, key, sizeof key);
         endpoint->has_server_key = endpoint->is_encrypted;
-        finish(endpoint, *from, &session);
+        finish_dialing(endpoint, *from, &session);
     } else {
         fault = "out of memory"; /* the next welcome tries again */
     }
@@ -211,10 +211,12 @@ const char *onr_dialer_take(onr_endpoint *endpoint, const onrep_address *from, c
         server = dialer->candidates;
     }
     const uint8_t *body = bytes + ONR_ANSWER_AT;
-    if (bytes[0] == ONR_REFUSAL && size == ONR_REFUSAL_BYTES) return take_refusal(dialer, body);
-    if (bytes[0] == ONR_WELCOME && size == onr_welcome_bytes(endpoint->is_encrypted))
+    if (bytes[0] == ONR_REFUSAL_PACKET && size == ONR_REFUSAL_BYTES)
+        return take_refusal(dialer, body);
+    if (bytes[0] == ONR_WELCOME_PACKET && size == onr_welcome_bytes(endpoint->is_encrypted))
         return take_welcome(endpoint, server, body);
-    if (bytes[0] != ONR_CHALLENGE || size != ONR_CHALLENGE_BYTES) return "a malformed answer";
+    if (bytes[0] != ONR_CHALLENGE_PACKET || size != ONR_CHALLENGE_BYTES)
+        return "a malformed answer";
     take_challenge(endpoint, server, body);
     return NULL;
 }

@@ -120,7 +120,7 @@ static void measure(onr_link *link, const onr_sent *packet, onr_time delay) {
     flight->ack_delay = ONR_MAX(delay, flight->ack_delay - flight->ack_delay / 16);
     onr_congestion_sample(
         &link->congestion, now,
-        &(onr_sample){packet->time, sample, flight->round_trip, packet->in_flight});
+        &(onr_ack_sample){packet->time, sample, flight->round_trip, packet->in_flight});
 }
 
 /* An overtaken packet was given up too soon. */

@@ -16,7 +16,12 @@
 #include "link/noise.h"
 #include "link/packet.h"
 
-enum { ONR_HELLO = 1, ONR_CHALLENGE = 2, ONR_WELCOME = 3, ONR_REFUSAL = 4 };
+enum {
+    ONR_HELLO_PACKET = 1,
+    ONR_CHALLENGE_PACKET = 2,
+    ONR_WELCOME_PACKET = 3,
+    ONR_REFUSAL_PACKET = 4
+};
 
 enum {
     ONR_ID_BYTES = 3,

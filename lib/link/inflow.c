@@ -5,7 +5,7 @@
 
 enum {
     FIRST_PARTIAL_BYTES = 256,
-    KEPT_BYTES = 4096,
+    KEPT_INFLOW_BYTES = 4096,
     /* Each early chunk counts as at least this much, which bounds how many there are. */
     LEAST_CHARGE = 512
 };
@@ -34,12 +34,12 @@ void onr_inflow_release(onr_heap *heap, onr_inflow *flow) {
     ONR_RELEASE(heap, &flow->partial);
 }
 
-static uint64_t start_of(const onr_inflow *flow, const onr_chunk *chunk) {
+static uint64_t chunk_start(const onr_inflow *flow, const onr_chunk *chunk) {
     return onr_widen(flow->position, chunk->offset, ONR_OFFSET_BITS);
 }
 
 bool onr_inflow_is_new(const onr_inflow *flow, const onr_chunk *chunk) {
-    return start_of(flow, chunk) + chunk->size > flow->position;
+    return chunk_start(flow, chunk) + chunk->size > flow->position;
 }
 
 /* The number of early chunks that start at or before `position`. */
@@ -98,7 +98,7 @@ static bool read_body(const reading *r, const uint8_t *bytes, uint32_t size) {
     r->deliver(r->context, bytes, flow->message_size);
     flow->message_size = flow->size_shift = flow->partial.count = 0;
     flow->has_size = false;
-    if (flow->partial.capacity > KEPT_BYTES) ONR_RELEASE(r->heap, &flow->partial);
+    if (flow->partial.capacity > KEPT_INFLOW_BYTES) ONR_RELEASE(r->heap, &flow->partial);
     return true;
 }
 
@@ -122,7 +122,7 @@ static onr_inflow_result read_bytes(const reading *r, uint64_t start, const uint
 
 onr_inflow_result onr_inflow_take(onr_heap *heap, onr_inflow *flow, const onr_chunk *chunk,
                                   onr_message_fn deliver, void *context) {
-    uint64_t start = start_of(flow, chunk);
+    uint64_t start = chunk_start(flow, chunk);
     if (start > flow->position)
         return keep_early(heap, flow, start, chunk) ? ONR_INFLOW_TAKEN : ONR_INFLOW_NOT_NOW;
     reading r = {heap, flow, deliver, context};

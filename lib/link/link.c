@@ -15,7 +15,7 @@ bool onr_link_reserve(onr_endpoint *endpoint) {
                                                  (size_t)endpoint->links_by_id.count + 1);
 }
 
-onr_link *onr_link_create(onr_endpoint *endpoint, const onr_session *session,
+onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
                           const onrep_address *address, onr_time round_trip) {
     if (!onr_link_reserve(endpoint)) return NULL;
     onr_link *link = endpoint->reserved;

@@ -24,7 +24,7 @@ typedef struct offer {
     onr_time made_at;
     uint64_t address_key;
     onrep_address address;
-    onr_session session;
+    onr_agreement session;
     uint8_t welcome[ONR_WELCOME_BYTES];
 } offer;
 
@@ -99,14 +99,15 @@ static uint8_t *start_answer(uint8_t *answer, uint8_t kind, const uint8_t *hello
 
 static void challenge(onr_endpoint *endpoint, const onrep_address *to, const uint8_t *hello) {
     uint8_t *answer = onr_outbox_draft(endpoint->heap, &endpoint->outbox);
-    make_cookie(endpoint, to, hello, endpoint->now, start_answer(answer, ONR_CHALLENGE, hello));
+    make_cookie(endpoint, to, hello, endpoint->now,
+                start_answer(answer, ONR_CHALLENGE_PACKET, hello));
     onr_outbox_post(&endpoint->outbox, to, ONR_CHALLENGE_BYTES);
 }
 
 static void refuse(onr_endpoint *endpoint, const onrep_address *to, const uint8_t *hello,
                    uint32_t reason) {
     uint8_t *answer = onr_outbox_draft(endpoint->heap, &endpoint->outbox);
-    uint8_t *at = onr_wire_put(start_answer(answer, ONR_REFUSAL, hello), reason, 1);
+    uint8_t *at = onr_wire_put(start_answer(answer, ONR_REFUSAL_PACKET, hello), reason, 1);
     onr_wire_put(at, ONR_PROTOCOL_VERSION, 2);
     onr_outbox_post(&endpoint->outbox, to, ONR_REFUSAL_BYTES);
 }
@@ -127,9 +128,9 @@ static uint32_t next_id(onr_endpoint *endpoint) {
 }
 
 /* Fills in the session and the welcome. False if the client's key is unusable. */
-static bool agree(onr_endpoint *endpoint, const uint8_t *hello, offer *made) {
-    onr_session *session = &made->session;
-    uint8_t *body = start_answer(made->welcome, ONR_WELCOME, hello);
+static bool agree_as_server(onr_endpoint *endpoint, const uint8_t *hello, offer *made) {
+    onr_agreement *session = &made->session;
+    uint8_t *body = start_answer(made->welcome, ONR_WELCOME_PACKET, hello);
     session->id = next_id(endpoint);
     session->is_encrypted = endpoint->is_encrypted;
     if (!session->is_encrypted) {
@@ -173,7 +174,7 @@ static const char *make_offer(onr_endpoint *endpoint, const onrep_address *from,
     offer *made = onr_alloc(heap, sizeof *made);
     if (!made) return "out of memory";
     *made = (offer){.made_at = endpoint->now, .address_key = address_key, .address = *from};
-    if (!agree(endpoint, hello, made)) {
+    if (!agree_as_server(endpoint, hello, made)) {
         onr_free(heap, made, sizeof *made);
         return "a hello with an unusable key";
     }

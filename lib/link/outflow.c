@@ -5,7 +5,12 @@
 
 #include "link/packet.h"
 
-enum { REPEATS = 2, MAX_REPEATED_MESSAGE = 256, MAX_REPEATED_RANGE = 512, KEPT_BYTES = 65536 };
+enum {
+    REPEATS = 2,
+    MAX_REPEATED_MESSAGE = 256,
+    MAX_REPEATED_RANGE = 512,
+    KEPT_OUTFLOW_BYTES = 65536
+};
 
 void onr_outflow_release(onr_heap *heap, onr_outflow *flow) {
     ONR_RELEASE(heap, &flow->bytes);
@@ -13,7 +18,7 @@ void onr_outflow_release(onr_heap *heap, onr_outflow *flow) {
     ONR_RELEASE(heap, &flow->arrived);
 }
 
-static void append(onr_outflow *flow, const uint8_t *bytes, size_t size) {
+static void append_bytes(onr_outflow *flow, const uint8_t *bytes, size_t size) {
     uint32_t at = (flow->bytes.first + flow->bytes.count) & (flow->bytes.capacity - 1);
     size_t head = ONR_MIN(size, flow->bytes.capacity - at);
     memcpy(flow->bytes.items + at, bytes, head);
@@ -22,7 +27,7 @@ static void append(onr_outflow *flow, const uint8_t *bytes, size_t size) {
     flow->queued += size;
 }
 
-static void plan_repeats(onr_outflow *flow, onr_range range) {
+static void schedule_repeats(onr_outflow *flow, onr_range range) {
     if (flow->repeat_count > 0) {
         onr_range *last = &flow->repeats[flow->repeat_count - 1].range;
         if (last->end == range.start && last->start >= flow->fresh &&
@@ -46,10 +51,10 @@ bool onr_outflow_push(onr_heap *heap, onr_outflow *flow, const uint8_t *message,
     if (!ONR_QUEUE_RESERVE(heap, &flow->bytes, flow->bytes.count + prefix_size + size))
         return false;
     uint64_t start = flow->queued;
-    append(flow, prefix, prefix_size);
-    append(flow, message, size);
+    append_bytes(flow, prefix, prefix_size);
+    append_bytes(flow, message, size);
     if (is_prompt && size <= MAX_REPEATED_MESSAGE)
-        plan_repeats(flow, (onr_range){start, flow->queued});
+        schedule_repeats(flow, (onr_range){start, flow->queued});
     return true;
 }
 
@@ -107,7 +112,7 @@ static void go_back(onr_heap *heap, onr_outflow *flow, uint64_t position) {
     (void)onr_ranges_remove(heap, &flow->due, (onr_range){flow->fresh, UINT64_MAX});
 }
 
-static void advance(onr_heap *heap, onr_outflow *flow, uint64_t position) {
+static void advance_outflow(onr_heap *heap, onr_outflow *flow, uint64_t position) {
     position = onr_ranges_first_gap(&flow->arrived, (onr_range){position, UINT64_MAX}).start;
     (void)onr_ranges_remove(heap, &flow->arrived, (onr_range){0, position});
     (void)onr_ranges_remove(heap, &flow->due, (onr_range){0, position});
@@ -116,13 +121,13 @@ static void advance(onr_heap *heap, onr_outflow *flow, uint64_t position) {
     flow->fresh = ONR_MAX(flow->fresh, position);
     if (!onr_outflow_is_settled(flow)) return;
     flow->repeat_count = 0;
-    if (flow->bytes.capacity > KEPT_BYTES) ONR_RELEASE(heap, &flow->bytes);
+    if (flow->bytes.capacity > KEPT_OUTFLOW_BYTES) ONR_RELEASE(heap, &flow->bytes);
 }
 
 void onr_outflow_arrived(onr_heap *heap, onr_outflow *flow, onr_range range) {
     if (range.end <= flow->acked) return;
     if (range.start <= flow->acked) {
-        advance(heap, flow, range.end);
+        advance_outflow(heap, flow, range.end);
     } else if (onr_ranges_add(heap, &flow->arrived, range)) {
         /* If this fails, the range is merely sent once more. */
         (void)onr_ranges_remove(heap, &flow->due, range);

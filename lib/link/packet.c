@@ -14,7 +14,7 @@ static uint32_t checksum(const uint8_t *key, uint64_t number, const uint8_t *byt
     return (uint32_t)(XXH3_64bits(bytes, size) ^ onr_load64(key) ^ number >> 16);
 }
 
-uint32_t onr_packet_seal(const onr_session *session, uint64_t number, uint32_t flags,
+uint32_t onr_packet_seal(const onr_agreement *session, uint64_t number, uint32_t flags,
                          const onr_acks *acks, uint8_t *datagram, uint32_t size) {
     uint64_t start = (flags | ONR_FLAG_PACKET) | session->id << 8;
     onr_store64(datagram, start | (number & 0xFFFF) << 32 | (uint64_t)acks->newest << 48);
@@ -29,7 +29,7 @@ uint32_t onr_packet_seal(const onr_session *session, uint64_t number, uint32_t f
     return size + onr_tag_bytes(session);
 }
 
-const uint8_t *onr_packet_unseal(const onr_session *session, uint64_t number,
+const uint8_t *onr_packet_unseal(const onr_agreement *session, uint64_t number,
                                  const uint8_t *datagram, size_t size, uint8_t *plain) {
     if (size < ONR_HEADER_BYTES + onr_tag_bytes(session)) return NULL;
     const uint8_t *frames = datagram + ONR_HEADER_BYTES;

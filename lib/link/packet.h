@@ -37,11 +37,11 @@ enum {
 };
 
 /* What the handshake agrees on. */
-typedef struct onr_session {
+typedef struct onr_agreement {
     uint32_t id;
     bool is_encrypted;
     uint8_t send_key[32], receive_key[32];
-} onr_session;
+} onr_agreement;
 
 typedef struct onr_acks {
     uint16_t newest;
@@ -85,7 +85,7 @@ static inline uint64_t onr_widen(uint64_t near, uint32_t low, uint32_t bits) {
     return above - near >= span / 2 && above >= span ? above - span : above;
 }
 
-static inline uint32_t onr_tag_bytes(const onr_session *session) {
+static inline uint32_t onr_tag_bytes(const onr_agreement *session) {
     return session->is_encrypted ? ONR_CIPHER_TAG_BYTES : ONR_CHECKSUM_BYTES;
 }
 
@@ -100,12 +100,12 @@ static inline uint64_t onr_packet_number(const uint8_t *header, uint64_t newest_
 
 /* Writes the header before `size` - ONR_HEADER_BYTES bytes of frames, protects them in place, and
  * returns the size of the datagram. */
-uint32_t onr_packet_seal(const onr_session *session, uint64_t number, uint32_t flags,
+uint32_t onr_packet_seal(const onr_agreement *session, uint64_t number, uint32_t flags,
                          const onr_acks *acks, uint8_t *datagram, uint32_t size);
 
 /* Checks the tag, and returns the frames: within `datagram`, or decrypted at `plain`. NULL if the
  * datagram is not this session's packet of that number. */
-const uint8_t *onr_packet_unseal(const onr_session *session, uint64_t number,
+const uint8_t *onr_packet_unseal(const onr_agreement *session, uint64_t number,
                                  const uint8_t *datagram, size_t size, uint8_t *plain);
 
 /* Fills in all but `number`. False if the frames are malformed. */

@@ -16,7 +16,7 @@ static void send_token(onr_link *link, uint32_t flags, const uint8_t *token,
     onr_draft_send(link, to);
 }
 
-static void probe(onr_link *link, uint32_t received) {
+static void probe_path(onr_link *link, uint32_t received) {
     onr_claim *claim = &link->claim;
     uint32_t size = ONR_HEADER_BYTES + ONR_TOKEN_BYTES + onr_tag_bytes(&link->session);
     claim->credit = ONR_MIN(claim->credit + received, ONREP_MAX_DATAGRAM_BYTES);
@@ -54,6 +54,6 @@ void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_pa
     if (packet->echo && sodium_memcmp(packet->echo, claim->token, sizeof claim->token) == 0) {
         move(link);
     } else {
-        probe(link, size);
+        probe_path(link, size);
     }
 }

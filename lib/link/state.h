@@ -87,7 +87,7 @@ struct onr_link {
     onr_bucket budget_left, intake_left;
     uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
     onrep_address address;
-    onr_session session;
+    onr_agreement session;
     onr_arrivals arrivals;
     onr_flight flight;
     onr_congestion congestion;
@@ -113,7 +113,7 @@ static inline bool onr_same_address(const onrep_address *a, const onrep_address 
 bool onr_link_reserve(onr_endpoint *endpoint);
 
 /* Makes a link and calls `connected`. `round_trip` is the handshake's. */
-onr_link *onr_link_create(onr_endpoint *endpoint, const onr_session *session,
+onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
                           const onrep_address *address, onr_time round_trip);
 void onr_link_free(onr_link *link);
 
@@ -133,7 +133,7 @@ void onr_link_abandon(onr_link *link, uint32_t reason, const char *text);
 void onr_link_take_goodbye(onr_link *link, const onr_packet *packet);
 
 /* Says goodbye in a session that never gets a link. */
-void onr_decline(onr_endpoint *endpoint, const onr_session *session, const onrep_address *to,
+void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onrep_address *to,
                  uint32_t reason, const char *text);
 
 /* draft.c: one packet is written at a time. Its frames go at `at`, and their flags in `flags`. */

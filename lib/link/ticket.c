@@ -50,7 +50,7 @@ struct onr_ticket_booth {
     uint64_t forgotten_until;
 };
 
-static onrep_result check_desc(const onrep_ticket_desc *desc, onrep_error *error) {
+static onrep_result check_ticket_desc(const onrep_ticket_desc *desc, onrep_error *error) {
     if (desc->reserved != 0)
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_ticket_desc: reserved must be zero");
     if (!desc->secret_key) {
@@ -91,7 +91,7 @@ onrep_result onrep_ticket_issue(const onrep_ticket_desc *desc, uint8_t *ticket, 
     onrep_ticket_desc copy;
     onrep_result result = ONR_READ_DESC(onrep_ticket_desc, &copy, desc, error);
     if (result == ONREP_OK) result = onr_start_sodium(error);
-    if (result == ONREP_OK) result = check_desc(&copy, error);
+    if (result == ONREP_OK) result = check_ticket_desc(&copy, error);
     if (result != ONREP_OK) return result;
     if (!ticket || !ticket_size) {
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "%s is NULL",
@@ -128,7 +128,7 @@ void onr_ticket_booth_set_capacity(onr_ticket_booth *booth, uint32_t capacity) {
 }
 
 /* Returns how many of the used stubs sort before this one. */
-static uint32_t place_of(const onr_ticket_booth *booth, stub wanted) {
+static uint32_t place_of_stub(const onr_ticket_booth *booth, stub wanted) {
     uint32_t low = 0;
     uint32_t high = booth->used.count;
     while (low < high) {
@@ -149,7 +149,7 @@ static bool has_expired(uint64_t expiry, double unix_time) {
 }
 
 /* Forgets the expired stubs and, if the booth is still full, the next to expire. */
-static void make_room(onr_ticket_booth *booth, double unix_time) {
+static void make_room_for_stub(onr_ticket_booth *booth, double unix_time) {
     stub *stubs = booth->used.items;
     uint32_t gone = booth->used.count >= booth->capacity;
     while (gone < booth->used.count && has_expired(stubs[gone].expiry, unix_time)) gone++;
@@ -161,16 +161,16 @@ static void make_room(onr_ticket_booth *booth, double unix_time) {
 
 static const char *use_up(onr_ticket_booth *booth, stub fresh, double unix_time) {
     if (has_expired(fresh.expiry, unix_time)) return "the ticket has expired; get a new one";
-    uint32_t at = place_of(booth, fresh);
+    uint32_t at = place_of_stub(booth, fresh);
     if (at < booth->used.count && memcmp(&booth->used.items[at], &fresh, sizeof fresh) == 0)
         return "the ticket has been used; get a new one";
     if (fresh.expiry <= booth->forgotten_until)
         return "the ticket is older than the server remembers; get a new one";
 
-    make_room(booth, unix_time);
+    make_room_for_stub(booth, unix_time);
     if (!ONR_RESERVE(booth->heap, &booth->used, (size_t)booth->used.count + 1))
         return "the server has no memory to record the ticket; try again";
-    at = place_of(booth, fresh);
+    at = place_of_stub(booth, fresh);
     stub *place = booth->used.items + at;
     memmove(place + 1, place, (booth->used.count++ - at) * sizeof *place);
     *place = fresh;

@@ -8,7 +8,7 @@
 #include "actors/binding.h"
 #include "onrep/world.h"
 
-enum { PREFETCH_AHEAD = 8 };
+enum { MOVERS_AHEAD = 8 };
 
 static void note_crossing(void *context, onr_body *body, uint32_t index, bool is_near) {
     onr_relevancy *relevancy = context;
@@ -68,10 +68,10 @@ void onr_move_bodies(onr_relevancy *relevancy) {
     onr_actor **changed = relevancy->registry->changed.items;
     uint32_t count = relevancy->proximity ? relevancy->registry->changed.count : 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            ONR_PREFETCH(changed[i + PREFETCH_AHEAD]);
-            ONR_PREFETCH((char *)changed[i + PREFETCH_AHEAD] + offsetof(onr_subject, body));
-            ONR_PREFETCH(changed[i + PREFETCH_AHEAD / 2]->state);
+        if (i + MOVERS_AHEAD < count) {
+            ONR_PREFETCH(changed[i + MOVERS_AHEAD]);
+            ONR_PREFETCH((char *)changed[i + MOVERS_AHEAD] + offsetof(onr_subject, body));
+            ONR_PREFETCH(changed[i + MOVERS_AHEAD / 2]->state);
         }
         onr_actor *actor = changed[i];
         bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&

@@ -19,34 +19,34 @@ static int64_t cube_of(const onr_grid *grid, double coordinate) {
 }
 
 /* Cubes two million sides apart share a key. That costs time only, as callers check distances. */
-static uint64_t key_of(const int64_t cube[3]) {
+static uint64_t key_of_cube(const int64_t cube[3]) {
     uint64_t mask = ((uint64_t)1 << KEY_BITS) - 1;
     return ((uint64_t)cube[0] & mask) | ((uint64_t)cube[1] & mask) << KEY_BITS |
            ((uint64_t)cube[2] & mask) << 2 * KEY_BITS;
 }
 
 static size_t cell_size(uint32_t capacity) {
-    return sizeof(onr_cell) + capacity * sizeof(onr_occupant);
+    return sizeof(onr_grid_cell) + capacity * sizeof(onr_occupant);
 }
 
-static onr_cell *cell_with_room(onr_heap *heap, onr_grid *grid, uint64_t key) {
-    onr_cell *newest = onr_map_get(&grid->cubes, key);
+static onr_grid_cell *cell_with_room(onr_heap *heap, onr_grid *grid, uint64_t key) {
+    onr_grid_cell *newest = onr_map_get(&grid->cubes, key);
     if (newest && newest->count < newest->capacity) return newest;
     uint32_t capacity = newest ? ONR_MIN(newest->capacity * BLOCK_GROWTH, LAST_BLOCK) : FIRST_BLOCK;
-    onr_cell *cell = onr_alloc(heap, cell_size(capacity));
+    onr_grid_cell *cell = onr_alloc(heap, cell_size(capacity));
     if (!cell || !onr_map_put(heap, &grid->cubes, key, cell)) {
         onr_free(heap, cell, cell_size(capacity));
         return NULL;
     }
-    *cell = (onr_cell){.older = newest, .grid = grid, .key = key, .capacity = capacity};
+    *cell = (onr_grid_cell){.older = newest, .grid = grid, .key = key, .capacity = capacity};
     return cell;
 }
 
 void onr_grid_take(onr_heap *heap, onr_body *body) {
-    onr_cell *cell = body->cell;
+    onr_grid_cell *cell = body->cell;
     if (!cell) return;
     onr_map *cubes = &cell->grid->cubes;
-    onr_cell *newest = onr_map_get(cubes, cell->key);
+    onr_grid_cell *newest = onr_map_get(cubes, cell->key);
     onr_occupant last = newest->occupants[--newest->count];
     cell->occupants[body->place] = last;
     last.body->cell = cell;
@@ -65,9 +65,9 @@ bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const float po
                   float radius) {
     int64_t cube[3] = {0};
     for (uint32_t axis = 0; axis < grid->axes; axis++) cube[axis] = cube_of(grid, point[axis]);
-    uint64_t key = key_of(cube);
+    uint64_t key = key_of_cube(cube);
     if (!body->cell || body->cell->grid != grid || body->cell->key != key) {
-        onr_cell *cell = cell_with_room(heap, grid, key);
+        onr_grid_cell *cell = cell_with_room(heap, grid, key);
         if (!cell) return false;
         onr_grid_take(heap, body);
         body->cell = cell;
@@ -86,8 +86,8 @@ void onr_grid_rebind(onr_body *body) {
 
 void onr_grid_release(onr_heap *heap, onr_grid *grid) {
     for (uint32_t i = 0; i < grid->cubes.capacity; i++) {
-        for (onr_cell *cell = grid->cubes.entries[i].value; cell;) {
-            onr_cell *older = cell->older;
+        for (onr_grid_cell *cell = grid->cubes.entries[i].value; cell;) {
+            onr_grid_cell *older = cell->older;
             onr_free(heap, cell, cell_size(cell->capacity));
             cell = older;
         }
@@ -124,7 +124,7 @@ void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3]
 }
 
 /* False after the box's last cube. */
-static bool advance(struct onr_box *box) {
+static bool advance_box(struct onr_box *box) {
     for (int axis = 0; axis < 3; axis++) {
         if (box->next[axis]++ < box->high[axis]) return true;
         box->next[axis] = box->low[axis];
@@ -132,27 +132,27 @@ static bool advance(struct onr_box *box) {
     return false;
 }
 
-static void wait_for(onr_search *search, const onr_cell *cell) {
+static void wait_for(onr_search *search, const onr_grid_cell *cell) {
     if (!cell) return;
     ONR_PREFETCH(cell);
     search->waiting[search->added++ % ONR_SEARCH_BLOCKS] = cell;
 }
 
-static const onr_cell *next_block(onr_search *search) {
+static const onr_grid_cell *next_block(onr_search *search) {
     while (search->box_count > 0 && search->added - search->taken < ONR_SEARCH_BLOCKS) {
         struct onr_box *box = &search->boxes[search->box_count - 1];
-        wait_for(search, onr_map_get(&search->grid->cubes, key_of(box->next)));
-        if (!advance(box)) search->box_count--;
+        wait_for(search, onr_map_get(&search->grid->cubes, key_of_cube(box->next)));
+        if (!advance_box(box)) search->box_count--;
     }
     if (search->taken == search->added) return NULL;
-    const onr_cell *cell = search->waiting[search->taken++ % ONR_SEARCH_BLOCKS];
+    const onr_grid_cell *cell = search->waiting[search->taken++ % ONR_SEARCH_BLOCKS];
     wait_for(search, cell->older);
     return cell;
 }
 
 bool onr_search_refill(onr_search *search) {
     onr_shell shell = search->shell;
-    for (const onr_cell *cell; (cell = next_block(search));) {
+    for (const onr_grid_cell *cell; (cell = next_block(search));) {
         /* No branch, since which of them lie in the shell cannot be predicted. */
         uint64_t found = 0;
         for (const onr_occupant *at = cell->occupants + cell->count; at > cell->occupants;) {

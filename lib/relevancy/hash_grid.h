@@ -23,13 +23,13 @@ typedef struct onr_grid {
 } onr_grid;
 
 /* One block of a cube. Only the newest has room. */
-typedef struct onr_cell {
-    struct onr_cell *older;
+typedef struct onr_grid_cell {
+    struct onr_grid_cell *older;
     onr_grid *grid;
     uint64_t key;
     uint32_t count, capacity;
     onr_occupant occupants[];
-} onr_cell;
+} onr_grid_cell;
 
 /* Sets a body's anchor and radius, and takes it from wherever it was, even another grid. False when
  * memory runs out, and then nothing changed. */
@@ -62,11 +62,11 @@ enum { ONR_SEARCH_BLOCKS = 16 };
 
 typedef struct onr_search {
     onr_shell shell; /* the caller's to set: nothing outside it is found */
-    const onr_cell *cell;
+    const onr_grid_cell *cell;
     uint64_t found; /* a bit for each of its occupants that is yet to be returned */
     const onr_grid *grid;
     /* A ring of the blocks that are next, so that several are on their way from memory at once. */
-    const onr_cell *waiting[ONR_SEARCH_BLOCKS];
+    const onr_grid_cell *waiting[ONR_SEARCH_BLOCKS];
     uint32_t taken, added;
     struct onr_box {
         int64_t low[3], high[3], next[3];

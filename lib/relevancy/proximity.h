@@ -16,7 +16,7 @@ typedef struct onr_body {
     float slack_squared; /* how far it may stray before onr_proximity_move has work to do */
     float radius;
     uint32_t place;
-    struct onr_cell *cell;
+    struct onr_grid_cell *cell;
 } onr_body;
 
 /* Told that a pair may have changed. `is_near` is what it has become if it did, and the caller

@@ -52,7 +52,7 @@ uint32_t onr_view_of(const onr_subject *subject, const onr_viewer *viewer) {
            (is_grouped ? ONR_VIEW_GROUP : 0U);
 }
 
-static void consider(onr_relevancy *relevancy, onr_actor *actor, onr_viewer *viewer) {
+static void consider_pair(onr_relevancy *relevancy, onr_actor *actor, onr_viewer *viewer) {
     if (viewer && viewer->is_watching && actor->flags & ONR_ACTOR_REPLICA)
         relevancy->hooks->consider(relevancy, (onr_subject *)actor, viewer);
 }
@@ -62,15 +62,15 @@ static void find_by_class(onr_relevancy *relevancy, onr_actor *actor, onr_subjec
     uint32_t rule = root->actor.type->desc->relevancy;
     if (rule == ONREP_RELEVANT_TO_ALL) {
         for (onr_node *node = relevancy->watching.first; node; node = node->next)
-            consider(relevancy, actor, onr_viewer_at(node));
+            consider_pair(relevancy, actor, onr_viewer_at(node));
     } else if (rule == ONREP_RELEVANT_TO_GROUP) {
         const onr_group *group = onr_map_get(&relevancy->groups, root->actor.group);
         for (uint32_t i = 0; group && i < group->viewers.count; i++)
-            consider(relevancy, actor, group->viewers.items[i]);
+            consider_pair(relevancy, actor, group->viewers.items[i]);
     } else if (rule == ONREP_RELEVANT_NEARBY && root->body.cell) {
         onr_proximity_find_viewers(relevancy->proximity, &root->body);
         for (uint32_t i = 0; i < relevancy->crossed.count; i++)
-            consider(relevancy, actor, relevancy->crossed.items[i].viewer);
+            consider_pair(relevancy, actor, relevancy->crossed.items[i].viewer);
         relevancy->crossed.count = 0;
     }
 }
@@ -80,9 +80,9 @@ void onr_find_viewers(onr_relevancy *relevancy, onr_subject *subject) {
     if (!relevancy->watching.first) return;
     for (;; subject = (onr_subject *)subject->actor.parent) {
         onr_peer *owner = onr_find_peer(relevancy->registry, subject->actor.owner);
-        consider(relevancy, actor, (onr_viewer *)owner);
+        consider_pair(relevancy, actor, (onr_viewer *)owner);
         for (onr_node *node = subject->overrides.first; node; node = node->next)
-            consider(relevancy, actor, ONR_CONTAINER(node, onr_override, node)->pair.viewer);
+            consider_pair(relevancy, actor, ONR_CONTAINER(node, onr_override, node)->pair.viewer);
         if (!subject->actor.parent || !(subject->actor.parent->flags & ONR_ACTOR_REPLICA)) break;
     }
     find_by_class(relevancy, actor, subject);
@@ -91,7 +91,7 @@ void onr_find_viewers(onr_relevancy *relevancy, onr_subject *subject) {
 static void consider_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t number) {
     const onr_group *group = onr_map_get(&relevancy->groups, number);
     for (onr_node *node = group ? group->subjects.first : NULL; node; node = node->next)
-        consider(relevancy, &ONR_CONTAINER(node, onr_subject, group_node)->actor, viewer);
+        consider_pair(relevancy, &ONR_CONTAINER(node, onr_subject, group_node)->actor, viewer);
 }
 
 static void consider_public_classes(onr_relevancy *relevancy, onr_viewer *viewer) {
@@ -99,7 +99,7 @@ static void consider_public_classes(onr_relevancy *relevancy, onr_viewer *viewer
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         if (registry->schema->classes[id].desc->relevancy != ONREP_RELEVANT_TO_ALL) continue;
         for (onr_node *node = registry->by_class[id].first; node; node = node->next)
-            consider(relevancy, ONR_CONTAINER(node, onr_actor, class_node), viewer);
+            consider_pair(relevancy, ONR_CONTAINER(node, onr_actor, class_node), viewer);
     }
 }
 
@@ -108,10 +108,10 @@ void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
     viewer->is_watching = viewer->is_starting = true;
     onr_list_append(&relevancy->watching, &viewer->watching_node);
     for (onr_node *node = viewer->peer.actors.first; node; node = node->next)
-        consider(relevancy, ONR_CONTAINER(node, onr_actor, owner_node), viewer);
+        consider_pair(relevancy, ONR_CONTAINER(node, onr_actor, owner_node), viewer);
     for (uint32_t i = 0; i < viewer->overrides.capacity; i++) {
         const onr_override *override = viewer->overrides.entries[i].value;
-        if (override) consider(relevancy, &override->pair.subject->actor, viewer);
+        if (override) consider_pair(relevancy, &override->pair.subject->actor, viewer);
     }
     for (uint32_t i = 0; i < viewer->groups.count; i++)
         consider_group(relevancy, viewer, viewer->groups.items[i]);

@@ -6,7 +6,7 @@
 #define FULL_TURN 6.283185307179586
 enum { DEFAULT_STEPS = 65536 };
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_angles(const onr_field *field, onr_lane *lanes) {
     lanes[0] = onr_lane_of((uint32_t)(field->scale.span - 1), ONR_LANE_CYCLIC);
 }
 
@@ -42,8 +42,8 @@ static uint32_t capture_any(const onr_field *field, const uint8_t *values, uint3
 }
 
 /* Makes no call while the values need no wrapping. */
-static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
-                        uint32_t *lanes) {
+static uint32_t capture_angles(const onr_field *field, const uint8_t *values, uint32_t count,
+                               uint32_t *lanes) {
     const onr_scale *scale = &field->scale;
     for (; count > 0; count--, values += sizeof(float), lanes++) {
         double value = onr_load_real(values, sizeof(float));
@@ -54,8 +54,8 @@ static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t 
     return 0;
 }
 
-static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t count,
-                        uint8_t *values) {
+static uint32_t restore_angles(const onr_field *field, const uint32_t *lanes, uint32_t count,
+                               uint8_t *values) {
     const onr_scale *scale = &field->scale;
     uint32_t faults = 0;
     for (; count > 0; count--, values += sizeof(float), lanes++) {
@@ -67,7 +67,8 @@ static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t 
 }
 
 onrep_result onr_prepare_angle(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
-    static const onr_form form = {&onr_scalar_walks, describe, capture, restore};
+    static const onr_form form = {&onr_scalar_walks, describe_angles, capture_angles,
+                                  restore_angles};
     field->form = &form;
     field->value_lanes = 1;
     if (desc->min == 0 && desc->max == 0) desc->max = FULL_TURN;

@@ -33,7 +33,7 @@ static uint32_t unpack(onr_source source, uint32_t length, uint8_t *bytes) {
     return last ? ONR_FAULT_RANGE : 0;
 }
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_bytes(const onr_field *field, onr_lane *lanes) {
     uint32_t length = field->desc->element_size - (field->desc->type == ONREP_STRING);
     for (; length >= 4; length -= 4) *lanes++ = onr_lane_of(UINT32_MAX, ONR_LANE_DISCRETE);
     if (length > 0) *lanes = onr_lane_of((1U << 8 * length) - 1, ONR_LANE_DISCRETE);
@@ -128,8 +128,8 @@ static bool strings_differ(const onr_field *field, const uint8_t *before, const 
 onrep_result onr_prepare_bytes(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
     static const onr_walks fixed_walks = {write_fixed, read_fixed, NULL, bytes_differ};
     static const onr_walks counted_walks = {write_counted, read_counted, NULL, bytes_differ};
-    static const onr_form fixed_form = {&fixed_walks, describe, capture_fixed, NULL};
-    static const onr_form counted_form = {&counted_walks, describe, NULL, NULL};
+    static const onr_form fixed_form = {&fixed_walks, describe_bytes, capture_fixed, NULL};
+    static const onr_form counted_form = {&counted_walks, describe_bytes, NULL, NULL};
     (void)error;
     field->form = onr_counts_bytes(desc) ? &counted_form : &fixed_form;
     field->value_lanes = lanes_for(desc->element_size);
@@ -138,7 +138,7 @@ onrep_result onr_prepare_bytes(onr_field *field, onrep_field_desc *desc, onrep_e
 
 onrep_result onr_prepare_string(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
     static const onr_walks walks = {write_strings, read_strings, round_strings, strings_differ};
-    static const onr_form form = {&walks, describe, NULL, NULL};
+    static const onr_form form = {&walks, describe_bytes, NULL, NULL};
     if (desc->element_size < 2) {
         return onr_fail(error, ONREP_ERROR_SCHEMA,
                         "a string of 1 byte holds only its terminator; declare a char[N] with "

@@ -44,7 +44,7 @@ static void put_field(onr_writer *form, const onr_field *field) {
                                    ONREP_OWNER_WRITTEN));
 }
 
-static bool finish(onr_builder *builder, uint64_t *hash) {
+static bool finish_hash(onr_builder *builder, uint64_t *hash) {
     onr_writer *form = &builder->canonical;
     if (form->has_failed) return onr_out_of_memory(builder);
     *hash = XXH3_64bits(form->bytes, onr_writer_size(form));
@@ -56,7 +56,7 @@ bool onr_hash_layout(onr_builder *builder, onr_layout *layout) {
     onr_put64(&builder->canonical, layout->field_count);
     for (uint32_t i = 0; i < layout->field_count; i++)
         put_field(&builder->canonical, &layout->fields[i]);
-    return finish(builder, &layout->hash);
+    return finish_hash(builder, &layout->hash);
 }
 
 bool onr_hash_class(onr_builder *builder, onr_class *type) {
@@ -76,7 +76,7 @@ bool onr_hash_class(onr_builder *builder, onr_class *type) {
         onr_put64(form, rpc->args.hash);
     }
     if (type->desc->input) onr_put64(form, type->input.hash);
-    return finish(builder, &type->hash);
+    return finish_hash(builder, &type->hash);
 }
 
 bool onr_hash_schema(onr_builder *builder) {
@@ -84,5 +84,5 @@ bool onr_hash_schema(onr_builder *builder) {
     onr_put64(&builder->canonical, schema->class_count);
     for (uint32_t i = 0; i < schema->class_count; i++)
         onr_put64(&builder->canonical, schema->classes[i].hash);
-    return finish(builder, &schema->hash);
+    return finish_hash(builder, &schema->hash);
 }

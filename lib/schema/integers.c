@@ -36,7 +36,7 @@ static inline uint32_t restore_run(onr_scale scale, const uint32_t *lanes, uint3
     return faults;
 }
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_integers(const onr_field *field, onr_lane *lanes) {
     onr_describe_numbers(field, ONR_LANE_DISCRETE, lanes);
 }
 
@@ -49,7 +49,7 @@ static void describe(const onr_field *field, onr_lane *lanes) {
                                    uint8_t *values) {                                              \
         return restore_run(field->scale, lanes, count, values, size, width);                       \
     }                                                                                              \
-    static const onr_form name##_form = {&onr_scalar_walks, describe, capture_##name,              \
+    static const onr_form name##_form = {&onr_scalar_walks, describe_integers, capture_##name,     \
                                          restore_##name};
 
 INTEGER_FORM(bits8, 1, 1)

@@ -19,7 +19,7 @@ static bool precedes(entry a, entry b) {
     return a.key != b.key ? a.key < b.key : a.index < b.index;
 }
 
-static void sift_down(entry *entries, uint32_t at, uint32_t count) {
+static void sift_entry_down(entry *entries, uint32_t at, uint32_t count) {
     entry sinking = entries[at];
     for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
         if (child + 1 < count && precedes(entries[child], entries[child + 1])) child++;
@@ -31,16 +31,16 @@ static void sift_down(entry *entries, uint32_t at, uint32_t count) {
 
 /* Heapsort, since qsort may call malloc. */
 static void sort(entry *entries, uint32_t count) {
-    for (uint32_t i = count / 2; i > 0; i--) sift_down(entries, i - 1, count);
+    for (uint32_t i = count / 2; i > 0; i--) sift_entry_down(entries, i - 1, count);
     while (count > 1) {
         entry greatest = entries[0];
         entries[0] = entries[--count];
         entries[count] = greatest;
-        sift_down(entries, 0, count);
+        sift_entry_down(entries, 0, count);
     }
 }
 
-static uint32_t index_keys(const onr_field *field, const side *version) {
+static uint32_t index_entries(const onr_field *field, const side *version) {
     entry *entries = version->entries;
     bool is_sorted = true;
     for (uint32_t i = 0; i < version->count; i++) {
@@ -105,8 +105,8 @@ uint32_t onr_keyed_changes(onr_heap *heap, const onr_field *field, const void *b
     is.entries = was.entries + was.count;
     was.partners = (uint32_t *)(void *)(is.entries + is.count);
     is.partners = was.partners + was.count;
-    index_keys(field, &was);
-    *faults |= index_keys(field, &is);
+    index_entries(field, &was);
+    *faults |= index_entries(field, &is);
     pair_up(&was, &is);
     uint32_t count = list_changes(field, &was, &is, changes);
     onr_free(heap, was.entries, size);

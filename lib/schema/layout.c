@@ -31,7 +31,7 @@ static const onr_field *field_named(const onr_layout *layout, const char *name) 
     return NULL;
 }
 
-static bool find_key(onr_builder *builder, onr_field *field, onrep_field_desc *desc) {
+static bool find_key_field(onr_builder *builder, onr_field *field, onrep_field_desc *desc) {
     const onr_field *key = field_named(field->members, desc->key);
     if (!key) return onr_refuse_desc(builder, "its key \"%.63s\" names no member", desc->key);
     if (!onr_is_integer(onr_type_of(key->desc->type)) || key->desc->capacity)
@@ -75,7 +75,7 @@ static bool build_field(onr_builder *builder, onr_field *field, onrep_field_desc
         field->members = nested_layout(builder, desc->members);
         if (!field->members) return false;
         desc->members = field->members->desc;
-        if (desc->key && !find_key(builder, field, desc)) return false;
+        if (desc->key && !find_key_field(builder, field, desc)) return false;
     }
     if (!onr_check_storage(builder, desc, earlier)) return false;
     const onr_type *type = onr_type_of(desc->type);
@@ -90,7 +90,7 @@ static bool build_field(onr_builder *builder, onr_field *field, onrep_field_desc
     return build_shape(builder, field);
 }
 
-static void append(onr_layout *layout, onr_field *field) {
+static void append_field(onr_layout *layout, onr_field *field) {
     field->index = layout->field_count++;
     field->lane_offset = layout->total_lanes;
     layout->total_lanes += field->lane_count;
@@ -116,7 +116,7 @@ static bool build_fields(onr_builder *builder, onr_layout *layout, onrep_struct_
         onr_enter(builder, nouns[use], i, NULL);
         if (!ONR_READ_ELEMENT(builder, onrep_field_desc, &copies[i], desc->fields, i)) return false;
         if (!build_field(builder, &fields[i], &copies[i], layout, use)) return false;
-        append(layout, &fields[i]);
+        append_field(layout, &fields[i]);
         onr_leave(builder);
     }
     desc->fields = copies;

@@ -10,14 +10,14 @@
 #define MAX_SMALL 0.7071067811865476 /* of any component but the largest */
 #define LENGTH_SLACK 0.05            /* of the square, before it is a fault */
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_quaternions(const onr_field *field, onr_lane *lanes) {
     lanes[0] = onr_lane_of(3, ONR_LANE_DISCRETE);
     for (int i = 1; i < 4; i++)
         lanes[i] = onr_lane_of((uint32_t)field->scale.span, ONR_LANE_SMOOTH);
 }
 
-static void encode(const onr_scale *scale, const float q[4], double factor, uint32_t left_out,
-                   uint32_t lanes[4]) {
+static void encode_quaternion(const onr_scale *scale, const float q[4], double factor,
+                              uint32_t left_out, uint32_t lanes[4]) {
     *lanes++ = left_out;
     for (uint32_t i = 0; i < 4; i++) {
         if (i == left_out) continue;
@@ -27,7 +27,7 @@ static void encode(const onr_scale *scale, const float q[4], double factor, uint
     }
 }
 
-static uint32_t decode(const onr_scale *scale, const uint32_t lanes[4], float q[4]) {
+static uint32_t decode_quaternion(const onr_scale *scale, const uint32_t lanes[4], float q[4]) {
     uint32_t left_out = *lanes++;
     bool is_valid = left_out < 4;
     double rest = 1;
@@ -54,8 +54,8 @@ static bool encode_as_before(const onr_scale *scale, const float q[4], uint32_t 
     for (uint32_t i = 0; i < 4; i++) {
         if (i == largest || q[i] < fabsf(q[largest]) - 4 * scale->step) continue;
         float back[4];
-        encode(scale, q, 1, i, lanes);
-        if (decode(scale, lanes, back) != 0) continue;
+        encode_quaternion(scale, q, 1, i, lanes);
+        if (decode_quaternion(scale, lanes, back) != 0) continue;
         if (back[0] == q[0] && back[1] == q[1] && back[2] == q[2] && back[3] == q[3]) return true;
     }
     return false;
@@ -71,12 +71,12 @@ static uint32_t capture_one(const onr_scale *scale, float q[4], uint32_t lanes[4
     if (!isfinite(square)) return ONR_FAULT_NOT_FINITE;
     if (square == 0) square = q[3] = 1; /* a zeroed struct holds no rotation */
     if (!encode_as_before(scale, q, largest, lanes))
-        encode(scale, q, (q[largest] < 0 ? -1 : 1) / sqrt(square), largest, lanes);
+        encode_quaternion(scale, q, (q[largest] < 0 ? -1 : 1) / sqrt(square), largest, lanes);
     return fabs(square - 1) > LENGTH_SLACK ? ONR_FAULT_RANGE : 0;
 }
 
-static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
-                        uint32_t *lanes) {
+static uint32_t capture_quaternions(const onr_field *field, const uint8_t *values, uint32_t count,
+                                    uint32_t *lanes) {
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += 4) {
         float q[4];
@@ -86,19 +86,20 @@ static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t 
     return faults;
 }
 
-static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t count,
-                        uint8_t *values) {
+static uint32_t restore_quaternions(const onr_field *field, const uint32_t *lanes, uint32_t count,
+                                    uint8_t *values) {
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += 4) {
         float q[4];
-        faults |= decode(&field->scale, lanes, q);
+        faults |= decode_quaternion(&field->scale, lanes, q);
         memcpy(values, q, sizeof q);
     }
     return faults;
 }
 
 onrep_result onr_prepare_quaternion(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
-    static const onr_form form = {&onr_scalar_walks, describe, capture, restore};
+    static const onr_form form = {&onr_scalar_walks, describe_quaternions, capture_quaternions,
+                                  restore_quaternions};
     if (desc->min != 0 || desc->max != 0)
         return onr_fail(error, ONREP_ERROR_SCHEMA, "min and max do not apply to ONREP_QUAT");
     if (desc->step == 0) desc->step = DEFAULT_STEP;

@@ -15,7 +15,7 @@ static bool is_finite(const onr_field *field, const uint8_t *value) {
     return true;
 }
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_reals(const onr_field *field, onr_lane *lanes) {
     onr_describe_numbers(field, ONR_LANE_SMOOTH, lanes);
 }
 
@@ -166,15 +166,17 @@ static uint32_t restore_quantised(const onr_field *field, const uint32_t *lanes,
     return faults;
 }
 
-static const onr_form exact_form = {&onr_scalar_walks, describe, capture_exact, restore_exact};
-static const onr_form ranged_form = {&onr_scalar_walks, describe, capture_ranged, restore_ranged};
+static const onr_form exact_form = {&onr_scalar_walks, describe_reals, capture_exact,
+                                    restore_exact};
+static const onr_form ranged_form = {&onr_scalar_walks, describe_reals, capture_ranged,
+                                     restore_ranged};
 
 /* The general one, then those for floats by their components. */
 static const onr_form quantised_forms[] = {
-    {&onr_scalar_walks, describe, capture_quantised, restore_quantised},
-    {&onr_scalar_walks, describe, capture_float, restore_quantised},
-    {&onr_scalar_walks, describe, capture_vec2, restore_quantised},
-    {&onr_scalar_walks, describe, capture_vec3, restore_quantised},
+    {&onr_scalar_walks, describe_reals, capture_quantised, restore_quantised},
+    {&onr_scalar_walks, describe_reals, capture_float, restore_quantised},
+    {&onr_scalar_walks, describe_reals, capture_vec2, restore_quantised},
+    {&onr_scalar_walks, describe_reals, capture_vec3, restore_quantised},
 };
 
 onrep_result onr_prepare_real(onr_field *field, onrep_field_desc *desc, onrep_error *error) {

@@ -3,14 +3,14 @@
 
 enum { LOW_BITS = 24, LOW_MAX = (1 << LOW_BITS) - 1, HIGH_MAX = (1 << 29) - 1 };
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_references(const onr_field *field, onr_lane *lanes) {
     (void)field;
     lanes[0] = onr_lane_of(LOW_MAX, ONR_LANE_HANDLE);
     lanes[1] = onr_lane_of(HIGH_MAX, ONR_LANE_HANDLE);
 }
 
-static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
-                        uint32_t *lanes) {
+static uint32_t capture_references(const onr_field *field, const uint8_t *values, uint32_t count,
+                                   uint32_t *lanes) {
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += 2) {
         uint64_t handle = onr_load_unsigned(values, sizeof handle);
@@ -22,8 +22,8 @@ static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t 
     return faults;
 }
 
-static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t count,
-                        uint8_t *values) {
+static uint32_t restore_references(const onr_field *field, const uint32_t *lanes, uint32_t count,
+                                   uint8_t *values) {
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += 2) {
         uint64_t handle = (uint64_t)lanes[1] << LOW_BITS | lanes[0];
@@ -38,7 +38,8 @@ static uint32_t restore(const onr_field *field, const uint32_t *lanes, uint32_t 
 }
 
 onrep_result onr_prepare_reference(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
-    static const onr_form form = {&onr_scalar_walks, describe, capture, restore};
+    static const onr_form form = {&onr_scalar_walks, describe_references, capture_references,
+                                  restore_references};
     (void)desc;
     (void)error;
     field->form = &form;

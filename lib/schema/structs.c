@@ -1,15 +1,15 @@
 /* Nested structs: the lanes of their members, one after another. */
 #include "schema/types.h"
 
-static void describe(const onr_field *field, onr_lane *lanes) {
+static void describe_structs(const onr_field *field, onr_lane *lanes) {
     for (uint32_t i = 0; i < field->members->field_count; i++) {
         const onr_field *member = &field->members->fields[i];
         onr_describe_field(member, lanes + member->lane_offset);
     }
 }
 
-static uint32_t capture(const onr_field *field, const uint8_t *values, uint32_t count,
-                        uint32_t *lanes) {
+static uint32_t capture_structs(const onr_field *field, const uint8_t *values, uint32_t count,
+                                uint32_t *lanes) {
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += field->value_lanes)
         faults |= onr_capture_inline(field->members, values, lanes);
@@ -60,7 +60,7 @@ static void write_structs(const onr_field *field, const uint8_t *values, uint32_
                           onr_sink *sink, uint32_t at) {
     if (field->capture) {
         uint32_t *lanes = onr_sink_claim(sink, at, count * field->value_lanes);
-        uint32_t faults = capture(field, values, count, lanes);
+        uint32_t faults = capture_structs(field, values, count, lanes);
         sink->faults |= faults;
         /* Only the slower walk below can look up what a value was before. */
         if (!(faults & ONR_FAULT_NOT_FINITE)) return;
@@ -110,8 +110,8 @@ static bool structs_differ(const onr_field *field, const uint8_t *before, const 
 
 onrep_result onr_prepare_struct(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
     static const onr_walks walks = {write_structs, read_structs, round_structs, structs_differ};
-    static const onr_form inline_form = {&walks, describe, capture, NULL};
-    static const onr_form blob_form = {&walks, describe, NULL, NULL};
+    static const onr_form inline_form = {&walks, describe_structs, capture_structs, NULL};
+    static const onr_form blob_form = {&walks, describe_structs, NULL, NULL};
     const onr_layout *members = field->members;
     if (members->field_count == 0) {
         return onr_fail(error, ONREP_ERROR_SCHEMA, "its struct has no members; leave \"%s\" out",

@@ -20,7 +20,7 @@ typedef struct target {
 
 typedef enum wanted { AN_INTEGER, A_REAL, SOME_BYTES, A_COUNT } wanted;
 
-static bool fail(const target *at, onrep_error *error, const char *fault) {
+static bool fail_at(const target *at, onrep_error *error, const char *fault) {
     onr_fail(error, ONREP_ERROR_ARGUMENT, "field \"%s\": %s", at->desc->name, fault);
     return false;
 }
@@ -46,7 +46,8 @@ static bool enter_field(target *at, const onrep_struct_desc *layout, uint32_t in
 
 static bool take_step(target *at, uint32_t index, onrep_error *error) {
     if (!at->is_array && at->desc->members) return enter_field(at, at->desc->members, index, error);
-    if (!at->is_array && !at->is_vector) return fail(at, error, "the path goes on past its value");
+    if (!at->is_array && !at->is_vector)
+        return fail_at(at, error, "the path goes on past its value");
     uint32_t count = at->is_array ? at->desc->capacity : at->type->components;
     if (index >= count) {
         onr_fail(error, ONREP_ERROR_ARGUMENT, "field \"%s\": there is no %s %u: it has %u",
@@ -71,15 +72,16 @@ static bool check_end(const target *at, wanted kind, onrep_error *error) {
         [ONR_FAMILY_UNSIGNED] = AN_INTEGER,  [ONR_FAMILY_REAL] = A_REAL,
         [ONR_FAMILY_REFERENCE] = AN_INTEGER, [ONR_FAMILY_BYTES] = SOME_BYTES};
     if (kind == A_COUNT)
-        return at->is_array || onr_counts_bytes(at->desc) || fail(at, error, "it is not an array");
-    if (at->is_array) return fail(at, error, "the path needs a step for the element");
-    if (at->desc->members) return fail(at, error, "the path needs a step for the member");
+        return at->is_array || onr_counts_bytes(at->desc) ||
+               fail_at(at, error, "it is not an array");
+    if (at->is_array) return fail_at(at, error, "the path needs a step for the element");
+    if (at->desc->members) return fail_at(at, error, "the path needs a step for the member");
     if (kinds[at->type->family] != kind) {
         onr_fail(error, ONREP_ERROR_ARGUMENT, "field \"%s\": it is %s, not %s", at->desc->name,
                  at->type->name, names[kind]);
         return false;
     }
-    return !at->is_vector || fail(at, error, "the path needs a step for the component");
+    return !at->is_vector || fail_at(at, error, "the path needs a step for the component");
 }
 
 static onrep_result refuse_null(onrep_error *error) {

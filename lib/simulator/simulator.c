@@ -208,7 +208,7 @@ static void move_clock(onrep_simulator *simulator, double seconds) {
     simulator->clock = clock;
 }
 
-static void deliver(onrep_simulator *simulator) {
+static void deliver_due(onrep_simulator *simulator) {
     onrep_address server_address = address_of(SERVER_NUMBER);
     const machine *server = machine_at(simulator, &server_address);
     const onr_parcel *parcel;
@@ -239,7 +239,7 @@ onrep_result onrep_simulator_advance(onrep_simulator *simulator, double seconds,
         const machine *each = machine_of(node);
         if (tell_time(simulator, each) != ONREP_OK) result = fail_as(each->world, error);
     }
-    deliver(simulator);
+    deliver_due(simulator);
     return result;
 }
 

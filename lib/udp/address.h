@@ -30,14 +30,15 @@ bool onr_address_is_loopback(const onrep_address *address);
 bool onr_address_is_wildcard(const onrep_address *address);
 
 /* A host and a port. */
-typedef struct onr_place {
+typedef struct onr_destination {
     char host[ONR_MAX_HOST_BYTES + 1];
     uint16_t port;
     uint32_t count; /* zero for a name that has yet to be looked up */
     onrep_address addresses[ONREP_MAX_SERVER_ADDRESSES];
-} onr_place;
+} onr_destination;
 
 /* Reads onrep_udp_desc::address. `port` applies if the text has none. */
-onrep_result onr_parse_place(onr_place *place, const char *text, uint16_t port, onrep_error *error);
+onrep_result onr_parse_place(onr_destination *place, const char *text, uint16_t port,
+                             onrep_error *error);
 
 #endif

@@ -12,31 +12,32 @@
 struct onr_lookup {
     uv_mutex_t mutex;
     int holders; /* the thread and the driver; all that the mutex guards */
-    onr_place place;
+    onr_destination place;
     onrep_error error;
 };
 
-static bool holds(const onr_place *place, const onrep_address *address) {
+static bool has_address(const onr_destination *place, const onrep_address *address) {
     for (uint32_t i = 0; i < place->count; i++) {
         if (memcmp(&place->addresses[i], address, sizeof *address) == 0) return true;
     }
     return false;
 }
 
-static void add_addresses(onr_place *place, const struct addrinfo *list, uint32_t most_per_family) {
+static void add_addresses(onr_destination *place, const struct addrinfo *list,
+                          uint32_t most_per_family) {
     uint32_t added[2] = {0};
     for (; list && place->count < ONREP_MAX_SERVER_ADDRESSES; list = list->ai_next) {
         if (list->ai_family != AF_INET && list->ai_family != AF_INET6) continue;
         onrep_address address = onr_address_of(list->ai_addr);
         onr_address_set_port(&address, place->port);
         uint32_t *of_family = &added[onr_address_is_ipv4(&address)];
-        if (*of_family == most_per_family || holds(place, &address)) continue;
+        if (*of_family == most_per_family || has_address(place, &address)) continue;
         place->addresses[place->count++] = address;
         ++*of_family;
     }
 }
 
-onrep_result onr_resolve_host(onr_place *place, onrep_error *error) {
+onrep_result onr_resolve_host(onr_destination *place, onrep_error *error) {
     const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_DGRAM};
     struct addrinfo *list = NULL;
     int status = getaddrinfo(place->host, NULL, &hints, &list);
@@ -57,7 +58,7 @@ static void run(void *argument) {
     onr_lookup_release(lookup);
 }
 
-onr_lookup *onr_lookup_start(const onr_place *place, onrep_error *error) {
+onr_lookup *onr_lookup_start(const onr_destination *place, onrep_error *error) {
     onr_lookup *lookup = malloc(sizeof *lookup);
     if (!lookup) {
         onr_fail(error, ONREP_ERROR_MEMORY, "out of memory");
@@ -83,7 +84,7 @@ bool onr_lookup_is_done(onr_lookup *lookup) {
     return is_done;
 }
 
-const onr_place *onr_lookup_result(const onr_lookup *lookup, onrep_error *error) {
+const onr_destination *onr_lookup_result(const onr_lookup *lookup, onrep_error *error) {
     if (lookup->place.count > 0) return &lookup->place;
     *error = lookup->error;
     return NULL;

@@ -23,7 +23,7 @@ static bool consists_of(const char *text, const char *allowed) {
     return text[0] != '\0' && text[strspn(text, allowed)] == '\0';
 }
 
-static const char *read_port(onr_place *place, span text) {
+static const char *read_port(onr_destination *place, span text) {
     if (text.start == text.end) return "no port follows the colon";
     uint32_t port = 0;
     for (const char *at = text.start; at < text.end; at++) {
@@ -36,7 +36,7 @@ static const char *read_port(onr_place *place, span text) {
 }
 
 /* Finds the host, and reads the port if there is one. */
-static const char *split(onr_place *place, const char *text, span *host) {
+static const char *split_host_and_port(onr_destination *place, const char *text, span *host) {
     span all = trimmed(text, text + strlen(text));
     if (all.start == all.end) return "it is empty; give a name or an IP address";
     if (strstr(text, "://")) return "give only the host and the port, with nothing like udp://";
@@ -59,13 +59,13 @@ static const char *split(onr_place *place, const char *text, span *host) {
     return read_port(place, trimmed(colon + 1, all.end));
 }
 
-static void add_address(onr_place *place, const onr_socket_address *address) {
+static void add_address(onr_destination *place, const onr_socket_address *address) {
     onrep_address *added = &place->addresses[place->count++];
     *added = onr_address_of(&address->any);
     onr_address_set_port(added, place->port);
 }
 
-static const char *add_ipv4(onr_place *place, const char *text) {
+static const char *add_ipv4(onr_destination *place, const char *text) {
     onr_socket_address address;
     if (uv_ip4_addr(text, 0, &address.v4) != 0)
         return "an IPv4 address is four numbers from 0 to 255, without leading zeros";
@@ -73,7 +73,7 @@ static const char *add_ipv4(onr_place *place, const char *text) {
     return NULL;
 }
 
-static const char *add_ipv6(onr_place *place, const char *text) {
+static const char *add_ipv6(onr_destination *place, const char *text) {
     /* Before a zone, libuv cuts an address that is too long rather than refuse it. */
     enum { MAX_BYTES_BEFORE_ZONE = 39 };
     onr_socket_address address;
@@ -103,7 +103,7 @@ static const char *check_name(char *name) {
     return NULL;
 }
 
-static const char *read_host(onr_place *place) {
+static const char *read_host(onr_destination *place) {
     char *host = place->host;
     if (strcmp(host, "*") == 0) return add_ipv6(place, "::");
     if (strchr(host, ':')) return add_ipv6(place, host);
@@ -120,9 +120,9 @@ static const char *read_host(onr_place *place) {
     return NULL;
 }
 
-static const char *read_place(onr_place *place, const char *text) {
+static const char *read_place(onr_destination *place, const char *text) {
     span host;
-    const char *fault = split(place, text, &host);
+    const char *fault = split_host_and_port(place, text, &host);
     if (fault) return fault;
     size_t length = (size_t)(host.end - host.start);
     if (length > ONR_MAX_HOST_BYTES) return "the name is longer than 253 characters";
@@ -130,10 +130,10 @@ static const char *read_place(onr_place *place, const char *text) {
     return read_host(place);
 }
 
-onrep_result onr_parse_place(onr_place *place, const char *text, uint16_t port,
+onrep_result onr_parse_place(onr_destination *place, const char *text, uint16_t port,
                              onrep_error *error) {
     if (!text) text = "127.0.0.1";
-    *place = (onr_place){.port = port};
+    *place = (onr_destination){.port = port};
     const char *fault = read_place(place, text);
     if (!fault) return ONREP_OK;
     return onr_fail(error, ONREP_ERROR_ADDRESS, "address \"%.100s\": %s", text, fault);

@@ -44,7 +44,7 @@ static double time_now(const onrep_udp *udp) {
     return (double)(uv_hrtime() - udp->opened_at) / 1e9;
 }
 
-static onrep_result fail_null(onrep_error *error) {
+static onrep_result fail_no_socket(onrep_error *error) {
     return onr_fail(error, ONREP_ERROR_ARGUMENT, "the socket is NULL");
 }
 
@@ -71,14 +71,14 @@ static void on_received(onr_socket *socket, const onrep_address *from, const voi
     hold(udp, &udp->incoming, from, data, size);
 }
 
-static void on_closed(onr_socket *socket) {
+static void on_socket_closed(onr_socket *socket) {
     onrep_udp *udp = ONR_CONTAINER(socket, onrep_udp, socket);
     onr_transit_release(&udp->incoming.transit);
     onr_transit_release(&udp->outgoing.transit);
     onr_owner_destroy(udp, sizeof *udp);
 }
 
-static const onr_socket_handlers socket_handlers = {on_received, on_closed};
+static const onr_socket_handlers socket_handlers = {on_received, on_socket_closed};
 
 static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *world,
                                   const onrep_udp_desc *desc, onrep_error *error) {
@@ -104,7 +104,7 @@ static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *w
     return ONREP_OK;
 }
 
-static onrep_result choose_server_address(onr_place *place, onrep_address *local,
+static onrep_result choose_server_address(onr_destination *place, onrep_address *local,
                                           onrep_error *error) {
     onrep_result result = place->count > 0 ? ONREP_OK : onr_resolve_host(place, error);
     /* Of a name's addresses, the first IPv4 one is the one that most clients can reach. */
@@ -115,7 +115,7 @@ static onrep_result choose_server_address(onr_place *place, onrep_address *local
     return result;
 }
 
-static onrep_result choose_client_address(const onr_place *server, onrep_address *local,
+static onrep_result choose_client_address(const onr_destination *server, onrep_address *local,
                                           onrep_error *error) {
     const onrep_address *only = server->count == 1 ? &server->addresses[0] : NULL;
     if (only && onr_address_is_wildcard(only)) {
@@ -132,7 +132,7 @@ static onrep_result choose_client_address(const onr_place *server, onrep_address
     bool is_ipv4 = only && onr_address_is_ipv4(only);
     const char *text = is_ipv4 ? "0.0.0.0" : "*";
     if (only && onr_address_is_loopback(only)) text = is_ipv4 ? "127.0.0.1" : "::1";
-    onr_place own;
+    onr_destination own;
     onrep_result result = onr_parse_place(&own, text, 0, error);
     *local = own.addresses[0];
     return result;
@@ -152,7 +152,7 @@ static void grow_buffers(onrep_udp *udp) {
     settings->log(settings->log_context, ONREP_LOG_INFO, line);
 }
 
-static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_place *place,
+static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_destination *place,
                                 const onrep_address *local, onrep_error *error) {
     int status = onr_socket_open(&udp->socket, &socket_handlers, loop, local);
     if (status == 0) {
@@ -170,7 +170,8 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_place
 }
 
 /* A world that had a socket before carries on over the new one. */
-static onrep_result go_online(onrep_udp *udp, const onr_place *place, onrep_error *error) {
+static onrep_result listen_or_connect(onrep_udp *udp, const onr_destination *place,
+                                      onrep_error *error) {
     if (onrep_set_time(udp->world, udp->opening_time) != ONREP_OK) return fail_as_world(udp, error);
     if (onrep_world_status(udp->world) != ONREP_STATUS_OFFLINE) return ONREP_OK;
     if (place->count == 0) {
@@ -192,7 +193,7 @@ static void set_faults(onrep_udp *udp, const onrep_faults *faults) {
 onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_error *error) {
     onrep_udp_desc settings = {0};
     onrep_faults faults;
-    onr_place place;
+    onr_destination place;
     onrep_address local;
     if (read_settings(&settings, world, desc, error) != ONREP_OK ||
         onr_read_faults(&faults, settings.faults, error) != ONREP_OK ||
@@ -212,7 +213,7 @@ onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_
     udp->has_faults = settings.faults != NULL;
     set_faults(udp, &faults);
     if (open_socket(udp, settings.loop, &place, &local, error) == ONREP_OK &&
-        go_online(udp, &place, error) == ONREP_OK)
+        listen_or_connect(udp, &place, error) == ONREP_OK)
         return udp;
     onrep_udp_close(udp);
     return NULL;
@@ -235,7 +236,7 @@ static bool has_lookup_ended(const onrep_udp *udp, double now) {
 
 static onrep_result end_lookup(onrep_udp *udp) {
     onrep_error cause = {.message = "the lookup of the server's name got no answer in time"};
-    const onr_place *place =
+    const onr_destination *place =
         onr_lookup_is_done(udp->lookup) ? onr_lookup_result(udp->lookup, &cause) : NULL;
     onrep_result result = ONREP_OK;
     /* The game may have closed the world meanwhile. */
@@ -250,7 +251,7 @@ static onrep_result end_lookup(onrep_udp *udp) {
 }
 
 onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error) {
-    if (!udp) return fail_null(error);
+    if (!udp) return fail_no_socket(error);
     /* The world times datagrams by the last time that it was told, so that comes after the read. */
     onr_socket_drain(&udp->socket);
     double now = time_now(udp);
@@ -264,7 +265,7 @@ onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error) {
 }
 
 onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error) {
-    if (!udp) return fail_null(error);
+    if (!udp) return fail_no_socket(error);
     for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
         if (udp->has_faults) {
             hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);
@@ -288,7 +289,7 @@ static bool sleep_towards(onrep_udp *udp, double deadline) {
 }
 
 onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) {
-    if (!udp) return fail_null(error);
+    if (!udp) return fail_no_socket(error);
     if (!(seconds >= 0))
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds", seconds);
     if (udp->is_waiting)
@@ -305,7 +306,7 @@ onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) 
 }
 
 onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults, onrep_error *error) {
-    if (!udp) return fail_null(error);
+    if (!udp) return fail_no_socket(error);
     onrep_faults copy;
     onrep_result result = onr_read_faults(&copy, faults, error);
     if (result != ONREP_OK) return result;

@@ -38,7 +38,7 @@ void onr_forget_last_call(onrep_world *world) {
     world->client->last_call = NULL;
 }
 
-static bool on_connected(void *context, onr_link *link) {
+static bool client_connected(void *context, onr_link *link) {
     onrep_world *world = context;
     onr_client *client = world->client;
     onr_join join = {.schema_hash = world->registry.schema->hash,
@@ -81,7 +81,7 @@ bool onr_set_client_ready(onrep_world *world, bool is_ready) {
     return !receiver->peer || !receiver->connection.is_open || send_readiness(world, is_ready);
 }
 
-static bool run_joined(onr_registry *registry, onr_task *task) {
+static bool run_own_join(onr_registry *registry, onr_task *task) {
     onrep_world *world = onr_world_of(registry);
     onr_peer *player = &world->client->player;
     (void)task;
@@ -91,8 +91,8 @@ static bool run_joined(onr_registry *registry, onr_task *task) {
     return onr_give_peer_event(registry, ONREP_EVENT_PEER_JOINED, player);
 }
 
-static void take_welcome(onrep_world *world, onr_reader *reader) {
-    static const onr_task_type joined_task = {.run = run_joined};
+static void read_welcome(onrep_world *world, onr_reader *reader) {
+    static const onr_task_type joined_task = {.run = run_own_join};
     onr_client *client = world->client;
     onr_welcome welcome;
     if (!onr_get_welcome(reader, &welcome)) {
@@ -111,7 +111,7 @@ static void take_welcome(onrep_world *world, onr_reader *reader) {
         onr_drop_for_memory(&client->receiver.connection);
 }
 
-static void on_message(void *user, const uint8_t *bytes, size_t size) {
+static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
     onrep_world *world = user;
     onr_receiver *receiver = &world->client->receiver;
     onr_reader reader = onr_reader_of(bytes, size);
@@ -123,7 +123,7 @@ static void on_message(void *user, const uint8_t *bytes, size_t size) {
     } else if (receiver->peer) {
         onr_receive_message(receiver, kind, &reader);
     } else if (kind == ONR_WELCOME) {
-        take_welcome(world, &reader);
+        read_welcome(world, &reader);
     } else if (kind == ONR_CLASSES) {
         onrep_error difference;
         onr_compare_classes(world->registry.schema, &reader, &difference);
@@ -133,13 +133,13 @@ static void on_message(void *user, const uint8_t *bytes, size_t size) {
     }
 }
 
-static bool on_has_room(void *user) {
+static bool client_has_room(void *user) {
     return onr_inlet_has_room(&((onrep_world *)user)->client->inlet);
 }
 
 /* The frame is taken first, so that a payload's calls find the state that came with them. They go
  * ahead of the despawns that came with them, so that an actor's last effect plays. */
-static bool on_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
+static bool client_got_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
     onr_client *client = ((onrep_world *)user)->client;
     onr_receiver *receiver = &client->receiver;
     if (!receiver->peer || !receiver->connection.is_open) return false;
@@ -156,12 +156,12 @@ static bool on_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t
     return is_stored;
 }
 
-static void on_delivered(void *user, uint64_t packet) {
+static void client_delivered(void *user, uint64_t packet) {
     (void)user;
     (void)packet;
 }
 
-static bool run_farewell(onr_registry *registry, onr_task *task) {
+static bool run_own_farewell(onr_registry *registry, onr_task *task) {
     onrep_world *world = onr_world_of(registry);
     const onr_client *client = world->client;
     (void)task;
@@ -174,7 +174,7 @@ static bool run_farewell(onr_registry *registry, onr_task *task) {
 }
 
 void onr_end_client(onrep_world *world, uint32_t reason, const char *text) {
-    static const onr_task_type farewell_task = {.run = run_farewell};
+    static const onr_task_type farewell_task = {.run = run_own_farewell};
     onr_client *client = world->client;
     if (client->farewell.reason) return;
     if (world->endpoint) onr_endpoint_stop(world->endpoint);
@@ -183,7 +183,7 @@ void onr_end_client(onrep_world *world, uint32_t reason, const char *text) {
     onr_queue(&world->registry.events.inbox, &client->farewell.task, &farewell_task);
 }
 
-static void on_closed(void *context, void *user, uint32_t reason, const char *text) {
+static void client_closed(void *context, void *user, uint32_t reason, const char *text) {
     onrep_world *world = context;
     (void)user;
     world->client->receiver.connection.link = NULL;
@@ -191,8 +191,9 @@ static void on_closed(void *context, void *user, uint32_t reason, const char *te
     onr_end_client(world, reason, text);
 }
 
-const onr_link_handlers onr_client_handlers = {on_connected, on_has_room,  on_message,
-                                               on_payload,   on_delivered, on_closed};
+const onr_link_handlers onr_client_handlers = {client_connected,   client_has_room,
+                                               client_got_message, client_got_payload,
+                                               client_delivered,   client_closed};
 
 void onr_leave_server(onrep_world *world, const char *text) {
     onr_connection *connection = &world->client->receiver.connection;

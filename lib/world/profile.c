@@ -24,7 +24,7 @@ static onr_profile *create_profile(onrep_world *world) {
     return NULL;
 }
 
-static void restart(onrep_world *world, onr_connection *connection) {
+static void restart_tally(onrep_world *world, onr_connection *connection) {
     onr_tally_close(&world->heap, &connection->tally);
     connection->tally.start = connection->tally.end = onr_traffic_of(connection);
 }
@@ -46,10 +46,10 @@ onrep_result onrep_start_profile(onrep_world *world) {
     catch_up(world);
     profile->start = profile->end;
     profile->profiler.total.start = profile->profiler.total.end;
-    if (world->client) restart(world, &world->client->receiver.connection);
+    if (world->client) restart_tally(world, &world->client->receiver.connection);
     for (onr_node *node = world->server ? world->server->sessions.first : NULL; node;
          node = node->next) {
-        restart(world, &ONR_CONTAINER(node, onr_session, node)->remote.connection);
+        restart_tally(world, &ONR_CONTAINER(node, onr_session, node)->remote.connection);
     }
     return ONREP_OK;
 }

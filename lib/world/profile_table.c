@@ -15,9 +15,9 @@ typedef struct peer_line {
     onr_cell sent;
 } peer_line;
 
-static void append(table *out, const char *format, ...) ONR_PRINTF(2, 3);
+static void append_text(table *out, const char *format, ...) ONR_PRINTF(2, 3);
 
-static void append(table *out, const char *format, ...) {
+static void append_text(table *out, const char *format, ...) {
     size_t room = out->capacity - ONR_MIN(out->length, out->capacity);
     va_list values;
     va_start(values, format);
@@ -32,9 +32,10 @@ static double ratio(double part, double whole) {
 
 static void append_figures(table *out, onr_cell cell) {
     double bits = (double)cell.bits;
-    append(out, "%12.0f %10.0f %5.1f%% %10llu %10.1f  ", bits / 8,
-           ratio(bits / 8, out->profile->seconds), 100 * ratio(bits, (double)out->profile->bits),
-           (unsigned long long)cell.count, ratio(bits, (double)cell.count));
+    append_text(out, "%12.0f %10.0f %5.1f%% %10llu %10.1f  ", bits / 8,
+                ratio(bits / 8, out->profile->seconds),
+                100 * ratio(bits, (double)out->profile->bits), (unsigned long long)cell.count,
+                ratio(bits, (double)cell.count));
 }
 
 static void append_row(table *out, const onrep_schema *schema, const onrep_profile_row *row) {
@@ -43,16 +44,16 @@ static void append_row(table *out, const onrep_schema *schema, const onrep_profi
                                         [ONREP_PROFILE_DESPAWNS] = "despawns"};
     append_figures(out, (onr_cell){row->bits, row->count});
     if (row->kind == ONREP_PROFILE_OVERHEAD) {
-        append(out, "overhead\n");
+        append_text(out, "overhead\n");
         return;
     }
     const onr_class *type = &schema->classes[row->class_id];
     if (row->kind == ONREP_PROFILE_FIELD) {
-        append(out, "%s.%s\n", type->desc->name, type->state.fields[row->index].desc->name);
+        append_text(out, "%s.%s\n", type->desc->name, type->state.fields[row->index].desc->name);
     } else if (row->kind == ONREP_PROFILE_RPC) {
-        append(out, "%s.%s()\n", type->desc->name, type->rpcs[row->index].desc->name);
+        append_text(out, "%s.%s()\n", type->desc->name, type->rpcs[row->index].desc->name);
     } else {
-        append(out, "%s %s\n", type->desc->name, kinds[row->kind]);
+        append_text(out, "%s %s\n", type->desc->name, kinds[row->kind]);
     }
 }
 
@@ -77,10 +78,10 @@ static bool append_peers(table *out, onrep_world *world) {
                                       tally->end.datagrams - tally->start.datagrams}};
     }
     qsort(lines, count, sizeof *lines, compare_peers);
-    if (count > 0) append(out, "\n");
+    if (count > 0) append_text(out, "\n");
     for (size_t i = 0; i < count; i++) {
         append_figures(out, lines[i].sent);
-        append(out, "peer %u\n", onr_index_of(lines[i].peer));
+        append_text(out, "peer %u\n", onr_index_of(lines[i].peer));
     }
     onr_free(&world->heap, lines, size);
     return true;
@@ -95,10 +96,10 @@ uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text, u
                    __func__);
         return 0;
     }
-    append(&out, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
-           out.profile->seconds);
-    append(&out, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count", "bits each",
-           "what");
+    append_text(&out, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
+                out.profile->seconds);
+    append_text(&out, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count",
+                "bits each", "what");
     for (uint32_t i = 0; i < out.profile->row_count; i++)
         append_row(&out, world->registry.schema, &world->profile->rows.items[i]);
     if (peer || !world->server || append_peers(&out, world)) return (uint32_t)out.length + 1;

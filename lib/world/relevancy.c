@@ -9,7 +9,7 @@ static onr_relevancy *relevancy_of(const onrep_world *world) {
     return &world->server->sender.relevancy;
 }
 
-static onrep_result reconsider(onrep_world *world, onr_replica *replica) {
+static onrep_result reconsider_actor(onrep_world *world, onr_replica *replica) {
     onr_mark_changed(&world->registry, &replica->subject.actor, ONR_ACTOR_RELATIONS);
     return ONREP_OK;
 }
@@ -20,7 +20,7 @@ onrep_result onrep_set_group(onrep_world *world, onrep_actor actor, uint64_t gro
     if (!onr_open_group(relevancy_of(world), group)) return onr_refuse_memory(world, __func__);
     onr_list_in_group(relevancy_of(world), &replica->subject, group);
     replica->subject.actor.group = group;
-    return reconsider(world, replica);
+    return reconsider_actor(world, replica);
 }
 
 static onrep_result change_group(onrep_world *world, onrep_peer peer, uint64_t group,
@@ -52,7 +52,7 @@ onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_pee
     if (!onr_set_override(relevancy_of(world), (onr_pair){&replica->subject, &remote->viewer},
                           mode))
         return onr_refuse_memory(world, __func__);
-    return reconsider(world, replica);
+    return reconsider_actor(world, replica);
 }
 
 onrep_result onrep_set_viewpoint(onrep_world *world, onrep_peer peer, uint32_t index,
@@ -92,7 +92,7 @@ onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radi
                           __func__, name, radius);
     }
     replica->subject.radius = (float)radius;
-    return reconsider(world, replica);
+    return reconsider_actor(world, replica);
 }
 
 onrep_result onrep_set_priority(onrep_world *world, onrep_actor actor, double priority) {

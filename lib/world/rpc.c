@@ -106,7 +106,7 @@ static onrep_result call_here(const outgoing *call) {
 }
 
 /* Returns NULL after leaving an error. */
-static onr_call *encode(const outgoing *call) {
+static onr_call *encode_call(const outgoing *call) {
     onrep_world *world = call->world;
     onr_call *encoded = onr_call_create(&world->work, call->actor, call->rpc, call->args);
     if (!encoded) {
@@ -123,7 +123,7 @@ static onr_call *encode(const outgoing *call) {
     return encoded;
 }
 
-static onrep_result explain(const outgoing *call, onrep_result result) {
+static onrep_result explain_failure(const outgoing *call, onrep_result result) {
     if (result == ONREP_OK) return result;
     return refuse_call(call, result,
                        result == ONREP_ERROR_BUSY
@@ -153,11 +153,11 @@ static onrep_result send_to_server(onrep_world *world, onr_call *call) {
 static onrep_result call_server(const outgoing *call) {
     if (!call->world->client->receiver.connection.is_open)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the connection has ended");
-    onr_call *encoded = encode(call);
+    onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);
     onrep_result result = send_to_server(call->world, encoded);
     onr_call_release(&call->world->work, encoded);
-    return explain(call, result);
+    return explain_failure(call, result);
 }
 
 static onrep_result call_client(const outgoing *call, onr_remote *remote) {
@@ -166,23 +166,23 @@ static onrep_result call_client(const outgoing *call, onr_remote *remote) {
     bool can_wait = onr_is_reliable(call->rpc) && call->rpc->desc->kind == ONREP_RPC_CLIENT;
     if (!remote->viewer.peer.is_ready && !can_wait)
         return refuse_call(call, ONREP_ERROR_NOT_RELEVANT, "the peer is not ready");
-    onr_call *encoded = encode(call);
+    onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);
     onrep_result result = onr_call_one(&call->world->server->sender, remote, encoded);
     onr_call_release(&call->world->work, encoded);
-    return explain(call, result);
+    return explain_failure(call, result);
 }
 
 static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
     onrep_world *world = call->world;
     if (!onr_is_still_sent(&world->registry, call->actor) || !world->server->sender.remotes.first)
         return ONREP_OK;
-    onr_call *encoded = encode(call);
+    onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(world);
     encoded->skipped = skipped;
     bool is_sent = onr_call_all(&world->server->sender, encoded);
     onr_call_release(&world->work, encoded);
-    return explain(call, is_sent ? ONREP_OK : ONREP_ERROR_MEMORY);
+    return explain_failure(call, is_sent ? ONREP_OK : ONREP_ERROR_MEMORY);
 }
 
 /* Clients get it before any call that the local handler makes. */
@@ -191,7 +191,7 @@ static onrep_result multicast(const outgoing *call) {
     onrep_peer skipped = call->rpc->desc->flags & ONREP_SKIP_OWNER ? call->actor->owner : 0;
     if (onr_is_local_peer(registry, skipped)) return send_to_all(call, skipped);
     local_call *local = prepare_local(call);
-    if (!local) return explain(call, ONREP_ERROR_MEMORY);
+    if (!local) return explain_failure(call, ONREP_ERROR_MEMORY);
     onrep_result result = send_to_all(call, skipped);
     if (result == ONREP_OK) {
         start_local(call->world, local);

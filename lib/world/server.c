@@ -106,7 +106,7 @@ static void end_session(onr_session *session, uint32_t reason, const char *text)
               &farewell_task);
 }
 
-static bool on_connected(void *context, onr_link *link) {
+static bool server_connected(void *context, onr_link *link) {
     onrep_world *world = context;
     onr_session *session = onr_alloc_zeroed(&world->heap, sizeof *session);
     onrep_peer handle =
@@ -126,11 +126,11 @@ static bool on_connected(void *context, onr_link *link) {
     return true;
 }
 
-static bool on_has_room(void *user) {
+static bool server_has_room(void *user) {
     return onr_inlet_has_room(&((onr_session *)user)->inlet);
 }
 
-static void on_message(void *user, const uint8_t *bytes, size_t size) {
+static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
     onr_session *session = user;
     onr_reader reader = onr_reader_of(bytes, size);
     onr_kind kind = onr_get_kind(&reader);
@@ -146,13 +146,13 @@ static void on_message(void *user, const uint8_t *bytes, size_t size) {
     }
 }
 
-static bool on_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
+static bool server_got_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
     onr_session *session = user;
     if (session->stage != ONR_ADMITTED || session->has_ended) return false;
     return onr_take_unreliable(&session->inlet, packet, onr_reader_of(bytes, size), NULL);
 }
 
-static void on_delivered(void *user, uint64_t packet) {
+static void server_delivered(void *user, uint64_t packet) {
     onr_frame_delivered(&((onr_session *)user)->remote, packet);
 }
 
@@ -170,7 +170,7 @@ static void end_unadmitted(onr_session *session, uint32_t reason, const char *te
     free_session(session);
 }
 
-static void on_closed(void *context, void *user, uint32_t reason, const char *text) {
+static void server_closed(void *context, void *user, uint32_t reason, const char *text) {
     onrep_world *world = context;
     onr_session *session = user;
     if (!session) return;
@@ -187,8 +187,9 @@ static void on_closed(void *context, void *user, uint32_t reason, const char *te
     }
 }
 
-const onr_link_handlers onr_server_handlers = {on_connected, on_has_room,  on_message,
-                                               on_payload,   on_delivered, on_closed};
+const onr_link_handlers onr_server_handlers = {server_connected,   server_has_room,
+                                               server_got_message, server_got_payload,
+                                               server_delivered,   server_closed};
 
 void onr_expire_sessions(onrep_world *world) {
     onr_server *server = world->server;

@@ -141,8 +141,8 @@ static void pinned_key_admits_only_its_server(void **state) {
 /* Answers each hello before the server can: with a refusal, a wrong cookie, noise for a welcome,
  * and whatever a second server with its own key says. */
 static bool answer_first(rig *r, side *from, const datagram *sent) {
-    if (from != &r->client || sent->bytes[0] != ONR_HELLO) return true;
-    const uint8_t kinds[] = {ONR_REFUSAL, ONR_CHALLENGE, ONR_WELCOME};
+    if (from != &r->client || sent->bytes[0] != ONR_HELLO_PACKET) return true;
+    const uint8_t kinds[] = {ONR_REFUSAL_PACKET, ONR_CHALLENGE_PACKET, ONR_WELCOME_PACKET};
     const uint32_t sizes[] = {ONR_REFUSAL_BYTES, ONR_CHALLENGE_BYTES, ONR_WELCOME_BYTES};
     for (size_t i = 0; i < sizeof kinds; i++) {
         datagram forged = {.bytes = {kinds[i]}, .size = sizes[i]};

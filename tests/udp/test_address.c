@@ -6,8 +6,8 @@
 
 enum { DEFAULT_PORT = 5 };
 
-static onr_place parse(const char *text) {
-    onr_place place;
+static onr_destination parse(const char *text) {
+    onr_destination place;
     onrep_error error;
     if (onr_parse_place(&place, text, DEFAULT_PORT, &error) != ONREP_OK)
         fail_msg("%s", error.message);
@@ -42,7 +42,7 @@ static void ip_addresses_are_read_with_or_without_a_port(void **state) {
         {"*:0", "::", 0},
     };
     for (uint32_t i = 0; i < ONREP_COUNT(cases); i++) {
-        onr_place place = parse(cases[i].text);
+        onr_destination place = parse(cases[i].text);
         assert_int_equal(place.count, 1);
         assert_address(&place.addresses[0], cases[i].ip, cases[i].port);
     }
@@ -50,7 +50,7 @@ static void ip_addresses_are_read_with_or_without_a_port(void **state) {
 
 static void localhost_is_both_loopback_addresses(void **state) {
     (void)state;
-    onr_place place = parse("LocalHost:7777");
+    onr_destination place = parse("LocalHost:7777");
     assert_int_equal(place.count, 2);
     assert_address(&place.addresses[0], "127.0.0.1", 7777);
     assert_address(&place.addresses[1], "::1", 7777);
@@ -58,7 +58,7 @@ static void localhost_is_both_loopback_addresses(void **state) {
 
 static void a_name_is_left_for_the_lookup(void **state) {
     (void)state;
-    onr_place place = parse(" Play-1.Example.:7777 ");
+    onr_destination place = parse(" Play-1.Example.:7777 ");
     assert_string_equal(place.host, "play-1.example.");
     assert_int_equal(place.port, 7777);
     assert_int_equal(place.count, 0);
@@ -66,7 +66,7 @@ static void a_name_is_left_for_the_lookup(void **state) {
 
 static void a_link_local_address_keeps_its_zone(void **state) {
     (void)state;
-    onr_place place = parse("[fe80::1%3]:7777");
+    onr_destination place = parse("[fe80::1%3]:7777");
     onr_socket_address native;
     assert_true(onr_to_socket_address(&place.addresses[0], AF_INET6, &native));
     assert_int_equal(native.v6.sin6_scope_id, 3);
@@ -84,7 +84,7 @@ static void an_ipv4_peer_is_the_same_on_a_dual_stack_socket(void **state) {
 }
 
 static void assert_refused(const char *text, const char *words) {
-    onr_place place;
+    onr_destination place;
     onrep_error error;
     if (onr_parse_place(&place, text, DEFAULT_PORT, &error) != ONREP_ERROR_ADDRESS)
         fail_msg("\"%s\" was taken", text);
