@@ -16,6 +16,12 @@ static int pick_replica(machine *m, holding wanted, bool prefers_own) {
     return found;
 }
 
+/* Mostly one that the server keeps up to date. */
+static int pick_any_replica(machine *m) {
+    static const holding choices[] = {HELD, HELD, HELD, KEPT, LOADED};
+    return pick_replica(m, choices[roll(m->trial, ONREP_COUNT(choices))], false);
+}
+
 static void predict(machine *m, int a, int id) {
     thing *state = onrep_predict(m->world, m->trial->actors[a].handle);
     if (!state && m->depth > 0 && is_cut_off(m, a)) return;
@@ -41,7 +47,7 @@ static void call_rpc(machine *m) {
     trial *t = m->trial;
     int a = pick_replica(m, HELD, !one_in(t, 8));
     if (a == NOBODY) return;
-    int subject = one_in(t, 2) ? pick_replica(m, HELD, false) : NOBODY;
+    int subject = one_in(t, 2) ? pick_any_replica(m) : NOBODY;
     uint32_t rpc = choices[roll(t, ONREP_COUNT(choices))];
     int id = make_call(m, a, rpc, subject, NOBODY);
     if (id == NOBODY || rpc != RPC_SERVER) return;
@@ -68,7 +74,7 @@ static void switch_readiness(machine *m) {
 }
 
 static void scribble(machine *m) {
-    int a = pick_replica(m, HELD, false);
+    int a = pick_any_replica(m);
     if (a == NOBODY) return;
     trace(m->trial, "client %d writes to actor %d", m->index, a);
     thing *state = onrep_write(m->world, m->trial->actors[a].handle);
@@ -94,6 +100,10 @@ void client_step(machine *m) {
     if (one_in(t, 300)) quit(m);
 }
 
+static bool is_current(const replica *r) {
+    return r->holding == HELD || r->holding == LOADED;
+}
+
 /* The n-th of these events answers the n-th time that the client was ready, or a later one. */
 static void check_synced(machine *m) {
     const trial *t = m->trial;
@@ -103,8 +113,8 @@ static void check_synced(machine *m) {
     uint64_t tick = me->ready_ticks[m->synced_count++];
     for (int a = 0; a < t->actor_count; a++) {
         if (tick >= t->tick || !is_seen_since(t, a, m->index, tick)) continue;
-        REQUIRE(t, m->replicas[a].holding == HELD,
-                "guarantee 3: client %d is synced without actor %d", m->index, a);
+        REQUIRE(t, is_current(&m->replicas[a]), "guarantee 3: client %d is synced without actor %d",
+                m->index, a);
         bool has_blob = false;
         for (uint64_t then = tick; then < t->tick && !has_blob; then++) {
             has_blob = wrong_field(m, a, then, 1U << FIELD_BLOB, false) == FIELD_COUNT;
@@ -134,6 +144,7 @@ static void check_end(machine *m, const onrep_event *event) {
 
 void client_event(machine *m, const onrep_event *event) {
     m->needs_audit = true;
+    notice_wakings(m, event);
     switch (event->type) {
     case ONREP_EVENT_PEER_JOINED:
         m->has_joined = true;
@@ -159,7 +170,7 @@ static const char *compare_replica(const machine *m, int a, uint64_t tick) {
     const trial *t = m->trial;
     const moment *then = moment_at(t, a, tick);
     onrep_actor handle = t->actors[a].handle;
-    if (m->replicas[a].holding != HELD) return "presence";
+    if (!is_current(&m->replicas[a])) return "presence";
     if (m->replicas[a].prediction != NOBODY) return "prediction";
     uint32_t field = wrong_field(m, a, tick, UINT32_MAX, true);
     if (field != FIELD_COUNT) return thing_fields[field].name;
@@ -178,10 +189,13 @@ static const char *compare_actor(const machine *m, int a, uint64_t tick) {
     if (subject->last_tick && subject->last_tick <= tick) {
         bool is_owed = subject->fate == TORN_OFF &&
                        sight_at(t, a, m->index, subject->last_tick) == YES && !r->was_adopted;
-        return is_owed || r->holding == HELD || r->holding == KEPT ? "end" : NULL;
+        return is_owed || (r->holding != ABSENT && r->holding != ADOPTED) ? "end" : NULL;
     }
     answer sight = sight_at(t, a, m->index, tick);
     if (sight == YES || (sight == MAYBE && r->holding == HELD)) return compare_replica(m, a, tick);
+    if (subject->placement && m->is_ready) {
+        return r->holding == LOADED || r->holding == KEPT ? NULL : "placement";
+    }
     bool may_keep = (subject->type->flags & ONREP_KEEP_WHEN_IRRELEVANT) && m->is_ready;
     return r->holding == ABSENT || (r->holding == KEPT && may_keep) ? NULL : "absence";
 }

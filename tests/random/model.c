@@ -148,6 +148,17 @@ void model_change(trial *t) {
     t->stale_ticks = 2;
 }
 
+actor *model_spawn(trial *t, uint32_t class_id) {
+    actor *born = &t->actors[t->actor_count++];
+    born->type = onrep_schema_class(t->schema, class_id, NULL);
+    born->own_owner = born->parent = NOBODY;
+    born->radius = RADIUS;
+    born->state = thing_defaults;
+    born->is_written = true;
+    born->first_tick = t->tick;
+    return born;
+}
+
 /* Lists an actor and the descendants that share its lifetime. */
 static int list_family(const trial *t, int a, int family[MAX_ACTORS]) {
     int count = 0;

@@ -22,19 +22,26 @@ static bool is_right_reference(const machine *m, int a, uint64_t tick, bool is_s
     if (!meant || (has && has != meant)) return has == meant;
     if (!is_settled) return true;
     int target = actor_index(t, meant);
+    /* It may have been cleared between the two actors' ends, if those share a tick. */
+    if (!has && t->actors[a].last_tick == tick && t->actors[target].last_tick == tick) return true;
     return (has != 0) == (m->replicas[target].holding != ABSENT);
+}
+
+/* A prediction, or a write that has yet to be put back. */
+static bool is_own_value(const machine *m, int a, uint32_t field) {
+    int prediction = m->replicas[a].prediction;
+    if (field == FIELD_SCORE) return m->is_put_back_owed && shown(m, a)->score == SCRIBBLE;
+    return field == FIELD_GUESS && prediction != NOBODY &&
+           shown(m, a)->guess == guess_of(prediction);
 }
 
 /* The first of `fields` that was due at `tick` and is not as it was then, or FIELD_COUNT. */
 uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled) {
     const moment *then = moment_at(m->trial, a, tick);
     const thing *state = shown(m, a);
-    int prediction = m->replicas[a].prediction;
     fields &= then->views[m->index].due;
-    if (prediction != NOBODY && state->guess == guess_of(prediction)) fields &= ~BIT(FIELD_GUESS);
-    if (m->is_put_back_owed && state->score == SCRIBBLE) fields &= ~BIT(FIELD_SCORE);
     for (uint32_t field = 0; field < FIELD_COUNT; field++) {
-        if (!(fields & BIT(field))) continue;
+        if (!(fields & BIT(field)) || is_own_value(m, a, field)) continue;
         bool is_right = field == FIELD_TARGET ? is_right_reference(m, a, tick, is_settled)
                                               : is_same_field(state, then->state, field);
         if (!is_right) return field;
@@ -129,6 +136,18 @@ static void check_spawn_fields(machine *m, int a, uint64_t tick) {
     }
 }
 
+/* A placed actor shows the level's values, whatever this client may see of the server's. */
+static void check_as_loaded(const machine *m, int a) {
+    const trial *t = m->trial;
+    for (uint32_t field = 0; field < FIELD_COUNT; field++) {
+        REQUIRE(t,
+                is_own_value(m, a, field) ||
+                    is_same_field(shown(m, a), t->actors[a].placement->state, field),
+                "client %d has lost the level's %s of actor %d", m->index, thing_fields[field].name,
+                a);
+    }
+}
+
 static void check_spawn(machine *m, int a, const onrep_event *event) {
     const trial *t = m->trial;
     replica *r = &m->replicas[a];
@@ -139,9 +158,14 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
     r->prediction = NOBODY;
     r->told = thing_defaults;
     memset(r->amounts, 0, sizeof r->amounts);
+    r->role = onrep_role_of(m->world, event->actor);
+    if (t->actors[a].placement) {
+        r->holding = LOADED;
+        check_as_loaded(m, a);
+        return;
+    }
     check_whole(m, a, tick);
     check_spawn_fields(m, a, tick);
-    r->role = onrep_role_of(m->world, event->actor);
     onrep_peer owner = peer_handle(t, moment_at(t, a, tick)->owner);
     REQUIRE(t, r->role == role_at(m, a, tick) && onrep_owner(m->world, event->actor) == owner,
             "guarantee 3: actor %d spawns on client %d with the wrong role or owner", a, m->index);
@@ -223,7 +247,12 @@ static void check_on_rep(machine *m, int a, const onrep_event *event) {
     }
     bool is_initial = (event->flags & ONREP_EVENT_IS_INITIAL) != 0;
     bool is_conditional = thing_fields[field].condition != ONREP_COND_NONE;
-    if (!is_initial && (is_conditional || field == FIELD_BLOB)) check_origin(m, a, field);
+    if (SPAWN_FIELDS & BIT(field) && r->holding == HELD && r->waking_tick == r->tick) {
+        REQUIRE(t, is_same_field(shown(m, a), moment_at(t, a, r->tick)->state, field),
+                "actor %d wakes on client %d with the wrong %s", a, m->index, name);
+    } else if (!is_initial && (is_conditional || field == FIELD_BLOB)) {
+        check_origin(m, a, field);
+    }
     copy_field(&r->told, shown(m, a), field);
 }
 
@@ -249,7 +278,8 @@ void check_actor_event(machine *m, const onrep_event *event) {
     }
     REQUIRE(m->trial, had != ABSENT, "guarantee 3: client %d has an event of absent actor %d",
             m->index, a);
-    if (had != ADOPTED) check_whole(m, a, within_life(m->trial, a, event->tick));
+    if (had == LOADED) check_as_loaded(m, a);
+    if (had == HELD || had == KEPT) check_whole(m, a, within_life(m->trial, a, event->tick));
     if (event->type == ONREP_EVENT_DESPAWN) check_despawn(m, a, event);
     if (had == ADOPTED) return;
     if (event->type == ONREP_EVENT_ROLE) check_role(m, a, event);
@@ -276,7 +306,8 @@ static void audit_replica(machine *m, int a) {
             "the items of actor %d changed on client %d without their events", a, m->index);
     REQUIRE(t, onrep_role_of(m->world, t->actors[a].handle) == r->role,
             "the role for actor %d changed on client %d without an event", a, m->index);
-    REQUIRE(t, shows_since(m, a, r->tick, true),
+    if (r->holding == LOADED) check_as_loaded(m, a);
+    REQUIRE(t, r->holding == LOADED || shows_since(m, a, r->tick, true),
             "guarantee 4: the reference of actor %d on client %d has not healed", a, m->index);
     check_prediction(m, a);
     m->needs_audit |= r->is_guess_late;
@@ -292,7 +323,7 @@ void audit_replicas(machine *m) {
         holding has = m->replicas[a].holding;
         REQUIRE(t, onrep_exists(m->world, t->actors[a].handle) == (has != ABSENT),
                 "actor %d came or went on client %d without an event", a, m->index);
-        if (has == HELD || has == KEPT) audit_replica(m, a);
+        if (has != ABSENT && has != ADOPTED) audit_replica(m, a);
     }
     REQUIRE(t, !m->is_put_back_owed, "guarantee 7: client %d wrote without a warning", m->index);
 }

@@ -17,6 +17,8 @@ int pick_actor(trial *t) {
     if (!is_replicating(&t->actors[t->focus]) || !one_in(t, 3)) {
         for (int tries = 0; tries < 12; tries++) {
             t->focus = (int)roll(t, (uint32_t)t->actor_count);
+            /* Some placed actors must sleep until clients have joined. */
+            if (is_as_loaded(&t->machines[SERVER], t->focus) && !one_in(t, 6)) continue;
             if (is_replicating(&t->actors[t->focus])) break;
         }
     }
@@ -49,22 +51,18 @@ static void spawn(trial *t) {
     for (int a = 0; a < t->actor_count; a++) living += is_replicating(&t->actors[a]);
     if (t->actor_count == MAX_ACTORS || living >= MAX_LIVING) return;
     uint32_t class_id = roll(t, CLASS_COUNT);
-    actor *born = &t->actors[t->actor_count];
-    born->type = onrep_schema_class(t->schema, class_id, NULL);
+    int parent = one_in(t, 5) ? pick_living(t) : NOBODY;
+    t->focus = t->actor_count;
+    actor *born = model_spawn(t, class_id);
     born->own_owner = one_in(t, 3) ? NOBODY : pick_peer(t);
-    born->parent = one_in(t, 5) ? pick_living(t) : NOBODY;
+    born->parent = parent;
     born->group = roll(t, GROUPS + 1);
-    born->radius = RADIUS;
-    born->state = thing_defaults;
-    born->is_written = true;
-    born->first_tick = t->tick;
     born->handle =
         onrep_spawn(server(t), class_id,
                     ONREP_DESC(onrep_spawn_desc, .owner = peer_handle(t, born->own_owner),
                                .parent = actor_handle(t, born->parent), .group = born->group));
     REQUIRE(t, born->handle, "a spawn failed: %s", onrep_last_error(server(t))->message);
-    REQUIRE(t, actor_index(t, born->handle) == NOBODY, "a handle repeats");
-    t->focus = t->actor_count++;
+    REQUIRE(t, actor_index(t, born->handle) == t->focus, "a handle repeats");
     trace(t, "spawn actor %d, a %s: owner %d, parent %d, group %u", t->focus, born->type->name,
           born->own_owner, born->parent, born->group);
     if (!one_in(t, 4)) write_some(t, t->focus);

@@ -136,6 +136,7 @@ static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
         &error);
     REQUIRE(t, m->world && onrep_simulator_add(t->network, m->world, &error) == ONREP_OK, "%s",
             error.message);
+    load_level(m);
     return m;
 }
 
@@ -172,6 +173,7 @@ static void set_up(trial *t) {
                                                    .faults = &faults, .allocator = &t->allocator),
                                         NULL);
     REQUIRE(t, t->network, "the simulator cannot be created");
+    make_level(t);
     add_machine(t, one_in(t, 2) ? ONREP_MODE_HOST : ONREP_MODE_DEDICATED,
                 ONREP_WORLD_MANUAL_ADMISSION);
     for (uint32_t n = 2 + roll(t, 2); n > 0; n--) add_client(t);
@@ -209,8 +211,8 @@ static void run_server(trial *t, uint64_t close_tick) {
 static void run_client(machine *m) {
     if (m->is_unplugged) return;
     take_events(m);
+    notice_wakings(m, NULL);
     if (m->needs_audit && !m->has_ended) audit_replicas(m);
-
     if (one_in(m->trial, 12)) client_act(m);
     while (onrep_next_tick(m->world)) client_step(m);
 }

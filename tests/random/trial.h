@@ -12,6 +12,7 @@
 enum {
     MAX_PEERS = 7,
     MAX_ACTORS = 56,
+    MAX_PLACED = 7,
     MAX_CALLS = 1024,
     MAX_TICKS = 6000,
     MEMORY_WORDS = 2 * 1024 * 1024,
@@ -46,6 +47,7 @@ typedef enum fate { LIVING, TEARING, TORN_OFF, DESTROYED } fate;
 typedef struct actor {
     onrep_actor handle;
     const onrep_class_desc *type;
+    const onrep_placement_desc *placement; /* NULL if it was spawned */
     fate fate;
     uint64_t first_tick, last_tick; /* the last is 0 while it replicates */
     int own_owner, parent;
@@ -73,10 +75,10 @@ typedef struct peer {
     uint64_t ready_ticks[MAX_READINGS];
     uint32_t ready_count;
     uint32_t drop_warnings;
-
 } peer;
 
-typedef enum holding { ABSENT, HELD, KEPT, ADOPTED } holding;
+/* LOADED is a placed actor of which the server has said nothing. */
+typedef enum holding { ABSENT, LOADED, HELD, KEPT, ADOPTED } holding;
 
 /* One actor on one client, as its events have told it. */
 typedef struct replica {
@@ -87,6 +89,7 @@ typedef struct replica {
     uint32_t role;
     int prediction; /* the call whose guess shows */
     uint64_t tick;
+    uint64_t waking_tick;              /* of the first state that a placed actor got */
     uint64_t field_ticks[FIELD_COUNT]; /* each value is at least so new */
     uint16_t amounts[ITEM_KEYS];       /* from element events alone; 0 is no such item */
     thing told;                        /* from OnReps alone */
@@ -146,6 +149,8 @@ typedef struct trial {
     int actor_count, machine_count, call_count;
     uint64_t *memory; /* MEMORY_WORDS, for the history */
     size_t words_used;
+    uint32_t placed_count;
+    onrep_placement_desc placements[MAX_PLACED];
     char difference[96];
     moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
     actor actors[MAX_ACTORS];
@@ -185,6 +190,7 @@ uint64_t within_life(const trial *t, int a, uint64_t tick);
 answer sight_at(const trial *t, int a, int p, uint64_t tick);
 bool is_seen_since(const trial *t, int a, int p, uint64_t tick);
 void model_change(trial *t);
+actor *model_spawn(trial *t, uint32_t class_id);
 void model_destroy(trial *t, int a);
 void model_tear_off(trial *t, int a);
 void model_depart(trial *t);
@@ -197,8 +203,15 @@ void server_event(trial *t, const onrep_event *event);
 void server_close(trial *t);
 void check_server(trial *t);
 int pick_actor(trial *t);
+void change_field(trial *t, actor *subject, uint32_t field); /* in the model alone */
 void write_field(trial *t, int a, uint32_t field);
 void move_actors(trial *t);
+
+/* level.c */
+void make_level(trial *t);
+void load_level(machine *m);
+bool is_as_loaded(const machine *m, int a);
+void notice_wakings(machine *m, const onrep_event *event);
 
 /* client.c */
 void client_act(machine *m);

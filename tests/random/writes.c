@@ -57,13 +57,12 @@ static void write_blob(trial *t, thing *state) {
     for (uint32_t i = 0; i < state->blob_size; i++) state->blob[i] = (uint8_t)(t->stamp + i * 7);
 }
 
-void write_field(trial *t, int a, uint32_t field) {
-    thing *state = &t->actors[a].state;
+void change_field(trial *t, actor *subject, uint32_t field) {
+    thing *state = &subject->state;
     uint32_t stamp = ++t->stamp;
-    trace(t, "write %u to %s of actor %d", stamp, thing_fields[field].name, a);
     switch (field) {
     case FIELD_POSITION:
-        teleport(t, &t->actors[a]);
+        teleport(t, subject);
         break;
     case FIELD_LIFE: /* returns to earlier values, which a delta could mistake for no change */
         state->life = one_in(t, 4) ? (int32_t)roll(t, MAX_LIFE + 1) : 100 + (int32_t)roll(t, 2);
@@ -89,6 +88,11 @@ void write_field(trial *t, int a, uint32_t field) {
     default:
         memcpy((char *)state + thing_fields[field].offset, &stamp, sizeof stamp);
     }
+}
+
+void write_field(trial *t, int a, uint32_t field) {
+    change_field(t, &t->actors[a], field);
+    trace(t, "write %u to %s of actor %d", t->stamp, thing_fields[field].name, a);
     publish(t, a, field);
 }
 
