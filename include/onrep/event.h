@@ -50,8 +50,7 @@ enum onrep_event_type {
     /// From onrep_next_step: move `actor` by one tick, with the input in `data`.
     ONREP_EVENT_STEP = 18,
     /// From onrep_next_step, on a server: `actor` is about to take its owner-written fields from
-    /// the
-    /// state struct in `data`, unless the game calls onrep_refuse_call.
+    /// the state struct in `data`, unless the game calls onrep_refuse_call.
     ONREP_EVENT_WRITE = 19
 };
 

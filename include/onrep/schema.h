@@ -69,8 +69,7 @@ enum onrep_field_flag {
     /// Gives OnRep events on the Authority as well as on clients.
     ONREP_NOTIFY_AUTHORITY = 2,
     /// The field is big, and travels in its own time: it changes whole, but the actor's other
-    /// fields
-    /// and its RPCs do not wait for it.
+    /// fields and its RPCs do not wait for it.
     ONREP_STREAMED = 4,
     /// This ONREP_VEC2 or ONREP_VEC3 is where the actor stands, for relevancy by distance.
     ONREP_POSITION = 8,
