@@ -6,6 +6,7 @@
 #include "actor.h"
 #include "base.h"
 #include "event.h"
+#include "explain.h"
 #include "level.h"
 #include "motion.h"
 #include "peer.h"

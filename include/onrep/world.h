@@ -26,7 +26,10 @@ enum onrep_world_flag {
     /// ONREP_EVENT_PEER_ASKS.
     ONREP_WORLD_MANUAL_ADMISSION = 2,
     /// For a transport that itself encrypts and authenticates. Both sides must set it.
-    ONREP_WORLD_NO_ENCRYPTION = 4
+    ONREP_WORLD_NO_ENCRYPTION = 4,
+    /// For debugging: compares every replicated actor in every tick, and warns, once for each
+    /// field, of state that was written without onrep_write. The write then counts as announced.
+    ONREP_WORLD_CHECK_WRITES = 8
 };
 
 /// The axes of an ONREP_VEC3 along which relevancy measures distance. An ONREP_VEC2 lies in the

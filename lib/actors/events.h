@@ -35,7 +35,11 @@ void onr_log(const onr_registry *registry, uint32_t level, const char *format, .
 void onr_warn(onr_registry *registry, onrep_event about, onrep_result code, const char *format, ...)
     ONR_PRINTF(4, 5);
 
-/* Warns of those faults that this field has not yet had a warning for. */
+/* Returns those faults that this field has not yet had a warning for, and counts them as had. */
+uint32_t onr_take_first_faults(onr_registry *registry, const onr_actor *actor,
+                               const onr_field *field, uint32_t faults);
+
+/* Warns of those. */
 void onr_warn_of_faults(onr_registry *registry, const onr_actor *actor, const onr_field *field,
                         uint32_t faults);
 

@@ -1,6 +1,8 @@
 /* UTF-8. */
 #include "base/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Returns the bytes in the first character, or 0 if it is cut short, overlong or no character. */
@@ -44,4 +46,13 @@ void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t le
         at += ONR_MAX(size, 1);
     }
     copy[used] = '\0';
+}
+
+void onr_append(onr_text *text, const char *format, ...) {
+    size_t room = text->capacity - ONR_MIN(text->length, text->capacity);
+    va_list values;
+    va_start(values, format);
+    int length = vsnprintf(room ? text->bytes + text->length : NULL, room, format, values);
+    va_end(values);
+    if (length > 0) text->length += (size_t)length;
 }

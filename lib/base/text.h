@@ -1,4 +1,4 @@
-/* UTF-8. */
+/* UTF-8, and text that is put together piece by piece. */
 #ifndef ONR_BASE_TEXT_H
 #define ONR_BASE_TEXT_H
 
@@ -10,5 +10,13 @@ size_t onr_utf8_prefix(const char *text, size_t length);
 /* Copies what fits of `text`, terminated, with '?' for each control character and invalid byte, so
  * that words from another machine are safe to show. `capacity` is at least 1. */
 void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t length);
+
+typedef struct onr_text {
+    char *bytes;
+    size_t capacity, length; /* the length goes on past the capacity */
+} onr_text;
+
+/* Adds as much as fits, terminated. */
+void onr_append(onr_text *text, const char *format, ...) ONR_PRINTF(2, 3);
 
 #endif

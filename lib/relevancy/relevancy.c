@@ -23,14 +23,21 @@ static bool is_near(const onr_relevancy *relevancy, const onr_subject *subject,
                                                        relevancy->hooks->holds(subject, viewer));
 }
 
+const onr_subject *onr_deciding_subject(const onr_subject *subject, const onr_viewer *viewer) {
+    while (subject->actor.parent && subject->actor.parent->flags & ONR_ACTOR_REPLICA &&
+           subject->actor.owner != viewer->peer.handle &&
+           !onr_map_get(&viewer->overrides, subject->actor.handle)) {
+        subject = (const onr_subject *)subject->actor.parent;
+    }
+    return subject;
+}
+
 bool onr_may_see(const onr_relevancy *relevancy, const onr_subject *subject,
                  const onr_viewer *viewer) {
-    for (;; subject = (const onr_subject *)subject->actor.parent) {
-        if (subject->actor.owner == viewer->peer.handle) return true;
-        const onr_override *override = onr_map_get(&viewer->overrides, subject->actor.handle);
-        if (override) return override->mode == ONREP_OVERRIDE_SHOW;
-        if (!subject->actor.parent || !(subject->actor.parent->flags & ONR_ACTOR_REPLICA)) break;
-    }
+    subject = onr_deciding_subject(subject, viewer);
+    if (subject->actor.owner == viewer->peer.handle) return true;
+    const onr_override *override = onr_map_get(&viewer->overrides, subject->actor.handle);
+    if (override) return override->mode == ONREP_OVERRIDE_SHOW;
     uint64_t group = subject->actor.group;
     switch (subject->actor.type->desc->relevancy) {
     case ONREP_RELEVANT_TO_ALL:

@@ -66,6 +66,10 @@ static inline onr_viewer *onr_viewer_at(onr_node *node) {
 bool onr_relevancy_open(onr_relevancy *relevancy);
 void onr_relevancy_close(onr_relevancy *relevancy);
 
+/* The subject, or the ancestor that it follows: the first that the viewer owns or has an override
+ * for, or else the eldest. */
+const onr_subject *onr_deciding_subject(const onr_subject *subject, const onr_viewer *viewer);
+
 /* The rules, whether or not the viewer is watching. */
 bool onr_may_see(const onr_relevancy *relevancy, const onr_subject *subject,
                  const onr_viewer *viewer);

@@ -8,6 +8,7 @@
 #include "replicate/level_writer.h"
 
 #include "actors/binding.h"
+#include "replicate/compare.h"
 
 static void discard(onr_registry *registry, const onr_level *level, uint32_t count) {
     for (uint32_t rank = 0; rank < count; rank++)
@@ -54,21 +55,6 @@ static bool has_relations(const onr_replica *replica) {
            (actor->group && actor->type->conditions & 1U << ONREP_COND_GROUP);
 }
 
-static bool has_new_value(onr_workspace *work, const onr_replica *replica, const onr_field *field) {
-    const onr_actor *actor = &replica->subject.actor;
-    uint32_t *lanes = work->blob_lanes;
-    if (field->is_blob) {
-        const onr_blob *first = onr_first_blob(work->registry, actor, field);
-        uint32_t faults = 0;
-        return !onr_blob_equals(first, lanes,
-                                onr_capture_blob(field, actor->state, first, lanes, &faults));
-    }
-    const uint32_t *before = onr_history_frame(&replica->history, 0) + field->first;
-    size_t size = field->lane_count * sizeof(uint32_t);
-    onr_capture(field, actor->state, memcpy(lanes, before, size));
-    return memcmp(lanes, before, size) != 0;
-}
-
 /* With no owner and no group, a change to a field for those is nobody's to know of. */
 static bool has_news(onr_workspace *work, onr_replica *replica) {
     const onr_layout *layout = &replica->subject.actor.type->state;
@@ -77,7 +63,7 @@ static bool has_news(onr_workspace *work, onr_replica *replica) {
     for (uint32_t i = 0; i < layout->field_count; i++) {
         uint32_t condition = layout->fields[i].desc->condition;
         bool is_secret = condition == ONREP_COND_OWNER_ONLY || condition == ONREP_COND_GROUP;
-        if (!is_secret && has_new_value(work, replica, &layout->fields[i])) return true;
+        if (!is_secret && onr_has_new_value(work, replica, &layout->fields[i], NULL)) return true;
     }
     return false;
 }

@@ -1,12 +1,11 @@
 /* The traffic profile as a table of text. */
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "world/profile.h"
 
 typedef struct table {
-    char *text;
-    size_t capacity, length; /* the length goes on past the capacity */
+    onr_text text;
     const onrep_profile *profile;
 } table;
 
@@ -15,27 +14,16 @@ typedef struct peer_line {
     onr_cell sent;
 } peer_line;
 
-static void append_text(table *out, const char *format, ...) ONR_PRINTF(2, 3);
-
-static void append_text(table *out, const char *format, ...) {
-    size_t room = out->capacity - ONR_MIN(out->length, out->capacity);
-    va_list values;
-    va_start(values, format);
-    int length = vsnprintf(room ? out->text + out->length : NULL, room, format, values);
-    va_end(values);
-    if (length > 0) out->length += (size_t)length;
-}
-
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
 static void append_figures(table *out, onr_cell cell) {
     double bits = (double)cell.bits;
-    append_text(out, "%12.0f %10.0f %5.1f%% %10llu %10.1f  ", bits / 8,
-                ratio(bits / 8, out->profile->seconds),
-                100 * ratio(bits, (double)out->profile->bits), (unsigned long long)cell.count,
-                ratio(bits, (double)cell.count));
+    onr_append(&out->text, "%12.0f %10.0f %5.1f%% %10llu %10.1f  ", bits / 8,
+               ratio(bits / 8, out->profile->seconds),
+               100 * ratio(bits, (double)out->profile->bits), (unsigned long long)cell.count,
+               ratio(bits, (double)cell.count));
 }
 
 static void append_row(table *out, const onrep_schema *schema, const onrep_profile_row *row) {
@@ -44,16 +32,17 @@ static void append_row(table *out, const onrep_schema *schema, const onrep_profi
                                         [ONREP_PROFILE_DESPAWNS] = "despawns"};
     append_figures(out, (onr_cell){row->bits, row->count});
     if (row->kind == ONREP_PROFILE_OVERHEAD) {
-        append_text(out, "overhead\n");
+        onr_append(&out->text, "overhead\n");
         return;
     }
     const onr_class *type = &schema->classes[row->class_id];
     if (row->kind == ONREP_PROFILE_FIELD) {
-        append_text(out, "%s.%s\n", type->desc->name, type->state.fields[row->index].desc->name);
+        onr_append(&out->text, "%s.%s\n", type->desc->name,
+                   type->state.fields[row->index].desc->name);
     } else if (row->kind == ONREP_PROFILE_RPC) {
-        append_text(out, "%s.%s()\n", type->desc->name, type->rpcs[row->index].desc->name);
+        onr_append(&out->text, "%s.%s()\n", type->desc->name, type->rpcs[row->index].desc->name);
     } else {
-        append_text(out, "%s %s\n", type->desc->name, kinds[row->kind]);
+        onr_append(&out->text, "%s %s\n", type->desc->name, kinds[row->kind]);
     }
 }
 
@@ -78,10 +67,10 @@ static bool append_peers(table *out, onrep_world *world) {
                                       tally->end.datagrams - tally->start.datagrams}};
     }
     qsort(lines, count, sizeof *lines, compare_peers);
-    if (count > 0) append_text(out, "\n");
+    if (count > 0) onr_append(&out->text, "\n");
     for (size_t i = 0; i < count; i++) {
         append_figures(out, lines[i].sent);
-        append_text(out, "peer %u\n", onr_index_of(lines[i].peer));
+        onr_append(&out->text, "peer %u\n", onr_index_of(lines[i].peer));
     }
     onr_free(&world->heap, lines, size);
     return true;
@@ -89,20 +78,20 @@ static bool append_peers(table *out, onrep_world *world) {
 
 uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text, uint32_t capacity) {
     if (text && capacity > 0) text[0] = '\0';
-    table out = {text, capacity, 0, onr_sum_profile(world, peer, __func__)};
+    table out = {{text, capacity, 0}, onr_sum_profile(world, peer, __func__)};
     if (!out.profile) return 0;
     if (!text && capacity > 0) {
         onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: text is NULL, so capacity must be 0",
                    __func__);
         return 0;
     }
-    append_text(&out, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
-                out.profile->seconds);
-    append_text(&out, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count",
-                "bits each", "what");
+    onr_append(&out.text, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
+               out.profile->seconds);
+    onr_append(&out.text, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count",
+               "bits each", "what");
     for (uint32_t i = 0; i < out.profile->row_count; i++)
         append_row(&out, world->registry.schema, &world->profile->rows.items[i]);
-    if (peer || !world->server || append_peers(&out, world)) return (uint32_t)out.length + 1;
+    if (peer || !world->server || append_peers(&out, world)) return (uint32_t)out.text.length + 1;
     onr_refuse_memory(world, __func__);
     return 0;
 }

@@ -5,6 +5,7 @@
 #include "motion/steps.h"
 #include "world/client.h"
 #include "world/server.h"
+#include "world/unannounced.h"
 
 /* A clock that adds a tick's length in floating point must get exactly one tick. */
 #define EARLY_MARGIN ((onr_time)20)
@@ -64,6 +65,7 @@ onrep_result onrep_set_time(onrep_world *world, double seconds) {
 
 void onr_end_tick(onrep_world *world) {
     onr_run_steps(world);
+    if (world->settings.flags & ONREP_WORLD_CHECK_WRITES) onr_check_writes(world);
     onr_collect_changes(&world->registry);
     if (world->server) onr_end_server_tick(world);
     onr_motion_end_tick(&world->motion);

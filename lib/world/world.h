@@ -77,6 +77,7 @@ struct onrep_world {
     onrep_error error;
     onrep_peer_stats peer_stats;
     struct onr_profile *profile; /* or NULL */
+    char explanation[768];
     char password[ONREP_MAX_TEXT_BYTES + 1];
     uint8_t key[ONREP_KEY_BYTES]; /* a server's secret one, or a client's pinned one */
     bool has_key;

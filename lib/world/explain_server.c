@@ -1,0 +1,185 @@
+/* Follows an actor and a field along their way to one client, and names the first thing that stops
+ * them: readiness, relevancy, the spawn, the condition, the write, the update. */
+#include "actors/level.h"
+#include "relevancy/groups.h"
+#include "replicate/compare.h"
+#include "replicate/outbox.h"
+#include "replicate/slots.h"
+#include "world/explain.h"
+#include "world/unannounced.h"
+
+static void explain_unready(onr_question *question, const onr_remote *remote) {
+    const onr_registry *registry = &question->world->registry;
+    if (remote->level.hash == onr_level_hash(registry)) {
+        onr_append(&question->answer, "no, the peer is not ready: see onrep_set_ready.");
+    } else {
+        onr_append(&question->answer, "no, the peer's level is not the server's, \"%s\".",
+                   onrep_level_name(question->world));
+    }
+}
+
+static bool has_viewpoint(const onr_registry *registry, const onr_viewer *viewer) {
+    for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
+        if (onr_find(registry, viewer->viewpoints[i])) return true;
+    }
+    return false;
+}
+
+static void tell_distance(onr_question *question, const onr_subject *subject,
+                          const onr_viewer *viewer) {
+    const onr_relevancy *relevancy = &question->world->server->sender.relevancy;
+    onr_text *answer = &question->answer;
+    if (!has_viewpoint(relevancy->registry, viewer)) {
+        onr_append(answer, "goes by distance, and the peer has no viewpoint: see "
+                           "onrep_set_viewpoint");
+    } else if (!subject->body.cell) {
+        onr_append(answer, "goes by distance, and no tick has ended with its position finite");
+    } else {
+        double share = onr_proximity_remoteness(relevancy->proximity, &subject->body,
+                                                onr_index_of(viewer->peer.handle));
+        onr_append(answer, "is about %.4g from the peer's nearest viewpoint, and its radius is %g",
+                   share * subject->body.radius, (double)subject->body.radius);
+    }
+}
+
+static void tell_class_rule(onr_question *question, const onr_subject *subject,
+                            const onr_viewer *viewer) {
+    onr_text *answer = &question->answer;
+    uint32_t rule = subject->actor.type->desc->relevancy;
+    unsigned long long group = subject->actor.group;
+    bool is_member = onr_is_in_group(viewer, group);
+    if (rule == ONREP_RELEVANT_TO_ALL) {
+        onr_append(answer, "is relevant to all");
+    } else if (rule == ONREP_RELEVANT_TO_OWNER) {
+        onr_append(answer, "is relevant to its owner alone, and has %s",
+                   subject->actor.owner ? "another" : "none");
+    } else if (rule == ONREP_RELEVANT_NEARBY && (!group || is_member)) {
+        tell_distance(question, subject, viewer);
+    } else if (!group) {
+        onr_append(answer, "is relevant to its group, and is in none: see onrep_set_group");
+    } else {
+        onr_append(answer, "is in group %llu, %s", group,
+                   is_member ? "as the peer is" : "and the peer is not: see onrep_join_group");
+    }
+}
+
+/* Names the rule that decides, which may be an ancestor's. */
+static void tell_rule(onr_question *question, const onr_viewer *viewer) {
+    onr_text *answer = &question->answer;
+    const onr_subject *subject = onr_deciding_subject((const onr_subject *)question->actor, viewer);
+    const onr_override *override = onr_map_get(&viewer->overrides, subject->actor.handle);
+    if (&subject->actor == question->actor) {
+        onr_append(answer, " The actor ");
+    } else {
+        onr_append(answer, " The actor follows its %s, of class \"%s\", which ",
+                   &subject->actor == question->actor->parent ? "parent" : "ancestor",
+                   subject->actor.type->desc->name);
+    }
+    if (subject->actor.owner == viewer->peer.handle) {
+        onr_append(answer, "is the peer's own");
+    } else if (override) {
+        onr_append(answer, "is %s the peer by onrep_set_override",
+                   override->mode == ONREP_OVERRIDE_SHOW ? "shown to" : "hidden from");
+    } else {
+        tell_class_rule(question, subject, viewer);
+    }
+    onr_append(answer, ".");
+}
+
+static void tell_connection(onr_question *question, const onr_remote *remote) {
+    onrep_peer_stats stats = {0};
+    if (remote->connection.link) onr_link_stats(remote->connection.link, &stats);
+    onr_append(&question->answer,
+               " The peer has %.0f ms of round trip, %.0f%% loss, %.0f bytes a second to spend and "
+               "%llu bytes queued.",
+               stats.round_trip * 1000, stats.loss * 100, stats.send_rate,
+               (unsigned long long)onr_queued_bytes(remote));
+}
+
+/* Answers, and returns true, if the live value is not the one that the server sends. */
+static bool explain_write(onr_question *question) {
+    onrep_world *world = question->world;
+    onr_text *answer = &question->answer;
+    uint32_t faults = 0;
+    bool is_new = onr_has_new_value(&world->work, (const onr_replica *)question->actor,
+                                    question->field, &faults);
+    faults &= ~(uint32_t)ONR_FAULT_ODD_REAL;
+    if (onr_is_unannounced(world, question->actor, question->field)) {
+        onr_append(answer, "no, it was written without onrep_write in that tick.");
+    } else if (faults) {
+        onr_append(answer, "no, its value is %s, so the peer gets %s.", onr_fault_text(faults),
+                   faults & ONR_FAULT_NOT_FINITE ? "the last good one" : "what fits");
+    } else if (is_new) {
+        onr_append(answer, "not yet, it is sent when this tick ends.");
+    }
+    return is_new || faults;
+}
+
+static bool is_field_underway(const onr_remote *remote, uint32_t index, const onr_field *field) {
+    const onr_slot *slot = &remote->slots.items[index];
+    if (field->desc->flags & ONREP_STREAMED) {
+        return slot->flags & ONR_SLOT_NEEDS_STREAMING || onr_backlog(&remote->connection) > 0 ||
+               (remote->transfer.bits > 0 && remote->transfer_slot == index);
+    }
+    return slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->unconfirmed > 0 ||
+           (!field->is_blob && onr_is_dirty(remote, index));
+}
+
+/* `observer` is NULL for a placed actor that nothing has been sent of. */
+static void explain_field(onr_question *question, const onr_remote *remote,
+                          const onr_observer *observer) {
+    const onr_actor *actor = question->actor;
+    uint32_t view = onr_view_of((const onr_subject *)actor, &remote->viewer);
+    double rate = actor->type->desc->update_rate;
+    if (onr_explain_condition(question, view, actor->inactive) || explain_write(question)) return;
+    if (observer && (view != remote->slots.items[observer->slot].view ||
+                     is_field_underway(remote, observer->slot, question->field))) {
+        onr_append(&question->answer, "not yet, the peer has to acknowledge the latest update.");
+        if (rate > 0) onr_append(&question->answer, " The class sends %g a second.", rate);
+        tell_connection(question, remote);
+    } else {
+        onr_append(&question->answer, "yes, the peer has the latest value.");
+        onr_explain_arrived_field(question);
+    }
+}
+
+static void explain_irrelevant(onr_question *question, const onr_remote *remote,
+                               const onr_slot *slot) {
+    onr_append(&question->answer, "no, it is not relevant.");
+    tell_rule(question, &remote->viewer);
+    if (slot && slot->holding == ONR_HELD) {
+        onr_append(&question->answer, " The peer loses sight of it when this tick ends.");
+    } else if ((slot && slot->holding == ONR_AWAY) || question->actor->flags & ONR_ACTOR_PLACED) {
+        onr_append(&question->answer, " The peer keeps it as it last saw it.");
+    }
+}
+
+void onr_explain_sending(onr_question *question, const onr_remote *remote) {
+    const onr_replica *replica = (const onr_replica *)question->actor;
+    const onr_relevancy *relevancy = &question->world->server->sender.relevancy;
+    const onr_observer *observer = onr_find_observer(replica, remote);
+    const onr_slot *slot = observer ? &remote->slots.items[observer->slot] : NULL;
+    onr_text *answer = &question->answer;
+    bool is_as_loaded = question->actor->flags & ONR_ACTOR_DORMANT && remote->level.is_open;
+    if (!remote->connection.is_open) {
+        onr_append(answer, "no, the peer's connection has ended.");
+    } else if (!remote->viewer.peer.is_ready) {
+        explain_unready(question, remote);
+    } else if (is_as_loaded && !question->field) {
+        onr_append(answer, "yes, the peer has it from the level, and it has not changed.");
+    } else if (is_as_loaded) {
+        explain_field(question, remote, NULL);
+    } else if (!onr_may_see(relevancy, &replica->subject, &remote->viewer)) {
+        explain_irrelevant(question, remote, slot);
+    } else if (!slot || observer->is_away) {
+        onr_append(answer, "not yet, the actor is sent when this tick ends.");
+    } else if (slot->holding != ONR_HELD) {
+        onr_append(answer, "not yet, the actor waits for room in the peer's budget.");
+        tell_connection(question, remote);
+    } else if (question->field) {
+        explain_field(question, remote, observer);
+    } else {
+        onr_append(answer, slot->unconfirmed > 0 ? "yes, or it is on its way." : "yes.");
+        tell_rule(question, &remote->viewer);
+    }
+}
