@@ -61,8 +61,8 @@ const onrep_event *onr_next_event(onr_registry *registry) {
 void onr_close_events(onr_registry *registry) {
     onr_events *events = &registry->events;
     do {
-        if (events->current && events->current_type->release)
-            events->current_type->release(registry, events->current);
+        const onr_task_type *type = events->current ? events->current_type : NULL;
+        if (type && type->release) type->release(registry, events->current);
         events->current = NULL;
     } while (take_task(events));
 }

@@ -233,7 +233,8 @@ static onrep_result check_size(const outgoing *call) {
 static onrep_result check_call(outgoing *call, onrep_actor actor, uint32_t index,
                                const char *function) {
     onrep_world *world = call->world;
-    if (world) onr_forget_last_call(world);
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    onr_forget_last_call(world);
     call->actor = onr_need_actor(world, actor, function);
     if (!call->actor) return onr_failure(world);
     const onr_class *type = call->actor->type;

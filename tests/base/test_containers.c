@@ -44,7 +44,8 @@ static void half_an_allocator_is_refused(void **state) {
 static void a_vector_that_cannot_grow_keeps_its_items(void **state) {
     ONR_VECTOR(uint32_t) vector = {0};
     for (uint32_t i = 0; i < 5000; i++) assert_true(ONR_PUSH(heap_of(state), &vector, i));
-    assert_false(ONR_RESERVE(heap_of(state), &vector, SIZE_MAX - vector.count));
+    size_t too_many = SIZE_MAX - vector.count;
+    assert_false(ONR_RESERVE(heap_of(state), &vector, too_many));
     counter_of(state)->is_exhausted = true;
     assert_false(ONR_RESERVE(heap_of(state), &vector, vector.capacity + 1));
     assert_int_equal(vector.count, 5000);

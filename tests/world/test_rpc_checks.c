@@ -190,7 +190,8 @@ static void reliable_calls_above_the_worlds_rate_wait(void **state) {
     for (int i = 0; i < 4000; i++) assert_ok(call(m->clients[0], me, UNHANDLED, i));
     match_run(m, 2);
     /* Ten seconds' worth and two more, and the rest of the datagram that crossed the limit. */
-    assert_between(count_rpcs(m->server, me, UNHANDLED), 2000, 2400 + ONREP_MAX_DATAGRAM_BYTES / 4);
+    assert_between(count_rpcs(m->server, me, UNHANDLED), 2000,
+                   2400 + ONREP_MAX_DATAGRAM_BYTES / 4.0);
     settle(m);
     for (size_t i = 0; i < 4000; i++)
         assert_int_equal(number_in(&nth_event(m->server, ONREP_EVENT_RPC, me, i)->event), i);
