@@ -40,7 +40,8 @@ ONREP_API double onrep_view_time(onrep_world *world);
 /// next poll, tick, or view of the same actor.
 ONREP_API const void *onrep_view(onrep_world *world, onrep_actor actor);
 
-/// Says that the actor jumps in this tick, so that no view glides across. Authority only.
+/// Says that the actor jumps in this tick, so that no view glides across. For the Authority, and
+/// for the actor's step wherever that runs.
 ONREP_API onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
 
 /// Gives the input struct for the actor's next step: its owner does, or the Authority if no client

@@ -1,6 +1,7 @@
 /* One operation serves both interpolation and the fading of an error. */
 #include "motion/blend.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ static double load_float(const uint8_t *bytes) {
 }
 
 static void store_float(uint8_t *bytes, double value) {
-    float narrow = (float)value;
+    float narrow = (float)(isfinite(value) ? fmax(-FLT_MAX, fmin(FLT_MAX, value)) : value);
     memcpy(bytes, &narrow, sizeof narrow);
 }
 
@@ -34,10 +35,17 @@ static double moved(double value, double way, double share) {
     return isfinite(way) ? value + way * share : value;
 }
 
+/* Neither an extrapolation nor a fading error shows what the field cannot hold. */
+static double within_range(const onr_field *field, double value) {
+    const onrep_field_desc *desc = field->desc;
+    if (desc->min >= desc->max) return value;
+    return value < desc->min ? desc->min : value > desc->max ? desc->max : value;
+}
+
 static void blend_floats(const onr_field *field, operands at) {
     for (uint32_t i = 0; i < field->components; i++, at = offset_by(at, sizeof(float))) {
         double way = load_float(at.to) - load_float(at.from);
-        store_float(at.data, moved(load_float(at.data), way, at.share));
+        store_float(at.data, within_range(field, moved(load_float(at.data), way, at.share)));
     }
 }
 
@@ -45,11 +53,10 @@ static void blend_double(const onr_field *field, operands at) {
     double value;
     double from;
     double to;
-    (void)field;
     memcpy(&value, at.data, sizeof value);
     memcpy(&from, at.from, sizeof from);
     memcpy(&to, at.to, sizeof to);
-    value = moved(value, to - from, at.share);
+    value = within_range(field, moved(value, to - from, at.share));
     memcpy(at.data, &value, sizeof value);
 }
 

@@ -7,6 +7,7 @@
 #define USUAL_DRIFT 1e-4
 #define DRIFT_WANDER 2e-6 /* in each root of a second */
 #define SURPRISING_DRIFT 1e-3
+#define MOST_DRIFT 0.5
 #define LEAST_NOISE 1e-3
 #define FIRST_NOISE 1e-2
 #define BIAS_GAIN (1.0 / 16)
@@ -58,7 +59,7 @@ static void correct(onr_clock *clock, double error) {
     double offset_gain = clock->offset_variance / total;
     double drift_gain = clock->covariance / total;
     clock->offset += offset_gain * error;
-    clock->drift += drift_gain * error;
+    clock->drift = fmax(-MOST_DRIFT, fmin(MOST_DRIFT, clock->drift + drift_gain * error));
     clock->drift_variance -= drift_gain * clock->covariance;
     clock->covariance *= 1 - offset_gain;
     clock->offset_variance *= 1 - offset_gain;

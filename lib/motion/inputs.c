@@ -1,7 +1,7 @@
 /* Carries inputs, each in several notes, and keeps the server's buffer of them small.
  *
- *   inputs  = actor newest count (view-stamp fields)...     newest first, each against the one
- * before outcome = actor number tick unchanged-for surplus */
+ *   inputs  = actor newest count (view-stamp fields)...     newest first, each against the last
+ *   outcome = actor number tick unchanged-for surplus */
 #include "motion/inputs.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@
 #include "onrep/rpc.h"
 #include "replicate/slots.h"
 
-enum { NUMBER_ORDER = 12, NUMBER_BITS = 16, COUNT_BITS = 4, STAMP_STEP_ORDER = 3 };
+enum { NUMBER_ORDER = 12, NUMBER_BITS = 16, COUNT_BITS = 6, STAMP_STEP_ORDER = 3 };
 enum { MOST_COPIES = 1 << COUNT_BITS, LEAST_COPIES = 6, SURPLUS_STEPS = 16, SURPLUS_BITS = 8 };
 enum { FIRST_DEPTH = 2, MOST_EXCESS_DEPTH = 5 };
 
@@ -155,27 +155,28 @@ static double wanted_depth(const onr_inputs *inputs) {
 
 /* However fast the inputs come, one is applied in a tick: a pile of them is skipped. */
 static void settle_depth(const onr_motion *motion, onr_inputs *inputs) {
+    double scale = onr_rate_scale(motion);
     if (!inputs->next) {
-        uint32_t first = ONR_MAX(FIRST_DEPTH * motion->work->tick_rate / 30, 1);
+        uint32_t first = (uint32_t)(FIRST_DEPTH * scale);
         inputs->next = inputs->newest > first ? inputs->newest - first : 1;
         inputs->depth = first;
         inputs->depth_deviation = first / 4.0;
     }
     double depth = (double)inputs->newest - (double)inputs->next;
     double wanted = fmin(ceil(wanted_depth(inputs)), inputs->capacity / 4.0);
-    if (depth > wanted + MOST_EXCESS_DEPTH) {
+    if (depth > wanted + MOST_EXCESS_DEPTH * scale) {
         inputs->next = inputs->newest - (uint64_t)wanted;
         depth = wanted;
     }
     /* A silence says nothing more after its first ticks. */
-    if (inputs->missed_in_a_row >= FIRST_DEPTH) return;
-    inputs->depth_deviation += (fabs(depth - inputs->depth) - inputs->depth_deviation) / 128;
-    inputs->depth += (depth - inputs->depth) / 16;
+    if (inputs->missed_in_a_row >= FIRST_DEPTH * scale) return;
+    inputs->depth_deviation +=
+        (fabs(depth - inputs->depth) - inputs->depth_deviation) / (128 * scale);
+    inputs->depth += (depth - inputs->depth) / (16 * scale);
 }
 
-/* The rule for a missing input: the last one is applied again, for up to a quarter of a second, and
- * then zeros. If no later one has come either, the missing one keeps its turn, and the buffer
- * grows. */
+/* In place of a missing input the last one is applied again, for up to a quarter of a second, and
+ * then zeros. If no later one has come either, it keeps its turn, and so the buffer grows. */
 void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_remote *remote) {
     onr_inputs *inputs = actor->track->inputs;
     if (!inputs->newest) return;

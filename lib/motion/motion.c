@@ -15,6 +15,7 @@ enum { EARLY_PINGS = 200, PING_BITS = 32, SERVER_TIME_ORDER = 24, MAX_COUNTED_LO
 #define MAX_ROUND_TRIP (10 * ONR_SECOND)
 #define MAX_DRAG 0.08
 #define DRAG_PER_TICK 0.02
+#define MAX_UNHEARD_SECONDS 0.25 /* by which views run on while the server is silent */
 
 /* The share of frames for which a view may have to extrapolate. */
 #define BEARABLE_LOSS 0.01
@@ -52,6 +53,7 @@ bool onr_motion_open(onr_motion *motion) {
 void onr_motion_close(onr_motion *motion) {
     if (!motion->work) return;
     onr_heap *heap = motion->work->heap;
+    onr_let_go(motion->work->registry, motion->stepper.actor);
     ONR_RELEASE(heap, &motion->driven_classes);
     onr_free(heap, motion->scratch[0], motion->struct_bytes);
     onr_free(heap, motion->scratch[1], motion->struct_bytes);
@@ -119,28 +121,41 @@ void onr_motion_set_time(onr_motion *motion, double own_moment) {
         motion->view_moment = fmax(motion->own_moment - 1, 0);
     } else if (motion->wants_clock) {
         double wait = frames_to_wait(motion) / rate;
-        double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait);
+        double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait,
+                                        motion->heard_time + MAX_UNHEARD_SECONDS);
         motion->view_moment = fmax(motion->view_moment, shown * rate);
         motion->work->view_stamp = (uint64_t)(motion->view_moment * ONR_STAMPS_PER_TICK + 0.5);
         onr_server_moment(motion);
     }
 }
 
+/* A tick without a frame is no loss unless a datagram is missing too: the world may be at rest. */
+static void count_losses(onr_motion *motion, onr_landmark frame) {
+    onrep_peer_stats link = {0};
+    onr_link_stats(motion->receiver->connection.link, &link);
+    double missing = (double)(frame.packet - motion->newest_frame.packet) -
+                     (double)(link.datagrams_received - motion->datagrams);
+    double lost = fmax(0, fmin((double)(frame.tick - motion->newest_frame.tick - 1), missing));
+    motion->datagrams = link.datagrams_received;
+    /* No delay would hide a longer outage. */
+    if (lost <= MAX_COUNTED_LOSSES)
+        motion->frame_loss += (lost - motion->frame_loss * (lost + 1)) / 256;
+}
+
 void onr_motion_see_frames(onr_motion *motion) {
-    uint64_t tick = motion->receiver->newest.tick;
-    if (!motion->wants_clock || tick <= motion->newest_frame) return;
-    uint64_t skipped = tick - motion->newest_frame - 1;
-    motion->newest_frame = tick;
-    onr_playout_sample(&motion->playout, (double)tick / motion->work->tick_rate,
-                       seconds_now(motion));
-    /* A longer gap is a world at rest. */
-    if (skipped > MAX_COUNTED_LOSSES) return;
-    motion->frame_loss += ((double)skipped - motion->frame_loss * (double)(skipped + 1)) / 256;
+    onr_landmark frame = motion->receiver->newest;
+    if (!motion->wants_clock || frame.tick <= motion->newest_frame.tick) return;
+    double time = (double)frame.tick / motion->work->tick_rate;
+    count_losses(motion, frame);
+    motion->newest_frame = frame;
+    motion->heard_time = fmax(motion->heard_time, time);
+    onr_playout_sample(&motion->playout, time, seconds_now(motion));
 }
 
 double onr_motion_drag(onr_motion *motion) {
-    double drag = motion->surplus * DRAG_PER_TICK;
-    motion->surplus *= 0.9; /* so that it ends if the server falls silent */
+    if (motion->surplus == 0) return 0;
+    double drag = motion->surplus * DRAG_PER_TICK / onr_rate_scale(motion);
+    motion->surplus *= 1 - 0.1 / onr_rate_scale(motion); /* it ends if the server falls silent */
     return fmax(-MAX_DRAG, fmin(MAX_DRAG, drag));
 }
 
@@ -165,6 +180,9 @@ static void send_ping(onr_motion *motion) {
 
 static void answer_ping(onr_motion *motion, onr_remote *remote, onr_reader *reader) {
     uint64_t echo = onr_get(reader, PING_BITS);
+    /* One a frame, however many it asks for. */
+    if (!onr_reader_is_done(reader) || motion->work->now < remote->next_answer) return;
+    remote->next_answer = motion->work->now + ONR_MILLISECOND;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_TIME);
     onr_put(note, echo, PING_BITS);
     onr_put_golomb(note, (uint64_t)onr_time_of(motion->own_moment / motion->work->tick_rate),
@@ -180,8 +198,10 @@ static void take_answer(onr_motion *motion, onr_reader *reader) {
     if (!onr_reader_is_done(reader) || round_trip > MAX_ROUND_TRIP) return;
     onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip), server_time,
                      seconds_now(motion));
+    motion->heard_time = fmax(motion->heard_time, server_time);
     /* While no frames come, these keep the views' delay current. */
-    if (server_time * motion->work->tick_rate > (double)motion->newest_frame + MAX_COUNTED_LOSSES)
+    if (server_time * motion->work->tick_rate - (double)motion->newest_frame.tick >
+        MAX_COUNTED_LOSSES)
         onr_playout_sample(&motion->playout, server_time, seconds_now(motion));
 }
 

@@ -47,7 +47,9 @@ typedef struct onr_motion {
     onr_time next_ping;
     uint32_t pings;
     onr_playout playout;
-    uint64_t newest_frame;
+    double heard_time; /* the server's latest, by any frame or answer */
+    onr_landmark newest_frame;
+    uint64_t datagrams; /* received by that frame */
     double frame_loss;
     double view_moment;
     double surplus; /* the ticks by which the server finds this client's inputs too early */
@@ -55,8 +57,7 @@ typedef struct onr_motion {
     uint64_t samples_taken; /* the highest number of any owner-written sample */
 } onr_motion;
 
-/* Set the first three members. Close it, after the registry, even if this fails for want of memory.
- */
+/* Set the first three members. Close it, before the registry, even if memory runs out here. */
 bool onr_motion_open(onr_motion *motion);
 void onr_motion_close(onr_motion *motion);
 
@@ -100,8 +101,17 @@ static inline bool onr_is_autonomous(const onr_actor *actor) {
     return actor->mirror && actor->mirror->standing.view & ONR_VIEW_OWNER;
 }
 
+static inline bool onr_is_driven_here(const onr_motion *motion, const onr_actor *actor) {
+    return onr_is_autonomous(actor) && motion->receiver->connection.is_open;
+}
+
 /* What has arrived of a client's actor, or NULL if its despawn has. */
 const onr_arrival *onr_arrival_of(const onr_motion *motion, const onr_actor *actor);
+
+/* What is tuned in ticks at 30 a second takes so many times more of them at this world's rate. */
+static inline double onr_rate_scale(const onr_motion *motion) {
+    return ONR_MAX(motion->work->tick_rate, 30) / 30.0;
+}
 
 /* The ticks between two updates of the class. */
 double onr_period_of(const onr_motion *motion, const onr_class *type);

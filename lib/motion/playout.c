@@ -30,19 +30,20 @@ void onr_playout_sample(onr_playout *playout, double stamp, double now) {
     }
 }
 
-double onr_playout_read(onr_playout *playout, double now, double wait) {
+double onr_playout_read(onr_playout *playout, double now, double wait, double end) {
     if (playout->samples == 0) return playout->shown;
     double wanted = now - playout->lateness - DEVIATIONS * playout->deviation - wait;
     double elapsed = now - playout->shown_at;
     double error = wanted - (playout->shown + elapsed);
-    if (!playout->is_showing || error > JUMP_SECONDS) {
-        playout->shown = wanted;
-    } else {
+    double shown = wanted;
+    if (playout->is_showing && error <= JUMP_SECONDS) {
         double limit = fabs(error) < GENTLE_SECONDS ? GENTLE_PACE : HURRIED_PACE;
         double pace =
-            error < -JUMP_SECONDS ? -1 : fmax(-limit, fmin(limit, error / SETTLE_SECONDS));
-        playout->shown += elapsed + pace * fmin(elapsed, pace < 0 ? elapsed : SETTLE_SECONDS);
+            error < -OUTLIER_SECONDS ? -1 : fmax(-limit, fmin(limit, error / SETTLE_SECONDS));
+        shown =
+            playout->shown + elapsed + pace * (pace < 0 ? elapsed : fmin(elapsed, SETTLE_SECONDS));
     }
+    playout->shown = playout->is_showing ? fmax(playout->shown, fmin(shown, end)) : shown;
     playout->shown_at = now;
     playout->is_showing = true;
     return playout->shown;

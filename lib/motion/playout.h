@@ -16,7 +16,7 @@ typedef struct onr_playout {
 void onr_playout_sample(onr_playout *playout, double stamp, double now);
 
 /* The stamp to show now, which is never less than before. `wait` is how much longer than for jitter
- * to allow: the time between samples, and more for those that are lost. */
-double onr_playout_read(onr_playout *playout, double now, double wait);
+ * to allow: the time between samples, and more for those that are lost. It stops at `end`. */
+double onr_playout_read(onr_playout *playout, double now, double wait, double end);
 
 #endif

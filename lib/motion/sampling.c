@@ -34,7 +34,10 @@ static onr_sample extrapolate(const onr_history *history, const onr_jumps *jumps
     const uint32_t *newest = onr_history_frame(history, 0);
     if (!was_moving(history, 0)) return (onr_sample){newest, newest, 0};
     uint64_t before = onr_history_tick(history, 1);
-    if (onr_has_jump(jumps, before, history->newest_tick)) return (onr_sample){newest, newest, 0};
+    if (history->newest_tick - before >= ONR_LONGEST_GLIDE_TICKS ||
+        onr_has_jump(jumps, before, history->newest_tick)) {
+        return (onr_sample){newest, newest, 0};
+    }
     double ahead = fmin(moment - (double)history->newest_tick, reach);
     return (onr_sample){onr_history_frame(history, 1), newest,
                         1 + ahead / (double)(history->newest_tick - before)};

@@ -179,12 +179,10 @@ static void advance(onr_motion *motion, onr_actor *actor) {
         step_on_authority(motion, actor);
         return;
     }
-    bool is_driving = onr_is_autonomous(actor) && motion->receiver->connection.is_open;
-    onr_inputs *inputs = is_driving ? onr_inputs_of(motion, actor) : NULL;
+    onr_inputs *inputs = onr_is_driven_here(motion, actor) ? onr_inputs_of(motion, actor) : NULL;
     if (!inputs) {
         stepper->stage = ONR_STAGE_DONE;
     } else if (stepper->stage == ONR_STAGE_RECONCILE) {
-
         stepper->number = reconcile(motion, actor, inputs);
         stepper->stage = ONR_STAGE_STEP;
     } else {
@@ -192,11 +190,21 @@ static void advance(onr_motion *motion, onr_actor *actor) {
     }
 }
 
+/* A poll between two steps may have taken the actor off its list. */
+static onr_node *node_after(const onr_registry *registry, const onr_actor *actor) {
+    const onr_list *list = &registry->by_class[actor->type->id];
+    if (onr_list_has(list, &actor->class_node)) return actor->class_node.next;
+    onr_node *node = list->first;
+    while (node && ONR_CONTAINER(node, onr_actor, class_node)->serial < actor->serial)
+        node = node->next;
+    return node;
+}
+
 static void turn_to_next_actor(onr_motion *motion) {
     onr_registry *registry = motion->work->registry;
     onr_stepper *stepper = &motion->stepper;
     onr_actor *done = stepper->actor;
-    onr_node *node = done ? done->class_node.next : NULL;
+    onr_node *node = done ? node_after(registry, done) : NULL;
     while (!node && stepper->next_class < motion->driven_classes.count)
         node = registry->by_class[motion->driven_classes.items[stepper->next_class++]].first;
     stepper->actor = node ? onr_hold(ONR_CONTAINER(node, onr_actor, class_node)) : NULL;

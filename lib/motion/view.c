@@ -12,7 +12,12 @@
 enum { STRUCT_ALIGNMENT = 16 };
 
 #define MAX_EXTRAPOLATION_SECONDS 0.1
-#define FADE_SECONDS 0.1 /* in which an error shrinks by a factor of e */
+#define FRESH_SECONDS 0.2 /* a view that was last drawn before that has nothing to fade from */
+
+/* In these an error shrinks by a factor of e. Two sources lie about a round trip and a view's delay
+ * apart, and a quicker fade between them would run a moving actor backwards. */
+#define FADE_SECONDS 0.1
+#define HANDOVER_SECONDS 0.4
 #define FADES_TO_FORGET 10
 #define MAX_EXTRA_DELAY_SECONDS 0.5
 #define EXTRA_DELAY_PACE 0.05
@@ -23,9 +28,13 @@ typedef struct onr_look {
     size_t bytes;
     source source;
     onr_time viewed_at;
-    double extra_delay;  /* in ticks, for an actor that a short budget updates seldom */
-    onr_history history; /* its `frames` are NULL unless the actor does not replicate */
-    bool has_error, is_correcting;
+    double extra_delay;       /* in ticks, for an actor that a short budget updates seldom */
+    double moment;            /* at which the received history was last drawn */
+    uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
+    onr_history history;      /* of an actor that does not replicate */
+    uint64_t recorded_serial; /* whose that is: a stand-in hands its look on */
+    bool is_correcting;
+    double fade; /* in seconds, or 0 without an error */
     onr_time error_time;
     void *view;
     void *error_from, *error_to; /* the error is the way from one to the other */
@@ -88,12 +97,37 @@ static void blend_fields(const onr_layout *layout, void *data, const void *from,
     }
 }
 
+/* ---- Errors ---- */
+
+static void add_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
+                      void *data) {
+    double age = onr_seconds_of(motion->work->now - look->error_time);
+    if (age >= FADES_TO_FORGET * look->fade) {
+        look->fade = 0;
+    } else {
+        blend_fields(layout, data, look->error_from, look->error_to, exp(-age / look->fade));
+    }
+}
+
+/* `error_to` is what was shown. What is left of a handover keeps its slower pace for a while. */
+static void start_error(const onr_layout *layout, onr_look *look, const void *actual,
+                        onr_time since, double fade) {
+    memcpy(look->error_from, actual, layout->struct_size);
+    look->fade = fmax(fade, look->fade - onr_seconds_of(ONR_MAX(since - look->error_time, 0)) / 4);
+    look->error_time = since;
+}
+
 /* ---- The Authority ---- */
+
+static bool is_recorded(const onr_look *look, const onr_actor *actor) {
+    return look->history.frames && look->recorded_serial == actor->serial;
+}
 
 static void record_look(onr_motion *motion, onr_actor *actor, onr_look *look, uint64_t tick) {
     const onr_class *type = actor->type;
-    bool is_first = !look->history.frames;
-    if (is_first)
+    bool is_first = !is_recorded(look, actor);
+    look->recorded_serial = actor->serial;
+    if (!look->history.frames)
         onr_history_open(&look->history, look->first_frame, type->default_lanes,
                          type->state.lane_count);
     uint32_t *lanes = memcpy(motion->work->lanes, onr_history_frame(&look->history, 0),
@@ -119,7 +153,7 @@ void onr_record_local_looks(onr_motion *motion) {
 static void draw_authority(onr_motion *motion, onr_actor *actor, onr_look *look) {
     uint64_t last_tick = motion->work->registry->tick - 1;
     if (actor->spawn_tick > last_tick) return;
-    if (!onr_replicates(actor) && !look->history.frames)
+    if (!onr_replicates(actor) && !is_recorded(look, actor))
         record_look(motion, actor, look, last_tick);
     const onr_history *history =
         onr_replicates(actor) ? &((onr_replica *)actor)->history : &look->history;
@@ -156,20 +190,44 @@ static double follow_interval(const onr_motion *motion, onr_look *look, const on
     return ceil(period) - 1 + look->extra_delay;
 }
 
-static void draw_received(onr_motion *motion, const onr_actor *actor, onr_look *look) {
-    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+static void draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_arrival *arrival,
+                         double moment, void *view) {
     const onr_layout *layout = &actor->type->state;
-    if (!arrival) return;
     double period = onr_period_of(motion, actor->type);
-    double moment = motion->view_moment - follow_interval(motion, look, &arrival->history, period);
     bool has_future = !arrival->is_away && motion->receiver->connection.is_open;
     double reach = has_future ? MAX_EXTRAPOLATION_SECONDS * motion->work->tick_rate : 0;
     onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (is_smooth(field) && onr_shows_server_value(actor, field))
-            draw_field(motion, field, at, look->view);
+            draw_field(motion, field, at, view);
     }
+}
+
+/* Where the last view was extrapolated and the truth has come since, the difference fades out. */
+static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+    const onr_layout *layout = &actor->type->state;
+    if (!arrival || !look->guessed_from || arrival->history.newest_tick == look->guessed_from ||
+        arrival->history.count == 1 ||
+        onr_has_jump(&arrival->jumps, look->guessed_from, (uint64_t)look->moment)) {
+        return;
+    }
+    void *actual = memcpy(motion->scratch[1], look->view, layout->struct_size);
+    draw_arrival(motion, actor, arrival, look->moment, actual);
+    memcpy(look->error_to, look->view, layout->struct_size);
+    start_error(layout, look, actual, look->viewed_at, FADE_SECONDS);
+}
+
+static void draw_received(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+    if (!arrival) return;
+    const onr_history *history = &arrival->history;
+    double delay = follow_interval(motion, look, history, onr_period_of(motion, actor->type));
+    double moment = fmax(look->moment, motion->view_moment - delay);
+    look->moment = moment;
+    look->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
+    draw_arrival(motion, actor, arrival, moment, look->view);
 }
 
 /* Between the last two steps, as a host draws its own. */
@@ -180,27 +238,12 @@ static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_look 
     onr_sample at = {onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest - 1)),
                      onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest)),
                      fmax(0, fmin(motion->own_moment - (double)inputs->newest, 1))};
+    if (actor->jumps.tick == inputs->newest) at = (onr_sample){at.to, at.to, 0};
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED)
             draw_field(motion, field, at, look->view);
     }
-}
-
-/* ---- Errors ---- */
-
-static void add_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
-                      void *data) {
-    double fades = onr_seconds_of(motion->work->now - look->error_time) / FADE_SECONDS;
-    if (fades > FADES_TO_FORGET) look->has_error = false;
-    if (look->has_error) blend_fields(layout, data, look->error_from, look->error_to, exp(-fades));
-}
-
-static void start_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
-                        const void *actual) {
-    memcpy(look->error_from, actual, layout->struct_size);
-    look->error_time = motion->work->now;
-    look->has_error = true;
 }
 
 void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped) {
@@ -210,7 +253,7 @@ void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped)
     onr_gather(actor);
     add_error(motion, layout, look, memcpy(motion->scratch[1], actor->state, layout->struct_size));
     memcpy(look->error_to, motion->scratch[1], layout->struct_size);
-    look->has_error = false;
+    if (has_jumped) look->fade = 0;
     look->is_correcting = !has_jumped;
 }
 
@@ -219,11 +262,11 @@ void onr_end_correction(onr_motion *motion, onr_actor *actor) {
     if (!look || !look->is_correcting) return;
     look->is_correcting = false;
     onr_gather(actor);
-    start_error(motion, &actor->type->state, look, actor->state);
+    start_error(&actor->type->state, look, actor->state, motion->work->now, FADE_SECONDS);
 }
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
-    if (actor->mirror) return onr_is_autonomous(actor) ? OWNED : REMOTE;
+    if (actor->mirror) return onr_is_driven_here(motion, actor) ? OWNED : REMOTE;
     return onr_is_local_peer(motion->work->registry, actor->owner) ? OWN_AUTHORITY : AUTHORITY;
 }
 
@@ -233,18 +276,23 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     if (!(actor->type->motion & ONREP_INTERPOLATE)) return actor->state;
     onr_look *look = look_of(motion, actor);
     if (!look) return NULL;
-    /* A view that has not been drawn lately has nothing to fade from. */
-    bool is_fresh = onr_seconds_of(motion->work->now - look->viewed_at) < 2 * FADE_SECONDS;
-    bool has_new_source = look->source && look->source != source_of(motion, actor) && is_fresh;
-    if (has_new_source) memcpy(look->error_to, look->view, layout->struct_size);
-    if (!look->source) look->viewed_at = motion->work->now;
+    onr_time now = motion->work->now;
+    source before = look->source;
     look->source = source_of(motion, actor);
+    if (!before) look->viewed_at = now;
+    bool is_fresh = before && onr_seconds_of(now - look->viewed_at) < FRESH_SECONDS;
+    bool has_new_source = is_fresh && look->source != before;
+    if (has_new_source) {
+        memcpy(look->error_to, look->view, layout->struct_size);
+    } else if (is_fresh && look->source == REMOTE) {
+        mend_guess(motion, actor, look);
+    }
     memcpy(look->view, actor->state, layout->struct_size);
     if (actor->mirror) draw_received(motion, actor, look);
     if (look->source == OWNED) draw_predicted(motion, actor, look);
     if (!actor->mirror) draw_authority(motion, actor, look);
-    if (has_new_source) start_error(motion, layout, look, look->view);
+    if (has_new_source) start_error(layout, look, look->view, now, HANDOVER_SECONDS);
     add_error(motion, layout, look, look->view);
-    look->viewed_at = motion->work->now;
+    look->viewed_at = now;
     return look->view;
 }

@@ -1,5 +1,5 @@
 /*   write = actor number base-age time residual...     against a sample that was acknowledged
- *   ack   = actor number
+ *   ack   = actor number                               0 if the server holds none
  *
  * Samples are numbered through a world's life, so a late one from an earlier ownership is old. */
 #include "motion/writes.h"
@@ -17,6 +17,9 @@ enum { TIME_ORDER = 24, TIME_STEP_ORDER = 10, TIME_UNIT = 100 /* microseconds */
 
 /* Samples that lie further apart than this have a rest between them. */
 #define LONGEST_GLIDE 0.15
+
+/* However high the frame rate, the samples that are kept span a round trip. */
+#define LEAST_INTERVAL 0.006
 
 typedef struct sample {
     uint64_t number; /* 0 in an empty place */
@@ -136,6 +139,7 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
     if (!writes) return;
     uint64_t tick = motion->work->registry->tick;
     const sample *newest = find_sample(writes, writes->newest);
+    if (newest && onr_seconds_of(motion->work->now) - seconds_of(newest) < LEAST_INTERVAL) return;
     if (capture(motion, actor, newest ? newest->lanes : actor->mirror->lanes)) {
         uint64_t number = newest ? writes->newest + 1 : motion->samples_taken + SAMPLES;
         motion->samples_taken = ONR_MAX(motion->samples_taken, number);
@@ -160,7 +164,10 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
 void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {
     onr_writes *writes = present_writes(actor);
     uint64_t number = onr_get_golomb(reader, NUMBER_ORDER);
-    if (writes && find_sample(writes, number)) writes->acked = ONR_MAX(writes->acked, number);
+    if (!writes || !onr_reader_is_done(reader)) return;
+    /* The server starts anew when the actor changes hands, even if it comes back at once. */
+    if (number == 0) writes->acked = 0;
+    if (find_sample(writes, number)) writes->acked = ONR_MAX(writes->acked, number);
 }
 
 static void note_arrival(onr_motion *motion, onr_writes *writes, const sample *taken) {
@@ -244,7 +251,7 @@ void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event) {
     double lateness =
         (motion->own_moment - (double)motion->work->registry->tick) / motion->work->tick_rate;
     double now = fmax(onr_seconds_of(motion->work->now) - lateness, writes->playout.shown_at);
-    double time = onr_playout_read(&writes->playout, now, 2 * writes->interval);
+    double time = onr_playout_read(&writes->playout, now, 2 * writes->interval, INFINITY);
     const sample *later;
     const sample *earlier = samples_around(writes, time, &later);
     if (!earlier) return;

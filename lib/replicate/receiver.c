@@ -135,9 +135,13 @@ static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_re
     onr_get_absolute(reader, arrival->type, lanes);
     get_blobs(receiver, arrival, reader, 0);
     if (!onr_reader_is_done(reader)) return;
-    /* Earlier frames are no baseline any more, but a view may still be drawing them. */
+    /* Earlier frames are no baseline any more, but a view may still be drawing them, unless they
+     * lack fields that come now. */
+    bool has_new_fields = change->standing.view != arrival->view &&
+                          arrival->type->conditions & ~(1U << ONREP_COND_NONE);
+    arrival->view = change->standing.view;
     if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
-        receiver->stream_tick > arrival->history.newest_tick) {
+        !has_new_fields && receiver->stream_tick > arrival->history.newest_tick) {
         onr_history_add(receiver->work->heap, &arrival->history, receiver->stream_tick, lanes,
                         receiver->window);
     } else {

@@ -16,7 +16,7 @@ typedef struct onr_arrival {
     uint64_t anchor_tick;
     struct onr_update *waiting; /* its last update, while a newer one may replace it */
     onr_jumps jumps;
-    uint32_t slot;
+    uint32_t slot, view;
     bool is_away;
     onr_blob *blobs[];
 } onr_arrival;

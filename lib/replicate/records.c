@@ -70,7 +70,7 @@ static bool is_due(const onr_sender *sender, onr_remote *remote, uint32_t index)
     onr_wake_slot(remote, slot);
     if (slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->anchor_tick == sender->tick) return false;
     if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick &&
-        !onr_owes_rest(slot, slot->known_tick)) {
+        !onr_owes_rest(slot)) {
         onr_mark_clean(remote, index);
         return false;
     }

@@ -133,6 +133,7 @@ struct onr_remote {
     uint32_t transfer_slot;
     uint32_t initial_slots;
     uint64_t view_stamp, view_stamp_tick; /* what it saw when it last acted, and when that was */
+    onr_time next_answer;                 /* to a request for the time */
     uint64_t ready_count;                 /* of the client's changes of readiness, so far */
     uint64_t watched_count;               /* and when it began watching */
     uint64_t parting_call;                /* the first after its kick */

@@ -58,12 +58,14 @@ static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t vie
     return replica->view_ticks ? replica->view_ticks[view] : replica->history.newest_tick;
 }
 
-/* An actor that glides gets one more record after its last change, from which a client can tell
- * that it has stopped. */
-static inline bool onr_owes_rest(const onr_slot *slot, uint64_t known_tick) {
-    return onr_changed_tick(slot->replica, slot->view) == known_tick &&
-           slot->replica->subject.actor.type->motion & ONREP_INTERPOLATE &&
-           slot->replica->history.count > 1;
+/* An actor that glides is sent until the client has its last values twice, and so can tell that it
+ * has stopped. The client must be known to have them once. */
+static inline bool onr_owes_rest(const onr_slot *slot) {
+    const onr_replica *replica = slot->replica;
+    if (!(replica->subject.actor.type->motion & ONREP_INTERPOLATE)) return false;
+    uint64_t rest = slot->known_tick - onr_changed_tick(replica, slot->view);
+    return rest < ONR_LONGEST_GLIDE_TICKS && replica->history.count > 1 &&
+           onr_low_bits(slot->known_bits, (uint32_t)rest + 1) == 1;
 }
 
 #endif

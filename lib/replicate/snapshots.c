@@ -186,15 +186,15 @@ void onr_send_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     count_snapshot(sender->work, remote, slot);
     onr_send_message(sender->work, &remote->connection, was_held ? ONR_PROMPT : ONR_BULK);
     onr_await_confirmation(sender, remote, index);
-    if (onr_owes_rest(slot, sender->tick)) {
+    slot->anchor_tick = slot->known_tick = slot->sent_tick = sender->tick;
+    slot->known_bits = 1;
+    if (onr_owes_rest(slot)) {
         onr_mark_dirty(remote, index);
     } else {
         onr_mark_clean(remote, index);
     }
     slot->flags &= (uint16_t) ~(ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_NEW_VIEW);
     slot->holding = ONR_HELD;
-    slot->anchor_tick = slot->known_tick = slot->sent_tick = sender->tick;
-    slot->known_bits = 1;
     if (!type_of(slot)->has_streamed) {
         onr_end_initial(remote, slot);
     } else if (may_lack_streamed) {

@@ -32,10 +32,14 @@ const void *onrep_view(onrep_world *world, onrep_actor handle) {
 }
 
 onrep_result onrep_teleport(onrep_world *world, onrep_actor handle) {
-    onr_actor *actor = onr_need_authority(world, handle, __func__);
+    onr_actor *actor = onr_need_actor(world, handle, __func__);
     if (!actor) return onr_failure(world);
+    const onrep_event *step = &world->motion.stepper.event;
+    bool is_predicted = actor->mirror && step->type == ONREP_EVENT_STEP && step->actor == handle;
+    if (!is_predicted && !onr_need_authority(world, handle, __func__)) return onr_failure(world);
+    if (is_predicted && step->flags & ONREP_EVENT_IS_REPLAY) return ONREP_OK;
     onr_add_jump(&actor->jumps, world->registry.tick);
-    onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
+    if (!is_predicted) onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
     return ONREP_OK;
 }
 

@@ -14,10 +14,10 @@ static void free_world(onrep_world *world) {
     if (world->endpoint) onr_endpoint_destroy(world->endpoint);
     if (world->server) onr_close_sessions(world);
     if (world->client) onr_close_client(world);
+    onr_motion_close(&world->motion);
     onr_registry_close(&world->registry);
     if (world->server) onr_close_server(world);
     onr_free_profile(world, world->profile);
-    onr_motion_close(&world->motion);
     onr_workspace_close(&world->work);
     sodium_memzero(world->key, sizeof world->key);
     sodium_memzero(world->password, sizeof world->password);

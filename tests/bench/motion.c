@@ -31,6 +31,10 @@ typedef struct run {
     bool is_turning, is_measuring;
     double position[2], heading, turn; /* the runner's, unrounded */
     uint64_t first_tick;               /* in which it stood at the origin */
+    double now,
+        tick_zero; /* by the simulator's clock, which the library's estimates do not touch */
+    uint64_t replayed_tick;
+    double ticks, corrected_ticks;
 
     uint32_t given, stepped;
     body drawn[MOST_TICKS]; /* the runner, when each input was given */
@@ -39,7 +43,7 @@ typedef struct run {
 
     body last_drawn;
     double frames, uneven_frames, delay_sum, worst_delay, worst_clock_error;
-    onrep_motion_stats on_server, on_client;
+    onrep_motion_stats on_server;
 } run;
 
 /* From -1 to 1. */
@@ -57,6 +61,12 @@ static void step_pawn(onrep_world *world, const onrep_event *event) {
     const controls *input = event->data;
     body *pawn = onrep_write(world, event->actor);
     for (int i = 0; i < 2; i++) pawn->position[i] += input->push[i] * (float)(SPEED / TICK_RATE);
+    if (world == r->client && !(event->flags & ONREP_EVENT_IS_REPLAY)) {
+        r->ticks++;
+        r->corrected_ticks += r->replayed_tick == onrep_tick(world);
+    } else if (world == r->client) {
+        r->replayed_tick = onrep_tick(world);
+    }
     /* A repeated input is no act of the player's. */
     if (world != r->server || !r->is_measuring || input->number <= r->stepped) return;
     r->stepped = input->number;
@@ -101,6 +111,7 @@ static void move_runner(run *r) {
     if (!r->runner) {
         r->runner = onrep_spawn(r->server, RUNNER, NULL);
         r->first_tick = onrep_tick(r->server);
+        r->tick_zero = onrep_next_tick_time(r->server) - (double)(r->first_tick + 1) / TICK_RATE;
         must(r->server, r->runner != 0);
         return;
     }
@@ -137,7 +148,7 @@ static void measure_frame(run *r, double seconds) {
     const body *drawn = onrep_view(r->client, r->runner);
     must(r->client, drawn != NULL);
     if (r->is_measuring) {
-        double now = onrep_server_time(r->server);
+        double now = r->now - r->tick_zero;
         double along = drawn->position[0] * cos(r->heading) + drawn->position[1] * sin(r->heading);
         double delay = now - (double)r->first_tick / TICK_RATE - along / SPEED;
         r->frames++;
@@ -165,13 +176,13 @@ static void play(run *r, uint64_t seed, int32_t hz, double loss, bool is_turning
     for (int32_t frame = 0; frame < RUN_SECONDS * hz; frame++) {
         if (onrep_simulator_advance(network, 1.0 / hz, &error) != ONREP_OK)
             give_up("%s", error.message);
+        r->now = onrep_simulator_time(network);
         r->is_measuring = frame >= WARM_UP_SECONDS * hz;
         run_server(r);
         run_client(r);
         if (r->is_measuring || onrep_exists(r->client, r->runner)) measure_frame(r, 1.0 / hz);
     }
     r->on_server = *onrep_get_motion_stats(r->server);
-    r->on_client = *onrep_get_motion_stats(r->client);
     if (!r->rewinds) give_up("no input reached the server");
     onrep_simulator_destroy(network);
     onrep_world_destroy(r->client);
@@ -180,7 +191,7 @@ static void play(run *r, uint64_t seed, int32_t hz, double loss, bool is_turning
 }
 
 static double corrected_share(const run *r) {
-    return (double)r->on_client.corrections / (double)r->on_client.predicted_steps;
+    return r->corrected_ticks / r->ticks;
 }
 
 motion_figures motion_measure(uint64_t seed) {
