@@ -1,0 +1,176 @@
+/* The code in docs/patterns.md, and what that page says of it. */
+#include "support/match.h"
+
+enum { ROOM, NOTES, SEAT };
+enum { HALL = 1, ATTIC, RED_TEAM };
+
+typedef struct seat {
+    uint8_t hand_size;  /* public */
+    uint8_t hand[8];    /* private */
+    uint64_t player_id; /* not declared: the server's own */
+} seat;
+
+static const onrep_field_desc seat_fields[] = {
+    ONREP_FIELD(seat, hand_size, ONREP_U8, .int_max = 8),
+    ONREP_ARRAY(seat, hand, ONREP_U8, .condition = ONREP_COND_OWNER_ONLY),
+};
+
+typedef struct notes {
+    char text[32];
+} notes;
+
+static const onrep_field_desc notes_fields[] = {
+    ONREP_FIELD(notes, text, ONREP_STRING, .condition = ONREP_COND_GROUP),
+};
+static const onrep_rpc_desc room_rpcs[] = {ONREP_RPC("chime", ONREP_RPC_MULTICAST)};
+static const onrep_class_desc classes[] = {
+    [ROOM] = ONREP_CLASS("room", .relevancy = ONREP_RELEVANT_TO_GROUP, ONREP_RPCS(room_rpcs)),
+    [NOTES] = ONREP_CLASS("notes", ONREP_STATE(notes, notes_fields)),
+    [SEAT] = ONREP_CLASS("seat", ONREP_STATE(seat, seat_fields), .flags = ONREP_OUTLIVES_OWNER),
+};
+
+static match *start(void **state, uint32_t clients) {
+    return match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes), .clients = clients});
+}
+
+static const seat *seat_on(onrep_world *world, onrep_actor actor) {
+    const seat *s = onrep_read(world, actor);
+    assert_non_null(s);
+    return s;
+}
+
+static void a_room_shows_its_children_to_its_group(void **state) {
+    match *m = start(state, 3);
+    onrep_world *world = m->server;
+    onrep_peer player = m->peers[0], spectator = m->peers[1];
+    onrep_actor room = onrep_spawn(world, ROOM, ONREP_DESC(onrep_spawn_desc, .group = HALL));
+    onrep_actor chair = onrep_spawn(world, SEAT, ONREP_DESC(onrep_spawn_desc, .parent = room));
+    onrep_join_group(world, player, HALL);
+    onrep_set_owner(world, chair, player);
+    onrep_join_group(world, spectator, HALL);
+
+    onrep_actor plan =
+        onrep_spawn(world, NOTES, ONREP_DESC(onrep_spawn_desc, .parent = room, .group = RED_TEAM));
+    onrep_join_group(world, player, RED_TEAM);
+
+    *(seat *)onrep_write(world, chair) = (seat){.hand_size = 1, .hand = {9}};
+    *(notes *)onrep_write(world, plan) = (notes){"go left"};
+    settle(m);
+    assert_int_equal(seat_on(m->clients[0], chair)->hand[0], 9);
+    assert_int_equal(seat_on(m->clients[1], chair)->hand[0], 0);
+    assert_int_equal(seat_on(m->clients[1], chair)->hand_size, 1);
+    assert_string_equal(((const notes *)onrep_read(m->clients[0], plan))->text, "go left");
+    assert_string_equal(((const notes *)onrep_read(m->clients[1], plan))->text, "");
+    assert_false(onrep_exists(m->clients[2], chair) || onrep_exists(m->clients[2], plan));
+
+    /* An owner keeps its actor outside the room, and an owned child outlives the room. */
+    onrep_leave_group(world, player, HALL);
+    settle(m);
+    assert_false(onrep_exists(m->clients[0], room));
+    assert_true(onrep_exists(m->clients[0], chair));
+    assert_false(onrep_exists(m->clients[2], chair));
+    onrep_destroy(world, room);
+    settle(m);
+    assert_false(onrep_exists(world, plan));
+    assert_true(onrep_exists(m->clients[2], chair));
+}
+
+static void a_host_holds_and_hears_rooms_that_it_is_not_in(void **state) {
+    match *m = start(state, 1);
+    onrep_actor room = onrep_spawn(m->server, ROOM, ONREP_DESC(onrep_spawn_desc, .group = ATTIC));
+    assert_ok(onrep_call(m->server, room, 0, NULL));
+    settle(m);
+    assert_int_equal(count_rpcs(m->server, room, 0), 1);
+    assert_false(onrep_is_relevant(m->server, room, m->host));
+    onrep_join_group(m->server, m->host, ATTIC);
+    assert_true(onrep_is_relevant(m->server, room, m->host));
+}
+
+static void give_back_seat(onrep_world *world, onrep_peer peer) { /* on ONREP_EVENT_PEER_JOINED */
+    uint64_t id = onrep_player_id(world, peer);
+    for (onrep_actor a = 0; id && (a = onrep_next_actor(world, SEAT, a));) {
+        const seat *s = onrep_read(world, a);
+        if (s->player_id != id) continue;
+        onrep_peer former = onrep_owner(world, a); /* its old connection may not have timed out */
+        if (former) onrep_kick(world, former, "joined from elsewhere");
+        onrep_set_owner(world, a, peer);
+        onrep_join_group(world, peer, HALL);
+    }
+}
+
+static void admit_and_seat(onrep_world *world, const onrep_event *event) {
+    if (event->type == ONREP_EVENT_PEER_ASKS) onrep_admit(world, event->peer, 7);
+    if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
+        give_back_seat(world, event->peer);
+}
+
+static void a_player_gets_its_seat_back_before_and_after_the_timeout(void **state) {
+    match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes),
+                                                .server.flags = ONREP_WORLD_MANUAL_ADMISSION});
+    m->on_event = admit_and_seat;
+    seat kept = {.hand = {9}, .player_id = 7};
+    onrep_actor chair = onrep_spawn(m->server, SEAT, ONREP_DESC(onrep_spawn_desc, .state = &kept));
+    for (int absence = 0; absence <= 30; absence += 15) {
+        onrep_world *client = match_add_client(m, NULL);
+        match_run(m, 3);
+        assert_true(onrep_is_mine(client, chair));
+        assert_int_equal(seat_on(client, chair)->hand[0], 9);
+        match_unplug(m, client);
+        match_run(m, absence);
+    }
+    assert_int_equal(onrep_owner(m->server, chair), 0);
+}
+
+static void keep_in_own_memory(onrep_world *world, const onrep_event *event) {
+    if (event->type == ONREP_EVENT_SPAWN && event->class_id == SEAT) {
+        seat *mine = malloc(sizeof *mine); /* or a row of your own table */
+        onrep_set_user(world, event->actor, mine);
+        onrep_bind(world, event->actor, mine);
+    }
+    if (event->type == ONREP_EVENT_DESPAWN) free(onrep_user(world, event->actor));
+}
+
+static void state_travels_between_the_games_own_structs(void **state) {
+    match *m = start(state, 1);
+    m->on_event = keep_in_own_memory;
+    onrep_world *world = m->server;
+    onrep_actor actor = onrep_spawn(world, SEAT, NULL);
+    settle(m);
+    seat *mine = onrep_user(world, actor);
+    mine->hand_size = 3;
+    onrep_write(world, actor); /* says that it changed */
+    settle(m);
+    assert_int_equal(((seat *)onrep_user(m->clients[0], actor))->hand_size, 3);
+    onrep_destroy(world, actor);
+    settle(m);
+    assert_false(onrep_exists(m->clients[0], actor));
+}
+
+static void owners_and_groups_outlast_a_change_of_level(void **state) {
+    match *m = start(state, 1);
+    onrep_world *client = m->clients[0];
+    onrep_actor room = onrep_spawn(m->server, ROOM, ONREP_DESC(onrep_spawn_desc, .group = HALL));
+    onrep_actor chair =
+        onrep_spawn(m->server, SEAT, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
+    onrep_join_group(m->server, m->peers[0], HALL);
+    settle(m);
+
+    const onrep_level_desc *level = ONREP_DESC(onrep_level_desc, .name = "inn");
+    assert_ok(onrep_load_level(m->server, level));
+    settle(m);
+    assert_false(onrep_exists(client, room) || onrep_exists(client, chair));
+    assert_ok(onrep_load_level(client, level));
+    settle(m);
+    assert_true(onrep_exists(client, room) && onrep_is_mine(client, chair));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_ALL(a_room_shows_its_children_to_its_group),
+        ON_HOST(a_host_holds_and_hears_rooms_that_it_is_not_in),
+        ON_BOTH(a_player_gets_its_seat_back_before_and_after_the_timeout),
+        ON_ALL(state_travels_between_the_games_own_structs),
+        ON_ALL(owners_and_groups_outlast_a_change_of_level),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

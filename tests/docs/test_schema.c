@@ -1,0 +1,90 @@
+/* The code in docs/schema.md. */
+#include <stdio.h>
+
+#include "support/match.h"
+
+typedef struct enemy {
+    float position[3];
+    int32_t life;
+    onrep_actor target;
+    float glow; /* not declared, so local to each machine */
+} enemy;
+
+typedef struct taunt_args {
+    char words[32];
+} taunt_args;
+
+static const onrep_field_desc enemy_fields[] = {
+    ONREP_FIELD(enemy, position, ONREP_VEC3, .min = -500, .max = 500, .step = 0.01),
+    ONREP_FIELD(enemy, life, ONREP_I32, .int_max = 100, .flags = ONREP_NOTIFY),
+    ONREP_FIELD(enemy, target, ONREP_ACTOR, .condition = ONREP_COND_OWNER_ONLY),
+};
+static const onrep_field_desc taunt_fields[] = {ONREP_FIELD(taunt_args, words, ONREP_STRING)};
+static const onrep_rpc_desc enemy_rpcs[] = {
+    ONREP_RPC("taunt", ONREP_RPC_MULTICAST, ONREP_ARGS(taunt_args, taunt_fields)),
+};
+static const enemy enemy_defaults = {.life = 100};
+static const onrep_class_desc classes[] = {
+    ONREP_CLASS("enemy", ONREP_STATE(enemy, enemy_fields), ONREP_RPCS(enemy_rpcs),
+                .defaults = &enemy_defaults),
+};
+
+typedef struct item {
+    uint32_t id;
+    uint16_t amount;
+} item;
+
+typedef struct chest {
+    int16_t scores[4];
+    item items[256];
+    uint16_t item_count;
+} chest;
+
+static const onrep_field_desc item_fields[] = {
+    ONREP_FIELD(item, id, ONREP_U32),
+    ONREP_FIELD(item, amount, ONREP_U16, .int_max = 999),
+};
+static const onrep_field_desc chest_fields[] = {
+    ONREP_ARRAY(chest, scores, ONREP_I16),
+    ONREP_ARRAY(chest, items, ONREP_STRUCT, ONREP_MEMBERS(item, item_fields),
+                ONREP_COUNTED_BY(chest, item_count), .key = "id"),
+};
+
+static void the_declaration_is_accepted_and_read_back(void **state) {
+    (void)state;
+    onrep_error error;
+    onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
+    if (!schema) fprintf(stderr, "%s\n", error.message);
+    assert_non_null(schema);
+
+    uint32_t class_id = 0;
+    const onrep_class_desc *type = onrep_schema_class(schema, class_id, NULL);
+    for (uint32_t i = 0; i < type->state->field_count; i++)
+        puts(onrep_struct_field(type->state, i, NULL)->name);
+    assert_int_equal(type->state->field_count, 3);
+    assert_int_equal(((const enemy *)type->defaults)->life, 100);
+    onrep_schema_destroy(schema);
+}
+
+static void a_path_reaches_a_member_of_an_element(void **state) {
+    onrep_class_desc chests[] = {ONREP_CLASS("chest", ONREP_STATE(chest, chest_fields))};
+    match *m = match_start_offline(state, &(match_desc){.schema = ONREP_SCHEMA(chests)});
+    onrep_world *world = m->server;
+    onrep_actor actor = onrep_spawn(world, 0, NULL);
+    onrep_error error;
+    const onrep_class_desc *type = onrep_schema_class(m->schema, 0, &error);
+
+    /* chest.items[7].amount */
+    const uint32_t steps[] = {1, 7, 1};
+    onrep_path path = {.size = sizeof path, .depth = 3, .layout = type->state, .steps = steps};
+    onrep_set_int(onrep_write(world, actor), &path, 25, &error);
+    assert_int_equal(((const chest *)onrep_read(world, actor))->items[7].amount, 25);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_declaration_is_accepted_and_read_back),
+        ON_HOST(a_path_reaches_a_member_of_an_element),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
