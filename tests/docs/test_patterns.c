@@ -142,6 +142,8 @@ static void state_travels_between_the_games_own_structs(void **state) {
     settle(m);
     assert_int_equal(((seat *)onrep_user(m->clients[0], actor))->hand_size, 3);
     onrep_destroy(world, actor);
+    /* This one is gone before its spawn event binds it. */
+    assert_ok(onrep_destroy(world, onrep_spawn(world, SEAT, NULL)));
     settle(m);
     assert_false(onrep_exists(m->clients[0], actor));
 }

@@ -101,7 +101,7 @@ typedef struct relay_message {
 
 /* A relay that holds one message for each machine, and loses the rest. */
 static relay_message mailboxes[WORLDS];
-static uint8_t running;
+static int running;
 
 static bool relay_read(relay_message *message) {
     *message = mailboxes[running];
@@ -111,7 +111,7 @@ static bool relay_read(relay_message *message) {
 
 static void relay_write(const onrep_address *to, const uint8_t *data, uint32_t size) {
     relay_message *message = &mailboxes[to->bytes[0]];
-    message->sender_id = running;
+    message->sender_id = (uint8_t)running;
     message->size = size;
     memcpy(message->data, data, size);
 }
