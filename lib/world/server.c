@@ -212,6 +212,7 @@ void onr_kick_session(onr_session *session, const char *text) {
         return;
     }
     session->remote.is_parting = true;
+    if (session->has_ended) return;
     session->remote.parting_call = session->inlet.world->server->sender.call_count;
     owe_last_words(session);
     end_session(session, ONREP_REASON_KICKED, text);

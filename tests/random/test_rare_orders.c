@@ -98,6 +98,22 @@ static void multicast_from_a_ready_event_reaches_that_peer(void **state) {
     assert_rpcs_count_up(m->clients[0], 1);
 }
 
+static void kick_the_caller(onrep_world *world, const onrep_event *event) {
+    if (event->type == ONREP_EVENT_RPC) assert_ok(onrep_kick(world, event->peer, NULL));
+}
+
+static void kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    for (int i = 0; i < 3; i++) assert_ok(call_with(m->clients[0], me, ASK, i));
+    assert_ok(onrep_close(m->clients[0], NULL));
+    for (int i = 0; i < 300; i++) assert_ok(onrep_simulator_advance(m->simulator, 0.02, NULL));
+    m->on_event = kick_the_caller;
+    settle(m);
+    assert_int_equal(count_rpcs(m->server, me, ASK), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
@@ -107,6 +123,7 @@ int main(void) {
         ON_ALL(new_child_is_seen_with_its_parent_from_beyond_the_radius),
         ON_ALL(torn_off_actor_keeps_no_guess_from_its_last_on_rep),
         ON_ALL(multicast_from_a_ready_event_reaches_that_peer),
+        ON_ALL(kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
