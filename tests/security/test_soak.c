@@ -13,6 +13,7 @@
 #include "base/random.h"
 #include "onrep/onrep.h"
 #include "security/counted.h"
+#include "world/world.h"
 
 enum { SEATS = 5, CRATES = 24, RATE = 30, DEFAULT_MINUTES = 12 };
 enum { AVATAR, CRATE };
@@ -227,6 +228,12 @@ static void assert_converged(soak *s, const seat *at) {
     assert_int_equal(onrep_get_world_stats(at->world)->actors, relevant);
 }
 
+/* A world takes memory in slabs as large as all that this match needs. The newest one's untouched
+ * rest would hide a slow leak for hours, and then make one more block look like a doubling. */
+static size_t touched_bytes(const onrep_world *world, size_t allocated) {
+    return allocated - world->heap.uncut_bytes;
+}
+
 static uint32_t setting(const char *name, uint32_t otherwise) {
     const char *text = getenv(name);
     return text ? (uint32_t)strtoul(text, NULL, 10) : otherwise;
@@ -248,8 +255,9 @@ static void guarantees_hold_and_memory_stays_flat(void **state) {
     for (uint32_t minute = 0; minute < minutes; minute++) {
         for (uint32_t frame = 0; frame < 60 * RATE; frame++) {
             run_frame(&s, frame < 45 * RATE);
-            peaks[0][1] = ONR_MAX(peaks[0][1], s.memory);
-            peaks[1][1] = ONR_MAX(peaks[1][1], s.seats[0].memory);
+            peaks[0][1] = ONR_MAX(peaks[0][1], touched_bytes(s.server, s.memory));
+            if (!s.seats[0].world) continue;
+            peaks[1][1] = ONR_MAX(peaks[1][1], touched_bytes(s.seats[0].world, s.seats[0].memory));
         }
         for (const seat *at = s.seats; at < s.seats + SEATS; at++) {
             if (at->world && !at->is_leaving) assert_converged(&s, at);
