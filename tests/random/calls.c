@@ -132,6 +132,8 @@ static answer route_to(const trial *t, const call *c, int p) {
     bool is_late = c->is_between_ticks && c->actor_sight[p] != YES && c->rpc != RPC_CLIENT;
     if (rpc_of(t, c)->kind == ONREP_RPC_CLIENT && runs == NO) {
         bool has_outlasted_actor = within_life(t, c->actor, c->tick) < c->tick;
+        /* No client can be shown a placed actor that has ended. */
+        if (t->actors[c->actor].placement) return MAYBE;
         return has_outlasted_actor && t->peers[p].presence == PLAYING ? YES : MAYBE;
     }
     return !is_reliable(t, c) || is_skipped || is_late ? ONR_MIN(runs, MAYBE) : runs;

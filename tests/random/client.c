@@ -23,15 +23,16 @@ static int pick_any_replica(machine *m) {
 }
 
 static void predict(machine *m, int a, int id) {
+    bool is_amid_events = m->depth > 0 || m->is_behind;
     thing *state = onrep_predict(m->world, m->trial->actors[a].handle);
-    if (!state && m->depth > 0 && is_cut_off(m, a)) return;
+    if (!state && is_amid_events && is_cut_off(m, a)) return;
     REQUIRE(m->trial, state, "guarantee 7: client %d cannot predict: %s", m->index,
             onrep_last_error(m->world)->message);
     trace(m->trial, "client %d predicts actor %d with call %d", m->index, a, id);
-    state->guess = guess_of(id);
+    home_of(m, a, FIELD_GUESS, state)->guess = guess_of(id);
     m->replicas[a].prediction = id;
     m->replicas[a].is_guess_new = true;
-    m->replicas[a].is_guess_late |= m->depth > 0;
+    m->replicas[a].is_guess_late |= is_amid_events;
     m->needs_audit = true;
 }
 
@@ -78,7 +79,7 @@ static void scribble(machine *m) {
     if (a == NOBODY) return;
     trace(m->trial, "client %d writes to actor %d", m->index, a);
     thing *state = onrep_write(m->world, m->trial->actors[a].handle);
-    state->score = SCRIBBLE;
+    home_of(m, a, FIELD_SCORE, state)->score = SCRIBBLE;
     m->is_put_back_owed = true;
     m->needs_audit = true;
 }
@@ -96,7 +97,9 @@ void client_step(machine *m) {
     if (!is_active(m)) return;
     if (one_in(t, 3)) call_rpc(m);
     if (one_in(t, m->is_ready ? 120 : 8)) switch_readiness(m);
-    if (one_in(t, 60)) scribble(m);
+    if (one_in(t, 60) && !m->is_behind) scribble(m);
+    int a = one_in(t, 20) ? pick_any_replica(m) : NOBODY;
+    if (a != NOBODY) rebind(m, a);
     if (one_in(t, 300)) quit(m);
 }
 
@@ -108,9 +111,9 @@ static bool is_current(const replica *r) {
 static void check_synced(machine *m) {
     const trial *t = m->trial;
     const peer *me = &t->peers[m->index];
-    REQUIRE(t, m->synced_count < me->ready_count, "guarantee 3: client %d is synced once too often",
+    REQUIRE(t, m->synced_count < me->start_count, "guarantee 3: client %d is synced once too often",
             m->index);
-    uint64_t tick = me->ready_ticks[m->synced_count++];
+    uint64_t tick = me->start_ticks[m->synced_count++];
     for (int a = 0; a < t->actor_count; a++) {
         if (tick >= t->tick || !is_seen_since(t, a, m->index, tick)) continue;
         REQUIRE(t, is_current(&m->replicas[a]), "guarantee 3: client %d is synced without actor %d",
@@ -131,7 +134,7 @@ static void check_end(machine *m, const onrep_event *event) {
     m->has_ended = true;
     if (m->has_quit) return;
     uint32_t reason = me->is_kicked ? ONREP_REASON_KICKED : ONREP_REASON_CLOSED;
-    REQUIRE(t, me->dismissed_tick && event->reason == reason,
+    REQUIRE(t, me->dismissed_tick && (event->reason == reason || is_lost_goodbye(t, event)),
             "client %d lost the server: %s, \"%s\"", m->index, onrep_reason_name(event->reason),
             event->text);
     int missing = missing_call(t, m->index, t->call_count);

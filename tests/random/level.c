@@ -37,6 +37,24 @@ void load_level(machine *m) {
     }
 }
 
+/* Every client loses all its actors, and gets them anew. */
+void begin_round(trial *t) {
+    if (t->placed_count == 0 || t->rounds == MAX_ROUNDS) return;
+    if (t->actor_count + MAX_PLACED > MAX_ACTORS) return;
+    t->rounds++;
+    trace(t, "load the level again");
+    for (int p = 1; p < t->machine_count; p++) {
+        peer *player = &t->peers[p];
+        player->unready_tick = t->tick;
+        if (player->is_ready) player->start_ticks[player->start_count++] = t->tick;
+        t->machines[p].is_synced = false;
+    }
+    for (int a = t->actor_count - 1; a >= 0; a--) {
+        if (t->actors[a].placement && t->actors[a].fate == LIVING) model_destroy(t, a);
+    }
+    load_level(&t->machines[SERVER]);
+}
+
 bool is_as_loaded(const machine *m, int a) {
     const onrep_placement_desc *placement = m->trial->actors[a].placement;
     return placement && onrep_find_placed(m->world, placement->key) == actor_handle(m->trial, a) &&

@@ -156,6 +156,7 @@ actor *model_spawn(trial *t, uint32_t class_id) {
     born->state = thing_defaults;
     born->is_written = true;
     born->first_tick = t->tick;
+    model_change(t);
     return born;
 }
 

@@ -157,6 +157,8 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
     r->holding = HELD;
     r->prediction = NOBODY;
     r->told = thing_defaults;
+    r->whole_home = NULL;
+    r->bound_fields = 0;
     memset(r->amounts, 0, sizeof r->amounts);
     r->role = onrep_role_of(m->world, event->actor);
     if (t->actors[a].placement) {

@@ -145,6 +145,10 @@ static void set_reach(trial *t, int a) {
     ok(t, onrep_set_radius(server(t), subject->handle, subject->radius));
 }
 
+static void bind(trial *t, int a) {
+    rebind(&t->machines[SERVER], a);
+}
+
 static void switch_group(trial *t, int p) {
     uint32_t group = 1 + roll(t, GROUPS);
     bool joins = t->peers[p].groups[group] = !t->peers[p].groups[group];
@@ -192,27 +196,20 @@ static const struct action {
     int (*pick)(trial *t);
     void (*run)(trial *t, int picked);
 } actions[] = {
-    {60, pick_actor, write_some},
-    {44, pick_actor, call_rpc},
-    {4, pick_living, destroy},
-    {4, pick_living, say_last_words},
-    {3, pick_living, tear_off},
-    {14, pick_living, set_owner},
-    {6, pick_living, set_parent},
-    {6, pick_living, set_group},
-    {10, pick_living, set_override},
-    {6, pick_living, switch_custom},
-    {3, pick_living, set_reach},
-    {8, pick_remote_peer, switch_group},
-    {8, pick_remote_peer, set_viewpoint},
-    {3, pick_remote_peer, set_budget},
-    {1, pick_remote_peer, kick},
+    {60, pick_actor, write_some},        {44, pick_actor, call_rpc},
+    {4, pick_living, destroy},           {4, pick_living, say_last_words},
+    {3, pick_living, tear_off},          {14, pick_living, set_owner},
+    {6, pick_living, set_parent},        {6, pick_living, set_group},
+    {10, pick_living, set_override},     {6, pick_living, switch_custom},
+    {3, pick_living, set_reach},         {4, pick_living, bind},
+    {8, pick_remote_peer, switch_group}, {8, pick_remote_peer, set_viewpoint},
+    {3, pick_remote_peer, set_budget},   {1, pick_remote_peer, kick},
 };
 
 void server_act(trial *t) {
     if (t->phase != STORM && t->phase != FINALE) return;
     model_change(t);
-    uint32_t dice = roll(t, 200);
+    uint32_t dice = roll(t, 204);
     for (uint32_t i = 0; i < ONREP_COUNT(actions); i++) {
         if (dice < actions[i].weight) {
             int picked = actions[i].pick(t);
@@ -229,6 +226,7 @@ void server_step(trial *t) {
     for (uint32_t n = t->tick == 1 ? 8 : 0; n > 0; n--) spawn(t);
     move_actors(t);
     for (uint32_t n = roll(t, t->pace + 1); n > 0; n--) server_act(t);
+    if (t->phase == STORM && one_in(t, 150)) begin_round(t);
     if (t->phase == STORM && one_in(t, 40)) add_client(t);
 }
 
@@ -237,7 +235,8 @@ static void set_ready(trial *t, int p, const onrep_event *event) {
     player->is_ready = (event->flags & ONREP_EVENT_IS_READY) != 0;
     if (player->is_ready) {
         REQUIRE(t, player->ready_count < MAX_READINGS, "peer %d is ready too often", p);
-        player->ready_ticks[player->ready_count++] = t->tick;
+        player->ready_count++;
+        player->start_ticks[player->start_count++] = t->tick;
     } else {
         player->unready_tick = t->tick;
     }
@@ -261,8 +260,11 @@ static void see_off(trial *t, int p, const onrep_event *event) {
     const machine *client = &t->machines[p];
     bool is_dismissed = t->peers[p].presence == DISMISSED;
     uint32_t reason = client->is_unplugged ? ONREP_REASON_TIMEOUT : ONREP_REASON_CLOSED;
-    if (t->peers[p].is_kicked) reason = ONREP_REASON_KICKED;
-    REQUIRE(t, (is_dismissed || client->has_quit) && event->reason == reason,
+    /* A kick may come too late to be the reason. */
+    if (t->peers[p].is_kicked && !(client->has_quit && event->reason == reason))
+        reason = ONREP_REASON_KICKED;
+    bool is_expected = event->reason == reason || (client->has_quit && is_lost_goodbye(t, event));
+    REQUIRE(t, (is_dismissed || client->has_quit) && is_expected,
             "peer %d left the server: %s, \"%s\"", p, onrep_reason_name(event->reason),
             event->text);
     if (!is_dismissed && !client->is_unplugged) {
@@ -326,7 +328,8 @@ static void check_actor(trial *t, int a) {
 void check_server(trial *t) {
     for (int a = 0; a < t->actor_count; a++) {
         if (t->actors[a].fate == LIVING) check_actor(t, a);
-        if (t->actors[a].fate != DESTROYED) continue;
+        /* An event that is still being taken may be the actor's own. */
+        if (t->actors[a].fate != DESTROYED || t->machines[SERVER].is_behind) continue;
         REQUIRE(t, !onrep_exists(server(t), t->actors[a].handle),
                 "guarantee 4: the handle of destroyed actor %d still names something", a);
     }

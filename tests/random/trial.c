@@ -161,17 +161,11 @@ static void set_up(trial *t) {
     model_change(t);
     t->allocator =
         *ONREP_DESC(onrep_allocator, .allocate = allocate, .release = release, .context = t);
-    onrep_faults faults = {.size = sizeof faults};
-    faults.delay = 0.01 * roll(t, 10);
-    faults.jitter = faults.delay * 0.25 * roll(t, 4);
-    faults.loss = 0.05 * roll(t, 7);
-    faults.duplicates = 0.1 * roll(t, 3);
-    faults.reordering = 0.1 * roll(t, 4);
-    trace(t, "delay %g, jitter %g, loss %g, duplicates %g, reordering %g", faults.delay,
-          faults.jitter, faults.loss, faults.duplicates, faults.reordering);
-    t->network = onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .seed = t->seed,
-                                                   .faults = &faults, .allocator = &t->allocator),
-                                        NULL);
+    choose_weather(t);
+    t->network =
+        onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .seed = t->seed,
+                                          .faults = &t->faults, .allocator = &t->allocator),
+                               NULL);
     REQUIRE(t, t->network, "the simulator cannot be created");
     make_level(t);
     add_machine(t, one_in(t, 2) ? ONREP_MODE_HOST : ONREP_MODE_DEDICATED,
@@ -180,20 +174,28 @@ static void set_up(trial *t) {
 }
 
 static void take_events(machine *m) {
+    m->is_behind = false;
+    if (m->spell == DAWDLING || m->spell == STALLED) {
+        m->is_behind = true;
+        if (!m->polls || m->spell == STALLED) return;
+    }
     if (!m->polls) {
         expect_ok(m, onrep_dispatch(m->world));
         return;
     }
-    for (const onrep_event *event = onrep_poll(m->world); event; event = onrep_poll(m->world)) {
+    for (const onrep_event *event; (event = onrep_poll(m->world)) != NULL;) {
         on_event(m->world, event);
+        if (m->is_behind && one_in(m->trial, 4)) return;
     }
+    m->is_behind = false;
 }
 
 static void run_server(trial *t, uint64_t close_tick) {
     machine *m = &t->machines[SERVER];
     if (t->stale_ticks > 0 || t->phase == STORM) excuse_requests(t);
+    pass_weather(m);
     take_events(m);
-    finish_departure(t);
+    if (!m->is_behind) finish_departure(t);
     if (one_in(t, 8)) server_act(t);
     for (;;) {
         bool was_in_tick = t->is_in_tick;
@@ -210,9 +212,11 @@ static void run_server(trial *t, uint64_t close_tick) {
 
 static void run_client(machine *m) {
     if (m->is_unplugged) return;
+    pass_weather(m);
     take_events(m);
+    if (m->spell == STALLED) return;
     notice_wakings(m, NULL);
-    if (m->needs_audit && !m->has_ended) audit_replicas(m);
+    if (m->needs_audit && !m->has_ended && !m->is_behind) audit_replicas(m);
     if (one_in(m->trial, 12)) client_act(m);
     while (onrep_next_tick(m->world)) client_step(m);
 }
@@ -233,6 +237,7 @@ static const char *unsettled_client(trial *t, machine *m) {
         bool is_over = known->presence == GONE && (m->has_ended || m->is_unplugged);
         return is_over ? NULL : "a connection has not ended";
     }
+    if (m->spell != FAIR) return "a spell has not passed";
     if (!m->has_joined || known->presence != PLAYING) return "a client has not joined";
     if (known->is_ready != m->is_ready || known->ready_count != m->ready_count) {
         return "the server has not heard of a client's readiness";
@@ -280,7 +285,8 @@ static void free_trial(trial *t) {
 
 void play_trial(trial *t) {
     set_up(t);
-    while (t->tick <= STORM_TICKS) run_frame(t, 0);
+    uint64_t storm_ticks = one_in(t, 16) ? 5 * STORM_TICKS : STORM_TICKS;
+    while (t->tick <= storm_ticks) run_frame(t, 0);
     t->phase = CALM;
     excuse_requests(t);
     run_until_none(t, unsettled);

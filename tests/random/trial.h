@@ -13,9 +13,10 @@ enum {
     MAX_PEERS = 7,
     MAX_ACTORS = 56,
     MAX_PLACED = 7,
-    MAX_CALLS = 1024,
+    MAX_ROUNDS = 2, /* times that the server loads the level again */
+    MAX_CALLS = 2048,
     MAX_TICKS = 6000,
-    MEMORY_WORDS = 2 * 1024 * 1024,
+    MEMORY_WORDS = 8 * 1024 * 1024,
     MAX_READINGS = 16, /* times that one client becomes ready */
     GROUPS = 2,
     VIEWPOINTS = 2,
@@ -72,8 +73,8 @@ typedef struct peer {
     bool is_ready, is_kicked;
     bool groups[GROUPS + 1];
     int viewpoints[VIEWPOINTS];
-    uint64_t ready_ticks[MAX_READINGS];
-    uint32_t ready_count;
+    uint64_t start_ticks[MAX_READINGS + MAX_ROUNDS]; /* as it became ready, or a round began */
+    uint32_t ready_count, start_count;
     uint32_t drop_warnings;
 } peer;
 
@@ -93,7 +94,12 @@ typedef struct replica {
     uint64_t field_ticks[FIELD_COUNT]; /* each value is at least so new */
     uint16_t amounts[ITEM_KEYS];       /* from element events alone; 0 is no such item */
     thing told;                        /* from OnReps alone */
+    thing *whole_home, *field_home;    /* the game's own memory for it */
+    uint32_t bound_fields;
 } replica;
+
+/* A passing trouble of one machine. One that dawdles leaves events in the queue. */
+typedef enum spell { FAIR, DEAF, MUTE, LAGGING, THROTTLED, STALLED, DAWDLING, SPELL_COUNT } spell;
 
 typedef struct machine {
     struct trial *trial;
@@ -103,6 +109,9 @@ typedef struct machine {
     bool polls, is_ready, is_synced, needs_audit;
     int depth; /* callbacks and calls in progress */
     bool is_put_back_owed;
+    bool is_behind; /* its events were not drained */
+    spell spell;
+    uint32_t spell_frames;
     uint32_t ready_count, synced_count;
     int last_reliable; /* the newest reliable call from the server that ran here */
     int last_asked;    /* the newest reliable call from here that ran on the server */
@@ -134,7 +143,8 @@ typedef enum phase { STORM, CALM, FINALE, CLOSING } phase;
 
 typedef struct trial {
     uint64_t seed, random;
-    bool is_traced, is_encrypted, is_in_tick;
+    bool is_traced, is_encrypted, is_in_tick, has_spells;
+    onrep_faults faults;
     const onrep_schema *schema;
     onrep_simulator *network;
     onrep_allocator allocator;
@@ -149,7 +159,7 @@ typedef struct trial {
     int actor_count, machine_count, call_count;
     uint64_t *memory; /* MEMORY_WORDS, for the history */
     size_t words_used;
-    uint32_t placed_count;
+    uint32_t placed_count, rounds;
     onrep_placement_desc placements[MAX_PLACED];
     char difference[96];
     moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
@@ -207,9 +217,19 @@ void change_field(trial *t, actor *subject, uint32_t field); /* in the model alo
 void write_field(trial *t, int a, uint32_t field);
 void move_actors(trial *t);
 
+/* weather.c */
+void choose_weather(trial *t);
+void pass_weather(machine *m);
+bool is_lost_goodbye(const trial *t, const onrep_event *event);
+
+/* binding.c */
+void rebind(machine *m, int a);
+thing *home_of(const machine *m, int a, uint32_t field, thing *state); /* where to write a field */
+
 /* level.c */
 void make_level(trial *t);
 void load_level(machine *m);
+void begin_round(trial *t);
 bool is_as_loaded(const machine *m, int a);
 void notice_wakings(machine *m, const onrep_event *event);
 

@@ -9,7 +9,7 @@ static void publish(trial *t, int a, uint32_t field) {
     onrep_world *server = t->machines[SERVER].world;
     thing *state = onrep_write(server, subject->handle);
     REQUIRE(t, state, "actor %d cannot be written: %s", a, onrep_last_error(server)->message);
-    copy_field(state, &subject->state, field);
+    copy_field(home_of(&t->machines[SERVER], a, field, state), &subject->state, field);
     subject->is_written = true;
     model_change(t);
 }
