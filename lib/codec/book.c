@@ -46,11 +46,13 @@ void onr_built_in_codes_close(onr_heap *heap, onr_built_in_codes *codes) {
     onr_free(heap, codes->room, codes->room_bytes);
 }
 
-/* One block: the book, its sets, its codes, its lanes' properties, and then `table_bytes`. */
+/* One block: the book, its sets, its codes, its lanes' properties, `table_bytes`, and a byte for
+ * each group. */
 static onr_book *allocate(onr_heap *heap, uint32_t lanes, uint32_t codes, size_t table_bytes) {
     uint32_t groups = (lanes + ONR_GROUP_LANES - 1) / ONR_GROUP_LANES;
     size_t bytes = sizeof(onr_book) + (lanes + groups) * sizeof(onr_code_set) +
-                   codes * sizeof(onr_code) + lanes * sizeof(uint32_t) * PROPERTIES + table_bytes;
+                   codes * sizeof(onr_code) + lanes * sizeof(uint32_t) * PROPERTIES + table_bytes +
+                   groups;
     onr_book *book = onr_alloc(heap, bytes);
     if (!book) return NULL;
     *book = (onr_book){.lane_count = lanes, .group_count = groups, .code_count = codes};
@@ -62,7 +64,23 @@ static onr_book *allocate(onr_heap *heap, uint32_t lanes, uint32_t codes, size_t
     book->signs = book->masks + lanes;
     book->gains = book->signs + lanes;
     book->periods = book->gains + lanes;
+    book->public_lanes = (uint8_t *)book + bytes - groups;
     return book;
+}
+
+static onr_code_set lone_code(onr_code *code) {
+    return (onr_code_set){code, code->words, 0, 0};
+}
+
+static void find_public_lanes(onr_book *book, const onr_layout *layout) {
+    memset(book->public_lanes, 0, book->group_count);
+    for (uint32_t k = 0; k < layout->field_count; k++) {
+        const onr_field *field = &layout->fields[k];
+        if (field->is_blob || field->desc->condition != ONREP_COND_NONE) continue;
+        for (uint32_t i = field->first; i < field->first + field->lane_count; i++) {
+            book->public_lanes[i / ONR_GROUP_LANES] |= (uint8_t)(1U << i % ONR_GROUP_LANES);
+        }
+    }
 }
 
 static void describe_lane(onr_book *book, uint32_t i, const onr_lane *lane) {
@@ -81,12 +99,13 @@ onr_book *onr_book_built_in(onr_heap *heap, const onr_layout *layout, onr_built_
     for (uint32_t i = 0; i < book->lane_count; i++) {
         const onr_lane *lane = &layout->lanes[i];
         describe_lane(book, i, lane);
-        book->residuals[i] = (onr_code_set){&codes->residuals[ONR_MAX(lane->bits, 1) - 1], 0};
+        book->residuals[i] = lone_code(&codes->residuals[ONR_MAX(lane->bits, 1) - 1]);
     }
     for (uint32_t i = 0; i < book->group_count; i++) {
         uint32_t width = ONR_MIN(book->lane_count - i * ONR_GROUP_LANES, ONR_GROUP_LANES);
-        book->patterns[i] = (onr_code_set){&codes->patterns[width - 1], 0};
+        book->patterns[i] = lone_code(&codes->patterns[width - 1]);
     }
+    find_public_lanes(book, layout);
     return book;
 }
 
@@ -96,7 +115,8 @@ typedef struct shelf {
 } shelf;
 
 static onr_code_set place_set(shelf *next, const onr_code_set *like, uint32_t contexts) {
-    onr_code_set set = {next->code, contexts - 1};
+    size_t stride = onr_code_bytes(like->codes->size) / sizeof(uint32_t);
+    onr_code_set set = {next->code, next->room, (uint32_t)stride, contexts - 1};
     for (uint32_t i = 0; i < contexts; i++) {
         next->room = onr_code_place(next->code++, like->codes->size, next->room);
     }
@@ -117,6 +137,7 @@ onr_book *onr_book_clone(onr_heap *heap, const onr_book *from) {
     if (!book) return NULL;
     shelf next = {book->codes, book->periods + book->lane_count};
     memcpy(book->masks, from->masks, from->lane_count * sizeof(uint32_t) * PROPERTIES);
+    memcpy(book->public_lanes, from->public_lanes, from->group_count);
     book->has_periods = from->has_periods;
     for (uint32_t i = 0; i < from->group_count; i++) {
         book->patterns[i] = place_set(&next, &from->patterns[i], ONR_PATTERN_CONTEXTS);

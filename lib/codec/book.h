@@ -7,7 +7,7 @@
 
 enum {
     ONR_GROUP_LANES = 8, /* a pattern says which of so many lanes differ from their prediction */
-    ONR_PATTERN_CONTEXTS = 4,
+    ONR_PATTERN_CONTEXTS = 16,
     ONR_RESIDUAL_CONTEXTS = 8,
     ONR_FULL_GAIN = 4,
     ONR_LANE_WIDTHS = 32,
@@ -17,7 +17,8 @@ enum {
 
 typedef struct onr_code_set {
     onr_code *codes;
-    uint32_t context_mask; /* 0 where one code serves all contexts */
+    const uint32_t *words;         /* the first code's; the others' follow, `stride` apart */
+    uint32_t stride, context_mask; /* both 0 where one code serves all contexts */
 } onr_code_set;
 
 static inline onr_code *onr_code_in(const onr_code_set *set, uint32_t context) {
@@ -31,6 +32,7 @@ typedef struct onr_book {
     uint32_t *periods;       /* of an angle that does not wrap at a power of two; else 0 */
     onr_code_set *residuals;
     onr_code_set *patterns; /* by group */
+    uint8_t *public_lanes;  /* by group: a bit for each that every client receives */
     onr_code *codes;        /* all that the sets name; none in a built-in book */
     bool has_periods;
     uint32_t lane_count, group_count, code_count;

@@ -80,6 +80,7 @@ uint32_t onr_coder_newest(const onr_coder *coder) {
 
 /* NULL for an edition that is not here. */
 static const onr_book *book_of(const onr_coder *coder, const class_books *books, uint32_t edition) {
+    if (edition == onr_coder_newest(coder)) return books->in_slot[coder->newest_slot];
     if (!edition) return books->built_in;
     for (uint32_t slot = 0; slot < ONR_EDITIONS; slot++) {
         if (coder->editions[slot] == edition) return books->in_slot[slot];
@@ -113,18 +114,17 @@ static void sample(onr_coder *coder, uint32_t id, const onr_basis *basis, const 
 }
 
 void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
-                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer,
-                uint32_t *lane_bits) {
+                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer) {
     class_books *books = &coder->classes[type->id];
     if (books->records_to_sample-- == 0) sample(coder, type->id, basis, lanes, filter);
-    onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer, lane_bits);
+    onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
                  const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
-                 onr_writer *writer, uint32_t *lane_bits) {
+                 uint32_t *lane_bits) {
     const onr_book *book = book_of(coder, &coder->classes[type->id], edition);
-    onr_put_record(book, basis, lanes, filter, writer, lane_bits);
+    onr_count_lane_bits(book, basis, lanes, filter, lane_bits);
 }
 
 void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,

@@ -27,15 +27,15 @@ uint32_t onr_coder_span(uint32_t age);
 
 /* Writes one record. `filter` has a bit for each lane, or is NULL for all: a lane without its bit
  * is written as if it were as predicted, so nothing of it shows. A lane that is the same in `newer`
- * and `older` is predicted to stay. `lane_bits`, unless NULL, gains the bits spent on each lane. */
+ * and `older` is predicted to stay. */
 void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
-                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer,
-                uint32_t *lane_bits);
+                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer);
 
-/* The same, but learns nothing from it, so that a profile changes no later record. */
+/* Adds to `lane_bits` what that record spends on each lane. It learns nothing, so that a profile
+ * changes no later record. */
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
                  const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
-                 onr_writer *writer, uint32_t *lane_bits);
+                 uint32_t *lane_bits);
 
 /* Reads one into `lanes`. How many bits it takes may depend on the basis. */
 void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,

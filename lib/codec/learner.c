@@ -7,7 +7,7 @@
 
 enum {
     SHORTEST_WAIT = 16, /* ticks between reviews */
-    LONGEST_WAIT = 128,
+    LONGEST_WAIT = 256,
     SAMPLES_PER_REVIEW = 768, /* aimed at */
     FEWEST_SAMPLES = 32,
     MEMORY_SAMPLES = 1500, /* past this, a review halves the counts */
@@ -89,24 +89,25 @@ static void try_gains(lane_trial *trial, const onr_book *book, uint32_t lane,
 
 static void count_record(onr_learner *learner, const onr_book *book, const onr_basis *basis,
                          const uint32_t *lanes, const uint8_t *filter) {
-    uint32_t age_level = onr_age_level(basis->age), level = age_level;
-    for (uint32_t group = 0; group < book->group_count; group++) {
-        uint32_t first = group * ONR_GROUP_LANES, residuals[ONR_GROUP_LANES] = {0};
-        uint32_t shown = filter ? filter[group] : UINT8_MAX;
-        uint32_t pattern = onr_group_residuals(book, basis, lanes, first, residuals) & shown;
+    uint32_t level = onr_age_level(basis->age);
+    for (uint32_t index = 0; index < book->group_count; index++) {
+        onr_group group;
+        onr_compare_group(book, basis, lanes, index, &group);
+        uint32_t first = index * ONR_GROUP_LANES, shown = filter ? filter[index] : UINT8_MAX;
+        uint32_t pattern = group.pattern & shown;
         if (pattern || !onr_book_is_wide(book)) {
-            counts_of(learner, book, onr_code_in(&book->patterns[group], age_level))[pattern]++;
+            uint32_t context = onr_pattern_context(book, index, group.moved);
+            counts_of(learner, book, onr_code_in(&book->patterns[index], context))[pattern]++;
         }
-        for (uint32_t i = first; i < ONR_MIN(first + ONR_GROUP_LANES, book->lane_count); i++) {
-            uint32_t newer = basis->newer[i], older = basis->older[i], bit = 1U << (i - first);
-            if (newer != older && shown & bit) {
-                try_gains(&learner->trials[i], book, i, basis, lanes[i]);
-            }
-            if (!(pattern & bit)) continue;
-            uint32_t symbol = onr_symbol_of(residuals[i - first]);
-            uint32_t context = onr_residual_context(level, newer, older);
-            counts_of(learner, book, onr_code_in(&book->residuals[i], context))[symbol]++;
-            level = onr_level_of(symbol);
+        for (uint32_t left = group.moved & shown; left; left &= left - 1) {
+            uint32_t i = first + onr_lowest_bit(left);
+            try_gains(&learner->trials[i], book, i, basis, lanes[i]);
+        }
+        for (uint32_t left = pattern; left; left &= left - 1) {
+            uint32_t k = onr_lowest_bit(left), symbol = onr_symbol_of(group.residuals[k]);
+            uint32_t context = onr_residual_context(level, group.moved, k);
+            counts_of(learner, book, onr_code_in(&book->residuals[first + k], context))[symbol]++;
+            level = onr_symbol_at(symbol)->level;
         }
     }
 }

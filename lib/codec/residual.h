@@ -72,29 +72,41 @@ static inline uint32_t onr_symbol_of(uint32_t residual) {
     return ONR_MIN(residual, onr_bit_length(residual | 8) + ONR_SYMBOL_OVER_WIDTH) - 1;
 }
 
-static inline uint32_t onr_extra_bits(uint32_t symbol) {
-    static const uint8_t bits[] = {0,  0,  0,  0,  0,  0,  0,  3,  4,  5,  6,  7,
-                                   8,  9,  10, 11, 12, 13, 14, 15, 16, 17, 18, 19,
-                                   20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return bits[symbol];
+typedef struct onr_symbol {
+    uint32_t least; /* of its residuals */
+    uint16_t extra_bits;
+    uint16_t level; /* how large they are, from 0 to 3 */
+} onr_symbol;
+
+static inline const onr_symbol *onr_symbol_at(uint32_t symbol) {
+    static const onr_symbol symbols[] = {
+        {1, 0, 0},         {2, 0, 0},         {3, 0, 0},         {4, 0, 0},
+        {5, 0, 1},         {6, 0, 1},         {7, 0, 1},         {1U << 3, 3, 1},
+        {1U << 4, 4, 2},   {1U << 5, 5, 2},   {1U << 6, 6, 3},   {1U << 7, 7, 3},
+        {1U << 8, 8, 3},   {1U << 9, 9, 3},   {1U << 10, 10, 3}, {1U << 11, 11, 3},
+        {1U << 12, 12, 3}, {1U << 13, 13, 3}, {1U << 14, 14, 3}, {1U << 15, 15, 3},
+        {1U << 16, 16, 3}, {1U << 17, 17, 3}, {1U << 18, 18, 3}, {1U << 19, 19, 3},
+        {1U << 20, 20, 3}, {1U << 21, 21, 3}, {1U << 22, 22, 3}, {1U << 23, 23, 3},
+        {1U << 24, 24, 3}, {1U << 25, 25, 3}, {1U << 26, 26, 3}, {1U << 27, 27, 3},
+        {1U << 28, 28, 3}, {1U << 29, 29, 3}, {1U << 30, 30, 3}, {1U << 31, 31, 3}};
+    return &symbols[symbol];
 }
 
-/* How large a residual is, from 0 to 3. */
-static inline uint32_t onr_level_of(uint32_t symbol) {
-    static const uint8_t levels[] = {0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3,
-                                     3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3};
-    return levels[symbol];
-}
-
-/* A pattern's context, and the level before a record's first residual. Older baselines miss more.
- */
+/* The level before a record's first residual. Older baselines miss more. */
 static inline uint32_t onr_age_level(uint32_t age) {
-    return (uint32_t)(age > 2) + (age > 3) + (age > 5);
+    static const uint8_t levels[] = {0, 0, 0, 1, 2, 2, 3};
+    return levels[ONR_MIN(age, 6)];
 }
 
 /* An actor that swerves misses in all its lanes, so each residual hints at the size of the next. */
-static inline uint32_t onr_residual_context(uint32_t level_before, uint32_t newer, uint32_t older) {
-    return level_before << 1 | (newer != older);
+static inline uint32_t onr_residual_context(uint32_t level_before, uint32_t moved, uint32_t lane) {
+    return level_before * 2 + (moved >> lane & 1);
+}
+
+/* Lanes that have been moving are the ones that miss. Folding keeps the codes few. */
+static inline uint32_t onr_pattern_context(const onr_book *book, uint32_t group, uint32_t moved) {
+    moved &= book->public_lanes[group];
+    return (moved | moved >> 4) % ONR_PATTERN_CONTEXTS;
 }
 
 /* A wide class skips the groups that are as predicted, and so never writes an empty pattern. */

@@ -4,9 +4,10 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/level.h"
+#include "replicate/forecast.h"
 #include "replicate/slots.h"
 
-enum { ALL_VIEWS = (1 << ONR_VIEWS) - 1, PREFETCH_AHEAD = 8 };
+enum { ALL_VIEWS = (1 << ONR_VIEWS) - 1, PREFETCH_AHEAD = 8, LIKELY_FRAMES = 9 };
 
 /* For each way of travelling, a bit for each view that has something new to get. */
 typedef struct news {
@@ -174,10 +175,14 @@ static void tell_observer(onr_sender *sender, const onr_observer *observer, cons
 
 static void tell_observers(onr_sender *sender, const onr_replica *replica, const news *found) {
     bool is_plain = found->records == ALL_VIEWS && !found->anchors && !found->streaming;
+    if (is_plain && !replica->view_ticks && onr_is_full_rate(sender, replica->subject.actor.type)) {
+        onr_forecast_records(sender, replica);
+        return;
+    }
     const onr_observer *observers = replica->observers.items;
     for (uint32_t i = 0, count = replica->observers.count; i < count; i++) {
         if (observers[i].is_away) continue;
-        /* The common case sets a bit, and does not touch the slot. */
+        /* This case sets a bit, and does not touch the slot. */
         if (is_plain) {
             onr_mark_dirty(observers[i].remote, observers[i].slot);
         } else {
@@ -202,7 +207,10 @@ static void prefetch(onr_actor *const *coming) {
     ONR_PREFETCH((const char *)coming[PREFETCH_AHEAD] + offsetof(onr_replica, history));
     if (!(coming[PREFETCH_AHEAD / 2]->flags & ONR_ACTOR_REPLICA)) return;
     ONR_PREFETCH(near->subject.actor.state);
-    ONR_PREFETCH(onr_history_frame(&near->history, 0));
+    /* The place of the next frame, and then the likely baselines. */
+    ONR_PREFETCH(onr_history_frame(&near->history, UINT32_MAX));
+    for (uint32_t back = 0; back < ONR_MIN(near->history.count, LIKELY_FRAMES); back += 2)
+        ONR_PREFETCH(onr_history_frame(&near->history, back));
     ONR_PREFETCH(near->observers.items);
 }
 

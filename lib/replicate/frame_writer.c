@@ -5,10 +5,13 @@
  * Each payload stands alone, so a slot becomes known whatever happens to the tick's other ones. */
 #include "replicate/frame_writer.h"
 
+#include "codec/pen.h"
 #include "replicate/records.h"
 #include "replicate/slots.h"
+#include "replicate/steady.h"
 
 enum { HEADER_BITS = 128, HEADER_BYTES = 4, ODD_RECORD_BITS = 192, MAX_GAP_BITS = 64 };
+enum { GAP_REVIEW_TICKS = 16, SMALL_FRAME_BITS = 256 };
 
 /* A frame is given up once a later one by so many ticks has arrived, or so many are waiting. */
 enum { REORDER_TICKS = 8, MAX_SENT_FRAMES = 2048 };
@@ -21,6 +24,7 @@ typedef struct framer {
     uint32_t edition, gap_order;
     onr_sent_frame *sent; /* of the open payload, once it has a frame */
     uint32_t next_slot;   /* the one that a gap of 0 names */
+    uint32_t payload_count, record_count;
     bool is_in_odd_records;
 } framer;
 
@@ -31,30 +35,29 @@ void onr_frame_delivered(onr_remote *remote, uint64_t packet) {
         if (sent->packet > packet) return;
         sent->is_delivered = true;
         remote->acked_tick = ONR_MAX(remote->acked_tick, sent->tick);
+        onr_count_payload(remote, sent->tick);
         return;
     }
 }
 
-static void learn_tick(onr_slot *slot, uint64_t tick) {
-    if (tick <= slot->anchor_tick) return; /* the record was for an earlier anchor, or actor */
-    if (tick > slot->known_tick) {
-        uint64_t step = tick - slot->known_tick;
-        slot->known_bits = step < 32 ? slot->known_bits << step | 1 : 1;
-        slot->known_tick = tick;
-    } else if (slot->known_tick - tick < 32) {
-        slot->known_bits |= 1U << (slot->known_tick - tick);
+static void count_delivery(const onr_remote *remote, onr_sent_frame *sent, uint32_t first) {
+    onr_slot_queue indexes = remote->sent_slots;
+    onr_slot *slots = remote->slots.items;
+    uint64_t tick = sent->tick;
+    for (uint32_t k = first, end = first + sent->slot_count; k < end; k++) {
+        onr_slot *slot = &slots[ONR_QUEUE_AT(&indexes, k)];
+        /* Or else the record was for an earlier anchor, or actor. */
+        if (tick > slot->anchor_tick)
+            onr_learn_ticks(&slot->known_tick, &slot->known_bits, tick, 1);
     }
+    sent->is_counted = true;
 }
 
 static void count_deliveries(onr_remote *remote) {
     uint32_t first = 0;
     for (uint32_t i = 0; i < remote->sent_frames.count; i++) {
         onr_sent_frame *sent = &ONR_QUEUE_AT(&remote->sent_frames, i);
-        if (sent->is_delivered && !sent->is_counted) {
-            for (uint32_t k = first; k < first + sent->slot_count; k++)
-                learn_tick(&remote->slots.items[ONR_QUEUE_AT(&remote->sent_slots, k)], sent->tick);
-            sent->is_counted = true;
-        }
+        if (sent->is_delivered && !sent->is_counted) count_delivery(remote, sent, first);
         first += sent->slot_count;
     }
     while (remote->sent_frames.count > 0) {
@@ -84,7 +87,7 @@ static uint32_t settle_edition(onr_sender *sender, onr_remote *remote) {
         remote->sent_edition = newest;
         remote->edition_position = onr_link_queued(connection->link);
     }
-    return onr_coder_has(sender->coder, remote->edition) ? remote->edition : 0;
+    return onr_usable_edition(sender, remote);
 }
 
 static void put_ages(onr_writer *payload, onr_ages ages) {
@@ -134,97 +137,180 @@ static bool open_frame(framer *frame, size_t bits) {
     *frame->sent = (onr_sent_frame){.packet = frame->packer.packet, .tick = frame->sender->tick};
     frame->next_slot = 0;
     frame->is_in_odd_records = true;
+    frame->payload_count++;
     return true;
 }
 
-/* The client may not have the slot's anchor yet, so the record names it, and can be skipped. */
-static void put_odd_head(framer *frame, const onr_record *record, const onr_slot *slot) {
+/* False when memory runs out. */
+static bool make_room(framer *frame, size_t bits) {
+    return (frame->sent && onr_fits(&frame->packer, bits)) || open_frame(frame, bits);
+}
+
+/* For a slot that is awake. */
+static void note_sent(framer *frame, uint32_t index) {
+    onr_remote *remote = frame->remote;
+    onr_slot *slot = &remote->slots.items[index];
+    if (slot->unconfirmed) { /* its ack would not say whether it was skipped */
+        slot->sent_tick = frame->sender->tick;
+        return;
+    }
+    onr_extend_run(remote, index, frame->sender->tick);
+    ONR_QUEUE_AT(&remote->sent_slots, remote->sent_slots.count++) = index;
+    frame->sent->slot_count++;
+}
+
+/* Ends a record whose head began at bit `start`. */
+static void put_body(framer *frame, uint32_t index, onr_packed record, onr_ages ages,
+                     size_t start) {
     onr_writer *payload = &frame->packer.work->payload;
+    uint32_t bits = onr_packed_bits(record);
+    if (bits <= ONR_MAX_PACKED_BITS) {
+        onr_put(payload, record >> ONR_LENGTH_BITS, bits);
+    } else {
+        onr_put_copy(payload, &frame->sender->code_bits, (size_t)(record >> ONR_LENGTH_BITS), bits);
+    }
+    if (frame->packer.work->profiler) {
+        onr_count_record(frame->sender, frame->remote, index, (onr_recipe){ages, frame->edition},
+                         payload->bits - start);
+    }
+    frame->next_slot = index + 1;
+    frame->record_count++;
+}
+
+/* The client may not have the slot's anchor yet, so the record names it, and can be skipped. */
+static bool put_odd_record(framer *frame, const onr_record *record) {
+    onr_writer *payload = &frame->packer.work->payload;
+    const onr_slot *slot = &frame->remote->slots.items[record->slot];
+    if (!make_room(frame, onr_packed_bits(record->packed) + ODD_RECORD_BITS)) return false;
+    size_t start = payload->bits;
     onr_put(payload, 1, 1);
     onr_put_golomb(payload, record->slot - frame->next_slot, ONR_ODD_GAP_ORDER);
     put_ages(payload, record->ages);
     onr_put(payload, slot->unconfirmed > 0, 1);
-    if (!slot->unconfirmed) return;
-    onr_put_golomb(payload, frame->sender->tick - slot->anchor_tick, ONR_AGE_ORDER);
-    onr_put_golomb(payload, record->bits, ONR_LENGTH_ORDER);
+    if (slot->unconfirmed) {
+        onr_put_golomb(payload, frame->sender->tick - slot->anchor_tick, ONR_AGE_ORDER);
+        onr_put_golomb(payload, onr_packed_bits(record->packed), ONR_LENGTH_ORDER);
+    }
+    put_body(frame, record->slot, record->packed, record->ages, start);
+    note_sent(frame, record->slot);
+    return true;
 }
 
-static bool put_record(framer *frame, const onr_record *record) {
-    onr_remote *remote = frame->remote;
+static bool put_record(framer *frame, uint32_t index) {
+    onr_packed record = frame->sender->by_slot.items[index];
+    if (!make_room(frame, onr_packed_bits(record) + MAX_GAP_BITS)) return false;
+    end_odd_records(frame);
+    size_t start = frame->packer.work->payload.bits;
+    onr_put_golomb(&frame->packer.work->payload, index - frame->next_slot, frame->gap_order);
+    put_body(frame, index, record, frame->common, start);
+    return true;
+}
+
+/* Does what put_record does, with no call, for the slots in `bits` for as long as each fits in one
+ * word with its gap, and in the open frame. Returns the slots that are left. */
+static uint64_t put_short_records(framer *frame, uint32_t first, uint64_t bits) {
+    if (!frame->sent || frame->is_in_odd_records || frame->packer.work->profiler) return bits;
     onr_writer *payload = &frame->packer.work->payload;
-    onr_slot *slot = &remote->slots.items[record->slot];
-    size_t bits = record->bits + (record->is_odd ? ODD_RECORD_BITS : MAX_GAP_BITS);
-    if ((!frame->sent || !onr_fits(&frame->packer, bits)) && !open_frame(frame, bits)) return false;
-    size_t start = payload->bits;
-    if (record->is_odd) {
-        put_odd_head(frame, record, slot);
-    } else {
-        end_odd_records(frame);
-        onr_put_golomb(payload, record->slot - frame->next_slot, frame->gap_order);
+    const onr_packed *by_slot = frame->sender->by_slot.items + first;
+    const uint8_t *limit = payload->bytes + frame->packer.room - ONR_MIN(frame->packer.room, 8);
+    uint32_t order = frame->gap_order, count = 0;
+    uint32_t bias = (1U << order) + first - frame->next_slot;
+    onr_pen pen = onr_pen_take(payload);
+    for (; bits && pen.at < limit; bits &= bits - 1, count++) {
+        uint32_t index = onr_lowest_bit(bits), biased = index + bias;
+        uint32_t width = onr_bit_length(biased | 1) - 1, gap_bits = 2 * width + 1 - order;
+        onr_packed record = by_slot[index];
+        uint32_t length = gap_bits + onr_packed_bits(record);
+        if (length > ONR_MAX_PACKED_BITS) break;
+        uint64_t body = record >> ONR_LENGTH_BITS << width | (biased ^ 1U << width);
+        onr_pen_put(&pen, (body << 1 | 1) << (width - order), length);
+        bias = (1U << order) - index - 1;
     }
-    onr_put_copy(payload, &frame->sender->code_bits, record->first_bit, record->bits);
-    if (frame->packer.work->profiler)
-        onr_count_record(frame->sender, remote, record, frame->edition, payload->bits - start);
-    frame->next_slot = record->slot + 1;
-    slot->sent_tick = frame->sender->tick;
-    frame->packer.work->registry->stats.updates_sent++;
-    if (slot->unconfirmed) return true; /* its ack would not say whether it was skipped */
-    ONR_QUEUE_AT(&remote->sent_slots, remote->sent_slots.count++) = record->slot;
-    frame->sent->slot_count++;
+    onr_pen_return(pen, payload);
+    frame->next_slot = (1U << order) + first - bias;
+    frame->record_count += count;
+    return bits;
+}
+
+/* Writes the chosen records of one word of slots. */
+static bool put_word(framer *frame, uint32_t at) {
+    uint64_t awake = ~frame->remote->words.items[at].steady;
+    for (uint64_t bits = frame->sender->chosen.items[at], left; bits; bits = left) {
+        left = put_short_records(frame, at * 64, bits);
+        if (left == bits) {
+            if (!put_record(frame, at * 64 + onr_lowest_bit(bits))) return false;
+            left &= left - 1;
+        }
+        for (uint64_t sent = (bits ^ left) & awake; sent; sent &= sent - 1)
+            note_sent(frame, at * 64 + onr_lowest_bit(sent));
+    }
     return true;
 }
 
 /* From the mean length of the gaps, which a few long ones do not sway. */
-static uint32_t choose_gap_order(const onr_sender *sender) {
+static uint32_t choose_gap_order(const onr_sender *sender, const onr_remote *remote) {
     uint32_t lengths = 0;
     uint32_t count = 0;
     uint32_t next_slot = 0;
-    for (uint32_t i = 0; i < sender->records.count; i++) {
-        const onr_record *record = &sender->records.items[i];
-        if (record->is_odd || record->is_left_out) continue;
-        lengths += onr_bit_length(record->slot - next_slot);
-        next_slot = record->slot + 1;
-        count++;
+    ONR_EACH_DIRTY_WORD(at, remote) {
+        for (uint64_t bits = sender->chosen.items[at]; bits; bits &= bits - 1, count++) {
+            uint32_t index = at * 64 + onr_lowest_bit(bits);
+            lengths += onr_bit_length(index - next_slot);
+            next_slot = index + 1;
+        }
     }
     uint32_t order = count ? (lengths - ONR_MIN(lengths, count / 4)) / count : 0;
     return ONR_MIN(order, (1U << ONR_GAP_ORDER_BITS) - 1);
 }
 
-static void put_records(framer *frame) {
-    const onr_sender *sender = frame->sender;
-    onr_slot_queue *sent_slots = &frame->remote->sent_slots;
-    if (!ONR_QUEUE_RESERVE(sender->work->heap, sent_slots,
-                           sent_slots->count + sender->records.count)) {
+static void choose_plain_records(onr_sender *sender) {
+    for (uint32_t i = 0; i < sender->records.count; i++) {
+        const onr_record *record = &sender->records.items[i];
+        if (record->is_odd || record->is_left_out) continue;
+        sender->chosen.items[record->slot / 64] |= (uint64_t)1 << record->slot % 64;
+        sender->by_slot.items[record->slot] = record->packed;
+    }
+}
+
+static void put_records(framer *frame, uint64_t cost) {
+    onr_sender *sender = frame->sender;
+    onr_remote *remote = frame->remote;
+    if (!ONR_QUEUE_RESERVE(sender->work->heap, &remote->sent_slots,
+                           remote->sent_slots.count + sender->records.count)) {
         return;
     }
-    frame->gap_order = choose_gap_order(sender);
+    choose_plain_records(sender);
+    /* The gaps of a big frame are much alike from tick to tick. */
+    if (cost < SMALL_FRAME_BITS || sender->tick % GAP_REVIEW_TICKS == 0)
+        remote->gap_order = choose_gap_order(sender, remote);
+    frame->gap_order = remote->gap_order;
     bool has_room = true;
     for (uint32_t i = 0; has_room && i < sender->records.count; i++) {
         const onr_record *record = &sender->records.items[i];
-        if (record->is_odd && !record->is_left_out) has_room = put_record(frame, record);
+        if (record->is_odd && !record->is_left_out) has_room = put_odd_record(frame, record);
     }
-    for (uint32_t i = 0; has_room && i < sender->records.count; i++) {
-        const onr_record *record = &sender->records.items[i];
-        if (!record->is_odd && !record->is_left_out) has_room = put_record(frame, record);
-    }
+    ONR_EACH_DIRTY_WORD(at, remote) has_room = has_room && put_word(frame, at);
     end_odd_records(frame);
+    onr_expect_payloads(remote, sender->tick, has_room ? frame->payload_count : 0);
+    sender->work->registry->stats.updates_sent += frame->record_count;
 }
 
 void onr_send_frame(onr_sender *sender, onr_remote *remote) {
     framer frame = {{.work = sender->work, .connection = &remote->connection},
                     .sender = sender,
                     .remote = remote};
-    uint64_t bits = 0;
+    onr_harvest harvest = {0};
     if (remote->framed_tick < sender->tick && remote->connection.is_open) {
         frame.edition = settle_edition(sender, remote);
         count_deliveries(remote);
-        frame.common = onr_gather_records(sender, remote, frame.edition);
-        for (uint32_t i = 0; i < sender->records.count; i++)
-            bits += onr_record_cost(&sender->records.items[i]);
+        harvest = onr_gather_records(sender, remote, frame.edition);
+        frame.common = harvest.common;
     }
-    uint32_t wanted = bits ? (uint32_t)ONR_MIN(bits / 8 + HEADER_BYTES, INT32_MAX) : 0;
+    uint32_t wanted =
+        harvest.cost ? (uint32_t)ONR_MIN(harvest.cost / 8 + HEADER_BYTES, INT32_MAX) : 0;
     uint32_t granted = onr_begin_pass(&frame.packer, wanted);
     if (granted < wanted) onr_fit_records(sender, remote, granted);
-    if (wanted > 0) put_records(&frame);
+    if (wanted > 0) put_records(&frame, harvest.cost);
+    remote->steady_tick = remote->framed_tick;
     onr_end_pass(&frame.packer);
 }

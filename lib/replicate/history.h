@@ -56,6 +56,12 @@ static inline const uint32_t *onr_history_at(const onr_history *history, uint64_
     return back < history->count ? onr_history_frame(history, back) : NULL;
 }
 
+/* Whether there is a frame for each of the last `back` + 1 ticks, `now` being the last. */
+static inline bool onr_history_is_dense(const onr_history *history, uint64_t now, uint32_t back) {
+    return history->newest_tick == now && back < history->count &&
+           onr_history_frame(history, back)[-1] == (uint32_t)now - back;
+}
+
 /* Forgets all but these lanes, which lie outside the history. */
 void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes);
 

@@ -38,11 +38,14 @@ static void sift_down(onr_record **heap, uint32_t count, uint32_t at) {
     heap[at] = sinking;
 }
 
-void onr_fit_records(onr_sender *sender, const onr_remote *remote, uint32_t bytes) {
+void onr_fit_records(onr_sender *sender, onr_remote *remote, uint32_t bytes) {
     onr_record **heap = sender->ranking.items;
-    uint32_t count = sender->records.count;
-    for (uint32_t i = 0; i < count; i++) {
-        onr_record *record = heap[i] = &sender->records.items[i];
+    uint32_t count = 0;
+    onr_list_steady_records(sender, remote);
+    for (uint32_t i = 0; i < sender->records.count; i++) {
+        onr_record *record = &sender->records.items[i];
+        if (record->is_left_out) continue;
+        heap[count++] = record;
         record->urgency = urgency_of(sender, remote, &remote->slots.items[record->slot]);
         record->is_left_out = true;
     }

@@ -4,70 +4,88 @@
  * with many clients, waiting for memory costs more than the encoding. */
 #include "replicate/records.h"
 
+#include "replicate/forecast.h"
 #include "replicate/slots.h"
 #include "replicate/snapshots.h"
+#include "replicate/steady.h"
 
-/* A longer one goes through the stream, as an anchor. */
-enum { MAX_RECORD_BITS = (ONR_MAX_PAYLOAD_BYTES - 48) * 8 };
-
-static bool list_dirty_slots(onr_sender *sender, const onr_remote *remote) {
-    for (uint32_t i = 0; i < remote->dirty_words.count; i++) {
-        for (uint64_t words = remote->dirty_words.items[i]; words; words &= words - 1) {
-            uint32_t word = i * 64 + onr_lowest_bit(words);
-            if (!ONR_RESERVE(sender->work->heap, &sender->records, sender->records.count + 64))
-                return false;
-            onr_record *next = sender->records.items + sender->records.count;
-            for (uint64_t bits = remote->dirty.items[word]; bits; bits &= bits - 1) {
-                next->slot = word * 64 + onr_lowest_bit(bits);
-                ONR_PREFETCH(&remote->slots.items[next++->slot]);
-            }
-            sender->records.count = (uint32_t)(next - sender->records.items);
-        }
-    }
-    for (uint32_t i = 0; i < sender->records.count; i++) {
-        const onr_replica *replica = remote->slots.items[sender->records.items[i].slot].replica;
-        ONR_PREFETCH(replica);
-        ONR_PREFETCH(&replica->history);
-    }
-    return true;
-}
-
-/* The newest tick that the client has, and one about the best span before it. */
-static onr_ages own_ages(const onr_sender *sender, const onr_slot *slot) {
-    uint64_t age = sender->tick - slot->known_tick;
-    if (age > sender->window) return (onr_ages){0, 0};
-    uint32_t reach = ONR_MIN(sender->window - (uint32_t)age, ONR_MAX_SPAN);
-    uint32_t known = (uint32_t)onr_low_bits(slot->known_bits, reach + 1);
-    uint32_t best = onr_coder_span((uint32_t)age);
-    uint32_t span =
-        known >> best ? best + onr_lowest_bit(known >> best) : onr_bit_length(known) - 1;
-    return (onr_ages){(uint16_t)age, (uint16_t)span};
-}
-
-static bool same_ages(onr_ages a, onr_ages b) {
-    return a.age == b.age && a.span == b.span;
+/* False when memory runs out. */
+static bool make_scratch(onr_sender *sender, const onr_remote *remote) {
+    onr_heap *heap = sender->work->heap;
+    uint32_t slots = remote->slots.count;
+    return ONR_RESERVE(heap, &sender->records, slots) &&
+           ONR_RESERVE(heap, &sender->ranking, slots) &&
+           ONR_RESERVE(heap, &sender->by_slot, slots) &&
+           ONR_RESERVE(heap, &sender->chosen, remote->words.count);
 }
 
 static bool knows_at(const onr_sender *sender, const onr_slot *slot, onr_ages ages) {
-    uint64_t newer = slot->known_tick - (sender->tick - ages.age);
-    uint64_t older = newer + ages.span;
-    return ages.age > 0 && newer < 32 && older < 32 &&
-           (slot->known_bits >> newer & slot->known_bits >> older & 1);
+    return ages.age > 0 &&
+           onr_knows_both(slot->known_tick, slot->known_bits, sender->tick - ages.age, ages.span);
+}
+
+/* Returns their cost. */
+static uint64_t choose_steady_records(onr_sender *sender, const onr_remote *remote,
+                                      const onr_tray *tray) {
+    const onr_ready_record *ready = sender->ready.items;
+    const onr_slot_word *words = remote->words.items;
+    uint64_t *chosen = sender->chosen.items, cost = 0;
+    onr_packed *by_slot = sender->by_slot.items;
+    for (uint32_t i = tray->first, end = i + onr_tray_count(tray); i < end; i++) {
+        onr_packed record = ready[i].record;
+        uint32_t index = ready[i].slot;
+        if (!(words[index / 64].steady >> index % 64 & 1) || !record) continue;
+        chosen[index / 64] |= (uint64_t)1 << index % 64;
+        by_slot[index] = record;
+        cost += onr_packed_bits(record) + ONR_GAP_COST;
+    }
+    return cost;
+}
+
+static void list_other_records(onr_sender *sender, const onr_remote *remote) {
+    onr_record *records = sender->records.items;
+    uint32_t count = 0;
+    ONR_EACH_DIRTY_WORD(at, remote) {
+        uint64_t bits = remote->words.items[at].dirty & ~sender->chosen.items[at];
+        for (; bits; bits &= bits - 1) {
+            uint32_t index = at * 64 + onr_lowest_bit(bits);
+            ONR_PREFETCH(&remote->slots.items[index]);
+            ONR_PREFETCH(&remote->slots.items[index].replica);
+            records[count++].slot = index;
+        }
+    }
+    sender->records.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        const onr_replica *replica = remote->slots.items[records[i].slot].replica;
+        ONR_PREFETCH(replica);
+        ONR_PREFETCH(&replica->history);
+        ONR_PREFETCH(&replica->view_ticks);
+    }
+}
+
+void onr_list_steady_records(onr_sender *sender, onr_remote *remote) {
+    ONR_EACH_DIRTY_WORD(at, remote) {
+        for (uint64_t *bits = &sender->chosen.items[at]; *bits; *bits &= *bits - 1) {
+            uint32_t index = at * 64 + onr_lowest_bit(*bits);
+            onr_wake_slot(remote, index);
+            sender->records.items[sender->records.count++] =
+                (onr_record){.packed = sender->by_slot.items[index], .slot = index};
+        }
+    }
 }
 
 /* A class with a lower rate is sent on the same ticks to every client, so they share its records.
  */
 static bool is_on_beat(const onr_sender *sender, const onr_remote *remote, const onr_class *type) {
-    double rate = type->desc->update_rate;
-    if (rate <= 0 || rate >= sender->work->tick_rate) return true;
-    double beats = rate / sender->work->tick_rate;
+    if (onr_is_full_rate(sender, type)) return true;
+    double beats = type->desc->update_rate / sender->work->tick_rate;
     return (uint64_t)((double)sender->tick * beats) !=
            (uint64_t)((double)remote->framed_tick * beats);
 }
 
 static bool is_due(const onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
-    onr_wake_slot(remote, slot);
+    onr_wake_slot(remote, index);
     if (slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->anchor_tick == sender->tick) return false;
     if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick &&
         !onr_owes_rest(slot)) {
@@ -77,7 +95,7 @@ static bool is_due(const onr_sender *sender, onr_remote *remote, uint32_t index)
     return is_on_beat(sender, remote, slot->replica->subject.actor.type);
 }
 
-/* Keeps the slots that are due, and elects the frame's ages by a running majority. */
+/* Keeps the records that are due, and elects the frame's ages by a running majority. */
 static onr_ages choose_ages(onr_sender *sender, onr_remote *remote) {
     onr_ages elected = {0, 0};
     uint32_t lead = 0;
@@ -86,14 +104,13 @@ static onr_ages choose_ages(onr_sender *sender, onr_remote *remote) {
         uint32_t index = sender->records.items[i].slot;
         if (!is_due(sender, remote, index)) continue;
         const onr_slot *slot = &remote->slots.items[index];
-        onr_ages ages = own_ages(sender, slot);
+        onr_ages ages =
+            onr_best_ages(sender->tick - slot->known_tick, slot->known_bits, sender->window);
         sender->records.items[kept++] = (onr_record){.slot = index, .ages = ages};
         ONR_PREFETCH(onr_history_frame(&slot->replica->history, 0));
-        ONR_PREFETCH(onr_history_frame(&slot->replica->history, ages.age));
-        ONR_PREFETCH(onr_history_frame(&slot->replica->history, (uint32_t)ages.age + ages.span));
         if (slot->unconfirmed) continue;
         if (lead == 0) elected = ages;
-        lead = same_ages(ages, elected) ? lead + 1 : lead - 1;
+        lead = onr_same_ages(ages, elected) ? lead + 1 : lead - 1;
     }
     sender->records.count = kept;
     return elected;
@@ -114,64 +131,51 @@ static const uint8_t *filter_of(onr_sender *sender, const onr_slot *slot) {
     return sender->filter;
 }
 
-static onr_basis basis_of(const onr_sender *sender, const onr_history *history, onr_ages ages) {
-    return (onr_basis){onr_history_at(history, sender->tick - ages.age),
-                       onr_history_at(history, sender->tick - ages.age - ages.span), ages.age,
-                       ages.span};
-}
-
-/* False if the history has forgotten a baseline. */
-static bool write_code(onr_sender *sender, const onr_slot *slot, onr_ages ages, uint32_t edition) {
-    const onr_history *history = &slot->replica->history;
-    if (ages.age == 0) {
-        onr_put_absolute(&sender->code_bits, slot, 0, NULL);
-        return true;
-    }
-    onr_basis basis = basis_of(sender, history, ages);
-    if (!basis.newer || !basis.older) return false;
-    onr_encode(sender->coder, edition, slot->replica->subject.actor.type, &basis,
-               onr_history_frame(history, 0), filter_of(sender, slot), &sender->code_bits, NULL);
-    return true;
-}
-
 /* Encoding it again keeps the shared codes free of anything that only a profile needs. */
-void onr_count_record(onr_sender *sender, onr_remote *remote, const onr_record *record,
-                      uint32_t edition, size_t bits) {
+void onr_count_record(onr_sender *sender, onr_remote *remote, uint32_t index, onr_recipe recipe,
+                      size_t bits) {
     onr_profiler *profiler = sender->work->profiler;
     onr_writer *scratch = &sender->work->message;
-    const onr_slot *slot = &remote->slots.items[record->slot];
+    const onr_slot *slot = &remote->slots.items[index];
     const onr_class *type = slot->replica->subject.actor.type;
     const onr_history *history = &slot->replica->history;
     onr_writer_rewind(scratch, 0);
-    if (record->ages.age == 0) {
+    if (recipe.ages.age == 0) {
         onr_put_absolute(scratch, slot, 0, profiler);
     } else {
-        onr_basis basis = basis_of(sender, history, record->ages);
-        onr_measure(sender->coder, edition, type, &basis, onr_history_frame(history, 0),
-                    filter_of(sender, slot), scratch, profiler->lane_bits);
+        onr_basis basis = onr_basis_of(history, sender->tick, recipe.ages);
+        onr_measure(sender->coder, recipe.edition, type, &basis, onr_history_frame(history, 0),
+                    filter_of(sender, slot), profiler->lane_bits);
         onr_gather_lane_bits(profiler, type);
     }
     onr_count_update(profiler, &remote->connection.tally, type, bits);
 }
 
-/* The codes have room for another. NULL if there can be none from these ages. */
-static const onr_code *find_code(onr_sender *sender, const onr_slot *slot, onr_ages ages,
-                                 uint32_t edition) {
+static onr_packed write_record(onr_sender *sender, const onr_slot *slot, onr_recipe recipe) {
+    if (recipe.ages.age > 0)
+        return onr_encode_replica(sender, slot->replica, &recipe, filter_of(sender, slot));
+    size_t start = sender->code_bits.bits;
+    onr_put_absolute(&sender->code_bits, slot, 0, NULL);
+    return onr_pack_record(sender, start);
+}
+
+/* The codes have room for another. 0 if there can be none from these ages. */
+static onr_packed find_code(onr_sender *sender, const onr_slot *slot, onr_ages ages,
+                            uint32_t edition) {
     onr_replica *replica = slot->replica;
     uint32_t view = replica->view_ticks ? slot->view : 0;
     uint32_t tag = edition ? 1 + edition % ONR_EDITIONS : 0;
     uint32_t key = (uint32_t)ages.age << 16 | (uint32_t)ages.span << 8 | view << 4 | tag;
     uint32_t first = replica->coded_tick == sender->tick ? replica->first_code : ONREP_NO_INDEX;
     for (uint32_t at = first; at != ONREP_NO_INDEX; at = sender->codes.items[at].next) {
-        if (sender->codes.items[at].key == key) return &sender->codes.items[at];
+        if (sender->codes.items[at].key == key) return sender->codes.items[at].record;
     }
-    size_t start = sender->code_bits.bits;
-    if (!write_code(sender, slot, ages, edition) || sender->code_bits.has_failed) return NULL;
+    onr_packed record = write_record(sender, slot, (onr_recipe){ages, edition});
+    if (!record) return 0;
     replica->coded_tick = sender->tick;
     replica->first_code = sender->codes.count;
-    onr_code *code = &sender->codes.items[sender->codes.count++];
-    *code = (onr_code){key, first, (uint32_t)start, (uint32_t)(sender->code_bits.bits - start)};
-    return code;
+    sender->codes.items[sender->codes.count++] = (onr_encoding){key, first, record};
+    return record;
 }
 
 /* Returns whether the record can go in a frame. */
@@ -179,40 +183,43 @@ static bool encode(onr_sender *sender, onr_remote *remote, onr_record *record, o
                    uint32_t edition) {
     const onr_slot *slot = &remote->slots.items[record->slot];
     if (!slot->unconfirmed && knows_at(sender, slot, common)) record->ages = common;
-    const onr_code *code = find_code(sender, slot, record->ages, edition);
+    onr_packed code = find_code(sender, slot, record->ages, edition);
     if (!code) {
         record->ages = (onr_ages){0, 0};
         code = find_code(sender, slot, record->ages, edition);
     }
     if (!code) return false;
-    if (code->bits > MAX_RECORD_BITS) {
+    if (onr_packed_bits(code) > ONR_MAX_RECORD_BITS) {
         onr_need_anchor(sender, remote, record->slot);
         return false;
     }
-    record->is_odd = slot->unconfirmed || !same_ages(record->ages, common);
-    record->first_bit = code->first_bit;
-    record->bits = code->bits;
+    record->is_odd = slot->unconfirmed || !onr_same_ages(record->ages, common);
+    record->packed = code;
     return true;
 }
 
-onr_ages onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t edition) {
-    onr_heap *heap = sender->work->heap;
-    sender->records.count = 0;
-    if (!list_dirty_slots(sender, remote) ||
-        !ONR_RESERVE(heap, &sender->codes, (size_t)sender->codes.count + sender->records.count) ||
-        !ONR_RESERVE(heap, &sender->ranking, sender->records.count)) {
-        /* Dirty slots stay dirty, so the next tick makes up for this one. */
-        sender->records.count = 0;
-        return (onr_ages){0, 0};
-    }
-    onr_ages common = choose_ages(sender, remote);
+onr_harvest onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t edition) {
+    /* When memory runs out, dirty slots stay dirty, so the next tick makes up for this one. */
+    if (!make_scratch(sender, remote)) return (onr_harvest){0};
+    const onr_tray *tray = onr_tray_of(sender, remote);
+    onr_recipe forecast = sender->recipes[tray ? tray->recipe : 0];
+    uint64_t floor = forecast.ages.age ? sender->tick - forecast.ages.age - forecast.ages.span : 0;
+    onr_harvest harvest = {.common = forecast.ages};
+    ONR_EACH_DIRTY_WORD(at, remote) sender->chosen.items[at] = 0;
+    if (tray && floor && floor >= remote->steady_floor && forecast.edition == edition)
+        harvest.cost = choose_steady_records(sender, remote, tray);
+    list_other_records(sender, remote);
+    size_t most_codes = (size_t)sender->codes.count + sender->records.count;
+    if (!ONR_RESERVE(sender->work->heap, &sender->codes, most_codes)) return (onr_harvest){0};
+
+    onr_ages elected = choose_ages(sender, remote);
+    if (harvest.cost == 0) harvest.common = elected;
     remote->framed_tick = sender->tick;
-    uint32_t kept = 0;
+    remote->steady_floor = floor;
     for (uint32_t i = 0; i < sender->records.count; i++) {
-        onr_record record = sender->records.items[i];
-        if (encode(sender, remote, &record, common, edition))
-            sender->records.items[kept++] = record;
+        onr_record *record = &sender->records.items[i];
+        record->is_left_out = !encode(sender, remote, record, harvest.common, edition);
+        if (!record->is_left_out) harvest.cost += onr_record_cost(record);
     }
-    sender->records.count = kept;
-    return common;
+    return harvest;
 }

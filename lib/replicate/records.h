@@ -4,40 +4,45 @@
 
 #include "replicate/sender.h"
 
-/* How many ticks back a record's two baselines lie. An age of 0 is an absolute record. */
-typedef struct onr_ages {
-    uint16_t age, span;
-} onr_ages;
-
-typedef struct onr_code {
+typedef struct onr_encoding {
     uint32_t key; /* its ages, view and edition */
     uint32_t next;
-    uint32_t first_bit, bits; /* in the sender's `code_bits` */
-} onr_code;
+    onr_packed record;
+} onr_encoding;
 
 typedef struct onr_record {
+    onr_packed packed;
     uint32_t slot;
     onr_ages ages;
-    uint32_t first_bit, bits;
     float urgency;
-    bool is_odd; /* it names its own basis, in place of the frame's */
-    bool is_left_out;
+    bool is_odd;      /* it names its own basis, in place of the frame's */
+    bool is_left_out; /* it is not due after all, or the budget has no room for it */
 } onr_record;
 
-/* Fills the sender's `records`, in the order of their slots, and returns the ages that most share.
- */
-onr_ages onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t edition);
+typedef struct onr_harvest {
+    onr_ages common; /* the ages that most records share */
+    uint64_t cost;   /* of all that are not left out */
+} onr_harvest;
 
-/* About how many bits the record takes in a frame. */
+/* Puts the ready records of steady slots in the sender's `chosen` and `by_slot`, and all others in
+ * its `records`, in the order of their slots. */
+onr_harvest onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t edition);
+
+/* Moves the steady slots' records to the end of `records`, and wakes those slots. */
+void onr_list_steady_records(onr_sender *sender, onr_remote *remote);
+
+/* About how many bits a record takes in a frame, beyond its own. */
+enum { ONR_GAP_COST = 4, ONR_ODD_COST = 32 };
+
 static inline uint32_t onr_record_cost(const onr_record *record) {
-    return record->bits + (record->is_odd ? 32 : 4);
+    return onr_packed_bits(record->packed) + (record->is_odd ? ONR_ODD_COST : ONR_GAP_COST);
 }
 
 /* Tells the running profile of a record that took so many bits of a frame. */
-void onr_count_record(onr_sender *sender, onr_remote *remote, const onr_record *record,
-                      uint32_t edition, size_t bits);
+void onr_count_record(onr_sender *sender, onr_remote *remote, uint32_t index, onr_recipe recipe,
+                      size_t bits);
 
 /* Leaves out the least urgent records, so that the rest take about so many bytes. */
-void onr_fit_records(onr_sender *sender, const onr_remote *remote, uint32_t bytes);
+void onr_fit_records(onr_sender *sender, onr_remote *remote, uint32_t bytes);
 
 #endif

@@ -2,6 +2,7 @@
 #include "replicate/sender.h"
 
 #include "replicate/capture.h"
+#include "replicate/forecast.h"
 #include "replicate/frame_writer.h"
 #include "replicate/level_writer.h"
 #include "replicate/outbox.h"
@@ -39,6 +40,10 @@ void onr_sender_close(onr_sender *sender) {
     ONR_RELEASE(heap, &sender->codes);
     ONR_RELEASE(heap, &sender->records);
     ONR_RELEASE(heap, &sender->ranking);
+    ONR_RELEASE(heap, &sender->chosen);
+    ONR_RELEASE(heap, &sender->by_slot);
+    ONR_RELEASE(heap, &sender->ready);
+    ONR_RELEASE(heap, &sender->trays);
 }
 
 void onr_add_remote(onr_sender *sender, onr_remote *remote) {
@@ -59,7 +64,7 @@ void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
     onr_writer_release(&remote->transfer);
     ONR_RELEASE(heap, &remote->slots);
     ONR_RELEASE(heap, &remote->spare_slots);
-    ONR_RELEASE(heap, &remote->dirty);
+    ONR_RELEASE(heap, &remote->words);
     ONR_RELEASE(heap, &remote->dirty_words);
     ONR_RELEASE(heap, &remote->sent_frames);
     ONR_RELEASE(heap, &remote->sent_slots);
@@ -90,7 +95,9 @@ void onr_sender_end_tick(onr_sender *sender) {
     sender->codes.count = 0;
     onr_writer_rewind(&sender->code_bits, 0);
     onr_coder_learn(sender->coder);
+    onr_open_trays(sender);
     onr_capture_changes(sender);
+    onr_close_trays(sender);
     onr_release_waiting_calls(sender);
     for (onr_node *node = sender->remotes.first; node; node = node->next) {
         onr_remote *remote = onr_remote_at(node);

@@ -12,6 +12,7 @@
 #include "relevancy/relevancy.h"
 #include "replicate/connection.h"
 #include "replicate/history.h"
+#include "replicate/knowledge.h"
 
 typedef struct onr_remote onr_remote;
 
@@ -64,15 +65,16 @@ enum {
 };
 
 typedef struct onr_slot {
-    onr_replica *replica; /* held; NULL if the slot is free or its despawn is on the way */
     uint64_t known_tick;  /* the newest at which the client has the actor's lanes */
     uint32_t known_bits;  /* bit i: it also has them at known_tick - i */
+    uint32_t unconfirmed; /* anchors that the client has not acknowledged */
+    uint64_t anchor_tick;
+    uint64_t sent_tick; /* of its last record or anchor */
     uint16_t flags;
     uint8_t view;
     uint8_t holding;
-    uint32_t unconfirmed; /* anchors that the client has not acknowledged */
-    uint64_t sent_tick;   /* of its last record or anchor */
-    uint64_t anchor_tick;
+    uint32_t run_ticks;     /* up to `sent_tick`: see steady.h */
+    onr_replica *replica;   /* held; NULL if the slot is free or its despawn is on the way */
     uint64_t snapshot_tick; /* of its last snapshot in the stream */
     onr_blob **blobs;       /* the versions that the client has; then those that it is owed */
 } onr_slot;
@@ -104,6 +106,45 @@ typedef struct onr_level_standing {
     bool is_open;       /* it holds the placed actors */
 } onr_level_standing;
 
+/* What a record is encoded from, and in. */
+typedef struct onr_recipe {
+    onr_ages ages;
+    uint32_t edition;
+} onr_recipe;
+
+/* An encoded record in one word: its length in the low bits, and above them the record itself or,
+ * if it is too long for that, its place in the sender's `code_bits`. */
+typedef uint64_t onr_packed;
+enum { ONR_LENGTH_BITS = 16, ONR_MAX_PACKED_BITS = 48 };
+
+static inline uint32_t onr_packed_bits(onr_packed record) {
+    return (uint16_t)record;
+}
+
+/* A record that was encoded in this tick, in the recipe that was forecast for the client. */
+typedef struct onr_ready_record {
+    onr_packed record; /* 0 if there can be none */
+    uint32_t slot;
+} onr_ready_record;
+
+/* One client's part of the sender's `ready`. */
+typedef struct onr_tray {
+    uint32_t first, room;
+    uint32_t wanted; /* records so far, those that found no room included */
+    uint32_t recipe; /* its number among the sender's, or 0 for none */
+} onr_tray;
+
+/* A bit for each of 64 slots. */
+typedef struct onr_slot_word {
+    uint64_t dirty; /* the client may lack a change */
+    uint64_t steady;
+} onr_slot_word;
+
+enum { ONR_MAX_RECIPES = 32 };
+
+/* A longer one goes through the stream, as an anchor. */
+enum { ONR_MAX_RECORD_BITS = (ONR_MAX_PAYLOAD_BYTES - 48) * 8 };
+
 /* One client. */
 struct onr_remote {
     onr_viewer viewer;
@@ -111,10 +152,16 @@ struct onr_remote {
     onr_node node;
 
     ONR_VECTOR(onr_slot) slots;
-    ONR_VECTOR(uint64_t) dirty;       /* a bit for each slot that the client may lack a change of */
-    ONR_VECTOR(uint64_t) dirty_words; /* a bit for each word of `dirty` that is not zero */
+    ONR_VECTOR(onr_slot_word) words;
+    ONR_VECTOR(uint64_t) dirty_words; /* a bit for each of `words` that has a dirty slot */
     uint64_t framed_tick;             /* the last at which every dirty slot was looked at */
     uint64_t acked_tick;              /* the newest frame's that arrived */
+    uint64_t steady_tick;             /* the last in which the steady slots were sent */
+    uint64_t steady_floor;            /* their runs reach back to it */
+    uint64_t whole_tick;
+    uint32_t whole_bits; /* bit i: whole_tick - i is whole too */
+    uint32_t gap_order;
+    uint8_t awaited[ONR_KNOWN_TICKS]; /* a ring by tick: the payloads that would make it whole */
     ONR_QUEUE(onr_sent_frame) sent_frames;
     onr_slot_queue sent_slots;
     ONR_QUEUE(onr_confirmation) confirmations;
@@ -159,17 +206,30 @@ typedef struct onr_sender {
     ONR_VECTOR(onr_call *) multicasts; /* held: those in the replicas' lists */
 
     /* One tick's records, each encoded once for all the clients that have the same basis. */
-    ONR_VECTOR(struct onr_code) codes;
+    ONR_VECTOR(struct onr_encoding) codes;
+    onr_recipe recipes[ONR_MAX_RECIPES];
+    uint32_t recipe_count;
+    ONR_VECTOR(onr_tray) trays; /* by peer index */
+    ONR_VECTOR(onr_ready_record) ready;
     onr_writer code_bits;
-    ONR_VECTOR(struct onr_record) records; /* scratch, for one client */
+
+    /* Scratch, for one client's frame. */
+    ONR_VECTOR(struct onr_record) records;
     ONR_VECTOR(struct onr_record *) ranking;
-    uint8_t *filter; /* scratch, for one record */
+    ONR_VECTOR(uint64_t) chosen;    /* a bit for each slot with a record in the frame's own ages */
+    ONR_VECTOR(onr_packed) by_slot; /* and that record */
+    uint8_t *filter;                /* scratch, for one record */
 } onr_sender;
 
 extern const onr_extension onr_replica_extension;
 
 static inline onr_remote *onr_remote_at(onr_node *node) {
     return ONR_CONTAINER(node, onr_remote, node);
+}
+
+/* The newest that the client has, unless the server no longer does. */
+static inline uint32_t onr_usable_edition(const onr_sender *sender, const onr_remote *remote) {
+    return onr_coder_has(sender->coder, remote->edition) ? remote->edition : 0;
 }
 
 /* Close it even if this fails for want of memory. */

@@ -1,6 +1,9 @@
 /* Gives out a client's slots, and takes them back when the client is done with them. */
 #include "replicate/slots.h"
 
+#include "replicate/forecast.h"
+#include "replicate/steady.h"
+
 #define IN_QUEUES (ONR_SLOT_IN_SPAWNS | ONR_SLOT_IN_ANCHORS | ONR_SLOT_IN_STREAMING)
 
 static uint32_t peer_index_of(const onr_remote *remote) {
@@ -28,10 +31,12 @@ onr_observer *onr_find_observer(const onr_replica *replica, const onr_remote *re
     return is_found ? &replica->observers.items[at] : NULL;
 }
 
-static bool add_spare_slot(onr_heap *heap, onr_remote *remote) {
+static bool add_spare_slot(onr_sender *sender, onr_remote *remote) {
+    onr_heap *heap = sender->work->heap;
     uint32_t index = remote->slots.count;
+    if (index == 0 && !onr_add_tray(sender, remote)) return false;
     bool has_bits =
-        (index / 64 < remote->dirty.count || ONR_PUSH(heap, &remote->dirty, 0)) &&
+        (index / 64 < remote->words.count || ONR_PUSH(heap, &remote->words, (onr_slot_word){0})) &&
         (index / 4096 < remote->dirty_words.count || ONR_PUSH(heap, &remote->dirty_words, 0));
     if (!has_bits || !ONR_RESERVE(heap, &remote->spare_slots, index + 1) ||
         !ONR_PUSH(heap, &remote->slots, (onr_slot){0})) {
@@ -48,7 +53,7 @@ static size_t blobs_bytes(const onr_class *type) {
 onr_observer *onr_open_slot(onr_sender *sender, onr_remote *remote, onr_replica *replica) {
     onr_heap *heap = sender->work->heap;
     size_t size = blobs_bytes(replica->subject.actor.type);
-    bool has_room = (remote->spare_slots.count > 0 || add_spare_slot(heap, remote)) &&
+    bool has_room = (remote->spare_slots.count > 0 || add_spare_slot(sender, remote)) &&
                     ONR_RESERVE(heap, &replica->observers, replica->observers.count + 1);
     onr_blob **blobs = has_room && size > 0 ? onr_alloc_zeroed(heap, size) : NULL;
     if (!has_room || (size > 0 && !blobs)) {
@@ -132,6 +137,7 @@ static void enqueue_once(onr_sender *sender, onr_remote *remote, uint32_t index,
 /* Spawns queue apart, so that a long join does not hold up what the client already has. */
 void onr_need_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
+    if (onr_is_dirty(remote, index)) onr_wake_slot(remote, index);
     slot->flags |= ONR_SLOT_NEEDS_ANCHOR;
     if (slot->holding == ONR_HELD) {
         enqueue_once(sender, remote, index, &remote->anchors, ONR_SLOT_IN_ANCHORS);

@@ -27,30 +27,38 @@ void onr_need_streaming(onr_sender *sender, onr_remote *remote, uint32_t index);
 void onr_end_initial(onr_remote *remote, onr_slot *slot);
 
 static inline void onr_mark_dirty(onr_remote *remote, uint32_t index) {
-    remote->dirty.items[index / 64] |= (uint64_t)1 << index % 64;
+    remote->words.items[index / 64].dirty |= (uint64_t)1 << index % 64;
     remote->dirty_words.items[index / 4096] |= (uint64_t)1 << index / 64 % 64;
 }
 
+/* The first word from `at` on that has a dirty slot, or the number of words. */
+static inline uint32_t onr_next_dirty_word(const onr_remote *remote, uint32_t at) {
+    for (; at < remote->words.count; at = (at | 63) + 1) {
+        uint64_t later = remote->dirty_words.items[at / 64] >> at % 64;
+        if (later) return at + onr_lowest_bit(later);
+    }
+    return remote->words.count;
+}
+
+#define ONR_EACH_DIRTY_WORD(at, remote)                                                            \
+    for (uint32_t at = onr_next_dirty_word(remote, 0); (at) < (remote)->words.count;               \
+         (at) = onr_next_dirty_word(remote, (at) + 1))
+
 static inline bool onr_is_dirty(const onr_remote *remote, uint32_t index) {
-    return remote->dirty.items[index / 64] >> index % 64 & 1;
+    return remote->words.items[index / 64].dirty >> index % 64 & 1;
 }
 
 static inline void onr_mark_clean(onr_remote *remote, uint32_t index) {
-    remote->dirty.items[index / 64] &= ~((uint64_t)1 << index % 64);
-    if (!remote->dirty.items[index / 64])
+    remote->words.items[index / 64].dirty &= ~((uint64_t)1 << index % 64);
+    remote->words.items[index / 64].steady &= ~((uint64_t)1 << index % 64);
+    if (!remote->words.items[index / 64].dirty)
         remote->dirty_words.items[index / 4096] &= ~((uint64_t)1 << index / 64 % 64);
     remote->slots.items[index].flags |= ONR_SLOT_CLEAN;
+    remote->slots.items[index].run_ticks = 0;
 }
 
-/* A slot that was clean at the last frame was known in every tick up to it. Saying so only when it
- * is needed is what makes an idle actor free. */
-static inline void onr_wake_slot(const onr_remote *remote, onr_slot *slot) {
-    if (!(slot->flags & ONR_SLOT_CLEAN)) return;
-    slot->flags &= (uint16_t)~ONR_SLOT_CLEAN;
-    if (remote->framed_tick <= slot->known_tick) return;
-    uint64_t rest = remote->framed_tick - slot->known_tick;
-    slot->known_bits = rest < 32 ? ~(~slot->known_bits << rest) : UINT32_MAX;
-    slot->known_tick = remote->framed_tick;
+static inline bool onr_is_full_rate(const onr_sender *sender, const onr_class *type) {
+    return type->desc->update_rate <= 0 || type->desc->update_rate >= sender->work->tick_rate;
 }
 
 /* The last tick in which a lane changed that this view receives. */

@@ -3,6 +3,7 @@
 
 #include "codec/absolute.h"
 #include "replicate/slots.h"
+#include "replicate/steady.h"
 #include "replicate/streaming.h"
 
 /* A `since` before every frame, so that every field counts as changed. */
@@ -140,7 +141,7 @@ static void put_spawn(onr_sender *sender, onr_remote *remote, uint32_t index) {
 static uint64_t assured_tick(const onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
     if (!onr_is_dirty(remote, index)) return sender->tick;
-    onr_wake_slot(remote, slot);
+    onr_wake_slot(remote, index);
     return ONR_MAX(slot->known_tick, slot->snapshot_tick);
 }
 
@@ -188,6 +189,7 @@ void onr_send_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_await_confirmation(sender, remote, index);
     slot->anchor_tick = slot->known_tick = slot->sent_tick = sender->tick;
     slot->known_bits = 1;
+    slot->run_ticks = 0;
     if (onr_owes_rest(slot)) {
         onr_mark_dirty(remote, index);
     } else {

@@ -60,7 +60,10 @@ static uint32_t lane_count(const pair *both) {
 static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t *lane_bits) {
     onr_writer_rewind(both->writer, 0);
     onr_encode(both->server, edition, &both->classes[1], &both->basis, both->now, filter,
-               both->writer, lane_bits);
+               both->writer);
+    if (!lane_bits) return;
+    onr_measure(both->server, edition, &both->classes[1], &both->basis, both->now, filter,
+                lane_bits);
 }
 
 /* Returns the bits that it took. */

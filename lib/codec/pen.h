@@ -1,0 +1,31 @@
+/* A writer's position, held in registers through a loop that is known to have room. */
+#ifndef ONR_CODEC_PEN_H
+#define ONR_CODEC_PEN_H
+
+#include "base/bits.h"
+
+typedef struct onr_pen {
+    uint8_t *at;
+    uint64_t word;
+    uint32_t filled;
+} onr_pen;
+
+static inline onr_pen onr_pen_take(const onr_writer *writer) {
+    return (onr_pen){writer->bytes + writer->bits / 8, writer->last_byte,
+                     (uint32_t)(writer->bits % 8)};
+}
+
+/* Like onr_put. It stores eight bytes. */
+static inline void onr_pen_put(onr_pen *pen, uint64_t value, uint32_t count) {
+    uint64_t word = pen->word | value << pen->filled;
+    uint32_t filled = pen->filled + count;
+    onr_store64(pen->at, word);
+    *pen = (onr_pen){pen->at + filled / 8, word >> (filled & ~7U), filled % 8};
+}
+
+static inline void onr_pen_return(onr_pen pen, onr_writer *writer) {
+    writer->bits = (size_t)(pen.at - writer->bytes) * 8 + pen.filled;
+    writer->last_byte = pen.word;
+}
+
+#endif

@@ -1,0 +1,55 @@
+/* Encodes an actor as soon as it is captured, while its history is in the cache, from the baselines
+ * that its observers' next frames are expected to have. A frame then finds most of its records
+ * ready, and touches no actor for them. It is only a shortcut: steady slots use it, and records.c
+ * encodes whatever else is due. */
+#ifndef ONR_REPLICATE_FORECAST_H
+#define ONR_REPLICATE_FORECAST_H
+
+#include "replicate/sender.h"
+
+/* Before the client's first slot. False when memory runs out. */
+bool onr_add_tray(onr_sender *sender, const onr_remote *remote);
+
+/* NULL if the client has never had a slot. */
+static inline onr_tray *onr_tray_of(const onr_sender *sender, const onr_remote *remote) {
+    if (remote->slots.count == 0) return NULL;
+    return &sender->trays.items[onr_index_of(remote->viewer.peer.handle)];
+}
+
+static inline uint32_t onr_tray_count(const onr_tray *tray) {
+    return ONR_MIN(tray->wanted, tray->room);
+}
+
+/* Before and after a tick's captures. Closing marks the slots in the trays dirty. */
+void onr_open_trays(onr_sender *sender);
+void onr_close_trays(onr_sender *sender);
+
+/* For a replica that has changed for every view: leaves its records in its observers' trays. */
+void onr_forecast_records(onr_sender *sender, const onr_replica *replica);
+
+/* A baseline that the history has forgotten is NULL. */
+static inline onr_basis onr_basis_of(const onr_history *history, uint64_t now, onr_ages ages) {
+    uint32_t back = (uint32_t)ages.age + ages.span;
+    if (onr_history_is_dense(history, now, back)) {
+        return (onr_basis){onr_history_frame(history, ages.age), onr_history_frame(history, back),
+                           ages.age, ages.span};
+    }
+    return (onr_basis){onr_history_at(history, now - ages.age), onr_history_at(history, now - back),
+                       ages.age, ages.span};
+}
+
+/* The replica's newest lanes, or 0 if its history has forgotten a baseline or memory ran out. */
+onr_packed onr_encode_replica(onr_sender *sender, const onr_replica *replica,
+                              const onr_recipe *recipe, const uint8_t *filter);
+
+/* Packs what has been written to the sender's `code_bits` since `start`; 0 if memory ran out. */
+static inline onr_packed onr_pack_record(const onr_sender *sender, size_t start) {
+    const onr_writer *writer = &sender->code_bits;
+    uint64_t bits = ONR_MIN(writer->bits - start, UINT16_MAX), above = start;
+    if (writer->has_failed || bits == 0) return 0;
+    /* Only zeros follow the newest bits. */
+    if (bits <= ONR_MAX_PACKED_BITS) above = onr_load64(writer->bytes + start / 8) >> start % 8;
+    return above << ONR_LENGTH_BITS | bits;
+}
+
+#endif
