@@ -213,6 +213,8 @@ const onr_observer *onr_show_ended(onr_sender *sender, onr_remote *remote, onr_r
     const onr_observer *observer = onr_open_slot(sender, remote, replica);
     if (!observer) return NULL;
     set_view(sender, remote, observer->slot);
+    /* A torn-off actor lives on here, and may have changed hands since its last state. */
+    remote->slots.items[observer->slot].view |= ONR_VIEW_OWNER;
     mark_leaving(sender, remote, observer->slot);
     return observer;
 }

@@ -114,6 +114,22 @@ static void kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up(void **state)
     assert_int_equal(count_rpcs(m->server, me, ASK), 1);
 }
 
+static void late_owner_gets_a_torn_off_actor_as_its_owner(void **state) {
+    match *m = match_with_clients(state, 1);
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    settle(m);
+    onrep_actor body = spawn_owned(m, PAWN, m->peers[0]);
+    write_pawn(m->server, body)->secret = 7;
+    assert_ok(call_with(m->server, body, TELL, 0));
+    assert_ok(onrep_tear_off(m->server, body));
+    settle(m);
+    assert_ok(onrep_set_owner(m->server, body, 0));
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 1);
+    assert_int_equal(read_pawn(m->clients[0], body)->secret, 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
@@ -124,6 +140,7 @@ int main(void) {
         ON_ALL(torn_off_actor_keeps_no_guess_from_its_last_on_rep),
         ON_ALL(multicast_from_a_ready_event_reaches_that_peer),
         ON_ALL(kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up),
+        ON_ALL(late_owner_gets_a_torn_off_actor_as_its_owner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
