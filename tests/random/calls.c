@@ -64,10 +64,16 @@ static onrep_result address_from_client(trial *t, call *c) {
     return ONREP_OK;
 }
 
+static bool is_overflow(onrep_result result) {
+    return result == ONREP_ERROR_BUSY || result == ONREP_ERROR_NOT_CONNECTED;
+}
+
 /* Whether the one remote peer that a call is for gives the server cause to refuse it. */
 static bool may_refuse(const trial *t, const call *c, int only_peer, onrep_result result) {
     int p = rpc_of(t, c)->kind == ONREP_RPC_CLIENT ? c->owner : only_peer;
-    if (c->from != SERVER || p == NOBODY) return false;
+    if (c->from != SERVER) return t->has_short_queues && is_overflow(result);
+    if (p == NOBODY) return false;
+    if (t->has_short_queues && is_overflow(result)) return p != SERVER;
     if (result == ONREP_ERROR_NOT_RELEVANT) {
         bool waits = c->rpc == RPC_CLIENT;
         return !waits && (p == SERVER || sight_now(t, c->actor, p) != YES);
@@ -174,6 +180,7 @@ void route_calls(trial *t) {
 int missing_call(const trial *t, int p, int before) {
     for (int id = 0; id < before; id++) {
         const call *c = &t->calls[id];
+        if (may_be_unloaded(&t->machines[p], c->actor)) continue;
         if (c->from == SERVER && c->runs_on[p] == YES && !c->has_run[p]) return id;
     }
     return NOBODY;
@@ -199,7 +206,7 @@ bool has_silent_drop(const trial *t, int p) {
 }
 
 static bool may_run_on_server(const trial *t, const call *c) {
-    return c->power != 0 && is_replicating(&t->actors[c->actor]) &&
+    return c->power != 0 && t->actors[c->actor].fate == LIVING &&
            owner_of(t, c->actor) == c->from && t->peers[c->from].presence != GONE &&
            !t->peers[c->from].is_kicked;
 }
@@ -254,7 +261,7 @@ static void check_delivery(machine *m, int id, const onrep_event *event) {
     if (!is_reliable(t, c)) return;
     if (sight_at(t, c->actor, m->index, c->tick) == YES) check_no_older(m, c->actor, c->actor_tick);
     if (c->subject == NOBODY || t->actors[c->subject].last_tick == c->tick) return;
-    if (sight_at(t, c->subject, m->index, c->tick) != YES) return;
+    if (sight_at(t, c->subject, m->index, c->tick) != YES || may_be_unloaded(m, c->subject)) return;
     if (c->is_between_ticks && c->subject_sight[m->index] != YES) return;
     REQUIRE(t, args->subject, "guarantee 5: call %d runs on client %d without its subject", id,
             m->index);

@@ -9,7 +9,9 @@ static int pick_replica(machine *m, holding wanted, bool prefers_own) {
     int start = (int)roll(t, MAX_ACTORS);
     for (int i = 0; i < MAX_ACTORS; i++) {
         int a = (start + i) % MAX_ACTORS;
-        if (m->replicas[a].holding != wanted) continue;
+        /* A level's actors all end before the first of their events. */
+        if (m->replicas[a].holding != wanted || !onrep_exists(m->world, t->actors[a].handle))
+            continue;
         found = a;
         if (!prefers_own || m->replicas[a].role == ONREP_ROLE_AUTONOMOUS) break;
     }
@@ -100,6 +102,7 @@ void client_step(machine *m) {
     if (one_in(t, 60) && !m->is_behind) scribble(m);
     int a = one_in(t, 20) ? pick_any_replica(m) : NOBODY;
     if (a != NOBODY) rebind(m, a);
+    if (one_in(t, 250)) reload_level(m);
     if (one_in(t, 300)) quit(m);
 }
 
@@ -132,6 +135,7 @@ static void check_end(machine *m, const onrep_event *event) {
     const trial *t = m->trial;
     const peer *me = &t->peers[m->index];
     m->has_ended = true;
+    notice_slowness(m, event);
     if (m->has_quit) return;
     uint32_t reason = me->is_kicked ? ONREP_REASON_KICKED : ONREP_REASON_CLOSED;
     REQUIRE(t, me->dismissed_tick && (event->reason == reason || is_lost_goodbye(t, event)),
@@ -190,7 +194,7 @@ static const char *compare_actor(const machine *m, int a, uint64_t tick) {
     const actor *subject = &t->actors[a];
     const replica *r = &m->replicas[a];
     if (subject->last_tick && subject->last_tick <= tick) {
-        bool is_owed = subject->fate == TORN_OFF &&
+        bool is_owed = subject->is_torn && !may_be_unloaded(m, a) &&
                        sight_at(t, a, m->index, subject->last_tick) == YES && !r->was_adopted;
         return is_owed || (r->holding != ABSENT && r->holding != ADOPTED) ? "end" : NULL;
     }

@@ -55,6 +55,26 @@ void begin_round(trial *t) {
     load_level(&t->machines[SERVER]);
 }
 
+/* The client drops its placed actors at once, and starts anew when the server has heard. */
+void reload_level(machine *m) {
+    trial *t = m->trial;
+    if (t->placed_count == 0 || m->ready_count + 1 >= MAX_READINGS) return;
+    if (m->is_put_back_owed) return;
+    trace(t, "client %d loads the level again", m->index);
+    load_level(m);
+    m->has_reloaded = true;
+    m->ready_count += m->is_ready;
+    m->is_synced = false;
+    for (int a = 0; a < t->actor_count; a++) {
+        m->replicas[a].is_unloaded = t->actors[a].placement != NULL;
+    }
+}
+
+/* A client that loads a level drops what was on its way to the former one's actors. */
+bool may_be_unloaded(const machine *m, int a) {
+    return m->has_reloaded && m->trial->actors[a].placement;
+}
+
 bool is_as_loaded(const machine *m, int a) {
     const onrep_placement_desc *placement = m->trial->actors[a].placement;
     return placement && onrep_find_placed(m->world, placement->key) == actor_handle(m->trial, a) &&
@@ -65,7 +85,7 @@ bool is_as_loaded(const machine *m, int a) {
 void notice_wakings(machine *m, const onrep_event *event) {
     for (int a = 0; a < m->trial->actor_count; a++) {
         replica *r = &m->replicas[a];
-        if (r->holding != LOADED || is_as_loaded(m, a)) continue;
+        if (r->holding != LOADED || r->is_unloaded || is_as_loaded(m, a)) continue;
         bool is_about_it = event && event->actor == actor_handle(m->trial, a);
         if (is_about_it ? event->type == ONREP_EVENT_DESPAWN
                         : !onrep_exists(m->world, actor_handle(m->trial, a))) {

@@ -208,6 +208,7 @@ void model_tear_off(trial *t, int a) {
     int count = list_family(t, a, family);
     for (int i = 0; i < count; i++) {
         t->actors[family[i]].fate = TEARING;
+        t->actors[family[i]].is_torn = true;
         free_passengers(t, family[i]);
     }
     model_change(t);
@@ -226,7 +227,7 @@ void model_depart(trial *t) {
     for (int a = 0; a < t->actor_count; a++) had_parent[a] = t->actors[a].parent != NOBODY;
     for (int a = 0; a < t->actor_count; a++) {
         actor *owned = &t->actors[a];
-        if (owned->fate != LIVING || owned->own_owner != p) continue;
+        if (!is_replicating(owned) || owned->own_owner != p) continue;
         if (owned->type->flags & ONREP_OUTLIVES_OWNER) continue;
         model_destroy(t, a);
         /* Nothing says whether a passenger goes before or after the parent that it is seen by. */

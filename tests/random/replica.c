@@ -157,6 +157,7 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
     r->holding = HELD;
     r->prediction = NOBODY;
     r->told = thing_defaults;
+    r->is_unloaded = false;
     r->whole_home = NULL;
     r->bound_fields = 0;
     memset(r->amounts, 0, sizeof r->amounts);
@@ -193,7 +194,7 @@ static void check_last_words(machine *m, int a) {
 
 static void check_despawn(machine *m, int a, const onrep_event *event) {
     replica *r = &m->replicas[a];
-    if (r->holding == HELD) check_last_words(m, a);
+    if (r->holding == HELD && !r->is_unloaded) check_last_words(m, a);
     REQUIRE(m->trial, event->reason != ONREP_REASON_DESTROYED || m->trial->actors[a].last_tick,
             "client %d is told that living actor %d was destroyed", m->index, a);
     r->holding = ABSENT;
@@ -206,7 +207,7 @@ static void check_role(machine *m, int a, const onrep_event *event) {
     REQUIRE(t, role != r->role, "client %d is told of a role that actor %d had", m->index, a);
     r->role = role;
     if (!(event->flags & ONREP_EVENT_IS_TORN_OFF)) return;
-    REQUIRE(t, role == ONREP_ROLE_AUTHORITY && t->actors[a].fate == TORN_OFF,
+    REQUIRE(t, role == ONREP_ROLE_AUTHORITY && t->actors[a].is_torn,
             "guarantee 6: actor %d is wrongly torn off on client %d", a, m->index);
     r->prediction = NOBODY;
     if (r->holding == HELD) check_last_words(m, a);

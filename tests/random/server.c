@@ -86,12 +86,11 @@ static void say_last_words(trial *t, int a) {
     if (t->actors[a].fate == LIVING) destroy(t, a);
 }
 
-/* Only a whole family, within a tick, so that nothing can destroy it before it is torn off. */
 static void tear_off(trial *t, int a) {
-    if (!t->is_in_tick || t->actors[a].parent != NOBODY) return;
     trace(t, "tear off actor %d", a);
     ok(t, onrep_tear_off(server(t), t->actors[a].handle));
     model_tear_off(t, a);
+    if (one_in(t, 3)) destroy(t, a);
 }
 
 static void set_owner(trial *t, int a) {
@@ -232,6 +231,7 @@ void server_step(trial *t) {
 
 static void set_ready(trial *t, int p, const onrep_event *event) {
     peer *player = &t->peers[p];
+    if (player->is_ready) player->unready_tick = t->tick;
     player->is_ready = (event->flags & ONREP_EVENT_IS_READY) != 0;
     if (player->is_ready) {
         REQUIRE(t, player->ready_count < MAX_READINGS, "peer %d is ready too often", p);
@@ -257,17 +257,19 @@ static void welcome(trial *t, const onrep_event *event) {
 }
 
 static void see_off(trial *t, int p, const onrep_event *event) {
-    const machine *client = &t->machines[p];
+    machine *client = &t->machines[p];
+    notice_slowness(client, event);
     bool is_dismissed = t->peers[p].presence == DISMISSED;
     uint32_t reason = client->is_unplugged ? ONREP_REASON_TIMEOUT : ONREP_REASON_CLOSED;
     /* A kick may come too late to be the reason. */
     if (t->peers[p].is_kicked && !(client->has_quit && event->reason == reason))
         reason = ONREP_REASON_KICKED;
-    bool is_expected = event->reason == reason || (client->has_quit && is_lost_goodbye(t, event));
+    bool is_expected = client->is_too_slow || event->reason == reason ||
+                       (client->has_quit && is_lost_goodbye(t, event));
     REQUIRE(t, (is_dismissed || client->has_quit) && is_expected,
             "peer %d left the server: %s, \"%s\"", p, onrep_reason_name(event->reason),
             event->text);
-    if (!is_dismissed && !client->is_unplugged) {
+    if (!is_dismissed && !client->is_unplugged && !client->is_too_slow) {
         int missing = missing_request(t, p, t->call_count);
         REQUIRE(t, missing == NOBODY, "guarantee 6: peer %d closed without call %d", p, missing);
     }
@@ -280,6 +282,24 @@ static void take_warning(trial *t, int p, const onrep_event *event) {
     REQUIRE(t, p != NOBODY || event->code == ONREP_ERROR_BUSY, "the server warns: %s", event->text);
     if (p == NOBODY) return;
     t->peers[p].drop_warnings += event->index == RPC_SERVER || event->index == ONREP_NO_INDEX;
+}
+
+/* Scores only grow. A callback can write one between its change and its OnRep, which then shows
+ * more than it reports. */
+static void check_own_on_reps(trial *t, const onrep_event *event) {
+    int a = actor_index(t, event->actor);
+    uint32_t *told = &t->machines[SERVER].replicas[a].told.score;
+    if (event->type == ONREP_EVENT_DESPAWN) {
+        REQUIRE(t, *told == t->actors[a].state.score,
+                "guarantee 8: actor %d despawns on the Authority without an OnRep", a);
+        return;
+    }
+    REQUIRE(t, event->index == FIELD_SCORE, "guarantee 8: an OnRep for %s on the Authority",
+            thing_fields[event->index].name);
+    uint32_t old = *(const uint32_t *)event->old_value;
+    REQUIRE(t, old <= *told && old < t->actors[a].state.score,
+            "guarantee 8: the Authority gets a wrong OnRep for actor %d", a);
+    *told = t->actors[a].state.score;
 }
 
 void server_event(trial *t, const onrep_event *event) {
@@ -300,8 +320,8 @@ void server_event(trial *t, const onrep_event *event) {
     case ONREP_EVENT_PEER_REFUSED:
         fail_trial(t, "the server refused a peer: %s", event->text);
     case ONREP_EVENT_ON_REP:
-        REQUIRE(t, event->index == FIELD_SCORE, "guarantee 8: an OnRep for %s on the Authority",
-                thing_fields[event->index].name);
+    case ONREP_EVENT_DESPAWN:
+        check_own_on_reps(t, event);
         break;
     case ONREP_EVENT_WARNING:
         take_warning(t, p, event);

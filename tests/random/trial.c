@@ -15,6 +15,7 @@
 #include "trial.h"
 
 enum { TICK_RATE = 30, STORM_TICKS = 90, FINALE_TICKS = 8, PATIENCE_TICKS = 80 * TICK_RATE };
+enum { SHORT_QUEUE_BYTES = 2048 };
 
 void *remember(trial *t, size_t size) {
     size_t words = (size + sizeof *t->memory - 1) / sizeof *t->memory;
@@ -132,6 +133,7 @@ static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
         ONREP_DESC(onrep_world_desc, .schema = t->schema, .mode = mode, .flags = flags,
                    .allocator = &t->allocator, .on_event = on_event, .user = m,
                    .tick_rate = TICK_RATE, .connect_timeout = 30, .loading_timeout = 10,
+                   .max_queued_bytes = t->has_short_queues ? SHORT_QUEUE_BYTES : 0,
                    .ticket = ticket ? &ticket : NULL, .ticket_size = ticket ? 1 : 0),
         &error);
     REQUIRE(t, m->world && onrep_simulator_add(t->network, m->world, &error) == ONREP_OK, "%s",
@@ -254,6 +256,11 @@ static const char *unsettled_client(trial *t, machine *m) {
 
 static const char *unsettled(trial *t) {
     const char *what = t->stale_ticks > 0 ? "the server still changes" : NULL;
+    for (int a = 0; a < t->actor_count && !what; a++) {
+        const thing *told = &t->machines[SERVER].replicas[a].told;
+        if (t->actors[a].fate == LIVING && told->score != t->actors[a].state.score)
+            what = "the Authority lacks an OnRep (guarantee 8)";
+    }
     for (int p = 1; p < t->machine_count && !what; p++) what = unsettled_client(t, &t->machines[p]);
     return what;
 }

@@ -56,6 +56,7 @@ typedef struct actor {
     uint32_t overrides[MAX_PEERS];
     double radius;
     float velocity[3];
+    bool is_torn; /* for its clients, even if the server then destroyed it */
     bool is_custom_off;
     bool is_written; /* since its last moment */
     moment final;
@@ -85,6 +86,7 @@ typedef enum holding { ABSENT, LOADED, HELD, KEPT, ADOPTED } holding;
 typedef struct replica {
     holding holding;
     bool was_adopted;
+    bool is_unloaded;   /* by its own client, so it gets no last words */
     bool is_guess_new;  /* predicted, and perhaps not yet told */
     bool is_guess_late; /* predicted in a callback, so its OnRep may wait for the next dispatch */
     uint32_t role;
@@ -108,8 +110,9 @@ typedef struct machine {
     bool has_joined, has_quit, is_unplugged, has_ended;
     bool polls, is_ready, is_synced, needs_audit;
     int depth; /* callbacks and calls in progress */
-    bool is_put_back_owed;
-    bool is_behind; /* its events were not drained */
+    bool is_put_back_owed, has_reloaded;
+    bool is_too_slow; /* the server has cut it off, which counts as quitting */
+    bool is_behind;   /* its events were not drained */
     spell spell;
     uint32_t spell_frames;
     uint32_t ready_count, synced_count;
@@ -143,7 +146,7 @@ typedef enum phase { STORM, CALM, FINALE, CLOSING } phase;
 
 typedef struct trial {
     uint64_t seed, random;
-    bool is_traced, is_encrypted, is_in_tick, has_spells;
+    bool is_traced, is_encrypted, is_in_tick, has_spells, has_short_queues;
     onrep_faults faults;
     const onrep_schema *schema;
     onrep_simulator *network;
@@ -220,6 +223,7 @@ void move_actors(trial *t);
 /* weather.c */
 void choose_weather(trial *t);
 void pass_weather(machine *m);
+void notice_slowness(machine *client, const onrep_event *event);
 bool is_lost_goodbye(const trial *t, const onrep_event *event);
 
 /* binding.c */
@@ -230,6 +234,8 @@ thing *home_of(const machine *m, int a, uint32_t field, thing *state); /* where 
 void make_level(trial *t);
 void load_level(machine *m);
 void begin_round(trial *t);
+void reload_level(machine *m);
+bool may_be_unloaded(const machine *m, int a);
 bool is_as_loaded(const machine *m, int a);
 void notice_wakings(machine *m, const onrep_event *event);
 

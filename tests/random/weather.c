@@ -14,6 +14,7 @@ void choose_weather(trial *t) {
     faults->duplicates = 0.1 * roll(t, 3);
     faults->reordering = 0.1 * roll(t, 4);
     t->has_spells = one_in(t, 2);
+    t->has_short_queues = one_in(t, 4);
     trace(t, "delay %g, jitter %g, loss %g, burst %g, duplicates %g, reordering %g", faults->delay,
           faults->jitter, faults->loss, faults->burst, faults->duplicates, faults->reordering);
 }
@@ -41,6 +42,12 @@ static void begin_spell(machine *m, spell kind) {
 /* A goodbye is repeated for a second, which an outage or a burst of loss can outlast. */
 bool is_lost_goodbye(const trial *t, const onrep_event *event) {
     return event->reason == ONREP_REASON_TIMEOUT && (t->has_spells || t->faults.burst > 0);
+}
+
+/* Takes a farewell, on either side. */
+void notice_slowness(machine *client, const onrep_event *event) {
+    if (!client->trial->has_short_queues || event->reason != ONREP_REASON_TOO_SLOW) return;
+    client->is_too_slow = client->has_quit = true;
 }
 
 void pass_weather(machine *m) {
