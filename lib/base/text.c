@@ -56,3 +56,24 @@ void onr_append(onr_text *text, const char *format, ...) {
     va_end(values);
     if (length > 0) text->length += (size_t)length;
 }
+
+static bool is_blank(uint32_t character) {
+    static const uint16_t ranges[][2] = {{'\t', '\r'},     {' ', ' '},       {0xA0, 0xA0},
+                                         {0x2000, 0x200F}, {0x2028, 0x202F}, {0x2060, 0x2069},
+                                         {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
+        if (character >= ranges[i][0] && character <= ranges[i][1]) return true;
+    }
+    return false;
+}
+
+const char *onr_skip_blanks(const char *text) {
+    for (;;) {
+        size_t length = 1;
+        while (length < 3 && text[length - 1]) length++;
+        uint32_t character;
+        size_t size = read_character((const uint8_t *)text, length, &character);
+        if (size == 0 || !is_blank(character)) return text;
+        text += size;
+    }
+}

@@ -19,4 +19,8 @@ typedef struct onr_text {
 /* Adds as much as fits, terminated. */
 void onr_append(onr_text *text, const char *format, ...) ONR_PRINTF(2, 3);
 
+/* Returns the end of the white space that starts a terminated text. That includes what pasting from
+ * a page or a chat brings unseen: no-break spaces, marks of direction, a byte order mark. */
+const char *onr_skip_blanks(const char *text);
+
 #endif

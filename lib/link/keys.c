@@ -8,6 +8,7 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "onrep/security.h"
 
 enum {
@@ -27,8 +28,6 @@ static const struct {
     [ONREP_KEY_ISSUER_SECRET] = {"onrep1-issuer-secret-", "an issuer's secret key"},
     [ONREP_KEY_ISSUER_PUBLIC] = {"onrep1-issuer-public-", "an issuer's public key"},
 };
-
-static const char white_space[] = " \t\r\n\v\f";
 
 onrep_result onr_start_sodium(onrep_error *error) {
     if (sodium_init() >= 0) return ONREP_OK;
@@ -138,8 +137,7 @@ static onrep_result explain_label(uint32_t kind, const char *text, onrep_error *
 /* White space may fall anywhere, since mail and terminals wrap long lines. */
 static onrep_result read_digits(const char *text, char *digits, onrep_error *error) {
     size_t count = 0;
-    for (; *text; text++) {
-        if (strchr(white_space, *text)) continue;
+    for (; *(text = onr_skip_blanks(text)); text++) {
         if (count == DIGITS) {
             return onr_fail(error, ONREP_ERROR_VALUE,
                             "more follows the key's %d digits; give one key and nothing else",
@@ -167,8 +165,7 @@ onrep_result onrep_key_from_text(uint32_t kind, const char *text, uint8_t *key,
                                  onrep_error *error) {
     onrep_result result = check_conversion(kind, key, text, error);
     if (result != ONREP_OK) return result;
-    if (starts_with(text, "\xEF\xBB\xBF")) text += 3;
-    text += strspn(text, white_space);
+    text = onr_skip_blanks(text);
     if (!starts_with(text, kinds[kind].label)) return explain_label(kind, text, error);
 
     char digits[DIGITS];

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "udp/address.h"
 
 #define DIGITS "0123456789"
@@ -14,9 +15,10 @@ typedef struct span {
 } span;
 
 static span trimmed(const char *start, const char *end) {
-    while (start < end && strchr(" \t\r\n", start[0])) start++;
-    while (start < end && strchr(" \t\r\n", end[-1])) end--;
-    return (span){start, end};
+    start = ONR_MIN(onr_skip_blanks(start), end);
+    span kept = {start, start};
+    for (const char *at = start; at < end; at = onr_skip_blanks(at)) kept.end = ++at;
+    return kept;
 }
 
 static bool consists_of(const char *text, const char *allowed) {
@@ -40,6 +42,8 @@ static const char *split_host_and_port(onr_destination *place, const char *text,
     span all = trimmed(text, text + strlen(text));
     if (all.start == all.end) return "it is empty; give a name or an IP address";
     if (strstr(text, "://")) return "give only the host and the port, with nothing like udp://";
+    if (strstr(text, "\xEF\xBC\x9A")) return "its colon is a full-width one; type a plain colon";
+    if (strpbrk(text, "\"'")) return "it has quotation marks; leave them out";
     const char *colon = strchr(all.start, ':');
     if (all.start[0] == '[') {
         const char *bracket = strchr(all.start, ']');
@@ -92,7 +96,7 @@ static const char *check_name(char *name) {
     size_t label = 0;
     for (char *at = name; *at; at++) {
         if (*at >= 'A' && *at <= 'Z') *at = (char)(*at - 'A' + 'a');
-        if (*at == ' ' || *at == '\t') return "it has a space inside; a port follows a colon";
+        if (onr_skip_blanks(at) != at) return "it has a space inside; a port follows a colon";
         if ((uint8_t)*at >= 0x80) return "it is not ASCII; give such a name in its xn-- form";
         if (!strchr("abcdefghijklmnopqrstuvwxyz" DIGITS "-_.", *at))
             return "a name holds only letters, digits, hyphens and dots";

@@ -78,7 +78,7 @@ static void text_survives_editors_and_mail(void **state) {
     (void)state;
     const char *text =
         "\xEF\xBB\xBF \r\n\tONREP1-Server-Public-8F40C5ADB68F25624AE5B214EA767A6E\r\n"
-        "  c94d829d3d7b5e1ad1ba6f3e2138285fca006006 \r\n\r\n";
+        "  c94d829d3d7b5e1ad1ba6f3e2138285fca006006\xC2\xA0\xE2\x80\x8B \r\n\r\n";
     uint8_t key[ONREP_KEY_BYTES];
     assert_int_equal(onrep_key_from_text(ONREP_KEY_SERVER_PUBLIC, text, key, NULL), ONREP_OK);
     assert_text(ONREP_KEY_SERVER_PUBLIC, key);
