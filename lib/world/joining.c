@@ -4,15 +4,23 @@
 #include "codec/absolute.h"
 #include "world/settings.h"
 
-enum { SIZE_BITS = 16, NAME_SIZE_BITS = 6 };
+enum { SIZE_BITS = 16, NAME_SIZE_BITS = 6, PASSWORD_BLOCK = 64 };
+
+/* Zeros follow it, or a datagram's size would tell an onlooker its length. */
+static void put_password(onr_writer *message, const onr_join *join) {
+    uint32_t blocks = (join->password_size + PASSWORD_BLOCK - 1) / PASSWORD_BLOCK;
+    uint32_t size = ONR_MIN(blocks * PASSWORD_BLOCK, UINT8_MAX);
+    onr_put(message, size, 8);
+    onr_put_bytes(message, join->password, join->password_size);
+    for (uint32_t i = join->password_size; i < size; i++) onr_put(message, 0, 8);
+}
 
 void onr_put_join(onr_workspace *work, const onr_join *join) {
     onr_writer *message = onr_begin_message(work, ONR_JOIN);
     onr_put(message, join->is_ready, 1);
     onr_put(message, join->level_hash != 0, 1); /* the rest starts on a byte */
     onr_put64(message, join->schema_hash);
-    onr_put(message, join->password_size, 8);
-    onr_put_bytes(message, join->password, join->password_size);
+    put_password(message, join);
     onr_put(message, join->ticket_size, SIZE_BITS);
     onr_put_bytes(message, join->ticket, join->ticket_size);
     if (join->level_hash) onr_put64(message, join->level_hash);
@@ -24,6 +32,8 @@ bool onr_get_join(onr_reader *reader, onr_join *join) {
     join->schema_hash = onr_get64(reader);
     join->password_size = (uint32_t)onr_get(reader, 8);
     onr_get_bytes(reader, join->password, join->password_size);
+    while (join->password_size > 0 && join->password[join->password_size - 1] == 0)
+        join->password_size--;
     join->ticket_size = (uint32_t)onr_get(reader, SIZE_BITS);
     if (join->ticket_size > sizeof join->ticket) return false;
     onr_get_bytes(reader, join->ticket, join->ticket_size);

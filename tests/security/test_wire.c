@@ -43,6 +43,19 @@ static void without_encryption_they_show(void **state) {
     assert_true(do_secrets_show(*state, ONREP_WORLD_NO_ENCRYPTION));
 }
 
+static void size_of_a_join_hides_the_passwords_length(void **state) {
+    venue *v = *state;
+    SERVER(v, .password = password);
+    const char *guesses[] = {"x", "a far longer guess, which is no nearer to the truth"};
+    uint64_t bytes[2];
+    for (int i = 0; i < 2; i++) {
+        machine *client = CLIENT(v, .password = guesses[i]);
+        assert_refused(v, client, ONREP_REASON_WRONG_PASSWORD, "password");
+        bytes[i] = onrep_get_world_stats(client->world)->bytes_sent;
+    }
+    assert_int_equal(bytes[0], bytes[1]);
+}
+
 /* Ahead of each datagram come a copy with each byte altered, every shorter one, and the datagram
  * itself, which makes the real one a replay. */
 static void tamper(venue *v, machine *to, const onrep_address *from, const onrep_datagram *d) {
@@ -87,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AT_VENUE(password_and_ticket_are_hidden),
         AT_VENUE(without_encryption_they_show),
+        AT_VENUE(size_of_a_join_hides_the_passwords_length),
         AT_VENUE(altered_and_replayed_datagrams_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
