@@ -12,11 +12,13 @@ ONREP_BEGIN
 /// The limits of a transport.
 enum onrep_transport_limit {
     ONREP_MAX_DATAGRAM_BYTES = 1200, ///< No datagram is longer.
-    ONREP_MAX_SERVER_ADDRESSES = 8   ///< Addresses that onrep_connect tries.
+    ONREP_MAX_SERVER_ADDRESSES = 8,  ///< Addresses that onrep_connect tries.
+    ONREP_ADDRESS_HOST_BYTES = 8     ///< The start of an address, which tells hosts apart.
 };
 
 /// Where a datagram comes from or goes. The transport gives the bytes their meaning; the library
-/// only compares them, so set them all.
+/// only compares them, so set them all. A crowded server shares out its handshakes among hosts: let
+/// the first ONREP_ADDRESS_HOST_BYTES be alike for all of one host's ports.
 typedef struct onrep_address {
     uint8_t bytes[32]; ///< The transport's own.
 } onrep_address;

@@ -1,5 +1,5 @@
 /* The client's side of the handshake. Anyone on the path can forge a refusal, or answer with a key
- * of their own, so neither ends the attempt: they only explain it if the time runs out. */
+ * of their own, so neither ends the attempt until a true server has had a moment to answer. */
 #include <sodium.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,17 +10,20 @@ enum { MOST_HELLOS_AT_ONCE = 4 };
 
 #define STAGGER (250 * ONR_MILLISECOND)
 #define RETRY_INTERVAL (200 * ONR_MILLISECOND)
+#define GRACE ONR_SECOND
 
 typedef struct candidate {
     onrep_address address;
     onr_time due_at, challenged_at;
     uint32_t prompt_hellos; /* since the clock last moved */
-    bool was_challenged;
+    uint32_t cookies;       /* how many it has given: 0, 1, or 2 for more */
+    bool has_wrong_key;
     uint8_t cookie[ONR_COOKIE_BYTES];
 } candidate;
 
 struct onr_dialer {
     onr_time deadline;
+    onr_time grace_from; /* when every address has been tried, and the first refusal has come */
     uint32_t count;
     candidate candidates[ONREP_MAX_SERVER_ADDRESSES];
     uint8_t hello[ONR_HELLO_COOKIE_AT];
@@ -67,7 +70,7 @@ bool onr_dialer_start(onr_endpoint *endpoint, const onrep_address *addresses, ui
     onr_time stagger = ONR_MIN(STAGGER, endpoint->connect_timeout / (2 * dialer->count + 1));
     for (uint32_t i = 0; i < dialer->count; i++) {
         dialer->candidates[i].address = addresses[i];
-        dialer->candidates[i].due_at = endpoint->now + i * stagger;
+        dialer->candidates[i].due_at = dialer->grace_from = endpoint->now + i * stagger;
     }
     write_hello(dialer, endpoint->is_encrypted);
     if (dialer->count > 0) send_hello(endpoint, &dialer->candidates[0]);
@@ -112,9 +115,28 @@ static void give_up(onr_endpoint *endpoint) {
     endpoint->handlers.closed(endpoint->context, NULL, reason, text);
 }
 
+/* A server that refuses gives no cookie, and one with a wrong key gives one. Any further cookie
+ * shows a second voice, which may be the true one. */
+static bool is_refusal_believed(const onr_dialer *dialer, onr_time now) {
+    if (dialer->reason == ONREP_REASON_UNREACHABLE || now < dialer->grace_from + GRACE)
+        return false;
+    for (uint32_t i = 0; i < dialer->count; i++) {
+        const candidate *each = &dialer->candidates[i];
+        if (each->cookies > (each->has_wrong_key ? 1U : 0U)) return false;
+    }
+    return true;
+}
+
+static void note_refusal(onr_endpoint *endpoint, uint32_t reason) {
+    onr_dialer *dialer = endpoint->dialer;
+    if (dialer->reason == ONREP_REASON_UNREACHABLE)
+        dialer->grace_from = ONR_MAX(dialer->grace_from, endpoint->now);
+    if (dialer->reason != ONREP_REASON_WRONG_KEY) dialer->reason = reason;
+}
+
 void onr_dialer_advance(onr_endpoint *endpoint) {
     onr_dialer *dialer = endpoint->dialer;
-    if (endpoint->now >= dialer->deadline) {
+    if (endpoint->now >= dialer->deadline || is_refusal_believed(dialer, endpoint->now)) {
         give_up(endpoint);
         return;
     }
@@ -129,20 +151,20 @@ void onr_dialer_advance(onr_endpoint *endpoint) {
 static void take_challenge(onr_endpoint *endpoint, candidate *from, const uint8_t *cookie) {
     if (memcmp(from->cookie, cookie, ONR_COOKIE_BYTES) == 0) return;
     memcpy(from->cookie, cookie, ONR_COOKIE_BYTES);
-    if (!from->was_challenged) from->challenged_at = endpoint->now;
-    from->was_challenged = true;
+    if (from->cookies == 0) from->challenged_at = endpoint->now;
+    from->cookies = ONR_MIN(from->cookies + 1, 2);
     if (from->prompt_hellos == MOST_HELLOS_AT_ONCE) return;
     from->prompt_hellos++;
     send_hello(endpoint, from);
 }
 
-static const char *take_refusal(onr_dialer *dialer, const uint8_t *body) {
+static const char *take_refusal(onr_endpoint *endpoint, const uint8_t *body) {
     uint32_t reason = body[0];
     if (reason != ONREP_REASON_VERSION && reason != ONREP_REASON_ENCRYPTION &&
         reason != ONREP_REASON_CLOSED)
         return "a refusal with an unknown reason";
-    if (dialer->reason != ONREP_REASON_WRONG_KEY) dialer->reason = reason;
-    dialer->server_version = onr_wire_get(body + 1, 2);
+    note_refusal(endpoint, reason);
+    endpoint->dialer->server_version = onr_wire_get(body + 1, 2);
     return NULL;
 }
 
@@ -173,15 +195,15 @@ static void finish_dialing(onr_endpoint *endpoint, candidate server, const onr_a
     onr_decline(endpoint, session, &server.address, ONREP_REASON_MEMORY, "out of memory");
 }
 
-static const char *take_welcome(onr_endpoint *endpoint, const candidate *from,
-                                const uint8_t *body) {
+static const char *take_welcome(onr_endpoint *endpoint, candidate *from, const uint8_t *body) {
     onr_dialer *dialer = endpoint->dialer;
     onr_agreement session = {.is_encrypted = endpoint->is_encrypted};
     uint8_t key[sizeof endpoint->server_key] = {0};
     if (!agree_as_client(dialer, body, &session, key)) return "a damaged or forged welcome";
     const char *fault = NULL;
     if (endpoint->is_pinned && sodium_memcmp(key, endpoint->server_key, sizeof key) != 0) {
-        dialer->reason = ONREP_REASON_WRONG_KEY;
+        note_refusal(endpoint, ONREP_REASON_WRONG_KEY);
+        from->has_wrong_key = true;
         dialer->stranger = session;
         dialer->stranger_address = from->address;
     } else if (onr_link_reserve(endpoint)) {
@@ -212,7 +234,7 @@ const char *onr_dialer_take(onr_endpoint *endpoint, const onrep_address *from, c
     }
     const uint8_t *body = bytes + ONR_ANSWER_AT;
     if (bytes[0] == ONR_REFUSAL_PACKET && size == ONR_REFUSAL_BYTES)
-        return take_refusal(dialer, body);
+        return take_refusal(endpoint, body);
     if (bytes[0] == ONR_WELCOME_PACKET && size == onr_welcome_bytes(endpoint->is_encrypted))
         return take_welcome(endpoint, server, body);
     if (bytes[0] != ONR_CHALLENGE_PACKET || size != ONR_CHALLENGE_BYTES)

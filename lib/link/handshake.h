@@ -12,6 +12,7 @@
 #include "base/list.h"
 #include "base/map.h"
 #include "link/bucket.h"
+#include "link/hosts.h"
 #include "link/link.h"
 #include "link/noise.h"
 #include "link/packet.h"
@@ -55,6 +56,7 @@ typedef struct onr_listener {
     onr_map offers_by_id, offers_by_address;
     onr_bucket exchanges;
     uint32_t last_id;
+    onr_hosts hosts;
 } onr_listener;
 
 /* False if the secret key is unusable. */

@@ -35,6 +35,8 @@ onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
     onr_list_append(&endpoint->links, &link->node);
     onr_list_append(&endpoint->pending, &link->pending_node);
     endpoint->pending_count++;
+    link->host = onr_host_of(&endpoint->listener.hosts, address);
+    link->host->pending++;
     link->is_pending = true;
     onr_link_set_timeout(link, endpoint->timeout);
     if (endpoint->handlers.connected(endpoint->context, link)) return link;
@@ -46,6 +48,7 @@ static void stop_pending(onr_link *link) {
     if (!link->is_pending) return;
     link->is_pending = false;
     link->endpoint->pending_count--;
+    link->host->pending--;
     onr_list_remove(&link->endpoint->pending, &link->pending_node);
 }
 

@@ -9,6 +9,8 @@
 enum {
     MOST_OFFERS = 4096,
     EXCHANGES_PER_SECOND = 2000,
+    RESERVED_EXCHANGES = 256,        /* for hosts that are within their share */
+    MOST_SUSPECTS = 64,              /* a host that holds most places is among the first few */
     MOST_WAITING_BYTES = 512 * 1024, /* answers that the transport has not taken */
     ID_MASK = (1 << 8 * ONR_ID_BYTES) - 1
 };
@@ -24,6 +26,7 @@ typedef struct offer {
     onr_time made_at;
     uint64_t address_key;
     onrep_address address;
+    uint8_t client_key[ONR_NOISE_FIRST_BYTES];
     onr_agreement session;
     uint8_t welcome[ONR_WELCOME_BYTES];
 } offer;
@@ -31,6 +34,7 @@ typedef struct offer {
 bool onr_listener_start(onr_endpoint *endpoint, const uint8_t *secret_key) {
     onr_listener *listener = &endpoint->listener;
     randombytes_buf(listener->cookie_key, sizeof listener->cookie_key);
+    onr_hosts_start(&listener->hosts);
     listener->exchanges.millionths = MOST_OFFERS * ONR_SECOND;
     if (!endpoint->is_encrypted) return true;
     if (secret_key) {
@@ -65,6 +69,7 @@ void onr_listener_release(onr_endpoint *endpoint) {
 void onr_listener_advance(onr_endpoint *endpoint, onr_time elapsed) {
     onr_listener *listener = &endpoint->listener;
     onr_bucket_fill(&listener->exchanges, EXCHANGES_PER_SECOND, elapsed, MOST_OFFERS);
+    if (endpoint->now % ONR_SECOND < elapsed) onr_hosts_start_second(&listener->hosts);
     while (listener->offers.first && endpoint->now - oldest_offer(listener)->made_at > OFFER_LIFE)
         drop_offer(endpoint, oldest_offer(listener));
 }
@@ -160,12 +165,20 @@ static bool agree_as_server(onr_endpoint *endpoint, const uint8_t *hello, offer 
     return is_agreed;
 }
 
+static bool take_exchange(onr_listener *listener, const onrep_address *from) {
+    onr_host *host = onr_host_of(&listener->hosts, from);
+    int64_t kept = host->exchanges < ONR_HOST_SHARE ? 0 : RESERVED_EXCHANGES;
+    if (onr_bucket_level(&listener->exchanges) <= kept) return false;
+    onr_bucket_spend(&listener->exchanges, 1, 0);
+    host->exchanges++;
+    return true;
+}
+
 static const char *make_offer(onr_endpoint *endpoint, const onrep_address *from,
                               uint64_t address_key, const uint8_t *hello) {
     onr_listener *listener = &endpoint->listener;
     onr_heap *heap = endpoint->heap;
-    if (onr_bucket_level(&listener->exchanges) < 1) return "too many handshakes a second";
-    onr_bucket_spend(&listener->exchanges, 1, 0);
+    if (!take_exchange(listener, from)) return "too many handshakes a second";
     if (listener->offers_by_id.count == MOST_OFFERS) drop_offer(endpoint, oldest_offer(listener));
     size_t count = (size_t)listener->offers_by_id.count + 1;
     if (!onr_map_reserve(heap, &listener->offers_by_id, count) ||
@@ -174,6 +187,7 @@ static const char *make_offer(onr_endpoint *endpoint, const onrep_address *from,
     offer *made = onr_alloc(heap, sizeof *made);
     if (!made) return "out of memory";
     *made = (offer){.made_at = endpoint->now, .address_key = address_key, .address = *from};
+    memcpy(made->client_key, hello + ONR_HELLO_KEY_AT, sizeof made->client_key);
     if (!agree_as_server(endpoint, hello, made)) {
         onr_free(heap, made, sizeof *made);
         return "a hello with an unusable key";
@@ -193,7 +207,7 @@ static const char *take_proven_hello(onr_endpoint *endpoint, const onrep_address
     uint64_t address_key = onr_load64(hash);
     offer *earlier = onr_map_get(&endpoint->listener.offers_by_address, address_key);
     if (earlier) {
-        if (memcmp(earlier->welcome + 1, hello + ONR_HELLO_KEY_AT, ONR_ECHO_BYTES) == 0) {
+        if (memcmp(earlier->client_key, hello + ONR_HELLO_KEY_AT, ONR_NOISE_FIRST_BYTES) == 0) {
             welcome(endpoint, earlier);
             return NULL;
         }
@@ -227,14 +241,25 @@ const char *onr_listener_take_hello(onr_endpoint *endpoint, const onrep_address 
     return NULL;
 }
 
-/* The list has the longest silent first. */
-static bool make_pending_room(onr_endpoint *endpoint) {
+/* A link gives way if it is silent, or if its host has far more places than the newcomer's. The
+ * list has the longest silent first. */
+static bool make_pending_room(onr_endpoint *endpoint, const onrep_address *newcomer) {
     if (endpoint->pending_count < endpoint->max_pending) return true;
-    if (!endpoint->pending.first) return false;
-    onr_link *link = ONR_CONTAINER(endpoint->pending.first, onr_link, pending_node);
-    if (endpoint->now - link->heard_at < DISPLACING_SILENCE) return false;
-    onr_link_abandon(link, ONREP_REASON_TIMEOUT, "fell silent while others waited to join");
-    return true;
+    int fair = 2 * onr_host_of(&endpoint->listener.hosts, newcomer)->pending + ONR_HOST_SHARE;
+    onr_node *node = endpoint->pending.first;
+    for (int i = 0; node && i < MOST_SUSPECTS; i++, node = node->next) {
+        onr_link *link = ONR_CONTAINER(node, onr_link, pending_node);
+        if (endpoint->now - link->heard_at >= DISPLACING_SILENCE) {
+            onr_link_abandon(link, ONREP_REASON_TIMEOUT, "fell silent while others waited to join");
+            return true;
+        }
+        if (link->host->pending > fair) {
+            onr_link_abandon(link, ONREP_REASON_SERVER_FULL,
+                             "too many connections from one host wait for admission");
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A rush passes in a moment, so a newcomer is refused only once it has tried for a while. */
@@ -258,7 +283,7 @@ const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *byte
                     "the server takes no more connections");
         return NULL;
     }
-    if (!make_pending_room(endpoint)) return hold_back(endpoint, taken);
+    if (!make_pending_room(endpoint, &taken->address)) return hold_back(endpoint, taken);
     *link =
         onr_link_create(endpoint, &taken->session, &taken->address, endpoint->now - taken->made_at);
     /* The offer outlasts a failure, so the client's next packet tries again. */

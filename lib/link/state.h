@@ -96,6 +96,7 @@ struct onr_link {
     onr_time repeated_at;
     onr_inflow inflow;
     onr_node node, pending_node;
+    onr_host *host; /* where it counts while it is pending */
     onr_claim claim;
     onr_time closed_at, progress_at, goodbye_at;
     uint64_t progress; /* the stream's acknowledged position at `progress_at` */

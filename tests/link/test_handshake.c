@@ -71,7 +71,7 @@ static void client_finds_the_address_that_answers(void **state) {
 }
 
 static void assert_refused(rig *r, uint32_t reason, const char *words) {
-    rig_run(r, 6);
+    rig_run(r, reason == ONREP_REASON_UNREACHABLE ? 5.1 : 1.3);
     assert_int_equal(r->client.connects, 0);
     assert_int_equal(r->client.closes, 1);
     assert_int_equal(r->client.reason, reason);
@@ -175,6 +175,27 @@ static void forged_answers_do_not_spoil_a_handshake(void **state) {
     rig_destroy(r);
     rig_destroy(first);
     side_destroy(&other);
+}
+
+static bool refuse_first(rig *r, side *from, const datagram *sent) {
+    if (from != &r->client || sent->bytes[0] != ONR_HELLO_PACKET) return true;
+    datagram forged = {.bytes = {ONR_REFUSAL_PACKET}, .size = ONR_REFUSAL_BYTES};
+    memcpy(forged.bytes + 1, sent->bytes + ONR_HELLO_KEY_AT, ONR_ECHO_BYTES);
+    forged.bytes[ONR_ANSWER_AT] = ONREP_REASON_CLOSED;
+    inject(&r->client, sent->to, &forged);
+    return true;
+}
+
+static void refusal_is_not_believed_once_a_server_has_answered(void **state) {
+    (void)state;
+    rig *r = rig_create(&(rig_desc){.faults.delay = 0.4, .is_idle = true});
+    r->tap = refuse_first;
+    onrep_address addresses[] = {address_of(77), address_of(78), address_of(SERVER_PORT)};
+    assert_true(onr_endpoint_connect(r->client.endpoint, addresses, 3));
+    rig_run(r, 3);
+    assert_int_equal(r->client.closes, 0);
+    assert_int_equal(r->server.connects, 1);
+    rig_destroy(r);
 }
 
 static void cookie_works_only_at_its_address_and_not_for_long(void **state) {
@@ -305,6 +326,45 @@ static void newcomer_displaces_only_a_silent_applicant(void **state) {
     rig_destroy(r);
 }
 
+/* Lets a client at one of a host's many ports talk to the server until it has nothing to add. */
+static void apply_from(rig *r, uint32_t port) {
+    onrep_address server = address_of(SERVER_PORT);
+    onrep_address own = address_of(99);
+    memcpy(own.bytes + ONREP_ADDRESS_HOST_BYTES, &port, sizeof port);
+    side client;
+    side_create(&client, (onr_endpoint_config){0}, 99);
+    assert_true(onr_endpoint_connect(client.endpoint, &server, 1));
+    for (int round = 0; round < 3; round++) {
+        if (client.link) onr_link_begin(client.link, 0);
+        if (client.link) onr_link_end(client.link);
+        datagram sent;
+        while (take_datagram(&client, &sent))
+            onr_endpoint_receive(r->server.endpoint, &own, sent.bytes, sent.size);
+        while (take_datagram(&r->server, &sent)) inject(&client, SERVER_PORT, &sent);
+    }
+    side_destroy(&client);
+}
+
+/* No time passes, so no key exchange is earned back, and no applicant counts as silent. */
+static void one_host_with_many_ports_keeps_nobody_out(void **state) {
+    (void)state;
+    uint32_t admitted = 0;
+    /* One server in 1,024 counts the two hosts as one. */
+    for (int attempt = 0; attempt < 3 && !admitted; attempt++) {
+        rig *r = rig_create(&(rig_desc){.is_plain = true});
+        r->server.stays_pending = true;
+        for (uint32_t port = 0; port < 4200; port++) apply_from(r, port);
+        assert_int_equal(r->server.connects, 256);
+        assert_int_equal(r->server.closes, 0);
+        r->step = 0;
+        for (int step = 0; step < 6; step++) rig_step(r);
+        admitted = r->server.connects - 256;
+        assert_int_equal(r->server.closes, admitted);
+        rig_destroy(r);
+    }
+    assert_int_equal(admitted, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(client_connects_in_two_round_trips_and_learns_the_key),
@@ -314,12 +374,14 @@ int main(void) {
         cmocka_unit_test(server_that_stops_midway_says_so),
         cmocka_unit_test(pinned_key_admits_only_its_server),
         cmocka_unit_test(forged_answers_do_not_spoil_a_handshake),
+        cmocka_unit_test(refusal_is_not_believed_once_a_server_has_answered),
         cmocka_unit_test(cookie_works_only_at_its_address_and_not_for_long),
         cmocka_unit_test(no_answer_is_longer_than_its_question),
         cmocka_unit_test(bogus_hellos_take_no_memory_and_keep_nobody_out),
         cmocka_unit_test(abandoned_handshakes_take_bounded_memory_and_keep_nobody_out),
         cmocka_unit_test(key_exchanges_are_rationed),
         cmocka_unit_test(newcomer_displaces_only_a_silent_applicant),
+        cmocka_unit_test(one_host_with_many_ports_keeps_nobody_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

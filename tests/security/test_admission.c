@@ -177,7 +177,7 @@ static void pinned_key_must_be_the_servers(void **state) {
     pair theirs = new_pair(ONREP_KEY_SERVER_SECRET);
     machine *server = SERVER(v, .secret_key = ours.secret);
     machine *misled = CLIENT(v, .pinned_key = theirs.key);
-    venue_run(v, 5); /* anyone can forge a wrong key, so it waits for the right one */
+    venue_run(v, 0.5); /* anyone can forge a wrong key, so it waits a second for the right one */
     assert_refused(v, misled, ONREP_REASON_WRONG_KEY, "key");
     assert_joins(v, CLIENT(v, .pinned_key = ours.key));
 
@@ -231,7 +231,7 @@ static void kicked_player_gets_its_last_rpc_and_the_text(void **state) {
 static void assert_encryption_must_match(venue *v, uint32_t server_flags) {
     machine *server = SERVER(v, .flags = server_flags);
     machine *client = CLIENT(v, .flags = server_flags ^ ONREP_WORLD_NO_ENCRYPTION);
-    venue_run(v, 6);
+    venue_run(v, 1.1);
     assert_ended(client, ONREP_EVENT_PEER_REFUSED, ONREP_REASON_ENCRYPTION, "ncryption");
     assert_int_equal(server->events[ONREP_EVENT_PEER_JOINED], 0);
     assert_true(onrep_get_world_stats(server->world)->datagrams_dropped > 0);

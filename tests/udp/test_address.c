@@ -34,6 +34,10 @@ static void ip_addresses_are_read_with_or_without_a_port(void **state) {
         {"192.0.2.1", "192.0.2.1", DEFAULT_PORT},
         {"192.0.2.1:65535", "192.0.2.1", 65535},
         {" \t192.0.2.1 : 7777\r\n", "192.0.2.1", 7777},
+        {"\xEF\xBB\xBF\xE2\x80\x8E"
+         "192.0.2.1:\xC2\xA0"
+         "7777\xE2\x80\x8B",
+         "192.0.2.1", 7777},
         {"::1", "::1", DEFAULT_PORT},
         {"[::1]", "::1", DEFAULT_PORT},
         {" [ 2001:DB8::aB ] : 7777 ", "2001:db8::ab", 7777},
@@ -91,6 +95,19 @@ static void assert_refused(const char *text, const char *words) {
     assert_contains(error.message, words);
 }
 
+static bool share_a_host(const char *one, const char *other) {
+    onr_destination places[] = {parse(one), parse(other)};
+    return memcmp(places[0].addresses, places[1].addresses, ONREP_ADDRESS_HOST_BYTES) == 0;
+}
+
+static void a_host_is_an_ipv4_address_or_an_ipv6_network(void **state) {
+    (void)state;
+    assert_true(share_a_host("192.0.2.1:1", "[::ffff:192.0.2.1]:2"));
+    assert_false(share_a_host("192.0.2.1", "192.0.2.2"));
+    assert_true(share_a_host("[2001:db8:0:1::1]:1", "[2001:db8:0:1:8000::2]:2"));
+    assert_false(share_a_host("2001:db8:0:1::1", "2001:db8:0:2::1"));
+}
+
 static void a_bad_address_says_what_is_wrong(void **state) {
     (void)state;
     assert_refused("", "empty");
@@ -103,6 +120,9 @@ static void a_bad_address_says_what_is_wrong(void **state) {
     assert_refused("host:65536", "above 65535");
     assert_refused("host:4294967297", "above 65535");
     assert_refused("host 7777", "space");
+    assert_refused("host\xC2\xA0x", "space");
+    assert_refused("host\xEF\xBC\x9Ax", "full-width");
+    assert_refused("\"host:7777\"", "quotation");
     assert_refused("udp://host:7777", "udp://");
     assert_refused("host/path", "only letters");
     assert_refused("a..b", "dot");
@@ -131,6 +151,7 @@ int main(void) {
         cmocka_unit_test(a_name_is_left_for_the_lookup),
         cmocka_unit_test(a_link_local_address_keeps_its_zone),
         cmocka_unit_test(an_ipv4_peer_is_the_same_on_a_dual_stack_socket),
+        cmocka_unit_test(a_host_is_an_ipv4_address_or_an_ipv6_network),
         cmocka_unit_test(a_bad_address_says_what_is_wrong),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
