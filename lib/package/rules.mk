@@ -1,4 +1,9 @@
-# Installing. PREFIX, DESTDIR, LIBDIR and INCLUDEDIR may be set.
+# make install       the headers, both libraries, and the packages for pkg-config and CMake
+# make uninstall     takes them away again
+# make dist          the latest commit as $(BUILD)/onrep-VERSION.tar.gz
+# make amalgamation  the library as onrep.c and onrep.h, in $(BUILD)/amalgamation/onrep/
+#
+# PREFIX, DESTDIR, LIBDIR and INCLUDEDIR may be set.
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -12,7 +17,7 @@ TO_HEADERS = $(DESTDIR)$(INCLUDEDIR)/onrep
 TO_LIB = $(DESTDIR)$(LIBDIR)
 TO_CMAKE = $(TO_LIB)/cmake/onrep
 
-.PHONY: install uninstall
+.PHONY: install uninstall dist amalgamation
 
 install: $(STATIC) $(SHARED) $(addprefix $(BUILD)/package/,$(PC_FILES) $(CMAKE_FILES))
 	install -d '$(TO_HEADERS)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
@@ -29,10 +34,20 @@ uninstall:
 	rm -f $(PC_FILES:%='$(TO_LIB)/pkgconfig/%') $(CMAKE_FILES:%='$(TO_CMAKE)/%')
 	@rmdir '$(TO_HEADERS)' '$(TO_CMAKE)' 2>/dev/null || true
 
-# CMake fills in the same templates when it installs.
 $(BUILD)/package/%: lib/package/%.in always
 	@mkdir -p $(@D); rm -f $@; lib/package/fill $< '$(PREFIX)' '$(LIBDIR)' '$(INCLUDEDIR)' \
 	    '$(VERSION)' '$(PACKAGES)' '$(SYSTEM_LIBS)' >$@
 
 $(BUILD)/package/%.cmake: lib/package/%.cmake
 	@mkdir -p $(@D); cp -f $< $@
+
+dist:
+	@test -e .git || { echo 'make dist needs a git checkout.' >&2; exit 1; }
+	@git diff --quiet HEAD || echo 'The archive leaves out the changes that are not committed.' >&2
+	@mkdir -p $(BUILD)
+	git archive --prefix=onrep-$(VERSION)/ --output=$(BUILD)/onrep-$(VERSION).tar.gz HEAD
+
+amalgamation: $(BUILD)/amalgamation/onrep/onrep.c $(BUILD)/amalgamation/onrep/onrep.h
+
+$(BUILD)/amalgamation/onrep/onrep.%: always
+	$(call say,GEN,$@) lib/package/amalgamate $(VERSION) $* $(sort $(LIB_SOURCES)) >$@
