@@ -14,7 +14,7 @@ bool onr_is_in_group(const onr_viewer *viewer, uint64_t group) {
 bool onr_open_group(onr_relevancy *relevancy, uint64_t group) {
     onr_heap *heap = relevancy->registry->heap;
     if (group == 0 || onr_map_get(&relevancy->groups, group)) return true;
-    onr_group *members = onr_alloc_zeroed(heap, sizeof *members);
+    onr_peer_group *members = onr_alloc_zeroed(heap, sizeof *members);
     if (members && onr_map_put(heap, &relevancy->groups, group, members)) return true;
     onr_free(heap, members, sizeof *members);
     return false;
@@ -22,7 +22,7 @@ bool onr_open_group(onr_relevancy *relevancy, uint64_t group) {
 
 void onr_close_group_if_empty(onr_relevancy *relevancy, uint64_t group) {
     onr_heap *heap = relevancy->registry->heap;
-    onr_group *members = onr_map_get(&relevancy->groups, group);
+    onr_peer_group *members = onr_map_get(&relevancy->groups, group);
     if (!members || members->subjects.first || members->viewers.count) return;
     onr_map_remove(&relevancy->groups, group);
     ONR_RELEASE(heap, &members->viewers);
@@ -32,8 +32,8 @@ void onr_close_group_if_empty(onr_relevancy *relevancy, uint64_t group) {
 void onr_list_in_group(onr_relevancy *relevancy, onr_subject *subject, uint64_t group) {
     uint64_t former = subject->listed_group;
     if (former == group) return;
-    onr_group *left = onr_map_get(&relevancy->groups, former);
-    onr_group *joined = onr_map_get(&relevancy->groups, group);
+    onr_peer_group *left = onr_map_get(&relevancy->groups, former);
+    onr_peer_group *joined = onr_map_get(&relevancy->groups, group);
     if (left) onr_list_remove(&left->subjects, &subject->group_node);
     if (joined) onr_list_append(&joined->subjects, &subject->group_node);
     subject->listed_group = group;
@@ -55,7 +55,7 @@ bool onr_join_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group
         !onr_open_group(relevancy, group)) {
         return false;
     }
-    onr_group *members = onr_map_get(&relevancy->groups, group);
+    onr_peer_group *members = onr_map_get(&relevancy->groups, group);
     if (!ONR_PUSH(heap, &members->viewers, viewer)) {
         onr_close_group_if_empty(relevancy, group);
         return false;
@@ -67,7 +67,7 @@ bool onr_join_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group
 static void remove_member(onr_relevancy *relevancy, onr_viewer *viewer, uint32_t position) {
     uint64_t group = viewer->groups.items[position];
     viewer->groups.items[position] = viewer->groups.items[--viewer->groups.count];
-    onr_group *members = onr_map_get(&relevancy->groups, group);
+    onr_peer_group *members = onr_map_get(&relevancy->groups, group);
     uint32_t at = 0;
     while (members->viewers.items[at] != viewer) at++;
     members->viewers.items[at] = members->viewers.items[--members->viewers.count];

@@ -6,10 +6,10 @@
 #include "relevancy/relevancy.h"
 
 /* It exists while it has a member of either kind. */
-typedef struct onr_group {
+typedef struct onr_peer_group {
     onr_list subjects;
     ONR_VECTOR(onr_viewer *) viewers;
-} onr_group;
+} onr_peer_group;
 
 typedef struct onr_override {
     onr_node node; /* in its subject's list */

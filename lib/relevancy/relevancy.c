@@ -71,7 +71,7 @@ static void find_by_class(onr_relevancy *relevancy, onr_actor *actor, onr_subjec
         for (onr_node *node = relevancy->watching.first; node; node = node->next)
             consider_pair(relevancy, actor, onr_viewer_at(node));
     } else if (rule == ONREP_RELEVANT_TO_GROUP) {
-        const onr_group *group = onr_map_get(&relevancy->groups, root->actor.group);
+        const onr_peer_group *group = onr_map_get(&relevancy->groups, root->actor.group);
         for (uint32_t i = 0; group && i < group->viewers.count; i++)
             consider_pair(relevancy, actor, group->viewers.items[i]);
     } else if (rule == ONREP_RELEVANT_NEARBY && root->body.cell) {
@@ -96,7 +96,7 @@ void onr_find_viewers(onr_relevancy *relevancy, onr_subject *subject) {
 }
 
 static void consider_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t number) {
-    const onr_group *group = onr_map_get(&relevancy->groups, number);
+    const onr_peer_group *group = onr_map_get(&relevancy->groups, number);
     for (onr_node *node = group ? group->subjects.first : NULL; node; node = node->next)
         consider_pair(relevancy, &ONR_CONTAINER(node, onr_subject, group_node)->actor, viewer);
 }
