@@ -50,7 +50,8 @@ static bool read_real(const flag *f, const char *text, double *value) {
 static bool read_text(const flag *f, const char *text, const char **value) {
     *value = text;
     if (strlen(text) <= f->max) return true;
-    complain("--%s takes at most %" PRIu64 " bytes, not %zu", f->name, f->max, strlen(text));
+    complain("--%s takes at most %" PRIu64 " bytes, not %" PRIu64, f->name, f->max,
+             (uint64_t)strlen(text));
     return false;
 }
 

@@ -2,7 +2,6 @@
 #include "loopback.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 enum { PATIENCE_SECONDS = 60 };
 
@@ -114,12 +113,33 @@ uint64_t datagrams_received(const node *n) {
     return onrep_get_world_stats(n->world)->datagrams_received;
 }
 
+int send_now(const uv_udp_t *handle, uv_buf_t bytes, const struct sockaddr *to) {
+    uv_os_fd_t descriptor;
+    uv_fileno((const uv_handle_t *)handle, &descriptor);
+    socklen_t size =
+        to->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+    return (int)sendto((uv_os_sock_t)descriptor, bytes.base, (uint16_t)bytes.len, 0, to, size);
+}
+
+int open_plain_socket(plain_socket *plain, unsigned family) {
+    assert_int_equal(uv_loop_init(&plain->loop), 0);
+    int status = uv_udp_init_ex(&plain->loop, &plain->handle, family);
+    if (status != 0) uv_loop_close(&plain->loop);
+    return status;
+}
+
+void close_plain_socket(plain_socket *plain) {
+    uv_close((uv_handle_t *)&plain->handle, NULL);
+    uv_run(&plain->loop, UV_RUN_DEFAULT);
+    assert_int_equal(uv_loop_close(&plain->loop), 0);
+}
+
 void need_ipv6(void) {
     struct sockaddr_in6 address;
     uv_ip6_addr("::1", 0, &address);
-    int probe = socket(AF_INET6, SOCK_DGRAM, 0);
-    if (probe < 0) skip();
-    int status = bind(probe, (struct sockaddr *)&address, sizeof address);
-    close(probe);
+    plain_socket probe;
+    if (open_plain_socket(&probe, AF_INET6) != 0) skip();
+    int status = uv_udp_bind(&probe.handle, (struct sockaddr *)&address, 0);
+    close_plain_socket(&probe);
     if (status != 0) skip();
 }

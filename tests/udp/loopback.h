@@ -57,4 +57,17 @@ uint64_t datagrams_received(const node *n);
 /* Skips the test on a machine without ::1. */
 void need_ipv6(void);
 
+/* A socket that is not the driver's. */
+typedef struct plain_socket {
+    uv_loop_t loop;
+    uv_udp_t handle;
+} plain_socket;
+
+/* Returns a libuv status. */
+int open_plain_socket(plain_socket *plain, unsigned family);
+void close_plain_socket(plain_socket *plain);
+
+/* Sends by the system's own call, and returns what that does. */
+int send_now(const uv_udp_t *handle, uv_buf_t bytes, const struct sockaddr *to);
+
 #endif

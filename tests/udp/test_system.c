@@ -1,5 +1,9 @@
 /* The driver on a system that is slow or says no. This program has its own getaddrinfo, so that no
  * name server is asked, and its own uv_udp_try_send. */
+#ifdef _WIN32
+#define WINSOCK_API_LINKAGE /* lets this file define what Winsock declares */
+#endif
+
 #include <stdatomic.h>
 
 #include "loopback.h"
@@ -46,15 +50,18 @@ void freeaddrinfo(struct addrinfo *list) {
     answers_freed++;
 }
 
+#ifdef _WIN32
+/* Calls into a DLL go through these pointers. */
+int (*__imp_getaddrinfo)(const char *, const char *, const struct addrinfo *,
+                         struct addrinfo **) = getaddrinfo;
+void (*__imp_freeaddrinfo)(struct addrinfo *) = freeaddrinfo;
+#endif
+
 int uv_udp_try_send(uv_udp_t *handle, const uv_buf_t bufs[], unsigned nbufs,
                     const struct sockaddr *addr) {
     assert_int_equal(nbufs, 1);
     if (refuse_every && ++sends % refuse_every == 0) return sends % 2 ? UV_EAGAIN : UV_ENETUNREACH;
-    uv_os_fd_t descriptor;
-    uv_fileno((uv_handle_t *)handle, &descriptor);
-    socklen_t size =
-        addr->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
-    return (int)sendto(descriptor, bufs[0].base, bufs[0].len, 0, addr, size);
+    return send_now(handle, bufs[0], addr);
 }
 
 static void a_refused_send_counts_as_lost(void **state) {

@@ -1,7 +1,6 @@
 /* The driver on real loopback sockets. */
 #include <math.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "loopback.h"
 
@@ -10,15 +9,16 @@ static const onrep_world_desc a_client = {.mode = ONREP_MODE_CLIENT};
 
 /* Sends zeros to a node's socket from one that belongs to no world. */
 static void send_zeros(const node *to, size_t size, int count) {
-    static const char zeros[2000] = {0};
+    static char zeros[2000] = {0};
     struct sockaddr_in address;
     uv_ip4_addr("127.0.0.1", (int)onrep_udp_port(to->udp), &address);
-    int plain = socket(AF_INET, SOCK_DGRAM, 0);
+    plain_socket plain;
+    assert_int_equal(open_plain_socket(&plain, AF_INET), 0);
+    uv_buf_t bytes = uv_buf_init(zeros, (unsigned)size);
     for (int i = 0; i < count; i++) {
-        assert_int_equal(sendto(plain, zeros, size, 0, (struct sockaddr *)&address, sizeof address),
-                         size);
+        assert_int_equal(send_now(&plain.handle, bytes, (struct sockaddr *)&address), size);
     }
-    close(plain);
+    close_plain_socket(&plain);
 }
 
 static void a_game_plays_and_closes_over_ipv4(void **state) {
