@@ -31,18 +31,22 @@ endif()
 
 if(ONREP_SHARED)
     add_library(onrep SHARED ${sources})
-    target_compile_definitions(onrep PRIVATE ONREP_BUILD_SHARED)
 else()
     add_library(onrep STATIC ${sources})
 endif()
 add_library(onrep::onrep ALIAS onrep)
 
+set(export_symbol "")
+if(WIN32)
+    set(export_symbol ONREP_BUILD_SHARED)
+endif()
 list(GET numbers 0 major)
 set_target_properties(onrep PROPERTIES
     C_STANDARD 11
     C_STANDARD_REQUIRED ON
     C_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden
+    DEFINE_SYMBOL "${export_symbol}"
     POSITION_INDEPENDENT_CODE ON
     SOVERSION ${major})
 

@@ -17,3 +17,13 @@
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
+
+/* So would the x87's wider registers. */
+#if defined(__i386__) && !defined(__SSE2_MATH__)
+#error "On 32-bit x86, compile onrep with -msse2 -mfpmath=sse."
+#endif
+
+/* The checks for NaN and infinity would be optimised away. */
+#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "Compile onrep with -fno-fast-math, or /fp:precise."
+#endif
