@@ -30,27 +30,18 @@ package = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
 headers_of = $(patsubst -I%,-isystem %,$(call package,--cflags $(1)))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-# A fused multiply-add would round a quantised value differently from one machine to the next.
-BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE -ffp-contract=off -Iinclude $(WARNINGS)
+include lib/package/target.mk
+
+BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE $(MATH_FLAGS) -Iinclude $(WARNINGS)
 PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
 LIB_FLAGS := -Ilib $(PACKAGE_FLAGS)
 TEST_FLAGS := $(LIB_FLAGS) -Itests -Iexamples -Iexamples/mana $(call headers_of,cmocka)
-SYSTEM_LIBS := -lm -pthread
 LIBS := $(or $(call package,--libs $(PACKAGES)),$(PACKAGES:lib%=-l%)) $(SYSTEM_LIBS)
 TEST_LIBS := $(or $(call package,--libs cmocka),-lcmocka)
 ENET_LIBS := $(call package,--libs libenet)
 ENET_FLAGS := $(if $(ENET_LIBS),-DONREP_BENCH_ENET $(call headers_of,libenet))
 
 STATIC := $(BUILD)/libonrep.a
-ifeq ($(shell uname -s),Darwin)
-SHARED := $(BUILD)/libonrep.dylib
-SONAME := libonrep.$(ABI_VERSION).dylib
-SHARED_FLAGS := -dynamiclib -install_name @rpath/$(SONAME)
-else
-SHARED := $(BUILD)/libonrep.so
-SONAME := libonrep.so.$(ABI_VERSION)
-SHARED_FLAGS := -shared -Wl,-soname,$(SONAME)
-endif
 
 LIB_SOURCES := $(filter-out $(if $(NO_UDP),lib/udp/%),$(wildcard lib/*/*.c))
 MANA_SOURCES := $(wildcard examples/mana/*.c)
@@ -61,10 +52,10 @@ FILES ?= $(SOURCES) $(wildcard include/*/*.h lib/*/*.h examples/*/*.h tests/*/*.
 EXAMPLES := $(patsubst examples/%/,$(BUILD)/%,$(sort $(dir $(wildcard examples/*/*.c))))
 BENCHMARKS := $(if $(BENCH_SOURCES),$(BUILD)/bench) \
               $(if $(wildcard tests/bench/baseline.c),$(BUILD)/baseline)
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP),$(wildcard tests/*/test_*.c)))
 CHOSEN_TESTS := $(filter $(foreach folder,$(or $(ONLY:=/%),%),$(BUILD)/tests/$(folder)),$(TESTS))
 
-COMPILE = $(CC) $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)$(NO_FAST_MATH)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(PART_LIBS) $(LIBS) $(LDLIBS)
 ARCHIVE = rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
@@ -75,13 +66,15 @@ remember = @mkdir -p $(@D); echo '$(1)' | cmp -s - $@ || echo '$(1)' >$@
 # V=1 shows whole commands.
 say = $(if $(V),,@echo '$(1) $(2)';) mkdir -p $(@D);
 
-.PHONY: all objects test run-tests test-sanitized bench lint lint-format lint-tidy format \
+.PHONY: all shared objects test run-tests test-sanitized bench lint lint-format lint-tidy format \
         clean always
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
 .SUFFIXES:
 
 all: $(STATIC) $(SHARED) $(if $(NO_UDP),,$(EXAMPLES) $(BENCHMARKS))
+
+shared: $(SHARED)
 
 objects: $(call objects_of,$(SOURCES))
 
@@ -132,7 +125,7 @@ $(BUILD)/$(SONAME): $(call objects_of,$(LIB_SOURCES)) $(BUILD)/members
 	$(call say,LD,$@) $(LINK) $(SHARED_FLAGS)
 
 $(SHARED): $(BUILD)/$(SONAME)
-	@ln -sf $(SONAME) $@
+	@$(call link_to_shared,$@)
 
 sources_of_example = $(wildcard examples/$(1)/*.c)
 $(EXAMPLES): $(BUILD)/%: $$(call objects_of,$$(call sources_of_example,$$*)) $(STATIC)
@@ -146,9 +139,9 @@ $(BUILD)/baseline: $(call objects_of,tests/bench/baseline.c)
 	$(call say,LD,$@) $(LINK)
 
 # Tests. Each links the other sources of its folder and of tests/support/ from archives, and so
-# takes only those that it uses.
+# takes only those that it uses. SKIP leaves sources out, by name or by pattern.
 
-helpers_in = $(filter-out tests/$(1)/test_% %/main.c %/baseline.c, \
+helpers_in = $(filter-out tests/$(1)/test_% %/main.c %/baseline.c $(SKIP), \
                           $(wildcard tests/$(1)/*.c examples/$(1)/*.c))
 archive_of = $(if $(call helpers_in,$(1)),$(BUILD)/obj/tests/$(1).a)
 TEST_ARCHIVES := $(foreach folder,$(notdir $(wildcard tests/*)),$(call archive_of,$(folder)))
@@ -161,10 +154,10 @@ $(TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $$(call archive_of,$$(*D)) \
                             $(call archive_of,support) $(STATIC)
 	$(call say,LD,$@) $(LINK)
 
-# A test's output is shown only if it fails, and is kept beside it.
+# A test's output is shown only if it fails, and is kept beside it. RUNNER may name an emulator.
 .PHONY: $(TESTS:=.run)
 $(TESTS:=.run): %.run: %
-	@if MANA=$(abspath $(BUILD)/mana) $< >$<.log 2>&1; \
+	@if MANA=$(abspath $(BUILD)/mana) $(RUNNER) $< >$<.log 2>&1; \
 	then echo "ok $(<:$(BUILD)/%=%) ($$(grep -c '^\[       OK \]' $<.log))"; \
 	else cat $<.log; echo "FAILED $<"; exit 1; fi
 

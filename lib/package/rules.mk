@@ -15,22 +15,24 @@ CMAKE_FILES := onrep-config.cmake onrep-config-version.cmake onrep-dependencies.
 
 TO_HEADERS = $(DESTDIR)$(INCLUDEDIR)/onrep
 TO_LIB = $(DESTDIR)$(LIBDIR)
+TO_RUNTIME = $(if $(IS_WINDOWS),$(DESTDIR)$(PREFIX)/bin,$(TO_LIB))
 TO_CMAKE = $(TO_LIB)/cmake/onrep
 
 .PHONY: install uninstall dist amalgamation
 
 install: $(STATIC) $(SHARED) $(addprefix $(BUILD)/package/,$(PC_FILES) $(CMAKE_FILES))
-	install -d '$(TO_HEADERS)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
+	install -d '$(TO_HEADERS)' '$(TO_RUNTIME)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
 	install -m 644 $(HEADERS) '$(TO_HEADERS)'
 	install -m 644 $(STATIC) '$(TO_LIB)'
-	install -m 755 $(BUILD)/$(SONAME) '$(TO_LIB)'
-	ln -sf $(SONAME) '$(TO_LIB)/$(notdir $(SHARED))'
+	install -m 755 $(BUILD)/$(SONAME) '$(TO_RUNTIME)'
+	rm -f '$(TO_LIB)/$(notdir $(SHARED))' && cp -RP $(SHARED) '$(TO_LIB)'
 	install -m 644 $(PC_FILES:%=$(BUILD)/package/%) '$(TO_LIB)/pkgconfig'
 	install -m 644 $(CMAKE_FILES:%=$(BUILD)/package/%) '$(TO_CMAKE)'
 
 uninstall:
 	rm -f $(foreach file,$(notdir $(HEADERS)),'$(TO_HEADERS)/$(file)')
-	rm -f $(foreach file,$(notdir $(STATIC) $(SHARED)) $(SONAME),'$(TO_LIB)/$(file)')
+	rm -f $(foreach file,$(notdir $(STATIC) $(SHARED)),'$(TO_LIB)/$(file)')
+	rm -f '$(TO_RUNTIME)/$(SONAME)'
 	rm -f $(PC_FILES:%='$(TO_LIB)/pkgconfig/%') $(CMAKE_FILES:%='$(TO_CMAKE)/%')
 	@rmdir '$(TO_HEADERS)' '$(TO_CMAKE)' 2>/dev/null || true
 

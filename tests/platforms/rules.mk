@@ -1,0 +1,48 @@
+# make test-platforms  the tests on other platforms, then a match with a bot from each; needs Debian
+#
+# PLATFORMS chooses some. ONLY chooses folders of tests, as it does for `make test`.
+
+PLATFORMS ?= windows aarch64 i386 s390x
+PLATFORMS_BUILD := $(abspath $(BUILD)/platforms)
+
+triplet_windows := x86_64-w64-mingw32
+triplet_aarch64 := aarch64-linux-gnu
+triplet_i386 := i686-linux-gnu
+triplet_s390x := s390x-linux-gnu
+triplet = $(or $(triplet_$(1)),$(error PLATFORMS takes windows, aarch64, i386 and s390x, not "$(1)"))
+tools_for = $(call triplet,$(1))-gcc $(if $(filter windows,$(1)),wine,qemu-$(1))
+
+# These start mana as a process, in POSIX's way. They run here, and start the platform's mana.
+DRIVER_SOURCES = $(shell grep -l '"process.h"' tests/mana/*.c)
+DRIVERS = $(filter $(DRIVER_SOURCES:%.c=$(BUILD)/%),$(CHOSEN_TESTS))
+# The benchmark is a POSIX program.
+skipped_on_windows := tests/bench/%
+
+.PHONY: test-platforms
+
+test-platforms:
+	@.ci/need cc pkg-config $(PACKAGES) cmocka xz \
+	    $(foreach platform,$(PLATFORMS),$(call tools_for,$(platform)))
+	@$(MAKE) $(AGAIN) $(BUILD)/mana $(DRIVERS) $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
+	@status=0; for platform in $(PLATFORMS); do \
+	    echo "== $$platform"; $(MAKE) $(AGAIN) platform-$$platform || status=1; \
+	done; \
+	tests/platforms/match $(BUILD)/mana $(PLATFORMS_BUILD) $(PLATFORMS) && exit $$status
+
+$(PLATFORMS_BUILD)/%/root/ready: tests/platforms/dependencies
+	CC=$(call triplet,$*)-gcc AR=$(call triplet,$*)-ar $< $* $(@D)
+
+platform-%: HERE = $(PLATFORMS_BUILD)/$*
+platform-%: always
+	@printf '#!/bin/sh\nexec "%s" $* "$(HERE)/root" "$(HERE)/mana" "$$@"\n' \
+	    '$(abspath tests/platforms/emulate)' >$(HERE)/run-mana && chmod +x $(HERE)/run-mana
+	@$(MAKE) --no-print-directory --keep-going BUILD=$(HERE) PKG_CONFIG=false \
+	    CC=$(call triplet,$*)-gcc AR=$(call triplet,$*)-ar CFLAGS='-O2 -Werror' \
+	    CPPFLAGS='-isystem $(HERE)/root/include' LDFLAGS=-L$(HERE)/root/lib LDLIBS= \
+	    SKIP='$(DRIVER_SOURCES) $(skipped_on_$*)' RUNNER='tests/platforms/emulate $* $(HERE)/root' \
+	    shared $(HERE)/mana run-tests
+	@for driver in $(DRIVERS); do \
+	    MANA=$(HERE)/run-mana $$driver >$(HERE)/driver.log 2>&1 || \
+	        { cat $(HERE)/driver.log; echo "FAILED $$driver with the $* mana"; exit 1; }; \
+	    echo "ok $${driver#$(BUILD)/} with the $* mana"; \
+	done
