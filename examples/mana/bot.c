@@ -9,23 +9,9 @@
 
 /* A bot walks ahead of the server, so it goes closer than the rules require. */
 static const float FIGHT_DISTANCE = SWORD_REACH - 0.5F;
-static const float DRAIN_DISTANCE = DRAIN_RANGE - 1.0F;
-static const double RETRY_SECONDS = 0.5;
+static const float DRAIN_DISTANCE = DRAIN_SURE_RANGE - 0.5F;
 
 enum { HURT_LIFE = 850, HEALED_LIFE = 950 };
-
-static onrep_actor nearest_mana(onrep_world *world, vec3 place) {
-    onrep_actor nearest = 0;
-    float range = INFINITY;
-    FOR_EACH_ACTOR(actor, world, CLASS_LIFE_MANA) {
-        const life_mana *m = onrep_read(world, actor);
-        float distance = ground_distance(place, m->position);
-        if (m->life == 0 || distance > range) continue;
-        nearest = actor;
-        range = distance;
-    }
-    return nearest;
-}
 
 static bool wants_life(const character *c, bool is_enemy_about) {
     if (!is_enemy_about) return c->life < CHARACTER_FULL_LIFE;
@@ -39,7 +25,7 @@ static move_input go_drain(onrep_world *world, bot *b, onrep_actor me, onrep_act
 
     double now = game_time(world);
     if (now >= b->next_drain_time && ground_distance(c->position, m->position) <= DRAIN_DISTANCE) {
-        b->next_drain_time = now + RETRY_SECONDS;
+        b->next_drain_time = now + DRAIN_RETRY_SECONDS;
         drain_request(world, me, mana);
     }
     return movement_toward(c->position, m->position, DRAIN_DISTANCE);
@@ -60,7 +46,8 @@ void bot_play(onrep_world *world, void *context) {
     onrep_peer player = onrep_local_peer(world);
     if (enemy_nearest(world, player, c->position, SWORD_REACH)) sword_request_attack(world, me);
     onrep_actor foe = enemy_nearest(world, player, c->position, INFINITY);
-    onrep_actor mana = wants_life(c, foe != 0) ? nearest_mana(world, c->position) : 0;
+    onrep_actor mana =
+        wants_life(c, foe != 0) ? life_mana_nearest(world, c->position, INFINITY) : 0;
 
     move_input input = {0, 0};
     if (mana) {

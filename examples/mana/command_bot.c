@@ -6,19 +6,12 @@
 
 static status open_bots(node *bots, uint32_t count, program *p) {
     const options *opts = p->opts;
-    onrep_error error;
-    uint8_t key[ONREP_KEY_BYTES];
-    if (opts->pin &&
-        onrep_key_from_text(ONREP_KEY_SERVER_PUBLIC, opts->pin, key, &error) != ONREP_OK) {
-        complain("--pin: %s", error.message);
-        return STATUS_USAGE;
-    }
     status result = STATUS_OK;
     for (uint32_t i = 0; i < count && result == STATUS_OK; i++) {
         char numbered[NAME_SIZE];
         text_number_name(numbered, opts->name, i + 1);
         const char *name = count > 1 ? numbered : opts->name;
-        result = node_open_bot(&bots[i], p, name, i + 1, opts->connect, opts->pin ? key : NULL);
+        result = node_open_bot(&bots[i], p, name, i + 1, opts->connect);
     }
     return result;
 }

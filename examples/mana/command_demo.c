@@ -12,20 +12,16 @@ static status open_nodes(node *server, node *bots, program *p) {
     game_settings settings = node_game_settings(p->opts);
     settings.players = BOT_COUNT;
     settings.on_news = p->opts->json ? NULL : narrate;
-    onrep_world_desc world = {.mode = ONREP_MODE_DEDICATED,
-                              .tick_rate = (uint32_t)p->opts->tick_rate};
-    status result =
-        node_open(server, p, &settings, world, (onrep_udp_desc){.address = "127.0.0.1"});
+    char address[LOOPBACK_ADDRESS_SIZE];
+    status result = node_open_loopback_server(server, p, &settings, address);
     if (result != STATUS_OK) return result;
 
-    char address[32];
-    snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)onrep_udp_port(server->udp));
     if (!p->opts->json) {
         printf("Three bots join %s, with %g ms of lag, %g ms of jitter and %g%% loss.\n\n", address,
                p->opts->lag_ms, p->opts->jitter_ms, p->opts->loss_percent);
     }
     for (uint32_t i = 0; i < BOT_COUNT && result == STATUS_OK; i++) {
-        result = node_open_bot(&bots[i], p, names[i], i + 1, address, NULL);
+        result = node_open_bot(&bots[i], p, names[i], i + 1, address);
     }
     return result;
 }

@@ -2,46 +2,23 @@
 #include <stdlib.h>
 
 #include "complain.h"
-#include "key_file.h"
 #include "narrator.h"
 #include "node.h"
 #include "punctuality.h"
 #include "report.h"
 
-/* The UDP driver gives a world libuv's clock. */
 static void time_tick(onrep_world *world, void *context) {
     double length = onrep_tick_seconds(world);
     double due = onrep_next_tick_time(world) - length;
-    punctuality_record(context, due, (double)uv_hrtime() / 1e9, length);
+    punctuality_record(context, due, node_clock(), length);
 }
 
 static status open_server(node *server, program *p, punctuality *ticks) {
-    const options *opts = p->opts;
-    uint8_t secret_key[ONREP_KEY_BYTES];
-    if (opts->key_file && !key_file_load(opts->key_file, secret_key)) return STATUS_FAILED;
-
-    game_settings settings = node_game_settings(opts);
-    settings.on_news = opts->json ? NULL : narrate;
+    game_settings settings = node_game_settings(p->opts);
+    settings.on_news = p->opts->json ? NULL : narrate;
     settings.on_tick = time_tick;
     settings.context = ticks;
-    onrep_world_desc world = {.mode = ONREP_MODE_DEDICATED,
-                              .tick_rate = (uint32_t)opts->tick_rate,
-                              .max_peers = (uint32_t)opts->max_players,
-                              .secret_key = opts->key_file ? secret_key : NULL};
-    onrep_faults faults = node_faults(opts);
-    onrep_udp_desc socket = {
-        .address = opts->bind, .port = (uint32_t)opts->port, .faults = &faults};
-    return node_open(server, p, &settings, world, socket);
-}
-
-static void announce(const node *server) {
-    uint8_t key[ONREP_KEY_BYTES];
-    char text[ONREP_KEY_TEXT_BYTES];
-    if (onrep_server_key(server->game.world, key) == ONREP_OK &&
-        onrep_key_to_text(ONREP_KEY_SERVER_PUBLIC, key, text, sizeof text, NULL) == ONREP_OK) {
-        fprintf(stderr, "public key: %s\n", text);
-    }
-    fprintf(stderr, "listening on port %u\n", (unsigned)onrep_udp_port(server->udp));
+    return node_open_server(server, p, &settings, ONREP_MODE_DEDICATED);
 }
 
 static status profile_failed(const onrep_world *world) {
@@ -71,10 +48,7 @@ status command_server(program *p) {
         onrep_start_profile(server.game.world) != ONREP_OK) {
         result = profile_failed(server.game.world);
     }
-    if (result == STATUS_OK) {
-        announce(&server);
-        result = node_run_all(&server, 1, p);
-    }
+    if (result == STATUS_OK) result = node_run_all(&server, 1, p);
     if (result == STATUS_OK) {
         (p->opts->json ? report_print_json : report_print)(stdout, server.game.world);
         punctuality_print(stderr, &ticks);

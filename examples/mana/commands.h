@@ -17,11 +17,13 @@ typedef struct program {
     bool is_stopping; /* a signal came: close gracefully */
 } program;
 
-/* Sets up a program, runs the command that the options name, and cleans up. */
-status command_run(const options *opts);
+/* The program must not move until it is closed. If this fails, there is nothing to close. */
+status program_open(program *p, const options *opts);
+void program_close(program *p);
 
 status command_demo(program *p);
 status command_server(program *p);
 status command_bot(program *p);
+status command_play(program *owner); /* in play/, if SDL2 was there to build it */
 
 #endif

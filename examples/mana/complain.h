@@ -2,7 +2,12 @@
 #ifndef MANA_COMPLAIN_H
 #define MANA_COMPLAIN_H
 
-typedef enum status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 } status;
+typedef enum status {
+    STATUS_OK = 0,
+    STATUS_FAILED = 1,
+    STATUS_USAGE = 2,
+    STATUS_NO_WINDOW = 3
+} status;
 
 /* Like printf. It stays one harmless line whatever a user or a server put in the arguments. */
 #ifdef __GNUC__

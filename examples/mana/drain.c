@@ -25,8 +25,7 @@ static bool is_in_range(const character *c, const life_mana *m) {
     return ground_distance(c->position, m->position) <= DRAIN_RANGE;
 }
 
-/* The library checks that the caller owns the character. What the argument names is ours to check.
- */
+/* The library checks that the caller owns the character. What it names is ours to check. */
 int32_t drain_may_handle_mana(onrep_world *world, const onrep_event *event) {
     const handle_mana_args *args = event->data;
     if (!args->mana) return true;

@@ -6,6 +6,11 @@
 
 enum { DRAIN_RANGE = 3, DRAIN_PER_SECOND = 100 };
 
+/* An owner walks ahead of the server, so it asks from nearer than the rules require. If it is
+ * refused all the same, it waits before it asks again. */
+#define DRAIN_SURE_RANGE (DRAIN_RANGE - 0.5F)
+#define DRAIN_RETRY_SECONDS 0.5
+
 typedef struct handle_mana_args {
     onrep_actor mana;
 } handle_mana_args;

@@ -8,10 +8,19 @@
 
 typedef enum flag_type { FLAG_SWITCH, FLAG_WHOLE, FLAG_REAL, FLAG_TEXT } flag_type;
 
+/* The ways to run `play`. */
+typedef enum play_mode {
+    PLAY_ALONE = 1,
+    PLAY_HOST = 2,
+    PLAY_JOIN = 4,
+    PLAY_SIDE_BY_SIDE = 8
+} play_mode;
+
 typedef struct flag {
     const char *name;
     const char *value_name;
     unsigned commands; /* a set of command */
+    unsigned modes;    /* a set of play_mode, if it has no use in the others */
     flag_type type;
     size_t offset;       /* in options */
     const char *initial; /* the default, as it would be typed */

@@ -2,6 +2,7 @@
 #include "game.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "character.h"
 #include "drain.h"
@@ -28,15 +29,20 @@ static void on_server_event(onrep_world *world, const onrep_event *event) {
 }
 
 static void on_client_event(onrep_world *world, const onrep_event *event) {
-    if (event->type != ONREP_EVENT_PEER_LEFT && event->type != ONREP_EVENT_PEER_REFUSED) return;
     game *g = game_of(world);
-    bool server_closed =
-        event->type == ONREP_EVENT_PEER_LEFT && event->reason == ONREP_REASON_CLOSED;
-    if (!server_closed && !g->is_over) {
-        g->failure = event->reason;
-        snprintf(g->failure_text, sizeof g->failure_text, "%s", event->text);
-    }
+    if (event->type == ONREP_EVENT_PEER_JOINED) g->has_joined = true;
+    bool has_left = event->type == ONREP_EVENT_PEER_LEFT;
+    if (g->is_over || (!has_left && event->type != ONREP_EVENT_PEER_REFUSED)) return;
     g->is_over = true;
+
+    if (!has_left || event->reason != ONREP_REASON_CLOSED) g->failure = event->reason;
+    const char *reason = onrep_reason_name(event->reason);
+    const char *text = *event->text ? event->text : reason;
+    if (g->failure && !strstr(text, reason)) {
+        snprintf(g->ending, sizeof g->ending, "%s: %s", reason, text);
+    } else {
+        snprintf(g->ending, sizeof g->ending, "%s", text);
+    }
 }
 
 bool game_open(game *g, const game_settings *settings, onrep_world_desc desc, onrep_error *error) {
@@ -84,6 +90,7 @@ void game_frame(game *g) {
 void game_end(game *g, const char *why) {
     if (g->is_over) return;
     g->is_over = true;
+    snprintf(g->ending, sizeof g->ending, "%s", why);
     onrep_close(g->world, why);
 }
 

@@ -45,9 +45,9 @@ typedef struct game {
     bool is_over;          /* the rules have stopped, so the actors stand as the match left them */
     uint64_t score_orbs;   /* spawned on this machine */
     uint64_t life_drained; /* moved into characters, on the server */
-    /* On a client: why its connection ended, unless it was closed in good order. */
-    uint32_t failure; /* an onrep_reason */
-    char failure_text[ONREP_MAX_TEXT_BYTES + 1];
+    bool has_joined;
+    uint32_t failure; /* an onrep_reason, if a client's connection ended in other than good order */
+    char ending[2 * ONREP_MAX_TEXT_BYTES]; /* why it is over, in words */
 } game;
 
 /* Returns the game's classes, for any number of games, or NULL. */

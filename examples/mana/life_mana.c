@@ -82,6 +82,18 @@ const onrep_class_desc life_mana_class =
     ONREP_CLASS("life_mana", ONREP_STATE(life_mana, fields), .defaults = &defaults,
                 .on_spawn = on_spawn, .on_role = on_role);
 
+onrep_actor life_mana_nearest(onrep_world *world, vec3 place, float range) {
+    onrep_actor nearest = 0;
+    FOR_EACH_ACTOR(actor, world, CLASS_LIFE_MANA) {
+        const life_mana *m = onrep_read(world, actor);
+        float distance = ground_distance(place, m->position);
+        if (m->life == 0 || distance > range) continue;
+        nearest = actor;
+        range = distance;
+    }
+    return nearest;
+}
+
 static void spawn(onrep_world *world, vec3 origin) {
     game *g = game_of(world);
     life_mana state = {.origin = origin, .position = origin, .life = LIFE_PER_MANA};

@@ -29,6 +29,9 @@ typedef struct life_mana {
 
 extern const onrep_class_desc life_mana_class;
 
+/* Returns the nearest mana within `range` that has life left, or null. */
+onrep_actor life_mana_nearest(onrep_world *world, vec3 place, float range);
+
 /* Spawns a kill's life manas, on the server. */
 void life_mana_drop(onrep_world *world, vec3 place);
 

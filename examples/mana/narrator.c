@@ -20,6 +20,10 @@ static const char *const drain_ends[] = {
     [DRAIN_FELL] = "fallen",
 };
 
+const char *narrate_drain_end(drain_end why) {
+    return drain_ends[why];
+}
+
 void narrate(onrep_world *world, const news *item, void *context) {
     (void)context;
     if (!deeds[item->kind]) return;

@@ -6,4 +6,6 @@
 
 void narrate(onrep_world *world, const news *item, void *context);
 
+const char *narrate_drain_end(drain_end why);
+
 #endif

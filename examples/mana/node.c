@@ -1,7 +1,7 @@
 /* Joins a game to the UDP driver. */
 #include "node.h"
 
-#include <string.h>
+#include "key_file.h"
 
 /* Nodes that share a thread take turns at this pace. To wake all of them for each one's datagrams
  * would cost the square of their number. */
@@ -27,13 +27,25 @@ static status fail(const onrep_error *error) {
     return error->code == ONREP_ERROR_ADDRESS ? STATUS_USAGE : STATUS_FAILED;
 }
 
-status node_open(node *n, program *p, const game_settings *settings, onrep_world_desc world,
-                 onrep_udp_desc socket) {
+double node_clock(void) {
+    return (double)uv_hrtime() / 1e9;
+}
+
+static status open_game(node *n, program *p, const game_settings *settings,
+                        onrep_world_desc world) {
     onrep_error error;
     world.schema = p->schema;
     world.password = p->opts->password;
-    if (!game_open(&n->game, settings, world, &error)) return fail(&error);
+    if (world.mode != ONREP_MODE_CLIENT) world.tick_rate = (uint32_t)p->opts->tick_rate;
+    return game_open(&n->game, settings, world, &error) ? STATUS_OK : fail(&error);
+}
 
+static status open_online(node *n, program *p, const game_settings *settings,
+                          onrep_world_desc world, onrep_udp_desc socket) {
+    status result = open_game(n, p, settings, world);
+    if (result != STATUS_OK) return result;
+
+    onrep_error error;
     socket.size = sizeof socket;
     socket.seed = settings->seed;
     socket.loop = &p->loop;
@@ -41,15 +53,64 @@ status node_open(node *n, program *p, const game_settings *settings, onrep_world
     return n->udp ? STATUS_OK : fail(&error);
 }
 
-status node_open_bot(node *n, program *p, const char *name, uint32_t number, const char *address,
-                     const uint8_t *pinned_key) {
+static void announce(const node *server) {
+    uint8_t key[ONREP_KEY_BYTES];
+    char text[ONREP_KEY_TEXT_BYTES];
+    if (onrep_server_key(server->game.world, key) == ONREP_OK &&
+        onrep_key_to_text(ONREP_KEY_SERVER_PUBLIC, key, text, sizeof text, NULL) == ONREP_OK) {
+        fprintf(stderr, "public key: %s\n", text);
+    }
+    fprintf(stderr, "listening on port %u\n", (unsigned)onrep_udp_port(server->udp));
+}
+
+status node_open_server(node *n, program *p, const game_settings *settings, uint32_t mode) {
+    const options *opts = p->opts;
+    uint8_t secret_key[ONREP_KEY_BYTES];
+    if (opts->key_file && !key_file_load(opts->key_file, secret_key)) return STATUS_FAILED;
+
+    onrep_world_desc world = {.mode = mode,
+                              .max_peers = (uint32_t)opts->max_players,
+                              .secret_key = opts->key_file ? secret_key : NULL};
+    onrep_faults faults = node_faults(opts);
+    onrep_udp_desc socket = {
+        .address = opts->bind, .port = (uint32_t)opts->port, .faults = &faults};
+    status result = open_online(n, p, settings, world, socket);
+    if (result == STATUS_OK) announce(n);
+    return result;
+}
+
+status node_open_loopback_server(node *n, program *p, const game_settings *settings,
+                                 char address[LOOPBACK_ADDRESS_SIZE]) {
+    status result = open_online(n, p, settings, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED},
+                                (onrep_udp_desc){.address = "127.0.0.1"});
+    if (result != STATUS_OK) return result;
+    snprintf(address, LOOPBACK_ADDRESS_SIZE, "127.0.0.1:%u", (unsigned)onrep_udp_port(n->udp));
+    return STATUS_OK;
+}
+
+status node_open_alone(node *n, program *p, const game_settings *settings) {
+    return open_game(n, p, settings, (onrep_world_desc){.mode = ONREP_MODE_HOST});
+}
+
+status node_open_client(node *n, program *p, const game_settings *settings, const char *address) {
+    const char *pin = p->opts->pin;
+    onrep_error error;
+    uint8_t key[ONREP_KEY_BYTES];
+    if (pin && onrep_key_from_text(ONREP_KEY_SERVER_PUBLIC, pin, key, &error) != ONREP_OK) {
+        complain("--pin: %s", error.message);
+        return STATUS_USAGE;
+    }
+    onrep_world_desc world = {.mode = ONREP_MODE_CLIENT, .pinned_key = pin ? key : NULL};
+    onrep_faults faults = node_faults(p->opts);
+    onrep_udp_desc socket = {.address = address, .port = DEFAULT_PORT, .faults = &faults};
+    return open_online(n, p, settings, world, socket);
+}
+
+status node_open_bot(node *n, program *p, const char *name, uint32_t number, const char *address) {
     game_settings settings = {
         .seed = p->opts->seed + number, .on_tick = bot_play, .context = &n->bot};
     snprintf(settings.name, sizeof settings.name, "%s", name);
-    onrep_faults faults = node_faults(p->opts);
-    return node_open(n, p, &settings,
-                     (onrep_world_desc){.mode = ONREP_MODE_CLIENT, .pinned_key = pinned_key},
-                     (onrep_udp_desc){.address = address, .port = DEFAULT_PORT, .faults = &faults});
+    return node_open_client(n, p, &settings, address);
 }
 
 void node_close(node *n) {
@@ -57,29 +118,25 @@ void node_close(node *n) {
     game_close(&n->game);
 }
 
-static status fail_connection(const game *g) {
-    const char *reason = onrep_reason_name(g->failure);
-    const char *text = g->failure_text;
-    if (strstr(text, reason)) {
-        complain("%s", text);
-    } else {
-        complain("%s%s%s", reason, *text ? ": " : "", text);
-    }
-    return STATUS_FAILED;
-}
-
 static status run_frame(node *n, const program *p) {
     onrep_error error;
-    if (onrep_udp_receive(n->udp, &error) != ONREP_OK) return fail(&error);
-    if (p->is_stopping) game_end(&n->game, "stopped");
-    game_frame(&n->game);
-    if (onrep_udp_send(n->udp, &error) != ONREP_OK) return fail(&error);
-    return n->game.failure ? fail_connection(&n->game) : STATUS_OK;
+    game *g = &n->game;
+    if (!n->udp) onrep_set_time(g->world, node_clock());
+    if (n->udp && onrep_udp_receive(n->udp, &error) != ONREP_OK) return fail(&error);
+    if (p->is_stopping) game_end(g, onrep_is_server(g->world) ? "the server was stopped" : "quit");
+    game_frame(g);
+    if (n->udp && onrep_udp_send(n->udp, &error) != ONREP_OK) return fail(&error);
+    if (g->failure) complain("%s", g->ending);
+    return g->failure ? STATUS_FAILED : STATUS_OK;
+}
+
+void node_frame(node *n, const program *p) {
+    if (!n->has_failed) n->has_failed = run_frame(n, p) != STATUS_OK;
 }
 
 static status wait_for_work(node *nodes, size_t count, program *p) {
     onrep_error error;
-    if (count > 1) {
+    if (count > 1 || !nodes->udp) {
         uv_sleep(SHARED_FRAME_MS);
     } else if (onrep_udp_wait(nodes->udp, 0.1, &error) != ONREP_OK) {
         return fail(&error);
@@ -94,8 +151,7 @@ status node_run_all(node *nodes, size_t count, program *p) {
     for (;;) {
         size_t running = 0;
         for (node *n = nodes; n < nodes + count; n++) {
-            if (n->has_failed) continue;
-            n->has_failed = run_frame(n, p) != STATUS_OK;
+            node_frame(n, p);
             if (n->has_failed) {
                 /* The others say goodbye, so that the server need not wait to miss them. */
                 result = STATUS_FAILED;

@@ -5,12 +5,12 @@
 #include "bot.h"
 #include "commands.h"
 
-enum { DEFAULT_PORT = 7777 };
+enum { DEFAULT_PORT = 7777, LOOPBACK_ADDRESS_SIZE = 32 };
 
 /* All zero is a node that is not open. */
 typedef struct node {
     game game;
-    onrep_udp *udp;
+    onrep_udp *udp; /* NULL in single player */
     bot bot;
     bool has_failed;
 } node;
@@ -19,14 +19,28 @@ typedef struct node {
 game_settings node_game_settings(const options *opts);
 onrep_faults node_faults(const options *opts);
 
-status node_open(node *n, program *p, const game_settings *settings, onrep_world_desc world,
-                 onrep_udp_desc socket);
+/* The time that worlds go by, in seconds. */
+double node_clock(void);
+
+/* Opens a dedicated server or a host as the flags say, and prints its key and its port. */
+status node_open_server(node *n, program *p, const game_settings *settings, uint32_t mode);
+
+/* Opens a dedicated server for clients in this process, without faults, and gives its address. */
+status node_open_loopback_server(node *n, program *p, const game_settings *settings,
+                                 char address[LOOPBACK_ADDRESS_SIZE]);
+
+/* Opens a host that has no socket: single player. */
+status node_open_alone(node *n, program *p, const game_settings *settings);
+
+status node_open_client(node *n, program *p, const game_settings *settings, const char *address);
 
 /* Opens a client that a bot plays. `number` gives each bot of a program its own luck. */
-status node_open_bot(node *n, program *p, const char *name, uint32_t number, const char *address,
-                     const uint8_t *pinned_key);
+status node_open_bot(node *n, program *p, const char *name, uint32_t number, const char *address);
 
 void node_close(node *n);
+
+/* Receives, runs the game and sends, once. Does nothing after a failure. */
+void node_frame(node *n, const program *p);
 
 /* Runs frames until every node's world has closed. If one fails, the others close. */
 status node_run_all(node *nodes, size_t count, program *p);

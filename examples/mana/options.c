@@ -111,12 +111,31 @@ static bool is_consistent(const options *opts) {
     return true;
 }
 
+/* `given` has a bit for each row of the table that was typed. */
+static bool suits_play_mode(const options *opts, uint64_t given) {
+    play_mode mode = opts->host           ? PLAY_HOST
+                     : opts->connect      ? PLAY_JOIN
+                     : opts->side_by_side ? PLAY_SIDE_BY_SIDE
+                                          : PLAY_ALONE;
+    static const char *const words[] = {[PLAY_ALONE] = "when playing alone",
+                                        [PLAY_HOST] = "with --host",
+                                        [PLAY_JOIN] = "with --connect",
+                                        [PLAY_SIDE_BY_SIDE] = "with --side-by-side"};
+    for (const flag *f = flag_table; f->name; f++, given >>= 1) {
+        if (!(given & 1) || !f->modes || (f->modes & mode)) continue;
+        complain("--%s has no use %s", f->name, words[mode]);
+        return false;
+    }
+    return true;
+}
+
 static options_outcome parse_flags(options *opts, const command_info *info, int count,
                                    char **words) {
     *opts = (options){.command = info->command};
     for (const flag *f = flag_table; f->name; f++) {
         if (f->initial && (f->commands & info->command)) store(opts, f, f->initial);
     }
+    uint64_t given = 0;
     for (int i = 0; i < count; i++) {
         if (is_help(words[i])) {
             flags_print_help(info);
@@ -124,6 +143,7 @@ static options_outcome parse_flags(options *opts, const command_info *info, int 
         }
         const flag *f = find_flag(info, words[i]);
         if (!f) return OPTIONS_BAD;
+        given |= (uint64_t)1 << (f - flag_table);
 
         const char *equals = strchr(words[i], '=');
         const char *value = equals ? equals + 1 : NULL;
@@ -131,6 +151,7 @@ static options_outcome parse_flags(options *opts, const command_info *info, int 
         if (!equals && value_follows) value = words[++i];
         if (!store(opts, f, value)) return OPTIONS_BAD;
     }
+    if (opts->command == COMMAND_PLAY && !suits_play_mode(opts, given)) return OPTIONS_BAD;
     return is_consistent(opts) ? OPTIONS_RUN : OPTIONS_BAD;
 }
 

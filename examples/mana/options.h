@@ -6,15 +6,20 @@
 #include <stdint.h>
 
 /* Bits, so that a flag can name all the commands that take it. */
-typedef enum command { COMMAND_DEMO = 1, COMMAND_SERVER = 2, COMMAND_BOT = 4 } command;
+typedef enum command {
+    COMMAND_DEMO = 1,
+    COMMAND_SERVER = 2,
+    COMMAND_BOT = 4,
+    COMMAND_PLAY = 8
+} command;
 
 /* flags.c says what each one means. A text that is not given and has no default is NULL. */
 typedef struct options {
     command command;
-    const char *bind, *connect, *name, *password, *key_file, *pin;
+    const char *bind, *connect, *name, *password, *key_file, *pin, *screenshot;
     uint64_t port, max_players, players, kills, tick_rate, count, seed;
     double lag_ms, jitter_ms, loss_percent;
-    bool send_seeds, json, profile;
+    bool send_seeds, json, profile, host, side_by_side;
 } options;
 
 typedef enum options_outcome { OPTIONS_RUN, OPTIONS_HELP_SHOWN, OPTIONS_BAD } options_outcome;

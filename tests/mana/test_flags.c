@@ -47,8 +47,11 @@ static void lag_is_added_to_the_round_trip(void **state) {
 }
 
 static void every_command_has_help(void **state) {
-    const char *cases[][2] = {
-        {"demo", "--loss"}, {"server", "--max-players"}, {"bot", "--connect"}, {"-h", "server"}};
+    const char *cases[][2] = {{"demo", "--loss"},
+                              {"server", "--max-players"},
+                              {"bot", "--connect"},
+                              {"play", "--host"},
+                              {"-h", "server"}};
     for (size_t i = 0; i < ONREP_COUNT(cases); i++) {
         process *p = START(state, cases[i][0], "--help");
         process_expect_exit(p, 0);
@@ -102,6 +105,19 @@ static void a_bad_bot_flag_gets_one_line_and_status_2(void **state) {
     process_expect_error(p, 2, "--name needs a value");
 }
 
+static void play_refuses_a_flag_that_its_mode_has_no_use_for(void **state) {
+    const char *cases[][3] = {
+        {"--host", "--side-by-side", "--side-by-side has no use with --host"},
+        {"--json", "--port=0", "--port has no use when playing alone"},
+        {"--side-by-side", "--pin=key", "--pin has no use with --side-by-side"},
+    };
+    for (size_t i = 0; i < ONREP_COUNT(cases); i++) {
+        process_expect_error(START(state, "play", cases[i][0], cases[i][1]), 2, cases[i][2]);
+    }
+    process *p = START(state, "play", "--connect", silent_address(state), "--kills=1");
+    process_expect_error(p, 2, "--kills has no use with --connect");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROCESS_TEST(flags_are_read_as_people_type_them),
@@ -111,6 +127,7 @@ int main(void) {
         PROCESS_TEST(a_bad_command_gets_one_line_and_status_2),
         PROCESS_TEST(a_bad_server_flag_gets_one_line_and_status_2),
         PROCESS_TEST(a_bad_bot_flag_gets_one_line_and_status_2),
+        PROCESS_TEST(play_refuses_a_flag_that_its_mode_has_no_use_for),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,17 @@
+/* The colours that several files share. */
+#ifndef MANA_PLAY_PALETTE_H
+#define MANA_PLAY_PALETTE_H
+
+#define NIGHT 0x0E1018FFU
+#define PANEL 0x181C29FFU
+#define PANEL_LINE 0x2B3145FFU
+#define TEXT 0xE8ECF6FFU
+#define DIM_TEXT 0x939CB5FFU
+#define WHITE 0xFFFFFFFFU
+#define BLACK 0x000000FFU
+#define LIFE_GREEN 0x5CF2A5FFU
+#define SCORE_GOLD 0xFFD35CFFU
+#define ENEMY_RED 0xF2566BFFU
+#define SKY_BLUE 0x5CB4FFFFU
+
+#endif

@@ -1,0 +1,214 @@
+/* Scripted matches through the window's code, on SDL's dummy driver and real loopback sockets. */
+#include "process.h"
+
+#ifdef MANA_HAS_SDL
+
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+
+#include "character.h"
+#include "life_mana.h"
+#include "play/palette.h"
+#include "play/play.h"
+
+static options opts;
+static program owner;
+static play *p;
+
+static void open_play(char **argv) {
+    int argc = 0;
+    while (argv[argc]) argc++;
+    assert_int_equal(options_parse(&opts, argc, argv), OPTIONS_RUN);
+    assert_int_equal(program_open(&owner, &opts), STATUS_OK);
+    p = must_exist(calloc(1, sizeof *p));
+    assert_int_equal(play_open(p, &owner), STATUS_OK);
+}
+#define OPEN_PLAY(...) open_play((char *[]){"mana", "play", __VA_ARGS__, NULL})
+
+static status close_play(void) {
+    status result = play_close(p);
+    program_close(&owner);
+    free(p);
+    p = NULL;
+    return result;
+}
+
+static int teardown(void **state) {
+    if (p) close_play();
+    return processes_teardown(state);
+}
+#define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, processes_setup, teardown)
+
+static void run_frame(void) {
+    uv_sleep(20);
+    assert_true(play_frame(p));
+}
+
+/* The limit only keeps a broken test from hanging. */
+#define AWAIT(condition)                                                                           \
+    for (double deadline_ = node_clock() + 30; !(condition); run_frame())                          \
+    assert_true(node_clock() < deadline_)
+
+static void set_key(SDL_Scancode key, bool is_down) {
+    SDL_Event event = {.key = {.type = is_down ? SDL_KEYDOWN : SDL_KEYUP,
+                               .state = is_down,
+                               .keysym = {.scancode = key, .sym = SDL_GetKeyFromScancode(key)}}};
+    assert_int_equal(SDL_PushEvent(&event), 1);
+}
+
+static void tap(SDL_Scancode key) {
+    set_key(key, true);
+    set_key(key, false);
+}
+
+static const character *me(void) {
+    onrep_world *world = p->mine->game.world;
+    return read_as(world, character_mine(world), CLASS_CHARACTER);
+}
+
+static int pixels_of(colour ink, box area) {
+    int count = 0;
+    span within = canvas_span(&(canvas){p->pixels, area}, area);
+    FOR_EACH_PIXEL(x, y, within) count += p->pixels[y * CANVAS_WIDTH + x] == ink >> 8;
+    return count;
+}
+
+static const box MIDDLE = {400, 200, 480, 200};
+
+static void a_player_joins_walks_kills_and_drains_over_a_bad_network(void **state) {
+    process *server = START_SERVER(state, "--kills", "1", "--json");
+    OPEN_PLAY("--connect", server->address, "--name", "ann", "--lag", "150", "--loss", "10");
+    AWAIT(me());
+    float start = me()->position.x;
+    set_key(SDL_SCANCODE_D, true);
+    AWAIT(me()->position.x > start + 0.5F);
+    set_key(SDL_SCANCODE_D, false);
+
+    set_key(SDL_SCANCODE_SPACE, true);
+    AWAIT(me()->score == 5);
+    set_key(SDL_SCANCODE_SPACE, false);
+    int32_t hurt = me()->life;
+    set_key(SDL_SCANCODE_E, true);
+    AWAIT(me()->shows_drain && me()->life > hurt);
+    set_key(SDL_SCANCODE_E, false);
+    AWAIT(!me()->shows_drain);
+
+    AWAIT(onrep_world_status(p->mine->game.world) == ONREP_STATUS_CLOSED);
+    assert_string_equal(p->mine->game.ending, "the match is over");
+    assert_true(pixels_of(SCORE_GOLD, MIDDLE) > 100);
+    assert_int_equal(p->mine->game.score_orbs, 5);
+    tap(SDL_SCANCODE_ESCAPE);
+    assert_false(play_frame(p));
+    assert_int_equal(close_play(), STATUS_OK);
+    process_expect_exit(server, 0);
+    assert_contains(server->out, "{\"name\": \"ann\", \"score\": 5,");
+}
+
+static void keys_change_the_network_and_the_plots_show_it(void **state) {
+    (void)state;
+    OPEN_PLAY("--side-by-side");
+    const reading *now = &p->meter.readings[METER_READINGS - 1];
+    AWAIT(now->sent[CLASS_CHARACTER] > 0 && now->sent[CLASS_ENEMY] > 0);
+    assert_near(now->loss_percent, 0, 0);
+    for (size_t i = 0; i < MAX_MACHINES; i++) {
+        AWAIT(pixels_of(LIFE_GREEN, p->panes[i].canvas.clip) > 100);
+    }
+
+    for (int i = 0; i < 6; i++) tap(SDL_SCANCODE_2);
+    for (int i = 0; i < 4; i++) tap(SDL_SCANCODE_4);
+    tap(SDL_SCANCODE_I);
+    tap(SDL_SCANCODE_P);
+    AWAIT(now->round_trip_ms > 300 && now->loss_percent > 5);
+    assert_false(p->panes[1].interpolates);
+    assert_true(p->mine->game.settings.waits_for_server);
+
+    for (int i = 0; i < 9; i++) tap(SDL_SCANCODE_1);
+    run_frame();
+    assert_near(p->faults.delay, 0, 0);
+    assert_int_equal(close_play(), STATUS_OK);
+}
+
+static void a_lost_connection_stays_on_the_screen_with_its_reason(void **state) {
+    (void)state;
+    OPEN_PLAY("--side-by-side");
+    AWAIT(me());
+    assert_int_equal(pixels_of(ENEMY_RED, MIDDLE), 0);
+    onrep_peer peer = onrep_local_peer(p->mine->game.world);
+    assert_ok(onrep_kick(p->machines[0].game.world, peer, "no swords indoors"));
+    AWAIT(p->mine->game.is_over);
+    run_frame();
+    assert_contains(p->mine->game.ending, "no swords indoors");
+    assert_true(pixels_of(ENEMY_RED, MIDDLE) > 100);
+    assert_int_equal(close_play(), STATUS_FAILED);
+}
+
+static void a_gamepad_walks_and_strikes(void **state) {
+    (void)state;
+    OPEN_PLAY("--seed", "2");
+    int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                           SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 0);
+    SDL_Joystick *pad = must_exist(SDL_JoystickOpen(device));
+    AWAIT(me() && p->player.controls.gamepads > 0);
+    float start = me()->position.y;
+    SDL_JoystickSetVirtualAxis(pad, SDL_CONTROLLER_AXIS_LEFTY, SDL_JOYSTICK_AXIS_MIN);
+    SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, 1);
+    AWAIT(me()->position.y > start + 0.5F && me()->shows_swing_until > 0);
+
+    SDL_JoystickDetachVirtual(device);
+    AWAIT(p->player.controls.stick.y == 0 && !p->player.controls.is_held[ACTION_ATTACK]);
+    assert_int_equal(close_play(), STATUS_OK);
+}
+
+static void a_screenshot_needs_no_display(void **state) {
+    const char *path = scratch_path(state);
+    setenv("SDL_VIDEODRIVER", "none", 1);
+    process *shot = START(state, "play", "--screenshot", path);
+    process *windowed = START(state, "play");
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    process_expect_error(windowed, STATUS_NO_WINDOW, "cannot open a window");
+    process_expect_exit(shot, 0);
+
+    SDL_Surface *picture = must_exist(SDL_LoadBMP(path));
+    assert_int_equal(picture->w, CANVAS_WIDTH);
+    assert_int_equal(picture->h, CANVAS_HEIGHT);
+    int green = 0;
+    const uint8_t *bytes = picture->pixels;
+    for (int i = 0; i < picture->h * picture->pitch; i += 3) {
+        green += bytes[i + 1] == (LIFE_GREEN >> 16 & 0xFF) && bytes[i + 2] == LIFE_GREEN >> 24;
+    }
+    SDL_FreeSurface(picture);
+    assert_true(green > 100);
+}
+
+static void a_refused_window_ends_at_once_with_the_reason(void **state) {
+    process *server = START_SERVER(state, "--password", "sesame");
+    process_expect_error(START(state, "play", "--connect", server->address), 1, "wrong password");
+    process_interrupt(server);
+}
+
+int main(void) {
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
+    const struct CMUnitTest tests[] = {
+        PLAY_TEST(a_player_joins_walks_kills_and_drains_over_a_bad_network),
+        PLAY_TEST(keys_change_the_network_and_the_plots_show_it),
+        PLAY_TEST(a_lost_connection_stays_on_the_screen_with_its_reason),
+        PLAY_TEST(a_gamepad_walks_and_strikes),
+        PLAY_TEST(a_screenshot_needs_no_display),
+        PLAY_TEST(a_refused_window_ends_at_once_with_the_reason),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+#else
+
+static void without_sdl_play_says_what_to_install(void **state) {
+    process_expect_error(START(state, "play"), 3, "libsdl2-dev");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {PROCESS_TEST(without_sdl_play_says_what_to_install)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+#endif
