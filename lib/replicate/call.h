@@ -22,6 +22,10 @@ static inline bool onr_is_reliable(const onr_rpc *rpc) {
     return !(rpc->desc->flags & ONREP_UNRELIABLE);
 }
 
+static inline bool onr_waits_for_ready(const onr_rpc *rpc) {
+    return onr_is_reliable(rpc) && rpc->desc->kind == ONREP_RPC_CLIENT;
+}
+
 /* Fails with a message that names the argument that may not be sent. */
 onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
                             const void *args, onrep_error *error);

@@ -158,7 +158,8 @@ static void send_reliable(onr_sender *sender, onr_remote *remote, const onr_call
 static void send_call(onr_sender *sender, onr_remote *remote, onr_call *call) {
     onr_replica *replica = (onr_replica *)call->actors[0];
     const onr_observer *observer = reach(remote, call->actors[0]);
-    if (!observer && replica->is_finished && replica->owner == remote->viewer.peer.handle)
+    if (!observer && replica->is_finished && replica->owner == remote->viewer.peer.handle &&
+        onr_waits_for_ready(call->rpc))
         observer = onr_show_ended(sender, remote, replica);
     if (!observer) {
         onrep_event about = onr_call_event(call);
@@ -186,6 +187,7 @@ static void dequeue(onr_sender *sender, onr_remote *remote) {
 static bool is_due(const onr_sender *sender, const onr_remote *remote, const onr_outgoing *item) {
     if (item->call->serial >= sender->first_waiting_call) return false;
     if (remote->viewer.is_watching) return !(item->awaits_ready && remote->must_clear);
+    if (!remote->viewer.peer.is_ready && !onr_waits_for_ready(item->call->rpc)) return true;
     return !item->awaits_ready && reach(remote, item->call->actors[0]);
 }
 

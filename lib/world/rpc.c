@@ -163,8 +163,7 @@ static onrep_result call_server(const outgoing *call) {
 static onrep_result call_client(const outgoing *call, onr_remote *remote) {
     if (!remote || !remote->connection.is_open || remote->is_parting)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the peer's connection has ended");
-    bool can_wait = onr_is_reliable(call->rpc) && call->rpc->desc->kind == ONREP_RPC_CLIENT;
-    if (!remote->viewer.peer.is_ready && !can_wait)
+    if (!remote->viewer.peer.is_ready && !onr_waits_for_ready(call->rpc))
         return refuse_call(call, ONREP_ERROR_NOT_RELEVANT, "the peer is not ready");
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);

@@ -118,7 +118,8 @@ static void check_synced(machine *m) {
             m->index);
     uint64_t tick = me->start_ticks[m->synced_count++];
     for (int a = 0; a < t->actor_count; a++) {
-        if (tick >= t->tick || !is_seen_since(t, a, m->index, tick)) continue;
+        if (tick >= t->tick || t->actors[a].last_tick || !is_seen_since(t, a, m->index, tick))
+            continue;
         REQUIRE(t, is_current(&m->replicas[a]), "guarantee 3: client %d is synced without actor %d",
                 m->index, a);
         bool has_blob = false;

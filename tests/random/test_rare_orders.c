@@ -130,6 +130,28 @@ static void late_owner_gets_a_torn_off_actor_as_its_owner(void **state) {
     assert_int_equal(read_pawn(m->clients[0], body)->secret, 7);
 }
 
+static void whisper_to_a_new_actor(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_RPC || event->index != ASK) return;
+    onrep_actor fresh = spawn_owned(match_of(world), PAWN, event->peer);
+    assert_ok(call_with(world, fresh, TELL_UNRELIABLY, 1));
+    assert_ok(call_with(world, event->actor, TELL, 0));
+}
+
+static void unreliable_rpc_does_not_wait_for_an_unready_peer(void **state) {
+    match *m = wired_match_with_clients(state, 1);
+    onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    m->on_event = whisper_to_a_new_actor;
+    assert_ok(call_with(m->clients[0], me, ASK, 0));
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 1);
+    assert_int_equal(onrep_get_world_stats(m->server)->rpcs_dropped, 1);
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_rpcs_count_up(m->clients[0], 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
@@ -141,6 +163,7 @@ int main(void) {
         ON_ALL(multicast_from_a_ready_event_reaches_that_peer),
         ON_ALL(kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up),
         ON_ALL(late_owner_gets_a_torn_off_actor_as_its_owner),
+        ON_ALL(unreliable_rpc_does_not_wait_for_an_unready_peer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
