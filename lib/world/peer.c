@@ -84,10 +84,11 @@ onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t player_id
 }
 
 onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text) {
+    if (!onr_need_server(world, __func__)) return onr_failure(world);
     /* A player whose connection has ended may still have RPCs that wait to run. */
-    bool is_player = world && world->server && !onr_is_local_peer(&world->registry, peer);
-    onr_session *session = is_player ? (onr_session *)onr_find_peer(&world->registry, peer) : NULL;
-    if (!session) session = need_session(world, peer, __func__);
+    onr_session *session = (onr_session *)onr_find_peer(&world->registry, peer);
+    if (!session || onr_is_local_peer(&world->registry, peer))
+        session = need_session(world, peer, __func__);
     if (!session) return onr_failure(world);
     onr_kick_session(session, text);
     return ONREP_OK;
