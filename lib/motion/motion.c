@@ -13,6 +13,7 @@ enum { EARLY_PINGS = 200, PING_BITS = 32, SERVER_TIME_ORDER = 24, MAX_COUNTED_LO
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
 #define MAX_ROUND_TRIP (10 * ONR_SECOND)
+#define LEAST_STALL (ONR_SECOND / 7)
 #define MAX_DRAG 0.08
 #define DRAG_PER_TICK 0.02
 #define MAX_UNHEARD_SECONDS 0.25 /* by which views run on while the server is silent */
@@ -114,8 +115,22 @@ static double frames_to_wait(const onr_motion *motion) {
     return fmin(log(BEARABLE_LOSS) / log(fmin(motion->frame_loss, 0.5)) + 0.25, MAX_COUNTED_LOSSES);
 }
 
+static void notice_stall(onr_motion *motion) {
+    onr_time length = motion->work->now - motion->frame_time;
+    if (length == 0) return;
+    motion->has_stalled = length > ONR_MAX(LEAST_STALL, 4 * motion->frame_length);
+    motion->frame_time = motion->work->now;
+    motion->frame_length = length;
+}
+
+void onr_note_lateness(const onr_motion *motion, onr_playout *playout, double stamp) {
+    if (!motion->has_stalled || playout->samples == 0)
+        onr_playout_sample(playout, stamp, seconds_now(motion));
+}
+
 void onr_motion_set_time(onr_motion *motion, double own_moment) {
     double rate = motion->work->tick_rate;
+    notice_stall(motion);
     motion->own_moment = fmax(motion->own_moment, own_moment);
     if (!motion->receiver) {
         motion->view_moment = fmax(motion->own_moment - 1, 0);
@@ -149,7 +164,7 @@ void onr_motion_see_frames(onr_motion *motion) {
     count_losses(motion, frame);
     motion->newest_frame = frame;
     motion->heard_time = fmax(motion->heard_time, time);
-    onr_playout_sample(&motion->playout, time, seconds_now(motion));
+    onr_note_lateness(motion, &motion->playout, time);
 }
 
 double onr_motion_drag(onr_motion *motion) {
@@ -202,7 +217,7 @@ static void take_answer(onr_motion *motion, onr_reader *reader) {
     /* While no frames come, these keep the views' delay current. */
     if (server_time * motion->work->tick_rate - (double)motion->newest_frame.tick >
         MAX_COUNTED_LOSSES)
-        onr_playout_sample(&motion->playout, server_time, seconds_now(motion));
+        onr_note_lateness(motion, &motion->playout, server_time);
 }
 
 void onr_motion_take_note(onr_motion *motion, onr_remote *remote, onr_reader *reader) {

@@ -34,7 +34,10 @@ typedef struct onr_motion {
     onr_workspace *work;
     onr_sender *sender; /* one of these two */
     onr_receiver *receiver;
-    double own_moment;                   /* by this world's own ticks */
+    double own_moment; /* by this world's own ticks */
+    onr_time frame_time, frame_length;
+    bool has_stalled; /* just before this frame, so what arrives has waited here and not on the way
+                       */
     ONR_VECTOR(uint32_t) driven_classes; /* with input or owner-written fields */
     bool has_smooth_class;
     uint32_t struct_bytes;
@@ -52,7 +55,8 @@ typedef struct onr_motion {
     uint64_t datagrams; /* received by that frame */
     double frame_loss;
     double view_moment;
-    double surplus; /* the ticks by which the server finds this client's inputs too early */
+    double called_moment; /* a host's, when it last called an RPC with ONREP_TIMED */
+    double surplus;       /* the ticks by which the server finds this client's inputs too early */
     uint64_t surplus_tick;
     uint64_t samples_taken; /* the highest number of any owner-written sample */
 } onr_motion;
@@ -74,6 +78,12 @@ void onr_motion_send(onr_motion *motion);
 /* Takes an unreliable ONR_NOTE after its kind. `remote` is NULL on a client. */
 void onr_motion_take_note(onr_motion *motion, onr_remote *remote, onr_reader *reader);
 
+/* A host's own call is handled at its next poll, by when its views have moved on. */
+static inline void onr_time_own_call(onr_motion *motion) {
+    double last_tick = (double)(motion->work->registry->tick - 1);
+    motion->called_moment = ONR_MIN(motion->view_moment, last_tick);
+}
+
 double onr_server_moment(onr_motion *motion);
 
 /* The share of a tick by which a client should lengthen its next one, to keep the server's buffer
@@ -90,6 +100,9 @@ typedef enum onr_note_type {
 } onr_note_type;
 
 onr_writer *onr_begin_note(onr_motion *motion, onr_note_type type);
+
+/* Tells the playout that what bears this stamp has just arrived. */
+void onr_note_lateness(const onr_motion *motion, onr_playout *playout, double stamp);
 
 /* NULL when memory runs out. */
 onr_track *onr_track_of(onr_motion *motion, onr_actor *actor);

@@ -11,6 +11,7 @@ enum { MEMORY_SAMPLES = 48, OUTLIERS_TO_RESTART = 8 };
 #define SETTLE_SECONDS 1.0
 #define GENTLE_PACE 0.02
 #define GENTLE_SECONDS 0.06 /* an error beyond this is worth a pace that shows */
+#define CALM_SECONDS 0.01   /* until it is down to this */
 #define HURRIED_PACE 0.25
 #define JUMP_SECONDS 0.5
 
@@ -30,6 +31,14 @@ void onr_playout_sample(onr_playout *playout, double stamp, double now) {
     }
 }
 
+/* The share by which the shown time runs faster than ours. */
+static double pace_for(onr_playout *playout, double error) {
+    playout->is_hurried = fabs(error) > (playout->is_hurried ? CALM_SECONDS : GENTLE_SECONDS);
+    if (error < -OUTLIER_SECONDS) return -1;
+    if (playout->is_hurried) return copysign(HURRIED_PACE, error);
+    return fmax(-GENTLE_PACE, fmin(GENTLE_PACE, error / SETTLE_SECONDS));
+}
+
 double onr_playout_read(onr_playout *playout, double now, double wait, double end) {
     if (playout->samples == 0) return playout->shown;
     double wanted = now - playout->lateness - DEVIATIONS * playout->deviation - wait;
@@ -37,11 +46,8 @@ double onr_playout_read(onr_playout *playout, double now, double wait, double en
     double error = wanted - (playout->shown + elapsed);
     double shown = wanted;
     if (playout->is_showing && error <= JUMP_SECONDS) {
-        double limit = fabs(error) < GENTLE_SECONDS ? GENTLE_PACE : HURRIED_PACE;
-        double pace =
-            error < -OUTLIER_SECONDS ? -1 : fmax(-limit, fmin(limit, error / SETTLE_SECONDS));
-        shown =
-            playout->shown + elapsed + pace * (pace < 0 ? elapsed : fmin(elapsed, SETTLE_SECONDS));
+        double change = pace_for(playout, error) * elapsed;
+        shown = playout->shown + elapsed + (fabs(change) < fabs(error) ? change : error);
     }
     playout->shown = playout->is_showing ? fmax(playout->shown, fmin(shown, end)) : shown;
     playout->shown_at = now;

@@ -10,7 +10,7 @@ typedef struct onr_playout {
     uint32_t samples, outliers;
     double lateness, deviation; /* of our time at arrival less the stamp */
     double shown, shown_at;
-    bool is_showing;
+    bool is_showing, is_hurried;
 } onr_playout;
 
 void onr_playout_sample(onr_playout *playout, double stamp, double now);

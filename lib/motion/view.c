@@ -11,7 +11,7 @@
 
 enum { STRUCT_ALIGNMENT = 16 };
 
-#define MAX_EXTRAPOLATION_SECONDS 0.1
+#define EXTRAPOLATION_SECONDS 0.1 /* past the time at which the next update was due */
 #define FRESH_SECONDS 0.2 /* a view that was last drawn before that has nothing to fade from */
 
 /* In these an error shrinks by a factor of e. Two sources lie about a round trip and a view's delay
@@ -22,7 +22,7 @@ enum { STRUCT_ALIGNMENT = 16 };
 #define MAX_EXTRA_DELAY_SECONDS 0.5
 #define EXTRA_DELAY_PACE 0.05
 
-typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY } source;
+typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY, LOCAL } source;
 
 typedef struct onr_look {
     size_t bytes;
@@ -33,7 +33,7 @@ typedef struct onr_look {
     uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
     onr_history history;      /* of an actor that does not replicate */
     uint64_t recorded_serial; /* whose that is: a stand-in hands its look on */
-    bool is_correcting;
+    bool is_extrapolated, is_correcting;
     double fade; /* in seconds, or 0 without an error */
     onr_time error_time;
     void *view;
@@ -190,26 +190,33 @@ static double follow_interval(const onr_motion *motion, onr_look *look, const on
     return ceil(period) - 1 + look->extra_delay;
 }
 
-static void draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_arrival *arrival,
+/* Returns whether it extrapolates. */
+static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_arrival *arrival,
                          double moment, void *view) {
     const onr_layout *layout = &actor->type->state;
     double period = onr_period_of(motion, actor->type);
     bool has_future = !arrival->is_away && motion->receiver->connection.is_open;
-    double reach = has_future ? MAX_EXTRAPOLATION_SECONDS * motion->work->tick_rate : 0;
+    double reach = has_future ? EXTRAPOLATION_SECONDS * motion->work->tick_rate + period - 1 : 0;
     onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (is_smooth(field) && onr_shows_server_value(actor, field))
             draw_field(motion, field, at, view);
     }
+    return at.share > 1;
 }
 
 /* Where the last view was extrapolated and the truth has come since, the difference fades out. */
-static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_look *look, bool is_fresh) {
     const onr_arrival *arrival = onr_arrival_of(motion, actor);
     const onr_layout *layout = &actor->type->state;
-    if (!arrival || !look->guessed_from || arrival->history.newest_tick == look->guessed_from ||
-        arrival->history.count == 1 ||
+    if (!arrival || !look->guessed_from || arrival->history.newest_tick == look->guessed_from)
+        return;
+    /* After so long a gap the history no longer knows that the actor was moving. */
+    uint64_t newest = arrival->history.newest_tick;
+    if (look->is_extrapolated && newest - look->guessed_from >= ONR_LONGEST_GLIDE_TICKS)
+        look->moment = fmax(look->moment, (double)newest);
+    if (!is_fresh || arrival->history.count == 1 ||
         onr_has_jump(&arrival->jumps, look->guessed_from, (uint64_t)look->moment)) {
         return;
     }
@@ -227,7 +234,7 @@ static void draw_received(onr_motion *motion, const onr_actor *actor, onr_look *
     double moment = fmax(look->moment, motion->view_moment - delay);
     look->moment = moment;
     look->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
-    draw_arrival(motion, actor, arrival, moment, look->view);
+    look->is_extrapolated = draw_arrival(motion, actor, arrival, moment, look->view);
 }
 
 /* Between the last two steps, as a host draws its own. */
@@ -267,6 +274,7 @@ void onr_end_correction(onr_motion *motion, onr_actor *actor) {
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
     if (actor->mirror) return onr_is_driven_here(motion, actor) ? OWNED : REMOTE;
+    if (!onr_replicates(actor)) return LOCAL;
     return onr_is_local_peer(motion->work->registry, actor->owner) ? OWN_AUTHORITY : AUTHORITY;
 }
 
@@ -284,8 +292,8 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     bool has_new_source = is_fresh && look->source != before;
     if (has_new_source) {
         memcpy(look->error_to, look->view, layout->struct_size);
-    } else if (is_fresh && look->source == REMOTE) {
-        mend_guess(motion, actor, look);
+    } else if (look->source == REMOTE) {
+        mend_guess(motion, actor, look, is_fresh);
     }
     memcpy(look->view, actor->state, layout->struct_size);
     if (actor->mirror) draw_received(motion, actor, look);

@@ -175,7 +175,7 @@ static void note_arrival(onr_motion *motion, onr_writes *writes, const sample *t
     double interval = before ? seconds_of(taken) - seconds_of(before) : LONGEST_GLIDE;
     if (interval >= 0 && interval < LONGEST_GLIDE)
         writes->interval += (interval - writes->interval) / 8;
-    onr_playout_sample(&writes->playout, seconds_of(taken), onr_seconds_of(motion->work->now));
+    onr_note_lateness(motion, &writes->playout, seconds_of(taken));
 }
 
 void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader) {

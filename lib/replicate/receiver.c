@@ -1,6 +1,7 @@
 /* Reads the messages that snapshots.c, streaming.c and outbox.c write. */
 #include "replicate/receiver.h"
 
+#include "actors/level.h"
 #include "codec/absolute.h"
 #include "replicate/level_reader.h"
 #include "replicate/stand_ins.h"
@@ -152,6 +153,17 @@ static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_re
     onr_queue_change(receiver, arrival, change);
 }
 
+/* Puts the level's state a tick before the spawn's, so that a view glides from it. */
+static void start_from_place(onr_receiver *receiver, onr_arrival *arrival) {
+    const onr_level *level = receiver->work->registry->level;
+    uint32_t rank = onr_rank_of(level, arrival->handle);
+    uint64_t tick = arrival->history.newest_tick;
+    if (rank == ONREP_NO_INDEX || level->placements[rank].type != arrival->type || !tick) return;
+    const uint32_t *lanes = onr_newest_lanes(receiver, arrival);
+    onr_history_restart(&arrival->history, tick - 1, level->placements[rank].lanes);
+    onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
+}
+
 static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
     const onr_registry *registry = receiver->work->registry;
     uint64_t slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
@@ -178,7 +190,10 @@ static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
             return;
         }
         arrival->handle = handle;
+        bool leaves_place =
+            arrival->type->motion && handle & ONR_HANDLE_PLACED && onr_get(reader, 1);
         get_anchor_body(receiver, arrival, reader, &change);
+        if (leaves_place) start_from_place(receiver, arrival);
     }
 }
 

@@ -112,6 +112,12 @@ static onr_writer *begin_snapshot(onr_sender *sender, onr_remote *remote, uint32
     return message;
 }
 
+/* Whether a placed actor's first change is this tick's, and no teleport. */
+static bool leaves_its_place(const onr_sender *sender, const onr_replica *replica) {
+    return replica->history.count == 2 && replica->history.newest_tick == sender->tick &&
+           !replica->subject.actor.jumps.tick;
+}
+
 static void put_spawn(onr_sender *sender, onr_remote *remote, uint32_t index) {
     const onr_slot *slot = &remote->slots.items[index];
     const onr_actor *actor = &slot->replica->subject.actor;
@@ -126,6 +132,8 @@ static void put_spawn(onr_sender *sender, onr_remote *remote, uint32_t index) {
         bool is_caller = slot->replica->caller == remote->viewer.peer.handle;
         onr_put_golomb(message, is_caller ? slot->replica->call : 0, ONR_CALL_NUMBER_ORDER);
     }
+    if (type->motion && actor->flags & ONR_ACTOR_PLACED)
+        onr_put(message, leaves_its_place(sender, slot->replica), 1);
     put_standing(message, slot);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];

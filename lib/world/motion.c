@@ -122,6 +122,15 @@ onrep_result onrep_run_steps(onrep_world *world) {
     return ONREP_OK;
 }
 
+static double hosts_moment(const onrep_world *world) {
+    const onrep_event *event = &world->registry.events.event;
+    const onr_class *classes = world->registry.schema->classes;
+    bool is_called = event->type == ONREP_EVENT_RPC &&
+                     onr_is_local_peer(&world->registry, event->peer) &&
+                     classes[event->class_id].rpcs[event->index].desc->flags & ONREP_TIMED;
+    return is_called ? world->motion.called_moment : world->motion.view_moment;
+}
+
 const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer) {
     const onr_remote *remote = onr_need_remote(world, peer, __func__);
     onr_actor *actor = remote ? (onr_actor *)onr_need_replica(world, handle, __func__) : NULL;
@@ -132,7 +141,7 @@ const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer
     if (!(actor->type->motion & ONREP_INTERPOLATE) || (is_driven && actor->owner == peer))
         return actor->state;
     if (onr_is_local_peer(&world->registry, peer))
-        return onr_rewind(&world->motion, actor, world->motion.view_moment, false);
+        return onr_rewind(&world->motion, actor, hosts_moment(world), false);
     if (!remote->view_stamp_tick) {
         onr_refuse(world, ONREP_ERROR_STATE,
                    "%s: the peer has given no input and called no RPC with ONREP_TIMED", __func__);

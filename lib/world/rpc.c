@@ -99,6 +99,7 @@ static onrep_result call_here(const outgoing *call) {
     const onr_class *type = call->actor->type;
     local_call *local = prepare_local(call);
     if (!local) return refuse_call(call, ONREP_ERROR_MEMORY, "out of memory");
+    if (call->rpc->desc->flags & ONREP_TIMED) onr_time_own_call(&call->world->motion);
     if (start_local(call->world, local)) return ONREP_OK;
     return onr_refuse(call->world, ONREP_ERROR_REFUSED,
                       "class \"%s\", RPC \"%s\": its validator refused it", type->desc->name,
