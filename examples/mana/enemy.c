@@ -7,7 +7,8 @@
 #include "score_mana.h"
 
 static const float WALK_SPEED = 2.5F;
-static const float STANDOFF = 1.2F;
+static const float STANDOFF = 1.4F;
+static const float ELBOW_ROOM = 1.2F;
 static const float BLOW_REACH = 2.5F; /* longer than a sword, so that every enemy hurts someone */
 static const int32_t BLOW_DAMAGE = 60;
 static const double BLOW_SECONDS = 0.8;
@@ -79,13 +80,26 @@ static onrep_actor nearest_prey(onrep_world *world, vec3 place) {
     return nearest;
 }
 
+/* Or all that hunt one character would come to stand on one spot. */
+static void make_room(onrep_world *world, enemy *e, float seconds) {
+    FOR_EACH_ACTOR(actor, world, CLASS_ENEMY) {
+        const enemy *other = onrep_read(world, actor);
+        if (other == e || other->life == 0) continue;
+        if (ground_distance(e->position, other->position) > ELBOW_ROOM) continue;
+        move_input toward = movement_toward(e->position, other->position, 0);
+        e->position = movement_step(e->position, toward, -WALK_SPEED / 2, seconds);
+    }
+}
+
 static void hunt(onrep_world *world, enemy *e) {
     onrep_actor prey = nearest_prey(world, e->position);
     if (!prey) return;
     const character *c = onrep_read(world, prey);
 
+    float seconds = (float)onrep_tick_seconds(world);
     move_input input = movement_toward(e->position, c->position, STANDOFF);
-    e->position = movement_step(e->position, input, WALK_SPEED, (float)onrep_tick_seconds(world));
+    e->position = movement_step(e->position, input, WALK_SPEED, seconds);
+    make_room(world, e, seconds);
     e->facing = ground_angle(vec3_between(e->position, c->position));
 
     double now = game_time(world);

@@ -69,7 +69,7 @@ static const character *me(void) {
 static int pixels_of(colour ink, box area) {
     int count = 0;
     span within = canvas_span(&(canvas){p->pixels, area}, area);
-    FOR_EACH_PIXEL(x, y, within) count += p->pixels[y * CANVAS_WIDTH + x] == ink >> 8;
+    FOR_EACH_PIXEL(within) count += p->pixels[y * CANVAS_WIDTH + x] == ink >> 8;
     return count;
 }
 

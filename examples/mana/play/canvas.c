@@ -23,7 +23,7 @@ colour colour_fade(colour ink, float opacity) {
     return colour_mix(ink & 0xFFFFFF00, ink, opacity);
 }
 
-void canvas_dab(const canvas *c, int x, int y, colour ink, float coverage) {
+static inline void dab(const canvas *c, int x, int y, colour ink, float coverage) {
     if (coverage <= 0) return;
     uint32_t *pixel = &c->pixels[y * CANVAS_WIDTH + x];
     *pixel = mix_channels(*pixel, ink >> 8, weight_of(ink, coverage));
@@ -56,9 +56,9 @@ void canvas_fill(const canvas *c, box area, colour ink) {
     span within = canvas_span(c, area);
     uint32_t *pixels = c->pixels;
     if ((ink & 0xFF) == 0xFF) {
-        FOR_EACH_PIXEL(x, y, within) pixels[y * CANVAS_WIDTH + x] = ink >> 8;
+        FOR_EACH_PIXEL(within) pixels[y * CANVAS_WIDTH + x] = ink >> 8;
     } else {
-        FOR_EACH_PIXEL(x, y, within) canvas_dab(c, x, y, ink, 1);
+        FOR_EACH_PIXEL(within) dab(c, x, y, ink, 1);
     }
 }
 
@@ -66,20 +66,37 @@ void canvas_round_box(const canvas *c, box area, float corner, colour ink) {
     point half = {area.width / 2, area.height / 2};
     point centre = {area.x + half.x, area.y + half.y};
     span within = span_around(c, centre, half, 1);
-    FOR_EACH_PIXEL(x, y, within) {
+    FOR_EACH_PIXEL(within) {
         point d = offset_from(centre, x, y);
         float distance = length_of(clamped(fabsf(d.x) - half.x + corner, 0, INFINITY),
                                    clamped(fabsf(d.y) - half.y + corner, 0, INFINITY));
-        canvas_dab(c, x, y, ink, corner - distance + 0.5F);
+        dab(c, x, y, ink, corner - distance + 0.5F);
     }
 }
 
-float pixel_distance(int x, int y, point from, point to, float *along) {
+/* From a line's nearest point to a pixel. `along` gets how far down the line that point is. */
+static inline point offset_from_line(point from, point to, int x, int y, float *along) {
     point d = offset_from(from, x, y);
     point way = {to.x - from.x, to.y - from.y};
     float square = way.x * way.x + way.y * way.y;
     *along = square > 0 ? clamped((d.x * way.x + d.y * way.y) / square, 0, 1) : 0;
-    return length_of(d.x - way.x * *along, d.y - way.y * *along);
+    return point_add(d, -way.x * *along, -way.y * *along);
+}
+
+void canvas_strokes(const canvas *c, box bounds, const stroke *strokes, int count, float width,
+                    colour ink) {
+    point half = {bounds.width / 2, bounds.height / 2};
+    span within =
+        span_around(c, (point){bounds.x + half.x, bounds.y + half.y}, half, width / 2 + 0.5F);
+    FOR_EACH_PIXEL(within) {
+        float least_square = INFINITY;
+        for (const stroke *s = strokes; s < strokes + count; s++) {
+            float along = 0;
+            point d = offset_from_line(s->from, s->to, x, y, &along);
+            least_square = clamped(d.x * d.x + d.y * d.y, 0, least_square);
+        }
+        dab(c, x, y, ink, width / 2 - sqrtf(least_square) + 0.5F);
+    }
 }
 
 void canvas_taper(const canvas *c, point from, float from_radius, point to, float to_radius,
@@ -87,11 +104,11 @@ void canvas_taper(const canvas *c, point from, float from_radius, point to, floa
     point half = {fabsf(to.x - from.x) / 2, fabsf(to.y - from.y) / 2};
     point centre = {(from.x + to.x) / 2, (from.y + to.y) / 2};
     span within = span_around(c, centre, half, fmaxf(from_radius, to_radius) + 1);
-    FOR_EACH_PIXEL(x, y, within) {
+    FOR_EACH_PIXEL(within) {
         float along = 0;
-        float distance = pixel_distance(x, y, from, to, &along);
+        point d = offset_from_line(from, to, x, y, &along);
         float radius = from_radius + (to_radius - from_radius) * along;
-        canvas_dab(c, x, y, ink, radius - distance + 0.5F);
+        dab(c, x, y, ink, radius - length_of(d.x, d.y) + 0.5F);
     }
 }
 
@@ -114,38 +131,28 @@ static float distance_from_ellipse(point d, point radii) {
 void canvas_ellipse(const canvas *c, point centre, point radii, float blur, colour ink) {
     if (radii.x <= 0 || radii.y <= 0) return;
     span within = span_around(c, centre, radii, blur / 2 + 1);
-    FOR_EACH_PIXEL(x, y, within) {
+    FOR_EACH_PIXEL(within) {
         float distance = distance_from_ellipse(offset_from(centre, x, y), radii);
-        canvas_dab(c, x, y, ink, 0.5F - distance / blur);
+        dab(c, x, y, ink, 0.5F - distance / blur);
     }
 }
 
 void canvas_ring(const canvas *c, point centre, point radii, float width, colour ink) {
     if (radii.x <= 0 || radii.y <= 0) return;
     span within = span_around(c, centre, radii, width / 2 + 1);
-    FOR_EACH_PIXEL(x, y, within) {
+    FOR_EACH_PIXEL(within) {
         float distance = distance_from_ellipse(offset_from(centre, x, y), radii);
-        canvas_dab(c, x, y, ink, width / 2 - fabsf(distance) + 0.5F);
+        dab(c, x, y, ink, width / 2 - fabsf(distance) + 0.5F);
     }
-}
-
-/* Each channel goes a share of the way to white, so that lights add up and never overflow. */
-static uint32_t lit(uint32_t pixel, uint32_t light) {
-    for (uint32_t shift = 0; shift < 24; shift += 8) {
-        pixel += ((~pixel >> shift & 0xFF) * (light >> shift & 0xFF) >> 8) << shift;
-    }
-    return pixel;
 }
 
 void canvas_glow(const canvas *c, point centre, point radii, colour light) {
     if (radii.x <= 0 || radii.y <= 0) return;
     span within = span_around(c, centre, radii, 0);
     point scale = {1 / (radii.x * radii.x), 1 / (radii.y * radii.y)};
-    FOR_EACH_PIXEL(x, y, within) {
+    FOR_EACH_PIXEL(within) {
         point d = offset_from(centre, x, y);
         float near = 1 - d.x * d.x * scale.x - d.y * d.y * scale.y;
-        if (near <= 0) continue;
-        uint32_t *pixel = &c->pixels[y * CANVAS_WIDTH + x];
-        *pixel = lit(*pixel, mix_channels(0, light >> 8, weight_of(light, near * near * near)));
+        dab(c, x, y, light, near * near * near);
     }
 }

@@ -28,9 +28,6 @@ typedef struct canvas {
 colour colour_mix(colour from, colour to, float share);
 colour colour_fade(colour ink, float opacity);
 
-/* Lays ink on one pixel, which must be within the clip, as far as it is covered: from 0 to 1. */
-void canvas_dab(const canvas *c, int x, int y, colour ink, float coverage);
-
 /* To whole pixels, and fast. */
 void canvas_fill(const canvas *c, box area, colour ink);
 
@@ -42,11 +39,19 @@ void canvas_taper(const canvas *c, point from, float from_radius, point to, floa
 void canvas_line(const canvas *c, point from, point to, float width, colour ink);
 void canvas_disc(const canvas *c, point centre, float radius, colour ink);
 
+typedef struct stroke {
+    point from, to;
+} stroke;
+
+/* Lines as one shape, with no ink laid twice where they meet. All must lie within `bounds`. */
+void canvas_strokes(const canvas *c, box bounds, const stroke *strokes, int count, float width,
+                    colour ink);
+
 /* Its edge fades over `blur` pixels: 1 is sharp. */
 void canvas_ellipse(const canvas *c, point centre, point radii, float blur, colour ink);
 void canvas_ring(const canvas *c, point centre, point radii, float width, colour ink);
 
-/* Adds light, which is brightest in the middle. */
+/* A haze of light, which is brightest in the middle. */
 void canvas_glow(const canvas *c, point centre, point radii, colour light);
 
 /* The pixels of an area that are within the clip. `right` and `bottom` are just past them. */
@@ -56,12 +61,10 @@ typedef struct span {
 
 span canvas_span(const canvas *c, box area);
 
-#define FOR_EACH_PIXEL(x, y, within)                                                               \
-    for (int y = (within).top; (y) < (within).bottom; (y)++)                                       \
-        for (int x = (within).left; (x) < (within).right; (x)++)
-
-/* How far a pixel's centre is from a line, and in `along` how far down it the nearest point is. */
-float pixel_distance(int x, int y, point from, point to, float *along);
+/* Loops over a span, as `x` and `y`. */
+#define FOR_EACH_PIXEL(within)                                                                     \
+    for (int y = (within).top; y < (within).bottom; y++)                                           \
+        for (int x = (within).left; x < (within).right; x++)
 
 static inline point point_add(point p, float x, float y) {
     return (point){p.x + x, p.y + y};

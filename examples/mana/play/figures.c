@@ -48,6 +48,12 @@ static vec3 beside(vec3 place, float angle, float distance, float height) {
     return raised(vec3_add(place, ground_vector(angle, distance)), height);
 }
 
+/* Flatter than the floor, so that two eyes stay side by side when a head turns. */
+static vec3 on_face(vec3 head, float angle, float radius) {
+    vec3 out = ground_vector(angle, radius);
+    return (vec3){head.x + out.x, head.y + 0.3F * out.y, head.z};
+}
+
 static bool is_toward_camera(float angle) {
     return sinf(angle) < 0.3F;
 }
@@ -79,7 +85,7 @@ static void draw_slash(const pane *p, const sprite *s) {
         float share = (float)i / PIECES;
         vec3 next = beside(s->place, tail + (head - tail) * share, 1.6F, 0.6F);
         float radius = 0.13F * share * fminf(1, 3 - 2 * progress);
-        rod(p, last, 0.9F * radius, next, radius, colour_mix(0x8FC8FF30, WHITE, share));
+        rod(p, last, 0.9F * radius, next, radius, colour_mix(0x41567EFF, WHITE, share));
         last = next;
     }
 }
@@ -107,8 +113,8 @@ static void draw_knight(const pane *p, const sprite *s, float facing, colour clo
         cloak);
     ball(p, head, 0.29F, flashed(s, STEEL, ENEMY_RED));
     if (is_toward_camera(facing)) {
-        rod(p, beside(head, facing - 0.7F, 0.19F, 0.04F), 0.055F,
-            beside(head, facing + 0.7F, 0.19F, 0.04F), 0.055F, 0x1B1E2CFF);
+        rod(p, on_face(head, facing - 0.9F, 0.2F), 0.055F, on_face(head, facing + 0.9F, 0.2F),
+            0.055F, 0x1B1E2CFF);
     }
     rod(p, raised(head, 0.34F), 0.1F, beside(head, facing, -0.36F, 0.3F), 0.04F, cloak);
 }
@@ -140,10 +146,11 @@ static void draw_beam(const pane *p, const sprite *s, const sprite *mana) {
         float share = (float)fmod(p->time * 1.4 + (double)i / SPARKS, 1);
         float swerve = 0.3F * sinf(share * FULL_TURN / 2) * pane_wave(p, 1.5F, 2.4F * (float)i);
         vec3 spark = raised(vec3_add(mana->place, vec3_scale(way, share)), swerve);
-        canvas_glow(&p->canvas, pane_point(p, spark), pane_round(p, 0.3F), LIFE_GREEN);
+        canvas_glow(&p->canvas, pane_point(p, spark), pane_round(p, 0.25F),
+                    colour_fade(LIFE_GREEN, 0.6F));
         dot(p, spark, 0.045F, WHITE);
     }
-    canvas_glow(&p->canvas, pane_point(p, chest), pane_round(p, 1), colour_fade(LIFE_GREEN, 0.4F));
+    canvas_glow(&p->canvas, pane_point(p, chest), pane_round(p, 1), colour_fade(LIFE_GREEN, 0.2F));
 }
 
 static void draw_life_bar(const pane *p, const sprite *s, point middle, float full, colour ink) {
@@ -188,9 +195,9 @@ static void draw_enemy(const pane *p, const sprite *s) {
     }
     ball(p, body, 0.55F * size, flashed(s, IMP_HIDE, WHITE));
     for (int side = -1; side <= 1; side += 2) {
-        float angle = s->facing + 0.5F * (float)side;
-        if (sinf(angle) > 0.6F) continue;
-        vec3 eye = beside(body, angle, 0.4F * size, 0.2F * size);
+        float angle = s->facing + 0.55F * (float)side;
+        if (!is_toward_camera(angle)) continue;
+        vec3 eye = on_face(raised(body, 0.1F), angle, 0.4F * size);
         dot(p, eye, 0.12F * size, 0xFFEFA0FF);
         dot(p, beside(eye, s->facing, 0.04F, 0), 0.055F * size, 0x2A0F1CFF);
     }
@@ -212,13 +219,13 @@ static void draw_above_enemy(const pane *p, const sprite *s) {
 
 static float mana_radius(const pane *p, const sprite *s) {
     const life_mana *m = onrep_read(p->world, s->actor);
-    return 0.27F * sqrtf(m->size) * (1 + 0.06F * pane_wave(p, 0.8F, 5 * m->position.x));
+    return 0.24F * sqrtf(m->size) * (1 + 0.06F * pane_wave(p, 0.8F, 5 * m->position.x));
 }
 
 static void draw_mana(const pane *p, const sprite *s) {
     float radius = mana_radius(p, s);
     canvas_glow(&p->canvas, pane_point(p, s->place), pane_round(p, 3.2F * radius),
-                colour_fade(LIFE_GREEN, 0.5F));
+                colour_fade(LIFE_GREEN, 0.35F));
     ball(p, s->place, radius, LIFE_GREEN);
 }
 
@@ -228,7 +235,7 @@ static void draw_orb(const pane *p, const sprite *s) {
     vec3 centre = raised(s->place, 0.2F);
     vec3 tail = vec3_add(centre, vec3_scale(vec3_between(s->glide_to, s->glide_from), 2));
     rod(p, centre, 0.11F, tail, 0, colour_fade(gold, 0.5F));
-    canvas_glow(&p->canvas, pane_point(p, centre), pane_round(p, 0.55F), colour_fade(gold, 0.7F));
+    canvas_glow(&p->canvas, pane_point(p, centre), pane_round(p, 0.55F), colour_fade(gold, 0.5F));
     ball(p, centre, 0.14F, gold);
 }
 

@@ -45,19 +45,29 @@ static const char *const glyphs[GLYPH_COUNT] = {
 
 static const char MISSING_GLYPH[] = "0208484202";
 
+/* For U+00C0 to U+00FF, whose UTF-8 starts with this byte. */
+enum { LATIN_LEAD = 0xC3 };
+static const char WITHOUT_ACCENT[] =
+    "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
+
 /* Takes one character off the text. */
 static const char *next_glyph(const char **text) {
     unsigned char lead = (unsigned char)*(*text)++;
+    if (lead == LATIN_LEAD) lead = (unsigned char)WITHOUT_ACCENT[**text & 0x3F];
     while (((unsigned char)**text & 0xC0U) == 0x80) ++*text;
     return lead < GLYPH_COUNT && glyphs[lead] ? glyphs[lead] : MISSING_GLYPH;
 }
 
-static float advance_of(const char *glyph, float unit) {
+static float width_of(const char *glyph, float unit) {
     int width = *glyph ? 0 : SPACE_WIDTH;
     for (; *glyph; glyph += *glyph == ' ' ? 1 : 2) {
         if (*glyph - '0' > width) width = *glyph - '0';
     }
-    return roundf((float)width * unit) + roundf(1 + 1.5F * unit);
+    return roundf((float)width * unit);
+}
+
+static float advance_of(const char *glyph, float unit) {
+    return width_of(glyph, unit) + roundf(1 + 1.5F * unit);
 }
 
 /* On the centre of a pixel, so that small text stays sharp. */
@@ -67,27 +77,15 @@ static point grid_point(const char *digits, point at, float unit) {
 }
 
 static void draw_glyph(const canvas *c, point at, float unit, colour ink, const char *glyph) {
-    point from[MAX_STROKES];
-    point to[MAX_STROKES];
+    stroke strokes[MAX_STROKES];
     int count = 0;
     for (const char *pen = glyph; *pen && count < MAX_STROKES; pen += *pen == ' ' ? 1 : 2) {
         if (*pen == ' ' || pen[2] == ' ' || !pen[2]) continue;
-        from[count] = grid_point(pen, at, unit);
-        to[count++] = grid_point(pen + 2, at, unit);
+        strokes[count++] = (stroke){grid_point(pen, at, unit), grid_point(pen + 2, at, unit)};
     }
-    /* By the nearest stroke alone, since ink that was laid twice would darken the joints. */
-    float radius = 0.15F + 0.36F * unit;
-    float margin = radius + 1;
-    span within = canvas_span(c, (box){at.x - margin, at.y - CAPITAL_HEIGHT * unit - margin - 1,
-                                       advance_of(glyph, unit) + margin, 9 * unit + 2 * margin});
-    FOR_EACH_PIXEL(x, y, within) {
-        float nearest = margin;
-        for (int i = 0; i < count; i++) {
-            float along = 0;
-            nearest = clamped(pixel_distance(x, y, from[i], to[i], &along), 0, nearest);
-        }
-        canvas_dab(c, x, y, ink, radius - nearest + 0.5F);
-    }
+    point top = grid_point("09", at, unit);
+    box bounds = {top.x, top.y, width_of(glyph, unit), grid_point("00", at, unit).y - top.y};
+    canvas_strokes(c, bounds, strokes, count, 0.3F + 0.72F * unit, ink);
 }
 
 float font_width(float size, const char *text) {

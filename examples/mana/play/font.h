@@ -7,8 +7,8 @@
 /* `size` is the height of a capital, in pixels. */
 float font_width(float size, const char *text);
 
-/* Draws UTF-8 from the left end of its baseline, and returns where more would follow. A character
- * that is not printable ASCII shows as a box. */
+/* Draws UTF-8 from the left end of its baseline, and returns where more would follow. Latin-1
+ * letters lose their accents, and whatever else is not printable ASCII shows as a box. */
 point font_draw(const canvas *c, point at, float size, colour ink, const char *text);
 
 /* The same, up to a right end. */

@@ -5,13 +5,12 @@
 
 static const float PILLAR_HEIGHT = 1.7F;
 static const float WALL_HEIGHT = 1.4F;
-static const float WALL_WIDTH = 0.7F;
 static const float SLAB = 1.5F;
 
 static const colour LIT_STONE = 0x3A4560FF;
 static const colour FAR_STONE = 0x1F2538FF;
 static const colour MORTAR = 0x1A1F30FF;
-static const colour WALL_TOP = 0x4A5573FF;
+static const colour WALL_TOP = 0x434D6AFF;
 static const colour FIRE = 0xFF9A3CFF;
 
 /* From its upper left corner to its lower right. */
@@ -22,7 +21,9 @@ static box box_between(const pane *p, vec3 from, vec3 to) {
 }
 
 static void draw_stone(const pane *p, box area, colour stone) {
-    canvas_fill(&p->canvas, (box){area.x, area.y, area.width - 1, area.height - 1}, stone);
+    canvas_fill(&p->canvas, area, stone);
+    canvas_fill(&p->canvas, (box){area.x + area.width - 1, area.y, 1, area.height}, MORTAR);
+    canvas_fill(&p->canvas, (box){area.x, area.y + area.height - 1, area.width, 1}, MORTAR);
     canvas_fill(&p->canvas, (box){area.x, area.y, area.width - 1, 1},
                 colour_mix(stone, WHITE, 0.05F));
 }
@@ -32,7 +33,6 @@ static void draw_floor(const pane *p) {
     const float edge = LEVEL_HALF_WIDTH;
     const int count = (int)(2 * edge / SLAB);
     dice wear = {1};
-    canvas_fill(&p->canvas, box_between(p, (vec3){-edge, edge, 0}, (vec3){edge, -edge, 0}), MORTAR);
     for (int row = 0; row < count; row++) {
         for (int column = 0; column < count + row % 2; column++) {
             vec3 corner = {((float)column - (float)(row % 2) / 2) * SLAB - edge,
@@ -57,22 +57,24 @@ static void draw_emblem(const pane *p) {
     }
 }
 
+/* The near wall is cut away, so that it hides nobody. */
 static void draw_walls(const pane *p) {
-    const float in = LEVEL_HALF_WIDTH;
-    const float out = in + WALL_WIDTH;
-    const float h = WALL_HEIGHT;
-    const canvas *c = &p->canvas;
-    canvas_fill(c, box_between(p, (vec3){-in, in, h}, (vec3){in, in, 0}), NIGHT);
-    for (int i = -LEVEL_HALF_WIDTH; i < LEVEL_HALF_WIDTH; i++) {
-        vec3 corner = {(float)i, in, h};
-        draw_stone(p, box_between(p, corner, (vec3){corner.x + 1, in, 0}), 0x2A3148FF);
+    const float edge = LEVEL_HALF_WIDTH;
+    dice wear = {2};
+    for (int y = LEVEL_HALF_WIDTH; y >= -LEVEL_HALF_WIDTH - 1; y--) {
+        bool is_near = y < -LEVEL_HALF_WIDTH;
+        bool is_across = is_near || y == LEVEL_HALF_WIDTH;
+        for (int x = -LEVEL_HALF_WIDTH - 1; x <= LEVEL_HALF_WIDTH; x++) {
+            if (!is_across && x >= -LEVEL_HALF_WIDTH && x < LEVEL_HALF_WIDTH) continue;
+            vec3 top = {(float)x, (float)y, is_near ? 0 : WALL_HEIGHT};
+            vec3 right = {top.x + 1, top.y, top.z};
+            colour stone = colour_mix(WALL_TOP, FAR_STONE, dice_between(&wear, 0, 0.25F));
+            draw_stone(p, box_between(p, top, on_ground(right)), colour_mix(stone, NIGHT, 0.5F));
+            draw_stone(p, box_between(p, (vec3){top.x, top.y + 1, top.z}, right), stone);
+        }
     }
-    canvas_fill(c, box_between(p, (vec3){-in, in, 0}, (vec3){in, in - 0.5F, 0}), 0x00000040);
-    canvas_fill(c, box_between(p, (vec3){-out, out, h}, (vec3){out, in, h}), WALL_TOP);
-    canvas_fill(c, box_between(p, (vec3){-out, in, h}, (vec3){-in, -in, 0}), WALL_TOP);
-    canvas_fill(c, box_between(p, (vec3){in, in, h}, (vec3){out, -in, 0}), WALL_TOP);
-    /* The near wall is cut away, so that it hides nobody. */
-    canvas_fill(c, box_between(p, (vec3){-out, -in, 0}, (vec3){out, -out, 0}), WALL_TOP);
+    canvas_fill(&p->canvas, box_between(p, (vec3){-edge, edge, 0}, (vec3){edge, edge - 0.5F, 0}),
+                0x00000040);
 }
 
 static float flicker(const pane *p, const pillar *which) {
@@ -81,7 +83,6 @@ static float flicker(const pane *p, const pillar *which) {
 }
 
 void scenery_draw_ground(const pane *p) {
-    canvas_fill(&p->canvas, p->canvas.clip, NIGHT);
     draw_floor(p);
     draw_emblem(p);
     draw_walls(p);

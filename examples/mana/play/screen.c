@@ -47,9 +47,8 @@ static void move_camera(play *p, float seconds) {
     const sprite *me = pane_sprite(mine, character_mine(mine->world));
     if (!me) return;
     box area = mine->canvas.clip;
-    float reach = LEVEL_HALF_WIDTH + 2.5F;
-    float most_x = fmaxf(0, reach - area.width / 2 / mine->zoom);
-    float most_y = fmaxf(0, reach - area.height / 2 / mine->zoom / DEPTH_SLANT);
+    float most_x = fmaxf(0, LEVEL_HALF_WIDTH + 1 - area.width / 2 / mine->zoom);
+    float most_y = fmaxf(0, LEVEL_HALF_WIDTH + 4 - area.height / 2 / mine->zoom / DEPTH_SLANT);
     vec3 goal = {clamped(me->place.x, -most_x, most_x), clamped(me->place.y, -most_y, most_y), 0};
     vec3 way = vec3_between(p->focus, goal);
     p->focus = vec3_add(p->focus, vec3_scale(way, CAMERA_PER_SECOND * seconds));
