@@ -1,0 +1,1 @@
+"""Makes api.json from the headers, and each language's raw declarations from api.json."""

@@ -1,0 +1,97 @@
+"""Copies of the library's events, and the methods that they are for."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from . import raw
+from ._actor import Actor
+from ._peer import Peer
+from ._types import Array, Type
+from .raw import EventFlag, EventType, Reason, ResultCode
+
+if TYPE_CHECKING:
+    from ._world import World
+
+
+@dataclass
+class Event:
+    """A copy, which the game may keep. onrep/event.h says what each type fills in."""
+
+    type: EventType
+    peer: Peer | None
+    tick: int
+    age: float
+    flags: EventFlag
+    reason: Reason
+    code: ResultCode
+    text: str
+    replaced: int
+    element: int | None
+    actor: Actor | None = None
+    #: The attribute of a field, or the name of an RPC.
+    name: str | None = None
+    #: A field's or an element's old value.
+    old: Any = None
+    #: A ticket, an RPC's arguments by name, a step's input, or a view with an owner's write.
+    data: Any = None
+
+
+def _read(kind: Type[Any], address: int, world: World) -> Any:
+    return kind._decode(ctypes.string_at(address, kind._size), world)
+
+
+def _add_details(event: Event, actor: Actor, source: raw.onrep_event) -> None:
+    world, declared = actor.world, actor._class
+    if event.type == EventType.RPC:
+        rpc = declared.rpcs[source.index]
+        event.name = rpc.name
+        event.data = rpc.layout.decode(ctypes.string_at(source.data, rpc.layout.size), world)
+    elif event.type == EventType.STEP and declared.input:
+        event.data = _read(declared.input, source.data, world)
+    elif event.type == EventType.WRITE:
+        event.data = actor._frozen(source.data)
+    elif event.type == EventType.ON_REP:
+        slot = declared.slots[source.index]
+        event.name = slot.attribute
+        event.old = _read(slot.kind, source.old_state + slot.offset, world)
+    elif event.type in (EventType.ELEMENT_ADDED, EventType.ELEMENT_CHANGED,
+                        EventType.ELEMENT_REMOVED):
+        slot = declared.slots[source.index]
+        event.name = slot.attribute
+        if source.old_value and isinstance(slot.kind, Array):
+            event.old = _read(slot.kind._element, source.old_value, world)
+
+
+def copy_event(world: World, source: raw.onrep_event) -> Event:
+    event = Event(EventType(source.type), Peer._or_none(world, source.peer), source.tick,
+                  source.age, EventFlag(source.flags), Reason(source.reason),
+                  ResultCode(source.code), source.text.decode(errors="replace"), source.replaced,
+                  None if source.element == raw.NO_INDEX else source.element)
+    if event.type == EventType.PEER_ASKS:
+        event.data = ctypes.string_at(source.data, source.data_size)
+    handle = source.actor
+    event.actor = world._actors[handle] if handle in world._actors else world.find(handle)
+    # The actor's __init__ may have run, and may have destroyed the world.
+    world._resource.get()
+    if event.actor is not None:
+        _add_details(event, event.actor, source)
+    return event
+
+
+def run_method(event: Event, index: int) -> None:
+    actor = event.actor
+    if actor is None:
+        return
+    if event.type == EventType.SPAWN:
+        actor.on_spawn()
+    elif event.type == EventType.DESPAWN:
+        actor.on_despawn()
+    elif event.type == EventType.STEP:
+        actor.on_step(event.data)
+    elif event.type == EventType.RPC:
+        actor._class.rpcs[index].handler(actor, **event.data)
+    elif event.type == EventType.ON_REP and hasattr(actor, f"on_rep_{event.name}"):
+        getattr(actor, f"on_rep_{event.name}")(event.old)

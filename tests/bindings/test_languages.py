@@ -1,0 +1,38 @@
+"""Runs the suites of Lua and C#, and the manual's programs."""
+
+import re
+import unittest
+
+from game import SCHEMA
+from programs import BUILD, CSHARP_TESTS, LUA_TESTS, PYTHON, ROOT, run
+
+
+class Suites(unittest.TestCase):
+    def test_lua(self):
+        self.assertRegex(run(*LUA_TESTS), r"[1-9]\d* tests passed\n$")
+
+    def test_csharp(self):
+        self.assertRegex(run(*CSHARP_TESTS), r"[1-9]\d* tests passed\n$")
+
+    def test_a_schema_with_every_type_has_one_hash_in_all_three(self):
+        self.assertEqual(int(run(*LUA_TESTS, "hash")), SCHEMA.hash)
+        self.assertEqual(int(run(*CSHARP_TESTS, "hash")), SCHEMA.hash)
+
+
+class Manual(unittest.TestCase):
+    def snippet(self, language):
+        [text] = re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs/bindings.md").read_text(),
+                            re.M | re.S)
+        return text
+
+    def test_python(self):
+        self.assertEqual(run(*PYTHON, "-", text=self.snippet("python")), self.snippet("text"))
+
+    def test_lua(self):
+        self.assertEqual(run("luajit", "-", text=self.snippet("lua")), self.snippet("text"))
+
+    def test_csharp(self):
+        source = BUILD / "bindings/Manual.cs"
+        source.write_text(self.snippet("csharp"))
+        run("mcs", "-warnaserror", f"-r:{BUILD}/bindings/Onrep.dll", source)
+        self.assertEqual(run("mono", source.with_suffix(".exe")), self.snippet("text"))
