@@ -10,7 +10,12 @@ PREAMBLE = r"""
  * changes none. A member has its offset and size on 64-bit targets, then on 32-bit ones. */
 #include <onrep/onrep.h>
 
-#define BY_TARGET(wide, narrow) (sizeof(void *) == 8 ? (wide) : (narrow))
+#if UINTPTR_MAX > UINT32_MAX
+#define BY_TARGET(wide, narrow) (wide)
+#else
+#define BY_TARGET(wide, narrow) (narrow)
+#endif
+
 #define MEMBER(type, name, offset64, size64, offset32, size32)                                     \
     _Static_assert(offsetof(type, name) == BY_TARGET(offset64, offset32), #name " has moved");     \
     _Static_assert(ONREP_SIZE_OF(type, name) == BY_TARGET(size64, size32), #name " is resized")

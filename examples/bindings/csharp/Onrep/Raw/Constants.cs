@@ -29,6 +29,7 @@ public static partial class Raw {
     public const uint SIGNED_TICKET_BYTES = 128;
     public const uint MAX_DATAGRAM_BYTES = 1200;
     public const uint MAX_SERVER_ADDRESSES = 8;
+    public const uint ADDRESS_HOST_BYTES = 8;
 }
 
 public enum ResultCode : uint {

@@ -24,6 +24,7 @@ return {
     SIGNED_TICKET_BYTES = 128,
     MAX_DATAGRAM_BYTES = 1200,
     MAX_SERVER_ADDRESSES = 8,
+    ADDRESS_HOST_BYTES = 8,
     ResultCode = {
         ["ok"] = 0,
         ["error_argument"] = 1,
