@@ -7,6 +7,8 @@
 #include "actors/references.h"
 #include "actors/report.h"
 
+enum { CLEARING_AHEAD = 16 };
+
 static bool run_local_spawn(onr_registry *registry, onr_task *task) {
     onr_actor *actor = ONR_CONTAINER(task, onr_actor, check_task);
     onr_begin_report(registry, actor, ONREP_EVENT_IS_INITIAL | ONREP_EVENT_IS_NEW);
@@ -169,6 +171,8 @@ void onr_clear_changes(onr_registry *registry) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < registry->changed.count; i++) {
         onr_actor *actor = registry->changed.items[i];
+        if (i + CLEARING_AHEAD < registry->changed.count)
+            ONR_PREFETCH(registry->changed.items[i + CLEARING_AHEAD]);
         /* The game may have written through a pointer that it took before the last poll. */
         if ((actor->flags & (ONR_ACTOR_NOTIFIES | ONR_ACTOR_DEAD)) == ONR_ACTOR_NOTIFIES)
             onr_queue_check(registry, actor);

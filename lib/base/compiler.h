@@ -12,16 +12,35 @@
 #else
 #define ONR_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #endif
-#define ONR_PREFETCH(address) __builtin_prefetch(address)
+/* The empty statement keeps gcc from dropping a function that does nothing but prefetch. */
+#define ONR_PREFETCH(address)                                                                      \
+    do {                                                                                           \
+        __builtin_prefetch(address);                                                               \
+        __asm__ volatile("");                                                                      \
+    } while (0)
+#define ONR_ALWAYS_INLINE inline __attribute__((always_inline))
 #else
 #define ONR_PRINTF(text, first)
 #define ONR_PREFETCH(address) ((void)(address))
+#define ONR_ALWAYS_INLINE inline
 #endif
 
 #define ONR_CONTAINER(pointer, type, member)                                                       \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 #define ONR_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define ONR_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+enum { ONR_CACHE_LINE = 64 };
+
+/* These are only hints, so the memory need not exist. */
+static inline void onr_prefetch_at(const void *base, uintptr_t offset) {
+    ONR_PREFETCH((const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static inline void onr_prefetch_bytes(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += ONR_CACHE_LINE) onr_prefetch_at(start, at);
+    if (size > 0) onr_prefetch_at(start, size - 1);
+}
 
 /* The number of bits needed to write `value`: 0 for 0. */
 static inline uint32_t onr_bit_length(uint64_t value) {

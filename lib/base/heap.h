@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-enum { ONR_SIZE_CLASSES = 44, ONR_CACHE_LINE = 64 };
+enum { ONR_SIZE_CLASSES = 44 };
 
 typedef struct onr_heap {
     onrep_allocator allocator;

@@ -43,6 +43,15 @@
     (ONR_QUEUE_RESERVE(heap, queue, (size_t)(queue)->count + 1) &&                                 \
      (ONR_QUEUE_AT(queue, (queue)->count) = (item), (queue)->count++, true))
 
+/* Starts to fetch a short queue, and the place of its next item. */
+#define ONR_PREFETCH_QUEUE(queue)                                                                  \
+    do {                                                                                           \
+        if (!(queue)->items) break;                                                                \
+        ONR_PREFETCH(&ONR_QUEUE_AT(queue, 0));                                                     \
+        ONR_PREFETCH(&ONR_QUEUE_AT(queue, (queue)->count / 2));                                    \
+        ONR_PREFETCH(&ONR_QUEUE_AT(queue, (queue)->count));                                        \
+    } while (0)
+
 #define ONR_DEQUEUE(queue, taken) ((queue)->first += (taken), (queue)->count -= (taken))
 
 /* For the macros. `items` is the address of the pointer to the items. */

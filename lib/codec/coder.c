@@ -120,6 +120,16 @@ void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
+void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
+                       uint32_t count, const uint32_t *lanes, onr_packed *records) {
+    class_books *books = &coder->classes[type->id];
+    onr_pack_records(books->in_slot[coder->newest_slot], bases, count, lanes, records);
+    for (uint32_t i = 0; i < count; i++) {
+        if (records[i] && books->records_to_sample-- == 0)
+            sample(coder, type->id, &bases[i], lanes, NULL);
+    }
+}
+
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
                  const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
                  uint32_t *lane_bits) {

@@ -31,7 +31,21 @@ uint32_t onr_coder_span(uint32_t age);
 void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
                 const uint32_t *lanes, const uint8_t *filter, onr_writer *writer);
 
-/* Adds to `lane_bits` what that record spends on each lane. It learns nothing, so that a profile
+/* A record in one word: its length in the low bits, and its own bits above them. */
+typedef uint64_t onr_packed;
+enum { ONR_LENGTH_BITS = 16, ONR_MAX_PACKED_BITS = 48, ONR_MAX_BASES = 32 };
+
+static inline uint32_t onr_packed_bits(onr_packed record) {
+    return (uint16_t)record;
+}
+
+/* Encodes the same lanes from up to ONR_MAX_BASES bases, in the newest edition and with no filter.
+ * It is quicker than onr_encode, to which it leaves the long records and the wide classes: for
+ * those it gives 0. */
+void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
+                       uint32_t count, const uint32_t *lanes, onr_packed *records);
+
+/* Adds to `lane_bits` what a record spends on each lane. It learns nothing, so that a profile
  * changes no later record. */
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,
                  const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,

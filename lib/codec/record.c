@@ -1,16 +1,13 @@
 /* Writes and reads records. Writing is the server's innermost loop. */
 #include "codec/record.h"
 
-#include "codec/pen.h"
 #include "codec/residual.h"
-
-enum { MAX_GROUP_BYTES = 80 }; /* a pattern and 8 residuals, and a word's store past them */
 
 /* Returns a bit for each lane that missed, and 8 bits above it, one for each that moved. No
  * branches and a fixed count, so that this compiles to vector instructions. */
-static inline uint32_t four_residuals(const onr_book *book, const onr_basis *basis, uint32_t reach,
-                                      const uint32_t *lanes, size_t first,
-                                      uint32_t *restrict residuals) {
+static ONR_ALWAYS_INLINE uint32_t four_residuals(const onr_book *book, const onr_basis *basis,
+                                                 uint32_t reach, const uint32_t *lanes,
+                                                 size_t first, uint32_t *restrict residuals) {
     static const uint32_t missed[] = {1, 2, 4, 8}, moved[] = {256, 512, 1024, 2048};
     uint32_t bits = 0;
     for (size_t k = 0; k < 4; k++) {
@@ -48,8 +45,9 @@ static void compare_each_lane(const onr_book *book, const onr_basis *basis, cons
     }
 }
 
-void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
-                       uint32_t index, onr_group *group) {
+static ONR_ALWAYS_INLINE void compare_group(const onr_book *book, const onr_basis *basis,
+                                            const uint32_t *lanes, uint32_t index,
+                                            onr_group *group) {
     if (width_of(book, index) < 4 || book->has_periods) {
         compare_each_lane(book, basis, lanes, index, group);
         return;
@@ -64,35 +62,70 @@ void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint3
     group->moved = bits >> ONR_GROUP_LANES;
 }
 
-static inline const onr_symbol *symbol_and_word(const onr_code_set *set, uint32_t residual,
-                                                uint32_t context, uint32_t *word) {
-    uint32_t symbol = onr_symbol_of(residual);
-    *word = set->words[context * set->stride + symbol];
-    return onr_symbol_at(symbol);
+void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
+                       uint32_t index, onr_group *group) {
+    compare_group(book, basis, lanes, index, group);
 }
 
-/* Returns the level of the last residual. */
-static uint32_t put_group(const onr_book *book, uint32_t index, const onr_group *group,
-                          uint32_t level, onr_writer *writer) {
-    bool has_room = writer->bits / 8 + MAX_GROUP_BYTES <= writer->capacity;
-    if (!has_room && !onr_writer_reserve(writer, MAX_GROUP_BYTES)) return level;
-    const onr_code_set *sets = book->residuals + (size_t)index * ONR_GROUP_LANES;
-    const onr_code_set *patterns = &book->patterns[index];
-    uint32_t moved = group->moved, context = onr_pattern_context(book, index, moved);
-    uint32_t word = patterns->words[context * patterns->stride + group->pattern];
-    onr_pen out = onr_pen_take(writer);
-    onr_pen_put(&out, word >> ONR_WORD_SHIFT, onr_word_length(word));
+typedef struct spelling {
+    uint64_t bits;
+    uint32_t length;
+} spelling;
+
+static inline spelling spell_pattern(const onr_book *book, uint32_t index, const onr_group *group) {
+    const onr_code_set *set = &book->patterns[index];
+    uint32_t context = onr_pattern_context(book, index, group->moved);
+    uint32_t word = set->words[context * set->stride + group->pattern];
+    return (spelling){word >> ONR_WORD_SHIFT, onr_word_length(word)};
+}
+
+/* Lane `k` of a group whose codes are `sets`. Moves `level` on to this residual's. */
+static inline spelling spell_residual(const onr_code_set *sets, const onr_group *group, uint32_t k,
+                                      uint32_t *level) {
+    uint32_t residual = group->residuals[k], number = onr_symbol_of(residual);
+    uint32_t context = onr_residual_context(*level, group->moved, k);
+    uint32_t word = sets[k].words[context * sets[k].stride + number];
+    const onr_symbol *symbol = onr_symbol_at(number);
+    uint64_t extra = (uint64_t)(residual - symbol->least) << onr_word_length(word);
+    *level = symbol->level;
+    return (spelling){extra | word >> ONR_WORD_SHIFT, onr_word_length(word) + symbol->extra_bits};
+}
+
+static const onr_code_set *sets_of(const onr_book *book, uint32_t index) {
+    return book->residuals + (size_t)index * ONR_GROUP_LANES;
+}
+
+static void put_group(const onr_book *book, uint32_t index, const onr_group *group, uint32_t *level,
+                      onr_writer *writer) {
+    spelling next = spell_pattern(book, index, group);
+    onr_put(writer, next.bits, next.length);
     for (uint32_t left = group->pattern; left; left &= left - 1) {
-        uint32_t k = onr_lowest_bit(left), residual = group->residuals[k];
-        context = onr_residual_context(level, moved, k);
-        const onr_symbol *symbol = symbol_and_word(&sets[k], residual, context, &word);
-        uint64_t extra = (uint64_t)(residual - symbol->least) << onr_word_length(word);
-        onr_pen_put(&out, extra | word >> ONR_WORD_SHIFT,
-                    onr_word_length(word) + symbol->extra_bits);
-        level = symbol->level;
+        next = spell_residual(sets_of(book, index), group, onr_lowest_bit(left), level);
+        onr_put(writer, next.bits, next.length);
     }
-    onr_pen_return(out, writer);
-    return level;
+}
+
+static inline onr_packed pack_group(const onr_book *book, const onr_group *group, uint32_t level) {
+    spelling all = spell_pattern(book, 0, group);
+    for (uint32_t left = group->pattern; left; left &= left - 1) {
+        spelling next = spell_residual(book->residuals, group, onr_lowest_bit(left), &level);
+        all.bits |= next.bits << all.length % 64;
+        all.length += next.length;
+    }
+    return all.length <= ONR_MAX_PACKED_BITS ? all.bits << ONR_LENGTH_BITS | all.length : 0;
+}
+
+/* In two loops, so that the second's branches, which cannot be predicted, wait for no result. */
+void onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
+                      const uint32_t *lanes, onr_packed *records) {
+    if (book->group_count != 1) {
+        memset(records, 0, count * sizeof *records);
+        return;
+    }
+    onr_group groups[ONR_MAX_BASES];
+    for (uint32_t i = 0; i < count; i++) compare_group(book, &bases[i], lanes, 0, &groups[i]);
+    for (uint32_t i = 0; i < count; i++)
+        records[i] = pack_group(book, &groups[i], onr_age_level(bases[i].age));
 }
 
 static bool is_at_rest(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
@@ -104,8 +137,8 @@ static bool is_at_rest(const onr_book *book, const onr_basis *basis, const uint3
            memcmp(lanes + first, basis->older + first, BYTES) == 0;
 }
 
-static void put_groups(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
-                       const uint8_t *filter, onr_writer *writer) {
+void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
+                    const uint8_t *filter, onr_writer *writer) {
     bool is_wide = onr_book_is_wide(book);
     uint32_t level = onr_age_level(basis->age), next = 0;
     for (uint32_t i = 0; i < book->group_count; i++) {
@@ -116,20 +149,9 @@ static void put_groups(const onr_book *book, const onr_basis *basis, const uint3
         if (is_wide && !group.pattern) continue;
         if (is_wide) onr_put_golomb(writer, i - next + 1, 0);
         next = i + 1;
-        level = put_group(book, i, &group, level, writer);
+        put_group(book, i, &group, &level, writer);
     }
     if (is_wide) onr_put_golomb(writer, 0, 0);
-}
-
-void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
-                    const uint8_t *filter, onr_writer *writer) {
-    if (book->group_count != 1 || filter) {
-        put_groups(book, basis, lanes, filter, writer);
-        return;
-    }
-    onr_group group;
-    onr_compare_group(book, basis, lanes, 0, &group);
-    put_group(book, 0, &group, onr_age_level(basis->age), writer);
 }
 
 void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
@@ -139,12 +161,9 @@ void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uin
         onr_group group;
         onr_compare_group(book, basis, lanes, i, &group);
         for (uint32_t left = group.pattern & (filter ? filter[i] : ~0U); left; left &= left - 1) {
-            uint32_t k = onr_lowest_bit(left), lane = i * ONR_GROUP_LANES + k, word;
-            uint32_t context = onr_residual_context(level, group.moved, k);
-            const onr_symbol *symbol =
-                symbol_and_word(&book->residuals[lane], group.residuals[k], context, &word);
-            lane_bits[lane] += onr_word_length(word) + symbol->extra_bits;
-            level = symbol->level;
+            uint32_t k = onr_lowest_bit(left);
+            lane_bits[i * ONR_GROUP_LANES + k] +=
+                spell_residual(sets_of(book, i), &group, k, &level).length;
         }
     }
 }

@@ -76,6 +76,8 @@ const char *onr_endpoint_receive(onr_endpoint *endpoint, const onrep_address *fr
         const char *fault = onr_listener_take_packet(endpoint, bytes, size, &link);
         if (!link) return fault;
     }
+    onr_link_prefetch(link);
+    onr_link_prefetch_queues(link);
     return onr_link_receive(link, from, bytes, size);
 }
 

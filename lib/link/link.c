@@ -120,3 +120,19 @@ void onr_link_stats(const onr_link *link, onrep_peer_stats *stats) {
                                 .datagrams_lost = link->flight.lost_count,
                                 .queued_bytes = link->outflow.queued - link->outflow.acked};
 }
+
+void onr_link_prefetch_stream(const onr_link *link) {
+    onr_prefetch_bytes(&link->outflow, offsetof(onr_outflow, repeat_count));
+}
+
+void onr_link_prefetch(const onr_link *link) {
+    onr_prefetch_bytes(link, offsetof(onr_link, outflow.repeats));
+}
+
+void onr_link_prefetch_queues(const onr_link *link) {
+    ONR_PREFETCH_QUEUE(&link->flight.packets);
+    if (onr_outflow_is_settled(&link->outflow)) return;
+    ONR_PREFETCH(&link->repeated_at);
+    ONR_PREFETCH_QUEUE(&link->flight.ranges);
+    ONR_PREFETCH_QUEUE(&link->outflow.bytes);
+}

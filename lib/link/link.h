@@ -130,6 +130,11 @@ void onr_link_end(onr_link *link);
  * is the only handler to run from now on. A second call can only stop the draining. */
 void onr_link_close(onr_link *link, uint32_t reason, const char *text, bool should_drain);
 
+/* Hints of what is about to be used: its stream's positions; all of it; and later its queues. */
+void onr_link_prefetch_stream(const onr_link *link);
+void onr_link_prefetch(const onr_link *link);
+void onr_link_prefetch_queues(const onr_link *link);
+
 /* Fills in all but `size`. */
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats);
 

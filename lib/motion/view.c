@@ -61,7 +61,8 @@ static onr_look *look_of(onr_motion *motion, onr_actor *actor) {
     if (!track || track->look) return track ? track->look : NULL;
     const onr_layout *layout = &actor->type->state;
     size_t size = aligned(layout->struct_size);
-    size_t bytes = aligned(sizeof(onr_look)) + 3 * size + onr_frame_bytes(layout->lane_count);
+    size_t bytes =
+        aligned(sizeof(onr_look)) + 3 * size + onr_first_frames_bytes(layout->lane_count);
     onr_look *look = track->look = onr_alloc_zeroed(motion->work->heap, bytes);
     if (!look) return NULL;
     uint8_t *tail = (uint8_t *)look + aligned(sizeof(onr_look));

@@ -8,7 +8,7 @@
 #include "actors/binding.h"
 #include "onrep/world.h"
 
-enum { MOVERS_AHEAD = 8 };
+enum { MOVERS_AHEAD = 16 };
 
 static void note_crossing(void *context, onr_body *body, uint32_t index, bool is_near) {
     onr_relevancy *relevancy = context;

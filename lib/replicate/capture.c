@@ -5,9 +5,10 @@
 #include "actors/events.h"
 #include "actors/level.h"
 #include "replicate/forecast.h"
+#include "replicate/lookahead.h"
 #include "replicate/slots.h"
 
-enum { ALL_VIEWS = (1 << ONR_VIEWS) - 1, PREFETCH_AHEAD = 8, LIKELY_FRAMES = 9 };
+enum { ALL_VIEWS = (1 << ONR_VIEWS) - 1 };
 
 /* For each way of travelling, a bit for each view that has something new to get. */
 typedef struct news {
@@ -27,7 +28,8 @@ static bool has_custom_fields(const onr_class *type) {
 static size_t replica_size(const onr_class *type) {
     return sizeof(onr_replica) + (has_conditions(type) ? ONR_VIEWS * sizeof(uint64_t) : 0) +
            (has_custom_fields(type) ? sizeof(onr_field_set) : 0) +
-           type->state.blob_count * sizeof(onr_blob *) + onr_frame_bytes(type->state.lane_count);
+           type->state.blob_count * sizeof(onr_blob *) +
+           onr_first_frames_bytes(type->state.lane_count);
 }
 
 static void open_replica(onr_registry *registry, onr_actor *actor) {
@@ -52,6 +54,7 @@ static void open_replica(onr_registry *registry, onr_actor *actor) {
 static void close_replica(onr_registry *registry, onr_actor *actor) {
     onr_replica *replica = (onr_replica *)actor;
     onr_forget_subject(registry->extension_context, &replica->subject);
+    onr_end_stir(registry->extension_context, replica);
     for (uint32_t i = 0; i < actor->type->state.blob_count; i++)
         onr_blob_release(registry->heap, replica->blobs[i]);
     onr_history_close(registry->heap, &replica->history);
@@ -121,7 +124,10 @@ static void capture_lanes(onr_sender *sender, onr_replica *replica, news *found)
         onr_history_restart(&replica->history, sender->tick, work->lanes);
         return;
     }
-    if (memcmp(work->lanes, before, size) == 0) return;
+    uint32_t difference = 0;
+    /* A wider read of lanes that were just written one by one would stall. */
+    for (uint32_t i = 0; i < layout->lane_count; i++) difference |= work->lanes[i] ^ before[i];
+    if (!difference) return;
     found->records = replica->view_ticks ? changed_views(replica, work->lanes) : ALL_VIEWS;
     for (uint32_t view = 0; replica->view_ticks && view < ONR_VIEWS; view++) {
         if (found->records >> view & 1) replica->view_ticks[view] = sender->tick;
@@ -148,7 +154,8 @@ static bool capture_blob(onr_workspace *work, onr_replica *replica, const onr_fi
     return true;
 }
 
-static void capture_blobs(onr_workspace *work, onr_replica *replica, news *found) {
+static void capture_blobs(onr_sender *sender, onr_replica *replica, news *found) {
+    onr_workspace *work = sender->work;
     onr_actor *actor = &replica->subject.actor;
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
@@ -158,13 +165,14 @@ static void capture_blobs(onr_workspace *work, onr_replica *replica, news *found
         actor->flags |= ONR_ACTOR_UNFINISHED;
         for (uint32_t k = 0; k < replica->observers.count; k++) {
             const onr_observer *observer = &replica->observers.items[k];
-            if (!observer->is_away) onr_drop_for_memory(&observer->remote->connection);
+            if (!observer->is_away)
+                onr_drop_for_memory(&onr_remote_of(sender, observer)->connection);
         }
     }
 }
 
 static void tell_observer(onr_sender *sender, const onr_observer *observer, const news *found) {
-    onr_remote *remote = observer->remote;
+    onr_remote *remote = onr_remote_of(sender, observer);
     onr_slot *slot = &remote->slots.items[observer->slot];
     if (slot->holding != ONR_HELD) return;
     if (found->has_new_fields) slot->flags |= ONR_SLOT_NEW_VIEW;
@@ -173,10 +181,10 @@ static void tell_observer(onr_sender *sender, const onr_observer *observer, cons
     if (found->streaming >> slot->view & 1) onr_need_streaming(sender, remote, observer->slot);
 }
 
-static void tell_observers(onr_sender *sender, const onr_replica *replica, const news *found) {
+static void tell_observers(onr_sender *sender, onr_replica *replica, const news *found) {
     bool is_plain = found->records == ALL_VIEWS && !found->anchors && !found->streaming;
-    if (is_plain && !replica->view_ticks && onr_is_full_rate(sender, replica->subject.actor.type)) {
-        onr_forecast_records(sender, replica);
+    if (is_plain && !replica->view_ticks && onr_is_full_rate(sender, replica->subject.actor.type) &&
+        onr_forecast_records(sender, replica)) {
         return;
     }
     const onr_observer *observers = replica->observers.items;
@@ -184,7 +192,7 @@ static void tell_observers(onr_sender *sender, const onr_replica *replica, const
         if (observers[i].is_away) continue;
         /* This case sets a bit, and does not touch the slot. */
         if (is_plain) {
-            onr_mark_dirty(observers[i].remote, observers[i].slot);
+            onr_mark_dirty(onr_remote_of(sender, &observers[i]), observers[i].slot);
         } else {
             tell_observer(sender, &observers[i], found);
         }
@@ -197,28 +205,15 @@ static void capture_replica(onr_sender *sender, onr_replica *replica) {
     onr_gather(actor);
     if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, sender->tick, &found);
     capture_lanes(sender, replica, &found);
-    if (actor->type->state.blob_count > 0) capture_blobs(sender->work, replica, &found);
+    if (actor->type->state.blob_count > 0) capture_blobs(sender, replica, &found);
     if (found.records | found.anchors | found.streaming) tell_observers(sender, replica, &found);
-}
-
-static void prefetch(onr_actor *const *coming) {
-    const onr_replica *near = (const onr_replica *)coming[PREFETCH_AHEAD / 2];
-    ONR_PREFETCH(coming[PREFETCH_AHEAD]);
-    ONR_PREFETCH((const char *)coming[PREFETCH_AHEAD] + offsetof(onr_replica, history));
-    if (!(coming[PREFETCH_AHEAD / 2]->flags & ONR_ACTOR_REPLICA)) return;
-    ONR_PREFETCH(near->subject.actor.state);
-    /* The place of the next frame, and then the likely baselines. */
-    ONR_PREFETCH(onr_history_frame(&near->history, UINT32_MAX));
-    for (uint32_t back = 0; back < ONR_MIN(near->history.count, LIKELY_FRAMES); back += 2)
-        ONR_PREFETCH(onr_history_frame(&near->history, back));
-    ONR_PREFETCH(near->observers.items);
 }
 
 void onr_capture_changes(onr_sender *sender) {
     const onr_registry *registry = sender->work->registry;
     for (uint32_t i = 0; i < registry->changed.count; i++) {
         onr_actor *actor = registry->changed.items[i];
-        if (i + PREFETCH_AHEAD < registry->changed.count) prefetch(&registry->changed.items[i]);
+        onr_prefetch_for_capture(sender, i);
         if (actor->flags & ONR_ACTOR_REPLICA && !((onr_replica *)actor)->is_finished)
             capture_replica(sender, (onr_replica *)actor);
     }

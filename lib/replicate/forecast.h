@@ -7,6 +7,13 @@
 
 #include "replicate/sender.h"
 
+/* The first of the sender's `forecasts` are 0, and stand for these. */
+enum {
+    ONR_NO_RECORD, /* the slot takes the long way */
+    ONR_AT_REST,   /* the client's baseline has the actor's last change */
+    ONR_FIRST_FORECAST
+};
+
 /* Before the client's first slot. False when memory runs out. */
 bool onr_add_tray(onr_sender *sender, const onr_remote *remote);
 
@@ -16,19 +23,28 @@ static inline onr_tray *onr_tray_of(const onr_sender *sender, const onr_remote *
     return &sender->trays.items[onr_index_of(remote->viewer.peer.handle)];
 }
 
-static inline uint32_t onr_tray_count(const onr_tray *tray) {
-    return ONR_MIN(tray->wanted, tray->room);
+static inline uint32_t onr_tray_end(const onr_tray *tray) {
+    return ONR_MIN(tray->next, tray->end);
 }
 
 /* Before and after a tick's captures. Closing marks the slots in the trays dirty. */
 void onr_open_trays(onr_sender *sender);
 void onr_close_trays(onr_sender *sender);
 
-/* For a replica that has changed for every view: leaves its records in its observers' trays. */
-void onr_forecast_records(onr_sender *sender, const onr_replica *replica);
+/* For a replica that has changed for every view: leaves its records in its observers' trays.
+ * False when memory runs out, and then it did nothing. */
+bool onr_forecast_records(onr_sender *sender, onr_replica *replica);
+
+/* After the trays are closed: does the same for those that have stopped, until their last change
+ * has reached every observer. */
+void onr_forecast_repeats(onr_sender *sender);
+
+/* Before a replica is freed. */
+void onr_end_stir(onr_sender *sender, onr_replica *replica);
 
 /* A baseline that the history has forgotten is NULL. */
-static inline onr_basis onr_basis_of(const onr_history *history, uint64_t now, onr_ages ages) {
+static ONR_ALWAYS_INLINE onr_basis onr_basis_of(const onr_history *history, uint64_t now,
+                                                onr_ages ages) {
     uint32_t back = (uint32_t)ages.age + ages.span;
     if (onr_history_is_dense(history, now, back)) {
         return (onr_basis){onr_history_frame(history, ages.age), onr_history_frame(history, back),

@@ -5,7 +5,7 @@
  * Each payload stands alone, so a slot becomes known whatever happens to the tick's other ones. */
 #include "replicate/frame_writer.h"
 
-#include "codec/pen.h"
+#include "base/pen.h"
 #include "replicate/records.h"
 #include "replicate/slots.h"
 #include "replicate/steady.h"

@@ -17,12 +17,13 @@ static void write_frame(onr_history *history, uint32_t back, uint64_t tick, cons
 
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
                       uint32_t lane_count) {
-    *history = (onr_history){.frames = memory, .stride = lane_count + 1, .capacity = 1};
+    *history =
+        (onr_history){.frames = memory, .stride = lane_count + 1, .capacity = ONR_FIRST_FRAMES};
     onr_history_restart(history, 0, lanes);
 }
 
 void onr_history_close(onr_heap *heap, onr_history *history) {
-    if (history->capacity > 1)
+    if (history->capacity > ONR_FIRST_FRAMES)
         onr_free(heap, history->frames, ring_bytes(history, history->capacity));
 }
 
@@ -49,8 +50,7 @@ static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
 /* Opens a place after the newest frame. The oldest is needed while it held within the window. */
 static void make_room(onr_heap *heap, onr_history *history, uint64_t now, uint32_t window) {
     if (history->count == history->capacity && history->capacity <= window &&
-        (history->count == 1 ||
-         (uint32_t)now - onr_history_frame(history, history->count - 2U)[-1] < window)) {
+        (uint32_t)now - onr_history_frame(history, history->count - 2U)[-1] < window) {
         grow(heap, history, window);
     }
     if (history->count < history->capacity) history->count++;

@@ -12,14 +12,17 @@ typedef struct onr_history {
     uint32_t *frames; /* a ring; each is the low half of its tick, then the lanes */
     uint64_t newest_tick;
     uint32_t stride;
-    uint16_t newest, count, capacity; /* a capacity of 1 is the owner's memory */
+    uint16_t newest, count, capacity; /* the first capacity is the owner's memory */
 } onr_history;
 
-static inline size_t onr_frame_bytes(uint32_t lane_count) {
-    return (lane_count + 1) * sizeof(uint32_t);
+/* Enough for an actor that changes now and then. */
+enum { ONR_FIRST_FRAMES = 2 };
+
+static inline size_t onr_first_frames_bytes(uint32_t lane_count) {
+    return (size_t)ONR_FIRST_FRAMES * (lane_count + 1) * sizeof(uint32_t);
 }
 
-/* Starts with one frame, in onr_frame_bytes at `memory`. */
+/* Starts with one frame, in onr_first_frames_bytes at `memory`. */
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
                       uint32_t lane_count);
 void onr_history_close(onr_heap *heap, onr_history *history);

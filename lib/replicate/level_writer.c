@@ -144,8 +144,8 @@ void onr_send_gone(onr_sender *sender) {
     if (!has_endings) return;
     put_ranks(begin_news(sender->work, ONR_LEVEL_GONE), level, level->ending);
     memset(level->ending, 0, onr_rank_set_bytes(level));
-    for (onr_node *node = sender->remotes.first; node; node = node->next) {
-        onr_remote *remote = onr_remote_at(node);
+    for (uint32_t place = 0; place < sender->remotes.count; place++) {
+        onr_remote *remote = sender->remotes.items[place];
         if (remote->level.is_open) onr_send_message(sender->work, &remote->connection, ONR_BULK);
     }
 }

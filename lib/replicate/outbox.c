@@ -84,7 +84,7 @@ bool onr_call_all(onr_sender *sender, onr_call *call) {
     }
     for (uint32_t i = 0; i < replica->observers.count; i++) {
         const onr_observer *observer = &replica->observers.items[i];
-        onr_remote *remote = observer->remote;
+        onr_remote *remote = onr_remote_of(sender, observer);
         if (observer->is_away || remote->must_clear) continue;
         if (!is_waiting || onr_may_see(&sender->relevancy, &replica->subject, &remote->viewer)) {
             add_multicast(sender, remote, call);
@@ -113,8 +113,8 @@ void onr_add_withheld_multicasts(onr_sender *sender) {
         const onr_replica *replica = (onr_replica *)call->actors[0];
         for (uint32_t k = 0; call->is_withheld && k < replica->observers.count; k++) {
             const onr_observer *observer = &replica->observers.items[k];
-            if (!observer->is_away && !has_call(observer->remote, call))
-                add_multicast(sender, observer->remote, call);
+            if (!observer->is_away && !has_call(onr_remote_of(sender, observer), call))
+                add_multicast(sender, onr_remote_of(sender, observer), call);
         }
     }
 }

@@ -15,7 +15,7 @@ bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
 
 static size_t arrival_size(const onr_class *type) {
     return sizeof(onr_arrival) + type->state.blob_count * sizeof(onr_blob *) +
-           onr_frame_bytes(type->state.lane_count);
+           onr_first_frames_bytes(type->state.lane_count);
 }
 
 static void free_arrival(onr_receiver *receiver, uint64_t slot) {

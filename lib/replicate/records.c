@@ -1,7 +1,4 @@
-/* Finds a client's dirty slots, and encodes each once for all the clients with the same basis.
- *
- * The work goes in several short loops, each of which fetches the memory that the next one needs:
- * with many clients, waiting for memory costs more than the encoding. */
+/* Finds a client's dirty slots, and encodes each once for all the clients with the same basis. */
 #include "replicate/records.h"
 
 #include "replicate/forecast.h"
@@ -25,42 +22,39 @@ static bool knows_at(const onr_sender *sender, const onr_slot *slot, onr_ages ag
 }
 
 /* Returns their cost. */
-static uint64_t choose_steady_records(onr_sender *sender, const onr_remote *remote,
+static uint64_t choose_steady_records(onr_sender *sender, onr_remote *remote,
                                       const onr_tray *tray) {
     const onr_ready_record *ready = sender->ready.items;
+    const onr_packed *forecasts = sender->forecasts.items;
     const onr_slot_word *words = remote->words.items;
     uint64_t *chosen = sender->chosen.items, cost = 0;
     onr_packed *by_slot = sender->by_slot.items;
-    for (uint32_t i = tray->first, end = i + onr_tray_count(tray); i < end; i++) {
-        onr_packed record = ready[i].record;
+    for (uint32_t i = tray->first, end = onr_tray_end(tray); i < end; i++) {
+        onr_packed record = forecasts[ready[i].code];
         uint32_t index = ready[i].slot;
-        if (!(words[index / 64].steady >> index % 64 & 1) || !record) continue;
-        chosen[index / 64] |= (uint64_t)1 << index % 64;
-        by_slot[index] = record;
-        cost += onr_packed_bits(record) + ONR_GAP_COST;
+        uint64_t bit = (uint64_t)1 << index % 64;
+        if (!(words[index / 64].steady & words[index / 64].dirty & bit)) continue;
+        if (record) {
+            chosen[index / 64] |= bit;
+            by_slot[index] = record;
+            cost += onr_packed_bits(record) + ONR_GAP_COST;
+        } else if (ready[i].code == ONR_AT_REST) {
+            onr_clear_dirty(remote, index);
+        }
     }
     return cost;
 }
 
-static void list_other_records(onr_sender *sender, const onr_remote *remote) {
+static void list_other_records(onr_sender *sender, onr_remote *remote) {
     onr_record *records = sender->records.items;
     uint32_t count = 0;
     ONR_EACH_DIRTY_WORD(at, remote) {
-        uint64_t bits = remote->words.items[at].dirty & ~sender->chosen.items[at];
-        for (; bits; bits &= bits - 1) {
-            uint32_t index = at * 64 + onr_lowest_bit(bits);
-            ONR_PREFETCH(&remote->slots.items[index]);
-            ONR_PREFETCH(&remote->slots.items[index].replica);
-            records[count++].slot = index;
-        }
+        onr_slot_word *word = &remote->words.items[at];
+        word->clean &= ~sender->chosen.items[at];
+        uint64_t bits = word->dirty & ~sender->chosen.items[at];
+        for (; bits; bits &= bits - 1) records[count++].slot = at * 64 + onr_lowest_bit(bits);
     }
     sender->records.count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        const onr_replica *replica = remote->slots.items[records[i].slot].replica;
-        ONR_PREFETCH(replica);
-        ONR_PREFETCH(&replica->history);
-        ONR_PREFETCH(&replica->view_ticks);
-    }
 }
 
 void onr_list_steady_records(onr_sender *sender, onr_remote *remote) {
@@ -87,8 +81,7 @@ static bool is_due(const onr_sender *sender, onr_remote *remote, uint32_t index)
     onr_slot *slot = &remote->slots.items[index];
     onr_wake_slot(remote, index);
     if (slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->anchor_tick == sender->tick) return false;
-    if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick &&
-        !onr_owes_rest(slot)) {
+    if (onr_changed_tick(slot->replica, slot->view) <= slot->known_tick && !onr_owes_rest(slot)) {
         onr_mark_clean(remote, index);
         return false;
     }
@@ -215,7 +208,7 @@ onr_harvest onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t 
     onr_ages elected = choose_ages(sender, remote);
     if (harvest.cost == 0) harvest.common = elected;
     remote->framed_tick = sender->tick;
-    remote->steady_floor = floor;
+    remote->steady_floor = ONR_MAX(remote->steady_floor, floor);
     for (uint32_t i = 0; i < sender->records.count; i++) {
         onr_record *record = &sender->records.items[i];
         record->is_left_out = !encode(sender, remote, record, harvest.common, edition);

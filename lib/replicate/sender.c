@@ -5,6 +5,7 @@
 #include "replicate/forecast.h"
 #include "replicate/frame_writer.h"
 #include "replicate/level_writer.h"
+#include "replicate/lookahead.h"
 #include "replicate/outbox.h"
 #include "replicate/records.h"
 #include "replicate/sight.h"
@@ -44,19 +45,33 @@ void onr_sender_close(onr_sender *sender) {
     ONR_RELEASE(heap, &sender->by_slot);
     ONR_RELEASE(heap, &sender->ready);
     ONR_RELEASE(heap, &sender->trays);
+    ONR_RELEASE(heap, &sender->stirring);
+    ONR_RELEASE(heap, &sender->forecasts);
+    ONR_RELEASE(heap, &sender->remotes);
 }
 
 void onr_add_remote(onr_sender *sender, onr_remote *remote) {
     remote->transfer.heap = sender->work->heap;
     sender->relevancy.has_changes = true;
-    onr_list_append(&sender->remotes, &remote->node);
+    remote->place = sender->remotes.count;
+    if (!ONR_PUSH(sender->work->heap, &sender->remotes, remote))
+        onr_drop_for_memory(&remote->connection);
+}
+
+static void unlist_remote(onr_sender *sender, const onr_remote *remote) {
+    onr_remote **remotes = sender->remotes.items;
+    if (remote->place >= sender->remotes.count || remotes[remote->place] != remote) return;
+    sender->remotes.count--;
+    for (uint32_t place = remote->place; place < sender->remotes.count; place++) {
+        remotes[place] = remotes[place + 1];
+        remotes[place]->place = place;
+    }
 }
 
 void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
     onr_heap *heap = sender->work->heap;
     remote->connection.is_open = false;
-    if (onr_list_has(&sender->remotes, &remote->node))
-        onr_list_remove(&sender->remotes, &remote->node);
+    unlist_remote(sender, remote);
     onr_forget_viewer(&sender->relevancy, &remote->viewer);
     onr_close_all_slots(sender, remote);
     onr_close_outbox(sender, remote);
@@ -98,9 +113,11 @@ void onr_sender_end_tick(onr_sender *sender) {
     onr_open_trays(sender);
     onr_capture_changes(sender);
     onr_close_trays(sender);
+    onr_forecast_repeats(sender);
     onr_release_waiting_calls(sender);
-    for (onr_node *node = sender->remotes.first; node; node = node->next) {
-        onr_remote *remote = onr_remote_at(node);
+    for (uint32_t place = 0; place < sender->remotes.count; place++) {
+        onr_remote *remote = sender->remotes.items[place];
+        onr_prefetch_for_feeding(sender, place);
         onr_feed(sender, remote);
         onr_flush_outbox(sender, remote);
         onr_send_receipts(sender, remote);
@@ -113,6 +130,7 @@ void onr_sender_end_tick(onr_sender *sender) {
 }
 
 void onr_send_to(onr_sender *sender, onr_remote *remote) {
+    onr_prefetch_for_sending(sender, remote->place);
     if (remote->connection.is_open) {
         onr_take_confirmations(remote);
         onr_feed(sender, remote);

@@ -17,7 +17,6 @@
 typedef struct onr_remote onr_remote;
 
 typedef struct onr_observer {
-    onr_remote *remote;
     uint32_t slot;
     uint32_t peer_index : 31; /* observers are in this order */
     uint32_t is_away : 1;     /* it keeps the actor, but may not see it */
@@ -28,9 +27,9 @@ typedef struct onr_replica {
     onr_subject subject;
     onr_history history;
     ONR_VECTOR(onr_observer) observers;
-    uint64_t coded_tick; /* the one that `first_code` belongs to */
+    uint32_t stir_number; /* one more than its place in the sender's `stirring`, or 0 */
     uint32_t first_code;
-    float priority;
+    uint64_t coded_tick;  /* the one that `first_code` belongs to */
     uint64_t *view_ticks; /* when each view last changed; NULL if the class has no conditions */
 
     onr_blob **blobs;
@@ -40,6 +39,7 @@ typedef struct onr_replica {
     onr_call *multicasts; /* of this tick, newest first, for peers that it becomes relevant to */
     onrep_peer caller;    /* whose RPC spawned it, if its class has ONREP_PREDICTED_SPAWN */
     uint64_t call;
+    float priority;
     bool has_own_owner;
     bool is_finished; /* its end has been sent */
 } onr_replica;
@@ -51,17 +51,16 @@ typedef enum onr_holding {
 } onr_holding;
 
 enum {
-    ONR_SLOT_CLEAN = 1 << 0,        /* when its dirty bit was last cleared, the client had it all */
-    ONR_SLOT_NEEDS_ANCHOR = 1 << 1, /* no record is sent until it has one */
-    ONR_SLOT_NEW_VIEW = 1 << 2,     /* so the anchor has every field */
-    ONR_SLOT_LEAVING = 1 << 3,      /* its last state is sent, and its despawn is about to be */
-    ONR_SLOT_IS_NEW = 1 << 4,
-    ONR_SLOT_INITIAL = 1 << 5,         /* `synced` waits for it */
-    ONR_SLOT_NEEDS_STREAMING = 1 << 6, /* a streamed field may differ */
+    ONR_SLOT_NEEDS_ANCHOR = 1 << 0, /* no record is sent until it has one */
+    ONR_SLOT_NEW_VIEW = 1 << 1,     /* so the anchor has every field */
+    ONR_SLOT_LEAVING = 1 << 2,      /* its last state is sent, and its despawn is about to be */
+    ONR_SLOT_IS_NEW = 1 << 3,
+    ONR_SLOT_INITIAL = 1 << 4,         /* `synced` waits for it */
+    ONR_SLOT_NEEDS_STREAMING = 1 << 5, /* a streamed field may differ */
     /* It is in a queue. These outlast the slot's actor, so that no queue has a slot twice. */
-    ONR_SLOT_IN_SPAWNS = 1 << 7,
-    ONR_SLOT_IN_ANCHORS = 1 << 8,
-    ONR_SLOT_IN_STREAMING = 1 << 9
+    ONR_SLOT_IN_SPAWNS = 1 << 6,
+    ONR_SLOT_IN_ANCHORS = 1 << 7,
+    ONR_SLOT_IN_STREAMING = 1 << 8
 };
 
 typedef struct onr_slot {
@@ -112,35 +111,33 @@ typedef struct onr_recipe {
     uint32_t edition;
 } onr_recipe;
 
-/* An encoded record in one word: its length in the low bits, and above them the record itself or,
- * if it is too long for that, its place in the sender's `code_bits`. */
-typedef uint64_t onr_packed;
-enum { ONR_LENGTH_BITS = 16, ONR_MAX_PACKED_BITS = 48 };
-
-static inline uint32_t onr_packed_bits(onr_packed record) {
-    return (uint16_t)record;
-}
-
 /* A record that was encoded in this tick, in the recipe that was forecast for the client. */
 typedef struct onr_ready_record {
-    onr_packed record; /* 0 if there can be none */
     uint32_t slot;
+    uint32_t code; /* its place in the sender's `forecasts` */
 } onr_ready_record;
 
 /* One client's part of the sender's `ready`. */
 typedef struct onr_tray {
-    uint32_t first, room;
-    uint32_t wanted; /* records so far, those that found no room included */
+    uint32_t next, end; /* records that find no room move `next` on too */
+    uint32_t first;
     uint32_t recipe; /* its number among the sender's, or 0 for none */
 } onr_tray;
 
+/* A replica whose last change may not have reached every observer. */
+typedef struct onr_stir {
+    onr_replica *replica;
+    uint64_t tick; /* of its last forecast */
+} onr_stir;
+
 /* A bit for each of 64 slots. */
 typedef struct onr_slot_word {
-    uint64_t dirty; /* the client may lack a change */
-    uint64_t steady;
+    uint64_t dirty;  /* the client may lack a change */
+    uint64_t clean;  /* when its dirty bit was last cleared, the client had it all */
+    uint64_t steady; /* see steady.h */
 } onr_slot_word;
 
-enum { ONR_MAX_RECIPES = 32 };
+enum { ONR_MAX_RECIPES = ONR_MAX_BASES };
 
 /* A longer one goes through the stream, as an anchor. */
 enum { ONR_MAX_RECORD_BITS = (ONR_MAX_PAYLOAD_BYTES - 48) * 8 };
@@ -149,7 +146,7 @@ enum { ONR_MAX_RECORD_BITS = (ONR_MAX_PAYLOAD_BYTES - 48) * 8 };
 struct onr_remote {
     onr_viewer viewer;
     onr_connection connection;
-    onr_node node;
+    uint32_t place; /* among the sender's `remotes`, if it is there */
 
     ONR_VECTOR(onr_slot) slots;
     ONR_VECTOR(onr_slot_word) words;
@@ -194,8 +191,8 @@ typedef struct onr_sender {
     onr_relevancy relevancy;
     onr_workspace *work;
     onr_coder *coder;
-    onr_list remotes;
-    uint64_t tick; /* the last committed */
+    ONR_VECTOR(onr_remote *) remotes; /* in the order that they joined */
+    uint64_t tick;                    /* the last committed */
     uint32_t window;
     bool is_settling; /* relevancy is ahead of the committed state */
 
@@ -208,10 +205,12 @@ typedef struct onr_sender {
     /* One tick's records, each encoded once for all the clients that have the same basis. */
     ONR_VECTOR(struct onr_encoding) codes;
     onr_recipe recipes[ONR_MAX_RECIPES];
-    uint32_t recipe_count;
+    uint32_t recipe_count, newest_edition;
     ONR_VECTOR(onr_tray) trays; /* by peer index */
     ONR_VECTOR(onr_ready_record) ready;
-    onr_writer code_bits;
+    ONR_VECTOR(onr_stir) stirring;
+    ONR_VECTOR(onr_packed) forecasts; /* 0 where there can be none */
+    onr_writer code_bits; /* for one too long to be packed, its word has its place in here */
 
     /* Scratch, for one client's frame. */
     ONR_VECTOR(struct onr_record) records;
@@ -223,8 +222,8 @@ typedef struct onr_sender {
 
 extern const onr_extension onr_replica_extension;
 
-static inline onr_remote *onr_remote_at(onr_node *node) {
-    return ONR_CONTAINER(node, onr_remote, node);
+static inline onr_remote *onr_remote_of(const onr_sender *sender, const onr_observer *observer) {
+    return sender->work->registry->peers.entries.items[observer->peer_index].item;
 }
 
 /* The newest that the client has, unless the server no longer does. */
@@ -238,6 +237,7 @@ bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes);
 /* After the registry has closed. */
 void onr_sender_close(onr_sender *sender);
 
+/* Drops the client when memory runs out. */
 void onr_add_remote(onr_sender *sender, onr_remote *remote);
 
 /* Frees all that the remote holds, whether or not it was added. Not while a tick is ending. */

@@ -4,6 +4,7 @@
 #include "actors/family.h"
 #include "relevancy/distance.h"
 #include "replicate/level_writer.h"
+#include "replicate/lookahead.h"
 #include "replicate/outbox.h"
 #include "replicate/slots.h"
 #include "replicate/snapshots.h"
@@ -118,7 +119,7 @@ static void consider_for_observers(onr_sender *sender, onr_replica *replica,
                                    const onr_replica *observed) {
     for (uint32_t i = 0; i < observed->observers.count; i++)
         consider(&sender->relevancy, &replica->subject,
-                 &observed->observers.items[i].remote->viewer);
+                 &onr_remote_of(sender, &observed->observers.items[i])->viewer);
 }
 
 static void reconsider(onr_sender *sender, onr_replica *replica) {
@@ -137,13 +138,16 @@ void onr_settle_sight(onr_sender *sender) {
     sender->is_settling = true;
     relevancy->has_changes = false;
     onr_move_bodies(relevancy);
-    for (onr_node *node = sender->remotes.first; node; node = node->next) {
-        if (onr_remote_at(node)->must_clear) stop_watching(sender, onr_remote_at(node));
-        onr_move_viewpoints(relevancy, &onr_remote_at(node)->viewer);
+    for (uint32_t place = 0; place < sender->remotes.count; place++) {
+        onr_remote *remote = sender->remotes.items[place];
+        onr_prefetch_viewer(sender, place);
+        if (remote->must_clear) stop_watching(sender, remote);
+        onr_move_viewpoints(relevancy, &remote->viewer);
     }
-    for (onr_node *node = sender->remotes.first; node; node = node->next) {
-        settle_readiness(sender, onr_remote_at(node));
-        onr_settle_groups(relevancy, &onr_remote_at(node)->viewer);
+    for (uint32_t place = 0; place < sender->remotes.count; place++) {
+        onr_remote *remote = sender->remotes.items[place];
+        settle_readiness(sender, remote);
+        onr_settle_groups(relevancy, &remote->viewer);
     }
     onr_consider_crossed(relevancy);
     for (uint32_t i = 0; registry->has_new_relations && i < registry->changed.count; i++) {
@@ -202,7 +206,7 @@ void onr_despawn_ended(onr_sender *sender) {
         onr_replica *replica = (onr_replica *)ONR_CONTAINER(node, onr_actor, ended_node);
         while (replica->observers.count > 0) {
             const onr_observer *last = &replica->observers.items[replica->observers.count - 1];
-            despawn_ended(sender, last->remote, last->slot);
+            despawn_ended(sender, onr_remote_of(sender, last), last->slot);
         }
         replica->is_finished = true;
         onr_forget_subject(&sender->relevancy, &replica->subject);

@@ -27,7 +27,8 @@ static uint32_t observer_position(const onr_replica *replica, const onr_remote *
 
 onr_observer *onr_find_observer(const onr_replica *replica, const onr_remote *remote) {
     uint32_t at = observer_position(replica, remote);
-    bool is_found = at < replica->observers.count && replica->observers.items[at].remote == remote;
+    bool is_found = at < replica->observers.count &&
+                    replica->observers.items[at].peer_index == peer_index_of(remote);
     return is_found ? &replica->observers.items[at] : NULL;
 }
 
@@ -63,12 +64,13 @@ onr_observer *onr_open_slot(onr_sender *sender, onr_remote *remote, onr_replica 
     uint32_t index = remote->spare_slots.items[--remote->spare_slots.count];
     onr_slot *slot = &remote->slots.items[index];
     *slot = (onr_slot){.replica = replica, .flags = slot->flags & IN_QUEUES, .blobs = blobs};
+    remote->words.items[index / 64].clean &= ~((uint64_t)1 << index % 64);
     onr_hold(&replica->subject.actor);
 
     uint32_t at = observer_position(replica, remote);
     onr_observer *observer = &replica->observers.items[at];
     memmove(observer + 1, observer, (replica->observers.count++ - at) * sizeof *observer);
-    *observer = (onr_observer){remote, index, peer_index_of(remote) & ONR_INDEX_MASK, 0};
+    *observer = (onr_observer){index, peer_index_of(remote) & ONR_INDEX_MASK, 0};
     return observer;
 }
 
@@ -137,7 +139,7 @@ static void enqueue_once(onr_sender *sender, onr_remote *remote, uint32_t index,
 /* Spawns queue apart, so that a long join does not hold up what the client already has. */
 void onr_need_anchor(onr_sender *sender, onr_remote *remote, uint32_t index) {
     onr_slot *slot = &remote->slots.items[index];
-    if (onr_is_dirty(remote, index)) onr_wake_slot(remote, index);
+    onr_wake_slot(remote, index);
     slot->flags |= ONR_SLOT_NEEDS_ANCHOR;
     if (slot->holding == ONR_HELD) {
         enqueue_once(sender, remote, index, &remote->anchors, ONR_SLOT_IN_ANCHORS);

@@ -48,12 +48,17 @@ static inline bool onr_is_dirty(const onr_remote *remote, uint32_t index) {
     return remote->words.items[index / 64].dirty >> index % 64 & 1;
 }
 
+/* Leaves a steady slot steady. */
+static inline void onr_clear_dirty(onr_remote *remote, uint32_t index) {
+    onr_slot_word *word = &remote->words.items[index / 64];
+    word->dirty &= ~((uint64_t)1 << index % 64);
+    word->clean |= (uint64_t)1 << index % 64;
+    if (!word->dirty) remote->dirty_words.items[index / 4096] &= ~((uint64_t)1 << index / 64 % 64);
+}
+
 static inline void onr_mark_clean(onr_remote *remote, uint32_t index) {
-    remote->words.items[index / 64].dirty &= ~((uint64_t)1 << index % 64);
+    onr_clear_dirty(remote, index);
     remote->words.items[index / 64].steady &= ~((uint64_t)1 << index % 64);
-    if (!remote->words.items[index / 64].dirty)
-        remote->dirty_words.items[index / 4096] &= ~((uint64_t)1 << index / 64 % 64);
-    remote->slots.items[index].flags |= ONR_SLOT_CLEAN;
     remote->slots.items[index].run_ticks = 0;
 }
 

@@ -23,7 +23,6 @@ static void learn_from_run(const onr_remote *remote, onr_slot *slot) {
 /* A slot that was clean at the last frame was known in every tick up to it. Saying so only when it
  * is needed is what makes an idle actor free. */
 static void learn_from_rest(const onr_remote *remote, onr_slot *slot) {
-    slot->flags &= (uint16_t)~ONR_SLOT_CLEAN;
     if (remote->framed_tick <= slot->known_tick) return;
     slot->known_bits = ~onr_aged_bits(~slot->known_bits, remote->framed_tick - slot->known_tick);
     slot->known_tick = remote->framed_tick;
@@ -34,9 +33,10 @@ void onr_wake_slot(onr_remote *remote, uint32_t index) {
     onr_slot_word *word = &remote->words.items[index / 64];
     uint64_t bit = (uint64_t)1 << index % 64;
     if (word->steady & bit) lengthen_run(slot, remote->steady_tick);
-    word->steady &= ~bit;
     if (slot->run_ticks) learn_from_run(remote, slot);
-    if (slot->flags & ONR_SLOT_CLEAN) learn_from_rest(remote, slot);
+    if (word->clean & bit) learn_from_rest(remote, slot);
+    word->steady &= ~bit;
+    word->clean &= ~bit;
 }
 
 void onr_extend_run(onr_remote *remote, uint32_t index, uint64_t tick) {

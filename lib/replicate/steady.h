@@ -1,4 +1,4 @@
-/* Slots that cost no memory access while their actors keep moving.
+/* Slots that cost no memory access while their actors move, stop and move again.
  *
  * A tick is whole once all of its payloads have arrived. A slot's run is its latest stretch of
  * ticks in which every frame carried it or the client had it anyway, so the client has it at each

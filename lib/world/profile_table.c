@@ -59,8 +59,8 @@ static bool append_peers(table *out, onrep_world *world) {
     peer_line *lines = onr_alloc(&world->heap, size);
     size_t count = 0;
     if (!lines) return false;
-    for (onr_node *node = world->server->sender.remotes.first; node; node = node->next) {
-        const onr_remote *remote = onr_remote_at(node);
+    for (uint32_t place = 0; place < world->server->sender.remotes.count; place++) {
+        const onr_remote *remote = world->server->sender.remotes.items[place];
         const onr_tally *tally = &remote->connection.tally;
         lines[count++] = (peer_line){remote->viewer.peer.handle,
                                      {(tally->end.bytes - tally->start.bytes) * 8,

@@ -175,7 +175,7 @@ static onrep_result call_client(const outgoing *call, onr_remote *remote) {
 
 static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
     onrep_world *world = call->world;
-    if (!onr_is_still_sent(&world->registry, call->actor) || !world->server->sender.remotes.first)
+    if (!onr_is_still_sent(&world->registry, call->actor) || !world->server->sender.remotes.count)
         return ONREP_OK;
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(world);

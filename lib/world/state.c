@@ -11,6 +11,16 @@ const void *onrep_read(onrep_world *world, onrep_actor handle) {
     return actor->state;
 }
 
+/* Games tend to write actors of one class in the order that they were spawned. */
+static void prefetch_later_actor(const onr_registry *registry, const onr_actor *actor) {
+    enum { AHEAD = 8 };
+    uint32_t index = onr_index_of(actor->handle) + AHEAD;
+    if (index >= registry->actors.entries.count) return;
+    const void *later = registry->actors.entries.items[index].item;
+    ONR_PREFETCH(later);
+    onr_prefetch_at(later, (uintptr_t)actor->state - (uintptr_t)actor);
+}
+
 void *onrep_write(onrep_world *world, onrep_actor handle) {
     onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
     if (!actor) {
@@ -20,6 +30,7 @@ void *onrep_write(onrep_world *world, onrep_actor handle) {
     if (actor->mirror) {
         onr_mirror_open(&world->registry, actor, 0);
     } else {
+        prefetch_later_actor(&world->registry, actor);
         onr_touch(&world->registry, actor);
     }
     onr_gather(actor);

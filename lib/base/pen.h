@@ -1,6 +1,6 @@
 /* A writer's position, held in registers through a loop that is known to have room. */
-#ifndef ONR_CODEC_PEN_H
-#define ONR_CODEC_PEN_H
+#ifndef ONR_BASE_PEN_H
+#define ONR_BASE_PEN_H
 
 #include "base/bits.h"
 
