@@ -155,9 +155,10 @@ $(TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $$(call archive_of,$$(*D)) \
 	$(call say,LD,$@) $(LINK)
 
 # A test's output is shown only if it fails, and is kept beside it. RUNNER may name an emulator.
+MANA := $(abspath $(BUILD)/mana)
 .PHONY: $(TESTS:=.run)
 $(TESTS:=.run): %.run: %
-	@if MANA=$(abspath $(BUILD)/mana) $(RUNNER) $< >$<.log 2>&1; \
+	@if MANA=$(MANA) $(RUNNER) $< >$<.log 2>&1; \
 	then echo "ok $(<:$(BUILD)/%=%) ($$(grep -c '^\[       OK \]' $<.log))"; \
 	else cat $<.log; echo "FAILED $<"; exit 1; fi
 

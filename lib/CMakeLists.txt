@@ -10,10 +10,10 @@ list(JOIN numbers . version)
 # Within a game, a version given to project() would become the game's if that has none.
 project(onrep LANGUAGES C)
 
-option(ONREP_SHARED "Build onrep as a shared library" ${BUILD_SHARED_LIBS})
-option(ONREP_UDP "Build onrep's socket driver, which needs libuv" ON)
+option("ONREP_SHARED" "Build onrep as a shared library" ${BUILD_SHARED_LIBS})
+option("ONREP_UDP" "Build onrep's socket driver, which needs libuv" ON)
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" is_top_level)
-option(ONREP_INSTALL "Install onrep with its headers and CMake package" ${is_top_level})
+option("ONREP_INSTALL" "Install onrep with its headers and CMake package" ${is_top_level})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c)
 set(packages "libsodium libxxhash")
@@ -48,7 +48,8 @@ set_target_properties(onrep PROPERTIES
     C_VISIBILITY_PRESET hidden
     DEFINE_SYMBOL "${export_symbol}"
     POSITION_INDEPENDENT_CODE ON
-    SOVERSION ${major})
+    SOVERSION ${major}
+    UNITY_BUILD OFF)
 
 # BEFORE, since the game may have a base/error.h of its own on everyone's path.
 target_include_directories(onrep BEFORE PUBLIC "${includes}" PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -26,7 +26,8 @@ static bool read_key(FILE *file, const char *path, uint8_t *secret_key) {
     return false;
 }
 
-/* fopen cannot set who may read a new file, and libuv can on every system. Returns its error. */
+/* fopen cannot set who may read a new file, and libuv can, except on Windows, where the folder
+ * decides. Returns libuv's error. */
 static int write_new_file(const char *path, char *text) {
     uv_fs_t request;
     int flags = UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL;

@@ -167,7 +167,7 @@ static void a_damaged_blob_fails_or_stays_in_range(void **state) {
         const onr_field *field = round % 2 ? &bag : &list;
         onr_writer_rewind(writer, 0);
         onr_put_blob(writer, field, base, now->lanes, now->count);
-        size_t bit = onr_random(&seed) % writer->bits;
+        size_t bit = (size_t)(onr_random(&seed) % writer->bits);
         writer->bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
         onr_reader reader = reader_of(writer);
         uint32_t count = onr_get_blob(&reader, field, base, lanes);

@@ -68,9 +68,19 @@ process *process_start(void **state, const char *const *words) {
     _exit(127);
 }
 
+bool mana_is_for_windows(void) {
+    const char *platform = getenv("MANA_PLATFORM");
+    return platform && strcmp(platform, "windows") == 0;
+}
+
 static void read_so_far(FILE *file, char *text) {
     ssize_t length = pread(fileno(file), text, PROCESS_TEXT_SIZE - 1, 0);
-    text[length > 0 ? length : 0] = '\0';
+    char *end = text;
+    for (ssize_t i = 0; i < length; i++) {
+        bool ends_windows_line = text[i] == '\r' && i + 1 < length && text[i + 1] == '\n';
+        if (!ends_windows_line || !mana_is_for_windows()) *end++ = text[i];
+    }
+    *end = '\0';
 }
 
 /* Pauses, then reads the output. Returns the status if the process has exited, or else -1. */

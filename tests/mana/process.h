@@ -22,6 +22,9 @@ int processes_teardown(void **state);
 #define PROCESS_TEST(test)                                                                         \
     cmocka_unit_test_setup_teardown(test, processes_setup, processes_teardown)
 
+/* Whether MANA runs a Windows build, under Wine. */
+bool mana_is_for_windows(void);
+
 process *process_start(void **state, const char *const *words);
 #define START(state, ...) process_start(state, (const char *const[]){__VA_ARGS__, NULL})
 

@@ -92,7 +92,6 @@ static void a_bad_server_flag_gets_one_line_and_status_2(void **state) {
 static void a_bad_bot_flag_gets_one_line_and_status_2(void **state) {
     const char *cases[][2] = {
         {"--name=12345678901234567890123456789012", "31 bytes"},
-        {"--name=\xff", "UTF-8"},
         {"--count=0", "--count"},
         {"--pin=nonsense", "--pin"},
         {"--connect=127.0.0.1:port", "port"},
@@ -103,6 +102,10 @@ static void a_bad_bot_flag_gets_one_line_and_status_2(void **state) {
     }
     process *p = START(state, "bot", "--connect", silent_address(state), "--name", "--json");
     process_expect_error(p, 2, "--name needs a value");
+
+    if (mana_is_for_windows()) return; /* its command line holds characters, not bytes */
+    p = START(state, "bot", "--connect", silent_address(state), "--name=\xff");
+    process_expect_error(p, 2, "UTF-8");
 }
 
 static void play_refuses_a_flag_that_its_mode_has_no_use_for(void **state) {

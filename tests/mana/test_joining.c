@@ -65,7 +65,7 @@ static void a_saved_key_is_private_and_can_be_pinned_across_a_restart(void **sta
     process_interrupt(first);
     struct stat file;
     assert_int_equal(stat(scratch_path(state), &file), 0);
-    assert_int_equal(file.st_mode & 0777, 0600);
+    if (!mana_is_for_windows()) assert_int_equal(file.st_mode & 0777, 0600);
 
     process *again = START_SERVER(state, "--key", scratch_path(state));
     START(state, "bot", "--connect", again->address, "--pin", key, "--name", "ann");

@@ -14,19 +14,23 @@ tools_for = $(call triplet,$(1))-gcc $(if $(filter windows,$(1)),wine,qemu-$(1))
 
 # These start mana as a process, in POSIX's way. They run here, and start the platform's mana.
 DRIVER_SOURCES = $(shell grep -l '"process.h"' tests/mana/*.c)
-DRIVERS = $(filter $(DRIVER_SOURCES:%.c=$(BUILD)/%),$(CHOSEN_TESTS))
+# That mana has no window, so the window's tests are left out.
+DRIVERS = $(filter-out %/test_play,$(filter $(DRIVER_SOURCES:%.c=$(BUILD)/%),$(CHOSEN_TESTS)))
 # The benchmark is a POSIX program.
 skipped_on_windows := tests/bench/%
 
-.PHONY: test-platforms
+SYNTAX_ONLY = -fsyntax-only -std=c11 -Wall -Wvla -Werror $(BUILD)/amalgamation/onrep/onrep.c
+
+.PHONY: test-platforms platforms-syntax
 
 test-platforms:
-	@.ci/need cc pkg-config $(PACKAGES) cmocka xz \
+	@.ci/need cc pkg-config $(PACKAGES) cmocka clang xz \
 	    $(foreach platform,$(PLATFORMS),$(call tools_for,$(platform)))
-	@$(MAKE) $(AGAIN) $(BUILD)/mana $(DRIVERS) $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
+	@$(MAKE) -s $(AGAIN) $(BUILD)/mana $(DRIVERS) $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
 	@status=0; for platform in $(PLATFORMS); do \
 	    echo "== $$platform"; $(MAKE) $(AGAIN) platform-$$platform || status=1; \
 	done; \
+	$(MAKE) -s platforms-syntax || status=1; \
 	tests/platforms/match $(BUILD)/mana $(PLATFORMS_BUILD) $(PLATFORMS) && exit $$status
 
 $(PLATFORMS_BUILD)/%/root/ready: tests/platforms/dependencies
@@ -41,8 +45,12 @@ platform-%: always
 	    CPPFLAGS='-isystem $(HERE)/root/include' LDFLAGS=-L$(HERE)/root/lib LDLIBS= \
 	    SKIP='$(DRIVER_SOURCES) $(skipped_on_$*)' RUNNER='tests/platforms/emulate $* $(HERE)/root' \
 	    shared $(HERE)/mana run-tests
-	@for driver in $(DRIVERS); do \
-	    MANA=$(HERE)/run-mana $$driver >$(HERE)/driver.log 2>&1 || \
-	        { cat $(HERE)/driver.log; echo "FAILED $$driver with the $* mana"; exit 1; }; \
-	    echo "ok $${driver#$(BUILD)/} with the $* mana"; \
-	done
+	$(if $(DRIVERS),+@MANA_PLATFORM=$* $(MAKE) -s --keep-going MANA=$(HERE)/run-mana $(DRIVERS:=.run))
+
+# The one file meets each system's own names. MSVC is not at hand, so clang's imitation of it at
+# least takes the paths that GNU compilers do not, and refuses their extensions.
+platforms-syntax: amalgamation $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
+	clang $(SYNTAX_ONLY) -fms-compatibility -Wgnu -pedantic-errors $(PACKAGE_FLAGS)
+	$(foreach platform,$(PLATFORMS),$(call triplet,$(platform))-gcc $(SYNTAX_ONLY) \
+	    $(if $(filter i386,$(platform)),-msse2 -mfpmath=sse) \
+	    -isystem $(PLATFORMS_BUILD)/$(platform)/root/include &&) true

@@ -19,7 +19,8 @@ int destroy_loopback(void **state) {
         close_node(&net->nodes[i]);
         onrep_world_destroy(net->nodes[i].world);
     }
-    uv_run(&net->loop, UV_RUN_NOWAIT);
+    /* On Windows a close waits for its cancelled read, which can take more than one turn. */
+    while (uv_run(&net->loop, UV_RUN_NOWAIT) && uv_hrtime() < net->deadline) uv_sleep(1);
     assert_int_equal(uv_loop_close(&net->loop), 0);
     for (uint32_t i = 0; i < net->count; i++) assert_int_equal(net->nodes[i].memory.live_blocks, 0);
     onrep_schema_destroy(net->schema);
