@@ -46,7 +46,7 @@ static const option options[OPTIONS] = {
     [LOSS] = {DEMO, "--loss", "PERCENT", "datagrams lost each way", "0", 0, 100},
     [SEED] = {DEMO, "--seed", "N", "the same seed gives the same run", "1", 0, UINT64_MAX},
     [JSON] = {DEMO, "--json", "", "print one JSON object", NULL, 0, 0},
-    [ADDRESS] = {SERVE | JOIN, "--address", "HOST:PORT", "*:PORT opens a server to others",
+    [ADDRESS] = {SERVE | JOIN, "--address", "HOST:PORT", "the server's; it can listen on *:PORT",
                  "localhost:7777", 0, 0},
     [TABLES] = {SERVE, "--tables", "N", "tables to open", "3", 1, MAX_TABLES},
     [FILL] = {SERVE, "--fill", "SECONDS", "until bots take free seats", "10", 0, 3600},

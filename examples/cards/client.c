@@ -23,6 +23,11 @@ void client_destroy(client *c) {
     *c = (client){0};
 }
 
+void client_leave(client *c) {
+    c->is_leaving = true;
+    onrep_close(c->world, NULL);
+}
+
 /* Where an actor lives in the client's own memory. */
 typedef struct home {
     onrep_actor *actor;
@@ -88,7 +93,7 @@ static void finish_joining(client *c) {
 const onrep_event *client_poll(client *c) {
     const onrep_event *event = onrep_poll(c->world);
     if (!event) {
-        /* A client has nothing to step, but every world must tick. */
+        /* A client has nothing to step, but ticks are a part of every frame. */
         while (onrep_next_tick(c->world)) continue;
         return NULL;
     }

@@ -33,9 +33,7 @@ static onrep_udp *open_socket(onrep_world *world, const char *address, onrep_err
 }
 
 /* Sends, sleeps and receives: all that lies between two frames. */
-static bool exchange(onrep_world *world, onrep_udp *udp, onrep_error *error) {
-    if (is_interrupted && onrep_world_status(world) < ONREP_STATUS_CLOSING)
-        onrep_close(world, NULL);
+static bool exchange(onrep_udp *udp, onrep_error *error) {
     fflush(stdout);
     return onrep_udp_send(udp, error) == ONREP_OK &&
            onrep_udp_wait(udp, COMMAND_SECONDS, error) == ONREP_OK &&
@@ -52,7 +50,8 @@ bool online_serve(const onrep_schema *schema, const char *address, server_settin
     if (is_well) printf("listening on port %" PRIu32 "\n", onrep_udp_port(udp));
 
     while (is_well && onrep_world_status(s.world) != ONREP_STATUS_CLOSED) {
-        is_well = exchange(s.world, udp, error);
+        if (is_interrupted) onrep_close(s.world, NULL);
+        is_well = exchange(udp, error);
         server_update(&s);
     }
     onrep_udp_close(udp);
@@ -78,8 +77,6 @@ typedef struct terminal {
 
 /* Returns false if the connection has failed. */
 static bool take_events(terminal *t, onrep_error *error) {
-    /* Whichever side closes, the reason is the same, so the status tells which it was. */
-    bool is_leaving = onrep_world_status(t->client.world) == ONREP_STATUS_CLOSING;
     for (const onrep_event *event; (event = client_poll(&t->client));) {
         view_event(stdout, &t->client, event);
         if (event->type == ONREP_EVENT_PEER_JOINED)
@@ -87,9 +84,8 @@ static bool take_events(terminal *t, onrep_error *error) {
                    t->token);
         if (event->type != ONREP_EVENT_PEER_LEFT && event->type != ONREP_EVENT_PEER_REFUSED)
             continue;
-        if (is_leaving) return true;
-        snprintf(error->message, sizeof error->message, "%s%s%s", onrep_reason_name(event->reason),
-                 event->text[0] ? ": " : "", event->text);
+        if (t->client.is_leaving) return true;
+        snprintf(error->message, sizeof error->message, "disconnected: %s", event->text);
         return false;
     }
     return true;
@@ -140,7 +136,8 @@ bool online_join(const onrep_schema *schema, const char *address, const char *na
     bool is_well = udp != NULL;
 
     while (is_well && onrep_world_status(t.client.world) != ONREP_STATUS_CLOSED) {
-        is_well = exchange(t.client.world, udp, error) && take_events(&t, error);
+        if (is_interrupted) client_leave(&t.client);
+        is_well = exchange(udp, error) && take_events(&t, error);
         draw(&t);
         take_command(&t);
     }

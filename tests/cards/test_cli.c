@@ -57,6 +57,24 @@ static void each_command_has_help(void **state) {
     assert_true(!join.status && strstr(join.out, "--token"));
 }
 
+static void server_that_never_answers_is_a_failure_with_a_reason(void **state) {
+    (void)state;
+    onrep_schema *schema = schema_create(NULL);
+    onrep_world *silent = onrep_world_create(ONREP_DESC(onrep_world_desc, .schema = schema), NULL);
+    onrep_udp *udp = onrep_udp_open(silent, NULL, NULL);
+    assert_non_null(udp);
+    char address[32];
+    snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)onrep_udp_port(udp));
+
+    outcome client_side = CARDS_WITH("join", "--address", address);
+    assert_int_equal(client_side.status, STATUS_FAILED);
+    assert_non_null(strstr(client_side.err, "disconnected: "));
+
+    onrep_udp_close(udp);
+    onrep_world_destroy(silent);
+    onrep_schema_destroy(schema);
+}
+
 static void demo_prints_json_and_repeats_exactly(void **state) {
     (void)state;
     outcome first = CARDS_WITH("demo", "--games", "1", "--loss", "30", "--seed", "7", "--json");
@@ -84,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_flags_get_one_line),
         cmocka_unit_test(each_command_has_help),
+        cmocka_unit_test(server_that_never_answers_is_a_failure_with_a_reason),
         cmocka_unit_test(demo_prints_json_and_repeats_exactly),
         cmocka_unit_test(demo_exercises_everything_under_loss),
     };
