@@ -4,7 +4,7 @@ import re
 import unittest
 
 from game import SCHEMA
-from programs import BUILD, CSHARP_TESTS, LUA_TESTS, PYTHON, ROOT, run
+from programs import BUILD, CSHARP_TESTS, LUA_TESTS, PYTHON, ROOT, attempt, run
 
 
 class Suites(unittest.TestCase):
@@ -17,6 +17,12 @@ class Suites(unittest.TestCase):
     def test_a_schema_with_every_type_has_one_hash_in_all_three(self):
         self.assertEqual(int(run(*LUA_TESTS, "hash")), SCHEMA.hash)
         self.assertEqual(int(run(*CSHARP_TESTS, "hash")), SCHEMA.hash)
+
+    def test_the_library_is_found_by_its_system_name_or_the_error_says_what_to_do(self):
+        for command in ([*PYTHON, "-c", "import onrep"], ["luajit", "-e", "require('onrep')"]):
+            run("env", "-u", "ONREP_LIBRARY", *command)
+            done = attempt("env", f"ONREP_LIBRARY={BUILD}/missing.so", *command)
+            self.assertRegex(done.stderr, "missing.so.*set ONREP_LIBRARY")
 
 
 class Manual(unittest.TestCase):

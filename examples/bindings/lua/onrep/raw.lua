@@ -4,11 +4,23 @@ local ffi = require("ffi")
 local constants = require("onrep.raw.constants")
 require("onrep.raw.declarations")
 
-local system_names = {Windows = "onrep.dll", OSX = "libonrep.%d.dylib"}
-local system_name = (system_names[ffi.os] or "libonrep.so.%d"):format(constants.VERSION_MAJOR)
-local is_loaded, library = pcall(ffi.load, os.getenv("ONREP_LIBRARY") or system_name)
-if not is_loaded then error(library .. "; install onrep, or set ONREP_LIBRARY to its file", 0) end
+-- MSVC and MinGW name it differently.
+local SYSTEM_NAMES = {
+    Windows = {"onrep.dll", "libonrep.dll"},
+    OSX = {("libonrep.%d.dylib"):format(constants.VERSION_MAJOR)},
+    Other = {("libonrep.so.%d"):format(constants.VERSION_MAJOR)},
+}
 
-local raw = {C = library}
+local function load_library()
+    local chosen, failures = os.getenv("ONREP_LIBRARY"), {}
+    for i, name in ipairs(chosen and {chosen} or SYSTEM_NAMES[ffi.os] or SYSTEM_NAMES.Other) do
+        local is_loaded, library = pcall(ffi.load, name)
+        if is_loaded then return library end
+        failures[i] = library
+    end
+    error(table.concat(failures, "; ") .. "; install onrep, or set ONREP_LIBRARY to its file", 0)
+end
+
+local raw = {C = load_library()}
 for name, value in pairs(constants) do raw[name] = value end
 return raw

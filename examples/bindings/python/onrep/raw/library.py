@@ -7,13 +7,24 @@ from typing import Any
 
 from .constants import VERSION_MAJOR
 
-SYSTEM_NAME = {"win32": "onrep.dll", "darwin": f"libonrep.{VERSION_MAJOR}.dylib"}.get(
-    sys.platform, f"libonrep.so.{VERSION_MAJOR}")
+# MSVC and MinGW name it differently.
+SYSTEM_NAMES = {"win32": ["onrep.dll", "libonrep.dll"],
+                "darwin": [f"libonrep.{VERSION_MAJOR}.dylib"]}.get(
+                    sys.platform, [f"libonrep.so.{VERSION_MAJOR}"])
 
-try:
-    library = ctypes.CDLL(os.environ.get("ONREP_LIBRARY") or SYSTEM_NAME)
-except OSError as error:
-    raise ImportError(f"{error}; install onrep, or set ONREP_LIBRARY to its file") from error
+
+def load() -> ctypes.CDLL:
+    chosen = os.environ.get("ONREP_LIBRARY")
+    failures = []
+    for name in [chosen] if chosen else SYSTEM_NAMES:
+        try:
+            return ctypes.CDLL(name)
+        except OSError as error:
+            failures.append(str(error))
+    raise ImportError(f"{'; '.join(failures)}; install onrep, or set ONREP_LIBRARY to its file")
+
+
+library = load()
 
 
 def bind(symbol: str, result: Any, /, **parameters: Any) -> Any:
