@@ -1,4 +1,4 @@
-/* A bot's choices: fight while healthy, and drain when hurt. */
+/* A bot's choices: fight while healthy, drain when hurt, and keep moving. */
 #include "bot.h"
 
 #include "character.h"
@@ -10,8 +10,18 @@
 /* A bot walks ahead of the server, so it goes closer than the rules require. */
 static const float FIGHT_DISTANCE = SWORD_REACH - 0.5F;
 static const float DRAIN_DISTANCE = DRAIN_SURE_RANGE - 0.5F;
+static const float STROLL_ANGLE = 0.3F;
+static const float INNER_LANE = 4;
+static const float OUTER_LANE = 9;
 
 enum { HURT_LIFE = 850, HEALED_LIFE = 950 };
+
+/* Around the level, slowly enough for enemies to keep up. Each bot has a lane of its own. */
+static move_input stroll(const bot *b, vec3 place) {
+    vec3 ahead = ground_vector(ground_angle(place) + STROLL_ANGLE, b->lane);
+    move_input input = movement_toward(place, ahead, 0);
+    return (move_input){(int8_t)(input.x / 2), (int8_t)(input.y / 2)};
+}
 
 static bool wants_life(const character *c, bool is_enemy_about) {
     if (!is_enemy_about) return c->life < CHARACTER_FULL_LIFE;
@@ -43,6 +53,8 @@ void bot_play(onrep_world *world, void *context) {
     const character *c = read_as(world, me, CLASS_CHARACTER);
     if (!c || c->life == 0) return;
 
+    bot *b = context;
+    if (b->lane == 0) b->lane = dice_between(&game_of(world)->dice, INNER_LANE, OUTER_LANE);
     onrep_peer player = onrep_local_peer(world);
     if (enemy_nearest(world, player, c->position, SWORD_REACH)) sword_request_attack(world, me);
     onrep_actor foe = enemy_nearest(world, player, c->position, INFINITY);
@@ -51,9 +63,10 @@ void bot_play(onrep_world *world, void *context) {
 
     move_input input = {0, 0};
     if (mana) {
-        input = go_drain(world, context, me, mana);
+        input = go_drain(world, b, me, mana);
     } else if (foe) {
         input = go_fight(world, me, foe);
     }
+    if (foe && input.x == 0 && input.y == 0) input = stroll(b, c->position);
     character_request_move(world, me, input);
 }

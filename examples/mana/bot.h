@@ -7,6 +7,7 @@
 /* All zero is a fresh bot. */
 typedef struct bot {
     double next_drain_time;
+    float lane; /* how far from the middle it likes to walk */
 } bot;
 
 /* Plays one tick for the local player. Fits game_settings::on_tick, with a bot as the context. */

@@ -6,6 +6,7 @@
 #include "life_mana.h"
 
 static const double ENEMY_SECONDS = 1.25;
+static const double ENDLESS_SECONDS_PER_PLAYER = 3.75;
 static const double ENDING_SECONDS = 3;
 static const float GATE_DISTANCE = 9;
 
@@ -29,7 +30,7 @@ static uint32_t count_living_enemies(onrep_world *world) {
     return count;
 }
 
-/* Players drain less than enemies drop, so a server that runs for days would fill up. */
+/* Players drain less than enemies drop, so an endless match would fill up with manas. */
 static void empty_oldest_manas(onrep_world *world) {
     uint32_t count = 0;
     FOR_EACH_ACTOR(actor, world, CLASS_LIFE_MANA) count++;
@@ -39,10 +40,16 @@ static void empty_oldest_manas(onrep_world *world) {
     }
 }
 
-static void send_enemy(game *g) {
+/* An endless match must be one that a few players can keep up with. */
+static double enemy_interval(const game *g, uint32_t players) {
+    if (g->settings.kills > 0) return ENEMY_SECONDS;
+    return fmax(ENEMY_SECONDS, ENDLESS_SECONDS_PER_PLAYER / players);
+}
+
+static void send_enemy(game *g, uint32_t players) {
     vec3 gate = ground_vector(dice_between(&g->dice, 0, FULL_TURN), GATE_DISTANCE);
     if (enemy_spawn(g->world, gate)) g->referee.enemies_sent++;
-    g->referee.next_enemy_time = game_time(g->world) + ENEMY_SECONDS;
+    g->referee.next_enemy_time = game_time(g->world) + enemy_interval(g, players);
 }
 
 void referee_tick(onrep_world *world) {
@@ -59,7 +66,8 @@ void referee_tick(onrep_world *world) {
     bool is_endless = g->settings.kills == 0;
     if (is_endless) empty_oldest_manas(world);
     if (is_endless || r->enemies_sent < g->settings.kills) {
-        if (now >= r->next_enemy_time && living < players * ENEMIES_PER_PLAYER) send_enemy(g);
+        if (now >= r->next_enemy_time && living < players * ENEMIES_PER_PLAYER)
+            send_enemy(g, players);
     } else if (now - r->last_fight_time >= ENDING_SECONDS) {
         game_end(g, "the match is over");
     }

@@ -5,7 +5,7 @@
 #include "game.h"
 
 /* An endless match keeps no more life manas than this. */
-enum { REFEREE_MAX_MANAS = 100 };
+enum { REFEREE_MAX_MANAS = 15 };
 
 void referee_tick(onrep_world *world);
 

@@ -24,11 +24,15 @@ FILES += $(wildcard examples/mana/play/*.[ch])
 lint-tidy: $(PLAY_SOURCES:%=tidy/%)
 endif
 
-# Status 3 says that there is no display, or no SDL2.
+# Where there may be a display, play still has the last word: its status 3 says that it has no window.
+MAY_HAVE_DISPLAY = $(DISPLAY)$(WAYLAND_DISPLAY)$(filter-out Linux,$(shell uname -s))
+
 .PHONY: run
 run:
 	@.ci/need cc pkg-config $(PACKAGES)
 	@$(if $(filter 0,$(SDL)),,.ci/need sdl2 || echo 'Going on without the window.')
 	@$(MAKE) $(AGAIN) $(BUILD)/mana
-	@$(BUILD)/mana play --side-by-side --lag 100 --jitter 10 --loss 5; status=$$?; \
-	[ $$status = 3 ] || exit $$status; echo 'Running mana demo instead.'; $(BUILD)/mana demo
+	@if [ -n '$(MAY_HAVE_DISPLAY)' ]; then \
+	    $(BUILD)/mana play --side-by-side --lag 100 --jitter 10 --loss 5; \
+	    status=$$?; [ $$status = 3 ] || exit $$status; \
+	fi; $(BUILD)/mana demo

@@ -84,7 +84,7 @@ static void an_endless_match_keeps_a_bounded_number_of_manas(void **state) {
     arena_run(a, 90);
     assert_false(a->server.game.is_over);
     assert_true(a->server.heard[NEWS_KILLED_ENEMY] * LIFE_MANAS_PER_KILL > 2 * REFEREE_MAX_MANAS);
-    assert_between(seat_count(&a->clients[0], CLASS_LIFE_MANA), 50, REFEREE_MAX_MANAS + 15);
+    assert_between(seat_count(&a->clients[0], CLASS_LIFE_MANA), 5, REFEREE_MAX_MANAS + 15);
 }
 
 static void a_fallen_character_cannot_strike_and_comes_back(void **state) {
