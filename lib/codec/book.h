@@ -25,7 +25,7 @@ static inline onr_code *onr_code_in(const onr_code_set *set, uint32_t context) {
     return &set->codes[context & set->context_mask];
 }
 
-/* An array for each property of a lane, so that compilers can work on four lanes at once. */
+/* An array for each property of a lane, so that four lanes can be worked on at once. */
 typedef struct onr_book {
     uint32_t *masks, *signs; /* of the lane's bits, and the highest of them */
     uint32_t *gains;         /* how many quarters of its past speed the lane is taken to keep */

@@ -124,6 +124,10 @@ void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis 
                        uint32_t count, const uint32_t *lanes, onr_packed *records) {
     class_books *books = &coder->classes[type->id];
     onr_pack_records(books->in_slot[coder->newest_slot], bases, count, lanes, records);
+    if (books->records_to_sample >= count && type->state.lane_count <= ONR_GROUP_LANES) {
+        books->records_to_sample -= count;
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) {
         if (records[i] && books->records_to_sample-- == 0)
             sample(coder, type->id, &bases[i], lanes, NULL);

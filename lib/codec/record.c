@@ -1,25 +1,8 @@
 /* Writes and reads records. Writing is the server's innermost loop. */
 #include "codec/record.h"
 
+#include "codec/four_lanes.h"
 #include "codec/residual.h"
-
-/* Returns a bit for each lane that missed, and 8 bits above it, one for each that moved. No
- * branches and a fixed count, so that this compiles to vector instructions. */
-static ONR_ALWAYS_INLINE uint32_t four_residuals(const onr_book *book, const onr_basis *basis,
-                                                 uint32_t reach, const uint32_t *lanes,
-                                                 size_t first, uint32_t *restrict residuals) {
-    static const uint32_t missed[] = {1, 2, 4, 8}, moved[] = {256, 512, 1024, 2048};
-    uint32_t bits = 0;
-    for (size_t k = 0; k < 4; k++) {
-        size_t i = first + k;
-        uint32_t mask = book->masks[i], sign = book->signs[i];
-        uint32_t newer = basis->newer[i], older = basis->older[i];
-        uint32_t predicted = onr_line(mask, sign, reach * book->gains[i], newer, older);
-        residuals[k] = onr_zigzag(mask, sign, lanes[i] - predicted);
-        bits |= (missed[k] & (0U - (residuals[k] != 0))) | (moved[k] & (0U - (newer != older)));
-    }
-    return bits;
-}
 
 static uint32_t width_of(const onr_book *book, uint32_t index) {
     return ONR_MIN(book->lane_count - index * ONR_GROUP_LANES, ONR_GROUP_LANES);
@@ -48,18 +31,21 @@ static void compare_each_lane(const onr_book *book, const onr_basis *basis, cons
 static ONR_ALWAYS_INLINE void compare_group(const onr_book *book, const onr_basis *basis,
                                             const uint32_t *lanes, uint32_t index,
                                             onr_group *group) {
-    if (width_of(book, index) < 4 || book->has_periods) {
-        compare_each_lane(book, basis, lanes, index, group);
+#ifdef ONR_HAS_FOUR_LANES
+    uint32_t reach = onr_reach(basis);
+    if (width_of(book, index) >= 4 && !book->has_periods && reach <= ONR_FOUR_LANES_REACH) {
+        /* The first four lanes and the last four, which may overlap. */
+        uint32_t last = width_of(book, index) - 4;
+        size_t first = (size_t)index * ONR_GROUP_LANES;
+        uint32_t bits = onr_four_residuals(book, basis, reach, lanes, first, group->residuals);
+        bits |= onr_four_residuals(book, basis, reach, lanes, first + last, group->residuals + last)
+                << last;
+        group->pattern = bits & UINT8_MAX;
+        group->moved = bits >> ONR_GROUP_LANES;
         return;
     }
-    /* The first four lanes and the last four, which may overlap. */
-    uint32_t reach = onr_reach(basis), last = width_of(book, index) - 4;
-    size_t first = (size_t)index * ONR_GROUP_LANES;
-    uint32_t bits = four_residuals(book, basis, reach, lanes, first, group->residuals);
-    bits |= four_residuals(book, basis, reach, lanes, first + last, group->residuals + last)
-            << last;
-    group->pattern = bits & UINT8_MAX;
-    group->moved = bits >> ONR_GROUP_LANES;
+#endif
+    compare_each_lane(book, basis, lanes, index, group);
 }
 
 void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
@@ -83,9 +69,9 @@ static inline spelling spell_pattern(const onr_book *book, uint32_t index, const
 static inline spelling spell_residual(const onr_code_set *sets, const onr_group *group, uint32_t k,
                                       uint32_t *level) {
     uint32_t residual = group->residuals[k], number = onr_symbol_of(residual);
+    const onr_symbol *symbol = onr_symbol_at(number);
     uint32_t context = onr_residual_context(*level, group->moved, k);
     uint32_t word = sets[k].words[context * sets[k].stride + number];
-    const onr_symbol *symbol = onr_symbol_at(number);
     uint64_t extra = (uint64_t)(residual - symbol->least) << onr_word_length(word);
     *level = symbol->level;
     return (spelling){extra | word >> ONR_WORD_SHIFT, onr_word_length(word) + symbol->extra_bits};
@@ -116,7 +102,7 @@ static inline onr_packed pack_group(const onr_book *book, const onr_group *group
 }
 
 /* In two loops, so that the second's branches, which cannot be predicted, wait for no result. */
-void onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
+void onr_pack_records(const onr_book *restrict book, const onr_basis *bases, uint32_t count,
                       const uint32_t *lanes, onr_packed *records) {
     if (book->group_count != 1) {
         memset(records, 0, count * sizeof *records);

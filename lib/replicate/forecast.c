@@ -88,21 +88,23 @@ onr_packed onr_encode_replica(onr_sender *sender, const onr_replica *replica,
 /* Adds a record to `forecasts` for each of the `wanted` recipes, and says where in `places`. */
 static void encode_recipes(onr_sender *sender, const onr_replica *replica, uint32_t wanted,
                            uint32_t *places) {
-    const onr_history *history = &replica->history;
-    onr_packed *records = sender->forecasts.items + sender->forecasts.count;
+    const onr_history history = replica->history;
+    uint64_t tick = sender->tick;
+    uint32_t first = sender->forecasts.count;
+    onr_packed *records = sender->forecasts.items + first;
     onr_basis bases[ONR_MAX_RECIPES];
     const onr_recipe *recipes[ONR_MAX_RECIPES];
     uint32_t count = 0;
     for (; wanted; wanted &= wanted - 1) {
         uint32_t number = onr_lowest_bit(wanted);
         recipes[count] = &sender->recipes[number];
-        bases[count] = onr_basis_of(history, sender->tick, recipes[count]->ages);
-        bool has_basis = bases[count].newer && bases[count].older;
-        places[number] = has_basis ? sender->forecasts.count + count++ : ONR_NO_RECORD;
+        onr_basis basis = onr_basis_of(&history, tick, recipes[count]->ages);
+        bases[count] = basis;
+        places[number] = basis.newer && basis.older ? first + count++ : ONR_NO_RECORD;
     }
     if (count == 0) return;
     onr_encode_packed(sender->coder, replica->subject.actor.type, bases, count,
-                      onr_history_frame(history, 0), records);
+                      onr_history_frame(&history, 0), records);
     for (uint32_t i = 0; i < count; i++) {
         if (records[i] && recipes[i]->edition == sender->newest_edition) continue;
         onr_packed record = onr_encode_replica(sender, replica, recipes[i], NULL);
@@ -122,28 +124,32 @@ static bool reserve_forecasts(onr_sender *sender) {
 
 /* A bit for each recipe that an observer has. */
 static uint32_t wanted_recipes(const onr_sender *sender, const onr_replica *replica) {
+    if (replica->observers.count == sender->remotes.count)
+        return (uint32_t)onr_low_bits(~1U, sender->recipe_count);
     uint32_t wanted = 0;
     for (uint32_t i = 0; i < replica->observers.count; i++)
         wanted |= 1U << sender->trays.items[replica->observers.items[i].peer_index].recipe;
     return wanted & ~1U;
 }
 
-static inline void fill_trays(onr_sender *sender, const onr_replica *replica,
-                              const uint32_t *places, bool is_new) {
+/* False if a tray had no room. */
+static bool fill_trays(onr_sender *sender, const onr_replica *replica, const uint32_t *places) {
     const onr_observer *observers = replica->observers.items;
     onr_tray *trays = sender->trays.items;
     onr_ready_record *ready = sender->ready.items;
-    for (uint32_t i = 0, count = replica->observers.count; i < count; i++) {
+    bool has_overflowed = false;
+    for (size_t i = 0, count = replica->observers.count; i < count; i++) {
         onr_observer observer = observers[i];
         if (observer.is_away) continue;
         onr_tray *tray = &trays[observer.peer_index];
         uint32_t next = tray->next++;
         if (next < tray->end) {
             ready[next] = (onr_ready_record){observer.slot, places[tray->recipe]};
-        } else if (is_new) {
-            onr_mark_dirty(onr_remote_of(sender, &observers[i]), observer.slot);
+        } else {
+            has_overflowed = true;
         }
     }
+    return !has_overflowed;
 }
 
 /* Without memory for this, its repeats take the long way. */
@@ -169,9 +175,8 @@ bool onr_forecast_records(onr_sender *sender, onr_replica *replica) {
     if (!reserve_forecasts(sender)) return false;
     uint32_t places[ONR_MAX_RECIPES];
     encode_recipes(sender, replica, wanted_recipes(sender, replica), places);
-    fill_trays(sender, replica, places, true);
     note_stir(sender, replica);
-    return true;
+    return fill_trays(sender, replica, places);
 }
 
 /* Returns whether any observer still needs a record. */
@@ -190,7 +195,7 @@ static bool forecast_repeat(onr_sender *sender, const onr_replica *replica) {
         wanted &= ~(1U << number);
     }
     encode_recipes(sender, replica, wanted, places);
-    fill_trays(sender, replica, places, false);
+    fill_trays(sender, replica, places);
     return wanted != 0;
 }
 

@@ -32,7 +32,7 @@ void onr_open_trays(onr_sender *sender);
 void onr_close_trays(onr_sender *sender);
 
 /* For a replica that has changed for every view: leaves its records in its observers' trays.
- * False when memory runs out, and then it did nothing. */
+ * False if it could not for them all, and then the caller marks their slots dirty. */
 bool onr_forecast_records(onr_sender *sender, onr_replica *replica);
 
 /* After the trays are closed: does the same for those that have stopped, until their last change

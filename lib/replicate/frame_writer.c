@@ -28,6 +28,17 @@ typedef struct framer {
     bool is_in_odd_records;
 } framer;
 
+void onr_spell_short_gaps(onr_sender *sender) {
+    for (uint32_t order = 0; order < ONREP_COUNT(sender->short_gaps); order++) {
+        for (uint32_t gap = 0; gap < ONR_SHORT_GAPS; gap++) {
+            uint8_t bytes[32];
+            onr_writer code = {.bytes = bytes, .capacity = sizeof bytes};
+            onr_put_golomb(&code, gap, order);
+            sender->short_gaps[order][gap] = (uint32_t)(onr_load64(bytes) << 8 | code.bits);
+        }
+    }
+}
+
 void onr_frame_delivered(onr_remote *remote, uint64_t packet) {
     for (uint32_t i = 0; i < remote->sent_frames.count; i++) {
         onr_sent_frame *sent = &ONR_QUEUE_AT(&remote->sent_frames, i);
@@ -213,21 +224,21 @@ static uint64_t put_short_records(framer *frame, uint32_t first, uint64_t bits) 
     onr_writer *payload = &frame->packer.work->payload;
     const onr_packed *by_slot = frame->sender->by_slot.items + first;
     const uint8_t *limit = payload->bytes + frame->packer.room - ONR_MIN(frame->packer.room, 8);
-    uint32_t order = frame->gap_order, count = 0;
-    uint32_t bias = (1U << order) + first - frame->next_slot;
+    const uint32_t *gaps = frame->sender->short_gaps[frame->gap_order];
+    /* The slot that a gap of 0 names, counted from `first`: it wraps if it lies before. */
+    uint32_t next = frame->next_slot - first, count = 0;
+    if (onr_lowest_bit(bits) - next >= ONR_SHORT_GAPS) return bits;
     onr_pen pen = onr_pen_take(payload);
     for (; bits && pen.at < limit; bits &= bits - 1, count++) {
-        uint32_t index = onr_lowest_bit(bits), biased = index + bias;
-        uint32_t width = onr_bit_length(biased | 1) - 1, gap_bits = 2 * width + 1 - order;
+        uint32_t index = onr_lowest_bit(bits), gap = gaps[index - next];
         onr_packed record = by_slot[index];
-        uint32_t length = gap_bits + onr_packed_bits(record);
+        uint32_t length = onr_packed_bits(record) + (uint8_t)gap;
         if (length > ONR_MAX_PACKED_BITS) break;
-        uint64_t body = record >> ONR_LENGTH_BITS << width | (biased ^ 1U << width);
-        onr_pen_put(&pen, (body << 1 | 1) << (width - order), length);
-        bias = (1U << order) - index - 1;
+        onr_pen_put(&pen, record >> ONR_LENGTH_BITS << (uint8_t)gap | gap >> 8, length);
+        next = index + 1;
     }
     onr_pen_return(pen, payload);
-    frame->next_slot = (1U << order) + first - bias;
+    frame->next_slot = first + next;
     frame->record_count += count;
     return bits;
 }

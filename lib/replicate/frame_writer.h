@@ -4,6 +4,9 @@
 
 #include "replicate/sender.h"
 
+/* Fills in the sender's `short_gaps`. */
+void onr_spell_short_gaps(onr_sender *sender);
+
 /* Makes the link's pass, with a frame if this tick has had none. */
 void onr_send_frame(onr_sender *sender, onr_remote *remote);
 

@@ -12,7 +12,7 @@ static size_t ring_bytes(const onr_history *history, size_t capacity) {
 static void write_frame(onr_history *history, uint32_t back, uint64_t tick, const uint32_t *lanes) {
     uint32_t *frame = onr_history_frame(history, back);
     frame[-1] = (uint32_t)tick;
-    for (uint32_t i = 0; i + 1 < history->stride; i++) frame[i] = lanes[i];
+    for (size_t i = 0, count = history->stride - 1; i < count; i++) frame[i] = lanes[i];
 }
 
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,

@@ -21,40 +21,51 @@ static bool knows_at(const onr_sender *sender, const onr_slot *slot, onr_ages ag
            onr_knows_both(slot->known_tick, slot->known_bits, sender->tick - ages.age, ages.span);
 }
 
-/* Returns their cost. */
-static uint64_t choose_steady_records(onr_sender *sender, onr_remote *remote,
-                                      const onr_tray *tray) {
+static void take_rest(onr_remote *remote, uint32_t index) {
+    const onr_slot_word *word = &remote->words.items[index / 64];
+    if ((word->steady & word->dirty) >> index % 64 & 1) onr_clear_dirty(remote, index);
+}
+
+/* Chooses every record in the tray, and returns their cost. */
+static uint64_t empty_tray(onr_sender *sender, onr_remote *remote, const onr_tray *tray) {
     const onr_ready_record *ready = sender->ready.items;
     const onr_packed *forecasts = sender->forecasts.items;
-    const onr_slot_word *words = remote->words.items;
     uint64_t *chosen = sender->chosen.items, cost = 0;
     onr_packed *by_slot = sender->by_slot.items;
-    for (uint32_t i = tray->first, end = onr_tray_end(tray); i < end; i++) {
+    for (size_t i = tray->first, end = onr_tray_end(tray); i < end; i++) {
         onr_packed record = forecasts[ready[i].code];
         uint32_t index = ready[i].slot;
-        uint64_t bit = (uint64_t)1 << index % 64;
-        if (!(words[index / 64].steady & words[index / 64].dirty & bit)) continue;
         if (record) {
-            chosen[index / 64] |= bit;
+            chosen[index / 64] |= (uint64_t)1 << index % 64;
             by_slot[index] = record;
             cost += onr_packed_bits(record) + ONR_GAP_COST;
         } else if (ready[i].code == ONR_AT_REST) {
-            onr_clear_dirty(remote, index);
+            take_rest(remote, index);
         }
     }
     return cost;
 }
 
-static void list_other_records(onr_sender *sender, onr_remote *remote) {
+/* Keeps the choice of only the steady slots, and lists the other dirty ones. Returns whether any
+ * stays chosen. */
+static bool list_other_records(onr_sender *sender, onr_remote *remote, uint64_t *cost) {
     onr_record *records = sender->records.items;
     uint32_t count = 0;
+    bool has_chosen = false;
     ONR_EACH_DIRTY_WORD(at, remote) {
         onr_slot_word *word = &remote->words.items[at];
-        word->clean &= ~sender->chosen.items[at];
-        uint64_t bits = word->dirty & ~sender->chosen.items[at];
-        for (; bits; bits &= bits - 1) records[count++].slot = at * 64 + onr_lowest_bit(bits);
+        uint64_t offered = sender->chosen.items[at], chosen = offered & word->steady & word->dirty;
+        for (uint64_t bits = offered ^ chosen; bits; bits &= bits - 1)
+            *cost -= onr_packed_bits(sender->by_slot.items[at * 64 + onr_lowest_bit(bits)]) +
+                     ONR_GAP_COST;
+        for (uint64_t bits = word->dirty ^ chosen; bits; bits &= bits - 1)
+            records[count++].slot = at * 64 + onr_lowest_bit(bits);
+        sender->chosen.items[at] = chosen;
+        word->clean &= ~chosen;
+        has_chosen |= chosen != 0;
     }
     sender->records.count = count;
+    return has_chosen;
 }
 
 void onr_list_steady_records(onr_sender *sender, onr_remote *remote) {
@@ -200,13 +211,13 @@ onr_harvest onr_gather_records(onr_sender *sender, onr_remote *remote, uint32_t 
     onr_harvest harvest = {.common = forecast.ages};
     ONR_EACH_DIRTY_WORD(at, remote) sender->chosen.items[at] = 0;
     if (tray && floor && floor >= remote->steady_floor && forecast.edition == edition)
-        harvest.cost = choose_steady_records(sender, remote, tray);
-    list_other_records(sender, remote);
+        harvest.cost = empty_tray(sender, remote, tray);
+    bool has_chosen = list_other_records(sender, remote, &harvest.cost);
     size_t most_codes = (size_t)sender->codes.count + sender->records.count;
     if (!ONR_RESERVE(sender->work->heap, &sender->codes, most_codes)) return (onr_harvest){0};
 
     onr_ages elected = choose_ages(sender, remote);
-    if (harvest.cost == 0) harvest.common = elected;
+    if (!has_chosen) harvest = (onr_harvest){.common = elected};
     remote->framed_tick = sender->tick;
     remote->steady_floor = ONR_MAX(remote->steady_floor, floor);
     for (uint32_t i = 0; i < sender->records.count; i++) {

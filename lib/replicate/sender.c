@@ -24,6 +24,7 @@ bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
                      .window = onr_window_of(work->tick_rate),
                      .first_waiting_call = UINT64_MAX,
                      .code_bits = {.heap = work->heap}};
+    onr_spell_short_gaps(sender);
     registry->extension = &onr_replica_extension;
     registry->extension_context = &sender->relevancy;
     sender->coder = onr_coder_create(work->heap, registry->schema, true);

@@ -137,7 +137,7 @@ typedef struct onr_slot_word {
     uint64_t steady; /* see steady.h */
 } onr_slot_word;
 
-enum { ONR_MAX_RECIPES = ONR_MAX_BASES };
+enum { ONR_MAX_RECIPES = ONR_MAX_BASES, ONR_SHORT_GAPS = 64 };
 
 /* A longer one goes through the stream, as an anchor. */
 enum { ONR_MAX_RECORD_BITS = (ONR_MAX_PAYLOAD_BYTES - 48) * 8 };
@@ -218,6 +218,9 @@ typedef struct onr_sender {
     ONR_VECTOR(uint64_t) chosen;    /* a bit for each slot with a record in the frame's own ages */
     ONR_VECTOR(onr_packed) by_slot; /* and that record */
     uint8_t *filter;                /* scratch, for one record */
+
+    /* By order, the code of each gap within a word of slots: its bits << 8 | their number. */
+    uint32_t short_gaps[1 << ONR_GAP_ORDER_BITS][ONR_SHORT_GAPS];
 } onr_sender;
 
 extern const onr_extension onr_replica_extension;

@@ -1,6 +1,12 @@
 /* Drives the server's world through the public API, as a game would. */
 #include "server.h"
 
+#if __has_include(<valgrind/callgrind.h>)
+#include <valgrind/callgrind.h>
+#else
+#define CALLGRIND_START_INSTRUMENTATION
+#endif
+
 static void *counted_allocate(void *context, size_t bytes) {
     server *host = context;
     host->allocations++;
@@ -121,6 +127,7 @@ void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
 
 void server_start_measuring(server *host) {
     host->allocations = 0;
+    CALLGRIND_START_INSTRUMENTATION; /* so that a count of instructions can skip the warm-up */
 }
 
 int32_t server_index_of(const server *host, onrep_actor actor) {
