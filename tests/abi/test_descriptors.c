@@ -210,14 +210,12 @@ static void assert_same_outcome(void) {
     assert_string_equal(actual.seen, expected.seen);
 }
 
-#define FOR_EACH_KIND(k) for (const struct kind *k = kinds; k < kinds + ONREP_COUNT(kinds); k++)
-
 static void a_longer_descriptor_works_while_its_tail_is_zero(void **state) {
     (void)state;
     play(&expected, (headers){.kind = "none"});
     assert_contains(expected.seen, "own memory 1, rate 50, rewind 0.125, placed 60, locks 3, "
                                    "user 1, ticket 1, delayed 1, port 1");
-    FOR_EACH_KIND(k) {
+    for (const struct kind *k = kinds; k < kinds + ONREP_COUNT(kinds); k++) {
         play(&actual, (headers){k->name, k->size + EXTRA_BYTES, k->size, 0});
         assert_same_outcome();
     }
@@ -225,7 +223,7 @@ static void a_longer_descriptor_works_while_its_tail_is_zero(void **state) {
 
 static void a_member_that_the_library_does_not_know_is_refused(void **state) {
     (void)state;
-    FOR_EACH_KIND(k) {
+    for (const struct kind *k = kinds; k < kinds + ONREP_COUNT(kinds); k++) {
         const uint32_t ends[] = {k->size, k->size + EXTRA_BYTES - 1};
         for (uint32_t i = 0; i < ONREP_COUNT(ends); i++) {
             play(&actual, (headers){k->name, k->size + EXTRA_BYTES, k->size, ends[i]});
@@ -238,7 +236,7 @@ static void a_member_that_the_library_does_not_know_is_refused(void **state) {
 
 static void what_a_shorter_descriptor_lacks_counts_as_zero(void **state) {
     (void)state;
-    FOR_EACH_KIND(k) {
+    for (const struct kind *k = kinds; k < kinds + ONREP_COUNT(kinds); k++) {
         for (uint32_t size = MIN_BYTES; size < k->size; size += sizeof(void *)) {
             play(&expected, (headers){k->name, k->size, size, 0});
             play(&actual, (headers){k->name, size, size, 0});
@@ -249,7 +247,7 @@ static void what_a_shorter_descriptor_lacks_counts_as_zero(void **state) {
 
 static void a_size_that_no_version_had_is_refused(void **state) {
     (void)state;
-    FOR_EACH_KIND(k) {
+    for (const struct kind *k = kinds; k < kinds + ONREP_COUNT(kinds); k++) {
         const uint32_t sizes[] = {4, k->size + 1};
         for (uint32_t i = 0; i < ONREP_COUNT(sizes); i++) {
             play(&actual, (headers){k->name, sizes[i], 4, 0});
