@@ -21,7 +21,7 @@ static const void *state_to_draw(const pane *p, onrep_actor actor) {
 static void follow_body(sprite *s, vec3 place, float facing, int32_t life, float seconds) {
     float walked = s->age > 0 ? ground_distance(s->place, place) : 0;
     s->stride += walked;
-    s->pace = clamped(s->pace + (walked > seconds / 2 ? 8 : -8) * seconds, 0, 1);
+    s->pace = clamped(s->pace + (walked > seconds / 2 ? 8.0F : -8.0F) * seconds, 0, 1);
     s->place = place;
     s->facing = facing;
     s->hurt_age = life < s->life ? 0 : s->hurt_age + seconds;
