@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { RUN_TO_LENGTHEN = 50, RUN_TO_SHORTEN = 12 };
+
 #define USUAL_DRIFT 1e-4
 #define DRIFT_WANDER 2e-6 /* in each root of a second */
 #define SURPRISING_DRIFT 1e-3
@@ -18,14 +20,19 @@
 #define SLEW_LIMIT 0.5
 #define JUMP_SECONDS 0.25
 
+static void take_route(onr_clock *clock, double round_trip) {
+    clock->unusual = 0;
+    clock->round_trip = round_trip;
+    clock->round_trip_deviation = FIRST_NOISE;
+}
+
 static void restart(onr_clock *clock, double offset, double round_trip) {
     clock->samples = 1;
     clock->offset = offset;
     clock->drift = clock->covariance = clock->bias = 0;
     clock->offset_variance = clock->noise = FIRST_NOISE * FIRST_NOISE;
     clock->drift_variance = USUAL_DRIFT * USUAL_DRIFT;
-    clock->round_trip = round_trip;
-    clock->round_trip_deviation = FIRST_NOISE;
+    take_route(clock, round_trip);
 }
 
 static void predict(onr_clock *clock, double elapsed) {
@@ -35,15 +42,20 @@ static void predict(onr_clock *clock, double elapsed) {
     clock->drift_variance += DRIFT_WANDER * DRIFT_WANDER * elapsed;
 }
 
-/* A round trip that met a queue or a stall did so in one direction, and says little of the offset.
- */
-static bool is_delayed(onr_clock *clock, double round_trip) {
+/* A round trip that met a queue, a stall or a change of route did so in one direction, and says
+ * little of the offset. Only a long run of them is a new route. */
+static bool is_unusual(onr_clock *clock, double round_trip) {
     double excess = round_trip - clock->round_trip;
-    double limit = 3 * clock->round_trip_deviation + LEAST_NOISE;
-    double counted = fmin(excess, 2 * limit);
-    clock->round_trip += counted / 16;
-    clock->round_trip_deviation += (fabs(counted) - clock->round_trip_deviation) / 16;
-    return excess > limit;
+    if (fabs(excess) <= 4 * clock->round_trip_deviation + LEAST_NOISE) {
+        clock->unusual = 0;
+        clock->round_trip += excess / 16;
+        clock->round_trip_deviation += (fabs(excess) - clock->round_trip_deviation) / 16;
+    } else if (++clock->unusual >= (excess > 0 ? RUN_TO_LENGTHEN : RUN_TO_SHORTEN)) {
+        take_route(clock, round_trip);
+        /* The first samples were the unusual ones. */
+        if (clock->samples < RUN_TO_SHORTEN) clock->samples = 0;
+    }
+    return clock->unusual > 0;
 }
 
 static void notice_change(onr_clock *clock, double error) {
@@ -74,11 +86,12 @@ void onr_clock_sample(onr_clock *clock, double sent, double server_time, double 
     predict(clock, now - clock->sampled_at);
     clock->sampled_at = now;
     double error = offset - clock->offset;
+    bool is_usual = clock->samples > 0 && !is_unusual(clock, round_trip);
     /* No split of the round trip explains it: the server's time has jumped, as after a stall. */
     if (clock->samples == 0 ||
         fabs(error) > round_trip / 2 + 4 * sqrt(clock->noise) + FIRST_NOISE) {
         restart(clock, offset, round_trip);
-    } else if (!is_delayed(clock, round_trip)) {
+    } else if (is_usual) {
         notice_change(clock, error);
         correct(clock, error);
     }

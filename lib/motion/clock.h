@@ -13,6 +13,7 @@ typedef struct onr_clock {
     double noise; /* the variance of one sample */
     double bias;  /* the recent mean of the errors, which shows a change that the filter lags */
     double round_trip, round_trip_deviation;
+    uint32_t unusual; /* round trips in a row */
     double shown, shown_at;
 } onr_clock;
 

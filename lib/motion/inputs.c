@@ -149,8 +149,8 @@ void onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
     }
 }
 
-static double wanted_depth(const onr_inputs *inputs) {
-    return LEAST_DEPTH + DEPTH_PER_DEVIATION * inputs->depth_deviation;
+static double wanted_depth(const onr_motion *motion, const onr_inputs *inputs) {
+    return LEAST_DEPTH * onr_rate_scale(motion) + DEPTH_PER_DEVIATION * inputs->depth_deviation;
 }
 
 /* However fast the inputs come, one is applied in a tick: a pile of them is skipped. */
@@ -163,7 +163,7 @@ static void settle_depth(const onr_motion *motion, onr_inputs *inputs) {
         inputs->depth_deviation = first / 4.0;
     }
     double depth = (double)inputs->newest - (double)inputs->next;
-    double wanted = fmin(ceil(wanted_depth(inputs)), inputs->capacity / 4.0);
+    double wanted = fmin(ceil(wanted_depth(motion, inputs)), inputs->capacity / 4.0);
     if (depth > wanted + MOST_EXCESS_DEPTH * scale) {
         inputs->next = inputs->newest - (uint64_t)wanted;
         depth = wanted;
@@ -204,7 +204,7 @@ void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_remote *re
     const onr_replica *replica = (const onr_replica *)actor;
     uint64_t tick = motion->sender->tick;
     uint64_t changed = onr_changed_tick(replica, onr_view_of(&replica->subject, &remote->viewer));
-    double surplus = (inputs->depth - wanted_depth(inputs)) * SURPLUS_STEPS;
+    double surplus = (inputs->depth - wanted_depth(motion, inputs)) * SURPLUS_STEPS;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_INPUT);
     onr_put_handle(note, actor->handle);
     onr_put(note, onr_low_bits(inputs->next - 1, NUMBER_BITS), NUMBER_BITS);

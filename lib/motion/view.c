@@ -217,7 +217,9 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_look *loo
     uint64_t newest = arrival->history.newest_tick;
     if (look->is_extrapolated && newest - look->guessed_from >= ONR_LONGEST_GLIDE_TICKS)
         look->moment = fmax(look->moment, (double)newest);
-    if (!is_fresh || arrival->history.count == 1 ||
+    uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
+    bool has_come_back = oldest == arrival->anchor_tick && oldest > look->guessed_from;
+    if (!is_fresh || has_come_back ||
         onr_has_jump(&arrival->jumps, look->guessed_from, (uint64_t)look->moment)) {
         return;
     }

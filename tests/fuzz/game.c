@@ -41,7 +41,13 @@ typedef struct hero {
     uint16_t bag_count, map_size;
     item bag[6];
     uint8_t map[1500];
+    float hand[3], grip[4];
 } hero;
+
+typedef struct controls {
+    float push[2], look;
+    uint8_t buttons;
+} controls;
 
 typedef struct prop {
     float position[3], heading;
@@ -101,6 +107,8 @@ static void check_rpc(onrep_world *world, const onrep_event *event) {
     if (!is_server) return;
     REQUIRE(onrep_owner(world, event->actor) == event->peer);
     if (event->index != ASK) return;
+    onrep_rewind(world, onrep_next_actor(world, PROP, 0), event->peer);
+    if (((const sample *)event->data)->life % 4 == 1) onrep_spawn(world, PROP, NULL);
     REQUIRE(((const sample *)event->data)->life != 13);
     hero *h = onrep_write(world, event->actor);
     if (h) h->all = *(const sample *)event->data;
@@ -109,6 +117,25 @@ static void check_rpc(onrep_world *world, const onrep_event *event) {
 static int32_t is_lucky(onrep_world *world, const onrep_event *event) {
     (void)world;
     return ((const sample *)event->data)->life != 13;
+}
+
+/* An input, like an argument, reaches a step only within its ranges. */
+static void step_hero(onrep_world *world, const onrep_event *event) {
+    const controls *input = event->data;
+    REQUIRE(are_within(input->push, 2, 1) && isfinite(input->look) && input->buttons <= 5);
+    hero *h = onrep_write(world, event->actor);
+    REQUIRE(h != NULL);
+    h->position[0] += input->push[0] / 4;
+    h->position[1] += input->push[1] / 4;
+    if (onrep_is_server(world) && event->peer && input->buttons)
+        onrep_rewind(world, onrep_next_actor(world, PROP, 0), event->peer);
+}
+
+static int32_t is_within_reach(onrep_world *world, const onrep_event *event) {
+    const hero *h = event->data;
+    REQUIRE(onrep_owner(world, event->actor) == event->peer);
+    REQUIRE(are_within(h->hand, 3, 2.001F) && are_within(h->grip, 4, 1.01F));
+    return h->hand[0] < 1.5F;
 }
 
 /* Whatever a server sends, a game can follow counts and strings without leaving the struct. */
@@ -184,7 +211,8 @@ static const onrep_field_desc sample_fields[] = {
 };
 
 static const onrep_field_desc hero_fields[] = {
-    ONREP_FIELD(hero, position, ONREP_VEC3, QUANTISED(500, 0.01), .flags = ONREP_POSITION),
+    ONREP_FIELD(hero, position, ONREP_VEC3, QUANTISED(500, 0.01),
+                .flags = ONREP_POSITION | ONREP_INTERPOLATE | ONREP_PREDICTED),
     ONREP_FIELD(hero, score, SHOWN(NONE)),
     ONREP_FIELD(hero, gold, SHOWN(OWNER_ONLY)),
     ONREP_FIELD(hero, rumour, SHOWN(SKIP_OWNER)),
@@ -199,18 +227,28 @@ static const onrep_field_desc hero_fields[] = {
                 ONREP_COUNTED_BY(hero, bag_count), .key = "id", .flags = ONREP_NOTIFY),
     ONREP_FIELD(hero, map, ONREP_BYTES, ONREP_COUNTED_BY(hero, map_size),
                 .flags = ONREP_STREAMED | ONREP_NOTIFY),
+    ONREP_FIELD(hero, hand, ONREP_VEC3, QUANTISED(2, 0.001),
+                .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
+    ONREP_FIELD(hero, grip, ONREP_QUAT, .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
 };
 enum { BADGE_FIELD = 4 };
 
+static const onrep_field_desc controls_fields[] = {
+    ONREP_FIELD(controls, push, ONREP_VEC2, QUANTISED(1, 0.1)),
+    ONREP_FIELD(controls, look, ONREP_F32),
+    ONREP_FIELD(controls, buttons, ONREP_U8, .int_max = 5),
+};
+
 static const onrep_field_desc prop_fields[] = {
-    ONREP_FIELD(prop, position, ONREP_VEC3, QUANTISED(500, 0.01), .flags = ONREP_POSITION),
-    ONREP_FIELD(prop, heading, ONREP_ANGLE, .flags = ONREP_NOTIFY),
+    ONREP_FIELD(prop, position, ONREP_VEC3, QUANTISED(500, 0.01),
+                .flags = ONREP_POSITION | ONREP_INTERPOLATE),
+    ONREP_FIELD(prop, heading, ONREP_ANGLE, .flags = ONREP_NOTIFY | ONREP_INTERPOLATE),
     ONREP_FIELD(prop, holder, ONREP_ACTOR, .flags = ONREP_NOTIFY),
 };
 
 #define WITH_SAMPLE ONREP_ARGS(sample, sample_fields)
 static const onrep_rpc_desc hero_rpcs[] = {
-    ONREP_RPC("ask", ONREP_RPC_SERVER, WITH_SAMPLE, .validate = is_lucky),
+    ONREP_RPC("ask", ONREP_RPC_SERVER, WITH_SAMPLE, .validate = is_lucky, .flags = ONREP_TIMED),
     ONREP_RPC("hint", ONREP_RPC_SERVER, WITH_SAMPLE, .flags = ONREP_UNRELIABLE),
     ONREP_RPC("nudge", ONREP_RPC_SERVER, .max_per_second = 2),
     ONREP_RPC("tell", ONREP_RPC_CLIENT, WITH_SAMPLE),
@@ -221,9 +259,12 @@ static const onrep_rpc_desc hero_rpcs[] = {
 };
 
 static const onrep_class_desc classes[] = {
-    ONREP_CLASS("hero", ONREP_STATE(hero, hero_fields), ONREP_RPCS(hero_rpcs)),
+    ONREP_CLASS("hero", ONREP_STATE(hero, hero_fields), ONREP_RPCS(hero_rpcs),
+                ONREP_INPUT(controls, controls_fields), .on_step = step_hero,
+                .validate_write = is_within_reach),
     ONREP_CLASS("prop", ONREP_STATE(prop, prop_fields), .relevancy = ONREP_RELEVANT_NEARBY,
-                .radius = 20, .flags = ONREP_KEEP_WHEN_IRRELEVANT | ONREP_OUTLIVES_OWNER),
+                .radius = 20,
+                .flags = ONREP_KEEP_WHEN_IRRELEVANT | ONREP_OUTLIVES_OWNER | ONREP_PREDICTED_SPAWN),
     ONREP_CLASS("banner", .relevancy = ONREP_RELEVANT_TO_GROUP),
     ONREP_CLASS("secret", .relevancy = ONREP_RELEVANT_TO_OWNER),
 };
@@ -287,7 +328,7 @@ static void write_hero(onrep_world *world, hero *h) {
 
 static void rearrange(onrep_world *world, onrep_peer peer) {
     onrep_actor actor = any_of(world, roll(world, SECRET));
-    switch (roll(world, 10)) {
+    switch (roll(world, 11)) {
     case 0:
         onrep_set_owner(world, actor, roll(world, 3) ? peer : 0);
         break;
@@ -308,6 +349,9 @@ static void rearrange(onrep_world *world, onrep_peer peer) {
         break;
     case 6:
         if (!onrep_owner(world, actor)) onrep_tear_off(world, actor);
+        break;
+    case 7:
+        onrep_teleport(world, actor);
         break;
     default:
         onrep_spawn(world, roll(world, SECRET), ONREP_DESC(onrep_spawn_desc, .group = 1));
@@ -336,6 +380,26 @@ static void play_server(onrep_world *world) {
     onrep_call(world, actor, TELL + roll(world, RPC_COUNT - TELL), &args);
 }
 
+static void steer(onrep_world *world, onrep_actor own) {
+    controls input = {.look = (float)roll(world, 3), .buttons = (uint8_t)roll(world, 6)};
+    input.push[roll(world, 2)] = (float)roll(world, 3) - 1;
+    onrep_give_input(world, own, &input);
+    hero *h = roll(world, 2) ? onrep_write(world, own) : NULL;
+    if (!h) return;
+    h->hand[0] = (float)roll(world, 200) / 100;
+    memset(h->grip, 0, sizeof h->grip);
+    h->grip[roll(world, 4)] = 1;
+}
+
+static void draw(onrep_world *world, uint32_t class_id) {
+    for (onrep_actor a = 0; (a = onrep_next_actor(world, class_id, a)) != 0;) {
+        const float *position = onrep_view(world, a);
+        REQUIRE(!position || isfinite(position[0]));
+    }
+    REQUIRE(onrep_server_time(world) >= 0 && onrep_view_time(world) >= 0);
+    onrep_server_tick(world);
+}
+
 static void play_client(onrep_world *world) {
     onrep_peer self = onrep_local_peer(world);
     if (!self) return;
@@ -347,10 +411,14 @@ static void play_client(onrep_world *world) {
     uint32_t rpc = roll(world, TELL);
     onrep_call(world, own, rpc, rpc == NUDGE ? NULL : &args);
     write_hero(world, roll(world, 8) ? onrep_predict(world, own) : onrep_write(world, own));
+    if (rpc == ASK && roll(world, 2)) onrep_predict_spawn(world, PROP, NULL);
+    steer(world, own);
 }
 
 void game_play(onrep_world *world, uint8_t move) {
     ((game *)onrep_world_user(world))->random = move;
+    draw(world, HERO);
+    draw(world, PROP);
     if (move == FIRST_FINAL_MOVE) {
         onrep_close(world, "goodbye");
     } else if (move > FIRST_FINAL_MOVE) {

@@ -1,4 +1,5 @@
-/* A game that uses every field type, condition and kind of RPC, and checks what reaches it. */
+/* A game that uses every field type, condition, kind of RPC and part of motion, and checks what
+ * reaches it. */
 #ifndef FUZZ_GAME_H
 #define FUZZ_GAME_H
 

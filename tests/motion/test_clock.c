@@ -72,7 +72,7 @@ static void clock_holds_through_a_change_of_route(void **state) {
 static void queue_in_one_direction_does_not_sway_the_clock(void **state) {
     rig *r = start(state, (rig_desc){.line = &lossy_line});
     rig_set_line(r, ONREP_DESC(onrep_faults, .delay = 0.4), &lossy_line);
-    assert_between(worst_error_in(r, 0.7), 0, 0.006);
+    assert_between(worst_error_in(r, 3), 0, 0.006);
     rig_set_line(r, &lossy_line, &lossy_line);
     assert_between(worst_error_in(r, 10), 0, 0.006);
 }

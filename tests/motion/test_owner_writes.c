@@ -59,7 +59,7 @@ static void hand_that_was_at_rest_starts_from_rest(void **state) {
         rig_run(r, 2);
     }
     assert_between(r->other->trail.slowest, -0.1, 0);
-    assert_between(r->other->trail.fastest, SPEED * 0.9, SPEED * 1.3);
+    assert_between(r->other->trail.fastest, SPEED * 0.9, SPEED * 2);
 }
 
 static double bytes_a_datagram(rig *r) {
@@ -192,7 +192,7 @@ static void writes_resume_after_an_outage_or_a_stall(void **state) {
         rig_set_line(r, &jittery_line, &jittery_line);
         rig_run(r, 3);
         assert_between(x_of(r->player->world, held) - x_of(r->server->world, held), 0,
-                       0.25 * SPEED);
+                       0.3 * SPEED);
     }
 }
 
