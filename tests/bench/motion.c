@@ -71,7 +71,7 @@ static void step_pawn(onrep_world *world, const onrep_event *event) {
     if (world != r->server || !r->is_measuring || input->number <= r->stepped) return;
     r->stepped = input->number;
     const body *rewound = onrep_rewind(world, r->runner, event->peer);
-    must(world, rewound != NULL);
+    if (!rewound) give_up("%s", onrep_last_error(world)->message);
     r->rewind_errors[r->rewinds++] = distance(rewound, &r->drawn[input->number]);
 }
 
@@ -146,7 +146,7 @@ static void run_client(run *r) {
 /* The delay and the evenness mean something only for a runner that does not turn. */
 static void measure_frame(run *r, double seconds) {
     const body *drawn = onrep_view(r->client, r->runner);
-    must(r->client, drawn != NULL);
+    if (!drawn) give_up("%s", onrep_last_error(r->client)->message);
     if (r->is_measuring) {
         double now = r->now - r->tick_zero;
         double along = drawn->position[0] * cos(r->heading) + drawn->position[1] * sin(r->heading);

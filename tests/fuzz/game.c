@@ -124,7 +124,10 @@ static void step_hero(onrep_world *world, const onrep_event *event) {
     const controls *input = event->data;
     REQUIRE(are_within(input->push, 2, 1) && isfinite(input->look) && input->buttons <= 5);
     hero *h = onrep_write(world, event->actor);
+    game *g = onrep_world_user(world);
     REQUIRE(h != NULL);
+    g->remote_inputs += onrep_is_server(world) && input->buttons;
+    g->replays += (event->flags & ONREP_EVENT_IS_REPLAY) != 0;
     h->position[0] += input->push[0] / 4;
     h->position[1] += input->push[1] / 4;
     if (onrep_is_server(world) && event->peer && input->buttons)
@@ -135,6 +138,7 @@ static int32_t is_within_reach(onrep_world *world, const onrep_event *event) {
     const hero *h = event->data;
     REQUIRE(onrep_owner(world, event->actor) == event->peer);
     REQUIRE(are_within(h->hand, 3, 2.001F) && are_within(h->grip, 4, 1.01F));
+    ((game *)onrep_world_user(world))->remote_writes++;
     return h->hand[0] < 1.5F;
 }
 
@@ -159,10 +163,19 @@ static void welcome(onrep_world *world, onrep_peer peer) {
     onrep_spawn(world, PROP, NULL);
 }
 
+void game_load_level(onrep_world *world, const char *name) {
+    onrep_placement_desc props[5];
+    for (uint32_t i = 0; i < ONREP_COUNT(props); i++)
+        props[i] = (onrep_placement_desc){.size = sizeof props[i], .class_id = PROP, .key = i};
+    onrep_level_desc level = {sizeof level, ONREP_COUNT(props), name, props};
+    onrep_load_level(world, *name ? &level : NULL);
+}
+
 void game_on_event(onrep_world *world, const onrep_event *event) {
     game *g = onrep_world_user(world);
     REQUIRE(is_text(event->text, strlen(event->text) + 1) && !strpbrk(event->text, "\n\r\x1B"));
     if (event->type == ONREP_EVENT_RPC) check_rpc(world, event);
+    if (event->type == ONREP_EVENT_LEVEL) game_load_level(world, event->text);
     if (event->type == ONREP_EVENT_PEER_ASKS) g->asking = event->peer;
     if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
         welcome(world, event->peer);
@@ -364,15 +377,18 @@ static void play_server(onrep_world *world) {
         onrep_admit(world, g->asking, 5);
         g->asking = 0;
     }
-    for (onrep_actor a = onrep_next_actor(world, PROP, 0); a;
-         a = onrep_next_actor(world, PROP, a)) {
-        prop *p = onrep_write(world, a);
+    if (g->has_levels && roll(world, 20) == 0) game_load_level(world, roll(world, 3) ? "cave" : "");
+    for (onrep_actor a = 0; (a = onrep_next_actor(world, PROP, a)) != 0;) {
+        bool rests = onrep_is_placed(world, a, NULL) && roll(world, 8);
+        prop *p = rests ? NULL : onrep_write(world, a);
         if (!p) continue;
         p->position[0] = fmodf(p->position[0] + 1.5F, 30);
         p->heading += 0.1F;
         if (roll(world, 8) == 0) p->holder = any_of(world, HERO);
     }
-    write_hero(world, onrep_write(world, any_of(world, HERO)));
+    hero *h = onrep_write(world, any_of(world, HERO));
+    write_hero(world, h);
+    if (h && roll(world, 4) == 0) h->position[2] = (float)roll(world, 3);
     if (roll(world, 2)) rearrange(world, onrep_next_peer(world, 0));
     if (roll(world, 2)) return;
     sample args = any_sample(world);

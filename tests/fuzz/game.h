@@ -14,6 +14,8 @@ _Noreturn void game_broke(const char *condition, const char *file, int line);
 typedef struct game {
     uint64_t random;
     uint32_t remote_rpcs, on_reps;
+    uint32_t remote_inputs, remote_writes, replays;
+    bool has_levels;
     onrep_peer asking;
     onrep_actor secret; /* on a server: never shown to a client */
 } game;
@@ -22,6 +24,9 @@ onrep_schema *game_schema(uint32_t classes_left_out);
 
 /* The world's `on_event`. */
 void game_on_event(onrep_world *world, const onrep_event *event);
+
+/* Loads a few placed props under this name, or none if it is empty. */
+void game_load_level(onrep_world *world, const char *name);
 
 /* Plays one tick. Equal moves in equal worlds do the same. */
 void game_play(onrep_world *world, uint8_t move);

@@ -6,6 +6,9 @@
 
 #include "fuzz/stage.h"
 
+/* What the replayed seeds have reached of motion, in sum. */
+static game reached;
+
 /* Returns how many of the other side's RPCs run when the script is replayed. */
 static uint32_t save(bool is_server, const script *s, const char *folder, uint32_t number) {
     char path[4096];
@@ -13,6 +16,9 @@ static uint32_t save(bool is_server, const script *s, const char *folder, uint32
     FILE *file = fopen(path, "wb");
     REQUIRE(file && fwrite(s->bytes, 1, s->size, file) == s->size && fclose(file) == 0);
     game replayed = stage_run(is_server, s->bytes, s->size);
+    reached.remote_inputs += replayed.remote_inputs;
+    reached.remote_writes += replayed.remote_writes;
+    reached.replays += replayed.replays;
     return is_server || replayed.on_reps > 0 ? replayed.remote_rpcs : 0;
 }
 
@@ -24,6 +30,7 @@ void write_seeds(bool is_server) {
         SETTING_PLAIN,
         SETTING_NULL_CIPHER | SETTING_MANUAL,
         SETTING_NULL_CIPHER | SETTING_TIGHT,
+        SETTING_NULL_CIPHER | SETTING_LEVEL,
     };
     static const uint32_t lengths[] = {12, 16, 24, 60};
     static script datagrams, messages;
@@ -40,6 +47,7 @@ void write_seeds(bool is_server) {
         }
         REQUIRE(rpcs_from_datagrams > 0 && rpcs_from_messages > 0);
     }
+    REQUIRE(is_server ? reached.remote_inputs && reached.remote_writes : reached.replays > 0);
     stage_record(is_server, SETTING_NULL_CIPHER | SETTING_OLD_CLIENT, 0, lengths[0], &datagrams,
                  &messages);
     save(is_server, &datagrams, folder, count++);

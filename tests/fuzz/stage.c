@@ -188,6 +188,8 @@ static void enter(side *s, bool is_server, const onrep_address *remote) {
     s->world = onrep_world_create(&desc, &error);
     if (!s->world) game_broke(error.message, __FILE__, __LINE__);
     onrep_set_time(s->world, 0);
+    s->game.has_levels = stage.settings & SETTING_LEVEL;
+    if (s->game.has_levels) game_load_level(s->world, "field");
     REQUIRE((is_server ? onrep_listen(s->world) : onrep_connect(s->world, remote, 1)) == ONREP_OK);
 }
 

@@ -53,7 +53,7 @@ static void inputs_outlast_loss(void **state) {
     rig *r = rig_start(state, (rig_desc){.line = &bad_network});
     start(r);
     rig_run(r, 100);
-    assert_between(steps_out_of_turn(), 0, step_count / 100);
+    assert_between(steps_out_of_turn(), 0, (double)step_count / 100);
 }
 
 static void buffer_grows_with_jitter_and_shrinks_again(void **state) {

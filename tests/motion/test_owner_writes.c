@@ -191,8 +191,7 @@ static void writes_resume_after_an_outage_or_a_stall(void **state) {
         rig_run(r, 3);
         rig_set_line(r, &jittery_line, &jittery_line);
         rig_run(r, 3);
-        assert_between(x_of(r->player->world, held) - x_of(r->server->world, held), 0,
-                       0.3 * SPEED);
+        assert_between(x_of(r->player->world, held) - x_of(r->server->world, held), 0, 0.3 * SPEED);
     }
 }
 

@@ -62,7 +62,7 @@ static void loss_seldom_causes_a_correction(void **state) {
     onrep_actor pawn = rig_spawn(r, PAWN, r->player);
     r->player->on_tick = steer_anew;
     rig_run(r, 60);
-    assert_between(stats_of(r->player).corrections, 0, r->player->steps / 100);
+    assert_between(stats_of(r->player).corrections, 0, (double)r->player->steps / 100);
     assert_agreed_at_rest(r, r->player, pawn);
 }
 
