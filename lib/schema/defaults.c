@@ -1,6 +1,7 @@
 /* A class's default state. The schema's copy is rounded, so that it is exactly what its lanes give,
  * and a client that was sent nothing holds the same as one that was sent the defaults. */
 #include "schema/builder.h"
+#include "schema/types.h"
 
 static uint64_t note_reference(void *found, uint32_t type, uint64_t handle) {
     (void)type;
@@ -19,12 +20,36 @@ static bool check_keys(onr_builder *builder, const onr_field *field, const void 
     return is_done || onr_out_of_memory(builder);
 }
 
+/* A number that an initialiser leaves out is zero, which is therefore no mistake even where the
+ * range excludes it. */
+static void clamp_zeros(const onr_field *field, uint8_t *data) {
+    uint8_t *values = data + field->offset;
+    size_t count = onr_units_in_use(field->desc, data);
+    for (size_t unit = 0; field->members && unit < count; unit++) {
+        for (uint32_t i = 0; i < field->members->field_count; i++)
+            clamp_zeros(&field->members->fields[i], values + unit * field->unit_size);
+    }
+    if (field->form->walks != &onr_scalar_walks) return;
+
+    uint8_t nearest[ONR_MAX_SCALAR_BYTES] = {0};
+    uint32_t lanes[ONR_MAX_SCALAR_LANES];
+    if (!field->capture(field, nearest, 1, lanes)) return;
+    field->form->restore(field, lanes, 1, nearest);
+    bool is_real = onr_type_of(field->desc->type)->family == ONR_FAMILY_REAL;
+    uint32_t size = field->unit_size / field->components;
+    for (count *= field->components; count > 0; count--, values += size) {
+        if (is_real ? onr_load_real(values, size) == 0 : onr_load_unsigned(values, size) == 0)
+            memcpy(values, nearest, size);
+    }
+}
+
 static bool check_default(onr_builder *builder, const onr_field *field, void *state,
                           uint32_t *scratch) {
     bool has_reference = false;
     onr_visit_references(field, state, note_reference, &has_reference);
     if (has_reference) return onr_refuse_desc(builder, "a reference's default must be null");
     uint32_t faults = 0;
+    clamp_zeros(field, state);
     onr_capture_blob(field, state, NULL, scratch, &faults);
     if (field->key && !check_keys(builder, field, state, &faults)) return false;
     faults &= ~(uint32_t)ONR_FAULT_ODD_REAL;

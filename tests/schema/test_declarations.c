@@ -173,6 +173,36 @@ static void wrong_defaults_are_refused_but_absent_ones_are_clamped(void **state)
     refuse_fields(&FIELD_X(PAIRS, COUNTED, .key = "id"), 1, defaults, "by key");
 }
 
+static void a_zero_among_given_defaults_is_clamped(void **state) {
+    typedef struct item {
+        int16_t level, debt;
+    } item;
+    typedef struct hero {
+        float size[3], turn[4];
+        item items[2];
+    } hero;
+    const onrep_field_desc members[] = {
+        ONREP_FIELD(item, level, ONREP_I16, .int_min = 1, .int_max = 9),
+        ONREP_FIELD(item, debt, ONREP_I16, .int_min = -9, .int_max = -2),
+    };
+    const onrep_field_desc fields[] = {
+        ONREP_FIELD(hero, size, ONREP_VEC3, .min = 1, .max = 4, .step = 0.5),
+        ONREP_FIELD(hero, turn, ONREP_QUAT),
+        ONREP_ARRAY(hero, items, ONREP_STRUCT, ONREP_MEMBERS(item, members)),
+    };
+    hero given = {.size = {3, -0.0F}, .turn = {1}, .items = {{.level = 7}}};
+    (void)state;
+    onrep_schema *schema = must_exist(try_fields(fields, 3, sizeof given, &given, NULL));
+    assert_memory_equal(onrep_schema_class(schema, 0, NULL)->defaults,
+                        (&(hero){{3, 1, 1}, {1, 0, 0, 0}, {{7, -2}, {1, -2}}}), sizeof given);
+    onrep_schema_destroy(schema);
+
+    onrep_error error;
+    given.items[1].debt = -1;
+    assert_null(try_fields(fields, 3, sizeof given, &given, &error));
+    assert_contains(error.message, "field \"items\": its default is out of range");
+}
+
 static void structs_nest_to_the_limit_and_never_in_a_cycle(void **state) {
     (void)state;
     enum { LEVELS = ONREP_MAX_NESTING + 1 };
@@ -261,6 +291,7 @@ int main(void) {
         cmocka_unit_test(wrong_names_are_refused),
         cmocka_unit_test(wrong_classes_and_rpcs_are_named),
         cmocka_unit_test(wrong_defaults_are_refused_but_absent_ones_are_clamped),
+        cmocka_unit_test(a_zero_among_given_defaults_is_clamped),
         cmocka_unit_test(structs_nest_to_the_limit_and_never_in_a_cycle),
         cmocka_unit_test(descriptors_of_other_versions_are_read_by_their_size),
         cmocka_unit_test(a_schema_holds_as_much_as_its_limits_say),
