@@ -3,7 +3,6 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
-using System.Runtime.InteropServices;
 
 namespace Onrep {
 
@@ -139,13 +138,13 @@ sealed class ClassInfo {
         update_rate = options.UpdateRate, state = State.Describe(arena),
         input = Input == null ? IntPtr.Zero : ((StructCodec)Input.Codec).Layout.Describe(arena),
         rpcs = arena.Structs(Rpcs.Select(rpc => rpc.Describe(arena)).ToArray()),
-        rpc_count = (uint)Rpcs.Count,
+        rpc_count = (uint)Rpcs.Count, defaults = arena.Bytes(DefaultState()),
     };
 
     /// <summary>Returns null if the class gives no default.</summary>
-    public byte[] LayDefaultsOver(IntPtr state) {
+    byte[] DefaultState() {
         if (defaults.Count == 0) return null;
-        byte[] data = Native.Copy(state, State.Size);
+        var data = new byte[State.Size];
         foreach (var each in defaults) each.Value.CopyTo(data, each.Key.Offset);
         return data;
     }
@@ -161,14 +160,6 @@ public sealed class Schema : Wrapper {
         Classes = Array.ConvertAll(classes, type => new ClassInfo(type));
         using (var arena = new Arena()) {
             var descs = Array.ConvertAll(Classes, each => each.Describe(arena));
-            // Only the library knows where a field with no default starts, so a first schema tells.
-            IntPtr draft = Create(descs, arena);
-            for (uint i = 0; i < descs.Length; i++) {
-                IntPtr zeros = Marshal.PtrToStructure<Raw.onrep_class_desc>(
-                    Raw.onrep_schema_class(draft, i, IntPtr.Zero)).defaults;
-                descs[i].defaults = arena.Bytes(Classes[i].LayDefaultsOver(zeros));
-            }
-            Raw.onrep_schema_destroy(draft);
             Resource = new Resource("Schema", Create(descs, arena), Raw.onrep_schema_destroy);
         }
     }

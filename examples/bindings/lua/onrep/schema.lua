@@ -93,12 +93,23 @@ local function complete(methods)
     return class
 end
 
-local function describe(class, defaults)
+local function defaults_of(class)
+    local defaults
+    for _, slot in ipairs(class.state) do
+        if slot.default then
+            defaults = defaults or ffi.new("uint8_t[?]", class.state.size)
+            ffi.copy(defaults + slot.offset, slot.default, slot.kind.size)
+        end
+    end
+    return defaults
+end
+
+local function describe(class)
     local declared, rpcs = class.declared, {}
     for i, rpc in ipairs(class.rpcs) do rpcs[i] = rpc.desc end
     return native.describe("onrep_class_desc", {
         name = class.name, state = #class.state > 0 and class.state.desc or nil,
-        defaults = defaults, input = class.input and class.input.layout.desc,
+        defaults = defaults_of(class), input = class.input and class.input.layout.desc,
         rpcs = native.array_of("onrep_rpc_desc", rpcs), rpc_count = #rpcs,
         flags = native.bits_of(raw.ClassFlag, declared.flags, "flag of a class"),
         relevancy = native.value_of(raw.Relevancy, declared.relevancy or "to_all", "relevancy"),
@@ -106,31 +117,12 @@ local function describe(class, defaults)
     })
 end
 
-local function create(classes, defaults)
+local function create(classes)
     local descs = {}
-    for i, class in ipairs(classes) do descs[i] = describe(class, defaults[i]) end
+    for i, class in ipairs(classes) do descs[i] = describe(class) end
     return native.attempt(C.onrep_schema_create, native.describe("onrep_schema_desc", {
         classes = native.array_of("onrep_class_desc", descs), class_count = #descs,
     }))
-end
-
--- Only the library knows where a field with no default starts, so a first schema tells.
-local function defaults_of(classes)
-    local draft, defaults = create(classes, {}), {}
-    for i, class in ipairs(classes) do
-        for _, slot in ipairs(class.state) do
-            if slot.default and not defaults[i] then
-                defaults[i] = ffi.new("uint8_t[?]", class.state.size)
-                ffi.copy(defaults[i], C.onrep_schema_class(draft, i - 1, nil).defaults,
-                         class.state.size)
-            end
-            if slot.default then
-                ffi.copy(defaults[i] + slot.offset, slot.default, slot.kind.size)
-            end
-        end
-    end
-    C.onrep_schema_destroy(draft)
-    return defaults
 end
 
 local Schema, properties, new = native.wrapper_class()
@@ -152,7 +144,7 @@ function schema.new(...)
         classes[i] = complete((select(i, ...)))
         ids[classes[i].methods] = i - 1
     end
-    local pointer = create(classes, defaults_of(classes))
+    local pointer = create(classes)
     return new(native.resource("schema", pointer, free), {_classes = classes, _class_ids = ids})
 end
 

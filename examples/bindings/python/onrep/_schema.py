@@ -47,9 +47,11 @@ class Class:
         self.slots = [Slot(name, i, kind, offset, f'class "{self.name}", field "{name}"')
                       for i, (name, (_, kind, offset)) in enumerate(zip(fields, self.state.slots))]
         self.slots_by_attribute = {slot.attribute: slot for slot in self.slots}
-        self.defaults = [(slot.offset, encode(slot.kind, field._default, None, slot.place))
-                         for slot, field in zip(self.slots, fields.values())
-                         if field._default is not None]
+        self.defaults = ctypes.create_string_buffer(self.state.size)
+        for slot, field in zip(self.slots, fields.values()):
+            if field._default is not None:
+                value = encode(slot.kind, field._default, None, slot.place)
+                ctypes.memmove(ctypes.addressof(self.defaults) + slot.offset, value, len(value))
 
     def refusal(self, why: str) -> Error:
         return Error(ResultCode.ERROR_SCHEMA, f'class "{self.name}": {why}')
@@ -71,14 +73,9 @@ class Class:
             "input": self.input._layout.desc if self.input else None}
         return describe(raw.onrep_class_desc, name=self.name, rpc_count=len(self.rpcs),
                         rpcs=(raw.onrep_rpc_desc * len(self.rpcs))(*(r.desc for r in self.rpcs)),
-                        state=self.state.desc if self.slots else None, **options)
-
-    def lay_defaults_over(self, state: int) -> ctypes.c_void_p:
-        data = ctypes.create_string_buffer(ctypes.string_at(state, self.state.size))
-        for offset, value in self.defaults:
-            ctypes.memmove(ctypes.addressof(data) + offset, value, len(value))
-        self.default_state = data
-        return ctypes.c_void_p(ctypes.addressof(data))
+                        state=self.state.desc if self.slots else None,
+                        defaults=ctypes.addressof(self.defaults) if self.slots else None,
+                        **options)
 
 
 class Schema(Wrapper):
@@ -88,16 +85,6 @@ class Schema(Wrapper):
         self._classes = [Class(each) for each in classes]
         descs = (raw.onrep_class_desc * len(classes))(*(each.describe() for each in self._classes))
         desc = describe(raw.onrep_schema_desc, class_count=len(classes), classes=descs)
-
-        # Only the library knows where a field with no default starts, so a first schema tells.
-        draft = attempt(raw.onrep_schema_create, desc)
-        try:
-            for index, each in enumerate(self._classes):
-                if each.defaults:
-                    zeros = attempt(raw.onrep_schema_class, draft, index).contents.defaults
-                    descs[index].defaults = each.lay_defaults_over(zeros)
-        finally:
-            raw.onrep_schema_destroy(draft)
         super().__init__(Resource("schema", attempt(raw.onrep_schema_create, desc),
                                   raw.onrep_schema_destroy))
 
