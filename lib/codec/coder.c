@@ -100,8 +100,8 @@ static const onr_book *studied_book(const onr_coder *coder, const class_books *b
     return newest == books->built_in ? books->clones[0] : newest;
 }
 
-static void sample(onr_coder *coder, uint32_t id, const onr_basis *basis, const uint32_t *lanes,
-                   const uint8_t *filter) {
+static void take_sample(onr_coder *coder, uint32_t id, const onr_basis *basis,
+                        const uint32_t *lanes, const uint8_t *filter) {
     class_books *books = &coder->classes[id];
     if (books->learner) {
         const onr_book *book = studied_book(coder, books);
@@ -116,7 +116,7 @@ static void sample(onr_coder *coder, uint32_t id, const onr_basis *basis, const 
 void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
                 const uint32_t *lanes, const uint8_t *filter, onr_writer *writer) {
     class_books *books = &coder->classes[type->id];
-    if (books->records_to_sample-- == 0) sample(coder, type->id, basis, lanes, filter);
+    if (books->records_to_sample-- == 0) take_sample(coder, type->id, basis, lanes, filter);
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
@@ -130,7 +130,7 @@ void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis 
     }
     for (uint32_t i = 0; i < count; i++) {
         if (records[i] && books->records_to_sample-- == 0)
-            sample(coder, type->id, &bases[i], lanes, NULL);
+            take_sample(coder, type->id, &bases[i], lanes, NULL);
     }
 }
 

@@ -40,7 +40,7 @@ static inline uint32_t onr_line(uint32_t mask, uint32_t sign, uint32_t gained_re
 }
 
 /* Counts the signed misses 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
-static inline uint32_t onr_zigzag(uint32_t mask, uint32_t sign, uint32_t miss) {
+static inline uint32_t onr_zigzag_lane(uint32_t mask, uint32_t sign, uint32_t miss) {
     return (miss << 1 ^ (0U - ((miss & sign) != 0))) & mask;
 }
 
@@ -57,7 +57,7 @@ static inline uint32_t onr_residual(const onr_book *book, uint32_t i, uint32_t p
                                     uint32_t value) {
     uint32_t period = book->periods[i];
     uint32_t miss = period ? (uint32_t)onr_turn(predicted, value, period) : value - predicted;
-    return onr_zigzag(book->masks[i], book->signs[i], miss);
+    return onr_zigzag_lane(book->masks[i], book->signs[i], miss);
 }
 
 static inline uint32_t onr_corrected(const onr_book *book, uint32_t i, uint32_t predicted,

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MEMORY_SAMPLES = 48, OUTLIERS_TO_RESTART = 8 };
+enum { PLAYOUT_SAMPLES = 48, OUTLIERS_TO_RESTART = 8 };
 
 #define FIRST_DEVIATION 0.01
 #define DEVIATIONS 2.0
@@ -13,7 +13,7 @@ enum { MEMORY_SAMPLES = 48, OUTLIERS_TO_RESTART = 8 };
 #define GENTLE_SECONDS 0.06 /* an error beyond this is worth a pace that shows */
 #define CALM_SECONDS 0.01   /* until it is down to this */
 #define HURRIED_PACE 0.25
-#define JUMP_SECONDS 0.5
+#define PLAYOUT_JUMP_SECONDS 0.5
 
 void onr_playout_sample(onr_playout *playout, double stamp, double now) {
     double error = now - stamp - playout->lateness;
@@ -25,7 +25,7 @@ void onr_playout_sample(onr_playout *playout, double stamp, double now) {
         playout->lateness = now - stamp;
         playout->deviation = FIRST_DEVIATION;
     } else if (!is_outlier) {
-        playout->samples = ONR_MIN(playout->samples + 1, MEMORY_SAMPLES);
+        playout->samples = ONR_MIN(playout->samples + 1, PLAYOUT_SAMPLES);
         playout->lateness += error / playout->samples;
         playout->deviation += (fabs(error) - playout->deviation) / playout->samples;
     }
@@ -45,7 +45,7 @@ double onr_playout_read(onr_playout *playout, double now, double wait, double en
     double elapsed = now - playout->shown_at;
     double error = wanted - (playout->shown + elapsed);
     double shown = wanted;
-    if (playout->is_showing && error <= JUMP_SECONDS) {
+    if (playout->is_showing && error <= PLAYOUT_JUMP_SECONDS) {
         double change = pace_for(playout, error) * elapsed;
         shown = playout->shown + elapsed + (fabs(change) < fabs(error) ? change : error);
     }

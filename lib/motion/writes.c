@@ -12,7 +12,7 @@
 #include "codec/absolute.h"
 #include "motion/blend.h"
 
-enum { SAMPLES = 64, NUMBER_ORDER = 12, BASE_ORDER = 3, RESIDUAL_ORDER = 2 };
+enum { SAMPLES = 64, WRITE_NUMBER_ORDER = 12, BASE_ORDER = 3, RESIDUAL_ORDER = 2 };
 enum { TIME_ORDER = 24, TIME_STEP_ORDER = 10, TIME_UNIT = 100 /* microseconds */ };
 
 /* Samples that lie further apart than this have a rest between them. */
@@ -152,7 +152,7 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
     const sample *base = find_sample(writes, writes->acked);
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_WRITE);
     onr_put_handle(note, actor->handle);
-    onr_put_golomb(note, newest->number, NUMBER_ORDER);
+    onr_put_golomb(note, newest->number, WRITE_NUMBER_ORDER);
     onr_put_golomb(note, base ? newest->number - base->number : 0, BASE_ORDER);
     onr_put_golomb(note, newest->time - (base ? base->time : 0),
                    base ? TIME_STEP_ORDER : TIME_ORDER);
@@ -163,7 +163,7 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
 
 void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {
     onr_writes *writes = present_writes(actor);
-    uint64_t number = onr_get_golomb(reader, NUMBER_ORDER);
+    uint64_t number = onr_get_golomb(reader, WRITE_NUMBER_ORDER);
     if (!writes || !onr_reader_is_done(reader)) return;
     /* The server starts anew when the actor changes hands, even if it comes back at once. */
     if (number == 0) writes->acked = 0;
@@ -181,7 +181,7 @@ static void note_arrival(onr_motion *motion, onr_writes *writes, const sample *t
 void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
     const onr_class *type = actor->type;
     onr_writes *writes = writes_of(motion, actor);
-    uint64_t number = onr_get_golomb(reader, NUMBER_ORDER);
+    uint64_t number = onr_get_golomb(reader, WRITE_NUMBER_ORDER);
     uint64_t base_age = onr_get_golomb(reader, BASE_ORDER);
     if (!writes) return;
     writes->owes_ack = true;
@@ -213,7 +213,7 @@ void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_remote *
     writes->owes_ack = false;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_WRITE);
     onr_put_handle(note, actor->handle);
-    onr_put_golomb(note, writes->newest, NUMBER_ORDER);
+    onr_put_golomb(note, writes->newest, WRITE_NUMBER_ORDER);
     onr_send_note(motion->work, &remote->connection);
 }
 

@@ -27,3 +27,10 @@
 #if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
 #error "Compile onrep with -fno-fast-math, or /fp:precise."
 #endif
+
+/* One source file's local variable may have the name of another's type. */
+#if defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wshadow"
+#elif defined(_MSC_VER)
+#pragma warning(disable : 4459)
+#endif

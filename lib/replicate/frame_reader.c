@@ -22,7 +22,7 @@ static bool follows_closely(const onr_receiver *receiver, onr_landmark mark, uin
 }
 
 /* Returns 0 if the frame is too late to tell. */
-static uint64_t get_tick(const onr_receiver *receiver, uint64_t packet, onr_reader *reader) {
+static uint64_t get_frame_tick(const onr_receiver *receiver, uint64_t packet, onr_reader *reader) {
     if (!onr_get(reader, 1)) return onr_get_golomb(reader, ONR_TICK_BITS);
     uint64_t low = onr_get(reader, ONR_TICK_BITS);
     uint64_t newest = receiver->newest.tick;
@@ -42,7 +42,7 @@ static void mark_frame(onr_receiver *receiver, onr_landmark mark) {
     receiver->recent = mark;
 }
 
-static uint32_t get_edition(const onr_coder *coder, onr_reader *reader) {
+static uint32_t get_frame_edition(const onr_coder *coder, onr_reader *reader) {
     if (!onr_get(reader, 1)) return 0;
     uint32_t newest = onr_coder_newest(coder);
     uint64_t lateness = onr_low_bits(newest - onr_get(reader, ONR_EDITION_BITS), ONR_EDITION_BITS);
@@ -101,8 +101,8 @@ static bool has_more_records(const onr_reader *reader) {
 
 bool onr_receive_frame(onr_receiver *receiver, uint64_t packet, onr_reader *reader) {
     if (onr_reader_bits_left(reader) == 0 || !onr_get(reader, 1)) return onr_reader_is_done(reader);
-    frame read = {receiver, reader, get_tick(receiver, packet, reader), 0};
-    read.edition = get_edition(receiver->coder, reader);
+    frame read = {receiver, reader, get_frame_tick(receiver, packet, reader), 0};
+    read.edition = get_frame_edition(receiver->coder, reader);
     ages common = get_ages(&read);
     uint32_t gap_order = (uint32_t)onr_get(reader, ONR_GAP_ORDER_BITS);
     if (read.tick == 0 || read.tick >> 53 || onr_reader_failed(reader)) return false;

@@ -48,7 +48,8 @@ static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
 }
 
 /* Opens a place after the newest frame. The oldest is needed while it held within the window. */
-static void make_room(onr_heap *heap, onr_history *history, uint64_t now, uint32_t window) {
+static void make_room_in_history(onr_heap *heap, onr_history *history, uint64_t now,
+                                 uint32_t window) {
     if (history->count == history->capacity && history->capacity <= window &&
         (uint32_t)now - onr_history_frame(history, history->count - 2U)[-1] < window) {
         grow(heap, history, window);
@@ -62,7 +63,7 @@ static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, con
     uint32_t later = onr_history_find(history, tick);
     if (later == history->count) return false;
     if (onr_history_frame(history, later)[-1] == (uint32_t)tick) return true;
-    make_room(heap, history, history->newest_tick, window);
+    make_room_in_history(heap, history, history->newest_tick, window);
     for (uint32_t back = 0; back < later; back++) {
         const uint32_t *moved = onr_history_frame(history, back + 1);
         write_frame(history, back, moved[-1], moved);
@@ -79,7 +80,7 @@ bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const 
         history->count = 1;
         onr_history_frame(history, 0)[-1] = (uint32_t)(tick - window);
     }
-    make_room(heap, history, tick, window);
+    make_room_in_history(heap, history, tick, window);
     history->newest_tick = tick;
     write_frame(history, 0, tick, lanes);
     return true;

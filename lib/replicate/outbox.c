@@ -184,7 +184,8 @@ static void dequeue(onr_sender *sender, onr_remote *remote) {
 }
 
 /* A client that is not watching still gets the last words of the actors that it is losing. */
-static bool is_due(const onr_sender *sender, const onr_remote *remote, const onr_outgoing *item) {
+static bool is_item_due(const onr_sender *sender, const onr_remote *remote,
+                        const onr_outgoing *item) {
     if (item->call->serial >= sender->first_waiting_call) return false;
     if (remote->viewer.is_watching) return !(item->awaits_ready && remote->must_clear);
     if (!remote->viewer.peer.is_ready && !onr_waits_for_ready(item->call->rpc)) return true;
@@ -193,7 +194,7 @@ static bool is_due(const onr_sender *sender, const onr_remote *remote, const onr
 
 void onr_flush_outbox(onr_sender *sender, onr_remote *remote) {
     while (remote->outbox.count > 0 && remote->connection.is_open &&
-           is_due(sender, remote, &ONR_QUEUE_AT(&remote->outbox, 0))) {
+           is_item_due(sender, remote, &ONR_QUEUE_AT(&remote->outbox, 0))) {
         send_call(sender, remote, ONR_QUEUE_AT(&remote->outbox, 0).call);
         dequeue(sender, remote);
     }

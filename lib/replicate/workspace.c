@@ -7,7 +7,7 @@
 /* Each class's name and hash, or its codes in an edition, and each field's header. */
 enum { BYTES_PER_CLASS = 80, BYTES_PER_FIELD = 24, BYTES_PER_EDITION = 1 << 20 };
 
-static size_t lanes_bytes(uint32_t count) {
+static size_t bytes_for_lanes(uint32_t count) {
     return (size_t)count * sizeof(uint32_t);
 }
 
@@ -16,8 +16,8 @@ bool onr_workspace_open(onr_workspace *work) {
     work->message.heap = work->payload.heap = work->heap;
     work->max_state_bytes = (uint32_t)onr_coded_bytes_bound(schema->max_total_lanes) +
                             ONREP_MAX_FIELDS * BYTES_PER_FIELD;
-    work->lanes = onr_alloc(work->heap, lanes_bytes(schema->max_lanes));
-    work->blob_lanes = onr_alloc(work->heap, lanes_bytes(schema->max_total_lanes));
+    work->lanes = onr_alloc(work->heap, bytes_for_lanes(schema->max_lanes));
+    work->blob_lanes = onr_alloc(work->heap, bytes_for_lanes(schema->max_total_lanes));
     return work->lanes && work->blob_lanes &&
            onr_writer_reserve(&work->payload, ONREP_MAX_DATAGRAM_BYTES);
 }
@@ -26,8 +26,8 @@ void onr_workspace_close(onr_workspace *work) {
     const onrep_schema *schema = work->registry->schema;
     onr_writer_release(&work->message);
     onr_writer_release(&work->payload);
-    onr_free(work->heap, work->lanes, lanes_bytes(schema->max_lanes));
-    onr_free(work->heap, work->blob_lanes, lanes_bytes(schema->max_total_lanes));
+    onr_free(work->heap, work->lanes, bytes_for_lanes(schema->max_lanes));
+    onr_free(work->heap, work->blob_lanes, bytes_for_lanes(schema->max_total_lanes));
 }
 
 uint32_t onr_max_message_bytes(const onr_workspace *work) {
