@@ -32,6 +32,9 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
                              uint32_t silences, bool is_bulk);
 
+/* Stream bytes wait until there is room for this many, or headers would take too much. */
+uint32_t onr_congestion_least_piece(const onr_congestion *control);
+
 /* The pass had more to send than was allowed. */
 static inline void onr_congestion_held_back(onr_congestion *control) {
     control->held_passes++;

@@ -41,9 +41,10 @@ static uint32_t content_of(const onr_link *link, int64_t allowance) {
 static uint32_t share_out(onr_link *link, uint32_t room, uint32_t backlog, uint32_t wanted) {
     onr_pass *pass = &link->endpoint->pass;
     if (wanted == 0) {
-        /* Whole packets waste the least on headers. Later passes pay for the excess. */
-        uint32_t packets = (room + ONR_MAX_PAYLOAD_BYTES / 2) / ONR_MAX_PAYLOAD_BYTES;
-        pass->stream_share = ONR_MIN(backlog, packets * ONR_MAX_PAYLOAD_BYTES);
+        /* Whole packets waste the least on headers, but rounding up would lengthen a queue. */
+        uint32_t rest = room % ONR_MAX_PAYLOAD_BYTES;
+        bool is_worth_a_packet = rest >= onr_congestion_least_piece(&link->congestion);
+        pass->stream_share = is_worth_a_packet ? room : room - rest;
         return 0;
     }
     pass->is_contended = backlog > 0;

@@ -1,5 +1,6 @@
 /* What a game gets from bad networks, through the public API, at 100 ms of round trip. */
 #include "base/random.h"
+#include "link/duet.h"
 #include "support/match.h"
 
 enum { CRATE_BYTES = 700, PARCEL_BYTES = 1 << 20, CRATE = 0, SHIP = 0 };
@@ -26,10 +27,18 @@ static void fill(uint8_t *bytes, size_t size, uint64_t *random) {
     for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)onr_random(random);
 }
 
-static onrep_actor spawn_crate(match *m, uint64_t *random) {
-    onrep_actor actor = onrep_spawn(m->server, CRATE, NULL);
-    fill(must_exist(onrep_write(m->server, actor)), CRATE_BYTES, random);
+static onrep_actor spawn_crate(onrep_world *server, uint64_t *random) {
+    onrep_actor actor = onrep_spawn(server, CRATE, NULL);
+    fill(must_exist(onrep_write(server, actor)), CRATE_BYTES, random);
     return actor;
+}
+
+static void ship_parcel(onrep_world *server, onrep_actor actor, uint64_t *random) {
+    parcel *args = must_exist(malloc(sizeof *args));
+    fill(args->cargo, sizeof args->cargo, random);
+    onrep_result result = onrep_call(server, actor, SHIP, args);
+    free(args);
+    assert_ok(result);
 }
 
 /* A client starts to connect over these faults. */
@@ -57,7 +66,7 @@ static void big_join_on_a_slow_link_keeps_the_queue_short(void **state) {
     for (uint32_t tick_rate = 30; tick_rate <= 60; tick_rate += 30) {
         uint64_t random = tick_rate;
         match *m = start(state, 0, tick_rate, (onrep_faults){.bytes_per_second = rate});
-        for (int i = 0; i * CRATE_BYTES < 200 * 1024; i++) spawn_crate(m, &random);
+        for (int i = 0; i * CRATE_BYTES < 200 * 1024; i++) spawn_crate(m->server, &random);
         double queueing = 0;
         uint32_t ticks = 0;
         uint32_t slow_ticks = 0;
@@ -76,7 +85,7 @@ static void big_join_on_a_slow_link_keeps_the_queue_short(void **state) {
 static void small_join_takes_about_a_second(void **state) {
     uint64_t random = 1;
     match *m = start(state, 0, 30, (onrep_faults){0});
-    for (int i = 0; i * CRATE_BYTES < 50000; i++) spawn_crate(m, &random);
+    for (int i = 0; i * CRATE_BYTES < 50000; i++) spawn_crate(m->server, &random);
     wait_for_sync(m, 1.5);
 }
 
@@ -84,15 +93,63 @@ static void mebibyte_crosses_a_fast_link_in_4_seconds(void **state) {
     for (uint32_t tick_rate = 30; tick_rate <= 60; tick_rate += 30) {
         uint64_t random = tick_rate;
         match *m = start(state, 0, tick_rate, (onrep_faults){.bytes_per_second = 2500000});
-        onrep_actor actor = spawn_crate(m, &random);
+        onrep_actor actor = spawn_crate(m->server, &random);
         wait_for_sync(m, 2);
-        parcel *args = must_exist(malloc(sizeof *args));
-        fill(args->cargo, sizeof args->cargo, &random);
-        onrep_result result = onrep_call(m->server, actor, SHIP, args);
-        free(args);
-        assert_ok(result);
+        ship_parcel(m->server, actor, &random);
         match_run(m, 4);
         assert_int_equal(count_rpcs(m->clients[0], actor, SHIP), 1);
+    }
+}
+
+enum { TIMINGS = 96 };
+
+/* Common frame rates, some of which drift, at twelve offsets each; some frames are uneven. */
+static duet *start_out_of_step(uint32_t timing, double bytes_per_second) {
+    static const double rates[][3] = {{30, 30, 30}, {30, 30, 30.1}, {30, 30, 29.7}, {30, 30, 60},
+                                      {30, 60, 30}, {60, 60, 30},   {60, 60, 59.9}, {30, 30, 144}};
+    const double *rate = rates[timing / 12];
+    return duet_create(
+        &(duet_desc){.schema = &schema,
+                     .seed = timing,
+                     .tick_rate = (uint32_t)rate[0],
+                     .server_hz = rate[1],
+                     .client_hz = rate[2],
+                     .phase = timing % 12 / 12.0,
+                     .wobble = timing % 4 == 3 ? 0.1 : 0,
+                     .faults = {.delay = 0.05, .bytes_per_second = bytes_per_second}});
+}
+
+static void slow_links_queue_stays_short_however_frames_fall(void **state) {
+    (void)state;
+    for (uint32_t timing = 0; timing < TIMINGS; timing++) {
+        uint64_t random = timing;
+        duet *d = start_out_of_step(timing, 32000);
+        for (int i = 0; i * CRATE_BYTES < 200 * 1024; i++) spawn_crate(d->server.world, &random);
+        uint32_t ticks = 0;
+        uint32_t slow_ticks = 0;
+        for (; !d->client.events[ONREP_EVENT_SYNCED]; ticks++) {
+            assert_between(d->now, 0, 10);
+            double queueing = duet_tick(d);
+            assert_between(queueing, 0, 0.15);
+            if (queueing >= 0.1) slow_ticks++;
+        }
+        assert_between(slow_ticks, 0, ticks * 0.05);
+        duet_destroy(d);
+    }
+}
+
+/* One lucky round trip, a frame shorter than the rest, must not make those look like a queue. */
+static void fast_link_is_filled_however_frames_fall(void **state) {
+    (void)state;
+    for (uint32_t timing = 0; timing < TIMINGS; timing++) {
+        uint64_t random = timing;
+        duet *d = start_out_of_step(timing, 2500000);
+        onrep_actor actor = spawn_crate(d->server.world, &random);
+        while (!d->client.events[ONREP_EVENT_SYNCED] && d->now < 2) duet_tick(d);
+        ship_parcel(d->server.world, actor, &random);
+        for (double deadline = d->now + 4; d->now < deadline;) duet_tick(d);
+        assert_int_equal(d->client.events[ONREP_EVENT_RPC], 1);
+        duet_destroy(d);
     }
 }
 
@@ -101,7 +158,7 @@ static void fifth_lost_holds_a_game_back_on_under_1_percent_of_ticks(void **stat
     for (uint64_t seed = 0; seed < 10; seed++) {
         uint64_t random = seed;
         match *m = start(state, seed, seed % 2 ? 60 : 30, (onrep_faults){.loss = 0.2});
-        onrep_actor actor = spawn_crate(m, &random);
+        onrep_actor actor = spawn_crate(m->server, &random);
         wait_for_sync(m, 10);
         uint32_t held_ticks = 0;
         for (int tick = 0; tick < TICKS; tick++) {
@@ -130,6 +187,8 @@ int main(void) {
         ON_DEDICATED(big_join_on_a_slow_link_keeps_the_queue_short),
         ON_DEDICATED(small_join_takes_about_a_second),
         ON_DEDICATED(mebibyte_crosses_a_fast_link_in_4_seconds),
+        cmocka_unit_test(slow_links_queue_stays_short_however_frames_fall),
+        cmocka_unit_test(fast_link_is_filled_however_frames_fall),
         ON_DEDICATED(fifth_lost_holds_a_game_back_on_under_1_percent_of_ticks),
         ON_DEDICATED(crowd_that_connects_at_once_all_gets_in),
     };
