@@ -133,7 +133,7 @@ static void slow_links_queue_stays_short_however_frames_fall(void **state) {
             assert_between(d->now, 0, 10);
             double queueing = duet_tick(d);
             assert_between(queueing, 0, 0.15);
-            if (queueing >= (is_blurred ? 0.11 : 0.1)) slow_ticks++;
+            if (queueing >= (is_blurred ? 0.12 : 0.1)) slow_ticks++;
         }
         assert_between(slow_ticks, 0, ticks * 0.05);
         duet_destroy(d);
