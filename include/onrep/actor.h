@@ -22,7 +22,10 @@ enum onrep_actor_limit {
 
 /// The bits of onrep_spawn_desc::flags.
 enum onrep_spawn_flag {
-    ONREP_SPAWN_LOCAL = 1 ///< The actor never replicates. Any world can spawn one.
+    ONREP_SPAWN_LOCAL = 1, ///< The actor never replicates. Any world can spawn one.
+    /// `state` is the game's own, writable memory, and the actor lives there as it stands: see
+    /// onrep_bind.
+    ONREP_SPAWN_BOUND = 2
 };
 
 /// How an actor starts.
@@ -65,10 +68,11 @@ ONREP_API void *onrep_write(onrep_world *world, onrep_actor actor);
 /// start from them start equal. Authority only.
 ONREP_API onrep_result onrep_round(onrep_world *world, onrep_actor actor);
 
-/// Keeps the actor's state struct in the game's own memory. The first bind copies the state there.
-/// A later one says that the game has moved it, and copies nothing. NULL takes it back into the
-/// library. The library lets go of the memory when the actor is destroyed or, on a client, just
-/// before the despawn event.
+/// Keeps the actor's state struct in the game's own memory, which no other actor may share, and
+/// which onrep_read and onrep_write then return. The first bind copies the state there, over what
+/// was there: see ONREP_SPAWN_BOUND. A later one says that the game has moved it, and copies
+/// nothing. NULL takes it back into the library, which also happens when the actor is destroyed
+/// or, on a client, just before the despawn event.
 ONREP_API onrep_result onrep_bind(onrep_world *world, onrep_actor actor, void *state);
 
 /// Like onrep_bind, for one field; `count` is where a counted field keeps its count, or else NULL.
@@ -89,7 +93,7 @@ ONREP_API uint32_t onrep_role_of(onrep_world *world, onrep_actor actor);
 /// Returns 1 if the local player owns the actor, in every mode, and otherwise 0.
 ONREP_API int32_t onrep_is_mine(onrep_world *world, onrep_actor actor);
 
-/// Returns the actor's owner, its own or its parent's, or null.
+/// Returns the actor's owner, its own or its parent's, or null. A client gets other players too.
 ONREP_API onrep_peer onrep_owner(onrep_world *world, onrep_actor actor);
 
 /// Gives the actor an owner of its own. Null takes that away, so that it follows its parent's, if
@@ -116,6 +120,10 @@ ONREP_API onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, on
 
 /// Like onrep_next_actor, for the actors that a peer owns. Owners may change on the way.
 ONREP_API onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
+
+/// Returns the oldest actor of this class that a peer owns, such as its character, or else null. A
+/// null or stale peer owns nothing, which is no error. A client can ask only of its own peer.
+ONREP_API onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id);
 
 ONREP_END
 #endif

@@ -100,7 +100,8 @@ enum onrep_reason {
     ONREP_REASON_DESTROYED = 15,     ///< The actor was destroyed.
     ONREP_REASON_IRRELEVANT = 16,    ///< The actor lives on, but is no longer relevant here.
     ONREP_REASON_REPLACED = 17,      ///< The actor stood in for one that has now arrived.
-    ONREP_REASON_UNCONFIRMED = 18    ///< The actor stood in for one that the server did not spawn.
+    ONREP_REASON_UNCONFIRMED = 18,   ///< The actor stood in for one that the server did not spawn.
+    ONREP_REASON_UNREADY = 19 ///< This client is not ready, or is changing levels, so all go.
 };
 
 /// A game's own memory functions. Both get `context`.

@@ -51,7 +51,10 @@ enum onrep_event_type {
     ONREP_EVENT_STEP = 18,
     /// From onrep_next_step, on a server: `actor` is about to take its owner-written fields from
     /// the state struct in `data`, unless the game calls onrep_refuse_call.
-    ONREP_EVENT_WRITE = 19
+    ONREP_EVENT_WRITE = 19,
+    /// The server turned down the reliable Server RPC `index` that this machine's player called on
+    /// `actor`. `code` is ONREP_ERROR_REFUSED or ONREP_ERROR_RATE, and `text` says why.
+    ONREP_EVENT_CALL_REFUSED = 20
 };
 
 /// The bits of onrep_event::flags.
@@ -70,7 +73,10 @@ enum onrep_event_flag {
     /// On ONREP_EVENT_RELEVANCY: the actor is relevant again, and its state is current.
     ONREP_EVENT_IS_RELEVANT = 32,
     /// This step has run here before, and runs again after a correction: play no effect.
-    ONREP_EVENT_IS_REPLAY = 64
+    ONREP_EVENT_IS_REPLAY = 64,
+    /// On ONREP_EVENT_PEER_LEFT and ONREP_EVENT_PEER_REFUSED: this machine's own onrep_close or
+    /// onrep_kick ended the connection.
+    ONREP_EVENT_IS_ENDED_HERE = 128
 };
 
 /// One event. It and all that it points to belong to the library, and last until the next poll.
@@ -89,13 +95,15 @@ typedef struct onrep_event {
     const void *old_value;
     /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
     const void *old_state;
-    const char *text;     ///< A reason or a warning in words: printable UTF-8, never NULL.
+    /// A reason or a warning in words that can be shown alone: printable UTF-8, never NULL. After a
+    /// kick or a close it is the text that was given, or else the reason's name.
+    const char *text;
     uint32_t class_id;    ///< The actor's class.
     uint32_t index;       ///< The field or the RPC.
     uint32_t element;     ///< The position in a keyed array.
     uint32_t flags;       ///< A set of onrep_event_flag.
     uint32_t reason;      ///< An onrep_reason.
-    onrep_result code;    ///< A warning's cause.
+    onrep_result code;    ///< The cause of a warning or a refused call.
     uint32_t data_size;   ///< The bytes at `data`.
     uint32_t reserved;    ///< Zero.
     onrep_actor replaced; ///< On a spawn: the stand-in that this actor replaces, now stale.

@@ -23,6 +23,13 @@ ONREP_API onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after);
 /// Returns the id that admission gave the peer, or zero.
 ONREP_API uint64_t onrep_player_id(onrep_world *world, onrep_peer peer);
 
+/// Returns the pointer that the game keeps with the peer, from when it asks to join or joins, until
+/// its ONREP_EVENT_PEER_LEFT or ONREP_EVENT_PEER_REFUSED has passed.
+ONREP_API void *onrep_peer_user_of(onrep_world *world, onrep_peer peer);
+
+/// Sets that pointer.
+ONREP_API onrep_result onrep_set_peer_user(onrep_world *world, onrep_peer peer, void *user);
+
 /// Returns 1 if the peer is ready, and otherwise 0.
 ONREP_API int32_t onrep_is_ready(onrep_world *world, onrep_peer peer);
 

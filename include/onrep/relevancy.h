@@ -24,11 +24,17 @@ enum onrep_override {
 /// is no group. It decides ONREP_RELEVANT_TO_GROUP and ONREP_COND_GROUP.
 ONREP_API onrep_result onrep_set_group(onrep_world *world, onrep_actor actor, uint64_t group);
 
+/// Returns the actor's group.
+ONREP_API uint64_t onrep_group_of(onrep_world *world, onrep_actor actor);
+
 /// Adds a peer to a group. It can be in any number of them.
 ONREP_API onrep_result onrep_join_group(onrep_world *world, onrep_peer peer, uint64_t group);
 
 /// Takes a peer out of a group, if it is in it.
 ONREP_API onrep_result onrep_leave_group(onrep_world *world, onrep_peer peer, uint64_t group);
+
+/// Returns 1 if the peer is in the group, and otherwise 0.
+ONREP_API int32_t onrep_is_in_group(onrep_world *world, onrep_peer peer, uint64_t group);
 
 /// Shows an actor to one peer or hides it, whatever its class says. `mode` is an onrep_override.
 ONREP_API onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_peer peer,

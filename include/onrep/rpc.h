@@ -23,8 +23,9 @@ ONREP_API onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_
 ONREP_API onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc,
                                        const void *args, onrep_peer peer);
 
-/// Refuses the RPC or the ONREP_EVENT_WRITE that was just polled, as a validator would have. `text`
-/// may be NULL.
+/// Refuses the RPC or the ONREP_EVENT_WRITE that was just polled, or that the calling validator or
+/// handler is judging. `text` may be NULL. The caller of a reliable Server RPC gets it, in
+/// ONREP_EVENT_CALL_REFUSED, so keep secrets out of it.
 ONREP_API onrep_result onrep_refuse_call(onrep_world *world, const char *text);
 
 /// Returns an actor's state for a predicted write, which belongs to the reliable Server RPC that

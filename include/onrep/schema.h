@@ -48,8 +48,8 @@ enum onrep_type {
     ONREP_STRUCT = 20  ///< A struct that `members` describes.
 };
 
-/// Which clients receive a field. One that a client stops receiving keeps its last value there, and
-/// is that client's to write.
+/// Which clients receive a field. One that a client stops receiving keeps its last value there,
+/// unless it has ONREP_RESET_WHEN_HIDDEN, and is that client's to write.
 enum onrep_condition {
     ONREP_COND_NONE = 0,             ///< Every client that holds the actor.
     ONREP_COND_INITIAL_ONLY = 1,     ///< Once, with each client's spawn, as it then stands.
@@ -78,7 +78,9 @@ enum onrep_field_flag {
     /// The class's step changes the field, on the server and ahead of it on the owner.
     ONREP_PREDICTED = 32,
     /// A client that owns the actor writes the field, and the server takes its word.
-    ONREP_OWNER_WRITTEN = 64
+    ONREP_OWNER_WRITTEN = 64,
+    /// When a client stops receiving the field, it returns to its default there, with an OnRep.
+    ONREP_RESET_WHEN_HIDDEN = 128
 };
 
 /// The fields of one struct: an actor's state, an RPC's arguments, or a nested struct.
@@ -125,15 +127,17 @@ enum onrep_rpc_kind {
     ONREP_RPC_MULTICAST = 3 ///< On the Authority and on every client that the actor is relevant to.
 };
 
-/// The bits of onrep_rpc_desc::flags.
+/// The bits of onrep_rpc_desc::flags. Fields, RPCs and classes have none in common, so that a flag
+/// in the wrong place is refused.
 enum onrep_rpc_flag {
-    ONREP_UNRELIABLE = 1, ///< Runs at most once, and never after a later call of the same RPC.
-    ONREP_UNORDERED = 2,  ///< With ONREP_UNRELIABLE: may run after a later call.
-    ONREP_SKIP_OWNER = 4, ///< A Multicast that does not run for the actor's owner.
-    ONREP_TIMED = 8       ///< A Server RPC that carries its caller's view time, for onrep_rewind.
+    ONREP_UNRELIABLE = 1 << 8, ///< Runs at most once, and never after a later call of the same RPC.
+    ONREP_UNORDERED = 1 << 9,  ///< With ONREP_UNRELIABLE: may run after a later call.
+    ONREP_SKIP_OWNER = 1 << 10, ///< A Multicast that does not run for the actor's owner.
+    ONREP_TIMED = 1 << 11 ///< A Server RPC that carries its caller's view time, for onrep_rewind.
 };
 
-/// Judges an RPC before it runs. Zero drops the call, and kicks nobody.
+/// Judges an RPC before it runs. Zero drops the call, and kicks nobody. To say why, call
+/// onrep_refuse_call first.
 typedef int32_t (*onrep_validate_fn)(onrep_world *world, const onrep_event *event);
 
 /// One RPC. Its index in the class's table is its id.
@@ -163,10 +167,12 @@ enum onrep_relevancy {
 
 /// The bits of onrep_class_desc::flags.
 enum onrep_class_flag {
-    ONREP_OUTLIVES_OWNER = 1,     ///< Becomes unowned when its owner leaves, and is not destroyed.
-    ONREP_COMPARE_EVERY_TICK = 2, ///< For code that writes without calling onrep_write.
-    ONREP_KEEP_WHEN_IRRELEVANT = 4, ///< A client keeps it, as it last saw it, while out of sight.
-    ONREP_PREDICTED_SPAWN = 8       ///< A client may stand in for it: see onrep_predict_spawn.
+    ONREP_OUTLIVES_OWNER =
+        1 << 16, ///< Becomes unowned when its owner leaves, and is not destroyed.
+    ONREP_COMPARE_EVERY_TICK = 1 << 17, ///< For code that writes without calling onrep_write.
+    ONREP_KEEP_WHEN_IRRELEVANT =
+        1 << 18,                    ///< A client keeps it, as it last saw it, while out of sight.
+    ONREP_PREDICTED_SPAWN = 1 << 19 ///< A client may stand in for it: see onrep_predict_spawn.
 };
 
 /// One class. Its index in the schema is its id.
@@ -205,7 +211,7 @@ typedef struct onrep_schema_desc {
 /// changes, so worlds on any threads can share it.
 ONREP_API onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *error);
 
-/// Frees a schema, which no world may still be using. Does nothing with NULL.
+/// Gives up a schema, which is freed once no world uses it. Does nothing with NULL.
 ONREP_API void onrep_schema_destroy(onrep_schema *schema);
 
 /// Returns a hash of all that travels: names, types, ranges, conditions and defaults, but no offset

@@ -1,5 +1,5 @@
 /// @file
-/// Server keys, and the signed tickets with which a matchmaker admits players.
+/// Server keys, the signed tickets with which a matchmaker admits players, and untrusted text.
 ///
 /// Only onrep_server_key needs a world. The rest may be called from any thread.
 #ifndef ONREP_SECURITY_H
@@ -36,6 +36,14 @@ typedef struct onrep_ticket_desc {
     /// once on each server that trusts the issuer.
     const uint8_t *server_key;
 } onrep_ticket_desc;
+
+/// Fills `bytes` from the system's randomness: for a guest's ticket, or a shuffle that no player
+/// can predict.
+ONREP_API onrep_result onrep_random_bytes(void *bytes, uint32_t size, onrep_error *error);
+
+/// Copies as much of a terminated text as fits, terminated, with `?` for each control character and
+/// each byte that is not UTF-8, so that a player's words are safe to print. Returns `copy`.
+ONREP_API const char *onrep_printable(const char *text, char *copy, uint32_t capacity);
 
 /// Makes a key pair from the system's randomness, in ONREP_KEY_BYTES at each pointer. `kind` is
 /// ONREP_KEY_SERVER_SECRET or ONREP_KEY_ISSUER_SECRET.

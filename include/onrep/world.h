@@ -2,7 +2,8 @@
 /// Creating a world, ticking it and closing it.
 ///
 /// A call on a world that fails, or returns NULL or null for a bad handle, leaves its cause in
-/// onrep_last_error, and changes nothing else.
+/// onrep_last_error, and changes nothing else. The questions, onrep_exists and those that start
+/// with onrep_is or onrep_find, answer a null or stale handle with zero, which is no error.
 #ifndef ONREP_WORLD_H
 #define ONREP_WORLD_H
 
@@ -29,7 +30,13 @@ enum onrep_world_flag {
     ONREP_WORLD_NO_ENCRYPTION = 4,
     /// For debugging: compares every replicated actor in every tick, and warns, once for each
     /// field, of state that was written without onrep_write. The write then counts as announced.
-    ONREP_WORLD_CHECK_WRITES = 8
+    ONREP_WORLD_CHECK_WRITES = 8,
+    /// For a server without accounts: a client's ticket is a secret of its own choosing, of 8 bytes
+    /// or more, and its player id is a hash of that, the same in every version. No ticket is id 0.
+    ONREP_WORLD_GUEST_IDS = 16,
+    /// A peer that joins with the player id of a remote peer replaces it: the earlier one is kicked
+    /// first, even from a full server.
+    ONREP_WORLD_UNIQUE_IDS = 32
 };
 
 /// The axes of an ONREP_VEC3 along which relevancy measures distance. An ONREP_VEC2 lies in the
@@ -55,7 +62,7 @@ typedef struct onrep_world_desc {
     /// The library reads no clock, and counts on from here.
     double unix_time;
     uint64_t player_id;               ///< On a host: the local player's id.
-    const onrep_schema *schema;       ///< Must outlive the world.
+    const onrep_schema *schema;       ///< The world holds on to it.
     const onrep_allocator *allocator; ///< NULL means malloc and free.
     onrep_log_fn log;                 ///< Optional.
     void *log_context;                ///< For `log`.
@@ -103,7 +110,9 @@ enum onrep_status {
     ONREP_STATUS_OFFLINE = 0,    ///< It has not listened or connected yet.
     ONREP_STATUS_CONNECTING = 1, ///< A client on its way in.
     ONREP_STATUS_ONLINE = 2,     ///< A server that listens, or a client that has joined.
-    ONREP_STATUS_CLOSING = 3,    ///< It is delivering its last words: keep running frames.
+    /// It is delivering its last words, or its connection has ended and the game has yet to poll
+    /// that event: keep running frames.
+    ONREP_STATUS_CLOSING = 3,
     /// Every connection has ended, and the game has been told. Its actors can still be read.
     ONREP_STATUS_CLOSED = 4
 };
@@ -142,7 +151,8 @@ ONREP_API uint64_t onrep_tick(const onrep_world *world);
 ONREP_API double onrep_tick_seconds(const onrep_world *world);
 
 /// Ends every connection gracefully: final state and pending reliable RPCs are delivered first.
-/// Keep running frames until the status is ONREP_STATUS_CLOSED. `text` may be NULL.
+/// Keep running frames until the status is ONREP_STATUS_CLOSED. `text` may be NULL. Further calls
+/// do nothing.
 ONREP_API onrep_result onrep_close(onrep_world *world, const char *text);
 
 ONREP_END

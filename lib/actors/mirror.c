@@ -141,12 +141,35 @@ static void settle_driven(onr_actor *actor) {
     }
 }
 
+/* The default lies over the server's last value as a client's own write would, and so gives way
+ * when the field is received again. */
+static void reset_hidden(onr_actor *actor, const onr_standing *before) {
+    onr_mirror *mirror = actor->mirror;
+    const onr_layout *layout = &actor->type->state;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (!(field->desc->flags & ONREP_RESET_WHEN_HIDDEN) || !reaches_here(before, field) ||
+            reaches_here(&mirror->standing, field)) {
+            continue;
+        }
+        onr_copy_field(field, actor->state, actor->type->desc->defaults);
+        onr_copy_field(field, mirror->expected, actor->state);
+        mirror->tags[i] = OWN_VALUE;
+    }
+}
+
+/* A streamed value may arrive after its field was hidden. */
+static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
+    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(&mirror->standing, field);
+}
+
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image) {
     onr_mirror *mirror = actor->mirror;
     const onr_layout *layout = &actor->type->state;
     bool has_new_references = false;
     examine_writes(registry, actor);
     mirror->tick = image->tick;
+    onr_standing before = mirror->standing;
     if (image->standing) {
         mirror->standing = *image->standing;
         onr_set_owner(registry, actor, image->standing->owner);
@@ -157,10 +180,14 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
                            take_field(registry->heap, mirror, field, image);
         bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(&mirror->standing, field);
         if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
+        if (mirror->tags[i] == OWN_VALUE && stays_reset(mirror, field)) continue;
         show_server_value(actor, field);
         has_new_references |= field->has_references;
     }
-    if (image->standing) settle_driven(actor);
+    if (image->standing) {
+        settle_driven(actor);
+        reset_hidden(actor, &before);
+    }
     if (has_new_references) resolve_references(registry, actor);
     onr_scatter(actor);
 }
@@ -218,11 +245,13 @@ void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     onr_standing *standing = &actor->mirror->standing;
     actor->mirror->is_away = true;
     if (!(standing->view & ONR_VIEW_OWNER)) return;
+    onr_standing before = *standing;
     standing->view &= ~(uint32_t)ONR_VIEW_OWNER;
     standing->owner = 0;
     onr_set_owner(registry, actor, 0);
     onr_gather(actor);
     settle_driven(actor);
+    reset_hidden(actor, &before);
     onr_scatter(actor);
     registry->events.report.has_new_role = true;
     onr_begin_report(registry, actor, 0);

@@ -116,6 +116,7 @@ typedef enum onr_peer_state {
 typedef struct onr_peer {
     onrep_peer handle;
     uint64_t player_id;
+    void *user;
     onr_list actors; /* those that it owns, by serial */
     onr_peer_state state;
     bool is_ready;

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
 #if defined(__GNUC__)
 #if defined(__MINGW32__) && !defined(__clang__)
 #define ONR_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
@@ -61,6 +65,16 @@ static inline uint32_t onr_lowest_bit(uint64_t value) {
     return (uint32_t)__builtin_ctzll(value);
 #else
     return onr_bit_length(value & (0 - value)) - 1;
+#endif
+}
+
+/* Adds to a count that threads share, and returns the sum. */
+static inline long onr_add_shared(long *count,
+                                  long amount) { /* NOLINT(readability-non-const-parameter) */
+#if defined(__GNUC__) || defined(__clang__)
+    return __atomic_add_fetch(count, amount, __ATOMIC_ACQ_REL);
+#else
+    return _InterlockedExchangeAdd(count, amount) + amount;
 #endif
 }
 

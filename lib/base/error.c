@@ -94,6 +94,7 @@ const char *onrep_reason_name(uint32_t reason) {
         [ONREP_REASON_IRRELEVANT] = "irrelevant",
         [ONREP_REASON_REPLACED] = "replaced",
         [ONREP_REASON_UNCONFIRMED] = "unconfirmed",
+        [ONREP_REASON_UNREADY] = "unready",
     };
     return reason < ONREP_COUNT(names) ? names[reason] : "unknown reason";
 }

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "onrep/security.h"
+
 /* Returns the bytes in the first character, or 0 if it is cut short, overlong or no character. */
 static size_t read_character(const uint8_t *bytes, size_t length, uint32_t *character) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -46,6 +48,12 @@ void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t le
         at += ONR_MAX(size, 1);
     }
     copy[used] = '\0';
+}
+
+const char *onrep_printable(const char *text, char *copy, uint32_t capacity) {
+    if (!copy || capacity == 0) return "";
+    onr_copy_printable(copy, capacity, text, text ? strlen(text) : 0);
+    return copy;
 }
 
 void onr_append(onr_text *text, const char *format, ...) {

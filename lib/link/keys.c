@@ -62,6 +62,13 @@ onrep_result onrep_key_public(uint32_t kind, const uint8_t *secret_key, uint8_t 
     return ONREP_OK;
 }
 
+onrep_result onrep_random_bytes(void *bytes, uint32_t size, onrep_error *error) {
+    if (!bytes) return onr_fail(error, ONREP_ERROR_ARGUMENT, "%s: bytes is NULL", __func__);
+    onrep_result result = onr_start_sodium(error);
+    if (result == ONREP_OK) randombytes_buf(bytes, size);
+    return result;
+}
+
 onrep_result onrep_key_generate(uint32_t kind, uint8_t *secret_key, uint8_t *public_key,
                                 onrep_error *error) {
     onrep_result result = check_pair(kind, secret_key, public_key, error);

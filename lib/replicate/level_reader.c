@@ -160,7 +160,7 @@ static bool run_endings(onr_registry *registry, onr_task *task) {
 
 static bool run_clear(onr_registry *registry, onr_task *task) {
     if (is_well_formed((level_task *)task))
-        onr_clear_level(registry, registry->level, ONREP_REASON_IRRELEVANT);
+        onr_clear_level(registry, registry->level, ONREP_REASON_UNREADY);
     return false;
 }
 

@@ -222,6 +222,7 @@ static void get_despawn(onr_receiver *receiver, onr_reader *reader) {
     uint64_t slot;
     onr_arrival *arrival = get_slot(receiver, reader, &slot);
     onr_ending ending = (onr_ending)onr_get(reader, ONR_ENDING_BITS);
+    if (ending > ONR_UNREADY) onr_reader_fail(reader);
     if (!arrival || !onr_reader_is_done(reader)) return;
     onr_seal_update(arrival);
     onr_queue_ending(receiver, arrival->handle, ending);

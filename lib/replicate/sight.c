@@ -185,7 +185,8 @@ static void despawn_irrelevant(onr_sender *sender, onr_remote *remote, uint32_t 
         slot->holding = ONR_AWAY;
         return;
     }
-    if (slot->holding != ONR_UNSENT) onr_send_despawn(sender, remote, index, ONR_IRRELEVANT);
+    onr_ending ending = remote->viewer.is_watching ? ONR_IRRELEVANT : ONR_UNREADY;
+    if (slot->holding != ONR_UNSENT) onr_send_despawn(sender, remote, index, ending);
     onr_close_slot(sender, remote, index);
 }
 

@@ -213,6 +213,9 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
         onr_mirror_lose_sight(registry, actor);
         onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor);
         return true;
+    case ONR_UNREADY:
+        onr_destroy(registry, actor, ONREP_REASON_UNREADY);
+        return false;
     default:
         onr_destroy(registry, actor,
                     ended->ending == ONR_DESTROYED ? ONREP_REASON_DESTROYED

@@ -22,6 +22,7 @@ typedef enum onr_kind {
     ONR_READY,
     ONR_LEVEL,
     ONR_NOTE, /* of motion, in a payload */
+    ONR_REFUSAL,
     ONR_NO_KIND
 } onr_kind;
 
@@ -30,7 +31,8 @@ typedef enum onr_ending {
     ONR_DESTROYED,
     ONR_IRRELEVANT,
     ONR_TORN_OFF,
-    ONR_KEPT /* out of sight, but the client keeps the actor and the slot */
+    ONR_KEPT, /* out of sight, but the client keeps the actor and the slot */
+    ONR_UNREADY
 } onr_ending;
 
 /* What an ONR_LEVEL message says. */
@@ -55,7 +57,7 @@ enum {
     ONR_CALL_NUMBER_ORDER = 8,
     ONR_RANK_GAP_ORDER = 2,
     ONR_LEVEL_NEWS_BITS = 2,
-    ONR_ENDING_BITS = 2,
+    ONR_ENDING_BITS = 3,
     ONR_TICK_BITS = 8,
     ONR_EDITION_BITS = 5,
     ONR_GAP_ORDER_BITS = 3,

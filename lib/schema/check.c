@@ -3,7 +3,8 @@
 
 enum {
     FIELD_FLAGS = ONREP_NOTIFY | ONREP_NOTIFY_AUTHORITY | ONREP_STREAMED | ONREP_POSITION |
-                  ONREP_INTERPOLATE | ONREP_PREDICTED | ONREP_OWNER_WRITTEN
+                  ONREP_INTERPOLATE | ONREP_PREDICTED | ONREP_OWNER_WRITTEN |
+                  ONREP_RESET_WHEN_HIDDEN
 };
 
 static bool check_type_options(onr_builder *builder, const onrep_field_desc *desc,
@@ -31,6 +32,13 @@ static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc
         return onr_refuse_desc(builder, "condition %u is not an onrep_condition", desc->condition);
     if (desc->flags & ~(uint32_t)FIELD_FLAGS)
         return onr_refuse_desc(builder, "unknown flags 0x%x", desc->flags & ~(uint32_t)FIELD_FLAGS);
+    bool can_be_hidden = desc->condition != ONREP_COND_NONE &&
+                         desc->condition != ONREP_COND_INITIAL_ONLY &&
+                         desc->condition != ONREP_COND_INITIAL_OR_OWNER;
+    if (desc->flags & ONREP_RESET_WHEN_HIDDEN && !can_be_hidden)
+        return onr_refuse_desc(
+            builder,
+            "ONREP_RESET_WHEN_HIDDEN needs a condition that hides the field from some peer");
     if (!(desc->flags & ONREP_POSITION)) return true;
     if ((desc->type != ONREP_VEC2 && desc->type != ONREP_VEC3) || desc->capacity)
         return onr_refuse_desc(builder, "ONREP_POSITION needs one ONREP_VEC2 or ONREP_VEC3");

@@ -4,7 +4,7 @@
 const char *onr_fault_text(uint32_t faults) {
     if (faults & ONR_FAULT_RANGE) return "out of range";
     if (faults & ONR_FAULT_NOT_FINITE) return "not finite";
-    if (faults & ONR_FAULT_TEXT) return "not terminated UTF-8";
+    if (faults & ONR_FAULT_TEXT) return "not UTF-8, or has no terminator";
     if (faults & ONR_FAULT_ODD_REAL) return "not finite";
     return faults & ONR_FAULT_KEY ? "not unique by key" : "valid";
 }

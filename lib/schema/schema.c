@@ -203,7 +203,7 @@ onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *er
 }
 
 void onrep_schema_destroy(onrep_schema *schema) {
-    if (!schema) return;
+    if (!schema || onr_add_shared(&schema->worlds, -1) >= 0) return;
     onr_free_kept(schema);
     onr_owner_destroy(schema, sizeof *schema);
 }

@@ -129,9 +129,17 @@ struct onrep_schema {
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
     uint32_t max_total_lanes;               /* the same with full blobs */
-    struct onr_kept *kept;                  /* all of its blocks */
+    long worlds;           /* that use it, less one once the game has destroyed it */
+    struct onr_kept *kept; /* all of its blocks */
     uint64_t hash;
 };
+
+/* For a world, which lets go with onrep_schema_destroy. The count is all that ever changes. */
+static inline onrep_schema *onr_hold_schema(const onrep_schema *schema) {
+    onrep_schema *held = (onrep_schema *)schema;
+    onr_add_shared(&held->worlds, 1);
+    return held;
+}
 
 /* Whether a peer with this view receives a field after the spawn, a custom one being active. */
 static inline bool onr_condition_holds(uint32_t condition, uint32_t view) {

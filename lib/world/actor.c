@@ -23,9 +23,12 @@ static bool check_spawn(onrep_world *world, const onr_class *type, const onrep_s
     static const char function[] = "onrep_spawn";
     const onr_registry *registry = &world->registry;
     bool replicates = !(desc->flags & ONREP_SPAWN_LOCAL);
-    if (desc->flags & ~(uint32_t)ONREP_SPAWN_LOCAL) {
+    if (desc->flags & ~(uint32_t)(ONREP_SPAWN_LOCAL | ONREP_SPAWN_BOUND)) {
         onr_refuse(world, ONREP_ERROR_ARGUMENT,
                    "onrep_spawn_desc: flags has a bit that this version does not know");
+    } else if (desc->flags & ONREP_SPAWN_BOUND && !desc->state) {
+        onr_refuse(world, ONREP_ERROR_ARGUMENT,
+                   "onrep_spawn_desc: ONREP_SPAWN_BOUND needs a state");
     } else if (replicates && !world->server) {
         onr_refuse(world, ONREP_ERROR_ROLE,
                    "%s: class \"%s\": a client can spawn only with ONREP_SPAWN_LOCAL", function,
@@ -72,6 +75,7 @@ onrep_actor onrep_spawn(onrep_world *world, uint32_t class_id, const onrep_spawn
         return 0;
     }
     if (own.state) memcpy(actor->state, own.state, type->state.struct_size);
+    if (own.flags & ONREP_SPAWN_BOUND) actor->state = (void *)own.state;
     actor->group = own.group;
     actor->user = own.user;
     onr_announce(registry, actor);
@@ -95,9 +99,7 @@ onrep_result onrep_tear_off(onrep_world *world, onrep_actor handle) {
 }
 
 int32_t onrep_exists(onrep_world *world, onrep_actor handle) {
-    if (!world) return 0;
-    const onr_actor *departed = world->registry.events.departed;
-    return onr_find(&world->registry, handle) || (departed && departed->handle == handle);
+    return onr_find_readable(world, handle) != NULL;
 }
 
 uint32_t onrep_class_of(onrep_world *world, onrep_actor handle) {
@@ -114,7 +116,7 @@ uint32_t onrep_role_of(onrep_world *world, onrep_actor handle) {
 }
 
 int32_t onrep_is_mine(onrep_world *world, onrep_actor handle) {
-    const onr_actor *actor = onr_need_readable(world, handle, __func__);
+    const onr_actor *actor = onr_find_readable(world, handle);
     return actor && onr_is_local_peer(&world->registry, actor->owner);
 }
 
@@ -191,4 +193,13 @@ onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor a
     if (!peer || !find_place(world, after, &place, __func__)) return 0;
     const onr_actor *actor = onr_next_owned(peer, place);
     return actor ? actor->handle : 0;
+}
+
+onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id) {
+    const onr_class *type = onr_need_class(world, class_id, __func__);
+    const onr_peer *peer = type ? onr_find_peer(&world->registry, owner) : NULL;
+    for (const onr_actor *actor = NULL; peer && (actor = onr_next_owned(peer, actor)) != NULL;) {
+        if (actor->type == type) return actor->handle;
+    }
+    return 0;
 }

@@ -7,6 +7,8 @@
 #include "actors/events.h"
 #include "world/joining.h"
 
+enum { MIN_GUEST_SECRET_BYTES = 8 };
+
 static void leave_pending(onr_session *session, onr_stage stage) {
     session->stage = stage;
     session->inlet.world->server->pending--;
@@ -36,6 +38,19 @@ void onr_set_session_timeout(onr_session *session, bool is_ready) {
                          onr_time_of(is_ready ? settings->timeout : loading));
 }
 
+/* The session that this one would replace, or NULL. */
+static onr_session *find_namesake(const onr_session *session) {
+    const onrep_world *world = session->inlet.world;
+    uint64_t id = session->remote.viewer.peer.player_id;
+    if (!id || !(world->settings.flags & ONREP_WORLD_UNIQUE_IDS)) return NULL;
+    for (onr_node *node = world->server->sessions.first; node; node = node->next) {
+        onr_session *other = ONR_CONTAINER(node, onr_session, node);
+        bool is_playing = other->stage == ONR_ADMITTED && !other->has_ended;
+        if (is_playing && other->remote.viewer.peer.player_id == id) return other;
+    }
+    return NULL;
+}
+
 static bool refuse_if_full(onr_session *session) {
     const onrep_world *world = session->inlet.world;
     if (world->server->players < world->settings.max_peers) return false;
@@ -58,7 +73,12 @@ bool onr_admit_session(onr_session *session) {
     onrep_world *world = session->inlet.world;
     onr_connection *connection = &session->remote.connection;
     const onr_peer *peer = &session->remote.viewer.peer;
-    if (refuse_if_full(session)) return false;
+    onr_session *namesake = find_namesake(session);
+    if (namesake) {
+        onr_kick_session(namesake, "this player has joined from elsewhere");
+    } else if (refuse_if_full(session)) {
+        return false;
+    }
     leave_pending(session, ONR_ADMITTED);
     world->server->players++;
     onr_link_admit(connection->link,
@@ -99,14 +119,29 @@ static void ask_the_game(onr_session *session, const onr_join *join) {
     onr_queue(&world->registry.events.inbox, &session->asks_task, &asks_task);
 }
 
+/* Games store these ids, so this never changes: BLAKE2b-128's first 8 bytes, little-endian. */
+static const char *take_guest_id(const onr_join *join, uint64_t *player_id) {
+    uint8_t hash[crypto_generichash_BYTES_MIN];
+    if (join->ticket_size == 0) return NULL;
+    if (join->ticket_size < MIN_GUEST_SECRET_BYTES) return "a guest's ticket needs 8 bytes or more";
+    crypto_generichash(hash, sizeof hash, join->ticket, join->ticket_size, NULL, 0);
+    onr_reader reader = onr_reader_of(hash, sizeof hash);
+    *player_id = onr_get64(&reader);
+    return NULL;
+}
+
 static bool refuse_if_ticket_is_bad(onr_session *session, const onr_join *join) {
     const onrep_world *world = session->inlet.world;
-    if (!world->server->booth) return false;
-    const char *fault =
-        onr_ticket_redeem(world->server->booth, join->ticket, join->ticket_size,
-                          onr_endpoint_server_key(world->endpoint),
-                          world->settings.unix_time + onr_seconds_of(world->work.now),
-                          &session->remote.viewer.peer.player_id);
+    uint64_t *player_id = &session->remote.viewer.peer.player_id;
+    const char *fault = NULL;
+    if (world->settings.flags & ONREP_WORLD_GUEST_IDS) {
+        fault = take_guest_id(join, player_id);
+    } else if (world->server->booth) {
+        fault = onr_ticket_redeem(world->server->booth, join->ticket, join->ticket_size,
+                                  onr_endpoint_server_key(world->endpoint),
+                                  world->settings.unix_time + onr_seconds_of(world->work.now),
+                                  player_id);
+    }
     if (fault) onr_refuse_session(session, ONREP_REASON_BAD_TICKET, fault);
     return fault != NULL;
 }
@@ -124,7 +159,9 @@ static void judge(onr_session *session, const onr_join *join) {
         onr_send_message(&world->work, &session->remote.connection, ONR_PROMPT);
         return;
     }
-    if (refuse_if_full(session) || refuse_if_ticket_is_bad(session, join)) return;
+    /* Until its id is known, a player may be one that has a place already. */
+    bool may_replace = world->settings.flags & ONREP_WORLD_UNIQUE_IDS;
+    if ((!may_replace && refuse_if_full(session)) || refuse_if_ticket_is_bad(session, join)) return;
     onr_set_readiness(&world->server->sender, &session->remote, join->is_ready, join->level_hash);
     onr_set_session_timeout(session, join->is_ready);
     if (world->settings.flags & ONREP_WORLD_MANUAL_ADMISSION) {

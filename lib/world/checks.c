@@ -48,7 +48,8 @@ static void refuse_stale(onrep_world *world, uint64_t handle, const char *what,
     if (handle == 0) {
         onr_refuse(world, ONREP_ERROR_STALE, "%s: the %s is null", function, what);
     } else {
-        onr_refuse(world, ONREP_ERROR_STALE, "%s: handle %llu is stale: it names no %s here",
+        onr_refuse(world, ONREP_ERROR_STALE,
+                   "%s: handle %llu names no %s here: it is stale, or a handle of another kind",
                    function, (unsigned long long)handle, what);
     }
 }
@@ -60,10 +61,15 @@ onr_actor *onr_need_actor(onrep_world *world, onrep_actor handle, const char *fu
     return actor;
 }
 
+onr_actor *onr_find_readable(const onrep_world *world, onrep_actor handle) {
+    if (!world) return NULL;
+    onr_actor *departed = world->registry.events.departed;
+    return departed && departed->handle == handle ? departed : onr_find(&world->registry, handle);
+}
+
 onr_actor *onr_need_readable(onrep_world *world, onrep_actor handle, const char *function) {
-    onr_actor *departed = world ? world->registry.events.departed : NULL;
-    if (departed && departed->handle == handle) return departed;
-    return onr_need_actor(world, handle, function);
+    onr_actor *actor = onr_find_readable(world, handle);
+    return actor ? actor : onr_need_actor(world, handle, function);
 }
 
 onr_actor *onr_need_authority(onrep_world *world, onrep_actor handle, const char *function) {

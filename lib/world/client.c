@@ -8,6 +8,7 @@
 #include "replicate/updates.h"
 #include "world/incoming.h"
 #include "world/joining.h"
+#include "world/refusals.h"
 
 bool onr_open_client(onrep_world *world, const onrep_world_desc *settings) {
     onr_client *client = world->client = onr_alloc_zeroed(&world->heap, sizeof *client);
@@ -120,6 +121,8 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
     receiver->message_count++;
     if (receiver->peer && kind == ONR_CALL) {
         onr_take_call(&world->client->inlet, bytes, size);
+    } else if (receiver->peer && kind == ONR_REFUSAL) {
+        onr_take_refusal(world, &reader);
     } else if (receiver->peer) {
         onr_receive_message(receiver, kind, &reader);
     } else if (kind == ONR_WELCOME) {
@@ -197,6 +200,7 @@ const onr_link_handlers onr_client_handlers = {client_connected,   client_has_ro
 
 void onr_leave_server(onrep_world *world, const char *text) {
     onr_connection *connection = &world->client->receiver.connection;
+    world->client->farewell.is_ended_here = !connection->link || connection->is_open;
     if (!connection->link) {
         onr_end_client(world, ONREP_REASON_CLOSED, text);
     } else if (connection->is_open) {

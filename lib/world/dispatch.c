@@ -81,4 +81,5 @@ void onr_give_farewell(onr_registry *registry, uint32_t type, const onr_peer *pe
     onrep_event *event = onr_give_peer_event(registry, type, peer);
     event->reason = farewell->reason;
     event->text = farewell->text;
+    if (farewell->is_ended_here) event->flags |= ONREP_EVENT_IS_ENDED_HERE;
 }

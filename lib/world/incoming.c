@@ -6,6 +6,7 @@
 #include "codec/absolute.h"
 #include "replicate/sight.h"
 #include "world/admission.h"
+#include "world/refusals.h"
 
 #define PEER_BURST_SECONDS 10.0
 #define RPC_BURST_SECONDS 1.0
@@ -83,16 +84,6 @@ void onr_close_inlet(onr_inlet *inlet) {
     onr_free(&inlet->world->heap, inlet->gates, gates_bytes(inlet));
 }
 
-bool onr_validate(onrep_world *world, const onr_rpc *rpc, const onrep_event *event) {
-    if (!rpc->desc->validate) return true;
-    world->callback_depth++;
-    bool is_valid = rpc->desc->validate(world, event) != 0;
-    world->callback_depth--;
-    if (!is_valid)
-        onr_warn_of_call(&world->registry, *event, ONREP_ERROR_REFUSED, "its validator refused it");
-    return is_valid;
-}
-
 static bool drop_call(const arrived_call *call, const onrep_event *event, onrep_result code,
                       const char *why) {
     onr_warn_of_call(&call->inlet->world->registry, *event, code, why);
@@ -111,8 +102,10 @@ static bool passes_gate(const arrived_call *call, const onr_rpc *rpc, const onre
     double interval = 1 / rpc->desc->max_per_second;
     double busy_until = ONR_MAX(gate->busy_until, call->time) + interval;
     /* Half an interval's grace, so that rounding never costs the last call of a burst. */
-    if (busy_until - call->time > ONR_MAX(RPC_BURST_SECONDS, interval) + interval / 2)
-        return drop_call(call, event, ONREP_ERROR_RATE, "it is over its max_per_second");
+    if (busy_until - call->time > ONR_MAX(RPC_BURST_SECONDS, interval) + interval / 2) {
+        onr_turn_down(call->inlet->world, event, ONREP_ERROR_RATE, "it is over its max_per_second");
+        return false;
+    }
     gate->busy_until = busy_until;
     return true;
 }

@@ -19,7 +19,4 @@ void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader);
 
 void onr_close_inlet(onr_inlet *inlet);
 
-/* Runs the RPC's validator, if it has one, and warns if it refuses. */
-bool onr_validate(onrep_world *world, const onr_rpc *rpc, const onrep_event *event);
-
 #endif

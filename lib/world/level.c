@@ -61,7 +61,7 @@ static onrep_result load_on_client(onrep_world *world, onr_level *level) {
         return onr_refuse_memory(world, "onrep_load_level");
     }
     receiver->level_ready_count = receiver->ready_count;
-    onr_clear_level(registry, former, ONREP_REASON_IRRELEVANT);
+    onr_clear_level(registry, former, ONREP_REASON_UNREADY);
     return ONREP_OK;
 }
 

@@ -21,10 +21,19 @@ onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after) {
 }
 
 /* A peer that asks to join is not yet one of the world's, but the game can look at it. */
-static const onr_peer *need_known_peer(onrep_world *world, onrep_peer handle,
-                                       const char *function) {
-    const onr_session *session = world && world->server ? onr_find_session(world, handle) : NULL;
-    return session ? &session->remote.viewer.peer : onr_need_peer(world, handle, function);
+static onr_peer *find_known_peer(const onrep_world *world, onrep_peer handle) {
+    if (!world) return NULL;
+    onr_session *session = world->server ? onr_find_session(world, handle) : NULL;
+    /* A refused peer's session has ended, and lasts as long as its event. */
+    const onrep_event *event = &world->registry.events.event;
+    if (world->server && event->type == ONREP_EVENT_PEER_REFUSED && event->peer == handle)
+        session = onr_table_find(&world->registry.peers, handle);
+    return session ? &session->remote.viewer.peer : onr_find_peer(&world->registry, handle);
+}
+
+static onr_peer *need_known_peer(onrep_world *world, onrep_peer handle, const char *function) {
+    onr_peer *peer = find_known_peer(world, handle);
+    return peer ? peer : onr_need_peer(world, handle, function);
 }
 
 uint64_t onrep_player_id(onrep_world *world, onrep_peer handle) {
@@ -32,8 +41,20 @@ uint64_t onrep_player_id(onrep_world *world, onrep_peer handle) {
     return peer ? peer->player_id : 0;
 }
 
-int32_t onrep_is_ready(onrep_world *world, onrep_peer handle) {
+void *onrep_peer_user_of(onrep_world *world, onrep_peer handle) {
     const onr_peer *peer = need_known_peer(world, handle, __func__);
+    return peer ? peer->user : NULL;
+}
+
+onrep_result onrep_set_peer_user(onrep_world *world, onrep_peer handle, void *user) {
+    onr_peer *peer = need_known_peer(world, handle, __func__);
+    if (!peer) return onr_failure(world);
+    peer->user = user;
+    return ONREP_OK;
+}
+
+int32_t onrep_is_ready(onrep_world *world, onrep_peer handle) {
+    const onr_peer *peer = find_known_peer(world, handle);
     return peer && peer->is_ready;
 }
 

@@ -41,6 +41,18 @@ onrep_result onrep_leave_group(onrep_world *world, onrep_peer peer, uint64_t gro
     return change_group(world, peer, group, onr_leave_group, __func__);
 }
 
+uint64_t onrep_group_of(onrep_world *world, onrep_actor handle) {
+    const onr_actor *actor =
+        onr_need_server(world, __func__) ? onr_need_readable(world, handle, __func__) : NULL;
+    return actor ? actor->group : 0;
+}
+
+int32_t onrep_is_in_group(onrep_world *world, onrep_peer peer, uint64_t group) {
+    if (!onr_need_server(world, __func__)) return 0;
+    const onr_peer *player = onr_find_peer(&world->registry, peer);
+    return player && onr_is_in_group((const onr_viewer *)player, group);
+}
+
 onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_peer peer,
                                 uint32_t mode) {
     onr_replica *replica = onr_need_replica(world, actor, __func__);
@@ -108,8 +120,8 @@ onrep_result onrep_set_priority(onrep_world *world, onrep_actor actor, double pr
 }
 
 int32_t onrep_is_relevant(onrep_world *world, onrep_actor handle, onrep_peer peer) {
-    const onr_actor *actor = onr_need_actor(world, handle, __func__);
-    const onr_peer *player = actor ? onr_need_peer(world, peer, __func__) : NULL;
+    const onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
+    const onr_peer *player = actor ? onr_find_peer(&world->registry, peer) : NULL;
     if (!player) return 0;
     if (actor->mirror) return !actor->mirror->is_away;
     if (!onr_replicates(actor)) return player == world->registry.local_peer;

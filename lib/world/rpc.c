@@ -6,7 +6,7 @@
 #include "relevancy/distance.h"
 #include "replicate/outbox.h"
 #include "world/client.h"
-#include "world/incoming.h"
+#include "world/refusals.h"
 
 enum { MAX_UNRELIABLE_CALL_BYTES = ONR_MAX_PAYLOAD_BYTES - 8 };
 
@@ -81,7 +81,7 @@ static bool run_local(onr_registry *registry, onr_task *task) {
     return onr_validate(onr_world_of(registry), call->rpc, &event);
 }
 
-/* Returns false if its validator refused it. */
+/* Returns false if the game refused it. */
 static bool start_local(onrep_world *world, local_call *call) {
     static const onr_task_type local_task = {.run = run_local, .release = release_local};
     if (!call->rpc->desc->handler) {
@@ -89,8 +89,8 @@ static bool start_local(onrep_world *world, local_call *call) {
         return true;
     }
     onrep_event event = local_event(&world->registry, call);
-    bool is_valid = onr_validate(world, call->rpc, &event);
-    if (is_valid) onr_run_callback(world, call->rpc->desc->handler, &event);
+    bool is_valid =
+        onr_validate(world, call->rpc, &event) && onr_handle_at_once(world, call->rpc, &event);
     release_local(&world->registry, &call->task);
     return is_valid;
 }
@@ -102,8 +102,8 @@ static onrep_result call_here(const outgoing *call) {
     if (call->rpc->desc->flags & ONREP_TIMED) onr_time_own_call(&call->world->motion);
     if (start_local(call->world, local)) return ONREP_OK;
     return onr_refuse(call->world, ONREP_ERROR_REFUSED,
-                      "class \"%s\", RPC \"%s\": its validator refused it", type->desc->name,
-                      call->rpc->desc->name);
+                      "class \"%s\", RPC \"%s\": its validator or its handler refused it",
+                      type->desc->name, call->rpc->desc->name);
 }
 
 /* Returns NULL after leaving an error. */
@@ -279,22 +279,4 @@ onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc
         return refuse_call(&call, ONREP_ERROR_NOT_RELEVANT,
                            "the actor is not relevant to the peer");
     return call_client(&call, remote);
-}
-
-onrep_result onrep_refuse_call(onrep_world *world, const char *text) {
-    if (!world) return ONREP_ERROR_ARGUMENT;
-    onr_events *events = &world->registry.events;
-    const onr_stepper *stepper = &world->motion.stepper;
-    if (stepper->event.type == ONREP_EVENT_WRITE && !stepper->is_refused) {
-        onr_refuse_write(world, text ? text : "the game refused it");
-        return ONREP_OK;
-    }
-    if (events->event.type != ONREP_EVENT_RPC || events->is_refused) {
-        return onr_refuse(world, ONREP_ERROR_STATE,
-                          "%s: the last event is no RPC, or has been refused already", __func__);
-    }
-    events->is_refused = true;
-    onr_warn_of_call(&world->registry, events->event, ONREP_ERROR_REFUSED,
-                     text ? text : "the game refused it");
-    return ONREP_OK;
 }

@@ -207,6 +207,7 @@ static void owe_last_words(onr_session *session) {
 }
 
 void onr_kick_session(onr_session *session, const char *text) {
+    session->farewell.is_ended_here |= !session->has_ended;
     if (session->stage != ONR_ADMITTED) {
         onr_refuse_session(session, ONREP_REASON_KICKED, text);
         return;
@@ -224,6 +225,7 @@ void onr_begin_closing(onrep_world *world, const char *text) {
     onr_endpoint_stop(world->endpoint);
     for (onr_node *node = server->sessions.first; node; node = node->next) {
         onr_session *session = session_at(node);
+        session->farewell.is_ended_here |= session->remote.connection.is_open;
         if (session->stage < ONR_REFUSED) onr_refuse_session(session, ONREP_REASON_CLOSED, text);
         if (session->stage == ONR_ADMITTED) owe_last_words(session);
     }

@@ -11,7 +11,7 @@ enum { MIB = 1 << 20 };
 
 #define WORLD_FLAGS                                                                                \
     (ONREP_WORLD_START_UNREADY | ONREP_WORLD_MANUAL_ADMISSION | ONREP_WORLD_NO_ENCRYPTION |        \
-     ONREP_WORLD_CHECK_WRITES)
+     ONREP_WORLD_CHECK_WRITES | ONREP_WORLD_GUEST_IDS | ONREP_WORLD_UNIQUE_IDS)
 
 /* Longer than any game runs, and short enough to count in microseconds. */
 #define MAX_SECONDS 1e11
@@ -85,6 +85,8 @@ static const char *find_conflict(const onrep_world_desc *s) {
         return "pinned_key and ticket are a client's; a server takes secret_key and issuer_key";
     if (s->flags & ONREP_WORLD_NO_ENCRYPTION && (s->secret_key || s->pinned_key))
         return "secret_key and pinned_key do nothing with ONREP_WORLD_NO_ENCRYPTION";
+    if (s->issuer_key && s->flags & ONREP_WORLD_GUEST_IDS)
+        return "a ticket is either signed for issuer_key, or a secret for ONREP_WORLD_GUEST_IDS";
     if (s->issuer_key && s->unix_time == 0)
         return "issuer_key needs unix_time, to tell when tickets expire";
     return NULL;

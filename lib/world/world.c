@@ -19,6 +19,7 @@ static void free_world(onrep_world *world) {
     if (world->server) onr_close_server(world);
     onr_free_profile(world, world->profile);
     onr_workspace_close(&world->work);
+    onrep_schema_destroy(world->schema);
     sodium_memzero(world->key, sizeof world->key);
     sodium_memzero(world->password, sizeof world->password);
     onr_owner_destroy(world, sizeof *world);
@@ -40,6 +41,7 @@ static void keep_settings(onrep_world *world, const onrep_world_desc *settings) 
 
 static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
     bool is_server = settings->mode != ONREP_MODE_CLIENT;
+    world->schema = onr_hold_schema(settings->schema);
     keep_settings(world, settings);
     world->registry = (onr_registry){.heap = &world->heap,
                                      .schema = settings->schema,

@@ -23,6 +23,7 @@ typedef struct onr_inlet {
 typedef struct onr_farewell {
     onr_task task;
     uint32_t reason;
+    bool is_ended_here;
     char text[ONREP_MAX_TEXT_BYTES + 1];
 } onr_farewell;
 
@@ -47,7 +48,7 @@ typedef struct onr_client {
     uint64_t joined_level;
     onr_task joined_task;
     onr_farewell farewell;
-    uint64_t reliable_calls;
+    uint64_t reliable_calls, refusals;
     onr_call *last_call;          /* the one that a prediction would belong to */
     uint64_t earlier_predictions; /* those of calls before it */
     uint8_t *ticket;
@@ -66,6 +67,7 @@ struct onrep_world {
     onr_registry registry;
     onr_workspace work;
     uint32_t callback_depth;
+    struct onr_hearing *hearing; /* the innermost, or NULL */
     uint32_t status;
     bool is_sending; /* between the first datagram of a pass and the last */
     onr_ticker ticker;
@@ -73,6 +75,7 @@ struct onrep_world {
     onr_client *client;
     onr_endpoint *endpoint;
     onr_motion motion;
+    onrep_schema *schema; /* held */
     onrep_world_desc settings;
     onrep_error error;
     onrep_peer_stats peer_stats;
@@ -99,6 +102,9 @@ onrep_result onr_refused(onrep_world *world);
 static inline onrep_result onr_failure(const onrep_world *world) {
     return world ? world->error.code : ONREP_ERROR_ARGUMENT;
 }
+
+/* Finds a live actor, or a dead one during its own event. It takes a NULL world. */
+onr_actor *onr_find_readable(const onrep_world *world, onrep_actor handle);
 
 /* Each of these takes a NULL world, and returns NULL or false after leaving an error that names
  * `function`. */

@@ -176,8 +176,25 @@ static void counted_field_binds_with_its_count(void **state) {
     assert_int_equal(items[1][1], 9);
 }
 
+static void actor_can_be_spawned_where_its_state_already_lives(void **state) {
+    static pawn mine;
+    match *m = match_with_clients(state, 1);
+    mine = (pawn){.life = 77};
+    onrep_actor actor = onrep_spawn(
+        m->server, PAWN, ONREP_DESC(onrep_spawn_desc, .flags = ONREP_SPAWN_BOUND, .state = &mine));
+    assert_ptr_equal(onrep_write(m->server, actor), &mine);
+    mine.score = 5;
+    settle(m);
+    assert_int_equal(read_pawn(m->clients[0], actor)->life, 77);
+    assert_int_equal(read_pawn(m->clients[0], actor)->score, 5);
+    assert_false(
+        onrep_spawn(m->server, PAWN, ONREP_DESC(onrep_spawn_desc, .flags = ONREP_SPAWN_BOUND)));
+    assert_last_error(m->server, ONREP_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_BOTH(actor_can_be_spawned_where_its_state_already_lives),
         ON_BOTH(first_bind_copies_the_state_out_and_a_rebind_copies_nothing),
         ON_BOTH(unbinding_takes_the_state_back),
         ON_ALL(destroy_captures_bound_state_at_once),

@@ -58,7 +58,7 @@ static void every_code_and_reason_has_a_name_of_its_own(void **state) {
         for (onrep_result b = -1; b < a; b++)
             assert_string_not_equal(onrep_result_name(a), onrep_result_name(b));
     }
-    for (uint32_t a = 0; a <= ONREP_REASON_IRRELEVANT; a++) {
+    for (uint32_t a = 0; a <= ONREP_REASON_UNREADY; a++) {
         assert_string_not_equal(onrep_reason_name(a), onrep_reason_name(UINT32_MAX));
         for (uint32_t b = 0; b < a; b++)
             assert_string_not_equal(onrep_reason_name(a), onrep_reason_name(b));

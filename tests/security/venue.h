@@ -31,7 +31,7 @@ typedef struct machine {
     bool is_frozen;  /* it makes no call, and what is sent to it is lost */
     bool is_napping; /* it receives and sends, but polls nothing */
     size_t memory;
-    uint32_t events[ONREP_EVENT_ELEMENT_REMOVED + 1]; /* how many of each type */
+    uint32_t events[ONREP_EVENT_CALL_REFUSED + 1]; /* how many of each type */
     uint32_t rpcs[RPC_COUNT], last_number[RPC_COUNT];
     onrep_peer peer; /* the last that asked or joined */
     char ticket[64];

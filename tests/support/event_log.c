@@ -144,7 +144,8 @@ static const char *word_for(const onrep_world *world, const onrep_event *event) 
                                         [ONREP_EVENT_ELEMENT_ADDED] = "added",
                                         [ONREP_EVENT_ELEMENT_CHANGED] = "changed",
                                         [ONREP_EVENT_ELEMENT_REMOVED] = "removed",
-                                        [ONREP_EVENT_LEVEL] = "level"};
+                                        [ONREP_EVENT_LEVEL] = "level",
+                                        [ONREP_EVENT_CALL_REFUSED] = "refusal"};
     if (event->type == ONREP_EVENT_ON_REP)
         return onrep_struct_field(class_in(world, event)->state, event->index, NULL)->name;
     if (event->type == ONREP_EVENT_RPC)

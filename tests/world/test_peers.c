@@ -86,7 +86,7 @@ static void withdrawing_readiness_empties_the_client_until_it_is_ready_again(voi
     settle(m);
     assert_int_equal(onrep_get_world_stats(client)->actors, 0);
     assert_int_equal(only_event(client, ONREP_EVENT_DESPAWN, me)->event.reason,
-                     ONREP_REASON_IRRELEVANT);
+                     ONREP_REASON_UNREADY);
     assert_false(only_event(m->server, ONREP_EVENT_PEER_READY, 0)->event.flags &
                  ONREP_EVENT_IS_READY);
 
