@@ -164,6 +164,10 @@ void client_event(machine *m, const onrep_event *event) {
     case ONREP_EVENT_SYNCED:
         check_synced(m);
         break;
+    case ONREP_EVENT_CALL_REFUSED:
+        REQUIRE(m->trial, event->code == ONREP_ERROR_REFUSED,
+                "guarantee 9: client %d is refused a call with code %d", m->index, event->code);
+        break;
     case ONREP_EVENT_WARNING:
         if (event->index == FIELD_SCORE) m->is_put_back_owed = false;
         break;
