@@ -73,6 +73,7 @@ public enum Reason : uint {
     Irrelevant = 16,
     Replaced = 17,
     Unconfirmed = 18,
+    Unready = 19,
 }
 
 public enum LogLevel : uint {
@@ -91,6 +92,7 @@ public enum Role : uint {
 [Flags]
 public enum SpawnFlag : uint {
     Local = 1,
+    Bound = 2,
 }
 
 public enum EventType : uint {
@@ -113,6 +115,7 @@ public enum EventType : uint {
     Level = 17,
     Step = 18,
     Write = 19,
+    CallRefused = 20,
 }
 
 [Flags]
@@ -124,6 +127,7 @@ public enum EventFlag : uint {
     IsReady = 16,
     IsRelevant = 32,
     IsReplay = 64,
+    IsEndedHere = 128,
 }
 
 public enum PlacedStatus : uint {
@@ -194,6 +198,7 @@ public enum FieldFlag : uint {
     Interpolate = 16,
     Predicted = 32,
     OwnerWritten = 64,
+    ResetWhenHidden = 128,
 }
 
 public enum RpcKind : uint {
@@ -204,10 +209,10 @@ public enum RpcKind : uint {
 
 [Flags]
 public enum RpcFlag : uint {
-    Unreliable = 1,
-    Unordered = 2,
-    SkipOwner = 4,
-    Timed = 8,
+    Unreliable = 256,
+    Unordered = 512,
+    SkipOwner = 1024,
+    Timed = 2048,
 }
 
 public enum Relevancy : uint {
@@ -219,10 +224,10 @@ public enum Relevancy : uint {
 
 [Flags]
 public enum ClassFlag : uint {
-    OutlivesOwner = 1,
-    CompareEveryTick = 2,
-    KeepWhenIrrelevant = 4,
-    PredictedSpawn = 8,
+    OutlivesOwner = 65536,
+    CompareEveryTick = 131072,
+    KeepWhenIrrelevant = 262144,
+    PredictedSpawn = 524288,
 }
 
 public enum KeyKind : uint {
@@ -249,6 +254,8 @@ public enum WorldFlag : uint {
     ManualAdmission = 2,
     NoEncryption = 4,
     CheckWrites = 8,
+    GuestIds = 16,
+    UniqueIds = 32,
 }
 
 public enum Axes : uint {

@@ -58,6 +58,8 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_next_owned(IntPtr world, ulong owner, ulong after);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern ulong onrep_find_owned(IntPtr world, ulong owner, uint class_id);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_poll(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_dispatch(IntPtr world);
@@ -111,6 +113,10 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_player_id(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_peer_user_of(IntPtr world, ulong peer);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_peer_user(IntPtr world, ulong peer, IntPtr user);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_is_ready(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_ready(IntPtr world, int is_ready);
@@ -139,9 +145,13 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_group(IntPtr world, ulong actor, ulong group);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern ulong onrep_group_of(IntPtr world, ulong actor);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_join_group(IntPtr world, ulong peer, ulong group);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_leave_group(IntPtr world, ulong peer, ulong group);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_is_in_group(IntPtr world, ulong peer, ulong group);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_override(IntPtr world, ulong actor, ulong peer, uint mode);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -194,6 +204,14 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_struct_field(ref onrep_struct_desc layout, uint index, ref
         onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_random_bytes(IntPtr bytes, uint size, IntPtr error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_random_bytes(IntPtr bytes, uint size, ref onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_printable(IntPtr text, IntPtr copy, uint capacity);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_printable(byte[] text, byte[] copy, uint capacity);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_key_generate(uint kind, IntPtr secret_key, IntPtr public_key,
         IntPtr error);

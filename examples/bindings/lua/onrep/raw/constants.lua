@@ -65,6 +65,7 @@ return {
         ["irrelevant"] = 16,
         ["replaced"] = 17,
         ["unconfirmed"] = 18,
+        ["unready"] = 19,
     },
     LogLevel = {
         ["error"] = 1,
@@ -79,6 +80,7 @@ return {
     },
     SpawnFlag = {
         ["local"] = 1,
+        ["bound"] = 2,
     },
     EventType = {
         ["peer_joined"] = 1,
@@ -100,6 +102,7 @@ return {
         ["level"] = 17,
         ["step"] = 18,
         ["write"] = 19,
+        ["call_refused"] = 20,
     },
     EventFlag = {
         ["is_new"] = 1,
@@ -109,6 +112,7 @@ return {
         ["is_ready"] = 16,
         ["is_relevant"] = 32,
         ["is_replay"] = 64,
+        ["is_ended_here"] = 128,
     },
     PlacedStatus = {
         ["unknown"] = 0,
@@ -172,6 +176,7 @@ return {
         ["interpolate"] = 16,
         ["predicted"] = 32,
         ["owner_written"] = 64,
+        ["reset_when_hidden"] = 128,
     },
     RpcKind = {
         ["server"] = 1,
@@ -179,10 +184,10 @@ return {
         ["multicast"] = 3,
     },
     RpcFlag = {
-        ["unreliable"] = 1,
-        ["unordered"] = 2,
-        ["skip_owner"] = 4,
-        ["timed"] = 8,
+        ["unreliable"] = 256,
+        ["unordered"] = 512,
+        ["skip_owner"] = 1024,
+        ["timed"] = 2048,
     },
     Relevancy = {
         ["to_all"] = 0,
@@ -191,10 +196,10 @@ return {
         ["nearby"] = 3,
     },
     ClassFlag = {
-        ["outlives_owner"] = 1,
-        ["compare_every_tick"] = 2,
-        ["keep_when_irrelevant"] = 4,
-        ["predicted_spawn"] = 8,
+        ["outlives_owner"] = 65536,
+        ["compare_every_tick"] = 131072,
+        ["keep_when_irrelevant"] = 262144,
+        ["predicted_spawn"] = 524288,
     },
     KeyKind = {
         ["server_secret"] = 1,
@@ -215,6 +220,8 @@ return {
         ["manual_admission"] = 2,
         ["no_encryption"] = 4,
         ["check_writes"] = 8,
+        ["guest_ids"] = 16,
+        ["unique_ids"] = 32,
     },
     Axes = {
         ["xyz"] = 0,

@@ -324,6 +324,7 @@ void *onrep_user(onrep_world *world, onrep_actor actor);
 onrep_result onrep_set_user(onrep_world *world, onrep_actor actor, void *user);
 onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor after);
 onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
+onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id);
 const onrep_event *onrep_poll(onrep_world *world);
 onrep_result onrep_dispatch(onrep_world *world);
 const char *onrep_explain(onrep_world *world, onrep_actor actor, uint32_t field, onrep_peer peer);
@@ -347,6 +348,8 @@ const onrep_motion_stats *onrep_get_motion_stats(onrep_world *world);
 onrep_peer onrep_local_peer(const onrep_world *world);
 onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after);
 uint64_t onrep_player_id(onrep_world *world, onrep_peer peer);
+void *onrep_peer_user_of(onrep_world *world, onrep_peer peer);
+onrep_result onrep_set_peer_user(onrep_world *world, onrep_peer peer, void *user);
 int32_t onrep_is_ready(onrep_world *world, onrep_peer peer);
 onrep_result onrep_set_ready(onrep_world *world, int32_t is_ready);
 onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t player_id);
@@ -358,8 +361,10 @@ const onrep_profile *onrep_get_profile(onrep_world *world, onrep_peer peer);
 const onrep_profile_row *onrep_get_profile_row(onrep_world *world, uint32_t index);
 uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text, uint32_t capacity);
 onrep_result onrep_set_group(onrep_world *world, onrep_actor actor, uint64_t group);
+uint64_t onrep_group_of(onrep_world *world, onrep_actor actor);
 onrep_result onrep_join_group(onrep_world *world, onrep_peer peer, uint64_t group);
 onrep_result onrep_leave_group(onrep_world *world, onrep_peer peer, uint64_t group);
+int32_t onrep_is_in_group(onrep_world *world, onrep_peer peer, uint64_t group);
 onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_peer peer, uint32_t
     mode);
 onrep_result onrep_set_viewpoint(onrep_world *world, onrep_peer peer, uint32_t index, onrep_actor
@@ -382,6 +387,8 @@ const onrep_rpc_desc *onrep_class_rpc(const onrep_class_desc *type, uint32_t ind
     *error);
 const onrep_field_desc *onrep_struct_field(const onrep_struct_desc *layout, uint32_t index,
     onrep_error *error);
+onrep_result onrep_random_bytes(void *bytes, uint32_t size, onrep_error *error);
+const char *onrep_printable(const char *text, char *copy, uint32_t capacity);
 onrep_result onrep_key_generate(uint32_t kind, uint8_t *secret_key, uint8_t *public_key, onrep_error
     *error);
 onrep_result onrep_key_public(uint32_t kind, const uint8_t *secret_key, uint8_t *public_key,

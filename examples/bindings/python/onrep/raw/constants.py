@@ -72,6 +72,7 @@ class Reason(Choice):
     IRRELEVANT = 16
     REPLACED = 17
     UNCONFIRMED = 18
+    UNREADY = 19
 
 
 class LogLevel(Choice):
@@ -89,6 +90,7 @@ class Role(Choice):
 
 class SpawnFlag(IntFlag):
     LOCAL = 1
+    BOUND = 2
 
 
 class EventType(Choice):
@@ -111,6 +113,7 @@ class EventType(Choice):
     LEVEL = 17
     STEP = 18
     WRITE = 19
+    CALL_REFUSED = 20
 
 
 class EventFlag(IntFlag):
@@ -121,6 +124,7 @@ class EventFlag(IntFlag):
     IS_READY = 16
     IS_RELEVANT = 32
     IS_REPLAY = 64
+    IS_ENDED_HERE = 128
 
 
 class PlacedStatus(Choice):
@@ -190,6 +194,7 @@ class FieldFlag(IntFlag):
     INTERPOLATE = 16
     PREDICTED = 32
     OWNER_WRITTEN = 64
+    RESET_WHEN_HIDDEN = 128
 
 
 class RpcKind(Choice):
@@ -199,10 +204,10 @@ class RpcKind(Choice):
 
 
 class RpcFlag(IntFlag):
-    UNRELIABLE = 1
-    UNORDERED = 2
-    SKIP_OWNER = 4
-    TIMED = 8
+    UNRELIABLE = 256
+    UNORDERED = 512
+    SKIP_OWNER = 1024
+    TIMED = 2048
 
 
 class Relevancy(Choice):
@@ -213,10 +218,10 @@ class Relevancy(Choice):
 
 
 class ClassFlag(IntFlag):
-    OUTLIVES_OWNER = 1
-    COMPARE_EVERY_TICK = 2
-    KEEP_WHEN_IRRELEVANT = 4
-    PREDICTED_SPAWN = 8
+    OUTLIVES_OWNER = 65536
+    COMPARE_EVERY_TICK = 131072
+    KEEP_WHEN_IRRELEVANT = 262144
+    PREDICTED_SPAWN = 524288
 
 
 class KeyKind(Choice):
@@ -241,6 +246,8 @@ class WorldFlag(IntFlag):
     MANUAL_ADMISSION = 2
     NO_ENCRYPTION = 4
     CHECK_WRITES = 8
+    GUEST_IDS = 16
+    UNIQUE_IDS = 32
 
 
 class Axes(Choice):

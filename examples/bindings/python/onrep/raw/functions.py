@@ -61,6 +61,8 @@ onrep_next_actor: Callable[..., int] = bind(
     "onrep_next_actor", c.c_uint64, world=c.c_void_p, class_id=c.c_uint32, after=c.c_uint64)
 onrep_next_owned: Callable[..., int] = bind(
     "onrep_next_owned", c.c_uint64, world=c.c_void_p, owner=c.c_uint64, after=c.c_uint64)
+onrep_find_owned: Callable[..., int] = bind(
+    "onrep_find_owned", c.c_uint64, world=c.c_void_p, owner=c.c_uint64, class_id=c.c_uint32)
 onrep_poll: Callable[..., Any] = bind(
     "onrep_poll", c.POINTER(onrep_event), world=c.c_void_p)
 onrep_dispatch: Callable[..., int] = bind(
@@ -107,6 +109,10 @@ onrep_next_peer: Callable[..., int] = bind(
     "onrep_next_peer", c.c_uint64, world=c.c_void_p, after=c.c_uint64)
 onrep_player_id: Callable[..., int] = bind(
     "onrep_player_id", c.c_uint64, world=c.c_void_p, peer=c.c_uint64)
+onrep_peer_user_of: Callable[..., int | None] = bind(
+    "onrep_peer_user_of", c.c_void_p, world=c.c_void_p, peer=c.c_uint64)
+onrep_set_peer_user: Callable[..., int] = bind(
+    "onrep_set_peer_user", c.c_int32, world=c.c_void_p, peer=c.c_uint64, user=c.c_void_p)
 onrep_is_ready: Callable[..., int] = bind(
     "onrep_is_ready", c.c_int32, world=c.c_void_p, peer=c.c_uint64)
 onrep_set_ready: Callable[..., int] = bind(
@@ -130,10 +136,14 @@ onrep_format_profile: Callable[..., int] = bind(
     capacity=c.c_uint32)
 onrep_set_group: Callable[..., int] = bind(
     "onrep_set_group", c.c_int32, world=c.c_void_p, actor=c.c_uint64, group=c.c_uint64)
+onrep_group_of: Callable[..., int] = bind(
+    "onrep_group_of", c.c_uint64, world=c.c_void_p, actor=c.c_uint64)
 onrep_join_group: Callable[..., int] = bind(
     "onrep_join_group", c.c_int32, world=c.c_void_p, peer=c.c_uint64, group=c.c_uint64)
 onrep_leave_group: Callable[..., int] = bind(
     "onrep_leave_group", c.c_int32, world=c.c_void_p, peer=c.c_uint64, group=c.c_uint64)
+onrep_is_in_group: Callable[..., int] = bind(
+    "onrep_is_in_group", c.c_int32, world=c.c_void_p, peer=c.c_uint64, group=c.c_uint64)
 onrep_set_override: Callable[..., int] = bind(
     "onrep_set_override", c.c_int32, world=c.c_void_p, actor=c.c_uint64, peer=c.c_uint64,
     mode=c.c_uint32)
@@ -173,6 +183,11 @@ onrep_class_rpc: Callable[..., Any] = bind(
 onrep_struct_field: Callable[..., Any] = bind(
     "onrep_struct_field", c.POINTER(onrep_field_desc), layout=c.POINTER(onrep_struct_desc),
     index=c.c_uint32, error=c.POINTER(onrep_error))
+onrep_random_bytes: Callable[..., int] = bind(
+    "onrep_random_bytes", c.c_int32, bytes=c.c_void_p, size=c.c_uint32,
+    error=c.POINTER(onrep_error))
+onrep_printable: Callable[..., bytes] = bind(
+    "onrep_printable", c.c_char_p, text=c.c_char_p, copy=c.c_char_p, capacity=c.c_uint32)
 onrep_key_generate: Callable[..., int] = bind(
     "onrep_key_generate", c.c_int32, kind=c.c_uint32, secret_key=c.c_void_p, public_key=c.c_void_p,
     error=c.POINTER(onrep_error))
