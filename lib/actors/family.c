@@ -9,16 +9,28 @@ static onr_actor *owned_at(onr_node *node) {
 
 static void leave_owner(onr_registry *registry, onr_actor *actor) {
     onr_peer *peer = onr_find_peer(registry, actor->owner);
-    if (peer && onr_list_has(&peer->actors, &actor->owner_node))
-        onr_list_remove(&peer->actors, &actor->owner_node);
+    if (!peer || !onr_list_has(&peer->actors, &actor->owner_node)) return;
+    peer->bookmark = actor->owner_node.previous;
+    onr_list_remove(&peer->actors, &actor->owner_node);
+}
+
+/* The youngest of the peer's actors that is no younger than `actor`, or NULL. The search starts
+ * where the list last changed, or a loop that destroys or hands over many would be quadratic. */
+static onr_node *find_place_of(const onr_peer *peer, const onr_actor *actor) {
+    onr_node *node = peer->actors.last;
+    if (!node || owned_at(node)->serial <= actor->serial) return node;
+    node = peer->bookmark ? peer->bookmark : peer->actors.first;
+    while (owned_at(node)->serial <= actor->serial) node = node->next;
+    while (node && owned_at(node)->serial > actor->serial) node = node->previous;
+    return node;
 }
 
 /* In order of age, so that a listing can go on from an actor that has left the list. */
 static void join_owner(onr_registry *registry, onr_actor *actor) {
     onr_peer *peer = onr_find_peer(registry, actor->owner);
     if (!peer) return;
-    onr_node *older = peer->actors.last;
-    while (older && owned_at(older)->serial > actor->serial) older = older->previous;
+    onr_node *older = find_place_of(peer, actor);
+    if (older != peer->actors.last) peer->bookmark = &actor->owner_node;
     onr_list_insert(&peer->actors, older, &actor->owner_node);
 }
 
@@ -75,8 +87,8 @@ void onr_leave_family(onr_registry *registry, onr_actor *actor) {
 }
 
 onr_actor *onr_next_owned(const onr_peer *peer, const onr_actor *after) {
-    bool is_listed = after && after->owner == peer->handle && !(after->flags & ONR_ACTOR_DEAD);
-    onr_node *node = is_listed ? after->owner_node.next : peer->actors.first;
-    while (after && node && owned_at(node)->serial <= after->serial) node = node->next;
-    return owned_at(node);
+    if (!after) return owned_at(peer->actors.first);
+    bool is_listed = after->owner == peer->handle && !(after->flags & ONR_ACTOR_DEAD);
+    const onr_node *place = is_listed ? &after->owner_node : find_place_of(peer, after);
+    return owned_at(place ? place->next : peer->actors.first);
 }

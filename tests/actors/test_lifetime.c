@@ -247,6 +247,23 @@ static void owner_lists_its_actors_while_they_change_hands_or_go(void **state) {
     assert_int_equal(count_owned(m->server, m->peers[1]), 5);
 }
 
+static void owners_list_stays_oldest_first_in_any_order_of_changes(void **state) {
+    enum { ACTORS = 31 };
+    match *m = match_with_clients(state, 2);
+    onrep_actor actors[ACTORS];
+    for (int i = 0; i < ACTORS; i++) actors[i] = spawn_owned(m, PAWN, m->peers[i % 2]);
+    for (int turn = 0; turn < 300; turn++) {
+        int moved = turn * (turn / ACTORS + 1) % ACTORS;
+        assert_ok(onrep_set_owner(m->server, actors[moved], m->peers[turn % 3 == 0]));
+        onrep_actor expected = 0;
+        for (int i = ACTORS - 1; i >= 0; i--) {
+            assert_int_equal(onrep_next_owned(m->server, m->peers[0], actors[i]), expected);
+            if (onrep_owner(m->server, actors[i]) == m->peers[0]) expected = actors[i];
+        }
+        assert_int_equal(onrep_next_owned(m->server, m->peers[0], 0), expected);
+    }
+}
+
 static void call_in_flight_to_a_torn_off_actor_is_dropped(void **state) {
     match *m = match_with_clients(state, 1);
     onrep_actor corpse = spawn_owned(m, PAWN, m->peers[0]);
@@ -286,6 +303,7 @@ int main(void) {
         ON_BOTH(class_lists_its_actors_oldest_first),
         ON_DEDICATED(listing_survives_the_destruction_of_any_actor),
         ON_BOTH(owner_lists_its_actors_while_they_change_hands_or_go),
+        ON_DEDICATED(owners_list_stays_oldest_first_in_any_order_of_changes),
         ON_BOTH(call_in_flight_to_a_torn_off_actor_is_dropped),
         ON_BOTH(each_machine_keeps_its_own_user_pointer_through_the_despawn),
     };
