@@ -81,6 +81,27 @@ void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason) {
     onr_wake_referrers(registry, actor->handle);
 }
 
+void onr_keep_final_state(onr_registry *registry, const onr_actor *actor) {
+    if (!onr_list_has(&registry->ended, &actor->ended_node) ||
+        onr_map_get(&registry->final_states, actor->handle))
+        return;
+    size_t size = actor->type->state.struct_size;
+    void *copy = onr_alloc(registry->heap, size);
+    if (copy && onr_map_put(registry->heap, &registry->final_states, actor->handle, copy)) {
+        memcpy(copy, actor->state, size);
+    } else {
+        onr_free(registry->heap, copy, size);
+    }
+}
+
+static void show_final_states(onr_registry *registry) {
+    for (onr_node *node = registry->ended.first; node; node = node->next) {
+        onr_actor *actor = ONR_CONTAINER(node, onr_actor, ended_node);
+        void *copy = onr_map_get(&registry->final_states, actor->handle);
+        if (copy) actor->state = copy;
+    }
+}
+
 typedef struct tear_notice {
     onr_task task;
     onr_actor *actor;
@@ -154,6 +175,7 @@ void onr_retire_peer(onr_registry *registry, onr_peer *peer) {
 }
 
 void onr_collect_changes(onr_registry *registry) {
+    if (registry->final_states.count > 0) show_final_states(registry);
     for (uint32_t i = 0; i < registry->compared_classes.count; i++) {
         onr_node *node = registry->by_class[registry->compared_classes.items[i]].first;
         for (; node; node = node->next) {
@@ -189,6 +211,7 @@ void onr_clear_changes(onr_registry *registry) {
     while (registry->ended.first) {
         onr_actor *actor = ONR_CONTAINER(registry->ended.first, onr_actor, ended_node);
         onr_list_remove(&registry->ended, &actor->ended_node);
+        onr_drop_final_state(registry, actor);
         onr_let_go(registry, actor);
     }
     registry->tick++;

@@ -10,6 +10,10 @@ void onr_announce(onr_registry *registry, onr_actor *actor);
 /* Ends an actor and the children that follow it, and queues their despawn events. */
 void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason);
 
+/* Before the game writes to a destroyed actor in one of its last events: sets aside the state that
+ * clients have yet to get. Writing cannot fail, so without memory they get the write too. */
+void onr_keep_final_state(onr_registry *registry, const onr_actor *actor);
+
 /* On a server. False when memory runs out, and then nothing changed. */
 bool onr_tear_off(onr_registry *registry, onr_actor *actor);
 

@@ -53,7 +53,16 @@ bool onr_registry_open(onr_registry *registry) {
     return registry->by_class && registry->warned && registry->events.report.old_state;
 }
 
+void onr_drop_final_state(onr_registry *registry, onr_actor *actor) {
+    void *copy = onr_map_get(&registry->final_states, actor->handle);
+    if (!copy) return;
+    actor->state = actor->own_state;
+    onr_map_remove(&registry->final_states, actor->handle);
+    onr_free(registry->heap, copy, actor->type->state.struct_size);
+}
+
 static void free_actor(onr_registry *registry, onr_actor *actor) {
+    onr_drop_final_state(registry, actor);
     if (actor->flags & ONR_ACTOR_REPLICA) registry->extension->close(registry, actor);
     if (actor->track) registry->close_track(registry, actor);
     onr_drop_references(registry, actor);
@@ -78,6 +87,7 @@ void onr_registry_close(onr_registry *registry) {
     onr_table_release(heap, &registry->actors);
     onr_table_release(heap, &registry->peers);
     onr_map_release(heap, &registry->foreign);
+    onr_map_release(heap, &registry->final_states);
     onr_map_release(heap, &registry->referrers);
     ONR_RELEASE(heap, &registry->changed);
     ONR_RELEASE(heap, &registry->compared_classes);

@@ -170,6 +170,7 @@ struct onr_registry {
     bool has_failed;        /* a client could not keep a change for want of memory */
 
     onr_map foreign;         /* actors whose handles did not come from `actors` */
+    onr_map final_states;    /* by handle: copies for those of `ended` that were written since */
     struct onr_level *level; /* or NULL */
     onr_list *by_class;
     ONR_VECTOR(uint32_t) compared_classes;
@@ -238,6 +239,9 @@ static inline bool onr_is_still_sent(const onr_registry *registry, const onr_act
  * when memory runs out. */
 onr_actor *onr_create_actor(onr_registry *registry, const onr_class *type, onrep_actor handle,
                             uint32_t flags);
+
+/* Frees the actor's entry in `final_states`, if it has one. */
+void onr_drop_final_state(onr_registry *registry, onr_actor *actor);
 
 /* After its despawn event: the handle names nothing any more. */
 void onr_forget_actor(onr_registry *registry, onr_actor *actor);

@@ -1,5 +1,6 @@
 /* The public functions that reach an actor's state. */
 #include "actors/binding.h"
+#include "actors/lifetime.h"
 #include "actors/report.h"
 #include "world/world.h"
 
@@ -25,7 +26,9 @@ void *onrep_write(onrep_world *world, onrep_actor handle) {
     onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
     if (!actor) {
         actor = onr_need_readable(world, handle, __func__);
-        return actor ? actor->state : NULL;
+        if (!actor) return NULL;
+        onr_keep_final_state(&world->registry, actor);
+        return actor->state;
     }
     if (actor->mirror) {
         onr_mirror_open(&world->registry, actor, 0);

@@ -79,6 +79,31 @@ static void destroyed_actor_is_stale_at_once_but_readable_in_its_despawn_event(v
     assert_null(onrep_read(m->server, actor));
 }
 
+static void wipe_on_despawn(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_DESPAWN || !onrep_is_server(world)) return;
+    write_pawn(world, event->actor)->life = 0;
+    write_pawn(world, event->actor)->score = 0;
+    assert_int_equal(read_pawn(world, event->actor)->life, 0);
+}
+
+static void cleaning_up_in_a_despawn_event_leaves_the_final_state_alone(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    onrep_actor unsent = spawn_owned(m, PAWN, 0);
+    settle(m);
+    m->on_event = wipe_on_despawn;
+    write_pawn(m->server, actor)->score = 7;
+    assert_ok(onrep_destroy(m->server, actor));
+    settle(m);
+    const pawn *last = pawn_in(only_event(m->clients[0], ONREP_EVENT_DESPAWN, actor));
+    assert_int_equal(last->life, FULL_LIFE);
+    assert_int_equal(last->score, 7);
+
+    /* The world ends before this tick does, and must leak nothing. */
+    assert_ok(onrep_destroy(m->server, unsent));
+    assert_ok(onrep_dispatch(m->server));
+}
+
 static void only_a_watched_class_is_compared_without_being_told(void **state) {
     match *m = match_with_clients(state, 1);
     onrep_actor plain = spawn_owned(m, PAWN, 0);
@@ -294,6 +319,7 @@ int main(void) {
         ON_DEDICATED(state_keeps_its_address_as_the_world_grows),
         ON_DEDICATED(handles_fit_a_double_and_never_repeat),
         ON_BOTH(destroyed_actor_is_stale_at_once_but_readable_in_its_despawn_event),
+        ON_BOTH(cleaning_up_in_a_despawn_event_leaves_the_final_state_alone),
         ON_BOTH(only_a_watched_class_is_compared_without_being_told),
         ON_BOTH(local_actor_stays_on_its_machine_as_its_authority),
         ON_BOTH(local_actor_on_a_client_loses_its_reference_to_a_despawned_actor),
