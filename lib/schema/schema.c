@@ -9,10 +9,6 @@ enum {
                   ONREP_PREDICTED_SPAWN
 };
 
-/* Within these, the squares of distances are ordinary floats. */
-#define MIN_RADIUS 1e-9
-#define MAX_RADIUS 1e15
-
 static bool check_amount(onr_builder *builder, const char *name, double amount) {
     return (isfinite(amount) && amount >= 0) ||
            onr_refuse_desc(builder, "%s %g must be finite and not negative", name, amount);
@@ -121,10 +117,10 @@ static bool check_relevancy(onr_builder *builder, const onr_class *type) {
     if (desc->relevancy != ONREP_RELEVANT_NEARBY)
         return desc->radius == 0 ||
                onr_refuse_desc(builder, "a radius needs ONREP_RELEVANT_NEARBY");
-    if (!(desc->radius >= MIN_RADIUS && desc->radius <= MAX_RADIUS)) {
+    if (!(desc->radius >= ONR_MIN_RADIUS && desc->radius <= ONR_MAX_RADIUS)) {
         return onr_refuse_desc(builder,
                                "ONREP_RELEVANT_NEARBY needs a radius from %g to %g, not %g",
-                               MIN_RADIUS, MAX_RADIUS, desc->radius);
+                               ONR_MIN_RADIUS, ONR_MAX_RADIUS, desc->radius);
     }
     return type->position ||
            onr_refuse_desc(builder, "ONREP_RELEVANT_NEARBY needs a field with ONREP_POSITION");

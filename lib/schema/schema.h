@@ -12,6 +12,10 @@
 
 enum { ONR_MAX_INLINE_LANES = 256 };
 
+/* Within these, the squares of distances are ordinary floats. */
+#define ONR_MIN_RADIUS 1e-9
+#define ONR_MAX_RADIUS 1e15
+
 /* What a lane holds, as far as a codec cares. */
 typedef enum onr_lane_kind {
     ONR_LANE_DISCRETE, /* a bool, an integer, a count, bytes */

@@ -87,10 +87,6 @@ onrep_result onrep_set_viewpoint(onrep_world *world, onrep_peer peer, uint32_t i
     return ONREP_OK;
 }
 
-static bool is_positive_float(double value) {
-    return value >= FLT_MIN && value <= FLT_MAX;
-}
-
 onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radius) {
     onr_replica *replica = onr_need_replica(world, actor, __func__);
     if (!replica) return onr_failure(world);
@@ -99,9 +95,10 @@ onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radi
         return onr_refuse(world, ONREP_ERROR_ARGUMENT,
                           "%s: class \"%s\" is not ONREP_RELEVANT_NEARBY", __func__, name);
     }
-    if (radius != 0 && !is_positive_float(radius)) {
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\": %g is no radius",
-                          __func__, name, radius);
+    if (radius != 0 && !(radius >= ONR_MIN_RADIUS && radius <= ONR_MAX_RADIUS)) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT,
+                          "%s: class \"%s\": a radius is from %g to %g, not %g", __func__, name,
+                          ONR_MIN_RADIUS, ONR_MAX_RADIUS, radius);
     }
     replica->subject.radius = (float)radius;
     return reconsider_actor(world, replica);
@@ -110,7 +107,7 @@ onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radi
 onrep_result onrep_set_priority(onrep_world *world, onrep_actor actor, double priority) {
     onr_replica *replica = onr_need_replica(world, actor, __func__);
     if (!replica) return onr_failure(world);
-    if (!is_positive_float(priority)) {
+    if (!(priority >= FLT_MIN && priority <= FLT_MAX)) {
         return onr_refuse(world, ONREP_ERROR_ARGUMENT,
                           "%s: priority is %g, but must be finite and above zero", __func__,
                           priority);

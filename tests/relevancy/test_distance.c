@@ -113,6 +113,17 @@ static void actor_can_have_a_radius_of_its_own(void **state) {
     assert_true(is_seen(m, mouse));
 }
 
+static void any_radius_that_is_accepted_works(void **state) {
+    match *m = match_with_clients(state, 1);
+    add_camera(m, m->peers[0], 0);
+    onrep_actor actor = spawn_at(m, NEARBY_PAWN, 5000, 0, 0);
+    assert_fails(m->server, onrep_set_radius(m->server, actor, 1e20), ONREP_ERROR_ARGUMENT);
+    assert_contains(onrep_last_error(m->server)->message, "from 1e-09 to 1e+15, not 1e+20");
+    assert_ok(onrep_set_radius(m->server, actor, 1e15));
+    settle(m);
+    assert_true(onrep_exists(m->clients[0], actor));
+}
+
 static void actor_that_trembles_at_the_edge_does_not_flicker(void **state) {
     onrep_actor camera;
     match *m = match_with_a_camera(state, ONREP_AXES_XYZ, &camera);
@@ -262,6 +273,7 @@ int main(void) {
         ON_DEDICATED(flat_positions_work_on_any_axes),
         ON_BOTH(any_of_a_peers_viewpoints_will_do),
         ON_BOTH(actor_can_have_a_radius_of_its_own),
+        ON_DEDICATED(any_radius_that_is_accepted_works),
         ON_DEDICATED(actor_that_trembles_at_the_edge_does_not_flicker),
         ON_BOTH(nearby_actor_in_a_group_needs_both),
         ON_BOTH(child_is_as_near_as_its_parent_and_an_owner_sees_its_own_at_any_distance),
