@@ -88,6 +88,7 @@ onrep_result onrep_close(onrep_world *world, const char *text) {
     if (!world) return ONREP_ERROR_ARGUMENT;
     if (world->status >= ONREP_STATUS_CLOSING) return ONREP_OK;
     if (world->status == ONREP_STATUS_OFFLINE) {
+        if (world->endpoint) onr_endpoint_stop(world->endpoint);
         world->status = ONREP_STATUS_CLOSED;
         return ONREP_OK;
     }

@@ -191,6 +191,18 @@ static void close_ends_even_if_nobody_answers(void **state) {
     assert_int_equal(onrep_world_status(m->server), ONREP_STATUS_CLOSED);
 }
 
+static void server_that_closed_before_it_listened_admits_nobody(void **state) {
+    match *m = wired_match_with_clients(state, 0);
+    onrep_world *closed = match_start_offline(state, &(match_desc){.schema = &pawn_schema})->server;
+    uint8_t key[ONREP_KEY_BYTES];
+    assert_ok(onrep_server_key(closed, key));
+    assert_ok(onrep_close(closed, NULL));
+    m->wire.ports[WIRE_SERVER] = closed;
+    onrep_world *client = match_add_client(m, NULL);
+    match_run(m, 1);
+    assert_int_equal(count_events(client, ONREP_EVENT_PEER_JOINED, 0), 0);
+}
+
 typedef struct crate {
     int32_t weight, colour;
 } crate;
@@ -312,6 +324,7 @@ int main(void) {
         ON_ALL(closing_server_delivers_final_state_and_calls_first),
         ON_ALL(closing_client_delivers_its_calls_first),
         ON_BOTH(close_ends_even_if_nobody_answers),
+        ON_DEDICATED(server_that_closed_before_it_listened_admits_nobody),
         ON_ALL(schema_with_one_field_more_is_refused_on_both_sides_by_class),
         ON_DEDICATED(stats_count_what_travels),
         ON_ALL(waiting_call_reaches_its_owner_even_if_the_actor_died_meanwhile),
