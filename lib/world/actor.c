@@ -11,7 +11,7 @@ static bool check_parent(onrep_world *world, const onr_actor *actor, bool replic
                                                   : "it would be its own ancestor";
     if (replicates && !onr_replicates(parent)) {
         code = ONREP_ERROR_ARGUMENT;
-        fault = "it is local, and the child replicates";
+        fault = "it is local or torn off, and the child replicates";
     }
     if (code == ONREP_OK) return true;
     onr_refuse(world, code, "%s: this \"%s\" cannot be the parent: %s", function,

@@ -126,10 +126,12 @@ static onr_call *encode_call(const outgoing *call) {
 
 static onrep_result explain_failure(const outgoing *call, onrep_result result) {
     if (result == ONREP_OK) return result;
+    if (result != ONREP_ERROR_BUSY) return refuse_call(call, result, "out of memory");
     return refuse_call(call, result,
-                       result == ONREP_ERROR_BUSY
+                       onr_is_reliable(call->rpc)
                            ? "busy: the connection's queue is full (see max_queued_bytes)"
-                           : "out of memory");
+                           : "busy: 256 KiB of unreliable calls wait to be sent, or the "
+                             "connection is over max_queued_bytes");
 }
 
 static onrep_result send_to_server(onrep_world *world, onr_call *call) {

@@ -206,6 +206,15 @@ static void unreliable_calls_beyond_the_budget_are_refused_or_reported(void **st
     assert_int_equal(onrep_world_status(m->clients[0]), ONREP_STATUS_ONLINE);
 }
 
+static void full_queue_of_unreliable_calls_names_its_own_limit(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
+    settle(m);
+    for (int i = 0; i < 100000; i++) call_with(m->clients[0], me, ASK_UNRELIABLY, 0);
+    assert_last_error(m->clients[0], ONREP_ERROR_BUSY);
+    assert_contains(onrep_last_error(m->clients[0])->message, "256 KiB of unreliable calls");
+}
+
 static void client_leaves_a_server_that_exceeds_its_actor_limit(void **state) {
     match *m = match_start(
         state, &(match_desc){.schema = &pawn_schema, .clients = 1, .client.max_actors = 3});
@@ -242,6 +251,7 @@ int main(void) {
         ON_DEDICATED(server_holds_a_million_actors),
         ON_DEDICATED(server_holds_four_thousand_peers),
         ON_DEDICATED(unreliable_calls_beyond_the_budget_are_refused_or_reported),
+        ON_DEDICATED(full_queue_of_unreliable_calls_names_its_own_limit),
         ON_DEDICATED(client_leaves_a_server_that_exceeds_its_actor_limit),
         ON_DEDICATED(client_that_takes_no_events_does_not_grow_and_then_catches_up),
     };
