@@ -1,6 +1,8 @@
 /* Spawning, destroying and tearing off, with their events. */
 #include "actors/lifetime.h"
 
+#include <string.h>
+
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/family.h"

@@ -117,7 +117,7 @@ typedef struct onr_peer {
     onrep_peer handle;
     uint64_t player_id;
     void *user;
-    onr_list actors; /* those that it owns, by serial */
+    onr_list actors;    /* those that it owns, by serial */
     onr_node *bookmark; /* one of them, or NULL */
     onr_peer_state state;
     bool is_ready;
