@@ -11,6 +11,12 @@
 #define PEER_BURST_SECONDS 10.0
 #define RPC_BURST_SECONDS 1.0
 
+/* A call of three bytes has its whole argument struct cleared, however large that is. */
+enum { ARGS_BYTES_PER_CALL = 64 << 10 };
+
+/* Calls over the rate have no other limit than their bytes, and each warning is a line of log. */
+#define RATE_WARNINGS_PER_SECOND 100.0
+
 /* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
  * message of two bytes takes a whole task. This allows several times the default burst of RPCs. */
 enum { MAX_OVERRUN_BYTES = 8 << 20 };
@@ -49,6 +55,12 @@ bool onr_inlet_has_room(const onr_inlet *inlet) {
            inlet->busy_until - now_of(inlet) < PEER_BURST_SECONDS;
 }
 
+static void charge_calls(onr_inlet *inlet, uint32_t calls) {
+    if (!inlet->session) return;
+    inlet->busy_until = ONR_MAX(inlet->busy_until, now_of(inlet)) +
+                        (double)calls / inlet->world->settings.receive_rpcs_per_second;
+}
+
 /* Returns a task that counts against the connection's limits, or NULL after dropping it. */
 static void *admit_task(onr_inlet *inlet, size_t size) {
     const onrep_world_desc *settings = &inlet->world->settings;
@@ -64,10 +76,7 @@ static void *admit_task(onr_inlet *inlet, size_t size) {
         return NULL;
     }
     inlet->connection->unpolled_bytes += size;
-    if (inlet->session) {
-        inlet->busy_until = ONR_MAX(inlet->busy_until, now_of(inlet)) +
-                            1.0 / inlet->world->settings.receive_rpcs_per_second;
-    }
+    charge_calls(inlet, 1);
     return task;
 }
 
@@ -122,6 +131,7 @@ static bool read_args(arrived_call *call, const onr_rpc *rpc, onr_reader *reader
                       onrep_event *event) {
     onrep_world *world = call->inlet->world;
     call->args_size = rpc->args.struct_size;
+    charge_calls(call->inlet, call->args_size / ARGS_BYTES_PER_CALL);
     call->args = onr_alloc_zeroed(&world->heap, call->args_size);
     if (!call->args) {
         onr_drop_for_memory(call->inlet->connection);
@@ -223,6 +233,20 @@ void onr_take_call(onr_inlet *inlet, const uint8_t *bytes, size_t size) {
     if (call) call->is_reliable = true;
 }
 
+static void drop_for_rate(onr_inlet *inlet) {
+    onr_registry *registry = &inlet->world->registry;
+    if (inlet->warned_until - now_of(inlet) >= PEER_BURST_SECONDS) {
+        registry->stats.rpcs_dropped++;
+        return;
+    }
+    inlet->warned_until =
+        ONR_MAX(inlet->warned_until, now_of(inlet)) + 1 / RATE_WARNINGS_PER_SECOND;
+    onrep_event about = onr_make_event(registry, ONREP_EVENT_RPC, NULL);
+    about.peer = inlet->session ? inlet->session->remote.viewer.peer.handle : 0;
+    onr_warn_of_call(registry, about, ONREP_ERROR_RATE,
+                     "its connection is over receive_rpcs_per_second or max_queued_bytes");
+}
+
 bool onr_take_unreliable(onr_inlet *inlet, uint64_t packet, onr_reader reader, onr_task *later) {
     onr_registry *registry = &inlet->world->registry;
     uint8_t bytes[ONR_MAX_PAYLOAD_BYTES];
@@ -238,12 +262,9 @@ bool onr_take_unreliable(onr_inlet *inlet, uint64_t packet, onr_reader reader, o
         if (onr_inlet_has_room(inlet)) {
             arrived_call *call = queue_call(inlet, bytes, size, later);
             if (call) call->packet = packet;
-            continue;
+        } else {
+            drop_for_rate(inlet);
         }
-        onrep_event about = onr_make_event(registry, ONREP_EVENT_RPC, NULL);
-        about.peer = inlet->session ? inlet->session->remote.viewer.peer.handle : 0;
-        onr_warn_of_call(registry, about, ONREP_ERROR_RATE,
-                         "its connection is over receive_rpcs_per_second or max_queued_bytes");
     }
     return !onr_reader_failed(&reader);
 }

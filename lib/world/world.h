@@ -16,7 +16,8 @@ typedef struct onr_inlet {
     struct onr_gate *gates;      /* by the schema's gate number, once one is needed */
     uint64_t reliable_calls;     /* that have run or been dropped */
     bool is_broken;              /* a reliable call was lost, so no later one may run */
-    double busy_until; /* when its calls so far would end, at the rate that it is allowed */
+    double busy_until;   /* when its calls so far would end, at the rate that it is allowed */
+    double warned_until; /* likewise, the warnings of calls that were over that rate */
 } onr_inlet;
 
 /* Why a connection ended, kept until the game has polled it. */

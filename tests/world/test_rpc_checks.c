@@ -211,6 +211,33 @@ static void unreliable_calls_above_the_worlds_rate_are_dropped_and_counted(void 
     assert_int_equal(count_warnings(m->server, ONREP_ERROR_RATE), 200 - ran);
 }
 
+static void flood_of_calls_is_counted_but_does_not_flood_the_log(void **state) {
+    enum { CALLS = 10000 };
+    onrep_actor me;
+    match *m = start(state, (match_desc){.clients = 1, .server.receive_rpcs_per_second = 10}, &me);
+    for (int i = 0; i < CALLS; i++) {
+        assert_ok(onrep_call(m->clients[0], me, PING, NULL));
+        if (i % 500 == 0) match_step(m);
+    }
+    settle(m);
+    const onrep_world_stats *stats = onrep_get_world_stats(m->server);
+    assert_int_equal(stats->rpcs_dropped + count_rpcs(m->server, me, PING), CALLS);
+    assert_between(stats->warnings, 1000, 1200);
+}
+
+static void call_with_a_big_struct_counts_as_several(void **state) {
+    static const big_args empty;
+    onrep_actor me;
+    match *m = start(state, (match_desc){.clients = 1, .server.receive_rpcs_per_second = 17}, &me);
+    for (int i = 0; i < 30; i++) {
+        assert_ok(onrep_call(m->clients[0], me, BIG_ASK, &empty));
+        match_step(m);
+    }
+    assert_between(count_rpcs(m->server, me, BIG_ASK), 10, 15);
+    match_run(m, 30);
+    assert_int_equal(count_rpcs(m->server, me, BIG_ASK), 30);
+}
+
 static void assert_argument_refused(onrep_world *world, onrep_actor actor, checked_args args,
                                     const char *name) {
     assert_fails(world, onrep_call(world, actor, CHECKED, &args), ONREP_ERROR_VALUE);
@@ -310,6 +337,8 @@ int main(void) {
         ON_BOTH(rate_limit_passes_calls_that_keep_to_it),
         ON_DEDICATED(reliable_calls_above_the_worlds_rate_wait),
         ON_DEDICATED(unreliable_calls_above_the_worlds_rate_are_dropped_and_counted),
+        ON_DEDICATED(flood_of_calls_is_counted_but_does_not_flood_the_log),
+        ON_DEDICATED(call_with_a_big_struct_counts_as_several),
         ON_BOTH(bad_argument_fails_the_call_and_is_named),
         ON_DEDICATED(reliable_call_carries_a_mebibyte_and_no_more),
         ON_ALL(reliable_limit_is_configurable),
