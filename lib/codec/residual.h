@@ -69,7 +69,8 @@ static inline uint32_t onr_corrected(const onr_book *book, uint32_t i, uint32_t 
 
 /* A residual that is not 0 is a symbol, and then some of its own lowest bits. */
 static inline uint32_t onr_symbol_of(uint32_t residual) {
-    return ONR_MIN(residual, onr_bit_length(residual | 8) + ONR_SYMBOL_OVER_WIDTH) - 1;
+    size_t by_width = onr_bit_length(residual | 8) + (ONR_SYMBOL_OVER_WIDTH - 1);
+    return (uint32_t)ONR_MIN(residual - 1, by_width);
 }
 
 typedef struct onr_symbol {

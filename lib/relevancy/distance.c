@@ -7,8 +7,9 @@
 
 #include "actors/binding.h"
 #include "onrep/world.h"
+#include "relevancy/hash_grid.h"
 
-enum { MOVERS_AHEAD = 16 };
+enum { MOVERS_AHEAD = 16, PAIRS_AHEAD = 4 };
 
 static void note_crossing(void *context, onr_body *body, uint32_t index, bool is_near) {
     onr_relevancy *relevancy = context;
@@ -51,20 +52,37 @@ static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float p
     return isfinite(point[0]) && isfinite(point[1]) && isfinite(point[2]);
 }
 
-static void move_body(onr_relevancy *relevancy, onr_subject *subject) {
-    onr_actor *actor = &subject->actor;
+/* A body that has strayed, and whose cell is on its way from memory. */
+typedef struct stray {
+    onr_subject *subject;
     float point[3];
-    if (!read_point(relevancy, actor, point)) return;
-    if (!(actor->flags & ONR_ACTOR_RELATIONS) && !onr_body_has_strayed(&subject->body, point))
-        return;
+} stray;
+
+static void move_body(onr_relevancy *relevancy, const stray *moved) {
+    onr_subject *subject = moved->subject;
+    if (!subject) return;
+    onr_actor *actor = &subject->actor;
     float radius = subject->radius > 0 ? subject->radius : (float)actor->type->desc->radius;
-    if (onr_proximity_move(relevancy->proximity, &subject->body, point, radius)) return;
+    if (onr_proximity_move(relevancy->proximity, &subject->body, moved->point, radius)) return;
     /* It is nowhere until the next tick, so that nobody follows it further than they may. */
     onr_proximity_remove(relevancy->proximity, &subject->body);
     onr_mark_changed(relevancy->registry, actor, ONR_ACTOR_UNFINISHED | ONR_ACTOR_RELATIONS);
 }
 
+/* If this body has strayed, moves the one that waits, and leaves this one in its place. */
+static void check_body(onr_relevancy *relevancy, onr_subject *subject, stray *waiting) {
+    stray found = {.subject = subject};
+    if (!read_point(relevancy, &subject->actor, found.point)) return;
+    if (!(subject->actor.flags & ONR_ACTOR_RELATIONS) &&
+        !onr_body_has_strayed(&subject->body, found.point))
+        return;
+    onr_prefetch_cell(&subject->body);
+    move_body(relevancy, waiting);
+    *waiting = found;
+}
+
 void onr_move_bodies(onr_relevancy *relevancy) {
+    stray waiting = {0};
     onr_actor **changed = relevancy->registry->changed.items;
     uint32_t count = relevancy->proximity ? relevancy->registry->changed.count : 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -77,8 +95,9 @@ void onr_move_bodies(onr_relevancy *relevancy) {
         bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&
                          onr_list_has(&relevancy->registry->ended, &actor->ended_node);
         if ((onr_replicates(actor) || is_ending) && onr_goes_by_distance((onr_subject *)actor))
-            move_body(relevancy, (onr_subject *)actor);
+            check_body(relevancy, (onr_subject *)actor, &waiting);
     }
+    move_body(relevancy, &waiting);
 }
 
 void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer) {
@@ -97,6 +116,11 @@ void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer) {
 void onr_consider_crossed(onr_relevancy *relevancy) {
     for (uint32_t i = 0; i < relevancy->crossed.count; i++) {
         onr_pair pair = relevancy->crossed.items[i];
+        if (i + PAIRS_AHEAD < relevancy->crossed.count) {
+            /* With the start of what a higher layer has put behind it. */
+            onr_prefetch_bytes(relevancy->crossed.items[i + PAIRS_AHEAD].subject,
+                               sizeof(onr_subject) + ONR_CACHE_LINE);
+        }
         relevancy->hooks->consider(relevancy, pair.subject, pair.viewer);
     }
     relevancy->crossed.count = 0;

@@ -134,7 +134,7 @@ static bool advance_box(struct onr_box *box) {
 
 static void wait_for(onr_search *search, const onr_grid_cell *cell) {
     if (!cell) return;
-    ONR_PREFETCH(cell);
+    onr_prefetch_bytes(cell, cell_size(FIRST_BLOCK));
     search->waiting[search->added++ % ONR_SEARCH_BLOCKS] = cell;
 }
 
@@ -147,6 +147,10 @@ static const onr_grid_cell *next_block(onr_search *search) {
     if (search->taken == search->added) return NULL;
     const onr_grid_cell *cell = search->waiting[search->taken++ % ONR_SEARCH_BLOCKS];
     wait_for(search, cell->older);
+    if (search->taken != search->added) {
+        const onr_grid_cell *next = search->waiting[search->taken % ONR_SEARCH_BLOCKS];
+        onr_prefetch_bytes(next->occupants, next->count * sizeof(onr_occupant));
+    }
     return cell;
 }
 

@@ -31,6 +31,11 @@ typedef struct onr_grid_cell {
     onr_occupant occupants[];
 } onr_grid_cell;
 
+static inline void onr_prefetch_cell(const onr_body *body) {
+    ONR_PREFETCH(body->cell);
+    onr_prefetch_at(body->cell, sizeof(onr_grid_cell) + body->place * sizeof(onr_occupant));
+}
+
 /* Sets a body's anchor and radius, and takes it from wherever it was, even another grid. False when
  * memory runs out, and then nothing changed. */
 bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const float point[3],

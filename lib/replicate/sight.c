@@ -112,6 +112,7 @@ static void settle_readiness(onr_sender *sender, onr_remote *remote) {
         remote->awaits_synced = true;
         onr_send_level(sender, remote);
         onr_start_watching(&sender->relevancy, viewer);
+        onr_leave_slot_room(sender, remote);
     }
 }
 

@@ -47,6 +47,13 @@ static bool add_spare_slot(onr_sender *sender, onr_remote *remote) {
     return true;
 }
 
+void onr_leave_slot_room(onr_sender *sender, onr_remote *remote) {
+    size_t wanted = (size_t)remote->slots.count + remote->slots.count / 8;
+    /* Without memory for it, they grow when they must. */
+    if (ONR_RESERVE(sender->work->heap, &remote->slots, wanted))
+        (void)ONR_RESERVE(sender->work->heap, &remote->spare_slots, wanted);
+}
+
 static size_t blobs_bytes(const onr_class *type) {
     return (size_t)type->state.blob_count * (type->has_streamed ? 2 : 1) * sizeof(onr_blob *);
 }

@@ -10,6 +10,10 @@ onr_observer *onr_find_observer(const onr_replica *replica, const onr_remote *re
 /* Returns the new observer, whose slot is unsent, or NULL. */
 onr_observer *onr_open_slot(onr_sender *sender, onr_remote *remote, onr_replica *replica);
 
+/* Once a client has its first slots: leaves room for those that come and go, so that a steady game
+ * does not have to allocate. */
+void onr_leave_slot_room(onr_sender *sender, onr_remote *remote);
+
 /* Parts the slot from its actor. One that the client has is reused once it has acknowledged the
  * stream as it now stands. */
 void onr_close_slot(onr_sender *sender, onr_remote *remote, uint32_t index);

@@ -14,7 +14,7 @@ const void *onrep_read(onrep_world *world, onrep_actor handle) {
 
 /* Games tend to write actors of one class in the order that they were spawned. */
 static void prefetch_later_actor(const onr_registry *registry, const onr_actor *actor) {
-    enum { AHEAD = 8 };
+    enum { AHEAD = 24 };
     uint32_t index = onr_index_of(actor->handle) + AHEAD;
     if (index >= registry->actors.entries.count) return;
     const void *later = registry->actors.entries.items[index].item;

@@ -66,6 +66,18 @@ static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t
                 lane_bits);
 }
 
+/* The quick encoder gives what has just been written, unless it leaves the record alone. */
+static void expect_same_when_packed(pair *both) {
+    const onr_writer *writer = both->writer;
+    onr_packed record;
+    onr_encode_packed(both->server, &both->classes[1], &both->basis, 1, both->now, &record);
+    bool is_left = lane_count(both) > 8 || writer->bits > ONR_MAX_PACKED_BITS;
+    assert_int_equal(onr_packed_bits(record), is_left ? 0 : writer->bits);
+    if (is_left) return;
+    onr_reader reader = reader_of(both->writer);
+    assert_int_equal(record >> ONR_LENGTH_BITS, onr_get(&reader, onr_packed_bits(record)));
+}
+
 /* Returns the bits that it took. */
 static size_t send_record(pair *both, uint32_t edition) {
     uint32_t got[MOST_LANES];
@@ -74,6 +86,7 @@ static size_t send_record(pair *both, uint32_t edition) {
     onr_decode(both->client, edition, &both->classes[1], &both->basis, &reader, got);
     assert_int_equal(reader.bits, both->writer->bits);
     assert_memory_equal(got, both->now, lane_count(both) * sizeof *got);
+    if (edition == onr_coder_newest(both->server)) expect_same_when_packed(both);
     return reader.bits;
 }
 
