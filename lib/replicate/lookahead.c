@@ -56,9 +56,26 @@ static const onr_remote *remote_at(const onr_sender *sender, uint32_t place) {
     return place < count && count > FEW_REMOTES ? sender->remotes.items[place] : NULL;
 }
 
+static void prefetch_slot(const onr_remote *remote, uint32_t index) {
+    onr_prefetch_bytes(&remote->slots.items[index], sizeof(onr_slot));
+}
+
+/* With the slot that it would open next. */
 void onr_prefetch_viewer(const onr_sender *sender, uint32_t place) {
-    const onr_remote *remote = remote_at(sender, place + 4);
+    const onr_remote *remote = remote_at(sender, place + 12);
     if (remote) onr_prefetch_bytes(remote, sizeof *remote);
+    if (!sender->work->registry->has_new_relations) return;
+    if ((remote = remote_at(sender, place + 8)) != NULL && remote->spare_slots.count)
+        ONR_PREFETCH(&remote->spare_slots.items[remote->spare_slots.count - 1]);
+    if ((remote = remote_at(sender, place + 2)) != NULL && remote->spare_slots.count)
+        prefetch_slot(remote, remote->spare_slots.items[remote->spare_slots.count - 1]);
+}
+
+void onr_prefetch_observed_slots(const onr_sender *sender, const onr_replica *replica) {
+    for (uint32_t i = 0; i < replica->observers.count; i++) {
+        const onr_observer *observer = &replica->observers.items[i];
+        prefetch_slot(onr_remote_of(sender, observer), observer->slot);
+    }
 }
 
 static void prefetch_words(const onr_remote *remote) {
@@ -71,10 +88,6 @@ void onr_prefetch_slot_words(const onr_sender *sender, uint32_t place) {
     const onr_remote *remote = remote_at(sender, place + 4);
     if (remote) ONR_PREFETCH(&remote->words);
     if ((remote = remote_at(sender, place + 2)) != NULL) prefetch_words(remote);
-}
-
-static void prefetch_slot(const onr_remote *remote, uint32_t index) {
-    onr_prefetch_bytes(&remote->slots.items[index], sizeof(onr_slot));
 }
 
 void onr_prefetch_for_feeding(const onr_sender *sender, uint32_t place) {

@@ -12,6 +12,7 @@ void onr_prefetch_for_capture(const onr_sender *sender, uint32_t place);
 
 /* All of a few at once. */
 void onr_prefetch_replicas(onr_replica *const *replicas, uint32_t count);
+void onr_prefetch_observed_slots(const onr_sender *sender, const onr_replica *replica);
 
 /* Over the sender's `remotes`. */
 void onr_prefetch_viewer(const onr_sender *sender, uint32_t place);

@@ -118,6 +118,7 @@ static void settle_readiness(onr_sender *sender, onr_remote *remote) {
 
 static void consider_for_observers(onr_sender *sender, onr_replica *replica,
                                    const onr_replica *observed) {
+    onr_prefetch_observed_slots(sender, observed);
     for (uint32_t i = 0; i < observed->observers.count; i++)
         consider(&sender->relevancy, &replica->subject,
                  &onr_remote_of(sender, &observed->observers.items[i])->viewer);
