@@ -7,7 +7,7 @@
 #include "actors/events.h"
 #include "world/joining.h"
 
-enum { MIN_GUEST_SECRET_BYTES = 8 };
+enum { MIN_GUEST_SECRET_BYTES = 8, FEW_KICKED = 16 };
 
 static void leave_pending(onr_session *session, onr_stage stage) {
     session->stage = stage;
@@ -60,6 +60,15 @@ static bool refuse_if_full(onr_session *session) {
     return true;
 }
 
+/* A kicked player's place is free at once, but its session lasts until it answers or times out. */
+static bool refuse_if_many_linger(onr_session *session) {
+    const onrep_world *world = session->inlet.world;
+    if (world->server->kicked <= ONR_MAX(world->settings.max_peers, FEW_KICKED)) return false;
+    onr_refuse_session(session, ONREP_REASON_SERVER_FULL,
+                       "server full: the connections of many kicked players are still closing");
+    return true;
+}
+
 static bool run_joined(onr_registry *registry, onr_task *task) {
     onr_session *session = ONR_CONTAINER(task, onr_session, joined_task);
     onr_peer *peer = &session->remote.viewer.peer;
@@ -73,6 +82,7 @@ bool onr_admit_session(onr_session *session) {
     onrep_world *world = session->inlet.world;
     onr_connection *connection = &session->remote.connection;
     const onr_peer *peer = &session->remote.viewer.peer;
+    if (refuse_if_many_linger(session)) return false;
     onr_session *namesake = find_namesake(session);
     if (namesake) {
         onr_kick_session(namesake, "this player has joined from elsewhere");

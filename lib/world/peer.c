@@ -99,9 +99,8 @@ onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t player_id
         return onr_refuse(world, ONREP_ERROR_STATE, "%s: the peer is not asking to join", __func__);
     if (player_id) session->remote.viewer.peer.player_id = player_id;
     if (onr_admit_session(session)) return ONREP_OK;
-    return onr_refuse(world, ONREP_ERROR_LIMIT,
-                      "%s: the server has its max_peers of %u, and has refused the peer", __func__,
-                      world->settings.max_peers);
+    return onr_refuse(world, ONREP_ERROR_LIMIT, "%s: the peer was refused, for max_peers: %s",
+                      __func__, session->farewell.text);
 }
 
 onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text) {

@@ -51,6 +51,7 @@ static void free_session(onr_session *session) {
     onr_server *server = world->server;
     if (server->next_to_send == &session->node) server->next_to_send = session->node.next;
     onr_list_remove(&server->sessions, &session->node);
+    if (session->remote.is_parting) server->kicked--;
     onr_remove_remote(&server->sender, &session->remote);
     onr_table_remove(&world->registry.peers, peer_of(session)->handle);
     onr_close_inlet(&session->inlet);
@@ -212,6 +213,7 @@ void onr_kick_session(onr_session *session, const char *text) {
         onr_refuse_session(session, ONREP_REASON_KICKED, text);
         return;
     }
+    if (!session->remote.is_parting) session->inlet.world->server->kicked++;
     session->remote.is_parting = true;
     if (session->has_ended) return;
     session->remote.parting_call = session->inlet.world->server->sender.call_count;

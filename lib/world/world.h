@@ -36,6 +36,7 @@ typedef struct onr_server {
     onr_ticket_booth *booth;
     uint32_t players;          /* admitted, and not yet polled as left */
     uint32_t pending, parting; /* sessions before admission, and before their last words */
+    uint32_t kicked;           /* players whose sessions have not yet been freed */
     uint32_t unpolled_refusals;
     bool host_awaits_synced;
     char close_text[ONREP_MAX_TEXT_BYTES + 1];

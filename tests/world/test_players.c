@@ -48,6 +48,21 @@ static void returning_player_replaces_its_old_connection_on_a_full_server(void *
     assert_contains(ending(old, ONREP_EVENT_PEER_LEFT)->text, "joined from elsewhere");
 }
 
+static void replaced_connections_that_never_answer_are_bounded(void **state) {
+    match *m = guest_server(state, ONREP_WORLD_UNIQUE_IDS, 1);
+    const onrep_world_desc ann = {.ticket = "ann's secret", .ticket_size = 12};
+    for (int i = 0; i < 25; i++) {
+        onrep_world *client = match_add_client(m, &ann);
+        match_steps(m, 9);
+        match_unplug(m, client);
+        spawn_owned(m, PAWN, 0); /* which it never acknowledges */
+    }
+    assert_int_equal(count_events(m->server, ONREP_EVENT_PEER_JOINED, 0), 18);
+    assert_contains(ending(m->clients[24], ONREP_EVENT_PEER_REFUSED)->text, "still closing");
+    match_run(m, 15);
+    assert_int_equal(onrep_world_status(join_as(m, "ann's secret")), ONREP_STATUS_ONLINE);
+}
+
 static void ending_says_which_side_chose_it(void **state) {
     match *m = match_with_clients(state, 3);
     const uint32_t here = ONREP_EVENT_IS_ENDED_HERE;
@@ -134,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(guests_id_follows_from_its_secret_in_every_version),
         ON_DEDICATED(returning_player_replaces_its_old_connection_on_a_full_server),
+        ON_DEDICATED(replaced_connections_that_never_answer_are_bounded),
         ON_BOTH(ending_says_which_side_chose_it),
         ON_DEDICATED(peers_pointer_lasts_through_its_last_event),
         ON_DEDICATED(players_actor_and_groups_can_be_looked_up),
