@@ -44,7 +44,6 @@ list(GET numbers 0 major)
 set_target_properties(onrep PROPERTIES
     C_STANDARD 11
     C_STANDARD_REQUIRED ON
-    C_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden
     DEFINE_SYMBOL "${export_symbol}"
     POSITION_INDEPENDENT_CODE ON

@@ -7,6 +7,10 @@ IS_WINDOWS := $(findstring mingw,$(TARGET))$(findstring windows,$(TARGET))
 # from one machine to the next.
 IS_I386 := $(filter 1,$(shell echo __i386__ | $(CC) $(CFLAGS) -E -P - 2>/dev/null))
 MATH_FLAGS := -ffp-contract=off $(if $(IS_I386),-msse2 -mfpmath=sse)
+# In strict C, gcc for s390x works out floats as doubles.
+ifneq ($(filter s390x-%,$(TARGET)),)
+MATH_FLAGS += -fexcess-precision=fast
+endif
 # Fast maths would also drop the checks for NaN. This goes after CFLAGS.
 NO_FAST_MATH := $(if $(filter -Ofast -ffast-math -ffinite-math-only,$(CFLAGS)), \
                      -fno-fast-math -ffp-contract=off)
