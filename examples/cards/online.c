@@ -29,15 +29,19 @@ static bool random_secret(uint64_t *secret, onrep_error *error) {
 static onrep_udp *open_socket(onrep_world *world, const char *address, onrep_error *error) {
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
-    return onrep_udp_open(world, ONREP_DESC(onrep_udp_desc, .address = address), error);
+    onrep_udp *udp = onrep_udp_create(world, ONREP_DESC(onrep_udp_desc, .address = address));
+    if (!udp) *error = *onrep_last_error(world);
+    return udp;
 }
 
 /* Sends, sleeps and receives: all that lies between two frames. */
-static bool exchange(onrep_udp *udp, onrep_error *error) {
+static bool exchange(onrep_world *world, onrep_udp *udp, onrep_error *error) {
     fflush(stdout);
-    return onrep_udp_send(udp, error) == ONREP_OK &&
-           onrep_udp_wait(udp, COMMAND_SECONDS, error) == ONREP_OK &&
-           onrep_udp_receive(udp, error) == ONREP_OK;
+    bool is_well = onrep_udp_send(udp) == ONREP_OK &&
+                   onrep_udp_wait(udp, COMMAND_SECONDS) == ONREP_OK &&
+                   onrep_udp_receive(udp) == ONREP_OK;
+    if (!is_well) *error = *onrep_last_error(world);
+    return is_well;
 }
 
 bool online_serve(const onrep_schema *schema, const char *address, server_settings settings,
@@ -51,10 +55,10 @@ bool online_serve(const onrep_schema *schema, const char *address, server_settin
 
     while (is_well && onrep_world_status(s.world) != ONREP_STATUS_CLOSED) {
         if (is_interrupted) onrep_close(s.world, NULL);
-        is_well = exchange(udp, error);
+        is_well = exchange(s.world, udp, error);
         server_update(&s);
     }
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     server_destroy(&s);
     return is_well;
 }
@@ -137,11 +141,11 @@ bool online_join(const onrep_schema *schema, const char *address, const char *na
 
     while (is_well && onrep_world_status(t.client.world) != ONREP_STATUS_CLOSED) {
         if (is_interrupted) client_leave(&t.client);
-        is_well = exchange(udp, error) && take_events(&t, error);
+        is_well = exchange(t.client.world, udp, error) && take_events(&t, error);
         draw(&t);
         take_command(&t);
     }
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     client_destroy(&t.client);
     return is_well;
 }

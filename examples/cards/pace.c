@@ -14,7 +14,7 @@ static uint8_t take_attendance(server *s, table *t) {
     for (int i = 0; i < SEATS; i++) {
         seat_state *seat = &t->seats[i];
         if (seat->occupant == NOBODY) continue;
-        seat->occupant = onrep_owner(s->world, t->seat_actors[i]) ? PRESENT : AWAY;
+        seat->occupant = onrep_owner_of(s->world, t->seat_actors[i]) ? PRESENT : AWAY;
         if (seat->occupant == PRESENT) seat->last_present = s->dealer.now;
         if (seat->occupant == AWAY && t->state.phase == GATHERING) {
             seat_vacate(s->world, t, i);

@@ -36,7 +36,7 @@ bool room_open(onrep_world *world, table *t, uint8_t index) {
 }
 
 void room_enter(onrep_world *world, onrep_actor player, uint8_t room) {
-    onrep_peer peer = onrep_owner(world, player);
+    onrep_peer peer = onrep_owner_of(world, player);
     player_state *p = onrep_write(world, player);
     if (p->room != LOBBY_ROOM) onrep_leave_group(world, peer, p->room);
     if (room != LOBBY_ROOM) onrep_join_group(world, peer, room);
@@ -59,7 +59,7 @@ void room_tell(onrep_world *world, uint8_t room, const char *speaker, const char
 }
 
 int seat_of(onrep_world *world, const table *t, onrep_peer peer) {
-    uint64_t id = onrep_player_id(world, peer);
+    uint64_t id = onrep_player_id_of(world, peer);
     for (int i = 0; id && i < SEATS; i++)
         if (t->seats[i].player_id == id) return i;
     return -1;
@@ -68,12 +68,12 @@ int seat_of(onrep_world *world, const table *t, onrep_peer peer) {
 void seat_give(onrep_world *world, table *t, int seat, onrep_peer peer) {
     onrep_set_owner(world, t->seat_actors[seat], peer);
     onrep_join_group(world, peer, team_group(t, team_of(seat)));
-    t->seats[seat].player_id = onrep_player_id(world, peer);
+    t->seats[seat].player_id = onrep_player_id_of(world, peer);
     t->seats[seat].occupant = PRESENT;
 }
 
 void seat_vacate(onrep_world *world, table *t, int seat) {
-    onrep_peer owner = onrep_owner(world, t->seat_actors[seat]);
+    onrep_peer owner = onrep_owner_of(world, t->seat_actors[seat]);
     if (owner) onrep_leave_group(world, owner, team_group(t, team_of(seat)));
     onrep_set_owner(world, t->seat_actors[seat], 0);
     t->seats[seat].player_id = 0;

@@ -50,7 +50,7 @@ static void welcome(server *s, onrep_peer peer) {
     onrep_world *world = s->world;
     /* The player's former connection may not have timed out yet. */
     for (onrep_peer other = 0; (other = onrep_next_peer(world, other));)
-        if (other != peer && onrep_player_id(world, other) == onrep_player_id(world, peer))
+        if (other != peer && onrep_player_id_of(world, other) == onrep_player_id_of(world, peer))
             onrep_kick(world, other, "joined from elsewhere");
 
     onrep_actor player = onrep_spawn(world, PLAYER, ONREP_DESC(onrep_spawn_desc, .owner = peer));

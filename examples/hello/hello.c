@@ -33,11 +33,11 @@ static void on_event(onrep_world *world, const onrep_event *event) {
 }
 
 static void run_frame(onrep_world *world, onrep_udp *udp) {
-    onrep_udp_receive(udp, NULL);
+    onrep_udp_receive(udp);
     onrep_dispatch(world);
     while (onrep_next_tick(world)) continue; /* a game steps its simulation here */
-    onrep_udp_send(udp, NULL);
-    onrep_udp_wait(udp, 0.005, NULL);
+    onrep_udp_send(udp);
+    onrep_udp_wait(udp, 0.005);
 }
 
 int main(void) {
@@ -54,9 +54,10 @@ int main(void) {
     onrep_world *client = server ? onrep_world_create(&desc, &error) : NULL;
 
     /* With no address the server takes a free port on loopback, and the client looks there. */
-    onrep_udp *server_udp = client ? onrep_udp_open(server, NULL, &error) : NULL;
+    onrep_udp *server_udp = client ? onrep_udp_create(server, NULL) : NULL;
     onrep_udp_desc where = {.size = sizeof where, .port = onrep_udp_port(server_udp)};
-    onrep_udp *client_udp = server_udp ? onrep_udp_open(client, &where, &error) : NULL;
+    onrep_udp *client_udp = server_udp ? onrep_udp_create(client, &where) : NULL;
+    if (client && !client_udp) error = *onrep_last_error(server_udp ? client : server);
 
     while (client_udp && onrep_world_status(client) != ONREP_STATUS_CLOSED) {
         run_frame(server, server_udp);
@@ -68,8 +69,8 @@ int main(void) {
     int has_failed = !last || last->rings != 3;
     if (has_failed) fprintf(stderr, "hello: %s\n", error.message);
 
-    onrep_udp_close(client_udp);
-    onrep_udp_close(server_udp);
+    onrep_udp_destroy(client_udp);
+    onrep_udp_destroy(server_udp);
     onrep_world_destroy(client);
     onrep_world_destroy(server);
     onrep_schema_destroy(schema);

@@ -27,17 +27,10 @@ static status profile_failed(const onrep_world *world) {
 }
 
 static status print_profile(onrep_world *world) {
-    uint32_t size = onrep_format_profile(world, 0, NULL, 0);
-    if (size == 0) return profile_failed(world);
-    char *table = malloc(size);
-    bool is_formatted = table && onrep_format_profile(world, 0, table, size) > 0;
-    if (is_formatted) {
-        fputs(table, stderr);
-    } else {
-        complain("there is no memory for the profile's table");
-    }
-    free(table);
-    return is_formatted ? STATUS_OK : STATUS_FAILED;
+    const char *table = onrep_format_profile(world, 0);
+    if (!table) return profile_failed(world);
+    fputs(table, stderr);
+    return STATUS_OK;
 }
 
 status command_server(program *p) {

@@ -76,7 +76,7 @@ static inline bool game_has_player(const onrep_world *world) {
 
 /* The seconds that this machine has simulated. */
 static inline double game_time(const onrep_world *world) {
-    return (double)onrep_tick(world) * onrep_tick_seconds(world);
+    return (double)onrep_current_tick(world) * onrep_tick_seconds(world);
 }
 
 /* Returns an actor's state, or NULL if the handle is null, stale or of another class. */

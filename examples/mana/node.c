@@ -45,12 +45,11 @@ static status open_online(node *n, program *p, const game_settings *settings,
     status result = open_game(n, p, settings, world);
     if (result != STATUS_OK) return result;
 
-    onrep_error error;
     socket.size = sizeof socket;
     socket.seed = settings->seed;
     socket.loop = &p->loop;
-    n->udp = onrep_udp_open(n->game.world, &socket, &error);
-    return n->udp ? STATUS_OK : fail(&error);
+    n->udp = onrep_udp_create(n->game.world, &socket);
+    return n->udp ? STATUS_OK : fail(onrep_last_error(n->game.world));
 }
 
 static void announce(const node *server) {
@@ -114,18 +113,17 @@ status node_open_bot(node *n, program *p, const char *name, uint32_t number, con
 }
 
 void node_close(node *n) {
-    onrep_udp_close(n->udp);
+    onrep_udp_destroy(n->udp);
     game_close(&n->game);
 }
 
 static status run_frame(node *n, const program *p) {
-    onrep_error error;
     game *g = &n->game;
     if (!n->udp) onrep_set_time(g->world, node_clock());
-    if (n->udp && onrep_udp_receive(n->udp, &error) != ONREP_OK) return fail(&error);
+    if (n->udp && onrep_udp_receive(n->udp) != ONREP_OK) return fail(onrep_last_error(g->world));
     if (p->is_stopping) game_end(g, onrep_is_server(g->world) ? "the server was stopped" : "quit");
     game_frame(g);
-    if (n->udp && onrep_udp_send(n->udp, &error) != ONREP_OK) return fail(&error);
+    if (n->udp && onrep_udp_send(n->udp) != ONREP_OK) return fail(onrep_last_error(g->world));
     if (g->failure) complain("%s", g->ending);
     return g->failure ? STATUS_FAILED : STATUS_OK;
 }
@@ -135,11 +133,10 @@ void node_frame(node *n, const program *p) {
 }
 
 static status wait_for_work(node *nodes, size_t count, program *p) {
-    onrep_error error;
     if (count > 1 || !nodes->udp) {
         uv_sleep(SHARED_FRAME_MS);
-    } else if (onrep_udp_wait(nodes->udp, 0.1, &error) != ONREP_OK) {
-        return fail(&error);
+    } else if (onrep_udp_wait(nodes->udp, 0.1) != ONREP_OK) {
+        return fail(onrep_last_error(nodes->game.world));
     }
     /* A machine too busy ever to sleep must still hear Ctrl-C. */
     uv_run(&p->loop, UV_RUN_NOWAIT);

@@ -36,7 +36,7 @@ typedef struct onrep_spawn_desc {
     onrep_actor parent; ///< See onrep_set_parent.
     uint64_t group;     ///< See onrep_set_group.
     const void *state;  ///< A state struct to copy. NULL means the class's defaults.
-    void *user;         ///< See onrep_user.
+    void *user;         ///< See onrep_user_of.
 } onrep_spawn_desc;
 
 /// Creates an actor and returns it, or null. `desc` may be NULL. Its state can be written until the
@@ -94,14 +94,14 @@ ONREP_API uint32_t onrep_role_of(onrep_world *world, onrep_actor actor);
 ONREP_API int32_t onrep_is_mine(onrep_world *world, onrep_actor actor);
 
 /// Returns the actor's owner, its own or its parent's, or null. A client gets other players too.
-ONREP_API onrep_peer onrep_owner(onrep_world *world, onrep_actor actor);
+ONREP_API onrep_peer onrep_owner_of(onrep_world *world, onrep_actor actor);
 
 /// Gives the actor an owner of its own. Null takes that away, so that it follows its parent's, if
 /// it has one. Authority only.
 ONREP_API onrep_result onrep_set_owner(onrep_world *world, onrep_actor actor, onrep_peer owner);
 
 /// Returns the actor's parent, or null if it has none or the parent is absent here.
-ONREP_API onrep_actor onrep_parent(onrep_world *world, onrep_actor actor);
+ONREP_API onrep_actor onrep_parent_of(onrep_world *world, onrep_actor actor);
 
 /// Makes the actor follow a parent's relevancy, owner and lifetime; null frees it. A child with an
 /// owner of its own keeps that owner, and outlives the parent. A replicated actor's parent must be
@@ -109,7 +109,7 @@ ONREP_API onrep_actor onrep_parent(onrep_world *world, onrep_actor actor);
 ONREP_API onrep_result onrep_set_parent(onrep_world *world, onrep_actor actor, onrep_actor parent);
 
 /// Returns the pointer that the game keeps with the actor on this machine.
-ONREP_API void *onrep_user(onrep_world *world, onrep_actor actor);
+ONREP_API void *onrep_user_of(onrep_world *world, onrep_actor actor);
 
 /// Sets that pointer.
 ONREP_API onrep_result onrep_set_user(onrep_world *world, onrep_actor actor, void *user);

@@ -74,7 +74,8 @@ enum onrep_result_code {
     ONREP_ERROR_SYSTEM = 17         ///< The operating system refused.
 };
 
-/// What went wrong. Functions that have no world to leave it in take a pointer to one, or NULL.
+/// What went wrong. A call on one world, or on its socket, leaves it there: see onrep_last_error.
+/// Any other takes a pointer to one, or NULL.
 typedef struct onrep_error {
     onrep_result code; ///< Never ONREP_OK after a failure.
     char message[252]; ///< UTF-8. Names the class, field or limit at fault.

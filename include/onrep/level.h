@@ -19,7 +19,7 @@ typedef struct onrep_placement_desc {
     uint32_t class_id; ///< Its class.
     uint64_t key;      ///< Any number that no other actor of the level has.
     const void *state; ///< A state struct to copy, with null references. NULL means the defaults.
-    void *user;        ///< See onrep_user.
+    void *user;        ///< See onrep_user_of.
 } onrep_placement_desc;
 
 /// A level. Two are the same if their names, keys, classes and declared fields are, in any order.

@@ -21,7 +21,7 @@ ONREP_API onrep_peer onrep_local_peer(const onrep_world *world);
 ONREP_API onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after);
 
 /// Returns the id that admission gave the peer, or zero.
-ONREP_API uint64_t onrep_player_id(onrep_world *world, onrep_peer peer);
+ONREP_API uint64_t onrep_player_id_of(onrep_world *world, onrep_peer peer);
 
 /// Returns the pointer that the game keeps with the peer, from when it asks to join or joins, until
 /// its ONREP_EVENT_PEER_LEFT or ONREP_EVENT_PEER_REFUSED has passed.

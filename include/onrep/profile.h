@@ -53,10 +53,8 @@ ONREP_API const onrep_profile *onrep_get_profile(onrep_world *world, onrep_peer 
 /// first, and what was never sent has none.
 ONREP_API const onrep_profile_row *onrep_get_profile_row(onrep_world *world, uint32_t index);
 
-/// Writes that profile as a table: as much as fits, terminated. Returns the capacity that all of it
-/// needs, or zero after a failure. `text` may be NULL if `capacity` is zero.
-ONREP_API uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text,
-                                        uint32_t capacity);
+/// Returns that profile as a table of text, which lasts until the next such call or start, or NULL.
+ONREP_API const char *onrep_format_profile(onrep_world *world, onrep_peer peer);
 
 ONREP_END
 #endif

@@ -28,7 +28,7 @@ enum onrep_key_kind {
 typedef struct onrep_ticket_desc {
     uint32_t size;      ///< sizeof(onrep_ticket_desc).
     uint32_t reserved;  ///< Zero.
-    uint64_t player_id; ///< What onrep_player_id gives for the peer that presents the ticket.
+    uint64_t player_id; ///< What onrep_player_id_of gives for the peer that presents the ticket.
     /// Required: when it stops working, in seconds since 1970. A minute from now is usual.
     double expires_at;
     const uint8_t *secret_key; ///< Required: ONREP_KEY_BYTES, the issuer's secret key.

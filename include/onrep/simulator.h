@@ -44,7 +44,7 @@ ONREP_API void onrep_simulator_destroy(onrep_simulator *simulator);
 ONREP_API onrep_result onrep_simulator_add(onrep_simulator *simulator, onrep_world *world,
                                            onrep_error *error);
 
-/// Takes a world off the network, as if its cable were pulled. Do so before destroying it.
+/// Takes a world off the network, as if its cable were pulled.
 ONREP_API onrep_result onrep_simulator_remove(onrep_simulator *simulator, onrep_world *world,
                                               onrep_error *error);
 

@@ -1,5 +1,7 @@
 /// @file
 /// The socket driver: one world on one UDP port.
+///
+/// A call that fails leaves its cause in the world: see onrep_last_error.
 #ifndef ONREP_UDP_H
 #define ONREP_UDP_H
 
@@ -36,28 +38,27 @@ typedef struct onrep_udp_desc {
 
 /// Opens a socket on which a server listens or a client connects, or returns NULL. A client's host
 /// name is resolved in the background. `desc` may be NULL.
-ONREP_API onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc,
-                                    onrep_error *error);
+ONREP_API onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *desc);
 
-/// Closes the socket, before its world is destroyed. On a shared loop, its memory is freed when the
-/// loop next runs. Does nothing with NULL.
-ONREP_API void onrep_udp_close(onrep_udp *udp);
+/// Closes and frees the socket, with no goodbye: see onrep_close. On a shared loop, its memory is
+/// freed when the loop next runs. If its world was destroyed first, the other calls return
+/// ONREP_ERROR_STATE until then. Does nothing with NULL.
+ONREP_API void onrep_udp_destroy(onrep_udp *udp);
 
 /// Gives the world the time and the datagrams that have arrived. Never blocks. The time is
 /// `uv_hrtime` in seconds, unless the world had been told another before the socket was opened.
-ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error);
+ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp);
 
 /// Sends what the world has to send. A datagram that the system refuses counts as lost.
-ONREP_API onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error);
+ONREP_API onrep_result onrep_udp_send(onrep_udp *udp);
 
 /// Sleeps until a datagram arrives, the world's next tick is due, or `seconds` have passed: for a
 /// loop that has no display to pace it. It alone runs a shared loop, and then also returns when
 /// anything else happens there; do not call it from that loop's callbacks.
-ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error);
+ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds);
 
 /// Changes the faults. NULL is none.
-ONREP_API onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults,
-                                            onrep_error *error);
+ONREP_API onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults);
 
 /// Returns the port to which the socket is bound.
 ONREP_API uint32_t onrep_udp_port(const onrep_udp *udp);

@@ -120,8 +120,8 @@ enum onrep_status {
 /// Creates a world, or returns NULL.
 ONREP_API onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_error *error);
 
-/// Frees a world and its actors at once, with no events and no goodbye: see onrep_close. Close its
-/// driver first. Fails from within a callback. Does nothing with NULL.
+/// Frees a world and its actors at once, with no events and no goodbye: see onrep_close. It leaves
+/// its simulator or its socket. Fails from within a callback. Does nothing with NULL.
 ONREP_API onrep_result onrep_world_destroy(onrep_world *world);
 
 /// Returns the cause of the newest failure. Calls that succeed leave it as it is.
@@ -145,7 +145,7 @@ ONREP_API uint32_t onrep_world_status(const onrep_world *world);
 ONREP_API int32_t onrep_next_tick(onrep_world *world);
 
 /// Returns the number of the tick in progress, or else of the last one. Each world counts from 1.
-ONREP_API uint64_t onrep_tick(const onrep_world *world);
+ONREP_API uint64_t onrep_current_tick(const onrep_world *world);
 
 /// Returns the length of a tick in seconds.
 ONREP_API double onrep_tick_seconds(const onrep_world *world);

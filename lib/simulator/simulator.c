@@ -1,4 +1,4 @@
-/* One server and its clients on a seeded network in memory. Uses the worlds' public calls only. */
+/* One server and its clients on a seeded network in memory. */
 #include "onrep/simulator.h"
 
 #include <math.h>
@@ -7,7 +7,7 @@
 #include "base/faults.h"
 #include "base/list.h"
 #include "base/map.h"
-#include "onrep/world.h"
+#include "world/world.h"
 
 #define MAX_CLOCK 1e9
 
@@ -16,7 +16,9 @@ enum { SERVER_NUMBER = 0 };
 
 typedef struct machine {
     onr_node node;
+    onrep_simulator *simulator;
     onrep_world *world;
+    onr_attachment attachment;
     uint64_t number;
     /* One moment on the two clocks, which differ for a world that ran before it was added. */
     double world_start, simulator_start;
@@ -74,10 +76,16 @@ onrep_simulator *onrep_simulator_create(const onrep_simulator_desc *desc, onrep_
 }
 
 static void remove_machine(onrep_simulator *simulator, machine *leaver) {
+    onr_list_remove(&leaver->world->attachments, &leaver->attachment.node);
     onr_list_remove(&simulator->machines, &leaver->node);
     onr_map_remove(&simulator->by_number, leaver->number);
     onr_map_remove(&simulator->by_world, (uintptr_t)leaver->world);
     onr_free(&simulator->heap, leaver, sizeof *leaver);
+}
+
+static void lose_machine(onr_attachment *attachment) {
+    machine *lost = ONR_CONTAINER(attachment, machine, attachment);
+    remove_machine(lost->simulator, lost);
 }
 
 void onrep_simulator_destroy(onrep_simulator *simulator) {
@@ -118,13 +126,15 @@ static machine *add_machine(onrep_simulator *simulator, onrep_world *world, uint
     if (!onr_map_reserve(heap, &simulator->by_world, count)) return NULL;
     machine *joiner = onr_alloc(heap, sizeof *joiner);
     if (!joiner) return NULL;
-    *joiner = (machine){.world = world,
+    *joiner = (machine){.simulator = simulator,
+                        .world = world,
                         .number = number,
                         .to_client = onr_path_of(simulator->seed, 2 * number),
                         .to_server = onr_path_of(simulator->seed, 2 * number + 1)};
     onr_path_set_faults(&joiner->to_client, &simulator->to_client);
     onr_path_set_faults(&joiner->to_server, &simulator->to_server);
     onr_list_append(&simulator->machines, &joiner->node);
+    onr_attach(world, &joiner->attachment, lose_machine);
     onr_map_put(heap, &simulator->by_number, number, joiner);
     onr_map_put(heap, &simulator->by_world, (uintptr_t)world, joiner);
     return joiner;

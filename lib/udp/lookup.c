@@ -1,6 +1,6 @@
 /* Name lookups. A running getaddrinfo cannot be cancelled, and a loop cannot close before its
- * uv_getaddrinfo ends, so a dead name server would hang onrep_udp_close. Each lookup therefore has
- * a detached thread, and whichever side lets go last frees it. That may be after the game's
+ * uv_getaddrinfo ends, so a dead name server would hang onrep_udp_destroy. Each lookup therefore
+ * has a detached thread, and whichever side lets go last frees it. That may be after the game's
  * allocator is gone, which is why this one record comes from malloc. */
 #include "udp/lookup.h"
 

@@ -1,4 +1,4 @@
-/* Joins a world to a socket, through the world's public calls only.
+/* Joins a world to a socket. Datagrams and the time go through the world's public calls.
  *
  * Whoever runs a shared loop reads every socket on it, at a moment when their worlds may be busy.
  * So datagrams wait in `incoming`, and reach the world in onrep_udp_receive alone. */
@@ -8,10 +8,10 @@
 #include <stdio.h>
 
 #include "base/faults.h"
-#include "onrep/world.h"
 #include "udp/lookup.h"
 #include "udp/socket.h"
 #include "udp/system.h"
+#include "world/world.h"
 
 #define MAX_WAIT 3600.0
 #define LOOKUP_POLL 0.002
@@ -29,7 +29,8 @@ typedef struct direction {
 
 struct onrep_udp {
     onr_heap heap;
-    onrep_world *world;
+    onrep_world *world; /* NULL once it is destroyed */
+    onr_attachment attachment;
     uint64_t opened_at;  /* by uv_hrtime */
     double opening_time; /* the same moment on the world's clock */
     onr_lookup *lookup;
@@ -44,13 +45,15 @@ static double time_now(const onrep_udp *udp) {
     return (double)(uv_hrtime() - udp->opened_at) / 1e9;
 }
 
-static onrep_result fail_no_socket(onrep_error *error) {
-    return onr_fail(error, ONREP_ERROR_ARGUMENT, "the socket is NULL");
+static onrep_result check_socket(const onrep_udp *udp) {
+    if (!udp) return ONREP_ERROR_ARGUMENT;
+    return udp->world ? ONREP_OK : ONREP_ERROR_STATE;
 }
 
-static onrep_result fail_as_world(const onrep_udp *udp, onrep_error *error) {
-    const onrep_error *cause = onrep_last_error(udp->world);
-    return onr_fail(error, cause->code, "%s", cause->message);
+static void leave_world(onr_attachment *attachment) {
+    onrep_udp *udp = ONR_CONTAINER(attachment, onrep_udp, attachment);
+    if (udp->world) onr_list_remove(&udp->world->attachments, &attachment->node);
+    udp->world = NULL;
 }
 
 /* Without room or memory the datagram is lost, which the link is built to survive. */
@@ -82,7 +85,7 @@ static const onr_socket_handlers socket_handlers = {on_received, on_socket_close
 
 static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *world,
                                   const onrep_udp_desc *desc, onrep_error *error) {
-    if (!world) return onr_fail(error, ONREP_ERROR_ARGUMENT, "the world is NULL");
+
     onrep_result result = ONR_READ_DESC(onrep_udp_desc, settings, desc, error);
     if (result != ONREP_OK) return result;
     if (settings->reserved || settings->reserved_ptr)
@@ -170,19 +173,16 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_desti
 }
 
 /* A world that had a socket before carries on over the new one. */
-static onrep_result listen_or_connect(onrep_udp *udp, const onr_destination *place,
-                                      onrep_error *error) {
-    if (onrep_set_time(udp->world, udp->opening_time) != ONREP_OK) return fail_as_world(udp, error);
-    if (onrep_world_status(udp->world) != ONREP_STATUS_OFFLINE) return ONREP_OK;
+static onrep_result listen_or_connect(onrep_udp *udp, const onr_destination *place) {
+    onrep_world *world = udp->world;
+    onrep_result result = onrep_set_time(world, udp->opening_time);
+    if (result != ONREP_OK || onrep_world_status(world) != ONREP_STATUS_OFFLINE) return result;
     if (place->count == 0) {
-        onrep_error cause;
-        udp->lookup = onr_lookup_start(place, &cause);
-        return udp->lookup ? ONREP_OK : onr_fail(error, cause.code, "%s", cause.message);
+        udp->lookup = onr_lookup_start(place, &world->error);
+        return udp->lookup ? ONREP_OK : onr_refused(world);
     }
-    onrep_result result = onrep_is_server(udp->world)
-                              ? onrep_listen(udp->world)
-                              : onrep_connect(udp->world, place->addresses, place->count);
-    return result == ONREP_OK ? ONREP_OK : fail_as_world(udp, error);
+    return onrep_is_server(world) ? onrep_listen(world)
+                                  : onrep_connect(world, place->addresses, place->count);
 }
 
 static void set_faults(onrep_udp *udp, const onrep_faults *faults) {
@@ -190,7 +190,9 @@ static void set_faults(onrep_udp *udp, const onrep_faults *faults) {
     onr_path_set_faults(&udp->outgoing.path, faults);
 }
 
-onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_error *error) {
+onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *desc) {
+    if (!world) return NULL;
+    onrep_error *error = &world->error;
     onrep_udp_desc settings = {0};
     onrep_faults faults;
     onr_destination place;
@@ -199,12 +201,18 @@ onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_
         onr_read_faults(&faults, settings.faults, error) != ONREP_OK ||
         onr_parse_place(&place, settings.address, (uint16_t)settings.port, error) != ONREP_OK ||
         (onrep_is_server(world) ? choose_server_address(&place, &local, error)
-                                : choose_client_address(&place, &local, error)) != ONREP_OK)
+                                : choose_client_address(&place, &local, error)) != ONREP_OK) {
+        onr_refused(world);
         return NULL;
+    }
 
     onrep_udp *udp = onr_owner_create(sizeof *udp, onrep_world_settings(world)->allocator, error);
-    if (!udp) return NULL;
+    if (!udp) {
+        onr_refused(world);
+        return NULL;
+    }
     udp->world = world;
+    onr_attach(world, &udp->attachment, leave_world);
     udp->opened_at = uv_hrtime();
     udp->opening_time = onrep_time(world);
     if (isnan(udp->opening_time)) udp->opening_time = (double)udp->opened_at / 1e9;
@@ -212,17 +220,20 @@ onrep_udp *onrep_udp_open(onrep_world *world, const onrep_udp_desc *desc, onrep_
     udp->outgoing = (direction){onr_path_of(settings.seed, 1), {.heap = &udp->heap}};
     udp->has_faults = settings.faults != NULL;
     set_faults(udp, &faults);
-    if (open_socket(udp, settings.loop, &place, &local, error) == ONREP_OK &&
-        listen_or_connect(udp, &place, error) == ONREP_OK)
+    if (open_socket(udp, settings.loop, &place, &local, error) != ONREP_OK) {
+        onr_refused(world);
+    } else if (listen_or_connect(udp, &place) == ONREP_OK) {
         return udp;
-    onrep_udp_close(udp);
+    }
+    onrep_udp_destroy(udp);
     return NULL;
 }
 
-void onrep_udp_close(onrep_udp *udp) {
+void onrep_udp_destroy(onrep_udp *udp) {
     if (!udp) return;
     /* What the faults delay has left this machine, as far as the world knows: its goodbye, say. */
     send_held(udp, time_now(udp) + MAX_WAIT);
+    leave_world(&udp->attachment);
     udp->is_closed = true;
     if (udp->is_waiting) return;
     onr_lookup_release(udp->lookup);
@@ -250,22 +261,22 @@ static onrep_result end_lookup(onrep_udp *udp) {
     return ONREP_OK;
 }
 
-onrep_result onrep_udp_receive(onrep_udp *udp, onrep_error *error) {
-    if (!udp) return fail_no_socket(error);
+onrep_result onrep_udp_receive(onrep_udp *udp) {
+    onrep_result result = check_socket(udp);
+    if (result != ONREP_OK) return result;
     /* The world times datagrams by the last time that it was told, so that comes after the read. */
     onr_socket_drain(&udp->socket);
     double now = time_now(udp);
-    if (onrep_set_time(udp->world, udp->opening_time + now) != ONREP_OK)
-        return fail_as_world(udp, error);
+    result = onrep_set_time(udp->world, udp->opening_time + now);
+    if (result != ONREP_OK) return result;
     for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->incoming.transit, now));)
         onrep_receive(udp->world, &parcel->address, parcel->data, parcel->size);
-    if (udp->lookup && has_lookup_ended(udp, now) && end_lookup(udp) != ONREP_OK)
-        return fail_as_world(udp, error);
-    return ONREP_OK;
+    return udp->lookup && has_lookup_ended(udp, now) ? end_lookup(udp) : ONREP_OK;
 }
 
-onrep_result onrep_udp_send(onrep_udp *udp, onrep_error *error) {
-    if (!udp) return fail_no_socket(error);
+onrep_result onrep_udp_send(onrep_udp *udp) {
+    onrep_result result = check_socket(udp);
+    if (result != ONREP_OK) return result;
     for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
         if (udp->has_faults) {
             hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);
@@ -285,15 +296,17 @@ static bool sleep_towards(onrep_udp *udp, double deadline) {
     if (now >= deadline || (udp->lookup && has_lookup_ended(udp, now))) return false;
     double seconds = onr_transit_next_due(&udp->outgoing.transit, deadline) - now;
     if (udp->lookup) seconds = ONR_MIN(seconds, LOOKUP_POLL);
-    return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && !udp->is_closed;
+    return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && udp->world;
 }
 
-onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) {
-    if (!udp) return fail_no_socket(error);
+onrep_result onrep_udp_wait(onrep_udp *udp, double seconds) {
+    onrep_result result = check_socket(udp);
+    if (result != ONREP_OK) return result;
     if (!(seconds >= 0))
-        return onr_fail(error, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds", seconds);
+        return onr_refuse(udp->world, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds", seconds);
     if (udp->is_waiting)
-        return onr_fail(error, ONREP_ERROR_STATE, "cannot wait from within the loop's callbacks");
+        return onr_refuse(udp->world, ONREP_ERROR_STATE,
+                          "cannot wait from within the loop's callbacks");
     double limit = time_now(udp) + ONR_MIN(seconds, MAX_WAIT);
     double tick = onrep_next_tick_time(udp->world) - udp->opening_time;
     udp->is_waiting = true;
@@ -301,15 +314,16 @@ onrep_result onrep_udp_wait(onrep_udp *udp, double seconds, onrep_error *error) 
     /* A game that runs its loop only through this call may never have time to sleep. */
     onr_socket_yield(&udp->socket);
     udp->is_waiting = false;
-    if (udp->is_closed) onrep_udp_close(udp);
+    if (udp->is_closed) onrep_udp_destroy(udp);
     return ONREP_OK;
 }
 
-onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults, onrep_error *error) {
-    if (!udp) return fail_no_socket(error);
-    onrep_faults copy;
-    onrep_result result = onr_read_faults(&copy, faults, error);
+onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults) {
+    onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
+    onrep_faults copy;
+    if (onr_read_faults(&copy, faults, &udp->world->error) != ONREP_OK)
+        return onr_refused(udp->world);
     udp->has_faults = faults != NULL;
     set_faults(udp, &copy);
     return ONREP_OK;

@@ -120,7 +120,7 @@ int32_t onrep_is_mine(onrep_world *world, onrep_actor handle) {
     return actor && onr_is_local_peer(&world->registry, actor->owner);
 }
 
-onrep_peer onrep_owner(onrep_world *world, onrep_actor handle) {
+onrep_peer onrep_owner_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
     return actor ? actor->owner : 0;
 }
@@ -133,7 +133,7 @@ onrep_result onrep_set_owner(onrep_world *world, onrep_actor handle, onrep_peer 
     return ONREP_OK;
 }
 
-onrep_actor onrep_parent(onrep_world *world, onrep_actor handle) {
+onrep_actor onrep_parent_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
     if (!actor || (!actor->mirror && !actor->parent)) return 0;
     onrep_actor parent = actor->mirror ? actor->mirror->standing.parent : actor->parent->handle;
@@ -151,7 +151,7 @@ onrep_result onrep_set_parent(onrep_world *world, onrep_actor handle, onrep_acto
     return ONREP_OK;
 }
 
-void *onrep_user(onrep_world *world, onrep_actor handle) {
+void *onrep_user_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
     return actor ? actor->user : NULL;
 }

@@ -15,7 +15,7 @@ double onrep_server_time(onrep_world *world) {
 }
 
 uint64_t onrep_server_tick(onrep_world *world) {
-    if (!world || world->server) return onrep_tick(world);
+    if (!world || world->server) return onrep_current_tick(world);
     return (uint64_t)onr_server_moment(clocked_motion(world));
 }
 

@@ -36,7 +36,7 @@ static onr_peer *need_known_peer(onrep_world *world, onrep_peer handle, const ch
     return peer ? peer : onr_need_peer(world, handle, function);
 }
 
-uint64_t onrep_player_id(onrep_world *world, onrep_peer handle) {
+uint64_t onrep_player_id_of(onrep_world *world, onrep_peer handle) {
     const onr_peer *peer = need_known_peer(world, handle, __func__);
     return peer ? peer->player_id : 0;
 }

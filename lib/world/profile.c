@@ -9,6 +9,7 @@ void onr_free_profile(onrep_world *world, onr_profile *profile) {
     if (!profile) return;
     onr_profiler_close(&profile->profiler, world->registry.schema);
     ONR_RELEASE(&world->heap, &profile->rows);
+    ONR_RELEASE(&world->heap, &profile->table);
     onr_free(&world->heap, profile, sizeof *profile);
 }
 

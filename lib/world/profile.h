@@ -9,6 +9,7 @@ typedef struct onr_profile {
     onr_time start, end;
     onrep_profile summary; /* of what was last got, as are the rows */
     ONR_VECTOR(onrep_profile_row) rows;
+    ONR_VECTOR(char) table;
 } onr_profile;
 
 /* Takes NULL. */

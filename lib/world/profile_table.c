@@ -76,22 +76,27 @@ static bool append_peers(table *out, onrep_world *world) {
     return true;
 }
 
-uint32_t onrep_format_profile(onrep_world *world, onrep_peer peer, char *text, uint32_t capacity) {
-    if (text && capacity > 0) text[0] = '\0';
-    table out = {{text, capacity, 0}, onr_sum_profile(world, peer, __func__)};
-    if (!out.profile) return 0;
-    if (!text && capacity > 0) {
-        onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: text is NULL, so capacity must be 0",
-                   __func__);
-        return 0;
-    }
-    onr_append(&out.text, "%.0f bytes sent in %.1f seconds\n", (double)out.profile->bits / 8,
-               out.profile->seconds);
-    onr_append(&out.text, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count",
+/* False when memory runs out. */
+static bool append_table(table *out, onrep_world *world, onrep_peer peer) {
+    onr_append(&out->text, "%.0f bytes sent in %.1f seconds\n", (double)out->profile->bits / 8,
+               out->profile->seconds);
+    onr_append(&out->text, "%12s %10s %6s %10s %10s  %s\n", "bytes", "bytes/s", "share", "count",
                "bits each", "what");
-    for (uint32_t i = 0; i < out.profile->row_count; i++)
-        append_row(&out, world->registry.schema, &world->profile->rows.items[i]);
-    if (peer || !world->server || append_peers(&out, world)) return (uint32_t)out.text.length + 1;
+    for (uint32_t i = 0; i < out->profile->row_count; i++)
+        append_row(out, world->registry.schema, &world->profile->rows.items[i]);
+    return peer || !world->server || append_peers(out, world);
+}
+
+const char *onrep_format_profile(onrep_world *world, onrep_peer peer) {
+    table out = {.profile = onr_sum_profile(world, peer, __func__)};
+    if (!out.profile) return NULL;
+    onr_profile *profile = world->profile;
+    /* The first pass only measures. */
+    if (append_table(&out, world, peer) &&
+        ONR_RESERVE(&world->heap, &profile->table, out.text.length + 1)) {
+        out.text = (onr_text){profile->table.items, profile->table.capacity, 0};
+        if (append_table(&out, world, peer)) return profile->table.items;
+    }
     onr_refuse_memory(world, __func__);
-    return 0;
+    return NULL;
 }

@@ -40,7 +40,7 @@ void onr_set_tick_rate(onrep_world *world, uint32_t tick_rate) {
 /* Ticks that a stall will skip are not counted, so that the moment does not have to come back. */
 static void tell_motion(onrep_world *world) {
     onr_time lateness = ONR_MIN(world->work.now - next_tick_time(world), most_lateness(world));
-    onr_motion_set_time(&world->motion, (double)(onrep_tick(world) + 1) +
+    onr_motion_set_time(&world->motion, (double)(onrep_current_tick(world) + 1) +
                                             onr_seconds_of(lateness) * world->work.tick_rate);
 }
 
@@ -89,7 +89,7 @@ int32_t onrep_next_tick(onrep_world *world) {
     return 1;
 }
 
-uint64_t onrep_tick(const onrep_world *world) {
+uint64_t onrep_current_tick(const onrep_world *world) {
     return world ? world->registry.tick - !world->ticker.is_within_tick : 0;
 }
 

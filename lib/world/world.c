@@ -10,6 +10,10 @@
 #include "world/settings.h"
 
 static void free_world(onrep_world *world) {
+    while (world->attachments.first) {
+        onr_attachment *attachment = ONR_CONTAINER(world->attachments.first, onr_attachment, node);
+        attachment->detach(attachment);
+    }
     onr_close_events(&world->registry);
     if (world->endpoint) onr_endpoint_destroy(world->endpoint);
     if (world->server) onr_close_sessions(world);

@@ -64,6 +64,12 @@ typedef struct onr_ticker {
     uint64_t count;
 } onr_ticker;
 
+/* A transport that holds the world, and must let go when the world is destroyed. */
+typedef struct onr_attachment {
+    onr_node node;
+    void (*detach)(struct onr_attachment *attachment); /* takes it off the world's list */
+} onr_attachment;
+
 struct onrep_world {
     onr_heap heap;
     onr_registry registry;
@@ -76,6 +82,7 @@ struct onrep_world {
     onr_server *server; /* one of these two */
     onr_client *client;
     onr_endpoint *endpoint;
+    onr_list attachments;
     onr_motion motion;
     onrep_schema *schema; /* held */
     onrep_world_desc settings;
@@ -90,6 +97,12 @@ struct onrep_world {
 
 static inline onrep_world *onr_world_of(onr_registry *registry) {
     return ONR_CONTAINER(registry, onrep_world, registry);
+}
+
+static inline void onr_attach(onrep_world *world, onr_attachment *attachment,
+                              void (*detach)(onr_attachment *attachment)) {
+    attachment->detach = detach;
+    onr_list_append(&world->attachments, &attachment->node);
 }
 
 /* Leaves the error in the world, logs it, and returns its code. */

@@ -145,7 +145,7 @@ static bool spawn_and_read(game *g) {
     if (onrep_get_int(onrep_read(g->server, actor), path, &locks, &g->error) != ONREP_OK) {
         return false;
     }
-    SEE(g, "locks %d, user %d, ", (int)locks, onrep_user(g->server, actor) == g);
+    SEE(g, "locks %d, user %d, ", (int)locks, onrep_user_of(g->server, actor) == g);
     return true;
 }
 
@@ -181,12 +181,12 @@ static bool open_socket(game *g) {
     onrep_world *open = must_exist(onrep_world_create(
         ONREP_DESC(onrep_world_desc, .schema = g->schema, .flags = ONREP_WORLD_NO_ENCRYPTION),
         NULL));
-    onrep_udp *udp = onrep_udp_open(
-        open, ONE(g, onrep_udp_desc, .address = "127.0.0.1", .flags = ONREP_UDP_ALLOW_UNENCRYPTED),
-        &g->error);
+    onrep_udp *udp = onrep_udp_create(
+        open, ONE(g, onrep_udp_desc, .address = "127.0.0.1", .flags = ONREP_UDP_ALLOW_UNENCRYPTED));
     bool is_open = udp != NULL;
+    if (!is_open) g->error = *onrep_last_error(open);
     if (is_open) SEE(g, "port %d", onrep_udp_port(udp) > 0);
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     onrep_world_destroy(open);
     return is_open;
 }

@@ -13,8 +13,8 @@ static void actor_starts_from_defaults_or_a_given_state(void **state) {
     assert_int_equal(read_pawn(m->clients[0], given)->life, 0);
     assert_int_equal(read_pawn(m->clients[0], given)->score, 4);
     assert_int_equal(onrep_class_of(m->clients[0], given), DURABLE_PAWN);
-    assert_ptr_equal(onrep_user(m->server, given), &mine);
-    assert_null(onrep_user(m->clients[0], given));
+    assert_ptr_equal(onrep_user_of(m->server, given), &mine);
+    assert_null(onrep_user_of(m->clients[0], given));
 }
 
 static void undeclared_member_stays_on_each_machine(void **state) {
@@ -196,7 +196,7 @@ static void torn_off_actor_is_untouched_by_those_spawned_later(void **state) {
     settle(m);
     assert_int_equal(read_pawn(m->clients[0], later)->score, 8);
     assert_int_equal(read_pawn(m->clients[0], corpse)->score, 0);
-    assert_int_equal(onrep_parent(m->clients[0], limb), corpse);
+    assert_int_equal(onrep_parent_of(m->clients[0], limb), corpse);
 }
 
 static void actor_torn_off_in_its_first_tick_with_a_pending_rpc_arrives_whole(void **state) {
@@ -251,7 +251,7 @@ static void listing_survives_the_destruction_of_any_actor(void **state) {
 static size_t count_owned(onrep_world *world, onrep_peer owner) {
     size_t count = 0;
     for (onrep_actor actor = 0; (actor = onrep_next_owned(world, owner, actor)) != 0; count++)
-        assert_int_equal(onrep_owner(world, actor), owner);
+        assert_int_equal(onrep_owner_of(world, actor), owner);
     return count;
 }
 
@@ -306,10 +306,10 @@ static void each_machine_keeps_its_own_user_pointer_through_the_despawn(void **s
     onrep_actor actor = spawn_owned(m, PAWN, 0);
     settle(m);
     assert_ok(onrep_set_user(m->server, actor, m));
-    assert_null(onrep_user(m->clients[0], actor));
+    assert_null(onrep_user_of(m->clients[0], actor));
     assert_ok(onrep_destroy(m->server, actor));
     assert_int_equal(onrep_poll(m->server)->type, ONREP_EVENT_DESPAWN);
-    assert_ptr_equal(onrep_user(m->server, actor), m);
+    assert_ptr_equal(onrep_user_of(m->server, actor), m);
 }
 
 int main(void) {

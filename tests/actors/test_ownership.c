@@ -10,7 +10,7 @@ static void each_machine_knows_its_role_and_the_owner(void **state) {
     for (size_t i = 0; i < 3; i++) {
         assert_int_equal(onrep_role_of(worlds[i], actor), roles[i]);
         assert_int_equal(only_event(worlds[i], ONREP_EVENT_SPAWN, actor)->role, roles[i]);
-        assert_int_equal(onrep_owner(worlds[i], actor), m->peers[0]);
+        assert_int_equal(onrep_owner_of(worlds[i], actor), m->peers[0]);
         assert_int_equal(onrep_is_mine(worlds[i], actor), i == 1);
     }
 }
@@ -29,7 +29,7 @@ static void hosts_actor_is_its_own_and_simulated_on_clients(void **state) {
     settle(m);
     assert_true(onrep_is_mine(m->server, actor));
     assert_int_equal(onrep_role_of(m->clients[0], actor), ONREP_ROLE_SIMULATED);
-    assert_int_equal(onrep_owner(m->clients[0], actor), m->host);
+    assert_int_equal(onrep_owner_of(m->clients[0], actor), m->host);
 }
 
 static void ownership_moves_from_one_client_to_another(void **state) {
@@ -49,7 +49,7 @@ static void ownership_moves_from_one_client_to_another(void **state) {
     assert_int_equal(pawn_in(gained)->secret, 7);
     assert_int_equal(count_on_reps(m->clients[1], actor, PAWN_SECRET), 1);
     assert_string_equal(story_of(m->clients[2], actor), "");
-    assert_int_equal(onrep_owner(m->clients[2], actor), m->peers[1]);
+    assert_int_equal(onrep_owner_of(m->clients[2], actor), m->peers[1]);
     assert_int_equal(count_rpcs(m->server, actor, ASK), 0);
     assert_int_equal(count_warnings(m->server, ONREP_ERROR_ROLE), 1);
 
@@ -90,7 +90,7 @@ static void leaving_owner_takes_its_actors_unless_their_class_outlives_it(void *
     for (size_t i = 0; i < 2; i++) {
         assert_false(onrep_exists(worlds[i], mortal));
         assert_true(onrep_exists(worlds[i], durable));
-        assert_int_equal(onrep_owner(worlds[i], durable), 0);
+        assert_int_equal(onrep_owner_of(worlds[i], durable), 0);
     }
     assert_int_equal(read_pawn(m->clients[0], mortal)->life, FULL_LIFE);
 }
@@ -101,19 +101,19 @@ static void child_follows_its_parents_owner(void **state) {
     onrep_actor child = spawn_child(m, parent, 0);
     onrep_actor grandchild = spawn_child(m, child, 0);
     settle(m);
-    assert_int_equal(onrep_parent(m->clients[1], grandchild), child);
+    assert_int_equal(onrep_parent_of(m->clients[1], grandchild), child);
     assert_true(onrep_is_mine(m->clients[0], grandchild));
 
     assert_ok(onrep_set_owner(m->server, parent, m->peers[1]));
-    assert_int_equal(onrep_owner(m->server, grandchild), m->peers[1]);
+    assert_int_equal(onrep_owner_of(m->server, grandchild), m->peers[1]);
     settle(m);
     assert_false(onrep_is_mine(m->clients[0], grandchild));
     assert_true(onrep_is_mine(m->clients[1], grandchild));
 
     assert_ok(onrep_set_parent(m->server, child, 0));
     settle(m);
-    assert_int_equal(onrep_owner(m->clients[1], grandchild), 0);
-    assert_int_equal(onrep_parent(m->clients[1], child), 0);
+    assert_int_equal(onrep_owner_of(m->clients[1], grandchild), 0);
+    assert_int_equal(onrep_parent_of(m->clients[1], child), 0);
 }
 
 static void child_follows_its_parents_relevancy(void **state) {
@@ -173,8 +173,8 @@ static void passenger_outlives_the_car(void **state) {
     settle(m);
     assert_ok(onrep_destroy(m->server, car));
     settle(m);
-    assert_int_equal(onrep_parent(m->server, passenger), 0);
-    assert_int_equal(onrep_parent(m->clients[0], passenger), 0);
+    assert_int_equal(onrep_parent_of(m->server, passenger), 0);
+    assert_int_equal(onrep_parent_of(m->clients[0], passenger), 0);
     assert_true(onrep_is_mine(m->clients[1], hat));
 }
 
@@ -184,11 +184,11 @@ static void passenger_of_an_unseen_car_has_no_parent_until_the_car_appears(void 
     onrep_actor passenger = spawn_child(m, car, m->peers[0]);
     settle(m);
     assert_true(onrep_is_mine(m->clients[0], passenger));
-    assert_int_equal(onrep_parent(m->clients[0], passenger), 0);
+    assert_int_equal(onrep_parent_of(m->clients[0], passenger), 0);
 
     assert_ok(onrep_set_override(m->server, car, m->peers[0], ONREP_OVERRIDE_SHOW));
     settle(m);
-    assert_int_equal(onrep_parent(m->clients[0], passenger), car);
+    assert_int_equal(onrep_parent_of(m->clients[0], passenger), car);
 }
 
 static void parents_cannot_form_a_ring_or_be_local(void **state) {
@@ -199,8 +199,8 @@ static void parents_cannot_form_a_ring_or_be_local(void **state) {
     assert_fails(m->server, onrep_set_parent(m->server, parent, parent), ONREP_ERROR_ARGUMENT);
     assert_fails(m->server, onrep_set_parent(m->server, parent, child), ONREP_ERROR_ARGUMENT);
     assert_fails(m->server, onrep_set_parent(m->server, child, local), ONREP_ERROR_ARGUMENT);
-    assert_int_equal(onrep_parent(m->server, parent), 0);
-    assert_int_equal(onrep_parent(m->server, child), parent);
+    assert_int_equal(onrep_parent_of(m->server, parent), 0);
+    assert_int_equal(onrep_parent_of(m->server, child), parent);
     assert_ok(onrep_set_parent(m->server, local, parent));
 }
 

@@ -63,9 +63,9 @@ static void step_pawn(onrep_world *world, const onrep_event *event) {
     for (int i = 0; i < 2; i++) pawn->position[i] += input->push[i] * (float)(SPEED / TICK_RATE);
     if (world == r->client && !(event->flags & ONREP_EVENT_IS_REPLAY)) {
         r->ticks++;
-        r->corrected_ticks += r->replayed_tick == onrep_tick(world);
+        r->corrected_ticks += r->replayed_tick == onrep_current_tick(world);
     } else if (world == r->client) {
-        r->replayed_tick = onrep_tick(world);
+        r->replayed_tick = onrep_current_tick(world);
     }
     /* A repeated input is no act of the player's. */
     if (world != r->server || !r->is_measuring || input->number <= r->stepped) return;
@@ -110,12 +110,12 @@ static onrep_world *add_world(run *r, onrep_simulator *network, const onrep_sche
 static void move_runner(run *r) {
     if (!r->runner) {
         r->runner = onrep_spawn(r->server, RUNNER, NULL);
-        r->first_tick = onrep_tick(r->server);
+        r->first_tick = onrep_current_tick(r->server);
         r->tick_zero = onrep_next_tick_time(r->server) - (double)(r->first_tick + 1) / TICK_RATE;
         must(r->server, r->runner != 0);
         return;
     }
-    if (r->is_turning && onrep_tick(r->server) % (TICK_RATE / 2) == 0)
+    if (r->is_turning && onrep_current_tick(r->server) % (TICK_RATE / 2) == 0)
         r->turn = FASTEST_TURN * next_random(r);
     r->heading += r->turn / TICK_RATE;
     r->position[0] += cos(r->heading) * SPEED / TICK_RATE;

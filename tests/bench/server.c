@@ -63,7 +63,7 @@ static void admit(onrep_world *world, const onrep_event *event) {
 
 static void seat(server *host, onrep_peer peer) {
     if (host->play->plan->recording) return;
-    onrep_actor own = host->handles[onrep_player_id(host->world, peer) - 1];
+    onrep_actor own = host->handles[onrep_player_id_of(host->world, peer) - 1];
     must(host->world, onrep_set_owner(host->world, own, peer) == ONREP_OK);
     must(host->world, onrep_set_viewpoint(host->world, peer, 0, own) == ONREP_OK);
 }
@@ -132,5 +132,5 @@ void server_start_measuring(server *host) {
 
 int32_t server_index_of(const server *host, onrep_actor actor) {
     if (!onrep_exists(host->world, actor)) return -1;
-    return (int32_t)((onrep_actor *)onrep_user(host->world, actor) - host->handles);
+    return (int32_t)((onrep_actor *)onrep_user_of(host->world, actor) - host->handles);
 }

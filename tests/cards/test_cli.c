@@ -61,7 +61,7 @@ static void server_that_never_answers_is_a_failure_with_a_reason(void **state) {
     (void)state;
     onrep_schema *schema = schema_create(NULL);
     onrep_world *silent = onrep_world_create(ONREP_DESC(onrep_world_desc, .schema = schema), NULL);
-    onrep_udp *udp = onrep_udp_open(silent, NULL, NULL);
+    onrep_udp *udp = onrep_udp_create(silent, NULL);
     assert_non_null(udp);
     char address[32];
     snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)onrep_udp_port(udp));
@@ -70,7 +70,7 @@ static void server_that_never_answers_is_a_failure_with_a_reason(void **state) {
     assert_int_equal(client_side.status, STATUS_FAILED);
     assert_non_null(strstr(client_side.err, "disconnected: "));
 
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     onrep_world_destroy(silent);
     onrep_schema_destroy(schema);
 }

@@ -63,7 +63,7 @@ static void a_late_client_loads_the_level_and_misses_the_tree(void **state) {
     /* On any client, however late it joins. */
     if (onrep_placed_status_of(client, 30) == ONREP_PLACED_GONE) show_stump();
     assert_true(shows_stump);
-    assert_ptr_equal(onrep_user(client, onrep_find_placed(client, 7)), &door_model);
+    assert_ptr_equal(onrep_user_of(client, onrep_find_placed(client, 7)), &door_model);
 }
 
 int main(void) {

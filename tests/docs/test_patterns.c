@@ -87,11 +87,11 @@ static void a_host_holds_and_hears_rooms_that_it_is_not_in(void **state) {
 }
 
 static void give_back_seat(onrep_world *world, onrep_peer peer) { /* on ONREP_EVENT_PEER_JOINED */
-    uint64_t id = onrep_player_id(world, peer);
+    uint64_t id = onrep_player_id_of(world, peer);
     for (onrep_actor a = 0; id && (a = onrep_next_actor(world, SEAT, a));) {
         const seat *s = onrep_read(world, a);
         if (s->player_id != id) continue;
-        onrep_peer former = onrep_owner(world, a); /* its old connection may not have timed out */
+        onrep_peer former = onrep_owner_of(world, a); /* it may not have timed out yet */
         if (former) onrep_kick(world, former, "joined from elsewhere");
         onrep_set_owner(world, a, peer);
         onrep_join_group(world, peer, HALL);
@@ -118,7 +118,7 @@ static void a_player_gets_its_seat_back_before_and_after_the_timeout(void **stat
         match_unplug(m, client);
         match_run(m, absence);
     }
-    assert_int_equal(onrep_owner(m->server, chair), 0);
+    assert_int_equal(onrep_owner_of(m->server, chair), 0);
 }
 
 static void keep_in_own_memory(onrep_world *world, const onrep_event *event) {
@@ -127,7 +127,7 @@ static void keep_in_own_memory(onrep_world *world, const onrep_event *event) {
         onrep_set_user(world, event->actor, mine);
         onrep_bind(world, event->actor, mine);
     }
-    if (event->type == ONREP_EVENT_DESPAWN) free(onrep_user(world, event->actor));
+    if (event->type == ONREP_EVENT_DESPAWN) free(onrep_user_of(world, event->actor));
 }
 
 static void state_travels_between_the_games_own_structs(void **state) {
@@ -136,11 +136,11 @@ static void state_travels_between_the_games_own_structs(void **state) {
     onrep_world *world = m->server;
     onrep_actor actor = onrep_spawn(world, SEAT, NULL);
     settle(m);
-    seat *mine = onrep_user(world, actor);
+    seat *mine = onrep_user_of(world, actor);
     mine->hand_size = 3;
     onrep_write(world, actor); /* says that it changed */
     settle(m);
-    assert_int_equal(((seat *)onrep_user(m->clients[0], actor))->hand_size, 3);
+    assert_int_equal(((seat *)onrep_user_of(m->clients[0], actor))->hand_size, 3);
     onrep_destroy(world, actor);
     /* This one is gone before its spawn event binds it. */
     assert_ok(onrep_destroy(world, onrep_spawn(world, SEAT, NULL)));

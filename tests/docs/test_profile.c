@@ -19,8 +19,8 @@ static void the_table_and_the_bars_show_the_traffic(void **state) {
     onrep_start_profile(world);
     onrep_spawn(world, 0, NULL);
     settle(m);
-    char table[16384];
-    if (onrep_format_profile(world, 0, table, sizeof table)) fputs(table, stderr);
+    const char *table = onrep_format_profile(world, 0);
+    if (table) fputs(table, stderr);
     assert_contains(table, "rock spawns");
 
     const onrep_profile *profile = onrep_get_profile(world, peer);

@@ -48,7 +48,7 @@ static void a_ticket_gives_the_player_its_id(void **state) {
 
     match_add_client(m, &(onrep_world_desc){.ticket = ticket, .ticket_size = size});
     settle(m);
-    assert_int_equal(onrep_player_id(m->server, m->peers[0]), id);
+    assert_int_equal(onrep_player_id_of(m->server, m->peers[0]), id);
 }
 
 static bool look_up(const void *token, uint32_t size, uint64_t *id) {
@@ -75,7 +75,7 @@ static void the_game_admits_only_those_that_it_knows(void **state) {
     match_add_client(m, &(onrep_world_desc){.ticket = "ann", .ticket_size = 3});
     onrep_world *stranger = match_add_client(m, NULL);
     match_run(m, 2);
-    assert_int_equal(onrep_player_id(m->server, m->peers[0]), 7);
+    assert_int_equal(onrep_player_id_of(m->server, m->peers[0]), 7);
     assert_contains(only_event(stranger, ONREP_EVENT_PEER_REFUSED, 0)->event.text, "unknown");
 }
 

@@ -11,11 +11,11 @@ static onrep_world *worlds[WORLDS];
 static void (*step)(onrep_world *world);
 
 static void spawn_a_rock(onrep_world *world) {
-    if (onrep_is_server(world) && onrep_tick(world) == 1) onrep_spawn(world, 0, NULL);
+    if (onrep_is_server(world) && onrep_current_tick(world) == 1) onrep_spawn(world, 0, NULL);
 }
 
 static void close_at_the_third_tick(onrep_world *world) {
-    if (onrep_tick(world) == 3) onrep_close(world, NULL);
+    if (onrep_current_tick(world) == 3) onrep_close(world, NULL);
 }
 
 static int set_up(void **state) {
@@ -37,18 +37,17 @@ static int tear_down(void **state) {
 }
 
 static int run(onrep_world *world, const char *address) {
-    onrep_error error;
-    onrep_udp *udp = onrep_udp_open(world, ONREP_DESC(onrep_udp_desc, .address = address), &error);
-    if (!udp) return fprintf(stderr, "%s\n", error.message);
+    onrep_udp *udp = onrep_udp_create(world, ONREP_DESC(onrep_udp_desc, .address = address));
+    if (!udp) return fprintf(stderr, "%s\n", onrep_last_error(world)->message);
 
     while (onrep_world_status(world) != ONREP_STATUS_CLOSED) {
-        onrep_udp_receive(udp, &error);
+        onrep_udp_receive(udp);
         onrep_dispatch(world);
         while (onrep_next_tick(world)) step(world);
-        onrep_udp_send(udp, &error);
-        onrep_udp_wait(udp, 1, &error); /* leave this out if a display paces the loop */
+        onrep_udp_send(udp);
+        onrep_udp_wait(udp, 1); /* leave this out if a display paces the loop */
     }
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     return 0;
 }
 
@@ -56,21 +55,20 @@ static void the_loop_runs_until_the_world_closes(void **state) {
     (void)state;
     step = close_at_the_third_tick;
     assert_int_equal(run(worlds[SERVER], "localhost"), 0);
-    assert_true(onrep_tick(worlds[SERVER]) >= 3);
+    assert_true(onrep_current_tick(worlds[SERVER]) >= 3);
 }
 
 static void a_socket_takes_faults(void **state) {
     (void)state;
-    onrep_error error;
-    onrep_udp *listener = must_exist(onrep_udp_open(worlds[SERVER], NULL, &error));
+    onrep_udp *listener = must_exist(onrep_udp_create(worlds[SERVER], NULL));
     uint32_t port = onrep_udp_port(listener);
     onrep_world *client = worlds[CLIENT];
     const onrep_faults *faults = ONREP_DESC(onrep_faults, .delay = 0.05, .loss = 0.2);
     onrep_udp *udp =
-        onrep_udp_open(client, ONREP_DESC(onrep_udp_desc, .port = port, .faults = faults), &error);
+        onrep_udp_create(client, ONREP_DESC(onrep_udp_desc, .port = port, .faults = faults));
     assert_non_null(udp);
-    onrep_udp_close(udp);
-    onrep_udp_close(listener);
+    onrep_udp_destroy(udp);
+    onrep_udp_destroy(listener);
 }
 
 static void the_simulator_carries_a_game(void **state) {

@@ -116,21 +116,21 @@ int main(int argc, char **argv) {
     if (!world) return fail(error.message);
     if (onrep_is_server(world)) onrep_spawn(world, COIN, NULL);
 
-    onrep_udp *udp = onrep_udp_open(world, ONREP_DESC(onrep_udp_desc, .address = argv[2]), &error);
-    if (!udp) return fail(error.message);
+    onrep_udp *udp = onrep_udp_create(world, ONREP_DESC(onrep_udp_desc, .address = argv[2]));
+    if (!udp) return fail(onrep_last_error(world)->message);
     if (onrep_is_server(world)) printf("listening on port %u\n", onrep_udp_port(udp));
 
     while (onrep_world_status(world) != ONREP_STATUS_CLOSED) {
         if (wants_to_quit()) onrep_close(world, NULL);
-        onrep_udp_receive(udp, NULL);
+        onrep_udp_receive(udp);
         onrep_dispatch(world);
         while (onrep_next_tick(world)) tick(world);
-        onrep_udp_send(udp, NULL);
+        onrep_udp_send(udp);
         draw_world(world);
         end_frame();
     }
 
-    onrep_udp_close(udp);
+    onrep_udp_destroy(udp);
     onrep_world_destroy(world);
     onrep_schema_destroy(schema);
     return 0;

@@ -105,7 +105,7 @@ static void check_rpc(onrep_world *world, const onrep_event *event) {
     if (event->index != NUDGE) check_arguments(world, event->data);
     REQUIRE(is_server == (event->index < TELL));
     if (!is_server) return;
-    REQUIRE(onrep_owner(world, event->actor) == event->peer);
+    REQUIRE(onrep_owner_of(world, event->actor) == event->peer);
     if (event->index != ASK) return;
     onrep_rewind(world, onrep_next_actor(world, PROP, 0), event->peer);
     if (((const sample *)event->data)->life % 4 == 1) onrep_spawn(world, PROP, NULL);
@@ -136,7 +136,7 @@ static void step_hero(onrep_world *world, const onrep_event *event) {
 
 static int32_t is_within_reach(onrep_world *world, const onrep_event *event) {
     const hero *h = event->data;
-    REQUIRE(onrep_owner(world, event->actor) == event->peer);
+    REQUIRE(onrep_owner_of(world, event->actor) == event->peer);
     REQUIRE(are_within(h->hand, 3, 2.001F) && are_within(h->grip, 4, 1.01F));
     ((game *)onrep_world_user(world))->remote_writes++;
     return h->hand[0] < 1.5F;
@@ -358,10 +358,10 @@ static void rearrange(onrep_world *world, onrep_peer peer) {
         onrep_set_field_active(world, actor, BADGE_FIELD, (int32_t)roll(world, 2));
         break;
     case 5:
-        if (!onrep_owner(world, actor)) onrep_destroy(world, actor);
+        if (!onrep_owner_of(world, actor)) onrep_destroy(world, actor);
         break;
     case 6:
-        if (!onrep_owner(world, actor)) onrep_tear_off(world, actor);
+        if (!onrep_owner_of(world, actor)) onrep_tear_off(world, actor);
         break;
     case 7:
         onrep_teleport(world, actor);

@@ -50,12 +50,12 @@ static void serve(const onrep_schema *schema, onrep_world *world, onrep_udp *udp
     for (uint32_t i = 0; i < ONREP_KEY_BYTES; i++) printf("%02x", key[i]);
     printf(" %llu\n", (unsigned long long)onrep_schema_hash(schema));
     fflush(stdout);
-    while ((double)onrep_tick(world) * onrep_tick_seconds(world) < LIFETIME_SECONDS) {
-        onrep_udp_wait(udp, 1, NULL);
-        onrep_udp_receive(udp, NULL);
+    while ((double)onrep_current_tick(world) * onrep_tick_seconds(world) < LIFETIME_SECONDS) {
+        onrep_udp_wait(udp, 1);
+        onrep_udp_receive(udp);
         onrep_dispatch(world);
         while (onrep_next_tick(world)) continue;
-        onrep_udp_send(udp, NULL);
+        onrep_udp_send(udp);
     }
 }
 
@@ -67,10 +67,10 @@ int main(void) {
                    .password = "sesame", .on_event = on_event);
     onrep_world *world = schema ? onrep_world_create(desc, &error) : NULL;
     const onrep_udp_desc *where = ONREP_DESC(onrep_udp_desc, .address = "127.0.0.1");
-    onrep_udp *udp = world ? onrep_udp_open(world, where, &error) : NULL;
+    onrep_udp *udp = world ? onrep_udp_create(world, where) : NULL;
     if (udp) serve(schema, world, udp);
-    if (!udp) fprintf(stderr, "%s\n", error.message);
-    onrep_udp_close(udp);
+    if (!udp) fprintf(stderr, "%s\n", (world ? onrep_last_error(world) : &error)->message);
+    onrep_udp_destroy(udp);
     onrep_world_destroy(world);
     onrep_schema_destroy(schema);
     return error.code != ONREP_OK;

@@ -178,7 +178,8 @@ static void extend_trail(const rig *r, seat *here) {
     t->fastest = fmax(t->fastest, speed);
     t->frames++;
     t->uneven_frames += fabs(speed / SPEED - 1) > 0.1;
-    double last_tick = (double)onrep_tick(r->server->world) * onrep_tick_seconds(r->server->world);
+    double last_tick =
+        (double)onrep_current_tick(r->server->world) * onrep_tick_seconds(r->server->world);
     if (onrep_exists(r->server->world, t->actor))
         t->sum_of_delays +=
             (x_of(r->server->world, t->actor) - x) / SPEED + true_server_time(r) - last_tick;
@@ -219,7 +220,8 @@ void rig_frame(rig *r, const seat *whose) {
 }
 
 void rig_tick(rig *r, const seat *whose) {
-    for (uint64_t tick = onrep_tick(whose->world); onrep_tick(whose->world) == tick;)
+    for (uint64_t tick = onrep_current_tick(whose->world);
+         onrep_current_tick(whose->world) == tick;)
         rig_frame(r, whose);
 }
 
@@ -253,8 +255,8 @@ void watch(seat *whose, onrep_actor actor) {
 double true_server_time(const rig *r) {
     const seat *server = r->server;
     double clock = server->clock + (r->now - server->last_frame) * server->clock_rate;
-    return (double)(onrep_tick(server->world) + 1) * onrep_tick_seconds(server->world) + clock -
-           onrep_next_tick_time(server->world);
+    return (double)(onrep_current_tick(server->world) + 1) * onrep_tick_seconds(server->world) +
+           clock - onrep_next_tick_time(server->world);
 }
 
 onrep_motion_stats stats_of(const seat *whose) {

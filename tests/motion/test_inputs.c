@@ -9,7 +9,7 @@ static size_t step_count;
 
 static void note_step(onrep_world *world, const onrep_event *event) {
     assert_int_equal(event->flags, 0);
-    assert_int_equal(event->peer, onrep_owner(world, event->actor));
+    assert_int_equal(event->peer, onrep_owner_of(world, event->actor));
     assert_int_equal(event->data_size, sizeof(controls));
     assert_true(step_count < MOST_STEPS);
     numbers[step_count++] = ((const controls *)event->data)->number;
@@ -43,9 +43,9 @@ static void each_input_is_applied_once_and_in_order(void **state) {
     line.duplicates = 0.2;
     rig *r = rig_start(state, (rig_desc){.line = &line});
     start(r);
-    uint64_t first_tick = onrep_tick(r->server->world);
+    uint64_t first_tick = onrep_current_tick(r->server->world);
     rig_run(r, 30);
-    assert_int_equal(step_count, onrep_tick(r->server->world) - first_tick);
+    assert_int_equal(step_count, onrep_current_tick(r->server->world) - first_tick);
     assert_int_equal(steps_out_of_turn(), 0);
 }
 
@@ -120,13 +120,13 @@ static void stall_or_outage_leaves_no_lasting_delay_and_no_burst(void **state) {
     for (int mishap = 0; mishap < 3; mishap++) {
         rig *r = rig_start(state, (rig_desc){.line = &jittery_line});
         onrep_actor pawn = start(r);
-        uint64_t first_tick = onrep_tick(r->server->world);
+        uint64_t first_tick = onrep_current_tick(r->server->world);
         if (mishap < 2) stall(mishap ? r->server : r->player, 3);
         if (mishap == 2) rig_set_line(r, &dead_line, &dead_line);
         rig_run(r, 3);
         rig_set_line(r, &jittery_line, &jittery_line);
         rig_run(r, 6);
-        assert_int_equal(step_count, onrep_tick(r->server->world) - first_tick);
+        assert_int_equal(step_count, onrep_current_tick(r->server->world) - first_tick);
         step_count = 0;
         assert_between(wait_in_ticks(r, 5), 0, 3);
         assert_int_equal(steps_out_of_turn(), 0);

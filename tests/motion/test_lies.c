@@ -50,7 +50,7 @@ static void forge_write(onrep_world *liar, onrep_actor prop, uint64_t number, ui
 }
 
 static uint64_t next_number(const onrep_world *liar) {
-    return onrep_tick(liar) + 1;
+    return onrep_current_tick(liar) + 1;
 }
 
 static void forged_input_counts_only_if_it_is_valid_and_the_owners(void **state) {
@@ -102,7 +102,7 @@ static void rewind_target(onrep_world *world, const onrep_event *event) {
 }
 
 static double rewind_for_claim(rig *r, onrep_actor pawn, double seconds_ago) {
-    double moment = (double)onrep_tick(r->server->world) - seconds_ago * 30;
+    double moment = (double)onrep_current_tick(r->server->world) - seconds_ago * 30;
     rewound_by = NAN;
     forge_input(r->player->world, pawn,
                 (forgery){next_number(r->player->world), (uint64_t)(moment * ONR_STAMPS_PER_TICK),

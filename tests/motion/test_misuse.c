@@ -162,9 +162,9 @@ static void steps_run_once_a_tick_wherever_the_game_asks(void **state) {
     r->player->on_tick = run_steps_early;
     r->player->on_step = step_again;
     uint64_t steps = r->player->steps;
-    uint64_t tick = onrep_tick(r->player->world);
+    uint64_t tick = onrep_current_tick(r->player->world);
     rig_run(r, 1);
-    assert_int_equal(r->player->steps - steps, onrep_tick(r->player->world) - tick);
+    assert_int_equal(r->player->steps - steps, onrep_current_tick(r->player->world) - tick);
 }
 
 static onrep_actor pawns[6];

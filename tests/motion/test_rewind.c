@@ -14,7 +14,7 @@ static struct {
 } the;
 
 static void run_and_turn(onrep_world *world) {
-    the.heading += sin((double)onrep_tick(world) / 20) * 3 * onrep_tick_seconds(world);
+    the.heading += sin((double)onrep_current_tick(world) / 20) * 3 * onrep_tick_seconds(world);
     mover *target = edit(world, the.target);
     target->velocity[0] = (float)(SPEED * cos(the.heading));
     target->velocity[1] = (float)(SPEED * sin(the.heading));

@@ -44,7 +44,7 @@ static void view_lags_the_state_in_its_smooth_fields_alone(void **state) {
     assert_between(x_of(world, runner) - drawn_x(world, runner), 0.01, 0.6);
     double first = drawn_x(world, runner);
     assert_near(drawn_x(world, runner), first, 0);
-    double behind = (double)onrep_tick(r->server->world) / 30 - onrep_view_time(world);
+    double behind = (double)onrep_current_tick(r->server->world) / 30 - onrep_view_time(world);
     assert_near(first, x_of(r->server->world, runner) - behind * SPEED, 0.02);
 }
 

@@ -186,12 +186,12 @@ static const char *compare_replica(const machine *m, int a, uint64_t tick) {
     if (m->replicas[a].prediction != NOBODY) return "prediction";
     uint32_t field = wrong_field(m, a, tick, UINT32_MAX, true);
     if (field != FIELD_COUNT) return thing_fields[field].name;
-    if (onrep_owner(m->world, handle) != peer_handle(t, then->owner)) return "owner";
+    if (onrep_owner_of(m->world, handle) != peer_handle(t, then->owner)) return "owner";
     bool is_autonomous = m->replicas[a].role == ONREP_ROLE_AUTONOMOUS;
     if (is_autonomous != (then->owner == m->index)) return "role";
     bool has_parent = then->parent != NOBODY && m->replicas[then->parent].holding != ABSENT;
     onrep_actor parent = has_parent ? t->actors[then->parent].handle : 0;
-    return onrep_parent(m->world, handle) == parent ? NULL : "parent";
+    return onrep_parent_of(m->world, handle) == parent ? NULL : "parent";
 }
 
 static const char *compare_actor(const machine *m, int a, uint64_t tick) {

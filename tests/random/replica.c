@@ -170,7 +170,7 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
     check_whole(m, a, tick);
     check_spawn_fields(m, a, tick);
     onrep_peer owner = peer_handle(t, moment_at(t, a, tick)->owner);
-    REQUIRE(t, r->role == role_at(m, a, tick) && onrep_owner(m->world, event->actor) == owner,
+    REQUIRE(t, r->role == role_at(m, a, tick) && onrep_owner_of(m->world, event->actor) == owner,
             "guarantee 3: actor %d spawns on client %d with the wrong role or owner", a, m->index);
     uint64_t birth = t->actors[a].first_tick;
     bool may_be_new = sight_at(t, a, m->index, birth) != NO;

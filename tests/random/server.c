@@ -244,7 +244,7 @@ static void set_ready(trial *t, int p, const onrep_event *event) {
 }
 
 static void welcome(trial *t, const onrep_event *event) {
-    int p = (int)onrep_player_id(server(t), event->peer);
+    int p = (int)onrep_player_id_of(server(t), event->peer);
     REQUIRE(t, p < t->machine_count && t->peers[p].presence == UNKNOWN, "peer %d joins twice", p);
     t->peers[p].handle = event->peer;
     t->peers[p].presence = PLAYING;
@@ -339,9 +339,9 @@ static void check_actor(trial *t, int a) {
         REQUIRE(t, is_same_field(state, &expected->state, field),
                 "the server has the wrong %s for actor %d", thing_fields[field].name, a);
     }
-    REQUIRE(t, onrep_owner(server(t), expected->handle) == peer_handle(t, owner_of(t, a)),
+    REQUIRE(t, onrep_owner_of(server(t), expected->handle) == peer_handle(t, owner_of(t, a)),
             "the server has the wrong owner for actor %d", a);
-    REQUIRE(t, onrep_parent(server(t), expected->handle) == actor_handle(t, expected->parent),
+    REQUIRE(t, onrep_parent_of(server(t), expected->handle) == actor_handle(t, expected->parent),
             "the server has the wrong parent for actor %d", a);
 }
 

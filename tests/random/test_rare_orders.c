@@ -45,7 +45,7 @@ static void passenger_outlives_both_its_owner_and_a_younger_parent(void **state)
     settle(m);
     assert_false(onrep_exists(m->server, car));
     assert_true(onrep_exists(m->server, passenger));
-    assert_int_equal(onrep_owner(m->server, passenger), 0);
+    assert_int_equal(onrep_owner_of(m->server, passenger), 0);
 }
 
 static void new_child_is_seen_with_its_parent_from_beyond_the_radius(void **state) {

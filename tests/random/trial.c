@@ -204,7 +204,7 @@ static void run_server(trial *t, uint64_t close_tick) {
         t->is_in_tick = onrep_next_tick(m->world) != 0;
         if (was_in_tick) model_end_tick(t);
         if (!t->is_in_tick) return;
-        REQUIRE(t, onrep_tick(m->world) == t->tick, "the server skips a tick");
+        REQUIRE(t, onrep_current_tick(m->world) == t->tick, "the server skips a tick");
         server_step(t);
         if (t->tick != close_tick) continue;
         server_close(t);

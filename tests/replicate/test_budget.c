@@ -40,7 +40,7 @@ static void spawn_crowd(match *m, onrep_actor *crowd, uint32_t first_class, uint
 
 /* Writes fresh noise to every actor in each tick. */
 static void buzz_for(match *m, const onrep_actor *actors, size_t count, int seconds) {
-    uint64_t seed = onrep_tick(m->server);
+    uint64_t seed = onrep_current_tick(m->server);
     for (int tick = 0; tick < seconds * 30; tick++) {
         for (size_t i = 0; i < count; i++) {
             buzzer *written = must_exist(onrep_write(m->server, actors[i]));
@@ -146,7 +146,7 @@ static void reliable_rpc_is_not_held_up_by_starved_state(void **state) {
     settle(m);
     buzz_for(m, crowd, CROWD, 2);
     assert_ok(onrep_call(m->server, crowd[CROWD - 1], 0, NULL));
-    uint64_t called = onrep_tick(m->clients[0]);
+    uint64_t called = onrep_current_tick(m->clients[0]);
     buzz_for(m, crowd, CROWD, 1);
     assert_between(only_event(m->clients[0], ONREP_EVENT_RPC, 0)->local_tick - called, 0, 8);
 }

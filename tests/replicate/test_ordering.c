@@ -345,7 +345,7 @@ static void unreliable_call_in_an_actors_first_and_last_tick_runs(void **state) 
 static void check_parent_is_here(onrep_world *world, const onrep_event *event) {
     const onrep_actor *child = match_of(world)->user;
     if (event->type == ONREP_EVENT_SPAWN && event->actor == *child)
-        assert_int_not_equal(onrep_parent(world, *child), 0);
+        assert_int_not_equal(onrep_parent_of(world, *child), 0);
 }
 
 static void parent_spawns_before_its_child_even_if_it_is_younger(void **state) {

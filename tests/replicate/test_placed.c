@@ -69,7 +69,7 @@ static void client_spawns_its_own_copy_before_synced(void **state) {
     assert_false(onrep_is_placed(client, spawn_local(client, PAWN), NULL));
     assert_string_equal(story_of(client, door), "spawn life score secret");
     assert_memory_equal(read_pawn(client, door), &door_state, sizeof door_state);
-    assert_ptr_equal(onrep_user(client, door), &door_model);
+    assert_ptr_equal(onrep_user_of(client, door), &door_model);
     assert_int_equal(onrep_role_of(client, door), ONREP_ROLE_SIMULATED);
     assert_int_equal(count_events(client, ONREP_EVENT_SPAWN, 0), 3);
     assert_int_equal(log_of(client)->items[log_of(client)->count - 1]->event.type,
@@ -190,7 +190,7 @@ static void child_follows_a_placed_parent_into_sight(void **state) {
     assert_false(onrep_exists(m->clients[0], nest));
     move_pawn(m, camera, FAR, 0, 0);
     settle(m);
-    assert_int_equal(onrep_parent(m->clients[0], nest), placed(m, FAR_TREE));
+    assert_int_equal(onrep_parent_of(m->clients[0], nest), placed(m, FAR_TREE));
 }
 
 static void torn_off_actor_stays_with_those_that_saw_it(void **state) {

@@ -51,8 +51,8 @@ static void ticket_admits_its_player_once(void **state) {
     ticket t = issue(&issuer, NULL);
     machine *first = holder_of(v, t);
     assert_joins(v, first);
-    assert_int_equal(onrep_player_id(server->world, first->peer), 77);
-    assert_int_equal(onrep_player_id(first->world, first->peer), 77);
+    assert_int_equal(onrep_player_id_of(server->world, first->peer), 77);
+    assert_int_equal(onrep_player_id_of(first->world, first->peer), 77);
     assert_refused(v, holder_of(v, t), ONREP_REASON_BAD_TICKET, "used");
     assert_int_equal(first->ending, 0);
 }
@@ -117,7 +117,7 @@ static void game_admits_or_refuses_at_once(void **state) {
     machine *welcome = applicant(v);
     assert_int_equal(onrep_admit(server->world, server->peer, 42), ONREP_OK);
     assert_joins(v, welcome);
-    assert_int_equal(onrep_player_id(server->world, welcome->peer), 42);
+    assert_int_equal(onrep_player_id_of(server->world, welcome->peer), 42);
 
     machine *banned = applicant(v);
     assert_int_equal(onrep_kick(server->world, server->peer, "banned until May"), ONREP_OK);

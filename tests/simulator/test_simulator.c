@@ -93,12 +93,12 @@ static void a_world_whose_clock_is_ahead_can_be_added(void **state) {
     match *m = match_start_offline(state, &(match_desc){.schema = &pawn_schema});
     assert_ok(onrep_set_time(m->server, 5000));
     while (onrep_next_tick(m->server)) continue;
-    uint64_t tick = onrep_tick(m->server);
+    uint64_t tick = onrep_current_tick(m->server);
     onrep_simulator *simulator = must_exist(onrep_simulator_create(NULL, NULL));
     assert_ok(onrep_simulator_add(simulator, m->server, NULL));
     assert_ok(onrep_simulator_advance(simulator, 0.1, NULL));
     while (onrep_next_tick(m->server)) continue;
-    assert_int_equal(onrep_tick(m->server), tick + 3);
+    assert_int_equal(onrep_current_tick(m->server), tick + 3);
     onrep_simulator_destroy(simulator);
 }
 

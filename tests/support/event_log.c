@@ -34,7 +34,7 @@ void event_log_add(event_log *log, onrep_world *world, const onrep_event *event)
         log->items = must_exist(realloc((void *)log->items, log->capacity * sizeof(void *)));
     }
     logged_event *entry = must_exist(malloc(sizeof *entry));
-    *entry = (logged_event){.event = *event, .local_tick = onrep_tick(world)};
+    *entry = (logged_event){.event = *event, .local_tick = onrep_current_tick(world)};
     log->items[log->count++] = entry;
 
     entry->event.text = copy_of(event->text, strlen(event->text) + 1);
@@ -48,7 +48,7 @@ void event_log_add(event_log *log, onrep_world *world, const onrep_event *event)
         onrep_schema_class(onrep_world_settings(world)->schema, class_id, NULL);
     entry->state = copy_of(onrep_read(world, event->actor), type->state->struct_size);
     entry->role = onrep_role_of(world, event->actor);
-    entry->owner = onrep_owner(world, event->actor);
+    entry->owner = onrep_owner_of(world, event->actor);
 }
 
 void event_log_free(event_log *log) {

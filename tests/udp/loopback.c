@@ -55,9 +55,8 @@ node *add_node(loopback *net, onrep_world_desc desc) {
 }
 
 void open_node(node *n, const onrep_udp_desc *desc) {
-    onrep_error error;
-    n->udp = onrep_udp_open(n->world, desc, &error);
-    if (!n->udp) fail_msg("%s", error.message);
+    n->udp = onrep_udp_create(n->world, desc);
+    if (!n->udp) fail_msg("%s", onrep_last_error(n->world)->message);
 }
 
 node *add_server(loopback *net, const char *address) {
@@ -74,17 +73,17 @@ node *add_client(loopback *net, const char *address) {
 }
 
 void close_node(node *n) {
-    onrep_udp_close(n->udp);
+    onrep_udp_destroy(n->udp);
     n->udp = NULL;
 }
 
 void step_nodes(loopback *net) {
     for (node *n = net->nodes; n < net->nodes + net->count; n++) {
         if (!n->udp) continue;
-        assert_ok(onrep_udp_receive(n->udp, NULL));
+        assert_ok(onrep_udp_receive(n->udp));
         assert_ok(onrep_dispatch(n->world));
         while (onrep_next_tick(n->world)) continue;
-        assert_ok(onrep_udp_send(n->udp, NULL));
+        assert_ok(onrep_udp_send(n->udp));
     }
 }
 

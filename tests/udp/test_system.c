@@ -78,7 +78,7 @@ static void frames_run_while_a_name_resolves_and_every_answer_is_tried(void **st
     node *client = add_client(*state, "Game.Test");
     for (int i = 0; i < 10; i++) {
         run_frame(*state);
-        assert_ok(onrep_udp_wait(client->udp, 0.001, NULL));
+        assert_ok(onrep_udp_wait(client->udp, 0.001));
     }
     assert_int_equal(datagrams_received(server), 0);
     is_resolver_stuck = false;
@@ -97,10 +97,9 @@ static void an_unknown_name_is_reported(void **state) {
     assert_int_equal(client->reason, ONREP_REASON_UNREACHABLE);
     assert_contains(client->text, "cannot find the host \"typo.test\"");
 
-    onrep_error error;
     node *server = add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED});
-    assert_null(onrep_udp_open(server->world, UDP(.address = "typo.test"), &error));
-    assert_int_equal(error.code, ONREP_ERROR_ADDRESS);
+    assert_null(onrep_udp_create(server->world, UDP(.address = "typo.test")));
+    assert_last_error(server->world, ONREP_ERROR_ADDRESS);
 }
 
 /* Lets the one stuck lookup go on, and waits for its answer to be read. */

@@ -106,23 +106,23 @@ static void one_receive_takes_a_whole_burst_and_skips_the_oversized(void **state
     send_zeros(server, 0, 1);
     send_zeros(server, ONREP_MAX_DATAGRAM_BYTES, 149);
     uv_sleep(20);
-    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_ok(onrep_udp_receive(server->udp));
     assert_int_equal(datagrams_received(server), 150);
 }
 
 static void faults_apply_to_each_direction(void **state) {
     node *server = add_server(*state, NULL);
     node *client = add_client(*state, NULL);
-    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .loss = 1), NULL));
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .loss = 1)));
     send_zeros(client, 10, 1);
     for (int i = 0; i < 20; i++) run_frame(*state);
     assert_true(onrep_get_world_stats(client->world)->datagrams_sent > 0);
     assert_int_equal(datagrams_received(server) + datagrams_received(client), 0);
 
-    assert_ok(onrep_udp_set_faults(client->udp, NULL, NULL));
+    assert_ok(onrep_udp_set_faults(client->udp, NULL));
     assert_can_play(*state, client);
     const onrep_faults *bad = ONREP_DESC(onrep_faults, .delay = 0.02, .loss = 0.2, .jitter = 0.01);
-    assert_ok(onrep_udp_set_faults(client->udp, bad, NULL));
+    assert_ok(onrep_udp_set_faults(client->udp, bad));
     assert_can_play(*state, client);
 }
 
@@ -138,18 +138,18 @@ static void a_wait_ends_when_the_next_tick_is_due(void **state) {
     node *server = add_server(*state, NULL);
     for (int i = 0; i < 5; i++) {
         while (onrep_next_tick(server->world)) continue;
-        assert_ok(onrep_udp_wait(server->udp, INFINITY, NULL));
-        assert_ok(onrep_udp_receive(server->udp, NULL));
+        assert_ok(onrep_udp_wait(server->udp, INFINITY));
+        assert_ok(onrep_udp_receive(server->udp));
         assert_true(onrep_next_tick(server->world));
     }
 }
 
 static void a_wait_ends_when_a_delayed_datagram_is_due(void **state) {
     node *server = add_slow_server(*state, UDP(.faults = ONREP_DESC(onrep_faults, .delay = 0.02)));
-    assert_ok(onrep_udp_wait(server->udp, 0.0025, NULL));
+    assert_ok(onrep_udp_wait(server->udp, 0.0025));
     send_zeros(server, 10, 1);
-    assert_ok(onrep_udp_wait(server->udp, 10, NULL));
-    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_ok(onrep_udp_wait(server->udp, 10));
+    assert_ok(onrep_udp_receive(server->udp));
     assert_int_equal(datagrams_received(server), 1);
     assert_false(onrep_next_tick(server->world));
 }
@@ -157,15 +157,15 @@ static void a_wait_ends_when_a_delayed_datagram_is_due(void **state) {
 static void delayed_datagrams_leave_during_a_wait_and_at_a_close(void **state) {
     node *server = add_server(*state, NULL);
     node *client = add_client(*state, NULL);
-    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 0.001), NULL));
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 0.001)));
     step_nodes(*state);
-    assert_ok(onrep_udp_wait(client->udp, 0.02, NULL));
+    assert_ok(onrep_udp_wait(client->udp, 0.02));
     close_node(client);
     RUN_UNTIL(*state, datagrams_received(server) > 0);
 
     client = add_client(*state, NULL);
     assert_can_play(*state, client);
-    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 100), NULL));
+    assert_ok(onrep_udp_set_faults(client->udp, ONREP_DESC(onrep_faults, .delay = 100)));
     uint64_t sent = onrep_get_world_stats(client->world)->datagrams_sent;
     RUN_UNTIL(*state, onrep_get_world_stats(client->world)->datagrams_sent > sent);
     uint64_t received = datagrams_received(server);
@@ -195,7 +195,7 @@ static void running_a_shared_loop_gives_a_world_nothing(void **state) {
     uv_sleep(20);
     uv_run(&net->loop, UV_RUN_ONCE);
     assert_int_equal(datagrams_received(server), 0);
-    assert_ok(onrep_udp_receive(server->udp, NULL));
+    assert_ok(onrep_udp_receive(server->udp));
     assert_int_equal(datagrams_received(server), 3);
 }
 
@@ -216,17 +216,16 @@ static void frames_and_closes_may_run_within_the_loops_callbacks(void **state) {
     uv_timer_t timer = {.data = net};
     uv_timer_init(&net->loop, &timer);
     uv_timer_start(&timer, play_until_joined, 1, 1);
-    while (server->udp) assert_ok(onrep_udp_wait(server->udp, 1, NULL));
+    while (server->udp) assert_ok(onrep_udp_wait(server->udp, 1));
     uv_run(&net->loop, UV_RUN_DEFAULT);
     assert_int_equal(client->joined, 1);
 }
 
 static void assert_refused(node *n, const onrep_udp_desc *desc, onrep_result code,
                            const char *words) {
-    onrep_error error;
-    assert_null(onrep_udp_open(n->world, desc, &error));
-    assert_int_equal(error.code, code);
-    assert_contains(error.message, words);
+    assert_null(onrep_udp_create(n->world, desc));
+    assert_last_error(n->world, code);
+    assert_contains(onrep_last_error(n->world)->message, words);
     assert_int_equal(onrep_world_status(n->world), ONREP_STATUS_OFFLINE);
 }
 
@@ -263,14 +262,32 @@ static void no_encryption_needs_the_flag(void **state) {
     assert_can_play(*state, client);
 }
 
+static void world_and_schema_may_be_destroyed_before_what_holds_them(void **state) {
+    const onrep_class_desc classes[] = {ONREP_CLASS("rock")};
+    onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), NULL);
+    onrep_world *world = onrep_world_create(ONREP_DESC(onrep_world_desc, .schema = schema), NULL);
+    onrep_udp *udp = must_exist(onrep_udp_create(world, NULL));
+    onrep_simulator *simulator = must_exist(onrep_simulator_create(NULL, NULL));
+    (void)state;
+    assert_ok(onrep_simulator_add(simulator, world, NULL));
+    onrep_schema_destroy(schema);
+    assert_contains(onrep_explain(world, onrep_spawn(world, 0, NULL), ONREP_NO_INDEX, 0), "rock");
+    assert_ok(onrep_world_destroy(world));
+    assert_ok(onrep_simulator_advance(simulator, 1, NULL));
+    assert_int_equal(onrep_udp_receive(udp), ONREP_ERROR_STATE);
+    assert_int_equal(onrep_udp_send(udp), ONREP_ERROR_STATE);
+    assert_int_equal(onrep_udp_wait(udp, 1), ONREP_ERROR_STATE);
+    onrep_udp_destroy(udp);
+    onrep_simulator_destroy(simulator);
+}
+
 static void bad_arguments_are_errors(void **state) {
-    assert_int_equal(onrep_udp_wait(add_server(*state, NULL)->udp, NAN, NULL),
-                     ONREP_ERROR_ARGUMENT);
-    assert_null(onrep_udp_open(NULL, NULL, NULL));
-    assert_int_equal(onrep_udp_receive(NULL, NULL), ONREP_ERROR_ARGUMENT);
-    assert_int_equal(onrep_udp_send(NULL, NULL), ONREP_ERROR_ARGUMENT);
-    assert_int_equal(onrep_udp_wait(NULL, 0, NULL), ONREP_ERROR_ARGUMENT);
-    assert_int_equal(onrep_udp_set_faults(NULL, NULL, NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_wait(add_server(*state, NULL)->udp, NAN), ONREP_ERROR_ARGUMENT);
+    assert_null(onrep_udp_create(NULL, NULL));
+    assert_int_equal(onrep_udp_receive(NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_send(NULL), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_wait(NULL, 0), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_udp_set_faults(NULL, NULL), ONREP_ERROR_ARGUMENT);
     assert_int_equal(onrep_udp_port(NULL), 0);
 }
 
@@ -296,6 +313,7 @@ int main(void) {
         ON_LOOPBACK(a_socket_that_cannot_open_says_why),
         ON_LOOPBACK(no_encryption_needs_the_flag),
         ON_LOOPBACK(bad_arguments_are_errors),
+        cmocka_unit_test(world_and_schema_may_be_destroyed_before_what_holds_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

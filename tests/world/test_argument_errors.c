@@ -24,10 +24,10 @@ static void check_stale_actor(match *m, onrep_actor stale, onrep_actor alive) {
     assert_false(onrep_exists(w, stale));
     assert_gives(w, onrep_read(w, stale), NULL, ONREP_ERROR_STALE);
     assert_gives(w, onrep_write(w, stale), NULL, ONREP_ERROR_STALE);
-    assert_gives(w, onrep_user(w, stale), NULL, ONREP_ERROR_STALE);
+    assert_gives(w, onrep_user_of(w, stale), NULL, ONREP_ERROR_STALE);
     assert_gives(w, onrep_class_of(w, stale), ONREP_NO_INDEX, ONREP_ERROR_STALE);
-    assert_gives(w, onrep_owner(w, stale), 0, ONREP_ERROR_STALE);
-    assert_gives(w, onrep_parent(w, stale), 0, ONREP_ERROR_STALE);
+    assert_gives(w, onrep_owner_of(w, stale), 0, ONREP_ERROR_STALE);
+    assert_gives(w, onrep_parent_of(w, stale), 0, ONREP_ERROR_STALE);
     assert_int_equal(onrep_role_of(w, stale), ONREP_ROLE_NONE);
     assert_false(onrep_is_mine(w, stale));
     assert_false(onrep_is_relevant(w, stale, peer));
@@ -87,7 +87,7 @@ static void stale_peer_names_nothing(void **state) {
         assert_fails(w, onrep_set_viewpoint(w, peer, 0, actor), ONREP_ERROR_STALE);
         assert_fails(w, onrep_call_peer(w, actor, SHOUT, &(pawn_args){0}, peer), ONREP_ERROR_STALE);
         assert_gives(w, onrep_get_peer_stats(w, peer), NULL, ONREP_ERROR_STALE);
-        assert_gives(w, onrep_player_id(w, peer), 0, ONREP_ERROR_STALE);
+        assert_gives(w, onrep_player_id_of(w, peer), 0, ONREP_ERROR_STALE);
         assert_gives(w, onrep_spawn(w, PAWN, ONREP_DESC(onrep_spawn_desc, .owner = peer)), 0,
                      ONREP_ERROR_STALE);
         assert_false(onrep_is_ready(w, peer));

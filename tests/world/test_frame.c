@@ -18,7 +18,7 @@ static void first_tick_is_due_when_the_time_is_first_set(void **state) {
     onrep_world *world = server_at(state, 10);
     assert_int_equal(onrep_next_tick(world), 0);
     assert_int_equal(ticks_at(world, 500), 1);
-    assert_int_equal(onrep_tick(world), 1);
+    assert_int_equal(onrep_current_tick(world), 1);
     assert_near(onrep_next_tick_time(world), 500.1, 1e-5);
     assert_int_equal(ticks_at(world, 500.09), 0);
     assert_int_equal(ticks_at(world, 500.1), 1);
@@ -50,16 +50,16 @@ static void client_takes_the_servers_tick_rate(void **state) {
     match *m = match_start(
         state, &(match_desc){.schema = &pawn_schema, .clients = 1, .server.tick_rate = 50});
     assert_near(onrep_tick_seconds(m->clients[0]), 0.02, 1e-9);
-    uint64_t before = onrep_tick(m->clients[0]);
+    uint64_t before = onrep_current_tick(m->clients[0]);
     match_run(m, 2);
-    assert_between(onrep_tick(m->clients[0]) - before, 99, 101);
+    assert_between(onrep_current_tick(m->clients[0]) - before, 99, 101);
 }
 
 static void write_between_ticks_belongs_to_the_next_one(void **state) {
     match *m = match_with_clients(state, 1);
     onrep_actor actor = spawn_owned(m, PAWN, 0);
     settle(m);
-    uint64_t last = onrep_tick(m->server);
+    uint64_t last = onrep_current_tick(m->server);
     write_pawn(m->server, actor)->score = 1;
     match_step(m);
     assert_int_equal(read_pawn(m->clients[0], actor)->score, 0);

@@ -23,7 +23,7 @@ static void hosts_player_joins_like_any_other(void **state) {
     settle(m);
     assert_string_equal(story_of(m->server, 0), "joined synced");
     assert_int_equal(only_event(m->server, ONREP_EVENT_PEER_JOINED, 0)->event.peer, m->host);
-    assert_int_equal(onrep_player_id(m->server, m->host), 77);
+    assert_int_equal(onrep_player_id_of(m->server, m->host), 77);
     assert_int_equal(onrep_get_peer_stats(m->server, m->host)->bytes_sent, 0);
 }
 

@@ -17,7 +17,7 @@ static onrep_world *join_as(match *m, const char *secret) {
 
 static uint64_t id_of(const match *m, const onrep_world *client) {
     assert_int_equal(onrep_world_status(client), ONREP_STATUS_ONLINE);
-    return onrep_player_id(m->server, onrep_local_peer(client));
+    return onrep_player_id_of(m->server, onrep_local_peer(client));
 }
 
 static const onrep_event *ending(const onrep_world *world, uint32_t type) {

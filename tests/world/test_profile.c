@@ -174,9 +174,8 @@ static void table_names_rows_and_peers_and_fits_any_buffer(void **state) {
     onrep_actor actor = spawn_owned(m, PAWN, m->peers[1]);
     assert_ok(call_with(m->server, actor, TELL, 1));
     play(m, actor, 50);
-    char text[2048];
-    uint32_t size = onrep_format_profile(m->server, 0, text, sizeof text);
-    assert_int_equal(size, strlen(text) + 1);
+    const char *text = onrep_format_profile(m->server, 0);
+    assert_non_null(text);
     const char *in_order[] = {"overhead\n",    "pawn.score\n", "pawn spawns\n",
                               "pawn.tell()\n", "peer 1\n",     "peer 0\n"};
     const char *rest = text;
@@ -184,14 +183,8 @@ static void table_names_rows_and_peers_and_fits_any_buffer(void **state) {
         assert_contains(rest, in_order[i]);
         rest = strstr(rest, in_order[i]);
     }
-    assert_int_equal(onrep_format_profile(m->server, 0, NULL, 0), size);
-    for (uint32_t capacity = 1; capacity <= size; capacity++) {
-        char *part = must_exist(malloc(capacity));
-        assert_int_equal(onrep_format_profile(m->server, 0, part, capacity), size);
-        assert_int_equal(strlen(part), capacity - 1);
-        assert_int_equal(strncmp(part, text, capacity - 1), 0);
-        free(part);
-    }
+    assert_string_equal(rest, "peer 0\n");
+    assert_null(strstr(onrep_format_profile(m->server, m->peers[0]), "peer"));
 }
 
 static void misuse_and_want_of_memory_are_errors(void **state) {
@@ -211,7 +204,8 @@ static void misuse_and_want_of_memory_are_errors(void **state) {
     allocator->fail_at = 0;
     assert_null(onrep_get_profile_row(m->server, 0));
     assert_last_error(m->server, ONREP_ERROR_ARGUMENT);
-    assert_int_equal(onrep_format_profile(m->server, 0, NULL, 8), 0);
+    assert_null(onrep_format_profile(m->server, 12345));
+    assert_last_error(m->server, ONREP_ERROR_STALE);
 }
 
 int main(void) {

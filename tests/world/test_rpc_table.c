@@ -175,12 +175,12 @@ static void call_from_a_client_leaves_between_ticks(void **state) {
     match *m = match_with_clients(state, 1);
     onrep_actor me = spawn_owned(m, PAWN, m->peers[0]);
     settle(m);
-    uint64_t tick = onrep_tick(m->clients[0]);
+    uint64_t tick = onrep_current_tick(m->clients[0]);
     assert_ok(call_with(m->clients[0], me, ASK, 0));
     assert_ok(call_with(m->clients[0], me, ASK_UNRELIABLY, 0));
     assert_ok(onrep_simulator_advance(m->simulator, 0.001, NULL));
     assert_ok(onrep_dispatch(m->server));
-    assert_int_equal(onrep_tick(m->clients[0]), tick);
+    assert_int_equal(onrep_current_tick(m->clients[0]), tick);
     assert_int_equal(count_events(m->server, ONREP_EVENT_RPC, me), 2);
 }
 

@@ -67,7 +67,7 @@ static void adjust(play *p, double *value, action less, action more, double step
     *value = fmax(0, fmin(*value + steps * step, fmax(most, *value)));
     /* Side by side, the clients' sockets have the faults and the server's has none. */
     for (node *n = p->mine; n < p->machines + p->machine_count; n++) {
-        onrep_udp_set_faults(n->udp, &p->faults, NULL);
+        onrep_udp_set_faults(n->udp, &p->faults);
     }
 }
 

@@ -31,12 +31,12 @@ public abstract class Actor {
     public bool IsMine => World.Kept(Raw.onrep_is_mine(World.Pointer, liveHandle)) != 0;
 
     public Peer Owner {
-        get => Peer.OrNull(World, World.Kept(Raw.onrep_owner(World.Pointer, liveHandle)));
+        get => Peer.OrNull(World, World.Kept(Raw.onrep_owner_of(World.Pointer, liveHandle)));
         set => World.Check(Raw.onrep_set_owner(World.Pointer, Own, Peer.HandleIn(value, World)));
     }
 
     public Actor Parent {
-        get => World.Find(Raw.onrep_parent(World.Pointer, liveHandle));
+        get => World.Find(Raw.onrep_parent_of(World.Pointer, liveHandle));
         set => World.Check(Raw.onrep_set_parent(World.Pointer, Own, HandleIn(value, World)));
     }
 

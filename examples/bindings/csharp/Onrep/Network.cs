@@ -35,10 +35,9 @@ public sealed class Udp : Wrapper, IDisposable {
                 size = Native.SizeOf<Raw.onrep_udp_desc>(), address = arena.Text(address),
                 port = port, seed = seed, faults = Faults.Describe(faults, arena),
             };
-            var error = new Raw.onrep_error();
-            IntPtr udp = Raw.onrep_udp_open(world.Pointer, ref desc, ref error);
-            Check(error);
-            Resource = new Resource("Udp", udp, Raw.onrep_udp_close, world.Resource);
+            IntPtr udp = Raw.onrep_udp_create(world.Pointer, ref desc);
+            if (udp == IntPtr.Zero) throw world.Failure();
+            Resource = new Resource("Udp", udp, Raw.onrep_udp_destroy, world.Resource);
             GC.KeepAlive(this);
         }
     }
@@ -47,23 +46,17 @@ public sealed class Udp : Wrapper, IDisposable {
 
     public void Receive() {
         World.RefuseReentry(nameof(Receive));
-        var error = new Raw.onrep_error();
-        Raw.onrep_udp_receive(Pointer, ref error);
-        Check(error);
+        World.Check(Kept(Raw.onrep_udp_receive(Pointer)));
     }
 
     public void Send() {
         World.RefuseReentry(nameof(Send));
-        var error = new Raw.onrep_error();
-        Raw.onrep_udp_send(Pointer, ref error);
-        Check(error);
+        World.Check(Kept(Raw.onrep_udp_send(Pointer)));
     }
 
     /// <summary>Sleeps until a datagram arrives, a tick is due, or `seconds` have passed.</summary>
     public void Wait(double seconds) {
-        var error = new Raw.onrep_error();
-        Raw.onrep_udp_wait(Pointer, seconds, ref error);
-        Check(error);
+        World.Check(Kept(Raw.onrep_udp_wait(Pointer, seconds)));
     }
 
     public void Dispose() => Resource.Release();

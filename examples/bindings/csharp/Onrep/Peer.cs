@@ -14,7 +14,7 @@ public sealed class Peer {
         Handle = handle;
     }
 
-    public ulong PlayerId => World.Kept(Raw.onrep_player_id(World.Pointer, Handle));
+    public ulong PlayerId => World.Kept(Raw.onrep_player_id_of(World.Pointer, Handle));
 
     public bool IsReady => World.Kept(Raw.onrep_is_ready(World.Pointer, Handle)) != 0;
 

@@ -38,7 +38,7 @@ public sealed class World : Wrapper, IDisposable {
     public Schema Schema { get; }
     public Status Status => (Status)Kept(Raw.onrep_world_status(Pointer));
     public bool IsServer => Kept(Raw.onrep_is_server(Pointer)) != 0;
-    public ulong Tick => Kept(Raw.onrep_tick(Pointer));
+    public ulong Tick => Kept(Raw.onrep_current_tick(Pointer));
     public double TickSeconds => Kept(Raw.onrep_tick_seconds(Pointer));
     public double ServerTime => Kept(Raw.onrep_server_time(Pointer));
     public Peer LocalPeer => Peer.OrNull(this, Kept(Raw.onrep_local_peer(Pointer)));
@@ -125,7 +125,7 @@ public sealed class World : Wrapper, IDisposable {
     /// <summary>Frees the world and its socket now, with no goodbye.</summary>
     public void Dispose() => Resource.Release();
 
-    OnrepException Failure() => Kept(Native.ExceptionOf(
+    internal OnrepException Failure() => Kept(Native.ExceptionOf(
         Marshal.PtrToStructure<Raw.onrep_error>(Raw.onrep_last_error(Pointer))));
 
     T Spawned<T>(ulong handle) where T : Actor => handle != 0 ? (T)Find(handle) : throw Failure();

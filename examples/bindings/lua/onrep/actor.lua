@@ -69,8 +69,8 @@ end
 
 function getters:role() return native.name_of(raw.Role, ask(self, C.onrep_role_of)) end
 function getters:is_mine() return ask(self, C.onrep_is_mine) ~= 0 end
-function getters:owner() return self.world:_peer(ask(self, C.onrep_owner)) end
-function getters:parent() return self.world:find(ask(self, C.onrep_parent)) end
+function getters:owner() return self.world:_peer(ask(self, C.onrep_owner_of)) end
+function getters:parent() return self.world:find(ask(self, C.onrep_parent_of)) end
 function setters:owner(peer) run(self, C.onrep_set_owner, self.world:_handle(peer, "peer")) end
 function setters:parent(to) run(self, C.onrep_set_parent, self.world:_handle(to, "actor")) end
 

@@ -14,22 +14,28 @@ local Udp, udp_properties, new_udp = native.wrapper_class()
 
 function udp_properties:port() return C.onrep_udp_port(self.pointer) end
 
+local function raise(world) native.raise(C.onrep_last_error(world.pointer)) end
+
+local function check(udp, result)
+    if result ~= 0 then raise(udp.world) end
+end
+
 function Udp:receive()
     self.world:_refuse_reentry("receive")
-    native.attempt(C.onrep_udp_receive, self.pointer)
+    check(self, C.onrep_udp_receive(self.pointer))
 end
 
 function Udp:send()
     self.world:_refuse_reentry("send")
-    native.attempt(C.onrep_udp_send, self.pointer)
+    check(self, C.onrep_udp_send(self.pointer))
 end
 
 -- Sleeps until a datagram arrives, a tick is due, or `seconds` have passed.
-function Udp:wait(seconds) native.attempt(C.onrep_udp_wait, self.pointer, seconds) end
+function Udp:wait(seconds) check(self, C.onrep_udp_wait(self.pointer, seconds)) end
 
 Udp.destroy = native.destroy
 
-local function close_udp(pointer) C.onrep_udp_close(pointer) end
+local function close_udp(pointer) C.onrep_udp_destroy(pointer) end
 
 -- A socket on which a server listens or a client connects. No address is loopback, and "*" is every
 -- interface. It is destroyed with its world.
@@ -39,7 +45,8 @@ function network.udp(world, options)
         address = native.text(options.address), port = options.port, seed = options.seed,
         faults = describe_faults(options.faults),
     })
-    local pointer = native.attempt(C.onrep_udp_open, native.pointer_of(world, "world"), desc)
+    local pointer = C.onrep_udp_create(native.pointer_of(world, "world"), desc)
+    if pointer == nil then raise(world) end
     return new_udp(native.resource("socket", pointer, close_udp, world._resource), {world = world})
 end
 

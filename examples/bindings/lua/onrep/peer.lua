@@ -5,7 +5,7 @@ local C = require("onrep.raw").C
 local Peer, properties, new = native.class()
 
 -- A uint64_t.
-function properties:player_id() return C.onrep_player_id(self.world.pointer, self.handle) end
+function properties:player_id() return C.onrep_player_id_of(self.world.pointer, self.handle) end
 function properties:is_ready() return C.onrep_is_ready(self.world.pointer, self.handle) ~= 0 end
 
 -- In seconds, smoothed.

@@ -77,7 +77,7 @@ function properties:status()
 end
 
 function properties:is_server() return C.onrep_is_server(self.pointer) ~= 0 end
-function properties:tick() return tonumber(C.onrep_tick(self.pointer)) end
+function properties:tick() return tonumber(C.onrep_current_tick(self.pointer)) end
 function properties:tick_seconds() return C.onrep_tick_seconds(self.pointer) end
 function properties:server_time() return C.onrep_server_time(self.pointer) end
 function properties:local_peer() return self:_peer(C.onrep_local_peer(self.pointer)) end

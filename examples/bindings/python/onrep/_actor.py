@@ -201,7 +201,7 @@ class Actor:
 
     @property
     def owner(self) -> Peer | None:
-        return Peer._or_none(self.world, self._ask(raw.onrep_owner))
+        return Peer._or_none(self.world, self._ask(raw.onrep_owner_of))
 
     @owner.setter
     def owner(self, peer: Peer | None) -> None:
@@ -209,7 +209,7 @@ class Actor:
 
     @property
     def parent(self) -> Actor | None:
-        return self.world.find(self._ask(raw.onrep_parent))
+        return self.world.find(self._ask(raw.onrep_parent_of))
 
     @parent.setter
     def parent(self, actor: Actor | None) -> None:

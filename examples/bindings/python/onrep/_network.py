@@ -36,25 +36,29 @@ class Udp(Destroyable):
                  faults: Faults | None = None, seed: int = 0) -> None:
         desc = describe(raw.onrep_udp_desc, address=None if address is None else c_text(address),
                         port=port, seed=seed, faults=_describe_faults(faults))
-        super().__init__(Resource("socket", attempt(raw.onrep_udp_open, world.pointer, desc),
-                                  raw.onrep_udp_close, world._resource))
+        super().__init__(Resource("socket", world._need(raw.onrep_udp_create, desc),
+                                  raw.onrep_udp_destroy, world._resource))
         self.world = world
 
     @property
     def port(self) -> int:
         return raw.onrep_udp_port(self.pointer)
 
+    def _check(self, result: int) -> None:
+        if result:
+            raise self.world._failure()
+
     def receive(self) -> None:
         self.world._refuse_reentry("receive")
-        attempt(raw.onrep_udp_receive, self.pointer)
+        self._check(raw.onrep_udp_receive(self.pointer))
 
     def send(self) -> None:
         self.world._refuse_reentry("send")
-        attempt(raw.onrep_udp_send, self.pointer)
+        self._check(raw.onrep_udp_send(self.pointer))
 
     def wait(self, seconds: float) -> None:
         """Sleeps until a datagram arrives, a tick is due, or `seconds` have passed."""
-        attempt(raw.onrep_udp_wait, self.pointer, seconds)
+        self._check(raw.onrep_udp_wait(self.pointer, seconds))
 
 
 class Simulator(Destroyable):

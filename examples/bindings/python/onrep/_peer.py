@@ -35,7 +35,7 @@ class Peer:
 
     @property
     def player_id(self) -> int:
-        return raw.onrep_player_id(self.world.pointer, self.handle)
+        return raw.onrep_player_id_of(self.world.pointer, self.handle)
 
     @property
     def is_ready(self) -> bool:

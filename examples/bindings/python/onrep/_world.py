@@ -122,7 +122,7 @@ class World(Destroyable):
 
     @property
     def tick(self) -> int:
-        return raw.onrep_tick(self.pointer)
+        return raw.onrep_current_tick(self.pointer)
 
     @property
     def tick_seconds(self) -> float:

@@ -42,15 +42,15 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_is_mine(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern ulong onrep_owner(IntPtr world, ulong actor);
+    public static extern ulong onrep_owner_of(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_owner(IntPtr world, ulong actor, ulong owner);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern ulong onrep_parent(IntPtr world, ulong actor);
+    public static extern ulong onrep_parent_of(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_parent(IntPtr world, ulong actor, ulong parent);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern IntPtr onrep_user(IntPtr world, ulong actor);
+    public static extern IntPtr onrep_user_of(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_user(IntPtr world, ulong actor, IntPtr user);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -111,7 +111,7 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_next_peer(IntPtr world, ulong after);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern ulong onrep_player_id(IntPtr world, ulong peer);
+    public static extern ulong onrep_player_id_of(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_peer_user_of(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -137,11 +137,7 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_get_profile_row(IntPtr world, uint index);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern uint onrep_format_profile(IntPtr world, ulong peer, IntPtr text, uint
-        capacity);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern uint onrep_format_profile(IntPtr world, ulong peer, byte[] text, uint
-        capacity);
+    public static extern IntPtr onrep_format_profile(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_group(IntPtr world, ulong actor, ulong group);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -304,29 +300,21 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_get_peer_stats(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern IntPtr onrep_udp_open(IntPtr world, IntPtr desc, IntPtr error);
+    public static extern IntPtr onrep_udp_create(IntPtr world, IntPtr desc);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern IntPtr onrep_udp_open(IntPtr world, ref onrep_udp_desc desc, ref
-        onrep_error error);
+    public static extern IntPtr onrep_udp_create(IntPtr world, ref onrep_udp_desc desc);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern void onrep_udp_close(IntPtr udp);
+    public static extern void onrep_udp_destroy(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_receive(IntPtr udp, IntPtr error);
+    public static extern int onrep_udp_receive(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_receive(IntPtr udp, ref onrep_error error);
+    public static extern int onrep_udp_send(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_send(IntPtr udp, IntPtr error);
+    public static extern int onrep_udp_wait(IntPtr udp, double seconds);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_send(IntPtr udp, ref onrep_error error);
+    public static extern int onrep_udp_set_faults(IntPtr udp, IntPtr faults);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_wait(IntPtr udp, double seconds, IntPtr error);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_wait(IntPtr udp, double seconds, ref onrep_error error);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_set_faults(IntPtr udp, IntPtr faults, IntPtr error);
-    [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_udp_set_faults(IntPtr udp, ref onrep_faults faults, ref
-        onrep_error error);
+    public static extern int onrep_udp_set_faults(IntPtr udp, ref onrep_faults faults);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint onrep_udp_port(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -393,7 +381,7 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_next_tick(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern ulong onrep_tick(IntPtr world);
+    public static extern ulong onrep_current_tick(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern double onrep_tick_seconds(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]

@@ -45,16 +45,16 @@ onrep_role_of: Callable[..., int] = bind(
     "onrep_role_of", c.c_uint32, world=c.c_void_p, actor=c.c_uint64)
 onrep_is_mine: Callable[..., int] = bind(
     "onrep_is_mine", c.c_int32, world=c.c_void_p, actor=c.c_uint64)
-onrep_owner: Callable[..., int] = bind(
-    "onrep_owner", c.c_uint64, world=c.c_void_p, actor=c.c_uint64)
+onrep_owner_of: Callable[..., int] = bind(
+    "onrep_owner_of", c.c_uint64, world=c.c_void_p, actor=c.c_uint64)
 onrep_set_owner: Callable[..., int] = bind(
     "onrep_set_owner", c.c_int32, world=c.c_void_p, actor=c.c_uint64, owner=c.c_uint64)
-onrep_parent: Callable[..., int] = bind(
-    "onrep_parent", c.c_uint64, world=c.c_void_p, actor=c.c_uint64)
+onrep_parent_of: Callable[..., int] = bind(
+    "onrep_parent_of", c.c_uint64, world=c.c_void_p, actor=c.c_uint64)
 onrep_set_parent: Callable[..., int] = bind(
     "onrep_set_parent", c.c_int32, world=c.c_void_p, actor=c.c_uint64, parent=c.c_uint64)
-onrep_user: Callable[..., int | None] = bind(
-    "onrep_user", c.c_void_p, world=c.c_void_p, actor=c.c_uint64)
+onrep_user_of: Callable[..., int | None] = bind(
+    "onrep_user_of", c.c_void_p, world=c.c_void_p, actor=c.c_uint64)
 onrep_set_user: Callable[..., int] = bind(
     "onrep_set_user", c.c_int32, world=c.c_void_p, actor=c.c_uint64, user=c.c_void_p)
 onrep_next_actor: Callable[..., int] = bind(
@@ -107,8 +107,8 @@ onrep_local_peer: Callable[..., int] = bind(
     "onrep_local_peer", c.c_uint64, world=c.c_void_p)
 onrep_next_peer: Callable[..., int] = bind(
     "onrep_next_peer", c.c_uint64, world=c.c_void_p, after=c.c_uint64)
-onrep_player_id: Callable[..., int] = bind(
-    "onrep_player_id", c.c_uint64, world=c.c_void_p, peer=c.c_uint64)
+onrep_player_id_of: Callable[..., int] = bind(
+    "onrep_player_id_of", c.c_uint64, world=c.c_void_p, peer=c.c_uint64)
 onrep_peer_user_of: Callable[..., int | None] = bind(
     "onrep_peer_user_of", c.c_void_p, world=c.c_void_p, peer=c.c_uint64)
 onrep_set_peer_user: Callable[..., int] = bind(
@@ -131,9 +131,8 @@ onrep_get_profile: Callable[..., Any] = bind(
     "onrep_get_profile", c.POINTER(onrep_profile), world=c.c_void_p, peer=c.c_uint64)
 onrep_get_profile_row: Callable[..., Any] = bind(
     "onrep_get_profile_row", c.POINTER(onrep_profile_row), world=c.c_void_p, index=c.c_uint32)
-onrep_format_profile: Callable[..., int] = bind(
-    "onrep_format_profile", c.c_uint32, world=c.c_void_p, peer=c.c_uint64, text=c.c_char_p,
-    capacity=c.c_uint32)
+onrep_format_profile: Callable[..., bytes] = bind(
+    "onrep_format_profile", c.c_char_p, world=c.c_void_p, peer=c.c_uint64)
 onrep_set_group: Callable[..., int] = bind(
     "onrep_set_group", c.c_int32, world=c.c_void_p, actor=c.c_uint64, group=c.c_uint64)
 onrep_group_of: Callable[..., int] = bind(
@@ -247,20 +246,18 @@ onrep_get_world_stats: Callable[..., Any] = bind(
     "onrep_get_world_stats", c.POINTER(onrep_world_stats), world=c.c_void_p)
 onrep_get_peer_stats: Callable[..., Any] = bind(
     "onrep_get_peer_stats", c.POINTER(onrep_peer_stats), world=c.c_void_p, peer=c.c_uint64)
-onrep_udp_open: Callable[..., int | None] = bind(
-    "onrep_udp_open", c.c_void_p, world=c.c_void_p, desc=c.POINTER(onrep_udp_desc),
-    error=c.POINTER(onrep_error))
-onrep_udp_close: Callable[..., None] = bind(
-    "onrep_udp_close", None, udp=c.c_void_p)
+onrep_udp_create: Callable[..., int | None] = bind(
+    "onrep_udp_create", c.c_void_p, world=c.c_void_p, desc=c.POINTER(onrep_udp_desc))
+onrep_udp_destroy: Callable[..., None] = bind(
+    "onrep_udp_destroy", None, udp=c.c_void_p)
 onrep_udp_receive: Callable[..., int] = bind(
-    "onrep_udp_receive", c.c_int32, udp=c.c_void_p, error=c.POINTER(onrep_error))
+    "onrep_udp_receive", c.c_int32, udp=c.c_void_p)
 onrep_udp_send: Callable[..., int] = bind(
-    "onrep_udp_send", c.c_int32, udp=c.c_void_p, error=c.POINTER(onrep_error))
+    "onrep_udp_send", c.c_int32, udp=c.c_void_p)
 onrep_udp_wait: Callable[..., int] = bind(
-    "onrep_udp_wait", c.c_int32, udp=c.c_void_p, seconds=c.c_double, error=c.POINTER(onrep_error))
+    "onrep_udp_wait", c.c_int32, udp=c.c_void_p, seconds=c.c_double)
 onrep_udp_set_faults: Callable[..., int] = bind(
-    "onrep_udp_set_faults", c.c_int32, udp=c.c_void_p, faults=c.POINTER(onrep_faults),
-    error=c.POINTER(onrep_error))
+    "onrep_udp_set_faults", c.c_int32, udp=c.c_void_p, faults=c.POINTER(onrep_faults))
 onrep_udp_port: Callable[..., int] = bind(
     "onrep_udp_port", c.c_uint32, udp=c.c_void_p)
 onrep_get_int: Callable[..., int] = bind(
@@ -306,8 +303,8 @@ onrep_world_status: Callable[..., int] = bind(
     "onrep_world_status", c.c_uint32, world=c.c_void_p)
 onrep_next_tick: Callable[..., int] = bind(
     "onrep_next_tick", c.c_int32, world=c.c_void_p)
-onrep_tick: Callable[..., int] = bind(
-    "onrep_tick", c.c_uint64, world=c.c_void_p)
+onrep_current_tick: Callable[..., int] = bind(
+    "onrep_current_tick", c.c_uint64, world=c.c_void_p)
 onrep_tick_seconds: Callable[..., float] = bind(
     "onrep_tick_seconds", c.c_double, world=c.c_void_p)
 onrep_close: Callable[..., int] = bind(
