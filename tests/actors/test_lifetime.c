@@ -283,7 +283,7 @@ static void owners_list_stays_oldest_first_in_any_order_of_changes(void **state)
         onrep_actor expected = 0;
         for (int i = ACTORS - 1; i >= 0; i--) {
             assert_int_equal(onrep_next_owned(m->server, m->peers[0], actors[i]), expected);
-            if (onrep_owner(m->server, actors[i]) == m->peers[0]) expected = actors[i];
+            if (onrep_owner_of(m->server, actors[i]) == m->peers[0]) expected = actors[i];
         }
         assert_int_equal(onrep_next_owned(m->server, m->peers[0], 0), expected);
     }
