@@ -69,8 +69,8 @@ static inline uint32_t onr_lowest_bit(uint64_t value) {
 }
 
 /* Adds to a count that threads share, and returns the sum. */
-static inline long onr_add_shared(long *count,
-                                  long amount) { /* NOLINT(readability-non-const-parameter) */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it. */
+static inline long onr_add_shared(long *count, long amount) {
 #if defined(__GNUC__) || defined(__clang__)
     return __atomic_add_fetch(count, amount, __ATOMIC_ACQ_REL);
 #else
