@@ -45,8 +45,9 @@ ONREP_API onrep_result onrep_set_override(onrep_world *world, onrep_actor actor,
 ONREP_API onrep_result onrep_set_viewpoint(onrep_world *world, onrep_peer peer, uint32_t index,
                                            onrep_actor actor);
 
-/// Sets one ONREP_RELEVANT_NEARBY actor's radius; zero returns to its class's. It is always
-/// relevant within the radius, and never more than a tenth beyond it. The margin stops flicker.
+/// Sets one ONREP_RELEVANT_NEARBY actor's radius, from 1e-9 to 1e15; zero returns to its class's.
+/// It is always relevant within the radius, and never more than a tenth beyond it. The margin stops
+/// flicker.
 ONREP_API onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radius);
 
 /// Multiplies the class's priority for one actor. It starts at 1, and must be above zero.

@@ -100,6 +100,15 @@ static const onr_book *studied_book(const onr_coder *coder, const class_books *b
     return newest == books->built_in ? books->clones[0] : newest;
 }
 
+/* Every client gets the codes, so they learn nothing from a record that is for an owner or a group.
+ */
+static bool is_for_onlookers(const onr_class *type, const uint8_t *filter) {
+    for (uint32_t i = 0; filter && i < (type->state.lane_count + 7) / 8; i++) {
+        if (filter[i] & ~type->view_lanes[0][i]) return false;
+    }
+    return type->desc->relevancy != ONREP_RELEVANT_TO_OWNER;
+}
+
 static void take_sample(onr_coder *coder, uint32_t id, const onr_basis *basis,
                         const uint32_t *lanes, const uint8_t *filter) {
     class_books *books = &coder->classes[id];
@@ -116,7 +125,8 @@ static void take_sample(onr_coder *coder, uint32_t id, const onr_basis *basis,
 void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
                 const uint32_t *lanes, const uint8_t *filter, onr_writer *writer) {
     class_books *books = &coder->classes[type->id];
-    if (books->records_to_sample-- == 0) take_sample(coder, type->id, basis, lanes, filter);
+    if (is_for_onlookers(type, filter) && books->records_to_sample-- == 0)
+        take_sample(coder, type->id, basis, lanes, filter);
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
@@ -128,7 +138,7 @@ void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis 
         books->records_to_sample -= count;
         return;
     }
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && is_for_onlookers(type, NULL); i++) {
         if (records[i] && books->records_to_sample-- == 0)
             take_sample(coder, type->id, &bases[i], lanes, NULL);
     }

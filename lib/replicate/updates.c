@@ -7,6 +7,10 @@
 #include "actors/report.h"
 #include "replicate/stand_ins.h"
 
+/* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
+ * message of a few bytes can make a new version of a big field. */
+#define MAX_UNPOLLED_BYTES ((size_t)256 << 20)
+
 typedef struct onr_update {
     onr_task task;
     onr_receiver *receiver;
@@ -126,6 +130,12 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
     const onr_class *type = arrival->type;
     onr_seal_update(arrival);
     if (!receiver->connection.is_open) return NULL;
+    if (receiver->connection.unpolled_bytes >
+        ONR_MAX(MAX_UNPOLLED_BYTES, 2 * (size_t)receiver->work->max_queued_bytes)) {
+        onr_drop(&receiver->connection, ONREP_REASON_TOO_SLOW,
+                 "over 256 MiB of changes wait for the client to poll them");
+        return NULL;
+    }
     onr_update *update = onr_alloc(receiver->work->heap, update_size(type));
     if (!update) {
         onr_drop_for_memory(&receiver->connection);

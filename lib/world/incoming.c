@@ -21,6 +21,9 @@ enum { ARGS_BYTES_PER_CALL = 64 << 10 };
  * message of two bytes takes a whole task. This allows several times the default burst of RPCs. */
 enum { MAX_OVERRUN_BYTES = 8 << 20 };
 
+/* Each may cost the server a visit to every actor. */
+enum { READINESS_CHANGES_PER_SECOND = 4 };
+
 /* What one connection has done with one RPC. */
 typedef struct onr_gate {
     uint64_t newest_packet;
@@ -301,7 +304,11 @@ void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader) {
         onr_drop_malformed(&session->remote.connection, kind);
         return;
     }
-    if (kind == ONR_READY) onr_set_session_timeout(session, value);
+    if (kind == ONR_READY) {
+        onr_set_session_timeout(session, value);
+        charge_calls(&session->inlet, session->inlet.world->settings.receive_rpcs_per_second /
+                                          READINESS_CHANGES_PER_SECOND);
+    }
     request *asked = admit_task(&session->inlet, sizeof *asked);
     if (!asked) return;
     *asked = (request){.session = session, .kind = kind, .value = value, .level_hash = level_hash};

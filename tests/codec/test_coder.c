@@ -15,6 +15,8 @@ enum { MOST_LANES = 400, RECORDS_PER_TICK = 24 };
 typedef struct pair {
     onr_lane shape[MOST_LANES];
     onr_class classes[2]; /* the first is never used */
+    onrep_class_desc desc;
+    uint8_t every_lane[MOST_LANES / 8 + 1];
     onrep_schema schema;
     onr_coder *server, *client;
     onr_writer *writer;
@@ -37,7 +39,11 @@ static uint32_t below(pair *both, uint64_t bound) {
 static pair *open_pair(void **state, const onr_lane *shape, uint32_t kinds, uint32_t lanes) {
     pair *both = test_calloc(1, sizeof *both);
     for (uint32_t i = 0; i < lanes; i++) both->shape[i] = shape[i % kinds];
-    both->classes[1] = (onr_class){.id = 1, .state = {.lanes = both->shape, .lane_count = lanes}};
+    memset(both->every_lane, UINT8_MAX, sizeof both->every_lane);
+    both->classes[1] = (onr_class){.id = 1,
+                                   .desc = &both->desc,
+                                   .view_lanes = {both->every_lane},
+                                   .state = {.lanes = both->shape, .lane_count = lanes}};
     both->schema = (onrep_schema){.classes = both->classes, .class_count = 2};
     both->writer = *state;
     both->server = onr_coder_create(both->writer->heap, &both->schema, true);

@@ -253,8 +253,31 @@ static void streamed_private_field_follows_the_owner(void **state) {
     assert_between(whole_poster(m->clients[0], actor)->image[0], 1, 2);
 }
 
+static void client_that_is_sent_more_versions_than_it_may_hold_leaves(void **state) {
+    enum { SIZE = 4 << 20 };
+    typedef struct atlas {
+        uint8_t bytes[SIZE];
+    } atlas;
+    const onrep_field_desc list[] = {ONREP_FIELD(atlas, bytes, ONREP_BYTES)};
+    const onrep_class_desc one[] = {ONREP_CLASS("atlas", ONREP_STATE(atlas, list))};
+    match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(one), .clients = 1});
+    onrep_actor actor = onrep_spawn(m->server, 0, NULL);
+    settle(m);
+    match_deafen(m, NULL);
+    for (int i = 0; i < 100; i++) {
+        ((atlas *)onrep_write(m->server, actor))->bytes[SIZE - 1]++;
+        match_step(m);
+    }
+    match_mend(m);
+    settle(m);
+    assert_int_equal(only_event(m->clients[0], ONREP_EVENT_PEER_LEFT, 0)->event.reason,
+                     ONREP_REASON_TOO_SLOW);
+    assert_contains(only_event(m->server, ONREP_EVENT_PEER_LEFT, 0)->event.text, "256 MiB");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_DEDICATED(client_that_is_sent_more_versions_than_it_may_hold_leaves),
         ON_BOTH(one_changed_element_of_a_big_array_costs_tens_of_bytes),
         ON_ALL(update_that_fills_many_datagrams_is_applied_whole),
         ON_ALL(array_that_grew_while_hidden_arrives_whole),

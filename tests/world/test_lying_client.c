@@ -101,8 +101,26 @@ static void rpc_that_is_not_a_clients_to_call_is_dropped(void **state) {
         assert_outcome(m, me, rpc, NULL, ONREP_ERROR_ROLE);
 }
 
+static void client_cannot_change_its_readiness_in_every_tick_for_ever(void **state) {
+    match *m =
+        match_start(state, &(match_desc){.schema = ONREP_SCHEMA(honest_classes), .clients = 1});
+    for (int tick = 0; tick < 600; tick++) {
+        assert_ok(onrep_set_ready(m->clients[0], tick % 2));
+        match_step(m);
+    }
+    uint64_t ticks_with_a_change = 0, last = 0;
+    for (size_t i = 0; i < count_events(m->server, ONREP_EVENT_PEER_READY, 0); i++) {
+        uint64_t tick = nth_event(m->server, ONREP_EVENT_PEER_READY, 0, i)->local_tick;
+        ticks_with_a_change += tick != last;
+        last = tick;
+    }
+    /* Four a second, for twenty seconds and the ten that may come at once. */
+    assert_between(ticks_with_a_change, 40, 121);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ON_DEDICATED(client_cannot_change_its_readiness_in_every_tick_for_ever),
         ON_BOTH(integer_out_of_range_is_dropped),
         ON_BOTH(real_that_is_not_finite_is_dropped),
         ON_BOTH(text_that_is_not_utf8_is_dropped),
