@@ -35,12 +35,19 @@ size_t onr_utf8_prefix(const char *text, size_t length) {
     return at;
 }
 
+/* Beyond the first two ranges are those that break a line, or change its direction. */
+static bool is_control(uint32_t character) {
+    return character < 0x20 || (character >= 0x7F && character <= 0x9F) ||
+           (character >= 0x2028 && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
 void onr_copy_printable(char *copy, size_t capacity, const char *text, size_t length) {
     size_t used = 0;
     for (size_t at = 0; at < length;) {
         uint32_t character;
         size_t size = read_character((const uint8_t *)text + at, length - at, &character);
-        bool is_printable = size > 0 && character >= 0x20 && (character < 0x7F || character > 0x9F);
+        bool is_printable = size > 0 && !is_control(character);
         size_t kept = is_printable ? size : 1;
         if (used + kept >= capacity) break;
         memcpy(copy + used, is_printable ? text + at : "?", kept);

@@ -137,6 +137,9 @@ static void players_words_and_secrets_have_their_tools(void **state) {
     (void)state;
     assert_string_equal(onrep_printable("a\x1b[2\xff\xc3\xa9 and more", copy, sizeof copy),
                         "a?[2?\xc3\xa9");
+    /* A line separator, then an override and an isolate, each with its end. */
+    const char *turned = "\xe2\x80\xa8\xe2\x80\xae\xe2\x80\xac\xe2\x81\xa6\xe2\x81\xa9";
+    assert_string_equal(onrep_printable(turned, copy, sizeof copy), "?????");
     assert_string_equal(onrep_printable(NULL, copy, sizeof copy), "");
     assert_string_equal(onrep_printable("a", NULL, 0), "");
     assert_ok(onrep_random_bytes(first, sizeof first, NULL));
