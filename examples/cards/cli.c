@@ -38,12 +38,12 @@ typedef struct option {
     const char *value; /* What the help calls it. Empty for a switch. */
     const char *help;
     const char *preset;
-    uint64_t min, max; /* A `max` makes it a number. */
+    uint64_t min, max; /* A `max` makes it a whole number. */
 } option;
 
 static const option options[OPTIONS] = {
     [GAMES] = {DEMO, "--games", "N", "games to play", "1", 1, 1000000},
-    [LOSS] = {DEMO, "--loss", "PERCENT", "datagrams lost each way", "0", 0, 100},
+    [LOSS] = {DEMO, "--loss", "PERCENT", "datagrams lost each way", "0", 0, 0},
     [SEED] = {DEMO, "--seed", "N", "the same seed gives the same run", "1", 0, UINT64_MAX},
     [JSON] = {DEMO, "--json", "", "print one JSON object", NULL, 0, 0},
     [ADDRESS] = {SERVE | JOIN, "--address", "HOST:PORT", "the server's; it can listen on *:PORT",
@@ -60,6 +60,7 @@ static const option options[OPTIONS] = {
 typedef struct values {
     const char *text[OPTIONS];
     uint64_t number[OPTIONS];
+    double loss;
 } values;
 
 static int print_help(FILE *out, int wanted) {
@@ -92,6 +93,8 @@ static int check_values(values *v, FILE *err) {
                 o->min, o->max);
         return STATUS_USAGE;
     }
+    if (!text_to_percent(v->text[LOSS], &v->loss))
+        return complain(err, STATUS_USAGE, "--loss takes a number from 0 to 100, such as 2.5", "");
     if (text_is_name(v->text[NAME]) && strlen(v->text[NAME]) < NAME_BYTES) return STATUS_OK;
     fprintf(err, "cards: --name takes 1 to %d letters, digits, - and _\n", NAME_BYTES - 1);
     return STATUS_USAGE;
@@ -114,8 +117,8 @@ static int read_options(int command, int count, char **words, values *v, FILE *e
 static int run_demo(const values *v, FILE *out, FILE *err) {
     demo_report report;
     onrep_error error;
-    bool is_done = demo_run((uint32_t)v->number[GAMES], (double)v->number[LOSS] / 100,
-                            v->number[SEED], &report, &error);
+    bool is_done =
+        demo_run((uint32_t)v->number[GAMES], v->loss / 100, v->number[SEED], &report, &error);
     demo_print(out, &report, v->text[JSON] != NULL);
     if (!is_done) return complain(err, STATUS_FAILED, "", error.message);
     return report.cards_leaked ? complain(err, STATUS_FAILED, "cards leaked", "") : STATUS_OK;

@@ -23,11 +23,6 @@ void client_destroy(client *c) {
     *c = (client){0};
 }
 
-void client_leave(client *c) {
-    c->is_leaving = true;
-    onrep_close(c->world, NULL);
-}
-
 /* Where an actor lives in the client's own memory. */
 typedef struct home {
     onrep_actor *actor;
@@ -67,19 +62,13 @@ static void move_out(client *c, const onrep_event *event) {
     memset(h.state, 0, h.size);
 }
 
-/* A field that stops arriving keeps its last value, and these cards are somebody else's now. */
-static void forget_cards(client *c, const onrep_event *event) {
-    if (event->class_id != SEAT || onrep_is_mine(c->world, event->actor)) return;
-    seat_state *seat = onrep_write(c->world, event->actor);
-    seat->hand = seat->deck = (pile){0};
-}
-
 static void load_level(client *c, const char *name) {
-    c->is_synced = false;
     const level *wanted = level_named(name);
-    if (!wanted ||
-        onrep_load_level(c->world, ONREP_DESC(onrep_level_desc, .name = wanted->name)) != ONREP_OK)
-        onrep_close(c->world, "the server's level cannot be loaded");
+    if (wanted &&
+        onrep_load_level(c->world, ONREP_DESC(onrep_level_desc, .name = wanted->name)) == ONREP_OK)
+        return;
+    c->has_failed = true;
+    onrep_close(c->world, "the server's level cannot be loaded");
 }
 
 static void finish_joining(client *c) {
@@ -93,20 +82,20 @@ static void finish_joining(client *c) {
 const onrep_event *client_poll(client *c) {
     const onrep_event *event = onrep_poll(c->world);
     if (!event) {
-        /* A client has nothing to step, but ticks are a part of every frame. */
+        /* There is nothing to step, but onrep_udp_wait does not sleep while a tick is due. */
         while (onrep_next_tick(c->world)) continue;
         return NULL;
     }
     if (event->type == ONREP_EVENT_SPAWN) move_in(c, event);
     if (event->type == ONREP_EVENT_DESPAWN) move_out(c, event);
-    if (event->type == ONREP_EVENT_ROLE) forget_cards(c, event);
+    if (event->reason == ONREP_REASON_UNREADY) c->is_synced = false;
     if (event->type == ONREP_EVENT_LEVEL) load_level(c, event->text);
     if (event->type == ONREP_EVENT_SYNCED) finish_joining(c);
     return event;
 }
 
 static onrep_actor own_player(const client *c) {
-    return c->is_synced ? player_of(c->world, onrep_local_peer(c->world)) : 0;
+    return c->is_synced ? onrep_find_owned(c->world, onrep_local_peer(c->world), PLAYER) : 0;
 }
 
 const player_state *client_player(const client *c) {
@@ -124,7 +113,7 @@ const table *client_table(const client *c) {
 const seat_state *client_seat(const client *c) {
     const table *t = client_table(c);
     for (int i = 0; t && i < SEATS; i++)
-        if (t->seat_actors[i] && onrep_is_mine(c->world, t->seat_actors[i])) return &t->seats[i];
+        if (onrep_is_mine(c->world, t->seat_actors[i])) return &t->seats[i];
     return NULL;
 }
 

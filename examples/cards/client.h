@@ -9,19 +9,16 @@ typedef struct client {
     char name[NAME_BYTES];
     bool is_introduced;
     bool is_synced;
-    bool is_leaving; /* The event that ends a connection does not say which side closed it. */
+    bool has_failed; /* It closed the connection, but not at the player's wish. */
     /* One for each table, since the next one's actors may come before the last one's go. */
     table tables[MAX_TABLES];
 } client;
 
-/* The same `token`, which is not zero, takes a seat again. Actors are bound to `c`, so it must not
+/* The same `token` takes a seat again. Actors are bound to `c`, so it must not
  * move. */
 bool client_create(client *c, const onrep_schema *schema, const char *name, uint64_t token,
                    onrep_error *error);
 void client_destroy(client *c);
-
-/* Says goodbye, which takes some frames. */
-void client_leave(client *c);
 
 /* Applies the next event and returns it. Call it in each frame until it returns NULL. */
 const onrep_event *client_poll(client *c);

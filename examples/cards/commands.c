@@ -69,7 +69,7 @@ const char *command_run(client *c, const char *line, FILE *out) {
     } else if (starts_with_word(line, "help")) {
         fputs(help, out);
     } else if (starts_with_word(line, "quit")) {
-        client_leave(c);
+        onrep_close(c->world, NULL);
     } else if (line[0]) {
         return "there is no such command: try help";
     }

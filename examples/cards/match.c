@@ -1,10 +1,8 @@
 #include "match.h"
 
-#include <stdio.h>
+#include "text.h"
 
-static uint64_t token_of(int index) {
-    return (uint64_t)index + 1;
-}
+#include <stdio.h>
 
 bool match_create(match *m, server_settings settings, double loss) {
     *m = (match){0};
@@ -31,18 +29,20 @@ bool match_connect(match *m, int index) {
     client *c = &m->guests[index].client;
     char name[NAME_BYTES];
     snprintf(name, sizeof name, "guest%d", index);
-    return client_create(c, m->schema, name, token_of(index), &m->error) &&
+    return client_create(c, m->schema, name, (uint64_t)index + 1, &m->error) &&
            onrep_simulator_add(m->network, c->world, &m->error) == ONREP_OK;
 }
 
 void match_drop(match *m, int index) {
-    client *c = &m->guests[index].client;
-    if (c->world) onrep_simulator_remove(m->network, c->world, NULL);
-    client_destroy(c);
+    client_destroy(&m->guests[index].client);
 }
 
-static void update_guest(guest *g) {
+static void update_guest(guest *g, onrep_world *server_world) {
     for (const onrep_event *event; (event = client_poll(&g->client));) {
+        if (event->type == ONREP_EVENT_PEER_JOINED && !g->player_id)
+            g->player_id = onrep_player_id_of(server_world, event->peer);
+        if (event->type == ONREP_EVENT_CALL_REFUSED)
+            text_copy(g->last_refusal, sizeof g->last_refusal, event->text);
         if (event->type != ONREP_EVENT_RPC) continue;
         g->last_heard = *(const message *)event->data;
         if (g->last_heard.speaker[0]) g->lines_heard++;
@@ -59,8 +59,8 @@ bool match_step(match *m) {
     }
     for (int i = 0; i < MAX_GUESTS; i++) {
         if (!m->guests[i].client.world) continue;
-        update_guest(&m->guests[i]);
-        audit_client(&m->audit, &m->guests[i].client, token_of(i));
+        update_guest(&m->guests[i], m->server.world);
+        audit_client(&m->audit, &m->guests[i].client, m->guests[i].player_id);
     }
     return true;
 }

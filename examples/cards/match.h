@@ -10,6 +10,8 @@ typedef struct guest {
     client client;
     uint32_t lines_heard; /* From other players, or its own. */
     message last_heard;   /* From them or from the server. */
+    char last_refusal[ONREP_MAX_TEXT_BYTES + 1];
+    uint64_t player_id; /* As the server knows it. */
 } guest;
 
 typedef struct match {

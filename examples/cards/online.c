@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
 
 /* Spaces out pasted lines, so that they stay within the server's rate limit. */
 static const double COMMAND_SECONDS = 0.2;
@@ -16,14 +15,6 @@ static volatile sig_atomic_t is_interrupted;
 static void interrupt(int signal_number) {
     (void)signal_number;
     is_interrupted = 1;
-}
-
-/* Making a key is a portable way to the system's randomness. */
-static bool random_secret(uint64_t *secret, onrep_error *error) {
-    uint8_t key[ONREP_KEY_BYTES], unused[ONREP_KEY_BYTES];
-    if (onrep_key_generate(ONREP_KEY_SERVER_SECRET, key, unused, error) != ONREP_OK) return false;
-    memcpy(secret, key, sizeof *secret);
-    return true;
 }
 
 static onrep_udp *open_socket(onrep_world *world, const char *address, onrep_error *error) {
@@ -47,7 +38,8 @@ static bool exchange(onrep_world *world, onrep_udp *udp, onrep_error *error) {
 bool online_serve(const onrep_schema *schema, const char *address, server_settings settings,
                   onrep_error *error) {
     server s;
-    if (!random_secret(&settings.seed, error) || !server_create(&s, schema, settings, error))
+    if (onrep_random_bytes(&settings.seed, sizeof settings.seed, error) != ONREP_OK ||
+        !server_create(&s, schema, settings, error))
         return false;
     onrep_udp *udp = open_socket(s.world, address, error);
     bool is_well = udp != NULL;
@@ -88,7 +80,7 @@ static bool take_events(terminal *t, onrep_error *error) {
                    t->token);
         if (event->type != ONREP_EVENT_PEER_LEFT && event->type != ONREP_EVENT_PEER_REFUSED)
             continue;
-        if (t->client.is_leaving) return true;
+        if (event->flags & ONREP_EVENT_IS_ENDED_HERE && !t->client.has_failed) return true;
         snprintf(error->message, sizeof error->message, "disconnected: %s", event->text);
         return false;
     }
@@ -134,13 +126,13 @@ static void take_command(terminal *t) {
 bool online_join(const onrep_schema *schema, const char *address, const char *name, uint64_t token,
                  onrep_error *error) {
     terminal t = {.token = token};
-    if (!token && !random_secret(&t.token, error)) return false;
+    if (!token && onrep_random_bytes(&t.token, sizeof t.token, error) != ONREP_OK) return false;
     if (!client_create(&t.client, schema, name, t.token, error)) return false;
     onrep_udp *udp = open_socket(t.client.world, address, error);
     bool is_well = udp != NULL;
 
     while (is_well && onrep_world_status(t.client.world) != ONREP_STATUS_CLOSED) {
-        if (is_interrupted) client_leave(&t.client);
+        if (is_interrupted) onrep_close(t.client.world, NULL);
         is_well = exchange(t.client.world, udp, error) && take_events(&t, error);
         draw(&t);
         take_command(&t);

@@ -1,5 +1,4 @@
-/* onrep has checked each argument's range and that the caller owns the player. The rules are
- * checked here and not in validators, whose refusals the caller would never hear. */
+/* onrep has checked each argument's range and that the caller owns the player. */
 #include "requests.h"
 
 #include "rooms.h"
@@ -25,7 +24,7 @@ static const char *enter(server *s, const caller *who, uint8_t room) {
     if (room > s->settings.tables) return "there is no such table";
     if (room == who->state->room) return "you are there already";
     if (who->seat >= 0) seat_vacate(s->world, who->table, who->seat);
-    room_enter(s->world, who->player, room);
+    room_enter(s->world, s->tables, who->player, room);
     return NULL;
 }
 
@@ -67,5 +66,5 @@ void request_answer(server *s, const onrep_event *event) {
         who.seat = seat_of(s->world, who.table, who.peer);
     }
     const char *refusal = carry_out(s, &who, event->index, event->data);
-    if (refusal) player_tell(s->world, who.player, "", refusal);
+    if (refusal) onrep_refuse_call(s->world, refusal);
 }

@@ -4,16 +4,13 @@
 
 #include "schema.h"
 
-uint64_t team_group(const table *t, int team);
-
 /* Spawns a table's actors, and binds them to `t`, which must then stay where it is. */
 bool room_open(onrep_world *world, table *t, uint8_t index);
 
-void room_enter(onrep_world *world, onrep_actor player, uint8_t room);
+void room_enter(onrep_world *world, const table *tables, onrep_actor player, uint8_t room);
 
-/* Tells everyone in the room, or one player. An empty speaker is the server. */
+/* Tells everyone in the room. An empty speaker is the server. */
 void room_tell(onrep_world *world, uint8_t room, const char *speaker, const char *text);
-void player_tell(onrep_world *world, onrep_actor player, const char *speaker, const char *text);
 
 /* Returns the seat that is kept for the peer's player id, or -1. */
 int seat_of(onrep_world *world, const table *t, onrep_peer peer);

@@ -44,10 +44,10 @@ static const onrep_field_desc seat_fields[] = {
     ONREP_FIELD(seat_state, name, ONREP_STRING),
     ONREP_ARRAY(seat_state, hand.cards, ONREP_STRUCT, ONREP_MEMBERS(card, card_fields),
                 ONREP_COUNTED_BY(seat_state, hand.count), .key = "id",
-                .condition = ONREP_COND_OWNER_ONLY),
+                .condition = ONREP_COND_OWNER_ONLY, .flags = ONREP_RESET_WHEN_HIDDEN),
     ONREP_ARRAY(seat_state, deck.cards, ONREP_STRUCT, ONREP_MEMBERS(card, card_fields),
                 ONREP_COUNTED_BY(seat_state, deck.count), .key = "id",
-                .condition = ONREP_COND_OWNER_ONLY),
+                .condition = ONREP_COND_OWNER_ONLY, .flags = ONREP_RESET_WHEN_HIDDEN),
 };
 
 static const onrep_field_desc note_fields[] = {
@@ -60,7 +60,8 @@ static const onrep_field_desc notes_fields[] = {
     ONREP_FIELD(notes_state, table, ONREP_U8, .int_max = MAX_TABLES - 1),
     ONREP_FIELD(notes_state, team, ONREP_U8, .int_max = TEAMS - 1),
     ONREP_ARRAY(notes_state, notes, ONREP_STRUCT, ONREP_MEMBERS(note, note_fields),
-                ONREP_COUNTED_BY(notes_state, count), .key = "number", .flags = ONREP_NOTIFY),
+                ONREP_COUNTED_BY(notes_state, count), .key = "number",
+                .condition = ONREP_COND_GROUP, .flags = ONREP_NOTIFY | ONREP_RESET_WHEN_HIDDEN),
 };
 
 static const onrep_field_desc introduce_args[] = {ONREP_FIELD(request, name, ONREP_STRING)};
@@ -106,15 +107,9 @@ static const onrep_class_desc classes[] = {
     [SEAT] = ONREP_CLASS("seat", ONREP_STATE(seat_state, seat_fields),
                          .flags = ONREP_COMPARE_EVERY_TICK | ONREP_OUTLIVES_OWNER),
     [NOTES] = ONREP_CLASS("notes", ONREP_STATE(notes_state, notes_fields),
-                          .relevancy = ONREP_RELEVANT_TO_GROUP, .flags = ONREP_COMPARE_EVERY_TICK),
+                          .flags = ONREP_COMPARE_EVERY_TICK),
 };
 
 onrep_schema *schema_create(onrep_error *error) {
     return onrep_schema_create(ONREP_SCHEMA(classes), error);
-}
-
-onrep_actor player_of(onrep_world *world, onrep_peer peer) {
-    for (onrep_actor a = 0; peer && (a = onrep_next_owned(world, peer, a));)
-        if (onrep_class_of(world, a) == PLAYER) return a;
-    return 0;
 }

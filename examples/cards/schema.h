@@ -94,7 +94,4 @@ typedef struct message {
 
 onrep_schema *schema_create(onrep_error *error);
 
-/* Returns the peer's PLAYER actor, or null. */
-onrep_actor player_of(onrep_world *world, onrep_peer peer);
-
 #endif

@@ -19,4 +19,7 @@ bool text_is_name(const char *text);
 /* Reads decimal digits and nothing else. Returns false if they are out of range. */
 bool text_to_number(const char *text, uint64_t min, uint64_t max, uint64_t *number);
 
+/* Likewise from 0 to 100, with a fraction if it has one. */
+bool text_to_percent(const char *text, double *percent);
+
 #endif

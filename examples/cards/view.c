@@ -100,6 +100,7 @@ void view_cards(FILE *out, const client *c) {
 
 void view_event(FILE *out, const client *c, const onrep_event *event) {
     if (event->type == ONREP_EVENT_RPC) print_message(out, event->data);
+    if (event->type == ONREP_EVENT_CALL_REFUSED) fprintf(out, "* %s\n", event->text);
 
     /* What an actor arrives with is no news, and view_room shows it. */
     if (event->type != ONREP_EVENT_ELEMENT_ADDED || event->flags & ONREP_EVENT_IS_INITIAL) return;

@@ -12,7 +12,7 @@ void view_room(FILE *out, const client *c);
 /* Prints the client's hand and deck, if it has a seat. */
 void view_cards(FILE *out, const client *c);
 
-/* Prints a line for a message, a move or a note, and nothing for any other event. */
+/* Prints a line for a message, a refusal, a move or a note, and for no other event. */
 void view_event(FILE *out, const client *c, const onrep_event *event);
 
 #endif

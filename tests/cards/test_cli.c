@@ -41,6 +41,10 @@ static void bad_flags_get_one_line(void **state) {
     assert_usage_error(CARDS_WITH("demo", "--games"));
     assert_usage_error(CARDS_WITH("demo", "--games", "0"));
     assert_usage_error(CARDS_WITH("demo", "--loss", "101"));
+    assert_usage_error(CARDS_WITH("demo", "--loss", "100.5"));
+    assert_usage_error(CARDS_WITH("demo", "--loss", "1.2.3"));
+    assert_usage_error(CARDS_WITH("demo", "--loss", "."));
+    assert_usage_error(CARDS_WITH("demo", "--loss", "nan"));
     assert_usage_error(CARDS_WITH("demo", "--seed", "18446744073709551616"));
     assert_usage_error(CARDS_WITH("demo", "--name", "ann"));
     assert_usage_error(CARDS_WITH("serve", "--two\nlines"));
@@ -84,6 +88,13 @@ static void demo_prints_json_and_repeats_exactly(void **state) {
     assert_string_equal(first.out, again.out);
 }
 
+static void loss_may_be_a_fraction(void **state) {
+    (void)state;
+    outcome some = CARDS_WITH("demo", "--loss", "0.9"), none = CARDS_WITH("demo", "--loss", "0");
+    assert_int_equal(some.status, STATUS_OK);
+    assert_string_not_equal(some.out, none.out);
+}
+
 static void demo_exercises_everything_under_loss(void **state) {
     (void)state;
     for (uint32_t games = 1; games <= 4; games++) {
@@ -104,6 +115,7 @@ int main(void) {
         cmocka_unit_test(each_command_has_help),
         cmocka_unit_test(server_that_never_answers_is_a_failure_with_a_reason),
         cmocka_unit_test(demo_prints_json_and_repeats_exactly),
+        cmocka_unit_test(loss_may_be_a_fraction),
         cmocka_unit_test(demo_exercises_everything_under_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,7 +44,7 @@ static void late_spectator_gets_the_whole_log_and_cannot_play(void **state) {
 
     client_ask(c, PLAY, &(request){.card_id = t->seats[t->state.turn].hand.cards[0].id});
     pass_seconds(m, 2);
-    assert_string_equal(m->guests[STRANGER].last_heard.text, "you have no seat");
+    assert_string_equal(m->guests[STRANGER].last_refusal, "you have no seat");
 }
 
 static void drop_and_come_back(match *m, int seconds, enum occupant meanwhile) {

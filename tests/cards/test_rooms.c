@@ -42,17 +42,17 @@ static void client_holds_only_its_own_table(void **state) {
 static void refusals_reach_the_player(void **state) {
     match *m = *state;
     type(m, 0, "table 3");
-    assert_string_equal(m->guests[0].last_heard.text, "there is no such table");
+    assert_string_equal(m->guests[0].last_refusal, "there is no such table");
     type(m, 0, "sit 1");
-    assert_string_equal(m->guests[0].last_heard.text, "enter a table first");
+    assert_string_equal(m->guests[0].last_refusal, "enter a table first");
 
     const table *t = deal(m);
     client_ask(guest_client(m, 0), PLAY, &(request){.card_id = t->seats[1].hand.cards[0].id});
     client_ask(guest_client(m, 1), PLAY, &(request){.card_id = t->seats[1].hand.cards[0].id});
     type(m, SPECTATOR, "sit 1");
-    assert_string_equal(m->guests[0].last_heard.text, "that card is not in your hand");
-    assert_string_equal(m->guests[1].last_heard.text, "it is not your turn");
-    assert_string_equal(m->guests[SPECTATOR].last_heard.text, "a game is on: wait for the next");
+    assert_string_equal(m->guests[0].last_refusal, "that card is not in your hand");
+    assert_string_equal(m->guests[1].last_refusal, "it is not your turn");
+    assert_string_equal(m->guests[SPECTATOR].last_refusal, "a game is on: wait for the next");
     assert_int_equal(t->state.log.count, 0);
 }
 
@@ -81,21 +81,33 @@ static void server_refuses_a_bad_name(void **state) {
     memcpy(guest_client(m, GUESTS)->name, "a: b", sizeof "a: b");
     AWAIT(m, client_player(guest_client(m, GUESTS)));
     type(m, GUESTS, "say hello");
-    assert_string_equal(m->guests[GUESTS].last_heard.text, "give your name first");
+    assert_string_equal(m->guests[GUESTS].last_refusal, "give your name first");
     assert_int_equal(m->guests[0].lines_heard, 0);
 }
 
+static void server_refuses_a_client_without_a_token(void **state) {
+    match *m = *state;
+    client *c = guest_client(m, GUESTS);
+    c->world = onrep_world_create(
+        ONREP_DESC(onrep_world_desc, .schema = m->schema, .mode = ONREP_MODE_CLIENT), NULL);
+    assert_int_equal(onrep_simulator_add(m->network, c->world, NULL), ONREP_OK);
+    AWAIT(m, onrep_world_status(c->world) == ONREP_STATUS_CLOSED);
+    assert_int_equal(onrep_next_actor(c->world, LOBBY, 0), 0);
+}
+
 static void chat_cannot_drive_the_terminal(void **state) {
-    message said = {"a\x1b[2J", "caf\xc3\xa9\n\xc2\x9b%s"};
+    message said = {"a\x1b[2J", "caf\xc3\xa9\n\xc2\x9b\xe2\x80\xa8%s"};
     FILE *out = tmpfile();
     assert_non_null(out);
     view_event(out, guest_client(*state, 0),
                &(onrep_event){.type = ONREP_EVENT_RPC, .data = &said});
+    view_event(out, guest_client(*state, 0),
+               &(onrep_event){.type = ONREP_EVENT_CALL_REFUSED, .text = "no"});
     char line[64] = "";
     assert_int_equal(fseek(out, 0, SEEK_SET), 0);
-    assert_non_null(fgets(line, sizeof line, out));
+    assert_true(fread(line, 1, sizeof line - 1, out) > 0);
     fclose(out);
-    assert_string_equal(line, "a?[2J: caf\xc3\xa9??%s\n");
+    assert_string_equal(line, "a?[2J: caf\xc3\xa9???%s\n* no\n");
 }
 
 int main(void) {
@@ -107,6 +119,7 @@ int main(void) {
         STORY(bots_fill_free_seats_and_finish_the_game),
         STORY(bad_lines_are_not_sent),
         STORY(server_refuses_a_bad_name),
+        STORY(server_refuses_a_client_without_a_token),
         STORY(chat_cannot_drive_the_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

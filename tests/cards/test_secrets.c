@@ -55,6 +55,7 @@ static void player_who_loses_the_seat_keeps_no_secrets(void **state) {
     pass_seconds(m, 2);
     const table *seen = client_table(guest_client(m, 0));
     assert_int_equal(seen->seats[0].hand.cards[0].id, 0);
+    assert_int_equal(seen->seats[0].deck.cards[0].id, 0);
     assert_int_equal(seen->notes[0].notes[0].shown.id, 0);
 }
 
@@ -74,7 +75,7 @@ static void audit_counts_a_note_sent_to_an_opponent(void **state) {
     const table *t = deal(m);
     show_a_card(m, 0);
     assert_int_equal(m->audit.cards_leaked, 0);
-    onrep_join_group(m->server.world, peer_of(m, 1), team_group(t, 0));
+    onrep_join_group(m->server.world, peer_of(m, 1), t->notes_actors[0]);
     AWAIT(m, m->audit.cards_leaked > 0);
 }
 
