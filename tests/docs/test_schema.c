@@ -47,7 +47,7 @@ static const onrep_field_desc item_fields[] = {
 static const onrep_field_desc chest_fields[] = {
     ONREP_ARRAY(chest, scores, ONREP_I16),
     ONREP_ARRAY(chest, items, ONREP_STRUCT, ONREP_MEMBERS(item, item_fields),
-                ONREP_COUNTED_BY(chest, item_count), .key = "id"),
+                ONREP_COUNTED_BY(chest, item_count), .key = "id", .flags = ONREP_NOTIFY),
 };
 
 static void the_declaration_is_accepted_and_read_back(void **state) {
@@ -81,9 +81,25 @@ static void a_path_reaches_a_member_of_an_element(void **state) {
     assert_int_equal(((const chest *)onrep_read(world, actor))->items[7].amount, 25);
 }
 
+static void a_key_alone_gives_no_element_events(void **state) {
+    onrep_field_desc quiet[] = {chest_fields[1]};
+    quiet[0].flags = 0;
+    onrep_class_desc chests[] = {ONREP_CLASS("chest", ONREP_STATE(chest, chest_fields)),
+                                 ONREP_CLASS("quiet", ONREP_STATE(chest, quiet))};
+    match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(chests), .clients = 1});
+    for (uint32_t class_id = 0; class_id < 2; class_id++) {
+        onrep_actor actor = onrep_spawn(m->server, class_id, NULL);
+        ((chest *)onrep_write(m->server, actor))->item_count = 1;
+        settle(m);
+        assert_int_equal(((const chest *)onrep_read(m->clients[0], actor))->item_count, 1);
+        assert_int_equal(count_events(m->clients[0], ONREP_EVENT_ELEMENT_ADDED, actor), !class_id);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_declaration_is_accepted_and_read_back),
+        ON_DEDICATED(a_key_alone_gives_no_element_events),
         ON_HOST(a_path_reaches_a_member_of_an_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

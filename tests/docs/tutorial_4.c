@@ -64,7 +64,7 @@ static void on_event(onrep_world *world, const onrep_event *event) {
     if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
         onrep_spawn(world, PLAYER, ONREP_DESC(onrep_spawn_desc, .owner = event->peer));
     if (event->type == ONREP_EVENT_PEER_LEFT || event->type == ONREP_EVENT_PEER_REFUSED)
-        printf("disconnected: %s\n", onrep_reason_name(event->reason));
+        printf("disconnected: %s\n", event->text);
     if (event->type == ONREP_EVENT_WARNING) printf("warning: %s\n", event->text);
 }
 
