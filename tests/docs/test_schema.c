@@ -96,10 +96,20 @@ static void a_key_alone_gives_no_element_events(void **state) {
     }
 }
 
+static void a_members_size_is_checked_but_not_its_type_or_struct(void **state) {
+    (void)state;
+    onrep_field_desc fields[] = {ONREP_FIELD(item, amount, ONREP_I16)};
+    onrep_class_desc chests[] = {ONREP_CLASS("chest", ONREP_STATE(chest, fields))};
+    onrep_schema_destroy(must_exist(onrep_schema_create(ONREP_SCHEMA(chests), NULL)));
+    fields[0].type = ONREP_U32;
+    assert_null(onrep_schema_create(ONREP_SCHEMA(chests), NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_declaration_is_accepted_and_read_back),
         ON_DEDICATED(a_key_alone_gives_no_element_events),
+        cmocka_unit_test(a_members_size_is_checked_but_not_its_type_or_struct),
         ON_HOST(a_path_reaches_a_member_of_an_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
