@@ -80,6 +80,9 @@ class Hero(onrep.Actor, input=onrep.struct(Move, dx=onrep.i8(-1, 1))):
     def on_step(self, input):
         self.x += input.dx
 
+    def on_call_refused(self, rpc, text):
+        self.refusal = (rpc, text, self.world.event.code)
+
     def on_despawn(self):
         self.log.append(("despawn", self.life))
 
@@ -99,6 +102,10 @@ class Match(unittest.TestCase):
     """A dedicated server and one client, which has joined over a bad network."""
 
     def setUp(self):
+        self.restart(SCHEMA)
+
+    def restart(self, schema):
+        self.schema = schema
         self.events = []
         self.network = onrep.Simulator(faults=onrep.Faults(delay=0.05, loss=0.05), seed=1)
         self.worlds = []
@@ -108,7 +115,7 @@ class Match(unittest.TestCase):
         [self.peer] = self.server.peers()
 
     def add(self, mode, **settings):
-        world = onrep.World(SCHEMA, mode, **settings)
+        world = onrep.World(self.schema, mode, **settings)
         world.on_event = lambda event: self.events.append((world, event))
         self.network.add(world)
         self.worlds.append(world)

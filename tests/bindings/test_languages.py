@@ -1,6 +1,8 @@
 """Runs the suites of Lua and C#, and the manual's programs."""
 
+import os
 import re
+import tempfile
 import unittest
 
 from game import SCHEMA
@@ -23,6 +25,14 @@ class Suites(unittest.TestCase):
             run("env", "-u", "ONREP_LIBRARY", *command)
             done = attempt("env", f"ONREP_LIBRARY={BUILD}/missing.so", *command)
             self.assertRegex(done.stderr, "missing.so.*set ONREP_LIBRARY")
+
+    def test_python_tries_both_of_the_names_on_windows(self):
+        for name in ("onrep.dll", "libonrep.dll"):
+            with tempfile.TemporaryDirectory() as folder:
+                os.symlink(os.environ["ONREP_LIBRARY"], f"{folder}/{name}")
+                run("env", "-u", "ONREP_LIBRARY", f"LD_LIBRARY_PATH={folder}",
+                    f"DYLD_LIBRARY_PATH={folder}", *PYTHON, "-c",
+                    "import ctypes, sys; sys.platform = 'win32'; import onrep")
 
 
 class Manual(unittest.TestCase):

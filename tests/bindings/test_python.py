@@ -70,6 +70,35 @@ class Play(Match):
         self.assertEqual(mine.log, [(100, 13), (13, 100)])
         [warning] = self.events_of(self.server, EventType.WARNING)
         self.assertEqual(warning.code, ResultCode.ERROR_REFUSED)
+        self.assertEqual(mine.refusal, ("heal", "unlucky", ResultCode.ERROR_REFUSED))
+
+    def test_a_refusal_names_its_rpc_when_the_actor_is_gone(self):
+        world = onrep.World(SCHEMA, on_event=lambda event: self.events.append((world, event)))
+        hero = world.spawn(Hero, owner=world.local_peer)
+        hero.heal(13)
+        hero.destroy()
+        world.dispatch()
+        [refusal] = self.events_of(world, EventType.CALL_REFUSED)
+        self.assertEqual((refusal.name, hero.exists), ("heal", False))
+
+    def test_role_and_relevancy_are_methods(self):
+        class Kept(onrep.Actor, flags=onrep.ClassFlag.KEEP_WHEN_IRRELEVANT):
+            def on_role(self):
+                log.append((self.world.is_server, self.role))
+
+            def on_relevancy(self):
+                log.append(self.is_relevant(self.world.local_peer))
+
+        log = []
+        self.restart(onrep.Schema(Kept))
+        kept = self.server.spawn(Kept)
+        self.run_frames()
+        kept.set_override(self.peer, Override.HIDE)
+        self.run_frames()
+        self.assertEqual(log, [False])
+        kept.owner = self.peer
+        self.run_frames()
+        self.assertCountEqual(log[1:], [True, (False, Role.AUTONOMOUS)])
 
     def test_a_stand_in_is_replaced(self):
         hero = self.server.spawn(Hero, owner=self.peer)
@@ -114,7 +143,7 @@ class Play(Match):
             self.assertEqual(hero.aim, 5)
 
     def test_relevancy(self):
-        torch, eye = self.server.spawn(Torch), self.server.spawn(Torch, local=True)
+        torch, eye = self.server.spawn(Torch), self.server.spawn(Torch, is_local=True)
         torch.place = (15, 0)
         self.peer.set_viewpoint(eye)
         self.assertIsNone(self.seen(torch))
@@ -123,16 +152,19 @@ class Play(Match):
         torch.set_priority(2)
         first = self.seen(torch)
         self.assertTrue(torch.is_relevant(self.peer))
-        torch.set_group(3)
+        torch.group = 2**64 - 1
+        self.assertEqual((torch.group, self.peer.is_in_group(2**64 - 1)), (2**64 - 1, False))
         self.assertIsNone(self.seen(torch))
-        self.peer.join_group(3)
+        self.peer.join_group(2**64 - 1)
+        self.assertTrue(self.peer.is_in_group(2**64 - 1))
         self.assertEqual((self.seen(torch).exists, first.exists), (True, False))
-        self.peer.leave_group(3)
+        self.peer.leave_group(2**64 - 1)
         self.assertIsNone(self.seen(torch))
         torch.set_override(self.peer, Override.SHOW)
         self.assertIsNotNone(self.seen(torch))
         self.client.set_ready(False)
         self.assertEqual((self.seen(torch), self.peer.is_ready), (None, False))
+        self.assertEqual(self.events_of(self.client, EventType.DESPAWN)[-1].reason, Reason.UNREADY)
 
     def test_family_conditions_and_tear_off(self):
         hero = self.server.spawn(Hero)
@@ -144,6 +176,7 @@ class Play(Match):
         self.assertEqual((copy.parent, copy.secret), (self.seen(hero), 0))
         self.assertCountEqual(self.peer.actors(), [hero, chest])
         self.assertCountEqual(self.server.actors(onrep.Actor), [hero, chest])
+        self.assertEqual((self.peer.find_owned(Chest), self.peer.find_owned(Torch)), (chest, None))
         chest.parent = None
         chest.tear_off()
         self.assertEqual(self.seen(chest).role, Role.AUTHORITY)
@@ -162,6 +195,9 @@ class Play(Match):
         self.assertEqual((good.status, asking[b"a\0"].player_id), (Status.ONLINE, 2**63))
         [refusal] = self.events_of(bad, EventType.PEER_REFUSED)
         self.assertEqual((refusal.reason, refusal.text), (Reason.KICKED, "no"))
+        [own] = self.events_of(server, EventType.PEER_REFUSED)
+        self.assertEqual([onrep.EventFlag.IS_ENDED_HERE in each.flags for each in (own, refusal)],
+                         [True, False])
 
     def test_the_simulator_cuts_a_client_off(self):
         self.network.set_faults(onrep.Faults(loss=1), self.client)
@@ -198,7 +234,8 @@ class Play(Match):
             size = onrep.Field(onrep.u8(), default=3)
 
         world = onrep.World(onrep.Schema(BigHero))
-        hero = world.spawn(BigHero)
+        hero = world.spawn(BigHero, owner=world.local_peer)
+        self.assertIs(world.local_peer.find_owned(Hero), hero)
         hero.heal(5)
         world.dispatch()
         world.set_time(0)
@@ -206,6 +243,15 @@ class Play(Match):
         hero.give_input(Move(1))
         world.run_steps()
         self.assertEqual((hero.x, hero.life, hero.size, world.actors(Hero)), (1, 5, 3, [hero]))
+
+    def test_a_huge_text_arrives_under_a_name_that_is_not_ascii(self):
+        class Book(onrep.Actor):
+            größe = onrep.Field(onrep.string(400_000), flags=onrep.FieldFlag.STREAMED)
+
+        self.restart(onrep.Schema(Book))
+        self.server.spawn(Book).größe = "😀" * 100_000
+        self.run_frames(600)
+        self.assertTrue(self.client.actors(Book)[0].größe == "😀" * 100_000)
 
     def test_a_later_librarys_enum_value_is_kept(self):
         self.assertEqual((Reason(999), Reason(999).name), (999, "UNKNOWN_999"))

@@ -13,7 +13,7 @@ class Misuse(Match):
     def test_a_value_that_does_not_fit_changes_nothing(self):
         chest = self.server.spawn(Chest)
         chest.items = [Item(1, "a")]
-        foreign = self.client.spawn(Hero, local=True)
+        foreign = self.client.spawn(Hero, is_local=True)
         for name, value in [
                 ("u8", 256), ("u64", -1), ("i32", 1.5), ("i32", "1"), ("f32", 1e300), ("f32", None),
                 ("is_open", 2), ("vec3", (1, 2)), ("vec2", 1), ("title", "ééé"), ("title", "a\0"),
@@ -48,7 +48,20 @@ class Misuse(Match):
                 ("STALE", "in no world", lambda: Hero().life),
                 ("ARGUMENT", "32 bytes", lambda: onrep.World(SCHEMA, secret_key=b"short")),
                 ("ARGUMENT", "no setting", lambda: onrep.World(SCHEMA, allocator=1)),
-                ("ARGUMENT", "must be a str", lambda: onrep.World(SCHEMA, password=1)),
+                ("ARGUMENT", "expected a str", lambda: onrep.World(SCHEMA, password=1)),
+                ("ARGUMENT", "is no Schema", lambda: onrep.World(self.network)),
+                ("ARGUMENT", "is no World", lambda: self.network.add(SCHEMA)),
+                ("ARGUMENT", "is no World", lambda: onrep.Udp(SCHEMA)),
+                ("ARGUMENT", "a group must", lambda: setattr(hero, "group", -1)),
+                ("ARGUMENT", "a group must", lambda: self.peer.join_group(2**64)),
+                ("ARGUMENT", "a player id must", lambda: self.peer.admit("7")),
+                ("ARGUMENT", "uint32_t", lambda: self.peer.set_viewpoint(None, 2**32)),
+                ("ARGUMENT", "a handle must", lambda: self.server.find(2**64 + hero.handle)),
+                ("ARGUMENT", "name: expected a str", lambda: onrep.Schema(
+                    type("Bad", (onrep.Actor,), {"life": Field(onrep.i32(), name=5)}))),
+                ("ARGUMENT", "an override must", lambda: hero.set_override(self.peer, 2**32 + 1)),
+                ("ROLE", "", lambda: copy.group),
+                ("ARGUMENT", "cannot wait", lambda: onrep.Udp(onrep.World(SCHEMA)).wait(-1)),
                 ("ARGUMENT", "max_peers", lambda: onrep.World(SCHEMA, max_peers=2**32)),
                 ("ADDRESS", "70000", lambda: onrep.Udp(onrep.World(SCHEMA), port=70000))]:
             with self.subTest(words), self.fails(code, words):
@@ -64,6 +77,8 @@ class Misuse(Match):
                 ("hides a member", lambda: declare(owner=Field(onrep.i32()))),
                 ("on_rep_lief names no field", lambda: declare(on_rep_lief=print)),
                 ("needs a type", lambda: declare(life=Field(onrep.i32))),
+                ("needs a type", lambda: onrep.array(onrep.i32, 2)),
+                ("would never travel", lambda: declare(life=onrep.i32())),
                 ("put it in a struct", lambda: onrep.array(onrep.blob(2), 2)),
                 ("0 types", lambda: onrep.rpc(onrep.RpcKind.SERVER)(lambda self, a: None)),
                 ("derive from Actor", lambda: onrep.Schema(int))]:
@@ -76,7 +91,8 @@ class Misuse(Match):
         for _ in ("before its despawn event", "after it"):
             self.assertEqual((hero.exists, hero.role, hero.owner), (False, Role.NONE, None))
             for call in (lambda: hero.life, lambda: setattr(hero, "life", 1), hero.view, hero.fire,
-                         hero.destroy, lambda: self.server.spawn(Hero, parent=hero)):
+                         hero.destroy, lambda: self.server.spawn(Hero, parent=hero),
+                         lambda: hero.group):
                 with self.fails("STALE"):
                     call()
             self.run_frames(1)
@@ -113,15 +129,23 @@ class Misuse(Match):
             hero = world.spawn(Hero)
             for index in order:
                 # What the collector does, in an order that is its own choice.
-                parts[index]._resource.release()
-                self.assertEqual(hero.exists, not {0, 1} & set(order[:order.index(index) + 1]))
-                if network._resource.pointer:
+                parts[index]._free()
+                self.assertEqual(hero.exists, 1 not in order[:order.index(index) + 1])
+                if network._is_alive:
                     network.advance(0.1)
+
+    def test_a_destroyed_world_takes_its_socket_along(self):
+        with onrep.World(SCHEMA) as world:
+            udp = onrep.Udp(world)
+            port = udp.port
+        for call in (udp.receive, udp.send, lambda: udp.wait(0), lambda: udp.port):
+            with self.fails("STATE", "has been destroyed"):
+                call()
+        self.assertEqual(onrep.Udp(onrep.World(SCHEMA), port=port).port, port)
 
     def test_an_actor_keeps_its_world_and_the_collector_then_frees_the_port(self):
         world = onrep.World(onrep.Schema(Hero), Mode.DEDICATED)
-        world.udp = onrep.Udp(world)
-        hero, port, watcher = world.spawn(Hero), world.udp.port, weakref.ref(world)
+        hero, port, watcher = world.spawn(Hero), onrep.Udp(world).port, weakref.ref(world)
         del world
         gc.collect()
         self.assertEqual(hero.life, 100)

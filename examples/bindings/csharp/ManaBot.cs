@@ -155,7 +155,7 @@ static class ManaBot {
                 udp.Receive();
                 world.Dispatch();
                 while (world.NextTick()) {
-                    Character me = world.Actors<Character>().Find(each => each.IsMine);
+                    Character me = world.LocalPeer?.FindOwned<Character>();
                     if (me == null || world.Status != Status.Online) continue;
                     Play(me, world);
                     if (me.Score == 0 || me.Drained == 0) continue;

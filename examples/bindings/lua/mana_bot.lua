@@ -120,7 +120,8 @@ while world.status ~= "closed" do
     udp:receive()
     world:dispatch()
     while world:next_tick() do
-        local me = world.status == "online" and world.local_peer and world.local_peer:actors()[1]
+        local peer = world.status == "online" and world.local_peer
+        local me = peer and peer:find_owned(Character)
         if me then play(me) end
         if me and me.score > 0 and me.drained > 0 then
             print(("score %d, drained %d"):format(me.score, me.drained))

@@ -130,14 +130,14 @@ def main(address: str) -> int:
             udp.receive()
             world.dispatch()
             while world.next_tick():
-                for me in world.actors(Character):
-                    if not me.is_mine or world.status != onrep.Status.ONLINE:
-                        continue
-                    play(me)
-                    if me.score and me.drained:
-                        print(f"score {me.score}, drained {me.drained}")
-                        world.close("done")
-                        result = 0
+                me = world.local_peer.find_owned(Character) if world.local_peer else None
+                if me is None or world.status != onrep.Status.ONLINE:
+                    continue
+                play(me)
+                if me.score and me.drained:
+                    print(f"score {me.score}, drained {me.drained}")
+                    world.close("done")
+                    result = 0
             udp.send()
     return result
 

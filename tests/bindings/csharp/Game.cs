@@ -68,6 +68,8 @@ class Hero : Actor {
     [Field(Flags = FieldFlag.OwnerWritten)] public int Aim { get => Get<int>(); set => Set(value); }
 
     public readonly List<string> Log = new List<string>();
+    public string Refusal;
+    public Role LastRole;
 
     [Rpc(RpcKind.Server)]
     public void Heal([Field(IntMax = 100)] int life) => Call(nameof(Heal), life);
@@ -93,6 +95,11 @@ class Hero : Actor {
     void OnRepLife(int old) => Log.Add($"{old} to {Life}");
 
     void OnStep(Move input) => X += input.Dx;
+
+    protected override void OnCallRefused(string rpc, string text) =>
+        Refusal = $"{rpc}: {text}, {World.Event.Code}";
+
+    protected override void OnRole() => LastRole = Role;
 
     protected override void OnDespawn() => Log.Add($"despawn {Life}");
 }

@@ -15,6 +15,18 @@ class Misuse : Match {
         [Field] public int Life { get; set; }
     }
 
+    class Plain : Actor {
+        [Field] public int Life = 1;
+    }
+
+    struct Mixed {
+        public Item Item;
+
+        public Mixed(Item item) : this() { Item = item; }
+
+        [Field] public int Count { get; set; }
+    }
+
     class Misspelt : Actor {
         void OnRepLief(int old) {}
     }
@@ -76,6 +88,8 @@ class Misuse : Match {
         Fails(ErrorStale, "in no world", () => new Hero().Life = 1);
         Fails(ErrorArgument, "32 bytes",
               () => new World(Schema, Mode.Host, new WorldSettings {SecretKey = new byte[5]}));
+        Fails(ErrorRole, "", () => Same(copy.Group, 0));
+        Fails(ErrorArgument, "cannot wait", () => new Udp(new World(Schema)).Wait(-1));
         Fails(ErrorAddress, "70000", () => new Udp(new World(Schema), port: 70000));
     }
 
@@ -83,6 +97,8 @@ class Misuse : Match {
         var refusals = new Dictionary<Type, string> {
             [typeof(Backwards)] = "above",
             [typeof(Automatic)] = "Life must call Get and Set",
+            [typeof(Plain)] = "Life must be a property",
+            [typeof(Holds<Mixed>)] = "Count must be a public field",
             [typeof(Misspelt)] = "OnRepLief names no field",
             [typeof(Mistyped)] = "OnRepLife must take (Int32)",
             [typeof(Holds<string>)] = "needs MaxBytes",
@@ -155,6 +171,15 @@ class Misuse : Match {
         }
     }
 
+    public void ADisposedWorldTakesItsSocketAlong() {
+        var udp = new Udp(new World(Schema));
+        uint port = udp.Port;
+        udp.World.Dispose();
+        foreach (Action call in new Action[] {udp.Receive, udp.Send, () => udp.Wait(0)})
+            Throws<ObjectDisposedException>(call);
+        Same(new Udp(new World(Schema), port: port).Port, port);
+    }
+
     // On a stack of its own, so that no stale word on this one holds a world.
     static void Apart(ThreadStart work) {
         var thread = new Thread(work);
@@ -170,9 +195,7 @@ class Misuse : Match {
         int life = 0;
         Apart(() => {
             var world = new World(new Schema(typeof(Hero)));
-            var udp = new Udp(world);
-            world.OnEvent += happened => udp.Wait(0);
-            port = udp.Port;
+            port = new Udp(world).Port;
             hero = world.Spawn<Hero>();
         });
         Apart(() => {

@@ -89,6 +89,36 @@ class Play : Match {
         Run();
         Same(mine.Log, new[] {"100 to 13", "13 to 100"});
         Same(Last(Server, EventType.Warning).Code, ResultCode.ErrorRefused);
+        Same(mine.Refusal, "Heal: unlucky, ErrorRefused");
+    }
+
+    [ActorClass(Flags = ClassFlag.KeepWhenIrrelevant)]
+    class Kept : Actor {
+        [Field(Default = 5000000000)] public ulong Wide => Get<ulong>();
+        [Field(Default = 0.5f)] public double Half => Get<double>();
+
+        public bool? IsSeen;
+
+        protected override void OnRelevancy() => IsSeen = IsRelevant(World.LocalPeer);
+    }
+
+    public void AKeptActorHearsOfItsRelevancy() {
+        Server.Dispose();
+        Client.Dispose();
+        Worlds.Clear();
+        var schema = new Schema(typeof(Kept));
+        Worlds.AddRange(new[] {new World(schema, Mode.Dedicated), new World(schema, Mode.Client)});
+        Worlds.ForEach(Network.Add);
+        Kept kept = Worlds[0].Spawn<Kept>();
+        Run();
+        kept.SetOverride(Worlds[0].Peers().Single(), Override.Hide);
+        Run();
+        Same(Worlds[1].Actors<Kept>().Single().IsSeen, false);
+    }
+
+    public void ADefaultMayBeAnyLiteralThatFits() {
+        Kept kept = new World(new Schema(typeof(Kept))).Spawn<Kept>();
+        Check(kept.Wide == 5000000000 && kept.Half == 0.5);
     }
 
     public void AStandInIsReplaced() {
@@ -141,16 +171,19 @@ class Play : Match {
         torch.SetPriority(2);
         Torch first = Seen(torch);
         Check(torch.IsRelevant(Peer));
-        torch.SetGroup(3);
+        torch.Group = ulong.MaxValue;
+        Check(torch.Group == ulong.MaxValue && !Peer.IsInGroup(torch.Group));
         Same(Seen(torch), null);
-        Peer.JoinGroup(3);
+        Peer.JoinGroup(torch.Group);
+        Check(Peer.IsInGroup(torch.Group));
         Check(Seen(torch).Exists && !first.Exists);
-        Peer.LeaveGroup(3);
+        Peer.LeaveGroup(torch.Group);
         Same(Seen(torch), null);
         torch.SetOverride(Peer, Override.Show);
         Check(Seen(torch) != null);
         Client.SetReady(false);
         Check(Seen(torch) == null && !Peer.IsReady);
+        Same(Last(Client, EventType.Despawn).Reason, Reason.Unready);
     }
 
     public void FamilyConditionsAndTearOff() {
@@ -162,6 +195,9 @@ class Play : Match {
         Chest copy = Seen(chest);
         Check(copy.Parent == Seen(hero) && copy.Secret == 0 && Peer.Actors().Count == 2);
         Same(Server.Actors<Actor>(), new Actor[] {chest, hero});
+        Check(Peer.FindOwned<Chest>() == chest && Peer.FindOwned<Torch>() == null);
+        hero.Owner = null;
+        Same(Seen(hero).LastRole, Role.Simulated);
         chest.Parent = null;
         chest.TearOff();
         Same(Seen(chest).Role, Role.Authority);
@@ -219,7 +255,8 @@ class Play : Match {
 
     public void ADerivedClassInheritsInSinglePlayer() {
         var world = new World(new Schema(typeof(BigHero)));
-        BigHero hero = world.Spawn<BigHero>();
+        BigHero hero = world.Spawn<BigHero>(world.LocalPeer);
+        Same(world.LocalPeer.FindOwned<Hero>(), hero);
         hero.Heal(5);
         hero.Meet(new Actor[] {hero, null});
         world.Dispatch();

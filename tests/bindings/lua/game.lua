@@ -68,6 +68,8 @@ end
 function Hero:on_shout(words, items) self:record(words, items) end
 function Hero:on_rep_life(old) self:record(old, self.life) end
 function Hero:on_step(input) self.x = self.x + input.dx end
+function Hero:on_call_refused(rpc, text) self.refusal = {rpc, text, self.world.event.code} end
+function Hero:on_role() self.last_role = self.role end
 function Hero:on_despawn() self:record("despawn", self.life) end
 
 game.schema = onrep.schema(game.Chest, Hero, game.Arrow, game.Torch)

@@ -1,5 +1,6 @@
 -- The Lua layer, used wrongly: an error that names the cause, and never a crash.
 local game = require("game")
+local native = require("onrep.native")
 local onrep = require("onrep")
 
 local Chest, Hero, fails, same = game.Chest, game.Hero, game.fails, game.same
@@ -18,6 +19,7 @@ function tests.a_value_that_does_not_fit_changes_nothing(m)
         {"title", "ééé"}, {"title", "a\0"}, {"title", 1}, {"note", "12345"}, {"seal", "1"},
         {"dials", {1}}, {"best", nil}, {"best", {id = 1}}, {"keeper", chest}, {"guards", {1}},
         {"guards", {m.client:spawn(Hero, {is_local = true})}},
+        {"items", {first = item}}, {"items", {[0] = item}}, {"items", {[1] = item, [3] = item}},
         {"items", {item, item, item, item, item}},
         {"items", {{id = 2, label = "b"}, {id = 3, label = "far too long"}}},
     }) do
@@ -50,8 +52,21 @@ function tests.wrong_calls(m)
     fails("argument", "no setting", onrep.world, game.schema, {allocator = 1})
     fails("argument", "guest is no mode", onrep.world, game.schema, {mode = "guest"})
     fails("argument", "max_peers", onrep.world, game.schema, {max_peers = -1})
+    fails("argument", "max_peers", onrep.world, game.schema, {max_peers = 0x100000001ULL})
     fails("argument", "is no schema", onrep.world, m.server)
     fails("argument", "lag", onrep.simulator, {faults = {lag = 1}})
+    fails("argument", "needs its name", m.server.spawn, m.server, Hero, {m.peer})
+    fails("argument", "expected a table", onrep.udp, m.server, "127.0.0.1:7777")
+    fails("argument", "expected a table", onrep.world, game.schema, "client")
+    fails("argument", "name cannot be assigned", set, m.peer, "name", "lost")
+    for _, group in ipairs({-1, -1LL, 1.5, 2 ^ 64, 0 / 0, "1"}) do
+        fails("argument", "a group must", set, hero, "group", group)
+    end
+    fails("argument", "a player id must", m.peer.admit, m.peer, -1)
+    fails("argument", "uint32_t", m.peer.set_viewpoint, m.peer, nil, 0x100000000ULL)
+    fails("argument", "a handle must", m.server.find, m.server, hero)
+    fails("role", "", get, copy, "group")
+    fails("argument", "cannot wait", function() onrep.udp(onrep.world(game.schema)):wait(-1) end)
     fails("address", "70000", onrep.udp, onrep.world(game.schema), {port = 70000})
 end
 
@@ -69,6 +84,12 @@ function tests.wrong_declarations()
     fails("schema", "name its handler on_hit", declare, {"life", onrep.i32()}, {"hit"})
     fails("argument", "defualt is no option", declare, {"life", onrep.i32(), defualt = 1})
     fails("argument", "fast is no flag", declare, {"life", onrep.i32(), flags = {"fast"}})
+    fails("argument", "a list of {name, type}", onrep.schema,
+          onrep.class("bad", {fields = {life = onrep.i32()}}))
+    fails("argument", "a list of {name, kind", onrep.class, "bad", {rpcs = {hit = {"server"}}})
+    fails("argument", "needs its name", onrep.class, "bad", {{"life", onrep.i32()}})
+    fails("schema", "{name, type}", onrep.class, "bad", {rpcs = {{"hit", "server", onrep.i32()}}})
+    fails("schema", "another job", onrep.class, "bad", {rpcs = {{"call_refused", "server"}}})
     fails("schema", "put it in a struct", onrep.array, onrep.blob(2), 2)
     fails("schema", "not from onrep.class", onrep.schema, {})
 end
@@ -79,6 +100,7 @@ function tests.a_stale_actor(m)
     for _ in ipairs({"before its despawn event", "after it"}) do
         same({hero.exists, hero.role, hero.owner}, {false, "none"})
         fails("stale", "", get, hero, "life")
+        fails("stale", "", get, hero, "group")
         fails("stale", "", set, hero, "life", 1)
         fails("stale", "", m.server.spawn, m.server, Hero, {parent = hero})
         for _, method in ipairs({"view", "fire", "destroy"}) do
@@ -127,13 +149,24 @@ function tests.any_order_of_freeing_is_safe()
         local hero, rest = world:spawn(Hero), order
         for count = 4, 1, -1 do
             local part = table.remove(parts, rest % count + 1)
-            rest, is_whole = math.floor(rest / count), is_whole and part ~= schema and part ~= world
+            rest, is_whole = math.floor(rest / count), is_whole and part ~= world
             -- What the collector does, in an order that is its own choice.
-            part._resource:release()
+            native.destroy(part)
             same(hero.exists, is_whole)
             if network._resource.pointer then network:advance(0.1) end
         end
     end
+end
+
+function tests.a_destroyed_world_takes_its_socket_along()
+    local world = onrep.world(game.schema)
+    local udp = onrep.udp(world)
+    local port = udp.port
+    world:destroy()
+    for _, method in ipairs({"receive", "send", "wait"}) do
+        fails("state", "has been destroyed", udp[method], udp, 0)
+    end
+    same(onrep.udp(onrep.world(game.schema), {port = port}).port, port)
 end
 
 function tests.an_actor_keeps_its_world_and_the_collector_then_frees_the_port()
@@ -141,8 +174,7 @@ function tests.an_actor_keeps_its_world_and_the_collector_then_frees_the_port()
     -- On a stack of its own, so that no slot here still holds the world.
     coroutine.wrap(function()
         local world = onrep.world(onrep.schema(Hero))
-        world.udp = onrep.udp(world)
-        kept.hero, kept.port = world:spawn(Hero), world.udp.port
+        kept.hero, kept.port = world:spawn(Hero), onrep.udp(world).port
     end)()
     collectgarbage()
     coroutine.wrap(function() same(kept.hero.life, 100) end)()

@@ -84,6 +84,26 @@ function tests.a_refused_call_takes_its_prediction_back(m)
     m:run()
     same(mine.log, {{100, 13}, {13, 100}})
     same(m:last(m.server, "warning").code, "error_refused")
+    same(mine.refusal, {"heal", "unlucky", "error_refused"})
+end
+
+function tests.a_kept_actor_hears_of_its_relevancy(m)
+    local Kept = onrep.class("kept", {flags = {"keep_when_irrelevant"}})
+    function Kept:on_relevancy() self.is_seen = self.world.event.flags.is_relevant end
+    local schema = onrep.schema(Kept)
+    m.server, m.client = onrep.world(schema), onrep.world(schema, {mode = "client"})
+    m.network, m.worlds = onrep.simulator(), {m.server, m.client}
+    m.network:add(m.server)
+    m.network:add(m.client)
+    local kept = m.server:spawn(Kept)
+    m:run()
+    kept:set_override(m.server:peers()[2], "hide")
+    same(m:seen(kept).is_seen, false)
+end
+
+function tests.a_u64_takes_a_range_above_the_signed_one()
+    local High = onrep.class("high", {fields = {{"id", onrep.u64(2 ^ 63, 0xFFFFFFFFFFFFFFFFULL)}}})
+    same(onrep.world(onrep.schema(High)):spawn(High).id, 0x8000000000000000ULL)
 end
 
 function tests.a_stand_in_is_replaced(m)
@@ -138,16 +158,20 @@ function tests.relevancy(m)
     torch:set_priority(2)
     local first = m:seen(torch)
     assert(torch:is_relevant(m.peer))
-    torch:set_group(3)
+    local group = 0xFFFFFFFFFFFFFFFFULL
+    torch.group = group
+    same({torch.group, m.peer:is_in_group(group)}, {group, false})
     same(m:seen(torch), nil)
-    m.peer:join_group(3)
+    m.peer:join_group(group)
+    assert(m.peer:is_in_group(group))
     same({m:seen(torch).exists, first.exists}, {true, false})
-    m.peer:leave_group(3)
+    m.peer:leave_group(group)
     same(m:seen(torch), nil)
     torch:set_override(m.peer, "show")
     assert(m:seen(torch))
     m.client:set_ready(false)
     same({m:seen(torch), m.peer.is_ready}, {nil, false})
+    same(m:last(m.client, "despawn").reason, "unready")
 end
 
 function tests.family_conditions_and_tear_off(m)
@@ -159,6 +183,9 @@ function tests.family_conditions_and_tear_off(m)
     local copy = m:seen(chest)
     same({copy.parent, copy.secret}, {m:seen(hero), 0})
     same({#m.peer:actors(), m.server:actors(Chest)}, {2, {chest}})
+    same({m.peer:find_owned(Chest), m.peer:find_owned(game.Torch)}, {chest})
+    hero.owner = nil
+    same(m:seen(hero).last_role, "simulated")
     chest.parent = nil
     chest:tear_off()
     same(m:seen(chest).role, "authority")

@@ -23,7 +23,7 @@ public abstract class Actor {
         $"this {GetType().Name} is in no world yet; World.Spawn makes one, and then OnSpawn runs");
 
     /// <summary>Never throws: it is false in a world that has been disposed.</summary>
-    public bool Exists => liveHandle != 0 && world.Resource.IsAlive &&
+    public bool Exists => liveHandle != 0 && world.IsAlive &&
                           world.Kept(Raw.onrep_exists(world.Pointer, liveHandle)) != 0;
 
     public Role Role => (Role)World.Kept(Raw.onrep_role_of(World.Pointer, liveHandle));
@@ -38,6 +38,15 @@ public abstract class Actor {
     public Actor Parent {
         get => World.Find(Raw.onrep_parent_of(World.Pointer, liveHandle));
         set => World.Check(Raw.onrep_set_parent(World.Pointer, Own, HandleIn(value, World)));
+    }
+
+    /// <summary>Server only. Zero is none.</summary>
+    public ulong Group {
+        get {
+            ulong group = Raw.onrep_group_of(World.Pointer, Own);
+            return World.IsServer && Exists ? group : throw World.Failure();
+        }
+        set => World.Check(Raw.onrep_set_group(World.Pointer, Own, value));
     }
 
     public void Destroy() => World.Check(Raw.onrep_destroy(World.Pointer, Own));
@@ -80,9 +89,6 @@ public abstract class Actor {
         Raw.onrep_set_field_active(World.Pointer, Own, (uint)Info.Field(field).Index,
                                    isActive ? 1 : 0));
 
-    public void SetGroup(ulong group) =>
-        World.Check(Raw.onrep_set_group(World.Pointer, Own, group));
-
     public void SetOverride(Peer peer, Override mode) => World.Check(
         Raw.onrep_set_override(World.Pointer, Own, Peer.HandleIn(peer, World), (uint)mode));
 
@@ -109,6 +115,15 @@ public abstract class Actor {
 
     /// <summary>Runs as the actor goes. Its fields can still be read.</summary>
     protected virtual void OnDespawn() {}
+
+    /// <summary>Runs when this machine's role has changed, or the actor was torn off.</summary>
+    protected virtual void OnRole() {}
+
+    /// <summary>Runs when a kept actor goes out of sight or comes back.</summary>
+    protected virtual void OnRelevancy() {}
+
+    /// <summary>Runs when the server has turned down a call of the method named `rpc`.</summary>
+    protected virtual void OnCallRefused(string rpc, string text) {}
 
     /// <summary>Returns a copy of a field's value, so assign whole values.</summary>
     protected T Get<T>([CallerMemberName] string field = "") {
@@ -156,9 +171,12 @@ public abstract class Actor {
 
     internal void Detach() => liveHandle = 0;
 
-    internal void RunHook(EventType type) {
-        if (type == EventType.Spawn) OnSpawn();
-        if (type == EventType.Despawn) OnDespawn();
+    internal void RunHook(WorldEvent happened) {
+        if (happened.Type == EventType.Spawn) OnSpawn();
+        if (happened.Type == EventType.Despawn) OnDespawn();
+        if (happened.Type == EventType.Role) OnRole();
+        if (happened.Type == EventType.Relevancy) OnRelevancy();
+        if (happened.Type == EventType.CallRefused) OnCallRefused(happened.Name, happened.Text);
     }
 
     internal Actor Frozen(IntPtr state) {

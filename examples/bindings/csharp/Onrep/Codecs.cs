@@ -148,12 +148,13 @@ sealed class NumberCodec : Codec {
         }
     }
 
-    // A literal is an int or a double, whatever it is meant for.
+    // A literal's type follows from its digits, whatever it is meant for.
     object Convert(object value) {
         if (type.IsInstanceOfType(value)) return value;
         bool isReal = type == typeof(float) || type == typeof(double);
         bool isInteger = Code >= FieldType.I8 && Code <= FieldType.U64 && !type.IsEnum;
-        if (!(value is int && (isInteger || isReal)) && !(value is double && isReal))
+        bool isWhole = value is int || value is uint || value is long || value is ulong;
+        if (!(isWhole && (isInteger || isReal)) && !((value is double || value is float) && isReal))
             throw Unfit($"expected a {type.Name}, not {value ?? "null"}");
         try {
             return System.Convert.ChangeType(value, type);
@@ -276,6 +277,11 @@ sealed class StructCodec : Codec {
 
     public StructCodec(Type type, int depth) {
         this.type = type;
+        // Such a member would compile, and never travel.
+        foreach (MemberInfo member in type.GetMembers(Public | BindingFlags.NonPublic)) {
+            if (member.IsDefined(typeof(FieldAttribute)) && (member as FieldInfo)?.IsPublic != true)
+                throw Refusal($"{member.Name} must be a public field");
+        }
         members = type.GetFields(Public).OrderBy(member => member.MetadataToken).ToArray();
         foreach (FieldInfo member in members)
             Layout.Add("member", member.Name, member.FieldType, member, depth);

@@ -1,7 +1,6 @@
-// What every wrapper needs: errors, strings, C memory, and freeing in a safe order.
+// What every wrapper needs: errors, strings, C memory, and freeing.
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -85,57 +84,41 @@ sealed class Arena : IDisposable {
     public void Dispose() => blocks.ForEach(Marshal.FreeHGlobal);
 }
 
-/// <summary>
-/// A C object. Whenever it is freed, and by whom, those that depend on it are freed first.
-/// </summary>
-sealed class Resource {
-    // Finalizers have a thread of their own.
-    static readonly object Gate = new object();
-
-    readonly string name;
-    readonly Action<IntPtr> free;
-    readonly Resource[] needs;
-    readonly HashSet<Resource> dependants = new HashSet<Resource>();
-    IntPtr pointer;
-
-    public Resource(string name, IntPtr pointer, Action<IntPtr> free, params Resource[] needs) {
-        this.name = name;
-        this.pointer = pointer;
-        this.free = free;
-        this.needs = needs;
-        lock (Gate) {
-            foreach (Resource each in needs) each.dependants.Add(this);
-        }
-    }
-
-    public bool IsAlive => pointer != IntPtr.Zero;
-
-    public IntPtr Pointer => IsAlive ? pointer : throw new ObjectDisposedException(name);
-
-    public void Release() {
-        lock (Gate) {
-            if (!IsAlive) return;
-            foreach (Resource each in dependants.ToArray()) each.Release();
-            foreach (Resource each in needs) each.dependants.Remove(this);
-            free(pointer);
-            pointer = IntPtr.Zero;
-        }
-    }
-}
-
 /// <summary>Owns a C object, which is freed at the latest when this is collected.</summary>
 public abstract class Wrapper {
-    internal Resource Resource;
+    IntPtr pointer;
+    Action<IntPtr> free;
 
     internal Wrapper() {}
 
     // At exit another thread may still be inside the library.
     ~Wrapper() {
-        if (!Environment.HasShutdownStarted) Resource?.Release();
+        if (!Environment.HasShutdownStarted) Release();
     }
 
     /// <summary>For Raw. Follow its last use with GC.KeepAlive of this object.</summary>
-    public IntPtr Pointer => Resource.Pointer;
+    public IntPtr Pointer {
+        get {
+            NeedAlive();
+            return pointer;
+        }
+    }
+
+    internal bool IsAlive => pointer != IntPtr.Zero;
+
+    internal void NeedAlive() {
+        if (!IsAlive) throw new ObjectDisposedException(GetType().Name);
+    }
+
+    internal void Own(IntPtr pointer, Action<IntPtr> free) {
+        this.pointer = pointer;
+        this.free = free;
+    }
+
+    internal void Release() {
+        if (IsAlive) free(pointer);
+        pointer = IntPtr.Zero;
+    }
 
     // The collector may take an object while a call that was given its pointer still runs. So each
     // such call's result passes through one of these.

@@ -1,7 +1,6 @@
 // What carries worlds: a UDP socket, or the seeded simulator.
 using System;
 using System.Collections.Generic;
-using System.Linq;
 using System.Runtime.InteropServices;
 
 namespace Onrep {
@@ -35,10 +34,8 @@ public sealed class Udp : Wrapper, IDisposable {
                 size = Native.SizeOf<Raw.onrep_udp_desc>(), address = arena.Text(address),
                 port = port, seed = seed, faults = Faults.Describe(faults, arena),
             };
-            IntPtr udp = Raw.onrep_udp_create(world.Pointer, ref desc);
-            if (udp == IntPtr.Zero) throw world.Failure();
-            Resource = new Resource("Udp", udp, Raw.onrep_udp_destroy, world.Resource);
-            GC.KeepAlive(this);
+            Own(world.Need(Raw.onrep_udp_create(world.Pointer, ref desc)), Raw.onrep_udp_destroy);
+            world.Sockets.Add(this);
         }
     }
 
@@ -46,25 +43,26 @@ public sealed class Udp : Wrapper, IDisposable {
 
     public void Receive() {
         World.RefuseReentry(nameof(Receive));
-        World.Check(Kept(Raw.onrep_udp_receive(Pointer)));
+        World.Check(Raw.onrep_udp_receive(Pointer));
     }
 
     public void Send() {
         World.RefuseReentry(nameof(Send));
-        World.Check(Kept(Raw.onrep_udp_send(Pointer)));
+        World.Check(Raw.onrep_udp_send(Pointer));
     }
 
     /// <summary>Sleeps until a datagram arrives, a tick is due, or `seconds` have passed.</summary>
-    public void Wait(double seconds) {
-        World.Check(Kept(Raw.onrep_udp_wait(Pointer, seconds)));
-    }
+    public void Wait(double seconds) => World.Check(Raw.onrep_udp_wait(Pointer, seconds));
 
-    public void Dispose() => Resource.Release();
+    public void Dispose() {
+        World.Sockets.Remove(this);
+        Release();
+    }
 }
 
 /// <summary>A network in memory for a server and its clients. A disposed world leaves it.</summary>
 public sealed class Simulator : Wrapper, IDisposable {
-    readonly Dictionary<World, Resource> places = new Dictionary<World, Resource>();
+    readonly HashSet<World> worlds = new HashSet<World>();
 
     public Simulator(Faults faults = null, ulong seed = 0) {
         using (var arena = new Arena()) {
@@ -75,31 +73,27 @@ public sealed class Simulator : Wrapper, IDisposable {
             var error = new Raw.onrep_error();
             IntPtr simulator = Raw.onrep_simulator_create(ref desc, ref error);
             Check(error);
-            Resource = new Resource("Simulator", simulator, Raw.onrep_simulator_destroy);
+            Own(simulator, Raw.onrep_simulator_destroy);
         }
     }
 
     public double Time => Kept(Raw.onrep_simulator_time(Pointer));
 
-    // Static, because a resource that held its wrapper would keep it from being collected.
-    static Action<IntPtr> Remover(IntPtr simulator) =>
-        world => Raw.onrep_simulator_remove(simulator, world, IntPtr.Zero);
-
     public void Add(World world) {
         var error = new Raw.onrep_error();
         Raw.onrep_simulator_add(Pointer, world.Pointer, ref error);
         Check(error);
-        places[world] = new Resource("place", world.Pointer, Remover(Pointer), Resource,
-                                     world.Resource);
-        world.Simulator = this;
+        worlds.Add(world);
+        world.Simulators.Add(this);
     }
 
     /// <summary>Takes a world off the network, as if its cable were pulled.</summary>
     public void Remove(World world) {
-        if (!places.ContainsKey(world))
-            throw new OnrepException(ResultCode.ErrorArgument, "the world is not on the simulator");
-        places[world].Release();
-        places.Remove(world);
+        var error = new Raw.onrep_error();
+        Raw.onrep_simulator_remove(Pointer, world.Pointer, ref error);
+        Check(error);
+        worlds.Remove(world);
+        world.Simulators.Remove(this);
     }
 
     /// <summary>Sets the faults of one client, or of every present and future one.</summary>
@@ -115,16 +109,14 @@ public sealed class Simulator : Wrapper, IDisposable {
 
     /// <summary>Sends, moves the clock on, and delivers. Run the worlds between calls.</summary>
     public void Advance(double seconds) {
-        foreach (var place in places.ToArray()) {
-            if (place.Value.IsAlive) place.Key.RefuseReentry(nameof(Advance));
-            else places.Remove(place.Key);
-        }
+        worlds.RemoveWhere(world => !world.IsAlive);
+        foreach (World world in worlds) world.RefuseReentry(nameof(Advance));
         var error = new Raw.onrep_error();
         Raw.onrep_simulator_advance(Pointer, seconds, ref error);
         Check(error);
     }
 
-    public void Dispose() => Resource.Release();
+    public void Dispose() => Release();
 }
 
 }

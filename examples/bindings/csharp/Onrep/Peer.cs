@@ -1,5 +1,6 @@
 // A player, remote or local.
 using System.Collections.Generic;
+using System.Linq;
 using System.Runtime.InteropServices;
 
 namespace Onrep {
@@ -27,6 +28,12 @@ public sealed class Peer {
         World.List(after => Raw.onrep_next_owned(World.Pointer, Handle, after))
             .ConvertAll(World.Find);
 
+    /// <summary>Returns an actor that it owns, of this class or a derived one, or null.</summary>
+    public T FindOwned<T>() where T : Actor =>
+        World.Schema.IdsUnder(typeof(T))
+            .Select(id => World.Find(Raw.onrep_find_owned(World.Pointer, Handle, id)))
+            .OfType<T>().FirstOrDefault();
+
     public void Admit(ulong playerId = 0) =>
         World.Check(Raw.onrep_admit(World.Pointer, Handle, playerId));
 
@@ -38,6 +45,9 @@ public sealed class Peer {
 
     public void LeaveGroup(ulong group) =>
         World.Check(Raw.onrep_leave_group(World.Pointer, Handle, group));
+
+    public bool IsInGroup(ulong group) =>
+        World.Kept(Raw.onrep_is_in_group(World.Pointer, Handle, group)) != 0;
 
     public void SetViewpoint(Actor actor, uint index = 0) => World.Check(
         Raw.onrep_set_viewpoint(World.Pointer, Handle, index, Actor.HandleIn(actor, World)));

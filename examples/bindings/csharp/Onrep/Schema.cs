@@ -37,6 +37,9 @@ sealed class ClassInfo {
     const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic |
                                   BindingFlags.Instance | BindingFlags.DeclaredOnly;
 
+    static readonly string[] Hooks =
+        {"Spawn", "Despawn", "Role", "Relevancy", "CallRefused", "Step"};
+
     public readonly Type Type;
     public readonly string Place;
     public readonly Layout State = new Layout();
@@ -59,6 +62,11 @@ sealed class ClassInfo {
         var lineage = new List<Type>();
         for (Type each = type; each != typeof(Actor); each = each.BaseType) lineage.Insert(0, each);
         methods = lineage.SelectMany(each => InOrder(each.GetMethods(Declared))).ToArray();
+        // Such a member would compile, and never travel.
+        foreach (FieldInfo member in lineage.SelectMany(each => each.GetFields(Declared))) {
+            if (member.IsDefined(typeof(FieldAttribute), false))
+                throw Refusal($"{member.Name} must be a property that calls Get and Set");
+        }
         foreach (var property in lineage.SelectMany(each => InOrder(each.GetProperties(Declared))))
             if (property.IsDefined(typeof(FieldAttribute), false)) AddField(property);
         foreach (MethodInfo method in methods) {
@@ -107,7 +115,7 @@ sealed class ClassInfo {
     }
 
     void AddRpc(MethodInfo method) {
-        if (new[] {"Spawn", "Despawn", "Step"}.Contains(method.Name))
+        if (Hooks.Contains(method.Name))
             throw Refusal($"On{method.Name} has another job; rename the RPC, and set its Name");
         var rpc = new RpcInfo {
             Member = method.Name, Place = $"{Place}, RPC \"{method.Name}\"",
@@ -160,7 +168,7 @@ public sealed class Schema : Wrapper {
         Classes = Array.ConvertAll(classes, type => new ClassInfo(type));
         using (var arena = new Arena()) {
             var descs = Array.ConvertAll(Classes, each => each.Describe(arena));
-            Resource = new Resource("Schema", Create(descs, arena), Raw.onrep_schema_destroy);
+            Own(Create(descs, arena), Raw.onrep_schema_destroy);
         }
     }
 
@@ -177,6 +185,12 @@ public sealed class Schema : Wrapper {
 
     /// <summary>A client joins only a server with the same.</summary>
     public ulong Hash => Kept(Raw.onrep_schema_hash(Pointer));
+
+    /// <summary>Returns the ids of a class and of those derived from it.</summary>
+    internal IEnumerable<uint> IdsUnder(Type type) {
+        for (uint id = 0; id < Classes.Length; id++)
+            if (type.IsAssignableFrom(Classes[id].Type)) yield return id;
+    }
 
     internal uint ClassId(Type type) {
         int index = Array.FindIndex(Classes, each => each.Type == type);

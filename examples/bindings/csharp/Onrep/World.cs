@@ -11,8 +11,9 @@ public sealed class World : Wrapper, IDisposable {
     readonly Dictionary<ulong, Actor> actors = new Dictionary<ulong, Actor>();
     ulong despawned;
     bool isWithinTick, isHandling;
-    // So that the collector takes neither while the other is in use.
-    internal Simulator Simulator;
+    // Freeing either of these touches the world, and finalizers have a thread of their own.
+    internal readonly HashSet<Udp> Sockets = new HashSet<Udp>();
+    internal readonly HashSet<Simulator> Simulators = new HashSet<Simulator>();
 
     public World(Schema schema, Mode mode = Mode.Host, WorldSettings settings = null) {
         Schema = schema ?? throw new ArgumentNullException(nameof(schema));
@@ -23,9 +24,7 @@ public sealed class World : Wrapper, IDisposable {
             var error = new Raw.onrep_error();
             IntPtr world = Raw.onrep_world_create(ref desc, ref error);
             Check(error);
-            Resource = new Resource("World", world, it => Raw.onrep_world_destroy(it),
-                                    schema.Resource);
-            GC.KeepAlive(this);
+            Own(world, it => Raw.onrep_world_destroy(it));
         }
     }
 
@@ -49,10 +48,8 @@ public sealed class World : Wrapper, IDisposable {
     /// <summary>Returns the actors of a class and of those derived from it.</summary>
     public List<T> Actors<T>() where T : Actor {
         var handles = new List<ulong>();
-        for (uint id = 0; id < Schema.Classes.Length; id++) {
-            if (typeof(T).IsAssignableFrom(Schema.Classes[id].Type))
-                handles.AddRange(List(after => Raw.onrep_next_actor(Pointer, id, after)));
-        }
+        foreach (uint id in Schema.IdsUnder(typeof(T)))
+            handles.AddRange(List(after => Raw.onrep_next_actor(Pointer, id, after)));
         return handles.Select(Find).OfType<T>().ToList();
     }
 
@@ -123,21 +120,20 @@ public sealed class World : Wrapper, IDisposable {
         Check(Raw.onrep_close(Pointer, Native.Terminated(text)));
 
     /// <summary>Frees the world and its socket now, with no goodbye.</summary>
-    public void Dispose() => Resource.Release();
+    public void Dispose() {
+        foreach (Udp socket in Sockets.ToArray()) socket.Dispose();
+        Release();
+    }
 
     internal OnrepException Failure() => Kept(Native.ExceptionOf(
         Marshal.PtrToStructure<Raw.onrep_error>(Raw.onrep_last_error(Pointer))));
 
     T Spawned<T>(ulong handle) where T : Actor => handle != 0 ? (T)Find(handle) : throw Failure();
 
-    void NeedAlive() {
-        if (!Resource.IsAlive) throw new ObjectDisposedException(nameof(World));
-    }
-
     void HandleEvents(Func<IntPtr, IntPtr> take) {
         isHandling = true;
         try {
-            while (Resource.IsAlive) {
+            while (IsAlive) {
                 Known(despawned)?.Detach();
                 actors.Remove(despawned);
                 despawned = 0;
@@ -147,7 +143,7 @@ public sealed class World : Wrapper, IDisposable {
                 if (source.type == (uint)EventType.Despawn) despawned = source.actor;
                 Event = new WorldEvent(this, source);
                 Event.RunMethod();
-                if (Resource.IsAlive) OnEvent?.Invoke(Event);
+                if (IsAlive) OnEvent?.Invoke(Event);
             }
         } finally {
             Event = null;

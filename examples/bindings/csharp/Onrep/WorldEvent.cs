@@ -33,6 +33,9 @@ public sealed class WorldEvent {
         Peer = Peer.OrNull(world, source.peer);
         Text = Native.Text(source.text);
         if (Type == EventType.PeerAsks) Data = Native.Copy(source.data, (int)source.data_size);
+        // Its actor may be gone by now.
+        if (Type == EventType.CallRefused)
+            Name = world.Schema.Classes[source.class_id].Rpcs[(int)source.index].Member;
         Actor = world.Known(source.actor) ?? world.Find(source.actor);
         if (Actor != null) AddDetails(Actor.Info, world);
     }
@@ -65,7 +68,7 @@ public sealed class WorldEvent {
     }
 
     internal void RunMethod() {
-        Actor?.RunHook(Type);
+        Actor?.RunHook(this);
         object[] arguments = Type == EventType.Rpc ? (object[])Data
                                                    : new[] {Type == EventType.Step ? Data : Old};
         try {

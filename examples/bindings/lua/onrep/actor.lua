@@ -73,6 +73,14 @@ function getters:owner() return self.world:_peer(ask(self, C.onrep_owner_of)) en
 function getters:parent() return self.world:find(ask(self, C.onrep_parent_of)) end
 function setters:owner(peer) run(self, C.onrep_set_owner, self.world:_handle(peer, "peer")) end
 function setters:parent(to) run(self, C.onrep_set_parent, self.world:_handle(to, "actor")) end
+function setters:group(group) run(self, C.onrep_set_group, native.unsigned(group, "a group")) end
+
+-- A uint64_t, on a server only. Zero is none.
+function getters:group()
+    local group = C.onrep_group_of(self.world.pointer, own_handle(self))
+    if not (self.world.is_server and self.exists) then self.world:_raise() end
+    return group
+end
 
 function Actor:destroy() run(self, C.onrep_destroy) end
 function Actor:tear_off() run(self, C.onrep_tear_off) end
@@ -121,7 +129,6 @@ function Actor:set_field_active(name, is_active)
     run(self, C.onrep_set_field_active, slot_of(self, name).index, is_active and 1 or 0)
 end
 
-function Actor:set_group(group) run(self, C.onrep_set_group, group) end
 function Actor:set_radius(radius) run(self, C.onrep_set_radius, radius) end
 function Actor:set_priority(priority) run(self, C.onrep_set_priority, priority) end
 

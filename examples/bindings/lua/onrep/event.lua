@@ -4,6 +4,7 @@ local ffi = require("ffi")
 local native = require("onrep.native")
 local raw = require("onrep.raw")
 
+local PLAIN_HOOKS = {spawn = true, despawn = true, role = true, relevancy = true}
 local events = {}
 
 local function bytes(pointer) return ffi.cast("const uint8_t *", pointer) end
@@ -49,6 +50,10 @@ function events.copy(world, source)
         element = source.element ~= raw.NO_INDEX and source.element + 1 or nil,
     }
     if event.type == "peer_asks" then event.data = ffi.string(source.data, source.data_size) end
+    if event.type == "call_refused" then
+        -- The actor may be gone by now.
+        event.name = world.schema._classes[source.class_id + 1].rpcs[source.index + 1].name
+    end
     if event.actor then add_details(event, source, world) end
     return event
 end
@@ -60,8 +65,10 @@ end
 
 function events.run_method(event)
     if not event.actor then return end
-    if event.type == "spawn" or event.type == "despawn" then
+    if PLAIN_HOOKS[event.type] then
         run(event, "on_" .. event.type)
+    elseif event.type == "call_refused" then
+        run(event, "on_call_refused", event.name, event.text)
     elseif event.type == "step" then
         run(event, "on_step", event.data)
     elseif event.type == "rpc" then

@@ -1,4 +1,4 @@
--- What every wrapper needs: errors, names for numbers, descriptors, and freeing in a safe order.
+-- What every wrapper needs: errors, names for numbers, descriptors, and freeing.
 local bit = require("bit")
 local ffi = require("ffi")
 local raw = require("onrep.raw")
@@ -57,23 +57,51 @@ function native.text(text)
     return text
 end
 
+local function is_64_bit(value)
+    return ffi.istype("int64_t", value) or ffi.istype("uint64_t", value)
+end
+
+-- Refuses what the FFI would wrap or round.
+function native.unsigned(value, what, bits)
+    bits = bits or 64
+    local is_whole = type(value) == "number" and value % 1 == 0 or is_64_bit(value)
+    local is_wide = bits == 64 and is_64_bit(value)
+    if is_whole and value >= 0 and (is_wide or value < 2 ^ bits) then return value end
+    native.fail("error_argument", "%s must be an integer that fits uint%d_t, not %s", what, bits,
+                tostring(value))
+end
+
+function native.table(value, what)
+    if value == nil or type(value) == "table" then return value or {} end
+    native.fail("error_argument", "expected a table for %s, not %s", what, tostring(value))
+end
+
 -- Refuses a misspelt option, which Lua would ignore.
-function native.options(options, what, ...)
+local function check_keys(given, is_list, what, ...)
     local known = {}
     for _, name in ipairs({...}) do known[name] = true end
-    for name in pairs(options or {}) do
-        if type(name) ~= "number" and not known[name] then
-            native.fail("error_argument", "%s is no option of %s", tostring(name), what)
+    for key, value in pairs(native.table(given, what)) do
+        if type(key) ~= "number" and not known[key] then
+            native.fail("error_argument", "%s is no option of %s", tostring(key), what)
+        elseif type(key) == "number" and not is_list then
+            native.fail("error_argument", "%s: each option of %s needs its name", tostring(value),
+                        what)
         end
     end
-    return options or {}
+    return given or {}
 end
+
+function native.options(given, what, ...) return check_keys(given, false, what, ...) end
+
+-- The same for a list, which may also have options.
+function native.list(given, what, ...) return check_keys(given, true, what, ...) end
 
 local function assign(desc, name, value)
     desc[name] = type(value) == "string" and native.text(value) or value
     -- The FFI wraps a number that does not fit.
-    if type(value) == "number" and value == value and tonumber(desc[name]) ~= value then
-        error(value .. " is out of range", 0)
+    local is_number = type(value) == "number" and value == value
+    if is_number and tonumber(desc[name]) ~= value or is_64_bit(value) and desc[name] ~= value then
+        error(tostring(value) .. " is out of range", 0)
     end
 end
 
@@ -97,31 +125,9 @@ function native.array_of(c_type, descs)
     return array
 end
 
--- A C object. Whenever it is freed, and by whom, those that depend on it are freed first.
-local Resource = {}
-Resource.__index = Resource
-
-function native.resource(name, pointer, free, ...)
-    local self = {name = name, pointer = pointer, free = free, needs = {...}, dependants = {}}
-    for _, each in ipairs(self.needs) do each.dependants[self] = true end
-    return setmetatable(self, Resource)
-end
-
-function Resource:get()
-    return self.pointer or native.fail("error_state", "the %s has been destroyed", self.name)
-end
-
-function Resource:release()
-    local pointer = self.pointer
-    if not pointer then return end
-    self.pointer = nil
-    for _, each in ipairs(self.needs) do each.dependants[self] = nil end
-    while next(self.dependants) do next(self.dependants):release() end
-    self.free(pointer)
-end
-
 -- Returns a table for methods, one for properties, and a function that makes objects with both.
-function native.class()
+-- Those that are sealed take no other keys.
+function native.class(is_sealed)
     local methods, properties = {}, {}
     local meta = {}
     function meta.__index(self, key)
@@ -129,32 +135,43 @@ function native.class()
         return methods[key]
     end
     function meta.__newindex(self, key, value)
-        if properties[key] then native.fail("error_argument", "%s cannot be assigned", key) end
+        if is_sealed or properties[key] then
+            native.fail("error_argument", "%s cannot be assigned", key)
+        end
         rawset(self, key, value)
     end
     return methods, properties, function(object) return setmetatable(object, meta) end
 end
 
-local function guard(resource)
-    return ffi.gc(ffi.new("char[1]"), function() resource:release() end)
+local function release(resource)
+    local pointer = resource.pointer
+    resource.pointer = nil
+    if pointer then resource.free(pointer) end
 end
 
--- The same for objects that own a resource, which is freed at the latest when they are collected.
-function native.wrapper_class()
+local function guard(resource)
+    return ffi.gc(ffi.new("char[1]"), function() release(resource) end)
+end
+
+-- The same for objects that own a C object, which is freed at the latest when they are collected.
+function native.wrapper_class(name, free)
     local methods, properties, new = native.class()
-    function properties:pointer() return self._resource:get() end
-    return methods, properties, function(resource, object)
-        object._resource, object._guard = resource, guard(resource)
+    function properties:pointer() return native.pointer_of(self, name) end
+    return methods, properties, function(pointer, object)
+        object._resource = {name = name, pointer = pointer, free = free}
+        object._guard = guard(object._resource)
         return new(object)
     end
 end
 
 function native.pointer_of(wrapper, name)
     local resource = type(wrapper) == "table" and rawget(wrapper, "_resource")
-    if resource and resource.name == name then return resource:get() end
-    native.fail("error_argument", "%s is no %s", tostring(wrapper), name)
+    if not resource or resource.name ~= name then
+        native.fail("error_argument", "%s is no %s", tostring(wrapper), name)
+    end
+    return resource.pointer or native.fail("error_state", "the %s has been destroyed", name)
 end
 
-function native.destroy(self) self._resource:release() end
+function native.destroy(self) release(self._resource) end
 
 return native

@@ -2,7 +2,8 @@
 local native = require("onrep.native")
 local C = require("onrep.raw").C
 
-local Peer, properties, new = native.class()
+-- Sealed, since the collector may take one that the game does not hold.
+local Peer, properties, new = native.class(true)
 
 -- A uint64_t.
 function properties:player_id() return C.onrep_player_id_of(self.world.pointer, self.handle) end
@@ -16,14 +17,36 @@ end
 -- Returns the actors that it owns.
 function Peer:actors() return self.world:_list("find", C.onrep_next_owned, self.handle) end
 
-function Peer:admit(player_id) self.world:_run(C.onrep_admit, self.handle, player_id or 0) end
+-- Returns an actor of this class that it owns, such as its character, or else nil.
+function Peer:find_owned(class)
+    local world = self.world
+    return world:find(C.onrep_find_owned(world.pointer, self.handle, world.schema:_class_id(class)))
+end
+
+function Peer:admit(player_id)
+    self.world:_run(C.onrep_admit, self.handle, native.unsigned(player_id or 0, "a player id"))
+end
+
 function Peer:kick(text) self.world:_run(C.onrep_kick, self.handle, native.text(text)) end
-function Peer:join_group(group) self.world:_run(C.onrep_join_group, self.handle, group) end
-function Peer:leave_group(group) self.world:_run(C.onrep_leave_group, self.handle, group) end
+
+local function group_id(group) return native.unsigned(group, "a group") end
+
+function Peer:join_group(group)
+    self.world:_run(C.onrep_join_group, self.handle, group_id(group))
+end
+
+function Peer:leave_group(group)
+    self.world:_run(C.onrep_leave_group, self.handle, group_id(group))
+end
+
+function Peer:is_in_group(group)
+    return C.onrep_is_in_group(self.world.pointer, self.handle, group_id(group)) ~= 0
+end
 
 function Peer:set_viewpoint(actor, index)
     local world = self.world
-    world:_run(C.onrep_set_viewpoint, self.handle, index or 0, world:_handle(actor, "actor"))
+    world:_run(C.onrep_set_viewpoint, self.handle, native.unsigned(index or 0, "an index", 32),
+               world:_handle(actor, "actor"))
 end
 
 return function(world, handle) return new({world = world, handle = handle, _is = "peer"}) end

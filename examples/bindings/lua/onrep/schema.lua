@@ -7,7 +7,7 @@ local raw = require("onrep.raw")
 local types = require("onrep.types")
 
 local C = raw.C
-local HOOKS = {spawn = true, despawn = true, step = true}
+local HOOKS = {spawn = true, despawn = true, relevancy = true, call_refused = true, step = true}
 local schema = {}
 
 local function refuse(class, format, ...)
@@ -23,7 +23,7 @@ local function claim(class, name)
 end
 
 local function declare_rpc(class, declared)
-    native.options(declared, "an RPC", "flags", "max_per_second", "name")
+    native.list(declared, "an RPC", "flags", "max_per_second", "name")
     local name = claim(class, declared[1])
     if HOOKS[name] or name:find("^rep_") then refuse(class, "on_%s has another job", name) end
     local layout = types.layout({unpack(declared, 3)})
@@ -43,7 +43,7 @@ end
 local function declare_fields(class, fields)
     local members, extras = {}, {}
     for i, field in ipairs(fields) do
-        native.options(field, "a field", "default", "condition", "flags", "name")
+        native.list(field, "a field", "default", "condition", "flags", "name")
         local name = claim(class, field[1])
         local flags = native.bits_of(raw.FieldFlag, field.flags, "flag of a field")
         if class.methods["on_rep_" .. name] then flags = bit.bor(flags, raw.FieldFlag.notify) end
@@ -71,7 +71,9 @@ function schema.class(name, declared)
                    methods = {}, slots = {}, rpcs = {}, rpcs_by_name = {},
                    input_place = ('class "%s", input'):format(name)}
     if class.input and not class.input.layout then refuse(class, "an input is an onrep.struct") end
-    for _, rpc in ipairs(declared.rpcs or {}) do declare_rpc(class, rpc) end
+    for _, rpc in ipairs(native.list(declared.rpcs, "rpcs, a list of {name, kind, ...}")) do
+        declare_rpc(class, rpc)
+    end
     class.methods._declaration = class
     return class.methods
 end
@@ -80,7 +82,7 @@ local function complete(methods)
     local declaration = type(methods) == "table" and rawget(methods, "_declaration") or
         native.fail("error_schema", "%s is not from onrep.class", tostring(methods))
     local class = setmetatable({slots = {}}, {__index = declaration})
-    declare_fields(class, class.declared.fields or {})
+    declare_fields(class, native.list(class.declared.fields, "fields, a list of {name, type}"))
     for _, rpc in ipairs(class.rpcs) do
         if methods[rpc.name] ~= rpc.call then
             refuse(class, "%s calls the RPC; name its handler on_%s", rpc.name, rpc.name)
@@ -125,7 +127,7 @@ local function create(classes)
     }))
 end
 
-local Schema, properties, new = native.wrapper_class()
+local Schema, properties, new = native.wrapper_class("schema", C.onrep_schema_destroy)
 
 -- A uint64_t. A client joins only a server with the same.
 function properties:hash() return C.onrep_schema_hash(self.pointer) end
@@ -135,8 +137,6 @@ function Schema:_class_id(methods)
         native.fail("error_argument", "the class is not in the world's schema")
 end
 
-local function free(pointer) C.onrep_schema_destroy(pointer) end
-
 -- Takes a game's classes, in the same order on every machine.
 function schema.new(...)
     local classes, ids = {}, {}
@@ -144,8 +144,7 @@ function schema.new(...)
         classes[i] = complete((select(i, ...)))
         ids[classes[i].methods] = i - 1
     end
-    local pointer = create(classes)
-    return new(native.resource("schema", pointer, free), {_classes = classes, _class_ids = ids})
+    return new(create(classes), {_classes = classes, _class_ids = ids})
 end
 
 return schema

@@ -80,8 +80,13 @@ local function integers(code, c_type, least, beyond)
         end
         return expected("an integer that fits " .. c_type, value)
     end
+    -- The descriptor's bounds are signed, and read as unsigned for a u64.
+    local function bound(value)
+        local is_high = type(value) == "number" and value >= 2 ^ 63 and value < beyond
+        return is_high and value - 2 ^ 64 or value
+    end
     makers[code] = function(min, max)
-        return celled(code, c_type, 1, {int_min = min, int_max = max}, store, first)
+        return celled(code, c_type, 1, {int_min = bound(min), int_max = bound(max)}, store, first)
     end
 end
 
@@ -210,6 +215,11 @@ function makers.array(element, capacity, options)
     function kind.encode(list, at, world)
         if type(list) ~= "table" then return expected("a table", list) end
         local count = #list
+        for key in pairs(list) do
+            if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > count then
+                return ("expected a list from 1 with no hole, but it has the key %s"):format(key)
+            end
+        end
         local fault = put_count(kind, count, capacity, at)
         if fault then return fault end
         for i = 1, count do
@@ -233,6 +243,9 @@ end
 function types.layout(members, extras)
     local layout, descs = {size = 0}, {}
     for i, member in ipairs(members) do
+        if type(member) ~= "table" or type(member[1]) ~= "string" then
+            native.fail("error_schema", "argument or member %d must be {name, type}", i)
+        end
         local name, kind = member[1], need_type(member[2], member[1])
         local desc = {name = name, offset = layout.size + kind.start, count_size = kind.start,
                       count_offset = kind.start > 0 and layout.size or 0}
@@ -251,8 +264,8 @@ end
 
 -- A table with these members, each {name, type}.
 function makers.struct(members)
-    for _, member in ipairs(native.options(members, "a struct")) do
-        native.options(member, "a member")
+    for _, member in ipairs(native.list(members, "a struct, a list of {name, type}")) do
+        native.list(member, "a member")
     end
     local layout = types.layout(members)
     local kind = new_type("struct", layout.size, {members = layout.desc})

@@ -8,16 +8,20 @@ local raw = require("onrep.raw")
 local types = require("onrep.types")
 
 local C = raw.C
-local World, properties, new = native.wrapper_class()
+local World, properties, new = native.wrapper_class("world", C.onrep_world_destroy)
 
-function World:_run(call, ...)
-    if call(self.pointer, ...) ~= 0 then native.raise(C.onrep_last_error(self.pointer)) end
+function World:_raise() native.raise(C.onrep_last_error(self.pointer)) end
+
+function World:_check(result)
+    if result ~= 0 then self:_raise() end
 end
+
+function World:_run(call, ...) self:_check(call(self.pointer, ...)) end
 
 function World:_need(call, ...)
     local result = call(self.pointer, ...)
     local is_null = result == nil or (ffi.istype("uint64_t", result) and result == 0)
-    if is_null then native.raise(C.onrep_last_error(self.pointer)) end
+    if is_null then self:_raise() end
     return result
 end
 
@@ -44,6 +48,7 @@ function World:_peer(handle)
 end
 
 function World:_refuse_reentry(name)
+    native.pointer_of(self, "world")
     if self._is_handling then
         native.fail("error_state", "%s cannot be called from a handler", name)
     end
@@ -65,7 +70,6 @@ local function take_events(self, take)
 end
 
 local function handle_events(self, take)
-    self._resource:get()
     self._is_handling = true
     local is_done, failure = xpcall(take_events, debug.traceback, self, take)
     self._is_handling, self.event = false, nil
@@ -90,7 +94,7 @@ end
 
 -- Returns the actor with this handle, or nil if it is not here.
 function World:find(handle)
-    if C.onrep_exists(self.pointer, handle) == 0 then return nil end
+    if C.onrep_exists(self.pointer, native.unsigned(handle, "a handle")) == 0 then return nil end
     handle = tonumber(handle)
     if not self._actors[handle] then
         local class = self.schema._classes[C.onrep_class_of(self.pointer, handle) + 1]
@@ -153,7 +157,11 @@ function World:refuse(text) self:_run(C.onrep_refuse_call, native.text(text)) en
 -- Ends every connection gracefully. Keep running frames until the status is "closed".
 function World:close(text) self:_run(C.onrep_close, native.text(text)) end
 
-World.destroy = native.destroy
+-- Frees the world and its socket now, with no goodbye.
+function World:destroy()
+    for socket in pairs(self._sockets) do socket:destroy() end
+    native.destroy(self)
+end
 
 local BYTES = {secret_key = true, pinned_key = true, issuer_key = true, ticket = true}
 local blank = ffi.new("onrep_world_desc")
@@ -181,21 +189,18 @@ local function setting(name, value)
     native.fail("error_argument", "%s is no setting of a world", tostring(name))
 end
 
-local function free(pointer) C.onrep_world_destroy(pointer) end
-
 -- `settings` are `on_event`, which gets every event after the actor's own method has, and the
 -- numbers, keys, ticket and password of onrep_world_desc, by their names.
 return function(schema, settings)
-    settings = settings or {}
+    settings = native.table(settings, "a world's settings")
     local members = {schema = native.pointer_of(schema, "schema")}
     for name, value in pairs(settings) do
         if name ~= "on_event" then members[name] = setting(name, value) end
     end
     members.ticket_size = #(settings.ticket or "")
     local desc = native.describe("onrep_world_desc", members)
-    local pointer = native.attempt(C.onrep_world_create, desc)
-    return new(native.resource("world", pointer, free, schema._resource), {
-        schema = schema, on_event = settings.on_event, _actors = {}, _despawned = 0,
+    return new(native.attempt(C.onrep_world_create, desc), {
+        schema = schema, on_event = settings.on_event, _actors = {}, _sockets = {}, _despawned = 0,
         _peers = setmetatable({}, {__mode = "v"}), _is_handling = false, _is_within_tick = false,
     })
 end

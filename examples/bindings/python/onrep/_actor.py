@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overload
 
 from . import raw
-from ._native import Error, describe
+from ._native import Error, describe, unsigned
 from ._peer import Peer
 from ._types import Layout, Struct, Type, encode
 from .raw import (ClassFlag, Condition, FieldFlag, Override, Relevancy, ResultCode, Role, RpcFlag,
@@ -62,7 +62,7 @@ class Rpc:
     def __init__(self, handler: Callable[..., None], kinds: tuple[Type[Any], ...],
                  **options: Any) -> None:
         self.handler = handler
-        self.name: str = options["name"]
+        self.name = handler.__name__
         self.signature = inspect.signature(handler)
         names = list(self.signature.parameters)[1:]
         if len(names) != len(kinds):
@@ -143,6 +143,15 @@ class Actor:
     def on_despawn(self) -> None:
         """Runs as the actor goes. Its fields can still be read."""
 
+    def on_role(self) -> None:
+        """Runs when this machine's role has changed, or the actor was torn off."""
+
+    def on_relevancy(self) -> None:
+        """Runs when an actor that is kept when irrelevant goes out of sight or comes back."""
+
+    def on_call_refused(self, rpc: str, text: str) -> None:
+        """Runs when the server has turned down this machine's call of the method named `rpc`."""
+
     def on_step(self, input: Any) -> None:
         """Moves the actor by one tick, if its class has an input."""
 
@@ -188,8 +197,7 @@ class Actor:
     @property
     def exists(self) -> bool:
         """Never raises: it is False in a world that has been destroyed."""
-        return bool(self._live_handle and self.world._resource.pointer
-                    and self._ask(raw.onrep_exists))
+        return bool(self._live_handle and self.world._is_alive and self._ask(raw.onrep_exists))
 
     @property
     def role(self) -> Role:
@@ -214,6 +222,18 @@ class Actor:
     @parent.setter
     def parent(self, actor: Actor | None) -> None:
         self._do(raw.onrep_set_parent, self.world._handle_of(actor))
+
+    @property
+    def group(self) -> int:
+        """Server only. Zero is none."""
+        group = raw.onrep_group_of(self.world.pointer, self._own_handle())
+        if not (self.world.is_server and self.exists):
+            raise self.world._failure()
+        return group
+
+    @group.setter
+    def group(self, group: int) -> None:
+        self._do(raw.onrep_set_group, unsigned(group, "a group"))
 
     def destroy(self) -> None:
         self._do(raw.onrep_destroy)
@@ -255,13 +275,11 @@ class Actor:
         return self._frozen(self._need(raw.onrep_rewind, Peer._handle_in(peer, self.world)))
 
     def set_field_active(self, field: str, is_active: bool) -> None:
-        self._do(raw.onrep_set_field_active, self._class.field(field).number, is_active)
-
-    def set_group(self, group: int) -> None:
-        self._do(raw.onrep_set_group, group)
+        self._do(raw.onrep_set_field_active, self._class.field(field).number, bool(is_active))
 
     def set_override(self, peer: Peer, mode: Override) -> None:
-        self._do(raw.onrep_set_override, Peer._handle_in(peer, self.world), mode)
+        self._do(raw.onrep_set_override, Peer._handle_in(peer, self.world),
+                 unsigned(mode, "an override", 32))
 
     def set_radius(self, radius: float) -> None:
         self._do(raw.onrep_set_radius, radius)

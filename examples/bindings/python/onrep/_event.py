@@ -31,7 +31,7 @@ class Event:
     replaced: int
     element: int | None
     actor: Actor | None = None
-    #: The attribute of a field, or the name of an RPC.
+    #: The attribute of a field, or the method of an RPC.
     name: str | None = None
     #: A field's or an element's old value.
     old: Any = None
@@ -72,10 +72,13 @@ def copy_event(world: World, source: raw.onrep_event) -> Event:
                   None if source.element == raw.NO_INDEX else source.element)
     if event.type == EventType.PEER_ASKS:
         event.data = ctypes.string_at(source.data, source.data_size)
+    elif event.type == EventType.CALL_REFUSED:
+        # The actor may be gone by now.
+        event.name = world.schema._classes[source.class_id].rpcs[source.index].name
     handle = source.actor
     event.actor = world._actors[handle] if handle in world._actors else world.find(handle)
     # The actor's __init__ may have run, and may have destroyed the world.
-    world._resource.get()
+    world._need_alive()
     if event.actor is not None:
         _add_details(event, event.actor, source)
     return event
@@ -89,6 +92,12 @@ def run_method(event: Event, index: int) -> None:
         actor.on_spawn()
     elif event.type == EventType.DESPAWN:
         actor.on_despawn()
+    elif event.type == EventType.ROLE:
+        actor.on_role()
+    elif event.type == EventType.RELEVANCY:
+        actor.on_relevancy()
+    elif event.type == EventType.CALL_REFUSED:
+        actor.on_call_refused(str(event.name), event.text)
     elif event.type == EventType.STEP:
         actor.on_step(event.data)
     elif event.type == EventType.RPC:

@@ -1,7 +1,6 @@
-"""What every wrapper needs: errors, strings, descriptors, and freeing in a safe order."""
+"""What every wrapper needs: errors, strings, descriptors, and freeing."""
 
 import ctypes
-import threading
 import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ from . import raw
 from .raw import ResultCode
 
 D = TypeVar("D", bound=ctypes.Structure)
+W = TypeVar("W", bound="Wrapper")
 Owner = TypeVar("Owner", bound="Destroyable")
 
 
@@ -46,12 +46,22 @@ def c_text(text: str) -> bytes:
         raise Error(ResultCode.ERROR_VALUE, str(error)) from None
 
 
+def unsigned(value: int, what: str, bits: int = 64) -> int:
+    """Refuses what ctypes would wrap."""
+    if not isinstance(value, int) or not 0 <= value < 2**bits:
+        raise Error(ResultCode.ERROR_ARGUMENT,
+                    f"{what} must be an integer that fits uint{bits}_t, not {value!r}")
+    return value
+
+
 def describe(kind: type[D], /, **members: Any) -> D:
     """Returns a descriptor with its size filled in. It keeps alive what it points to."""
     desc = kind(size=ctypes.sizeof(kind))
+    # ctypes would take an integer for the address of a text.
+    texts = [name for name, c_type, *_ in kind._fields_ if c_type is ctypes.c_char_p]
     for name, value in members.items():
         try:
-            setattr(desc, name, c_text(value) if isinstance(value, str) else value)
+            setattr(desc, name, c_text(value) if name in texts and value is not None else value)
         except (TypeError, Error) as error:
             raise Error(ResultCode.ERROR_ARGUMENT, f"{name}: {error}") from None
         # ctypes wraps an integer that does not fit.
@@ -60,57 +70,41 @@ def describe(kind: type[D], /, **members: Any) -> D:
     return desc
 
 
-class Resource:
-    """A C object. Whenever it is freed, and by whom, those that depend on it are freed first."""
-
-    # The collector can run on any thread.
-    lock = threading.RLock()
-
-    def __init__(self, name: str, pointer: int, free: Callable[[int], object],
-                 *needs: "Resource") -> None:
-        self.name = name
-        self.pointer: int | None = pointer
-        self.free = free
-        self.needs = needs
-        self.dependants: set[Resource] = set()
-        for each in needs:
-            each.dependants.add(self)
-
-    def get(self) -> int:
-        if self.pointer is None:
-            raise Error(ResultCode.ERROR_STATE, f"the {self.name} has been destroyed")
-        return self.pointer
-
-    def release(self) -> None:
-        with self.lock:
-            pointer, self.pointer = self.pointer, None
-            if pointer is None:
-                return
-            while self.dependants:
-                self.dependants.pop().release()
-            self.free(pointer)
-            for each in self.needs:
-                each.dependants.discard(self)
-
-
 class Wrapper:
-    """Owns a resource, which is freed at the latest when this is collected."""
+    """Owns a C object, which is freed at the latest when this is collected."""
 
-    def __init__(self, resource: Resource) -> None:
-        self._resource = resource
+    def __init__(self, name: str, pointer: int, free: Callable[[int], object]) -> None:
+        self._name, self._pointer = name, pointer
+        self._free = weakref.finalize(self, free, pointer)
         # At exit another thread may still be inside the library.
-        weakref.finalize(self, resource.release).atexit = False
+        self._free.atexit = False
+
+    @property
+    def _is_alive(self) -> bool:
+        return self._free.alive
+
+    def _need_alive(self) -> None:
+        if not self._is_alive:
+            raise Error(ResultCode.ERROR_STATE, f"the {self._name} has been destroyed")
 
     @property
     def pointer(self) -> int:
         """For the raw layer. It is valid while this object lives and is not destroyed."""
-        return self._resource.get()
+        self._need_alive()
+        return self._pointer
+
+
+def need(kind: type[W], value: W) -> W:
+    """To ctypes, one object's pointer is as good as another's."""
+    if not isinstance(value, kind):
+        raise Error(ResultCode.ERROR_ARGUMENT, f"{value!r} is no {kind.__name__}")
+    return value
 
 
 class Destroyable(Wrapper):
     def destroy(self) -> None:
         """Frees it now, as the end of a `with` does. Any later use raises an Error."""
-        self._resource.release()
+        self._free()
 
     def __enter__(self: Owner) -> Owner:
         return self

@@ -5,9 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from . import raw
-from ._native import Destroyable, Error, Resource, attempt, c_text, describe
+from ._native import Destroyable, attempt, describe, need
 from ._world import World
-from .raw import ResultCode
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,31 +33,31 @@ class Udp(Destroyable):
 
     def __init__(self, world: World, address: str | None = None, port: int = 0, *,
                  faults: Faults | None = None, seed: int = 0) -> None:
-        desc = describe(raw.onrep_udp_desc, address=None if address is None else c_text(address),
-                        port=port, seed=seed, faults=_describe_faults(faults))
-        super().__init__(Resource("socket", world._need(raw.onrep_udp_create, desc),
-                                  raw.onrep_udp_destroy, world._resource))
-        self.world = world
+        desc = describe(raw.onrep_udp_desc, address=address, port=port, seed=seed,
+                        faults=_describe_faults(faults))
+        self.world = need(World, world)
+        super().__init__("socket", world._need(raw.onrep_udp_create, desc), raw.onrep_udp_destroy)
+        world._sockets.add(self)
 
     @property
     def port(self) -> int:
         return raw.onrep_udp_port(self.pointer)
 
-    def _check(self, result: int) -> None:
-        if result:
-            raise self.world._failure()
-
     def receive(self) -> None:
         self.world._refuse_reentry("receive")
-        self._check(raw.onrep_udp_receive(self.pointer))
+        self.world._check(raw.onrep_udp_receive(self.pointer))
 
     def send(self) -> None:
         self.world._refuse_reentry("send")
-        self._check(raw.onrep_udp_send(self.pointer))
+        self.world._check(raw.onrep_udp_send(self.pointer))
 
     def wait(self, seconds: float) -> None:
         """Sleeps until a datagram arrives, a tick is due, or `seconds` have passed."""
-        self._check(raw.onrep_udp_wait(self.pointer, seconds))
+        self.world._check(raw.onrep_udp_wait(self.pointer, seconds))
+
+    def destroy(self) -> None:
+        self.world._sockets.discard(self)
+        super().destroy()
 
 
 class Simulator(Destroyable):
@@ -66,37 +65,34 @@ class Simulator(Destroyable):
 
     def __init__(self, *, faults: Faults | None = None, seed: int = 0) -> None:
         desc = describe(raw.onrep_simulator_desc, seed=seed, faults=_describe_faults(faults))
-        super().__init__(Resource("simulator", attempt(raw.onrep_simulator_create, desc),
-                                  raw.onrep_simulator_destroy))
-        self._places: dict[World, Resource] = {}
+        super().__init__("simulator", attempt(raw.onrep_simulator_create, desc),
+                         raw.onrep_simulator_destroy)
+        self._worlds: set[World] = set()
 
     @property
     def time(self) -> float:
         return raw.onrep_simulator_time(self.pointer)
 
     def add(self, world: World) -> None:
-        simulator = self.pointer
-        attempt(raw.onrep_simulator_add, simulator, world.pointer)
-        self._places[world] = Resource(
-            "place", world.pointer, lambda it: raw.onrep_simulator_remove(simulator, it, None),
-            self._resource, world._resource)
-        # So that the collector takes neither while the other is in use.
-        world._simulator = self
+        attempt(raw.onrep_simulator_add, self.pointer, need(World, world).pointer)
+        self._worlds.add(world)
+        world._simulators.add(self)
 
     def remove(self, world: World) -> None:
         """Takes a world off the network, as if its cable were pulled."""
-        if world not in self._places:
-            raise Error(ResultCode.ERROR_ARGUMENT, "the world is not on this simulator")
-        self._places.pop(world).release()
+        attempt(raw.onrep_simulator_remove, self.pointer, need(World, world).pointer)
+        self._worlds.discard(world)
+        world._simulators.discard(self)
 
     def set_faults(self, faults: Faults | None, client: World | None = None) -> None:
         """Sets the faults of one client, or of every present and future one."""
         desc = _describe_faults(faults)
-        attempt(raw.onrep_simulator_set_faults, self.pointer, client and client.pointer, desc, desc)
+        target = None if client is None else need(World, client).pointer
+        attempt(raw.onrep_simulator_set_faults, self.pointer, target, desc, desc)
 
     def advance(self, seconds: float) -> None:
         """Sends, moves the clock on, and delivers. Dispatch and tick the worlds between calls."""
-        self._places = {world: place for world, place in self._places.items() if place.pointer}
-        for world in self._places:
+        self._worlds = {world for world in self._worlds if world._is_alive}
+        for world in self._worlds:
             world._refuse_reentry("advance")
         attempt(raw.onrep_simulator_advance, self.pointer, seconds)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from . import raw
-from ._native import Error, c_text
+from ._native import Error, c_text, unsigned
 from .raw import ResultCode
 
 if TYPE_CHECKING:
     from ._actor import Actor
     from ._world import World
+
+A = TypeVar("A", bound="Actor")
 
 
 @dataclass(frozen=True)
@@ -51,17 +53,31 @@ class Peer:
         handles = self.world._list(raw.onrep_next_owned, self.handle)
         return [actor for actor in map(self.world.find, handles) if actor is not None]
 
+    def find_owned(self, python_class: type[A]) -> A | None:
+        """Returns an actor that it owns, of this class or a derived one, such as its character."""
+        world = self.world
+        for class_id in world.schema._ids_under(python_class):
+            actor = world.find(raw.onrep_find_owned(world.pointer, self.handle, class_id))
+            if isinstance(actor, python_class):
+                return actor
+        return None
+
     def admit(self, player_id: int = 0) -> None:
-        self.world._do(raw.onrep_admit, self.handle, player_id)
+        self.world._do(raw.onrep_admit, self.handle, unsigned(player_id, "a player id"))
 
     def kick(self, text: str = "") -> None:
         self.world._do(raw.onrep_kick, self.handle, c_text(text))
 
     def join_group(self, group: int) -> None:
-        self.world._do(raw.onrep_join_group, self.handle, group)
+        self.world._do(raw.onrep_join_group, self.handle, unsigned(group, "a group"))
 
     def leave_group(self, group: int) -> None:
-        self.world._do(raw.onrep_leave_group, self.handle, group)
+        self.world._do(raw.onrep_leave_group, self.handle, unsigned(group, "a group"))
+
+    def is_in_group(self, group: int) -> bool:
+        return bool(raw.onrep_is_in_group(self.world.pointer, self.handle,
+                                          unsigned(group, "a group")))
 
     def set_viewpoint(self, actor: Actor | None, index: int = 0) -> None:
-        self.world._do(raw.onrep_set_viewpoint, self.handle, index, self.world._handle_of(actor))
+        self.world._do(raw.onrep_set_viewpoint, self.handle, unsigned(index, "an index", 32),
+                       self.world._handle_of(actor))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from . import raw
 from ._actor import Actor, Field, Rpc
-from ._native import Error, Resource, Wrapper, attempt, describe
+from ._native import Error, Wrapper, attempt, describe
 from ._types import Layout, Struct, Type, encode
 from .raw import FieldFlag, ResultCode
 
@@ -31,7 +31,10 @@ class Class:
         fields = {name: each for name, each in members.items() if isinstance(each, Field)}
         rpcs: dict[str, Rpc] = {name: each._rpc for name, each in members.items()
                                 if isinstance(getattr(each, "_rpc", None), Rpc)}
-        for name in members:
+        for name, member in members.items():
+            if isinstance(member, Type) and not name.isupper():
+                raise self.refusal(f'"{name}" would never travel; put its type in a Field, or name '
+                                   "a constant in capitals")
             if (name in fields or name in rpcs) and name in vars(Actor):
                 raise self.refusal(f'"{name}" hides a member of Actor; rename it, and pass name=')
             if name.startswith("on_rep_") and name.removeprefix("on_rep_") not in fields:
@@ -85,13 +88,17 @@ class Schema(Wrapper):
         self._classes = [Class(each) for each in classes]
         descs = (raw.onrep_class_desc * len(classes))(*(each.describe() for each in self._classes))
         desc = describe(raw.onrep_schema_desc, class_count=len(classes), classes=descs)
-        super().__init__(Resource("schema", attempt(raw.onrep_schema_create, desc),
-                                  raw.onrep_schema_destroy))
+        super().__init__("schema", attempt(raw.onrep_schema_create, desc), raw.onrep_schema_destroy)
 
     @property
     def hash(self) -> int:
         """A client joins only a server with the same."""
         return raw.onrep_schema_hash(self.pointer)
+
+    def _ids_under(self, python_class: type[Actor]) -> list[int]:
+        """Returns the ids of a class and of those derived from it."""
+        return [index for index, each in enumerate(self._classes)
+                if issubclass(each.python_class, python_class)]
 
     def _class_id(self, python_class: type[Actor]) -> int:
         for index, each in enumerate(self._classes):

@@ -69,6 +69,11 @@ class Type(ABC, Generic[T]):
         return min(int(COUNT.unpack_from(data)[0]), capacity) if self._start else capacity
 
 
+def _need_type(kind: object, name: str) -> None:
+    if not isinstance(kind, Type):
+        raise Error(ResultCode.ERROR_SCHEMA, f'"{name}" needs a type, as onrep.i32() gives')
+
+
 def encode(kind: Type[T], value: T, world: World | None, place: str) -> bytes:
     try:
         return kind._encode(value, world)
@@ -114,6 +119,7 @@ class Blob(Type[bytes]):
 
 class Array(Type[Sequence[T]]):
     def __init__(self, element: Type[T], capacity: int, fixed: bool, key: str | None) -> None:
+        _need_type(element, "element")
         if isinstance(element, Array) or element._start:
             raise Error(ResultCode.ERROR_SCHEMA, "an array's element cannot be an array or have a "
                         "count; put it in a struct")
@@ -143,8 +149,7 @@ class Layout:
         self.size = 0
         descs = []
         for name, kind, options in members:
-            if not isinstance(kind, Type):
-                raise Error(ResultCode.ERROR_SCHEMA, f'"{name}" needs a type, as onrep.i32() gives')
+            _need_type(kind, name)
             self.slots.append((name, kind, self.size))
             descs.append(kind._describe(name, self.size, **options))
             self.size += kind._size

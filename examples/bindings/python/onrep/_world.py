@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from . import raw
 from ._actor import Actor
 from ._event import Event, copy_event, run_method
-from ._native import Destroyable, Error, Resource, attempt, c_text, describe, error_from
+from ._native import Destroyable, Error, attempt, c_text, describe, error_from, need, unsigned
 from ._peer import Peer
 from ._schema import Schema
 from .raw import EventType, Mode, ResultCode, SpawnFlag, Status
@@ -24,8 +24,6 @@ PLAIN_SETTINGS = {"password"} | {
 def _describe_settings(settings: dict[str, Any]) -> raw.onrep_world_desc:
     members: dict[str, Any] = {}
     for name, value in settings.items():
-        if name == "password" and not isinstance(value, str | None):
-            raise Error(ResultCode.ERROR_ARGUMENT, "password must be a str")
         if name in PLAIN_SETTINGS:
             members[name] = value
         elif name not in BYTES_SETTINGS:
@@ -46,9 +44,8 @@ class World(Destroyable):
                  on_event: Callable[[Event], object] | None = None,
                  **settings: float | str | bytes | None) -> None:
         desc = _describe_settings({"mode": mode, **settings})
-        desc.schema = schema.pointer
-        super().__init__(Resource("world", attempt(raw.onrep_world_create, desc),
-                                  raw.onrep_world_destroy, schema._resource))
+        desc.schema = need(Schema, schema).pointer
+        super().__init__("world", attempt(raw.onrep_world_create, desc), raw.onrep_world_destroy)
         self.schema = schema
         #: Gets every event, after the actor's own method has.
         self.on_event = on_event
@@ -57,14 +54,19 @@ class World(Destroyable):
         self._despawned = 0
         self._is_within_tick = False
         self._is_handling = False
-        self._simulator: object = None
+        # Freeing either of these touches the world, and the collector can run on any thread.
+        self._sockets: set[Destroyable] = set()
+        self._simulators: set[Destroyable] = set()
 
     def _failure(self) -> Error:
         return error_from(raw.onrep_last_error(self.pointer).contents)
 
-    def _do(self, function: Callable[..., int], *arguments: object) -> None:
-        if function(self.pointer, *arguments) != ResultCode.OK:
+    def _check(self, result: int) -> None:
+        if result != ResultCode.OK:
             raise self._failure()
+
+    def _do(self, function: Callable[..., int], *arguments: object) -> None:
+        self._check(function(self.pointer, *arguments))
 
     def _need(self, function: Callable[..., Any], *arguments: object) -> Any:
         result = function(self.pointer, *arguments)
@@ -82,13 +84,14 @@ class World(Destroyable):
         return Actor._handle_in(actor, self)
 
     def _refuse_reentry(self, name: str) -> None:
+        self._need_alive()
         if self._is_handling:
             raise Error(ResultCode.ERROR_STATE, f"{name} cannot be called from a handler")
 
     def _handle_events(self, take: Callable[..., Any]) -> None:
         self._is_handling = True
         try:
-            while self._resource.pointer:
+            while self._is_alive:
                 if (gone := self._actors.pop(self._despawned, None)) is not None:
                     gone._live_handle = 0
                 self._despawned = 0
@@ -100,7 +103,7 @@ class World(Destroyable):
                     self._despawned = source.contents.actor
                 self._event = event = copy_event(self, source.contents)
                 run_method(event, index)
-                if self.on_event and self._resource.pointer:
+                if self.on_event and self._is_alive:
                     self.on_event(event)
         finally:
             self._event, self._is_handling = None, False
@@ -141,14 +144,13 @@ class World(Destroyable):
 
     def actors(self, python_class: type[A]) -> list[A]:
         """Returns the actors of a class and of those derived from it."""
-        handles = [handle for class_id, each in enumerate(self.schema._classes)
-                   if issubclass(each.python_class, python_class)
+        handles = [handle for class_id in self.schema._ids_under(python_class)
                    for handle in self._list(raw.onrep_next_actor, class_id)]
         return [actor for actor in map(self.find, handles) if isinstance(actor, python_class)]
 
     def find(self, handle: int) -> Actor | None:
         """Returns the actor with this handle, or None if it is not here."""
-        if not raw.onrep_exists(self.pointer, handle):
+        if not raw.onrep_exists(self.pointer, unsigned(handle, "a handle")):
             return None
         if handle not in self._actors:
             declared = self.schema._classes[raw.onrep_class_of(self.pointer, handle)]
@@ -159,9 +161,9 @@ class World(Destroyable):
         return self._actors[handle]
 
     def spawn(self, python_class: type[A], *, owner: Peer | None = None,
-              parent: Actor | None = None, local: bool = False) -> A:
+              parent: Actor | None = None, is_local: bool = False) -> A:
         """Creates an actor. Clients get its fields as they stand when the tick ends."""
-        desc = describe(raw.onrep_spawn_desc, flags=SpawnFlag.LOCAL if local else 0,
+        desc = describe(raw.onrep_spawn_desc, flags=SpawnFlag.LOCAL if is_local else 0,
                         owner=Peer._handle_in(owner, self), parent=self._handle_of(parent))
         class_id = self.schema._class_id(python_class)
         return cast(A, self.find(self._need(raw.onrep_spawn, class_id, desc)))
@@ -179,12 +181,11 @@ class World(Destroyable):
         self._do(raw.onrep_set_time, seconds)
 
     def set_ready(self, is_ready: bool) -> None:
-        self._do(raw.onrep_set_ready, is_ready)
+        self._do(raw.onrep_set_ready, bool(is_ready))
 
     def dispatch(self) -> None:
         """Handles every event. If a handler raises, the later events wait for the next call."""
         self._refuse_reentry("dispatch")
-        self._resource.get()
         self._handle_events(raw.onrep_poll)
 
     def next_tick(self) -> bool:
@@ -198,7 +199,6 @@ class World(Destroyable):
     def run_steps(self) -> None:
         """Runs this tick's steps now, and not at its end."""
         self._refuse_reentry("run_steps")
-        self._resource.get()
         if not self._is_within_tick:
             raise Error(ResultCode.ERROR_STATE, "run_steps must be called within a tick")
         self._handle_events(raw.onrep_next_step)
@@ -210,3 +210,9 @@ class World(Destroyable):
     def close(self, text: str = "") -> None:
         """Ends every connection gracefully. Keep running frames until the status is CLOSED."""
         self._do(raw.onrep_close, c_text(text))
+
+    def destroy(self) -> None:
+        """Frees the world and its socket now, with no goodbye."""
+        while self._sockets:
+            self._sockets.pop().destroy()
+        super().destroy()
