@@ -62,7 +62,7 @@ enum onrep_event_flag {
     /// On a spawn and its initial OnReps: the actor has been relevant here since it was made.
     /// Without the flag it is only newly seen, as after a late join.
     ONREP_EVENT_IS_NEW = 1,
-    /// This OnRep follows the spawn, and its old value is the class's default.
+    /// This OnRep or element event follows the spawn, and compares with the class's default.
     ONREP_EVENT_IS_INITIAL = 2,
     /// This OnRep comes from a prediction, or this step runs ahead of the server.
     ONREP_EVENT_IS_PREDICTED = 4,

@@ -5,7 +5,7 @@
 
 #include "base.h"
 
-/// Rises when a program that was built before would break.
+/// The first part of the version.
 #define ONREP_VERSION_MAJOR 0
 /// Rises when something is added.
 #define ONREP_VERSION_MINOR 1

@@ -41,9 +41,12 @@
     <elf-symbol name='function_onrep_class_rpc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_connect' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_current_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_dispatch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_exists' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_explain' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_find_owned' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_find_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_format_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -56,6 +59,8 @@
     <elf-symbol name='function_onrep_get_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_world_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_give_input' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_group_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_is_in_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_mine' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -80,13 +85,16 @@
     <elf-symbol name='function_onrep_next_step' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_tick_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_parent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_owner_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_parent_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_peer_user_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_placed_status_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_player_id' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_player_id_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_poll' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_predict' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_predict_spawn' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_printable' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_random_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_read' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_reason_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -113,6 +121,7 @@
     <elf-symbol name='function_onrep_set_override' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_parent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_peer_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_priority' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_radius' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -134,18 +143,17 @@
     <elf-symbol name='function_onrep_struct_field' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_tear_off' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_teleport' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_tick_seconds' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_ticket_issue' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_udp_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_udp_open' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_udp_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_udp_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_port' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_set_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_wait' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_user_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_view' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_view_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -198,10 +206,10 @@
     </enum-decl>
     <enum-decl name='onrep_class_flag' id='6793f8f6'>
       <underlying-type type-id='9cac1fee'/>
-      <enumerator name='ONREP_OUTLIVES_OWNER' value='1'/>
-      <enumerator name='ONREP_COMPARE_EVERY_TICK' value='2'/>
-      <enumerator name='ONREP_KEEP_WHEN_IRRELEVANT' value='4'/>
-      <enumerator name='ONREP_PREDICTED_SPAWN' value='8'/>
+      <enumerator name='ONREP_OUTLIVES_OWNER' value='65536'/>
+      <enumerator name='ONREP_COMPARE_EVERY_TICK' value='131072'/>
+      <enumerator name='ONREP_KEEP_WHEN_IRRELEVANT' value='262144'/>
+      <enumerator name='ONREP_PREDICTED_SPAWN' value='524288'/>
     </enum-decl>
     <enum-decl name='onrep_condition' id='b2859342'>
       <underlying-type type-id='9cac1fee'/>
@@ -224,6 +232,7 @@
       <enumerator name='ONREP_EVENT_IS_READY' value='16'/>
       <enumerator name='ONREP_EVENT_IS_RELEVANT' value='32'/>
       <enumerator name='ONREP_EVENT_IS_REPLAY' value='64'/>
+      <enumerator name='ONREP_EVENT_IS_ENDED_HERE' value='128'/>
     </enum-decl>
     <enum-decl name='onrep_event_type' id='df92de34'>
       <underlying-type type-id='9cac1fee'/>
@@ -246,6 +255,7 @@
       <enumerator name='ONREP_EVENT_LEVEL' value='17'/>
       <enumerator name='ONREP_EVENT_STEP' value='18'/>
       <enumerator name='ONREP_EVENT_WRITE' value='19'/>
+      <enumerator name='ONREP_EVENT_CALL_REFUSED' value='20'/>
     </enum-decl>
     <enum-decl name='onrep_field_flag' id='5f2c0636'>
       <underlying-type type-id='9cac1fee'/>
@@ -256,6 +266,7 @@
       <enumerator name='ONREP_INTERPOLATE' value='16'/>
       <enumerator name='ONREP_PREDICTED' value='32'/>
       <enumerator name='ONREP_OWNER_WRITTEN' value='64'/>
+      <enumerator name='ONREP_RESET_WHEN_HIDDEN' value='128'/>
     </enum-decl>
     <enum-decl name='onrep_key_kind' id='9e2d0fe3'>
       <underlying-type type-id='9cac1fee'/>
@@ -335,6 +346,7 @@
       <enumerator name='ONREP_REASON_IRRELEVANT' value='16'/>
       <enumerator name='ONREP_REASON_REPLACED' value='17'/>
       <enumerator name='ONREP_REASON_UNCONFIRMED' value='18'/>
+      <enumerator name='ONREP_REASON_UNREADY' value='19'/>
     </enum-decl>
     <enum-decl name='onrep_relevancy' id='a5f8f398'>
       <underlying-type type-id='9cac1fee'/>
@@ -377,10 +389,10 @@
     </enum-decl>
     <enum-decl name='onrep_rpc_flag' id='686d7a57'>
       <underlying-type type-id='9cac1fee'/>
-      <enumerator name='ONREP_UNRELIABLE' value='1'/>
-      <enumerator name='ONREP_UNORDERED' value='2'/>
-      <enumerator name='ONREP_SKIP_OWNER' value='4'/>
-      <enumerator name='ONREP_TIMED' value='8'/>
+      <enumerator name='ONREP_UNRELIABLE' value='256'/>
+      <enumerator name='ONREP_UNORDERED' value='512'/>
+      <enumerator name='ONREP_SKIP_OWNER' value='1024'/>
+      <enumerator name='ONREP_TIMED' value='2048'/>
     </enum-decl>
     <enum-decl name='onrep_rpc_kind' id='8396b3c3'>
       <underlying-type type-id='9cac1fee'/>
@@ -411,6 +423,7 @@
     <enum-decl name='onrep_spawn_flag' id='54954d73'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_SPAWN_LOCAL' value='1'/>
+      <enumerator name='ONREP_SPAWN_BOUND' value='2'/>
     </enum-decl>
     <enum-decl name='onrep_status' id='5409b113'>
       <underlying-type type-id='9cac1fee'/>
@@ -424,6 +437,7 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_MAX_DATAGRAM_BYTES' value='1200'/>
       <enumerator name='ONREP_MAX_SERVER_ADDRESSES' value='8'/>
+      <enumerator name='ONREP_ADDRESS_HOST_BYTES' value='8'/>
     </enum-decl>
     <enum-decl name='onrep_type' id='7ffb6059'>
       <underlying-type type-id='9cac1fee'/>
@@ -457,6 +471,9 @@
       <enumerator name='ONREP_WORLD_START_UNREADY' value='1'/>
       <enumerator name='ONREP_WORLD_MANUAL_ADMISSION' value='2'/>
       <enumerator name='ONREP_WORLD_NO_ENCRYPTION' value='4'/>
+      <enumerator name='ONREP_WORLD_CHECK_WRITES' value='8'/>
+      <enumerator name='ONREP_WORLD_GUEST_IDS' value='16'/>
+      <enumerator name='ONREP_WORLD_UNIQUE_IDS' value='32'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
@@ -1208,7 +1225,10 @@
     <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
     <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
     <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <pointer-type-def type-id='6e7ca0ec' size-in-bits='64' id='5af9f386'/>
     <pointer-type-def type-id='c4135c67' size-in-bits='64' id='d326d1cb'/>
+    <pointer-type-def type-id='78ef42c6' size-in-bits='64' id='edaaa988'/>
+    <pointer-type-def type-id='1b64b0ee' size-in-bits='64' id='6e90d2c0'/>
     <pointer-type-def type-id='cacf0f16' size-in-bits='64' id='36b5e028'/>
     <pointer-type-def type-id='47e1f19f' size-in-bits='64' id='8f576f9b'/>
     <qualified-type-def type-id='8e7d57bb' const='yes' id='32b17a6b'/>
@@ -1347,7 +1367,7 @@
     <pointer-type-def type-id='6a33e9f6' size-in-bits='64' id='57592fc1'/>
     <pointer-type-def type-id='7ffb6059' size-in-bits='64' id='ae72eada'/>
     <pointer-type-def type-id='c323192c' size-in-bits='64' id='227e4287'/>
-    <pointer-type-def type-id='3d4369df' size-in-bits='64' id='b3a5cc73'/>
+    <pointer-type-def type-id='21e30954' size-in-bits='64' id='d9a29526'/>
     <pointer-type-def type-id='4fc10751' size-in-bits='64' id='d8d0b999'/>
     <pointer-type-def type-id='541a5ed7' size-in-bits='64' id='8c56ddd0'/>
     <pointer-type-def type-id='eacc8c1b' size-in-bits='64' id='f4c29246'/>
@@ -1359,17 +1379,18 @@
     <pointer-type-def type-id='4fc52132' size-in-bits='64' id='0c094094'/>
     <pointer-type-def type-id='6c06b01f' size-in-bits='64' id='e7102133'/>
     <pointer-type-def type-id='4493b8db' size-in-bits='64' id='7fb1789f'/>
-    <pointer-type-def type-id='4908f3b2' size-in-bits='64' id='5717e8fc'/>
     <pointer-type-def type-id='4493b8dc' size-in-bits='64' id='7fb178a0'/>
+    <pointer-type-def type-id='4908f3b2' size-in-bits='64' id='5717e8fc'/>
+    <pointer-type-def type-id='4493b8dd' size-in-bits='64' id='7fb178a1'/>
     <pointer-type-def type-id='70ff4244' size-in-bits='64' id='7017778e'/>
     <pointer-type-def type-id='ec8cebf9' size-in-bits='64' id='47b0d19d'/>
     <pointer-type-def type-id='a7949611' size-in-bits='64' id='7c7f0695'/>
     <pointer-type-def type-id='1317d332' size-in-bits='64' id='1402295c'/>
     <pointer-type-def type-id='af696822' size-in-bits='64' id='16b3fd24'/>
     <pointer-type-def type-id='a93f1a38' size-in-bits='64' id='f9304132'/>
-    <pointer-type-def type-id='80e61d1f' size-in-bits='64' id='4fbb1d33'/>
-    <pointer-type-def type-id='4da7600f' size-in-bits='64' id='7f837dfb'/>
-    <pointer-type-def type-id='810ec114' size-in-bits='64' id='414521d6'/>
+    <pointer-type-def type-id='520cd067' size-in-bits='64' id='ee8bc73b'/>
+    <pointer-type-def type-id='9657e714' size-in-bits='64' id='12e18866'/>
+    <pointer-type-def type-id='411f2204' size-in-bits='64' id='e9b4d22e'/>
     <pointer-type-def type-id='718f0280' size-in-bits='64' id='9000e3b2'/>
     <pointer-type-def type-id='072750e5' size-in-bits='64' id='6c376369'/>
     <pointer-type-def type-id='7eadadf0' size-in-bits='64' id='d619b532'/>
@@ -1402,12 +1423,12 @@
     <pointer-type-def type-id='e468ef2d' size-in-bits='64' id='a60dc4f9'/>
     <pointer-type-def type-id='1363cc13' size-in-bits='64' id='bd68755f'/>
     <pointer-type-def type-id='350bd14b' size-in-bits='64' id='50b5e5ef'/>
+    <pointer-type-def type-id='2e1f8558' size-in-bits='64' id='a323ef5a'/>
     <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
     <pointer-type-def type-id='5b9d8a45' size-in-bits='64' id='691a38d9'/>
     <pointer-type-def type-id='a8e9ef6b' size-in-bits='64' id='b512f827'/>
     <pointer-type-def type-id='70ff4245' size-in-bits='64' id='7017778f'/>
     <pointer-type-def type-id='ec8cebfa' size-in-bits='64' id='47b0d19e'/>
-    <pointer-type-def type-id='4ee714e1' size-in-bits='64' id='d77f9e5d'/>
     <pointer-type-def type-id='5b9d8a46' size-in-bits='64' id='691a38da'/>
     <pointer-type-def type-id='ea03dc33' size-in-bits='64' id='bdb37b87'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
@@ -1455,19 +1476,21 @@
     <var-decl name='function_onrep_class_of' type-id='47b0d19e' mangled-name='function_onrep_class_of' visibility='default' elf-symbol-id='function_onrep_class_of'/>
     <var-decl name='function_onrep_role_of' type-id='47b0d19e' mangled-name='function_onrep_role_of' visibility='default' elf-symbol-id='function_onrep_role_of'/>
     <var-decl name='function_onrep_is_mine' type-id='41730d58' mangled-name='function_onrep_is_mine' visibility='default' elf-symbol-id='function_onrep_is_mine'/>
-    <var-decl name='function_onrep_owner' type-id='47b0d19d' mangled-name='function_onrep_owner' visibility='default' elf-symbol-id='function_onrep_owner'/>
+    <var-decl name='function_onrep_owner_of' type-id='47b0d19d' mangled-name='function_onrep_owner_of' visibility='default' elf-symbol-id='function_onrep_owner_of'/>
     <var-decl name='function_onrep_set_owner' type-id='f930c4ba' mangled-name='function_onrep_set_owner' visibility='default' elf-symbol-id='function_onrep_set_owner'/>
-    <var-decl name='function_onrep_parent' type-id='47b0d19d' mangled-name='function_onrep_parent' visibility='default' elf-symbol-id='function_onrep_parent'/>
+    <var-decl name='function_onrep_parent_of' type-id='47b0d19d' mangled-name='function_onrep_parent_of' visibility='default' elf-symbol-id='function_onrep_parent_of'/>
     <var-decl name='function_onrep_set_parent' type-id='f930c4ba' mangled-name='function_onrep_set_parent' visibility='default' elf-symbol-id='function_onrep_set_parent'/>
-    <var-decl name='function_onrep_user' type-id='0809c8f9' mangled-name='function_onrep_user' visibility='default' elf-symbol-id='function_onrep_user'/>
+    <var-decl name='function_onrep_user_of' type-id='0809c8f9' mangled-name='function_onrep_user_of' visibility='default' elf-symbol-id='function_onrep_user_of'/>
     <var-decl name='function_onrep_set_user' type-id='a92937a2' mangled-name='function_onrep_set_user' visibility='default' elf-symbol-id='function_onrep_set_user'/>
-    <var-decl name='function_onrep_next_actor' type-id='7fb178a0' mangled-name='function_onrep_next_actor' visibility='default' elf-symbol-id='function_onrep_next_actor'/>
+    <var-decl name='function_onrep_next_actor' type-id='7fb178a1' mangled-name='function_onrep_next_actor' visibility='default' elf-symbol-id='function_onrep_next_actor'/>
     <var-decl name='function_onrep_next_owned' type-id='7fb1789f' mangled-name='function_onrep_next_owned' visibility='default' elf-symbol-id='function_onrep_next_owned'/>
+    <var-decl name='function_onrep_find_owned' type-id='7fb178a0' mangled-name='function_onrep_find_owned' visibility='default' elf-symbol-id='function_onrep_find_owned'/>
     <var-decl name='enum_onrep_event_type' type-id='7c5912c9' mangled-name='enum_onrep_event_type' visibility='default' elf-symbol-id='enum_onrep_event_type'/>
     <var-decl name='enum_onrep_event_flag' type-id='5415d773' mangled-name='enum_onrep_event_flag' visibility='default' elf-symbol-id='enum_onrep_event_flag'/>
     <var-decl name='struct_onrep_event' type-id='d07248fa' mangled-name='struct_onrep_event' visibility='default' elf-symbol-id='struct_onrep_event'/>
     <var-decl name='function_onrep_poll' type-id='32af4243' mangled-name='function_onrep_poll' visibility='default' elf-symbol-id='function_onrep_poll'/>
     <var-decl name='function_onrep_dispatch' type-id='9000e3b2' mangled-name='function_onrep_dispatch' visibility='default' elf-symbol-id='function_onrep_dispatch'/>
+    <var-decl name='function_onrep_explain' type-id='edaaa988' mangled-name='function_onrep_explain' visibility='default' elf-symbol-id='function_onrep_explain'/>
     <var-decl name='enum_onrep_level_limit' type-id='27e22b18' mangled-name='enum_onrep_level_limit' visibility='default' elf-symbol-id='enum_onrep_level_limit'/>
     <var-decl name='struct_onrep_placement_desc' type-id='03c86f85' mangled-name='struct_onrep_placement_desc' visibility='default' elf-symbol-id='struct_onrep_placement_desc'/>
     <var-decl name='struct_onrep_level_desc' type-id='492f43a8' mangled-name='struct_onrep_level_desc' visibility='default' elf-symbol-id='struct_onrep_level_desc'/>
@@ -1492,7 +1515,9 @@
     <var-decl name='enum_onrep_peer_limit' type-id='d6c9bf42' mangled-name='enum_onrep_peer_limit' visibility='default' elf-symbol-id='enum_onrep_peer_limit'/>
     <var-decl name='function_onrep_local_peer' type-id='7017778e' mangled-name='function_onrep_local_peer' visibility='default' elf-symbol-id='function_onrep_local_peer'/>
     <var-decl name='function_onrep_next_peer' type-id='47b0d19d' mangled-name='function_onrep_next_peer' visibility='default' elf-symbol-id='function_onrep_next_peer'/>
-    <var-decl name='function_onrep_player_id' type-id='47b0d19d' mangled-name='function_onrep_player_id' visibility='default' elf-symbol-id='function_onrep_player_id'/>
+    <var-decl name='function_onrep_player_id_of' type-id='47b0d19d' mangled-name='function_onrep_player_id_of' visibility='default' elf-symbol-id='function_onrep_player_id_of'/>
+    <var-decl name='function_onrep_peer_user_of' type-id='0809c8f9' mangled-name='function_onrep_peer_user_of' visibility='default' elf-symbol-id='function_onrep_peer_user_of'/>
+    <var-decl name='function_onrep_set_peer_user' type-id='a92937a2' mangled-name='function_onrep_set_peer_user' visibility='default' elf-symbol-id='function_onrep_set_peer_user'/>
     <var-decl name='function_onrep_is_ready' type-id='41730d58' mangled-name='function_onrep_is_ready' visibility='default' elf-symbol-id='function_onrep_is_ready'/>
     <var-decl name='function_onrep_set_ready' type-id='c0d7bb39' mangled-name='function_onrep_set_ready' visibility='default' elf-symbol-id='function_onrep_set_ready'/>
     <var-decl name='function_onrep_admit' type-id='f930c4ba' mangled-name='function_onrep_admit' visibility='default' elf-symbol-id='function_onrep_admit'/>
@@ -1505,12 +1530,14 @@
     <var-decl name='function_onrep_stop_profile' type-id='9000e3b2' mangled-name='function_onrep_stop_profile' visibility='default' elf-symbol-id='function_onrep_stop_profile'/>
     <var-decl name='function_onrep_get_profile' type-id='c019b326' mangled-name='function_onrep_get_profile' visibility='default' elf-symbol-id='function_onrep_get_profile'/>
     <var-decl name='function_onrep_get_profile_row' type-id='8e158b3b' mangled-name='function_onrep_get_profile_row' visibility='default' elf-symbol-id='function_onrep_get_profile_row'/>
-    <var-decl name='function_onrep_format_profile' type-id='d77f9e5d' mangled-name='function_onrep_format_profile' visibility='default' elf-symbol-id='function_onrep_format_profile'/>
+    <var-decl name='function_onrep_format_profile' type-id='6e90d2c0' mangled-name='function_onrep_format_profile' visibility='default' elf-symbol-id='function_onrep_format_profile'/>
     <var-decl name='enum_onrep_relevancy_limit' type-id='f01d0357' mangled-name='enum_onrep_relevancy_limit' visibility='default' elf-symbol-id='enum_onrep_relevancy_limit'/>
     <var-decl name='enum_onrep_override' type-id='85787fca' mangled-name='enum_onrep_override' visibility='default' elf-symbol-id='enum_onrep_override'/>
     <var-decl name='function_onrep_set_group' type-id='f930c4ba' mangled-name='function_onrep_set_group' visibility='default' elf-symbol-id='function_onrep_set_group'/>
+    <var-decl name='function_onrep_group_of' type-id='47b0d19d' mangled-name='function_onrep_group_of' visibility='default' elf-symbol-id='function_onrep_group_of'/>
     <var-decl name='function_onrep_join_group' type-id='f930c4ba' mangled-name='function_onrep_join_group' visibility='default' elf-symbol-id='function_onrep_join_group'/>
     <var-decl name='function_onrep_leave_group' type-id='f930c4ba' mangled-name='function_onrep_leave_group' visibility='default' elf-symbol-id='function_onrep_leave_group'/>
+    <var-decl name='function_onrep_is_in_group' type-id='f930c4ba' mangled-name='function_onrep_is_in_group' visibility='default' elf-symbol-id='function_onrep_is_in_group'/>
     <var-decl name='function_onrep_set_override' type-id='e2de4de0' mangled-name='function_onrep_set_override' visibility='default' elf-symbol-id='function_onrep_set_override'/>
     <var-decl name='function_onrep_set_viewpoint' type-id='e2de4de1' mangled-name='function_onrep_set_viewpoint' visibility='default' elf-symbol-id='function_onrep_set_viewpoint'/>
     <var-decl name='function_onrep_set_radius' type-id='6b941fe5' mangled-name='function_onrep_set_radius' visibility='default' elf-symbol-id='function_onrep_set_radius'/>
@@ -1544,6 +1571,8 @@
     <var-decl name='enum_onrep_security_size' type-id='c19fcdb4' mangled-name='enum_onrep_security_size' visibility='default' elf-symbol-id='enum_onrep_security_size'/>
     <var-decl name='enum_onrep_key_kind' type-id='9ad102bc' mangled-name='enum_onrep_key_kind' visibility='default' elf-symbol-id='enum_onrep_key_kind'/>
     <var-decl name='struct_onrep_ticket_desc' type-id='b9558e7e' mangled-name='struct_onrep_ticket_desc' visibility='default' elf-symbol-id='struct_onrep_ticket_desc'/>
+    <var-decl name='function_onrep_random_bytes' type-id='a323ef5a' mangled-name='function_onrep_random_bytes' visibility='default' elf-symbol-id='function_onrep_random_bytes'/>
+    <var-decl name='function_onrep_printable' type-id='5af9f386' mangled-name='function_onrep_printable' visibility='default' elf-symbol-id='function_onrep_printable'/>
     <var-decl name='function_onrep_key_generate' type-id='6d91693e' mangled-name='function_onrep_key_generate' visibility='default' elf-symbol-id='function_onrep_key_generate'/>
     <var-decl name='function_onrep_key_public' type-id='f4e8967b' mangled-name='function_onrep_key_public' visibility='default' elf-symbol-id='function_onrep_key_public'/>
     <var-decl name='function_onrep_key_to_text' type-id='e4e9b66c' mangled-name='function_onrep_key_to_text' visibility='default' elf-symbol-id='function_onrep_key_to_text'/>
@@ -1576,12 +1605,12 @@
     <var-decl name='function_onrep_get_peer_stats' type-id='2f12d323' mangled-name='function_onrep_get_peer_stats' visibility='default' elf-symbol-id='function_onrep_get_peer_stats'/>
     <var-decl name='enum_onrep_udp_flag' type-id='8c56ddd0' mangled-name='enum_onrep_udp_flag' visibility='default' elf-symbol-id='enum_onrep_udp_flag'/>
     <var-decl name='struct_onrep_udp_desc' type-id='d8d0b999' mangled-name='struct_onrep_udp_desc' visibility='default' elf-symbol-id='struct_onrep_udp_desc'/>
-    <var-decl name='function_onrep_udp_open' type-id='b3a5cc73' mangled-name='function_onrep_udp_open' visibility='default' elf-symbol-id='function_onrep_udp_open'/>
-    <var-decl name='function_onrep_udp_close' type-id='227845aa' mangled-name='function_onrep_udp_close' visibility='default' elf-symbol-id='function_onrep_udp_close'/>
-    <var-decl name='function_onrep_udp_receive' type-id='414521d6' mangled-name='function_onrep_udp_receive' visibility='default' elf-symbol-id='function_onrep_udp_receive'/>
-    <var-decl name='function_onrep_udp_send' type-id='414521d6' mangled-name='function_onrep_udp_send' visibility='default' elf-symbol-id='function_onrep_udp_send'/>
-    <var-decl name='function_onrep_udp_wait' type-id='7f837dfb' mangled-name='function_onrep_udp_wait' visibility='default' elf-symbol-id='function_onrep_udp_wait'/>
-    <var-decl name='function_onrep_udp_set_faults' type-id='4fbb1d33' mangled-name='function_onrep_udp_set_faults' visibility='default' elf-symbol-id='function_onrep_udp_set_faults'/>
+    <var-decl name='function_onrep_udp_create' type-id='d9a29526' mangled-name='function_onrep_udp_create' visibility='default' elf-symbol-id='function_onrep_udp_create'/>
+    <var-decl name='function_onrep_udp_destroy' type-id='227845aa' mangled-name='function_onrep_udp_destroy' visibility='default' elf-symbol-id='function_onrep_udp_destroy'/>
+    <var-decl name='function_onrep_udp_receive' type-id='ee8bc73b' mangled-name='function_onrep_udp_receive' visibility='default' elf-symbol-id='function_onrep_udp_receive'/>
+    <var-decl name='function_onrep_udp_send' type-id='ee8bc73b' mangled-name='function_onrep_udp_send' visibility='default' elf-symbol-id='function_onrep_udp_send'/>
+    <var-decl name='function_onrep_udp_wait' type-id='e9b4d22e' mangled-name='function_onrep_udp_wait' visibility='default' elf-symbol-id='function_onrep_udp_wait'/>
+    <var-decl name='function_onrep_udp_set_faults' type-id='12e18866' mangled-name='function_onrep_udp_set_faults' visibility='default' elf-symbol-id='function_onrep_udp_set_faults'/>
     <var-decl name='function_onrep_udp_port' type-id='b512f827' mangled-name='function_onrep_udp_port' visibility='default' elf-symbol-id='function_onrep_udp_port'/>
     <var-decl name='struct_onrep_path' type-id='328072e3' mangled-name='struct_onrep_path' visibility='default' elf-symbol-id='struct_onrep_path'/>
     <var-decl name='function_onrep_get_int' type-id='00f41a81' mangled-name='function_onrep_get_int' visibility='default' elf-symbol-id='function_onrep_get_int'/>
@@ -1606,15 +1635,33 @@
     <var-decl name='function_onrep_is_server' type-id='e988be23' mangled-name='function_onrep_is_server' visibility='default' elf-symbol-id='function_onrep_is_server'/>
     <var-decl name='function_onrep_world_status' type-id='7017778f' mangled-name='function_onrep_world_status' visibility='default' elf-symbol-id='function_onrep_world_status'/>
     <var-decl name='function_onrep_next_tick' type-id='9000e3b2' mangled-name='function_onrep_next_tick' visibility='default' elf-symbol-id='function_onrep_next_tick'/>
-    <var-decl name='function_onrep_tick' type-id='7017778e' mangled-name='function_onrep_tick' visibility='default' elf-symbol-id='function_onrep_tick'/>
+    <var-decl name='function_onrep_current_tick' type-id='7017778e' mangled-name='function_onrep_current_tick' visibility='default' elf-symbol-id='function_onrep_current_tick'/>
     <var-decl name='function_onrep_tick_seconds' type-id='31e16099' mangled-name='function_onrep_tick_seconds' visibility='default' elf-symbol-id='function_onrep_tick_seconds'/>
     <var-decl name='function_onrep_close' type-id='6c376369' mangled-name='function_onrep_close' visibility='default' elf-symbol-id='function_onrep_close'/>
+    <function-type size-in-bits='64' id='6e7ca0ec'>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='80f4b756'/>
+    </function-type>
     <function-type size-in-bits='64' id='c4135c67'>
       <parameter type-id='4a31b893'/>
       <return type-id='80f4b756'/>
     </function-type>
     <function-type size-in-bits='64' id='cacf0f16'>
       <parameter type-id='86352bcc'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1b64b0ee'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='902f8301'/>
+      <return type-id='80f4b756'/>
+    </function-type>
+    <function-type size-in-bits='64' id='78ef42c6'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='902f8301'/>
       <return type-id='80f4b756'/>
     </function-type>
     <function-type size-in-bits='64' id='47e1f19f'>
@@ -1722,21 +1769,18 @@
       <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
-    <function-type size-in-bits='64' id='80e61d1f'>
+    <function-type size-in-bits='64' id='520cd067'>
+      <parameter type-id='227e4287'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9657e714'>
       <parameter type-id='227e4287'/>
       <parameter type-id='b0dc3d82'/>
-      <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
-    <function-type size-in-bits='64' id='4da7600f'>
+    <function-type size-in-bits='64' id='411f2204'>
       <parameter type-id='227e4287'/>
       <parameter type-id='a0eb0f08'/>
-      <parameter type-id='70864521'/>
-      <return type-id='86352bcc'/>
-    </function-type>
-    <function-type size-in-bits='64' id='810ec114'>
-      <parameter type-id='227e4287'/>
-      <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='718f0280'>
@@ -1958,6 +2002,12 @@
       <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
+    <function-type size-in-bits='64' id='2e1f8558'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='70864521'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='8bb7361a'>
       <parameter type-id='78920a4c'/>
       <parameter type-id='70864521'/>
@@ -1968,10 +2018,9 @@
       <parameter type-id='70864521'/>
       <return type-id='c5fea084'/>
     </function-type>
-    <function-type size-in-bits='64' id='3d4369df'>
+    <function-type size-in-bits='64' id='21e30954'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='e28a05ca'/>
-      <parameter type-id='70864521'/>
       <return type-id='227e4287'/>
     </function-type>
     <function-type size-in-bits='64' id='96d87964'>
@@ -2016,13 +2065,6 @@
       <parameter type-id='a65e58b2'/>
       <return type-id='8f92235e'/>
     </function-type>
-    <function-type size-in-bits='64' id='4ee714e1'>
-      <parameter type-id='f4c29246'/>
-      <parameter type-id='902f8301'/>
-      <parameter type-id='26a90f95'/>
-      <parameter type-id='8f92235e'/>
-      <return type-id='8f92235e'/>
-    </function-type>
     <function-type size-in-bits='64' id='4908f3b2'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='8f92235e'/>
@@ -2036,6 +2078,12 @@
       <return type-id='a65e58b2'/>
     </function-type>
     <function-type size-in-bits='64' id='4493b8dc'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='902f8301'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='a65e58b2'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4493b8dd'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='a65e58b2'/>
