@@ -38,7 +38,7 @@ static bool take_contents(onr_link *link, const onr_packet *packet) {
 }
 
 /* Notes that the peer lives. False if it is over its rate; a second's worth may come at once. */
-static bool hear(onr_link *link, size_t size) {
+static bool note_heard(onr_link *link, size_t size) {
     onr_endpoint *endpoint = link->endpoint;
     onr_time elapsed = endpoint->now - link->heard_at;
     link->heard_at = link->silent_since = endpoint->now;
@@ -75,7 +75,7 @@ const char *onr_link_receive(onr_link *link, const onrep_address *from, const ui
         onr_link_take_goodbye(link, &packet);
         return NULL;
     }
-    if (!hear(link, size)) return "the peer sends more bytes a second than it may";
+    if (!note_heard(link, size)) return "the peer sends more bytes a second than it may";
 
     if (packet.number == arrivals->newest_seen) onr_flight_take_acks(link, &packet.acks);
     if (take_contents(link, &packet)) {

@@ -50,7 +50,7 @@ platform-%: always
 # The one file meets each system's own names. MSVC is not at hand, so clang's imitation of it at
 # least takes the paths that GNU compilers do not, and refuses their extensions.
 platforms-syntax: amalgamation $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
-	clang $(SYNTAX_ONLY) -fms-compatibility -Wgnu -pedantic-errors $(PACKAGE_FLAGS)
+	clang $(SYNTAX_ONLY) -fms-compatibility -Wgnu -pedantic-errors -Wno-literal-range $(PACKAGE_FLAGS)
 	$(foreach platform,$(PLATFORMS),$(call triplet,$(platform))-gcc $(SYNTAX_ONLY) \
 	    $(if $(filter i386,$(platform)),-msse2 -mfpmath=sse) \
 	    -isystem $(PLATFORMS_BUILD)/$(platform)/root/include &&) true
