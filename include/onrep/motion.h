@@ -53,7 +53,8 @@ ONREP_API onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, c
 ONREP_API onrep_result onrep_run_steps(onrep_world *world);
 
 /// The same for a game that polls: returns this tick's next ONREP_EVENT_STEP or ONREP_EVENT_WRITE,
-/// or NULL when none is left. The game does the step's work before it asks for the next.
+/// or NULL when none is left. The game does the step's work before it asks for the next. At the
+/// tick's end, steps that are left go to the callbacks or are lost, and writes are accepted.
 ONREP_API const onrep_event *onrep_next_step(onrep_world *world);
 
 /// Spawns a local stand-in for an actor that the reliable Server RPC just called is expected to

@@ -6,7 +6,6 @@
 
 #include <math.h>
 
-#include "actors/events.h"
 #include "codec/absolute.h"
 #include "onrep/rpc.h"
 #include "replicate/slots.h"
@@ -126,19 +125,13 @@ static bool get_input(onr_motion *motion, const onr_layout *layout, onr_reader *
 }
 
 void onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
-    onr_registry *registry = motion->work->registry;
     onr_inputs *inputs = onr_inputs_of(motion, actor);
     uint64_t newest = onr_get_golomb(reader, NUMBER_ORDER);
     uint64_t count = onr_get(reader, COUNT_BITS) + 1;
     uint64_t view_stamp = 0;
     for (uint64_t number = newest; inputs && number > 0 && number + count > newest; number--) {
         if (!get_input(motion, &actor->type->input, reader, number == newest, &view_stamp)) {
-            onrep_event about = onr_make_event(registry, 0, actor);
-            about.peer = actor->owner;
-            onr_warn(
-                registry, about, ONREP_ERROR_VALUE,
-                "class \"%s\": an input was dropped: it is malformed, out of range or not finite",
-                actor->type->desc->name);
+            onr_warn_of_note(motion, actor, "input");
             return;
         }
         onr_input *input = onr_input_place(inputs, number);

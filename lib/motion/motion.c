@@ -3,17 +3,22 @@
 
 #include <math.h>
 
+#include "actors/events.h"
 #include "codec/absolute.h"
 #include "motion/inputs.h"
+#include "motion/steps.h"
 #include "motion/view.h"
 #include "motion/writes.h"
 
 enum { EARLY_PINGS = 200, PING_BITS = 32, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
+enum { FRAME_ORDER = 4 };
 
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
 #define MAX_ROUND_TRIP (10 * ONR_SECOND)
-#define LEAST_STALL (ONR_SECOND / 7)
+#define LONGEST_SERVER_FRAME 0.25
+#define WARNING_INTERVAL (ONR_SECOND / 2)
+#define WARNING_BURST (4 * WARNING_INTERVAL)
 #define MAX_DRAG 0.08
 #define DRAG_PER_TICK 0.02
 #define MAX_UNHEARD_SECONDS 0.25 /* by which views run on while the server is silent */
@@ -36,9 +41,11 @@ bool onr_motion_open(onr_motion *motion) {
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         const onr_class *type = &registry->schema->classes[id];
         bool is_driven = type->desc->input || type->motion & ONREP_OWNER_WRITTEN;
-        if (is_driven && !ONR_PUSH(heap, &motion->driven_classes, id)) return false;
+        onr_driven_class driven = {.id = id};
+        if (is_driven && !ONR_PUSH(heap, &motion->driven_classes, driven)) return false;
         if (!is_driven && !type->motion) continue;
         motion->has_smooth_class |= (type->motion & ONREP_INTERPOLATE) != 0;
+        motion->has_written_class |= (type->motion & ONREP_OWNER_WRITTEN) != 0;
         motion->struct_bytes = ONR_MAX(motion->struct_bytes, type->state.struct_size);
         motion->struct_bytes = ONR_MAX(motion->struct_bytes, type->input.struct_size);
         motion->wants_clock = true;
@@ -115,27 +122,19 @@ static double frames_to_wait(const onr_motion *motion) {
     return fmin(log(BEARABLE_LOSS) / log(fmin(motion->frame_loss, 0.5)) + 0.25, MAX_COUNTED_LOSSES);
 }
 
-static void notice_stall(onr_motion *motion) {
-    onr_time length = motion->work->now - motion->frame_time;
-    if (length == 0) return;
-    motion->has_stalled = length > ONR_MAX(LEAST_STALL, 4 * motion->frame_length);
-    motion->frame_time = motion->work->now;
-    motion->frame_length = length;
-}
-
 void onr_note_lateness(const onr_motion *motion, onr_playout *playout, double stamp) {
-    if (!motion->has_stalled || playout->samples == 0)
+    if (!motion->cadence.has_stalled || playout->samples == 0)
         onr_playout_sample(playout, stamp, seconds_now(motion));
 }
 
 void onr_motion_set_time(onr_motion *motion, double own_moment) {
     double rate = motion->work->tick_rate;
-    notice_stall(motion);
+    onr_cadence_see(&motion->cadence, seconds_now(motion));
     motion->own_moment = fmax(motion->own_moment, own_moment);
     if (!motion->receiver) {
         motion->view_moment = fmax(motion->own_moment - 1, 0);
     } else if (motion->wants_clock) {
-        double wait = frames_to_wait(motion) / rate;
+        double wait = frames_to_wait(motion) * fmax(motion->server_stride, 1) / rate;
         double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait,
                                         motion->heard_time + MAX_UNHEARD_SECONDS);
         motion->view_moment = fmax(motion->view_moment, shown * rate);
@@ -182,6 +181,19 @@ onr_writer *onr_begin_note(onr_motion *motion, onr_note_type type) {
     return note;
 }
 
+void onr_warn_of_note(onr_motion *motion, onr_actor *actor, const char *what) {
+    onr_time now = motion->work->now;
+    onr_track *track = actor->track;
+    if (track->warned_until - now >= WARNING_BURST) return;
+    track->warned_until = ONR_MAX(track->warned_until, now) + WARNING_INTERVAL;
+    onrep_event about = onr_make_event(motion->work->registry, 0, actor);
+    about.peer = actor->owner;
+    onr_warn(
+        motion->work->registry, about, ONREP_ERROR_VALUE,
+        "class \"%s\": its owner's %s was dropped: it is malformed, out of range or not finite",
+        actor->type->desc->name, what);
+}
+
 static void send_ping(onr_motion *motion) {
     onr_time now = motion->work->now;
     if (now < motion->next_ping) return;
@@ -200,8 +212,12 @@ static void answer_ping(onr_motion *motion, onr_remote *remote, onr_reader *read
     remote->next_answer = motion->work->now + ONR_MILLISECOND;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_TIME);
     onr_put(note, echo, PING_BITS);
-    onr_put_golomb(note, (uint64_t)onr_time_of(motion->own_moment / motion->work->tick_rate),
-                   SERVER_TIME_ORDER);
+    /* Halfway between the question's arrival and now. */
+    double time =
+        motion->own_moment / motion->work->tick_rate - onr_cadence_wait(&motion->cadence) / 2;
+    onr_put_golomb(note, (uint64_t)onr_time_of(fmax(time, 0)), SERVER_TIME_ORDER);
+    onr_put_golomb(note, (uint64_t)(onr_time_of(motion->cadence.length) / ONR_MILLISECOND),
+                   FRAME_ORDER);
     onr_send_note(motion->work, &remote->connection);
 }
 
@@ -210,13 +226,16 @@ static void take_answer(onr_motion *motion, onr_reader *reader) {
     onr_time round_trip =
         (onr_time)onr_low_bits((uint64_t)now - onr_get(reader, PING_BITS), PING_BITS);
     double server_time = onr_seconds_of((onr_time)onr_get_golomb(reader, SERVER_TIME_ORDER));
+    double server_frame = (double)onr_get_golomb(reader, FRAME_ORDER) / 1000;
     if (!onr_reader_is_done(reader) || round_trip > MAX_ROUND_TRIP) return;
-    onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip), server_time,
-                     seconds_now(motion));
+    motion->server_stride = fmin(server_frame, LONGEST_SERVER_FRAME) * motion->work->tick_rate;
+    /* The answer's wait for this frame is no part of its way. */
+    onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip),
+                     server_time + onr_cadence_wait(&motion->cadence) / 2, seconds_now(motion));
     motion->heard_time = fmax(motion->heard_time, server_time);
     /* While no frames come, these keep the views' delay current. */
     if (server_time * motion->work->tick_rate - (double)motion->newest_frame.tick >
-        MAX_COUNTED_LOSSES)
+        MAX_COUNTED_LOSSES * fmax(motion->server_stride, 1))
         onr_note_lateness(motion, &motion->playout, server_time);
 }
 
@@ -240,25 +259,43 @@ void onr_motion_take_note(onr_motion *motion, onr_remote *remote, onr_reader *re
     }
 }
 
-void onr_motion_send(onr_motion *motion) {
+/* ---- A frame ---- */
+
+/* Those of the local player that go to another machine. */
+static void visit_own_actors(onr_motion *motion, void (*visit)(onr_motion *, onr_actor *)) {
     const onr_peer *player = motion->work->registry->local_peer;
-    if (!motion->wants_clock || !motion->receiver->peer || !motion->receiver->connection.is_open)
-        return;
-    send_ping(motion);
-    if (!player || motion->driven_classes.count == 0) return;
-    for (onr_node *node = player->actors.first; node; node = node->next) {
+    for (onr_node *node = player ? player->actors.first : NULL; node; node = node->next) {
         onr_actor *actor = ONR_CONTAINER(node, onr_actor, owner_node);
-        if (!onr_is_autonomous(actor)) continue;
-        if (actor->type->desc->input) onr_send_inputs(motion, actor);
-        if (actor->type->motion & ONREP_OWNER_WRITTEN) onr_send_write(motion, actor);
+        if (!(actor->flags & ONR_ACTOR_DEAD) && (onr_is_autonomous(actor) || onr_replicates(actor)))
+            visit(motion, actor);
     }
+}
+
+void onr_motion_send(onr_motion *motion) {
+    const onr_receiver *receiver = motion->receiver;
+    if (receiver) {
+        if (!motion->wants_clock || !receiver->peer || !receiver->connection.is_open) return;
+        send_ping(motion);
+        if (motion->driven_classes.count > 0) visit_own_actors(motion, onr_send_inputs);
+    }
+    if (motion->has_written_class) visit_own_actors(motion, onr_send_write);
+}
+
+void onr_motion_begin_tick(onr_motion *motion) {
+    if (motion->has_written_class) visit_own_actors(motion, onr_see_frames_write);
+    onr_begin_steps(motion);
+}
+
+void onr_motion_settle_tick(onr_motion *motion) {
+    if (motion->has_written_class) visit_own_actors(motion, onr_see_ticks_write);
 }
 
 void onr_motion_end_tick(onr_motion *motion) {
     const onr_registry *registry = motion->work->registry;
+    if (motion->has_written_class) visit_own_actors(motion, onr_restore_hosts_write);
     if (motion->has_smooth_class) onr_record_local_looks(motion);
     for (uint32_t i = 0; motion->sender && i < motion->driven_classes.count; i++) {
-        onr_node *node = registry->by_class[motion->driven_classes.items[i]].first;
+        onr_node *node = registry->by_class[motion->driven_classes.items[i].id].first;
         for (; node; node = node->next) {
             onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
             onr_remote *remote = actor->track ? onr_controller_of(motion, actor) : NULL;

@@ -4,6 +4,7 @@
 #ifndef ONR_MOTION_MOTION_H
 #define ONR_MOTION_MOTION_H
 
+#include "motion/cadence.h"
 #include "motion/clock.h"
 #include "motion/playout.h"
 #include "onrep/motion.h"
@@ -18,7 +19,14 @@ typedef struct onr_track {
     struct onr_look *look;
     struct onr_inputs *inputs;
     struct onr_writes *writes;
+    onr_time warned_until; /* each warning of its owner's notes moves this on */
 } onr_track;
+
+/* One with input or owner-written fields. */
+typedef struct onr_driven_class {
+    uint32_t id;
+    bool has_warned[2]; /* that nobody took its steps, and its writes */
+} onr_driven_class;
 
 /* Where this tick's steps have got to. */
 typedef struct onr_stepper {
@@ -28,6 +36,7 @@ typedef struct onr_stepper {
     uint64_t number;   /* of the client's next step, which is a replay if it is not this tick's */
     onrep_event event; /* its type is 0 unless the game is doing it */
     bool is_refused;
+    bool is_polled; /* the game has asked for a step at some time */
 } onr_stepper;
 
 typedef struct onr_motion {
@@ -35,11 +44,9 @@ typedef struct onr_motion {
     onr_sender *sender; /* one of these two */
     onr_receiver *receiver;
     double own_moment; /* by this world's own ticks */
-    onr_time frame_time, frame_length;
-    bool has_stalled; /* just before this frame, so what arrives has waited here and not on the way
-                       */
-    ONR_VECTOR(uint32_t) driven_classes; /* with input or owner-written fields */
-    bool has_smooth_class;
+    onr_cadence cadence;
+    ONR_VECTOR(onr_driven_class) driven_classes;
+    bool has_smooth_class, has_written_class;
     uint32_t struct_bytes;
     void *scratch[2], *event_data, *rewound; /* structs; NULL if the schema declares no motion */
     onr_stepper stepper;
@@ -54,6 +61,7 @@ typedef struct onr_motion {
     onr_landmark newest_frame;
     uint64_t datagrams; /* received by that frame */
     double frame_loss;
+    double server_stride; /* the ticks that the server runs in one of its own frames */
     double view_moment;
     double called_moment; /* a host's, when it last called an RPC with ONREP_TIMED */
     double surplus;       /* the ticks by which the server finds this client's inputs too early */
@@ -68,11 +76,17 @@ void onr_motion_close(onr_motion *motion);
 /* Whenever the world's time or tick has changed. */
 void onr_motion_set_time(onr_motion *motion, double own_moment);
 
+/* Before the game's part of a tick, and after it. The second comes before the registry's end. */
+void onr_motion_begin_tick(onr_motion *motion);
+void onr_motion_settle_tick(onr_motion *motion);
+
 /* Between the two halves of the registry's end of a tick, after the sender's. */
 void onr_motion_end_tick(onr_motion *motion);
 
-/* On a client: after a frame was read, and before a pass over its link. */
+/* On a client: after a frame was read. */
 void onr_motion_see_frames(onr_motion *motion);
+
+/* Before a pass over the links. */
 void onr_motion_send(onr_motion *motion);
 
 /* Takes an unreliable ONR_NOTE after its kind. `remote` is NULL on a client. */
@@ -103,6 +117,9 @@ onr_writer *onr_begin_note(onr_motion *motion, onr_note_type type);
 
 /* Tells the playout that what bears this stamp has just arrived. */
 void onr_note_lateness(const onr_motion *motion, onr_playout *playout, double stamp);
+
+/* Warns that the owner sent a bad "input" or "write", unless it does so all the time. */
+void onr_warn_of_note(onr_motion *motion, onr_actor *actor, const char *what);
 
 /* NULL when memory runs out. */
 onr_track *onr_track_of(onr_motion *motion, onr_actor *actor);

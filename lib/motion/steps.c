@@ -206,7 +206,7 @@ static void turn_to_next_actor(onr_motion *motion) {
     onr_actor *done = stepper->actor;
     onr_node *node = done ? node_after(registry, done) : NULL;
     while (!node && stepper->next_class < motion->driven_classes.count)
-        node = registry->by_class[motion->driven_classes.items[stepper->next_class++]].first;
+        node = registry->by_class[motion->driven_classes.items[stepper->next_class++].id].first;
     stepper->actor = node ? onr_hold(ONR_CONTAINER(node, onr_actor, class_node)) : NULL;
     stepper->stage = ONR_STAGE_WRITE;
     onr_let_go(registry, done);

@@ -183,7 +183,9 @@ static double follow_interval(const onr_motion *motion, onr_look *look, const on
     double rate = motion->work->tick_rate;
     double interval = onr_recent_interval(history);
     if (interval > 0) {
-        double wanted = fmin(fmax(interval - ceil(period), 0), MAX_EXTRA_DELAY_SECONDS * rate);
+        /* The view's time allows for the server's own frames, and a rewind knows no more. */
+        double usual = ceil(period) + ceil(fmax(motion->server_stride, 1)) - 1;
+        double wanted = fmin(fmax(interval - usual, 0), MAX_EXTRA_DELAY_SECONDS * rate);
         double limit = onr_seconds_of(motion->work->now - look->viewed_at) * rate *
                        (wanted > look->extra_delay + 1 ? 10 * EXTRA_DELAY_PACE : EXTRA_DELAY_PACE);
         look->extra_delay += fmax(-limit, fmin(limit, wanted - look->extra_delay));

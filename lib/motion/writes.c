@@ -15,6 +15,8 @@
 enum { SAMPLES = 64, WRITE_NUMBER_ORDER = 12, BASE_ORDER = 3, RESIDUAL_ORDER = 2 };
 enum { TIME_ORDER = 24, TIME_STEP_ORDER = 10, TIME_UNIT = 100 /* microseconds */ };
 
+enum { PLAYED_ON_A_HOST = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE };
+
 /* Samples that lie further apart than this have a rest between them. */
 #define LONGEST_GLIDE 0.15
 
@@ -27,6 +29,7 @@ typedef struct sample {
     uint32_t lanes[];
 } sample;
 
+/* After it come the samples, the owner's fields as they were last seen, and a host's struct. */
 typedef struct onr_writes {
     size_t bytes, stride;
     uint64_t epoch;
@@ -34,6 +37,10 @@ typedef struct onr_writes {
     uint64_t sent_tick; /* on the owner */
     uint64_t rested;    /* on the server: the newest, once it has been applied as it is */
     bool owes_ack;
+    bool has_news,
+        is_by_tick;  /* what the owner last wrote is in no sample; was written in a tick */
+    bool is_lent;    /* a host's latest values are here, and not in the actor */
+    double earliest; /* a host has shown this time, so plays nothing from before it */
     onr_playout playout;
     double interval;
 } onr_writes;
@@ -44,6 +51,14 @@ static bool is_written(const onr_field *field) {
 
 static sample *place_of(onr_writes *writes, uint64_t number) {
     return (sample *)((uint8_t *)(writes + 1) + (size_t)(number % SAMPLES) * writes->stride);
+}
+
+static sample *seen_sample(onr_writes *writes) {
+    return (sample *)((uint8_t *)(writes + 1) + SAMPLES * writes->stride);
+}
+
+static void *latest_state(onr_writes *writes) {
+    return (uint8_t *)seen_sample(writes) + writes->stride;
 }
 
 static sample *find_sample(onr_writes *writes, uint64_t number) {
@@ -72,7 +87,8 @@ static onr_writes *writes_of(onr_motion *motion, onr_actor *actor) {
     onr_close_writes(motion->work->heap, actor);
     size_t lanes = actor->type->state.lane_count;
     size_t stride = sizeof(sample) + (lanes + lanes % 2) * sizeof(uint32_t);
-    size_t bytes = sizeof(onr_writes) + SAMPLES * stride;
+    size_t bytes = sizeof(onr_writes) + (SAMPLES + 1) * stride +
+                   (onr_replicates(actor) ? actor->type->state.struct_size : 0);
     onr_writes *writes = actor->track->writes = onr_alloc_zeroed(motion->work->heap, bytes);
     if (writes) *writes = (onr_writes){.bytes = bytes, .stride = stride, .epoch = actor->epoch};
     return writes;
@@ -125,28 +141,74 @@ static void get_residuals(onr_reader *reader, const onr_layout *layout, uint32_t
     }
 }
 
-static void add_sample(onr_motion *motion, const onr_actor *actor, onr_writes *writes,
-                       uint64_t number, uint64_t time) {
+static void add_sample(const onr_actor *actor, onr_writes *writes, uint64_t number, uint64_t time,
+                       const uint32_t *lanes) {
     sample *added = place_of(writes, number);
     *added = (sample){number, time};
-    memcpy(added->lanes, motion->work->lanes, lanes_bytes(actor));
+    memcpy(added->lanes, lanes, lanes_bytes(actor));
     writes->newest = ONR_MAX(writes->newest, number);
+}
+
+static void note_arrival(onr_motion *motion, onr_writes *writes, const sample *taken) {
+    const sample *before = find_sample(writes, taken->number - 1);
+    double interval = before ? seconds_of(taken) - seconds_of(before) : LONGEST_GLIDE;
+    if (interval >= 0 && interval < LONGEST_GLIDE)
+        writes->interval += (interval - writes->interval) / 8;
+    onr_note_lateness(motion, &writes->playout, seconds_of(taken));
+}
+
+/* The time at which the tick was due, so that uneven frames do not show. */
+static double tick_time(const onr_motion *motion) {
+    double lateness =
+        (motion->own_moment - (double)motion->work->registry->tick) / motion->work->tick_rate;
+    return onr_seconds_of(motion->work->now) - lateness;
+}
+
+/* Dates a change of the owner's since the last look. NULL if it has no such fields, or no memory.
+ */
+static onr_writes *see_write(onr_motion *motion, onr_actor *actor, bool is_by_tick) {
+    onr_writes *writes =
+        actor->type->motion & ONREP_OWNER_WRITTEN ? writes_of(motion, actor) : NULL;
+    if (!writes) return NULL;
+    sample *seen = seen_sample(writes);
+    const uint32_t *received = actor->mirror ? actor->mirror->lanes : actor->type->default_lanes;
+    if (!capture(motion, actor, seen->time ? seen->lanes : received)) return writes;
+    double time = is_by_tick ? tick_time(motion) : onr_seconds_of(motion->work->now);
+    seen->time = ONR_MAX(seen->time + 1, (uint64_t)onr_time_of(fmax(time, 0)) / TIME_UNIT);
+    memcpy(seen->lanes, motion->work->lanes, lanes_bytes(actor));
+    writes->has_news = true;
+    writes->is_by_tick = is_by_tick;
+    return writes;
+}
+
+static void take_sample(onr_motion *motion, const onr_actor *actor, onr_writes *writes) {
+    const sample *seen = seen_sample(writes);
+    uint64_t number = writes->newest ? writes->newest + 1 : motion->samples_taken + SAMPLES;
+    motion->samples_taken = ONR_MAX(motion->samples_taken, number);
+    add_sample(actor, writes, number, seen->time, seen->lanes);
+    writes->has_news = false;
+    if (actor->mirror) return;
+    note_arrival(motion, writes, place_of(writes, number));
+    if (writes->earliest == 0) writes->earliest = seconds_of(seen);
+}
+
+void onr_see_frames_write(onr_motion *motion, onr_actor *actor) {
+    see_write(motion, actor, false);
 }
 
 /* The newest sample goes out at once, and again in each tick until it is acknowledged. */
 void onr_send_write(onr_motion *motion, onr_actor *actor) {
-    onr_writes *writes = writes_of(motion, actor);
+    onr_writes *writes = see_write(motion, actor, false);
     if (!writes) return;
     uint64_t tick = motion->work->registry->tick;
     const sample *newest = find_sample(writes, writes->newest);
     if (newest && onr_seconds_of(motion->work->now) - seconds_of(newest) < LEAST_INTERVAL) return;
-    if (capture(motion, actor, newest ? newest->lanes : actor->mirror->lanes)) {
-        uint64_t number = newest ? writes->newest + 1 : motion->samples_taken + SAMPLES;
-        motion->samples_taken = ONR_MAX(motion->samples_taken, number);
-        add_sample(motion, actor, writes, number, (uint64_t)motion->work->now / TIME_UNIT);
+    if (writes->has_news) {
+        take_sample(motion, actor, writes);
     } else if (writes->acked == writes->newest || writes->sent_tick == tick) {
         return;
     }
+    if (!actor->mirror) return;
     writes->sent_tick = tick;
     newest = place_of(writes, writes->newest);
     const sample *base = find_sample(writes, writes->acked);
@@ -170,14 +232,6 @@ void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {
     if (find_sample(writes, number)) writes->acked = ONR_MAX(writes->acked, number);
 }
 
-static void note_arrival(onr_motion *motion, onr_writes *writes, const sample *taken) {
-    const sample *before = find_sample(writes, taken->number - 1);
-    double interval = before ? seconds_of(taken) - seconds_of(before) : LONGEST_GLIDE;
-    if (interval >= 0 && interval < LONGEST_GLIDE)
-        writes->interval += (interval - writes->interval) / 8;
-    onr_note_lateness(motion, &writes->playout, seconds_of(taken));
-}
-
 void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
     const onr_class *type = actor->type;
     onr_writes *writes = writes_of(motion, actor);
@@ -194,16 +248,10 @@ void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
     get_residuals(reader, &type->state, lanes);
     if (!onr_reader_is_done(reader) ||
         onr_restore_fields(&type->state, ONREP_OWNER_WRITTEN, lanes, motion->scratch[0])) {
-        onrep_event about = onr_make_event(motion->work->registry, 0, actor);
-        about.peer = actor->owner;
-        onr_warn(
-            motion->work->registry, about, ONREP_ERROR_VALUE,
-            "class \"%s\": its owner's write was dropped: it is malformed, out of range or not "
-            "finite",
-            type->desc->name);
+        onr_warn_of_note(motion, actor, "write");
         return;
     }
-    add_sample(motion, actor, writes, number, time);
+    add_sample(actor, writes, number, time, lanes);
     note_arrival(motion, writes, place_of(writes, number));
 }
 
@@ -243,36 +291,71 @@ static void glide(onr_motion *motion, const onr_layout *layout, const sample *ea
     }
 }
 
-void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event) {
+/* Leaves the state with this tick's values in `event_data`. False if there are no new ones. */
+static bool play_out(onr_motion *motion, onr_actor *actor, onr_writes *writes) {
     const onr_layout *layout = &actor->type->state;
-    onr_writes *writes = actor->mirror ? NULL : present_writes(actor);
-    if (!writes || writes->rested == writes->newest || !onr_controller_of(motion, actor)) return;
-    /* By the time at which the tick was due, so that uneven frames do not show either. */
-    double lateness =
-        (motion->own_moment - (double)motion->work->registry->tick) / motion->work->tick_rate;
-    double now = fmax(onr_seconds_of(motion->work->now) - lateness, writes->playout.shown_at);
+    if (writes->rested == writes->newest) return false;
+    double now = fmax(tick_time(motion), writes->playout.shown_at);
     double time = onr_playout_read(&writes->playout, now, 2 * writes->interval, INFINITY);
+    time = fmax(time, writes->earliest);
     const sample *later;
     const sample *earlier = samples_around(writes, time, &later);
-    if (!earlier) return;
+    if (!earlier) return false;
     onr_gather(actor);
     memcpy(motion->event_data, actor->state, layout->struct_size);
     onr_restore_fields(layout, ONREP_OWNER_WRITTEN, earlier->lanes, motion->event_data);
     if (later) glide(motion, layout, earlier, later, time, writes->interval);
     if (!later) writes->rested = writes->newest;
+    return true;
+}
+
+void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event) {
+    onr_writes *writes = actor->mirror ? NULL : present_writes(actor);
+    if (!writes || !onr_controller_of(motion, actor) || !play_out(motion, actor, writes)) return;
     *event = onr_make_event(motion->work->registry, ONREP_EVENT_WRITE, actor);
     event->peer = actor->owner;
     event->data = motion->event_data;
-    event->data_size = layout->struct_size;
+    event->data_size = actor->type->state.struct_size;
+}
+
+/* Sets the fields that have all of these flags. */
+static void set_fields(onr_actor *actor, uint32_t flags, const void *values) {
+    const onr_layout *layout = &actor->type->state;
+    onr_gather(actor);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if ((layout->fields[i].desc->flags & flags) == flags)
+            onr_copy_field(&layout->fields[i], actor->state, values);
+    }
+    onr_scatter(actor);
 }
 
 void onr_apply_write(onr_motion *motion, onr_actor *actor) {
-    const onr_layout *layout = &actor->type->state;
     onr_touch(motion->work->registry, actor);
-    onr_gather(actor);
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        if (is_written(&layout->fields[i]))
-            onr_copy_field(&layout->fields[i], actor->state, motion->event_data);
+    set_fields(actor, ONREP_OWNER_WRITTEN, motion->event_data);
+}
+
+/* Values that a host wrote within the tick, or teleported to, are the tick's as they stand. */
+void onr_see_ticks_write(onr_motion *motion, onr_actor *actor) {
+    onr_registry *registry = motion->work->registry;
+    onr_writes *writes = see_write(motion, actor, true);
+    if (!writes || actor->mirror) return;
+    if (writes->has_news) take_sample(motion, actor, writes);
+    if (writes->rested == writes->newest) return;
+    onr_mark_changed(registry, actor, 0);
+    if (writes->is_by_tick || actor->jumps.tick == registry->tick) {
+        writes->rested = writes->newest;
+        writes->earliest = seconds_of(place_of(writes, writes->newest));
+    } else if (play_out(motion, actor, writes)) {
+        memcpy(latest_state(writes), actor->state, actor->type->state.struct_size);
+        set_fields(actor, PLAYED_ON_A_HOST, motion->event_data);
+        writes->is_lent = true;
     }
-    onr_scatter(actor);
+}
+
+void onr_restore_hosts_write(onr_motion *motion, onr_actor *actor) {
+    onr_writes *writes = present_writes(actor);
+    (void)motion;
+    if (!writes || !writes->is_lent) return;
+    writes->is_lent = false;
+    set_fields(actor, PLAYED_ON_A_HOST, latest_state(writes));
 }

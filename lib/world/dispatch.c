@@ -44,6 +44,7 @@ static onrep_event_fn table_callback(const onrep_schema *schema, const onrep_eve
 
 onrep_result onrep_dispatch(onrep_world *world) {
     if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    world->has_dispatched = true;
     for (const onrep_event *event; (event = onrep_poll(world)) != NULL;) {
         onrep_event_fn callback = table_callback(world->registry.schema, event);
         if (!callback) callback = world->settings.on_event;

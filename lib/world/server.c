@@ -268,6 +268,7 @@ bool onr_send_next_session(onrep_world *world, bool is_first) {
         if (world->status == ONREP_STATUS_CLOSING && server->parting &&
             !world->ticker.is_within_tick)
             onr_end_tick(world);
+        onr_motion_send(&world->motion);
         server->next_to_send = server->sessions.first;
     }
     if (!server->next_to_send) return false;

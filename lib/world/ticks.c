@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "actors/lifetime.h"
-#include "motion/steps.h"
 #include "world/client.h"
 #include "world/server.h"
 #include "world/unannounced.h"
@@ -64,7 +63,8 @@ onrep_result onrep_set_time(onrep_world *world, double seconds) {
 }
 
 void onr_end_tick(onrep_world *world) {
-    onr_run_steps(world);
+    onr_run_steps(world, true);
+    onr_motion_settle_tick(&world->motion);
     if (world->settings.flags & ONREP_WORLD_CHECK_WRITES) onr_check_writes(world);
     onr_collect_changes(&world->registry);
     if (world->server) onr_end_server_tick(world);
@@ -85,7 +85,7 @@ int32_t onrep_next_tick(onrep_world *world) {
     ticker->start += onr_time_of(onr_motion_drag(&world->motion) / world->work.tick_rate);
     ticker->count++;
     ticker->is_within_tick = true;
-    onr_begin_steps(&world->motion);
+    onr_motion_begin_tick(&world->motion);
     return 1;
 }
 

@@ -78,6 +78,7 @@ struct onrep_world {
     struct onr_hearing *hearing; /* the innermost, or NULL */
     uint32_t status;
     bool is_sending; /* between the first datagram of a pass and the last */
+    bool has_dispatched;
     onr_ticker ticker;
     onr_server *server; /* one of these two */
     onr_client *client;
@@ -145,7 +146,7 @@ onr_remote *onr_need_remote(onrep_world *world, onrep_peer handle, const char *f
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event);
 
 /* Runs the steps that the game has left in this tick. */
-void onr_run_steps(onrep_world *world);
+void onr_run_steps(onrep_world *world, bool is_ending_tick);
 void onr_refuse_write(onrep_world *world, const char *why);
 
 /* Ends the tick that writes belong to. */

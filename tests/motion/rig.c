@@ -22,6 +22,7 @@ typedef struct network {
 
 static struct {
     uint32_t manner;
+    bool wakes_server;
     rig rig;
     seat seats[MOST_SEATS];
     uint32_t seat_count;
@@ -128,6 +129,8 @@ rig *rig_start(void **state, rig_desc desc) {
     }
     rig *r = &the.rig;
     *r = (rig){.match = m, .server = add_seat(m->server, &desc)};
+    if (desc.server_hz > 0) r->server->hz = desc.server_hz;
+    the.wakes_server = desc.wakes_server;
     if (!(the.manner & IS_OFFLINE)) match_listen(m);
     r->player = the.manner & IS_SERVER ? r->server : add_seat(match_add_client(m, NULL), &desc);
     if (desc.has_other) r->other = add_seat(match_add_client(m, NULL), &desc);
@@ -187,11 +190,17 @@ static void extend_trail(const rig *r, seat *here) {
     t->time = r->now;
 }
 
+static double frame_time(const seat *whose) {
+    bool wakes = the.wakes_server && port_of(whose) == WIRE_SERVER;
+    if (!wakes) return whose->next_frame;
+    return onr_transit_next_due(&the.net->inboxes[WIRE_SERVER], whose->next_frame);
+}
+
 static void run_frame(rig *r, seat *here) {
-    r->now = here->next_frame;
+    r->now = frame_time(here);
     here->clock += (r->now - here->last_frame) * here->clock_rate;
     here->last_frame = r->now;
-    here->next_frame += 1 / here->hz;
+    if (r->now == here->next_frame) here->next_frame += 1 / here->hz;
     assert_ok(onrep_set_time(here->world, here->clock));
     receive(r, here);
     run_world(r->match, here->world);
@@ -204,14 +213,14 @@ static void run_frame(rig *r, seat *here) {
 static seat *next_seat(void) {
     seat *next = the.seats;
     for (uint32_t i = 1; i < the.seat_count; i++) {
-        if (the.seats[i].next_frame < next->next_frame) next = &the.seats[i];
+        if (frame_time(&the.seats[i]) < frame_time(next)) next = &the.seats[i];
     }
     return next;
 }
 
 void rig_run(rig *r, double seconds) {
     double end = r->now + seconds;
-    while (next_seat()->next_frame <= end) run_frame(r, next_seat());
+    while (frame_time(next_seat()) <= end) run_frame(r, next_seat());
     r->now = end;
 }
 

@@ -50,7 +50,9 @@ typedef struct seat {
 typedef struct rig_desc {
     const onrep_faults *line; /* NULL is perfect */
     uint64_t seed;
-    double hz; /* 0 is 60 */
+    double hz;         /* 0 is 60 */
+    double server_hz;  /* 0 is `hz` */
+    bool wakes_server; /* it has one more frame whenever a datagram arrives */
     onrep_world_desc server;
     bool has_other;                  /* one more client */
     const onrep_schema_desc *schema; /* in place of the game, whose rules then do not run */

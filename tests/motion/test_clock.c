@@ -47,6 +47,26 @@ static void clock_is_as_good_at_any_tick_rate(void **state) {
     }
 }
 
+static void clock_allows_for_the_wait_for_a_frame(void **state) {
+    static const double rates[][2] = {{30, 60}, {60, 30}, {30, 144}, {60, 21}, {21, 144}};
+    for (size_t i = 0; i < ONREP_COUNT(rates); i++) {
+        rig_desc desc = {
+            .line = &lossy_line, .seed = i, .server_hz = rates[i][0], .hz = rates[i][1]};
+        assert_between(worst_error_in(start(state, desc), 30), 0, 0.006);
+    }
+}
+
+static void clock_allows_no_wait_for_a_server_that_datagrams_wake(void **state) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        rig *r = start(state, (rig_desc){.line = &lossy_line,
+                                         .seed = seed,
+                                         .hz = 144,
+                                         .server_hz = 30,
+                                         .wakes_server = true});
+        assert_between(worst_error_in(r, 30), 0, 0.003);
+    }
+}
+
 static void clock_follows_drift(void **state) {
     static const double rates[] = {1.0002, 0.9998, 1.01, 0.99};
     for (size_t i = 0; i < ONREP_COUNT(rates); i++) {
@@ -107,6 +127,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AS_EVERYONE(clock_is_within_6_ms_on_a_bad_line),
         AS_CLIENT(clock_is_as_good_at_any_tick_rate),
+        AS_CLIENT(clock_allows_for_the_wait_for_a_frame),
+        AS_CLIENT(clock_allows_no_wait_for_a_server_that_datagrams_wake),
         AS_CLIENT(clock_follows_drift),
         AS_CLIENT(clock_holds_through_a_change_of_route),
         AS_CLIENT(queue_in_one_direction_does_not_sway_the_clock),

@@ -153,6 +153,18 @@ static void forged_capture_times_give_no_value_beyond_those_written(void **state
     assert_true(furthest > 0);
 }
 
+static void flood_of_bad_notes_does_not_flood_the_log(void **state) {
+    rig *r = rig_start(state, (rig_desc){0});
+    onrep_actor pawn = rig_spawn(r, PAWN, r->player);
+    onrep_actor prop = rig_spawn(r, PROP, r->player);
+    for (uint64_t i = 1; i <= 1200; i++) {
+        forge_input(r->player->world, pawn, (forgery){i, .blinks = 3});
+        forge_write(r->player->world, prop, i, 0, 0, NAN_BITS);
+        if (i % 10 == 0) rig_frame(r, r->player);
+    }
+    assert_between(onrep_get_world_stats(r->server->world)->warnings, 2, 20);
+}
+
 static void flood_of_requests_for_the_time_is_not_echoed(void **state) {
     rig *r = rig_start(state, (rig_desc){0});
     uint64_t before = onrep_get_world_stats(r->server->world)->bytes_sent;
@@ -171,6 +183,7 @@ int main(void) {
         AS_CLIENT(forged_view_time_reaches_neither_past_the_limit_nor_the_future),
         AS_EACH_CLIENT(forged_write_counts_only_if_it_is_valid_and_the_owners),
         AS_CLIENT(forged_capture_times_give_no_value_beyond_those_written),
+        AS_CLIENT(flood_of_bad_notes_does_not_flood_the_log),
         AS_CLIENT(flood_of_requests_for_the_time_is_not_echoed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,6 +50,52 @@ static void hand_at_its_own_rate_is_even_for_the_others(void **state) {
     }
 }
 
+static void prop_that_its_owner_moves_by_ticks_is_even_for_the_others(void **state) {
+    static const double rates[] = {45, 144};
+    for (size_t i = 0; i < ONREP_COUNT(rates); i++) {
+        rig *r = start(state, (rig_desc){.line = &jittery_line, .seed = i}, PROP);
+        r->player->hz = rates[i];
+        edit(r->player->world, held)->velocity[0] = (float)SPEED;
+        rig_run(r, 3);
+        watch(r->other, held);
+        rig_run(r, 20);
+        assert_between(r->other->trail.uneven_frames / r->other->trail.frames, 0, 0.02);
+    }
+}
+
+static void host_keeps_its_latest_values_and_the_others_end_on_them(void **state) {
+    rig *r = start(state, (rig_desc){.server.flags = ONREP_WORLD_CHECK_WRITES}, PROP);
+    float position[2] = {0};
+    assert_ok(onrep_bind_field(r->server->world, held, 0, position, NULL));
+    r->server->hz = 90;
+    for (int frame = 1; frame <= 100; frame++) {
+        float exact = (float)frame * 0.0777F;
+        edit(r->server->world, held);
+        position[0] = exact;
+        rig_frame(r, r->server);
+        assert_near(position[0], exact, 0);
+    }
+    rig_run(r, 1);
+    assert_near(x_of(r->other->world, held), 7.77, 0.001);
+    assert_int_equal(count_events(r->server->world, ONREP_EVENT_WARNING, 0), 0);
+}
+
+static void hosts_teleport_is_not_played_out(void **state) {
+    rig *r = start(state, (rig_desc){.line = &steady_line}, PROP);
+    r->server->hz = 90;
+    r->server->on_frame = carry;
+    for (int round = 1; round <= 6; round++) {
+        rig_run(r, 0.51);
+        edit(r->server->world, held)->position[1] = 100.0F * (float)round;
+        assert_ok(onrep_teleport(r->server->world, held));
+        for (int frame = 0; frame < 30; frame++) {
+            rig_frame(r, r->other);
+            assert_near(remainder(view_of(r->other->world, held)->position[1], 100), 0, 0.001);
+        }
+        assert_near(view_of(r->other->world, held)->position[1], 100 * round, 0.001);
+    }
+}
+
 static void hand_that_was_at_rest_starts_from_rest(void **state) {
     rig *r = start(state, (rig_desc){.line = &jittery_line}, HAND);
     r->player->hz = 90;
@@ -200,6 +246,12 @@ int main(void) {
         AS_EACH_CLIENT(write_shows_at_once_on_its_owner_and_reaches_everyone),
         AS_HOST(write_shows_at_once_on_its_owner_and_reaches_everyone),
         AS_EACH_CLIENT(hand_at_its_own_rate_is_even_for_the_others),
+        AS_HOST(hand_at_its_own_rate_is_even_for_the_others),
+        AS_CLIENT(prop_that_its_owner_moves_by_ticks_is_even_for_the_others),
+        AS_HOST(prop_that_its_owner_moves_by_ticks_is_even_for_the_others),
+        AS_HOST(host_keeps_its_latest_values_and_the_others_end_on_them),
+        AS_HOST(hosts_teleport_is_not_played_out),
+        AS_HOST(hand_that_was_at_rest_starts_from_rest),
         AS_CLIENT(hand_that_was_at_rest_starts_from_rest),
         AS_CLIENT(writes_are_delta_coded_and_cost_nothing_at_rest),
         AS_EACH_CLIENT(validator_keeps_a_write_from_the_server),

@@ -63,7 +63,7 @@ static void step_sees_the_target_as_it_was_drawn_at_its_input(void **state) {
     static const struct {
         uint32_t tick_rate;
         double hz;
-    } cases[] = {{30, 60}, {30, 37}, {60, 144}, {20, 60}};
+    } cases[] = {{30, 60}, {30, 37}, {60, 144}, {20, 60}, {128, 60}, {60, 45}};
     for (size_t i = 0; i < ONREP_COUNT(cases); i++) {
         rig *r = start(state,
                        (rig_desc){.line = &lossy_line,
