@@ -55,11 +55,16 @@ typedef struct prop {
 } prop;
 
 enum { HERO, PROP, BANNER, SECRET, CLASS_COUNT };
+enum { GOLD_FIELD = 2, BADGE_FIELD = 4, BAG_FIELD = 10 };
 enum { ASK, HINT, NUDGE, TELL, WHISPER, SHOUT, MURMUR, RPC_COUNT };
 
 void game_broke(const char *condition, const char *file, int line) {
     fprintf(stderr, "%s:%d: %s does not hold\n", file, line, condition);
     abort();
+}
+
+static void count_feat(onrep_world *world, feat done, bool is_done) {
+    ((game *)onrep_world_user(world))->feats |= (uint32_t)is_done << done;
 }
 
 static bool is_text(const char *text, size_t capacity) {
@@ -101,7 +106,7 @@ static void check_arguments(onrep_world *world, const sample *s) {
 static void check_rpc(onrep_world *world, const onrep_event *event) {
     bool is_server = onrep_is_server(world);
     if (is_server ? event->peer == 0 : event->peer != 0) return; /* called here */
-    ((game *)onrep_world_user(world))->remote_rpcs++;
+    count_feat(world, FEAT_RPC, true);
     if (event->index != NUDGE) check_arguments(world, event->data);
     REQUIRE(is_server == (event->index < TELL));
     if (!is_server) return;
@@ -110,6 +115,7 @@ static void check_rpc(onrep_world *world, const onrep_event *event) {
     onrep_rewind(world, onrep_next_actor(world, PROP, 0), event->peer);
     if (((const sample *)event->data)->life % 4 == 1) onrep_spawn(world, PROP, NULL);
     REQUIRE(((const sample *)event->data)->life != 13);
+    if (((const sample *)event->data)->life % 4 == 2) onrep_refuse_call(world, "not \xC3\xA9ven");
     hero *h = onrep_write(world, event->actor);
     if (h) h->all = *(const sample *)event->data;
 }
@@ -124,10 +130,9 @@ static void step_hero(onrep_world *world, const onrep_event *event) {
     const controls *input = event->data;
     REQUIRE(are_within(input->push, 2, 1) && isfinite(input->look) && input->buttons <= 5);
     hero *h = onrep_write(world, event->actor);
-    game *g = onrep_world_user(world);
     REQUIRE(h != NULL);
-    g->remote_inputs += onrep_is_server(world) && input->buttons;
-    g->replays += (event->flags & ONREP_EVENT_IS_REPLAY) != 0;
+    count_feat(world, FEAT_INPUT, onrep_is_server(world) && input->buttons);
+    count_feat(world, FEAT_REPLAY, event->flags & ONREP_EVENT_IS_REPLAY);
     h->position[0] += input->push[0] / 4;
     h->position[1] += input->push[1] / 4;
     if (onrep_is_server(world) && event->peer && input->buttons)
@@ -138,7 +143,7 @@ static int32_t is_within_reach(onrep_world *world, const onrep_event *event) {
     const hero *h = event->data;
     REQUIRE(onrep_owner_of(world, event->actor) == event->peer);
     REQUIRE(are_within(h->hand, 3, 2.001F) && are_within(h->grip, 4, 1.01F));
-    ((game *)onrep_world_user(world))->remote_writes++;
+    count_feat(world, FEAT_WRITE, true);
     return h->hand[0] < 1.5F;
 }
 
@@ -147,6 +152,9 @@ static void check_state(onrep_world *world, const onrep_event *event) {
     const hero *h = onrep_read(world, event->actor);
     REQUIRE(h != NULL);
     if (event->class_id != HERO) return;
+    count_feat(world, FEAT_RESET,
+               event->type == ONREP_EVENT_ON_REP && event->index == GOLD_FIELD && h->gold == 0 &&
+                   !(event->flags & ONREP_EVENT_IS_INITIAL) && !onrep_is_mine(world, event->actor));
     REQUIRE(h->bag_count <= ONREP_COUNT(h->bag) && h->map_size <= sizeof h->map);
     REQUIRE(h->all.item_count <= ONREP_COUNT(h->all.items));
     REQUIRE(h->all.blob_size <= sizeof h->all.blob && is_text(h->all.name, sizeof h->all.name));
@@ -155,8 +163,11 @@ static void check_state(onrep_world *world, const onrep_event *event) {
 
 static void welcome(onrep_world *world, onrep_peer peer) {
     game *g = onrep_world_user(world);
+    count_feat(world, FEAT_GUEST_ID, g->has_guests && onrep_player_id_of(world, peer));
     if (!g->secret) g->secret = onrep_spawn(world, SECRET, NULL);
     onrep_actor own = onrep_spawn(world, HERO, ONREP_DESC(onrep_spawn_desc, .owner = peer));
+    hero *h = onrep_write(world, own);
+    if (h) h->gold = 1;
     onrep_set_viewpoint(world, peer, 0, own);
     onrep_join_group(world, peer, 1);
     onrep_spawn(world, HERO, ONREP_DESC(onrep_spawn_desc, .group = 1));
@@ -179,7 +190,11 @@ void game_on_event(onrep_world *world, const onrep_event *event) {
     if (event->type == ONREP_EVENT_PEER_ASKS) g->asking = event->peer;
     if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
         welcome(world, event->peer);
-    g->on_reps += event->type == ONREP_EVENT_ON_REP;
+    count_feat(world, FEAT_ON_REP, event->type == ONREP_EVENT_ON_REP);
+    count_feat(world, FEAT_REFUSAL, event->type == ONREP_EVENT_CALL_REFUSED);
+    count_feat(world, FEAT_UNREADY_DESPAWN,
+               event->type == ONREP_EVENT_DESPAWN && event->reason == ONREP_REASON_UNREADY &&
+                   event->class_id == HERO);
     if (event->type == ONREP_EVENT_ON_REP || event->type == ONREP_EVENT_SPAWN ||
         event->type == ONREP_EVENT_DESPAWN) {
         if (event->class_id == HERO || event->class_id == PROP) check_state(world, event);
@@ -188,6 +203,7 @@ void game_on_event(onrep_world *world, const onrep_event *event) {
 
 #define QUANTISED(limit, precision) .min = -(limit), .max = (limit), .step = (precision)
 #define SHOWN(when) ONREP_I32, .condition = ONREP_COND_##when, .flags = ONREP_NOTIFY
+#define SHOWN_OR_RESET(when) SHOWN(when) | ONREP_RESET_WHEN_HIDDEN
 
 static const onrep_field_desc item_fields[] = {
     ONREP_FIELD(item, id, ONREP_U16),
@@ -227,24 +243,24 @@ static const onrep_field_desc hero_fields[] = {
     ONREP_FIELD(hero, position, ONREP_VEC3, QUANTISED(500, 0.01),
                 .flags = ONREP_POSITION | ONREP_INTERPOLATE | ONREP_PREDICTED),
     ONREP_FIELD(hero, score, SHOWN(NONE)),
-    ONREP_FIELD(hero, gold, SHOWN(OWNER_ONLY)),
+    ONREP_FIELD(hero, gold, SHOWN_OR_RESET(OWNER_ONLY)),
     ONREP_FIELD(hero, rumour, SHOWN(SKIP_OWNER)),
     ONREP_FIELD(hero, badge, SHOWN(CUSTOM)),
-    ONREP_FIELD(hero, plan, SHOWN(GROUP)),
+    ONREP_FIELD(hero, plan, SHOWN_OR_RESET(GROUP)),
     ONREP_FIELD(hero, seed, SHOWN(INITIAL_ONLY)),
     ONREP_FIELD(hero, rank, SHOWN(INITIAL_OR_OWNER)),
     ONREP_FIELD(hero, rival, ONREP_ACTOR, .flags = ONREP_NOTIFY_AUTHORITY),
     ONREP_FIELD(hero, all, ONREP_STRUCT, ONREP_MEMBERS(sample, sample_fields),
                 .flags = ONREP_NOTIFY),
     ONREP_ARRAY(hero, bag, ONREP_STRUCT, ONREP_MEMBERS(item, item_fields),
-                ONREP_COUNTED_BY(hero, bag_count), .key = "id", .flags = ONREP_NOTIFY),
+                ONREP_COUNTED_BY(hero, bag_count), .key = "id", .condition = ONREP_COND_CUSTOM,
+                .flags = ONREP_NOTIFY | ONREP_RESET_WHEN_HIDDEN),
     ONREP_FIELD(hero, map, ONREP_BYTES, ONREP_COUNTED_BY(hero, map_size),
                 .flags = ONREP_STREAMED | ONREP_NOTIFY),
     ONREP_FIELD(hero, hand, ONREP_VEC3, QUANTISED(2, 0.001),
                 .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
     ONREP_FIELD(hero, grip, ONREP_QUAT, .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
 };
-enum { BADGE_FIELD = 4 };
 
 static const onrep_field_desc controls_fields[] = {
     ONREP_FIELD(controls, push, ONREP_VEC2, QUANTISED(1, 0.1)),
@@ -341,6 +357,7 @@ static void write_hero(onrep_world *world, hero *h) {
 
 static void rearrange(onrep_world *world, onrep_peer peer) {
     onrep_actor actor = any_of(world, roll(world, SECRET));
+    uint32_t field = roll(world, 2) ? BADGE_FIELD : BAG_FIELD;
     switch (roll(world, 11)) {
     case 0:
         onrep_set_owner(world, actor, roll(world, 3) ? peer : 0);
@@ -355,7 +372,7 @@ static void rearrange(onrep_world *world, onrep_peer peer) {
         onrep_set_group(world, actor, roll(world, 2));
         break;
     case 4:
-        onrep_set_field_active(world, actor, BADGE_FIELD, (int32_t)roll(world, 2));
+        onrep_set_field_active(world, actor, field, (int32_t)roll(world, 2));
         break;
     case 5:
         if (!onrep_owner_of(world, actor)) onrep_destroy(world, actor);

@@ -10,12 +10,25 @@
 #define REQUIRE(condition) ((condition) ? (void)0 : game_broke(#condition, __FILE__, __LINE__))
 _Noreturn void game_broke(const char *condition, const char *file, int line);
 
+/* What the other side can cause, and the seeds must. */
+typedef enum feat {
+    FEAT_RPC,
+    FEAT_INPUT, /* these are a server's */
+    FEAT_WRITE,
+    FEAT_GUEST_ID,
+    FEAT_ON_REP, /* and these a client's */
+    FEAT_REPLAY,
+    FEAT_REFUSAL,
+    FEAT_UNREADY_DESPAWN,
+    FEAT_RESET,
+    FEATS
+} feat;
+
 /* The user pointer of a world that plays it. Start with zeros. */
 typedef struct game {
     uint64_t random;
-    uint32_t remote_rpcs, on_reps;
-    uint32_t remote_inputs, remote_writes, replays;
-    bool has_levels;
+    uint32_t feats; /* a bit for each */
+    bool has_levels, has_guests;
     onrep_peer asking;
     onrep_actor secret; /* on a server: never shown to a client */
 } game;

@@ -7,10 +7,12 @@ FUZZ_SECONDS ?= 20
 FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client
 FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
-# Tracing comparisons takes half the time, and cannot guess values that are packed in bits.
+# Tracing comparisons takes half the time, and cannot guess values that are packed in bits. Indirect
+# calls and the stack's depth only fill the corpus.
 FUZZ_MAKE = $(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
     CPPFLAGS='$(CPPFLAGS) -DONREP_NO_POOL' \
-    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
+    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link \
+            -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth'
 
 .PHONY: fuzz run-fuzzers $(FUZZERS:=.run)
 
@@ -24,10 +26,12 @@ $(FUZZERS): PART_LIBS = -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(STATIC)
 	$(call say,LD,$@) $(LINK)
 
-# With this many features, the entropic schedule takes longer than the targets themselves.
+# With this many features, the entropic schedule takes longer than the targets themselves. The
+# stacks of allocations are left out here, and shown when a finding is repeated.
 $(FUZZERS:=.run): %.run: %
 	@mkdir -p $<.corpus
-	@if FUZZ_CORPUS=$<.corpus $< -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=60 \
-	    -entropic=0 -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
+	@if FUZZ_CORPUS=$<.corpus ASAN_OPTIONS=malloc_context_size=0 $< \
+	    -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=60 -entropic=0 -detect_leaks=0 \
+	    -purge_allocator_interval=-1 -artifact_prefix=$<- $<.corpus >$<.log 2>&1; \
 	then echo "ok $(<F) $$(grep DONE $<.log)"; \
 	else tail -n 80 $<.log; echo "FAILED $<"; exit 1; fi

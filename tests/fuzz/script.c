@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-enum { MAX_STEPS = 1024, MAX_STEP_BYTES = 4096 };
+enum { MAX_STEPS = 1024, MAX_STEP_BYTES = 4096, LONGEST_AFTERMATH = 8 };
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t max_size);
 
@@ -43,15 +43,15 @@ static void add_mutated(script *s, step old, uint64_t *random) {
     script_add(s, (step){old.kind, bytes, size});
 }
 
-/* Adds what stands in place of `chosen`. Returns whether the steps after it stay. */
-static bool add_changed(script *s, step chosen, step other, uint64_t *random) {
+/* Adds what stands in place of `chosen`. */
+static void add_changed(script *s, step chosen, step other, uint64_t *random) {
     const uint8_t noise[] = {(uint8_t)onr_random(random), (uint8_t)onr_random(random), 0};
     switch (onr_random(random) % 16) {
     case 0:
-        return true;
+        return;
     case 1:
         script_add(s, chosen);
-        return false;
+        break;
     case 2:
         script_add(s, other);
         break;
@@ -66,10 +66,9 @@ static bool add_changed(script *s, step chosen, step other, uint64_t *random) {
         break;
     default:
         add_mutated(s, chosen, random);
-        return true;
+        return;
     }
     script_add(s, chosen);
-    return true;
 }
 
 size_t script_mutate(uint8_t *bytes, size_t size, size_t max_size, uint64_t seed) {
@@ -80,11 +79,13 @@ size_t script_mutate(uint8_t *bytes, size_t size, size_t max_size, uint64_t seed
 
     script changed = {.size = 1, .bytes = {bytes[0]}};
     size_t chosen = (size_t)(onr_random(&seed) % count);
-    for (size_t i = 0; i < count; i++) {
-        if (i != chosen) {
+    /* A run's time goes into its frames, and most changes show within the next few steps. */
+    size_t end = onr_random(&seed) % 2 ? count : chosen + 1 + onr_random(&seed) % LONGEST_AFTERMATH;
+    for (size_t i = 0; i < ONR_MIN(end, count); i++) {
+        if (i == chosen) {
+            add_changed(&changed, steps[i], steps[onr_random(&seed) % count], &seed);
+        } else {
             script_add(&changed, steps[i]);
-        } else if (!add_changed(&changed, steps[i], steps[onr_random(&seed) % count], &seed)) {
-            break;
         }
     }
     size = ONR_MIN(changed.size, max_size);

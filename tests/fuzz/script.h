@@ -14,7 +14,8 @@ enum setting {
     SETTING_MANUAL = 8,      /* ONREP_WORLD_MANUAL_ADMISSION */
     SETTING_TIGHT = 16,      /* a small budget and low limits */
     SETTING_OLD_CLIENT = 32, /* the client's schema lacks a class */
-    SETTING_LEVEL = 64       /* both sides start with a level, which the server may change */
+    SETTING_LEVEL = 64,      /* both sides start with a level, which the server may change */
+    SETTING_GUESTS = 128     /* unique guest ids, in place of signed tickets */
 };
 
 typedef enum step_kind {
@@ -45,7 +46,8 @@ bool script_next(const uint8_t *bytes, size_t size, size_t *at, step *next);
 /* Does nothing if the step does not fit. */
 void script_add(script *s, step added);
 
-/* Changes, drops, repeats or moves one step in place, and returns the new size. */
+/* Changes, drops, repeats or moves one step in place, often cuts the script short behind it, and
+ * returns the new size. */
 size_t script_mutate(uint8_t *bytes, size_t size, size_t max_size, uint64_t seed);
 
 #endif

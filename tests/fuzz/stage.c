@@ -131,6 +131,13 @@ bool wrap_open(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t 
     return true;
 }
 
+/* A run frees all that it took, and counts that itself. A quarantine of a few runs' memory finds as
+ * much as the usual 256 MB, whose fresh pages took a third of the time. */
+const char *sanitizer_options(void) __asm__("__asan_default_options");
+const char *sanitizer_options(void) {
+    return "quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1";
+}
+
 static const char *name_of_randomness(void) {
     return "repeatable";
 }
@@ -161,9 +168,11 @@ static void apply_settings(onrep_world_desc *desc, bool is_server) {
         desc->max_queued_bytes = desc->max_rpc_bytes = 4096;
         desc->receive_rpcs_per_second = desc->max_pending_peers = desc->max_peers = 1;
     }
-    if (!(stage.settings & SETTING_GUARDED)) return;
-    desc->password = "sesame";
-    if (is_server) {
+    if (stage.settings & SETTING_GUARDED) desc->password = "sesame";
+    if (!(stage.settings & (SETTING_GUARDED | SETTING_GUESTS))) return;
+    if (is_server && stage.settings & SETTING_GUESTS) {
+        desc->flags |= ONREP_WORLD_GUEST_IDS | ONREP_WORLD_UNIQUE_IDS;
+    } else if (is_server) {
         desc->issuer_key = fixed.issuer_key;
         desc->unix_time = UNIX_TIME;
     } else {
@@ -189,6 +198,7 @@ static void enter(side *s, bool is_server, const onrep_address *remote) {
     if (!s->world) game_broke(error.message, __FILE__, __LINE__);
     onrep_set_time(s->world, 0);
     s->game.has_levels = stage.settings & SETTING_LEVEL;
+    s->game.has_guests = stage.settings & SETTING_GUESTS;
     if (s->game.has_levels) game_load_level(s->world, "field");
     REQUIRE((is_server ? onrep_listen(s->world) : onrep_connect(s->world, remote, 1)) == ONREP_OK);
 }
