@@ -130,18 +130,20 @@ void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
-void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
+bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
                        uint32_t count, const uint32_t *lanes, onr_packed *records) {
     class_books *books = &coder->classes[type->id];
-    onr_pack_records(books->in_slot[coder->newest_slot], bases, count, lanes, records);
-    if (books->records_to_sample >= count && type->state.lane_count <= ONR_GROUP_LANES) {
+    bool are_all_packed =
+        onr_pack_records(books->in_slot[coder->newest_slot], bases, count, lanes, records);
+    if (books->records_to_sample >= count && are_all_packed) {
         books->records_to_sample -= count;
-        return;
+        return true;
     }
     for (uint32_t i = 0; i < count && is_for_onlookers(type, NULL); i++) {
         if (records[i] && books->records_to_sample-- == 0)
             take_sample(coder, type->id, &bases[i], lanes, NULL);
     }
+    return are_all_packed;
 }
 
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,

@@ -41,8 +41,8 @@ static inline uint32_t onr_packed_bits(onr_packed record) {
 
 /* Encodes the same lanes from up to ONR_MAX_BASES bases, in the newest edition and with no filter.
  * It is quicker than onr_encode, to which it leaves the long records and the wide classes: for
- * those it gives 0. */
-void onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
+ * those it gives 0, and then it returns false. */
+bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
                        uint32_t count, const uint32_t *lanes, onr_packed *records);
 
 /* Adds to `lane_bits` what a record spends on each lane. It learns nothing, so that a profile

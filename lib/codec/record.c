@@ -66,11 +66,12 @@ static inline spelling spell_pattern(const onr_book *book, uint32_t index, const
 }
 
 /* Lane `k` of a group whose codes are `sets`. Moves `level` on to this residual's. */
-static inline spelling spell_residual(const onr_code_set *sets, const onr_group *group, uint32_t k,
+static inline spelling spell_residual(const onr_code_set *sets, const onr_group *group, size_t k,
                                       uint32_t *level) {
-    uint32_t residual = group->residuals[k], number = onr_symbol_of(residual);
-    const onr_symbol *symbol = onr_symbol_at(number);
-    uint32_t context = onr_residual_context(*level, group->moved, k);
+    uint32_t residual = group->residuals[k];
+    size_t number = onr_symbol_of(residual);
+    size_t context = onr_residual_context(*level, group->moved, (uint32_t)k);
+    const onr_symbol *symbol = onr_symbol_at((uint32_t)number);
     uint32_t word = sets[k].words[context * sets[k].stride + number];
     uint64_t extra = (uint64_t)(residual - symbol->least) << onr_word_length(word);
     *level = symbol->level;
@@ -102,16 +103,20 @@ static inline onr_packed pack_group(const onr_book *book, const onr_group *group
 }
 
 /* In two loops, so that the second's branches, which cannot be predicted, wait for no result. */
-void onr_pack_records(const onr_book *restrict book, const onr_basis *bases, uint32_t count,
+bool onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
                       const uint32_t *lanes, onr_packed *records) {
     if (book->group_count != 1) {
         memset(records, 0, count * sizeof *records);
-        return;
+        return false;
     }
     onr_group groups[ONR_MAX_BASES];
     for (uint32_t i = 0; i < count; i++) compare_group(book, &bases[i], lanes, 0, &groups[i]);
-    for (uint32_t i = 0; i < count; i++)
+    bool are_all_packed = true;
+    for (uint32_t i = 0; i < count; i++) {
         records[i] = pack_group(book, &groups[i], onr_age_level(bases[i].age));
+        are_all_packed &= records[i] != 0;
+    }
+    return are_all_packed;
 }
 
 static bool is_at_rest(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,

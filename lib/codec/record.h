@@ -24,7 +24,7 @@ void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint3
 
 void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                     const uint8_t *filter, onr_writer *writer);
-void onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
+bool onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
                       const uint32_t *lanes, onr_packed *records);
 void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                          const uint8_t *filter, uint32_t *lane_bits);

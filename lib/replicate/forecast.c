@@ -18,6 +18,8 @@ static uint32_t number_recipe(onr_sender *sender, onr_recipe wanted) {
     }
     if (sender->recipe_count == ONR_MAX_RECIPES) return 0;
     sender->recipes[sender->recipe_count] = wanted;
+    sender->deepest = ONR_MAX(sender->deepest, (uint32_t)wanted.ages.age + wanted.ages.span);
+    sender->has_old_edition |= wanted.edition != onr_coder_newest(sender->coder);
     return sender->recipe_count++;
 }
 
@@ -41,7 +43,8 @@ bool onr_add_tray(onr_sender *sender, const onr_remote *remote) {
 void onr_open_trays(onr_sender *sender) {
     uint32_t total = 0;
     sender->recipe_count = 1;
-    sender->newest_edition = onr_coder_newest(sender->coder);
+    sender->deepest = 0;
+    sender->has_old_edition = false;
     sender->forecasts.count = ONR_FIRST_FORECAST;
     for (uint32_t place = 0; place < sender->remotes.count; place++) {
         const onr_remote *remote = sender->remotes.items[place];
@@ -59,21 +62,6 @@ void onr_open_trays(onr_sender *sender) {
     if (total) memset(sender->ready.items, 0, total * sizeof *sender->ready.items);
 }
 
-void onr_close_trays(onr_sender *sender) {
-    const onr_ready_record *ready = sender->ready.items;
-    for (uint32_t place = 0; place < sender->remotes.count; place++) {
-        onr_remote *remote = sender->remotes.items[place];
-        const onr_tray *tray = onr_tray_of(sender, remote);
-        onr_prefetch_slot_words(sender, place);
-        if (!tray) continue;
-        const onr_slot_word *words = remote->words.items;
-        for (uint32_t i = tray->first, end = onr_tray_end(tray); i < end; i++) {
-            uint32_t index = ready[i].slot;
-            if (!(words[index / 64].dirty >> index % 64 & 1)) onr_mark_dirty(remote, index);
-        }
-    }
-}
-
 onr_packed onr_encode_replica(onr_sender *sender, const onr_replica *replica,
                               const onr_recipe *recipe, const uint8_t *filter) {
     const onr_history *history = &replica->history;
@@ -85,32 +73,46 @@ onr_packed onr_encode_replica(onr_sender *sender, const onr_replica *replica,
     return onr_pack_record(sender, start);
 }
 
+/* For a history with a frame in every tick that far back. */
+static inline onr_basis dense_basis(const onr_history *history, onr_ages ages) {
+    return (onr_basis){onr_history_frame(history, ages.age),
+                       onr_history_frame(history, (uint32_t)ages.age + ages.span), ages.age,
+                       ages.span};
+}
+
 /* Adds a record to `forecasts` for each of the `wanted` recipes, and says where in `places`. */
 static void encode_recipes(onr_sender *sender, const onr_replica *replica, uint32_t wanted,
                            uint32_t *places) {
     const onr_history history = replica->history;
-    uint64_t tick = sender->tick;
-    uint32_t first = sender->forecasts.count;
-    onr_packed *records = sender->forecasts.items + first;
+    uint32_t first = sender->forecasts.count, count = 0;
     onr_basis bases[ONR_MAX_RECIPES];
-    const onr_recipe *recipes[ONR_MAX_RECIPES];
-    uint32_t count = 0;
-    for (; wanted; wanted &= wanted - 1) {
-        uint32_t number = onr_lowest_bit(wanted);
-        recipes[count] = &sender->recipes[number];
-        onr_basis basis = onr_basis_of(&history, tick, recipes[count]->ages);
-        bases[count] = basis;
-        places[number] = basis.newer && basis.older ? first + count++ : ONR_NO_RECORD;
+    if (onr_history_is_dense(&history, sender->tick, sender->deepest)) {
+        for (uint32_t left = wanted; left; left &= left - 1) {
+            bases[count] = dense_basis(&history, sender->recipes[onr_lowest_bit(left)].ages);
+            places[onr_lowest_bit(left)] = first + count++;
+        }
+    } else {
+        for (uint32_t left = wanted; left; left &= left - 1) {
+            uint32_t number = onr_lowest_bit(left);
+            bases[count] = onr_basis_of(&history, sender->tick, sender->recipes[number].ages);
+            places[number] = bases[count].older ? first + count++ : ONR_NO_RECORD;
+        }
     }
     if (count == 0) return;
-    onr_encode_packed(sender->coder, replica->subject.actor.type, bases, count,
-                      onr_history_frame(&history, 0), records);
-    for (uint32_t i = 0; i < count; i++) {
-        if (records[i] && recipes[i]->edition == sender->newest_edition) continue;
-        onr_packed record = onr_encode_replica(sender, replica, recipes[i], NULL);
-        records[i] = onr_packed_bits(record) <= ONR_MAX_RECORD_BITS ? record : 0;
-    }
     sender->forecasts.count += count;
+    onr_packed *records = sender->forecasts.items;
+    bool are_all_packed = onr_encode_packed(sender->coder, replica->subject.actor.type, bases,
+                                            count, onr_history_frame(&history, 0), records + first);
+    if (are_all_packed && !sender->has_old_edition) return;
+    for (uint32_t left = wanted; left; left &= left - 1) {
+        const onr_recipe *recipe = &sender->recipes[onr_lowest_bit(left)];
+        uint32_t place = places[onr_lowest_bit(left)];
+        if (place == ONR_NO_RECORD ||
+            (records[place] && recipe->edition == onr_coder_newest(sender->coder)))
+            continue;
+        onr_packed record = onr_encode_replica(sender, replica, recipe, NULL);
+        records[place] = onr_packed_bits(record) <= ONR_MAX_RECORD_BITS ? record : 0;
+    }
 }
 
 /* False when memory runs out. */
@@ -132,24 +134,17 @@ static uint32_t wanted_recipes(const onr_sender *sender, const onr_replica *repl
     return wanted & ~1U;
 }
 
-/* False if a tray had no room. */
-static bool fill_trays(onr_sender *sender, const onr_replica *replica, const uint32_t *places) {
+static void fill_trays(onr_sender *sender, const onr_replica *replica, const uint32_t *places) {
     const onr_observer *observers = replica->observers.items;
     onr_tray *trays = sender->trays.items;
     onr_ready_record *ready = sender->ready.items;
-    bool has_overflowed = false;
     for (size_t i = 0, count = replica->observers.count; i < count; i++) {
         onr_observer observer = observers[i];
         if (observer.is_away) continue;
         onr_tray *tray = &trays[observer.peer_index];
         uint32_t next = tray->next++;
-        if (next < tray->end) {
-            ready[next] = (onr_ready_record){observer.slot, places[tray->recipe]};
-        } else {
-            has_overflowed = true;
-        }
+        if (next < tray->end) ready[next] = (onr_ready_record){observer.slot, places[tray->recipe]};
     }
-    return !has_overflowed;
 }
 
 /* Without memory for this, its repeats take the long way. */
@@ -175,8 +170,12 @@ bool onr_forecast_records(onr_sender *sender, onr_replica *replica) {
     if (!reserve_forecasts(sender)) return false;
     uint32_t places[ONR_MAX_RECIPES];
     encode_recipes(sender, replica, wanted_recipes(sender, replica), places);
+    fill_trays(sender, replica, places);
+    bool are_dirty = replica->stir_number && !replica->has_cleaned_slot &&
+                     sender->stirring.items[replica->stir_number - 1].tick + 1 == sender->tick;
+    replica->has_cleaned_slot = false;
     note_stir(sender, replica);
-    return fill_trays(sender, replica, places);
+    return are_dirty;
 }
 
 /* Returns whether any observer still needs a record. */

@@ -27,15 +27,14 @@ static inline uint32_t onr_tray_end(const onr_tray *tray) {
     return ONR_MIN(tray->next, tray->end);
 }
 
-/* Before and after a tick's captures. Closing marks the slots in the trays dirty. */
+/* Before a tick's captures. */
 void onr_open_trays(onr_sender *sender);
-void onr_close_trays(onr_sender *sender);
 
 /* For a replica that has changed for every view: leaves its records in its observers' trays.
- * False if it could not for them all, and then the caller marks their slots dirty. */
+ * Returns whether their slots are sure to be dirty already; if not, the caller marks them. */
 bool onr_forecast_records(onr_sender *sender, onr_replica *replica);
 
-/* After the trays are closed: does the same for those that have stopped, until their last change
+/* After the captures: does the same for those that have stopped, until their last change
  * has reached every observer. */
 void onr_forecast_repeats(onr_sender *sender);
 
@@ -43,13 +42,8 @@ void onr_forecast_repeats(onr_sender *sender);
 void onr_end_stir(onr_sender *sender, onr_replica *replica);
 
 /* A baseline that the history has forgotten is NULL. */
-static ONR_ALWAYS_INLINE onr_basis onr_basis_of(const onr_history *history, uint64_t now,
-                                                onr_ages ages) {
+static inline onr_basis onr_basis_of(const onr_history *history, uint64_t now, onr_ages ages) {
     uint32_t back = (uint32_t)ages.age + ages.span;
-    if (onr_history_is_dense(history, now, back)) {
-        return (onr_basis){onr_history_frame(history, ages.age), onr_history_frame(history, back),
-                           ages.age, ages.span};
-    }
     return (onr_basis){onr_history_at(history, now - ages.age), onr_history_at(history, now - back),
                        ages.age, ages.span};
 }

@@ -9,7 +9,8 @@ static size_t ring_bytes(const onr_history *history, size_t capacity) {
     return capacity * history->stride * sizeof(uint32_t);
 }
 
-static void write_frame(onr_history *history, uint32_t back, uint64_t tick, const uint32_t *lanes) {
+static inline void write_frame(onr_history *history, uint32_t back, uint64_t tick,
+                               const uint32_t *lanes) {
     uint32_t *frame = onr_history_frame(history, back);
     frame[-1] = (uint32_t)tick;
     for (size_t i = 0, count = history->stride - 1; i < count; i++) frame[i] = lanes[i];

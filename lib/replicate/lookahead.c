@@ -12,8 +12,8 @@ enum {
     MOST_STATE_BYTES = 256
 };
 
-/* The data of so few clients stays in the cache. */
-enum { FEW_REMOTES = 8 };
+/* The data of so few stays in the cache. */
+enum { FEW_ACTORS = 64, FEW_REMOTES = 8 };
 
 static void prefetch_replica(const onr_replica *replica) {
     ONR_PREFETCH(replica);
@@ -40,7 +40,9 @@ void onr_prefetch_replicas(onr_replica *const *replicas, uint32_t count) {
 
 void onr_prefetch_for_capture(const onr_sender *sender, uint32_t place) {
     const onr_registry *registry = sender->work->registry;
-    if (place + 2 * ACTORS_AHEAD >= registry->changed.count) return;
+    if (place + 2 * ACTORS_AHEAD >= registry->changed.count ||
+        registry->changed.count <= FEW_ACTORS)
+        return;
     const onr_actor *far_one = registry->changed.items[place + 2 * ACTORS_AHEAD];
     const onr_actor *actor = registry->changed.items[place + ACTORS_AHEAD];
     ONR_PREFETCH(far_one);
@@ -82,12 +84,6 @@ static void prefetch_words(const onr_remote *remote) {
     size_t count = ONR_MIN(remote->words.count, MOST_WORDS);
     onr_prefetch_bytes(remote->words.items, count * sizeof(onr_slot_word));
     ONR_PREFETCH(remote->dirty_words.items);
-}
-
-void onr_prefetch_slot_words(const onr_sender *sender, uint32_t place) {
-    const onr_remote *remote = remote_at(sender, place + 4);
-    if (remote) ONR_PREFETCH(&remote->words);
-    if ((remote = remote_at(sender, place + 2)) != NULL) prefetch_words(remote);
 }
 
 void onr_prefetch_for_feeding(const onr_sender *sender, uint32_t place) {

@@ -16,7 +16,6 @@ void onr_prefetch_observed_slots(const onr_sender *sender, const onr_replica *re
 
 /* Over the sender's `remotes`. */
 void onr_prefetch_viewer(const onr_sender *sender, uint32_t place);
-void onr_prefetch_slot_words(const onr_sender *sender, uint32_t place);
 void onr_prefetch_for_feeding(const onr_sender *sender, uint32_t place);
 void onr_prefetch_for_sending(const onr_sender *sender, uint32_t place);
 

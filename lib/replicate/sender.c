@@ -113,7 +113,6 @@ void onr_sender_end_tick(onr_sender *sender) {
     onr_coder_learn(sender->coder);
     onr_open_trays(sender);
     onr_capture_changes(sender);
-    onr_close_trays(sender);
     onr_forecast_repeats(sender);
     onr_release_waiting_calls(sender);
     for (uint32_t place = 0; place < sender->remotes.count; place++) {

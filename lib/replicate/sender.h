@@ -29,8 +29,9 @@ typedef struct onr_replica {
     ONR_VECTOR(onr_observer) observers;
     uint32_t stir_number; /* one more than its place in the sender's `stirring`, or 0 */
     uint32_t first_code;
-    uint64_t coded_tick;  /* the one that `first_code` belongs to */
-    uint64_t *view_ticks; /* when each view last changed; NULL if the class has no conditions */
+    bool has_cleaned_slot; /* since its last forecast */
+    uint64_t coded_tick;   /* the one that `first_code` belongs to */
+    uint64_t *view_ticks;  /* when each view last changed; NULL if the class has no conditions */
 
     onr_blob **blobs;
     onr_field_set *inactive; /* NULL if the class has no custom field */
@@ -205,7 +206,9 @@ typedef struct onr_sender {
     /* One tick's records, each encoded once for all the clients that have the same basis. */
     ONR_VECTOR(struct onr_encoding) codes;
     onr_recipe recipes[ONR_MAX_RECIPES];
-    uint32_t recipe_count, newest_edition;
+    uint32_t recipe_count;
+    uint32_t deepest;           /* the age of the oldest baseline in any recipe */
+    bool has_old_edition;       /* in any recipe */
     ONR_VECTOR(onr_tray) trays; /* by peer index */
     ONR_VECTOR(onr_ready_record) ready;
     ONR_VECTOR(onr_stir) stirring;

@@ -64,6 +64,7 @@ static inline void onr_mark_clean(onr_remote *remote, uint32_t index) {
     onr_clear_dirty(remote, index);
     remote->words.items[index / 64].steady &= ~((uint64_t)1 << index % 64);
     remote->slots.items[index].run_ticks = 0;
+    remote->slots.items[index].replica->has_cleaned_slot = true;
 }
 
 static inline bool onr_is_full_rate(const onr_sender *sender, const onr_class *type) {

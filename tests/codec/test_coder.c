@@ -76,9 +76,11 @@ static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t
 static void expect_same_when_packed(pair *both) {
     const onr_writer *writer = both->writer;
     onr_packed record;
-    onr_encode_packed(both->server, &both->classes[1], &both->basis, 1, both->now, &record);
-    bool is_left = lane_count(both) > 8 || writer->bits > ONR_MAX_PACKED_BITS;
+    bool is_packed =
+        onr_encode_packed(both->server, &both->classes[1], &both->basis, 1, both->now, &record);
+    bool is_left = lane_count(both) > 8 || writer->bits == 0 || writer->bits > ONR_MAX_PACKED_BITS;
     assert_int_equal(onr_packed_bits(record), is_left ? 0 : writer->bits);
+    assert_int_equal(is_packed, !is_left);
     if (is_left) return;
     onr_reader reader = reader_of(both->writer);
     assert_int_equal(record >> ONR_LENGTH_BITS, onr_get(&reader, onr_packed_bits(record)));
