@@ -95,6 +95,10 @@ void onr_free(onr_heap *heap, void *block, size_t size) {
 void *onr_owner_create(size_t size, const onrep_allocator *allocator, onrep_error *error) {
     onrep_allocator own;
     if (ONR_READ_DESC(onrep_allocator, &own, allocator, error) != ONREP_OK) return NULL;
+    if (own.reserved || own.reserved_ptr) {
+        onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_allocator: leave reserved members zero");
+        return NULL;
+    }
     if (!own.allocate != !own.release) {
         onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_allocator: set both allocate and release");
         return NULL;

@@ -85,7 +85,6 @@ static const onr_socket_handlers socket_handlers = {on_received, on_socket_close
 
 static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *world,
                                   const onrep_udp_desc *desc, onrep_error *error) {
-
     onrep_result result = ONR_READ_DESC(onrep_udp_desc, settings, desc, error);
     if (result != ONREP_OK) return result;
     if (settings->reserved || settings->reserved_ptr)
@@ -277,6 +276,7 @@ onrep_result onrep_udp_receive(onrep_udp *udp) {
 onrep_result onrep_udp_send(onrep_udp *udp) {
     onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
+    if (!onr_need_frame(udp->world, __func__)) return onr_failure(udp->world);
     for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
         if (udp->has_faults) {
             hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);

@@ -110,7 +110,7 @@ uint32_t onrep_placed_status_of(onrep_world *world, uint64_t key) {
 }
 
 int32_t onrep_is_placed(onrep_world *world, onrep_actor actor, uint64_t *key) {
-    const onr_level *level = world ? world->registry.level : NULL;
+    const onr_level *level = onr_find_readable(world, actor) ? world->registry.level : NULL;
     uint32_t rank = onr_rank_of(level, actor);
     if (rank == ONREP_NO_INDEX) return 0;
     if (key) *key = level->placements[rank].key;

@@ -41,6 +41,18 @@ static void half_an_allocator_is_refused(void **state) {
     assert_contains(error.message, "both allocate and release");
 }
 
+static void an_allocators_reserved_members_must_be_zero(void **state) {
+    onrep_allocator marked[] = {counter_of(state)->allocator, counter_of(state)->allocator};
+    marked[0].reserved = 1;
+    marked[1].reserved_ptr = marked;
+    for (uint32_t i = 0; i < ONREP_COUNT(marked); i++) {
+        onrep_error error;
+        assert_null(onr_owner_create(sizeof(onr_heap), &marked[i], &error));
+        assert_int_equal(error.code, ONREP_ERROR_ARGUMENT);
+        assert_contains(error.message, "reserved");
+    }
+}
+
 static void a_vector_that_cannot_grow_keeps_its_items(void **state) {
     ONR_VECTOR(uint32_t) vector = {0};
     for (uint32_t i = 0; i < 5000; i++) assert_true(ONR_PUSH(heap_of(state), &vector, i));
@@ -128,6 +140,7 @@ int main(void) {
         WITH_HEAP(blocks_of_every_size_are_aligned_and_apart),
         WITH_HEAP(freed_blocks_are_used_again),
         WITH_HEAP(half_an_allocator_is_refused),
+        WITH_HEAP(an_allocators_reserved_members_must_be_zero),
         WITH_HEAP(a_vector_that_cannot_grow_keeps_its_items),
         WITH_HEAP(a_queue_keeps_its_order_as_it_wraps_and_grows),
         cmocka_unit_test(a_list_links_and_unlinks_anywhere),

@@ -134,6 +134,22 @@ static void change_out_of_sight_waits_but_destruction_does_not(void **state) {
     assert_status(m->clients[1], FAR_TREE, ONREP_PLACED_GONE);
 }
 
+static void destroyed_actor_is_placed_only_during_its_own_events(void **state) {
+    match *m = start_glade(state, 0);
+    settle(m);
+    onrep_actor door = placed(m, DOOR);
+    assert_ok(onrep_destroy(m->server, door));
+    assert_false(onrep_is_placed(m->server, door, NULL));
+
+    uint64_t key = 0;
+    const onrep_event *event = onrep_poll(m->server);
+    assert_true(event && event->type == ONREP_EVENT_DESPAWN);
+    assert_true(onrep_is_placed(m->server, door, &key));
+    assert_int_equal(key, DOOR);
+    assert_null(onrep_poll(m->server));
+    assert_false(onrep_is_placed(m->server, door, NULL));
+}
+
 static void final_state_arrives_though_nothing_was_sent_before(void **state) {
     match *m = start_glade(state, 1);
     onrep_actor door = placed(m, DOOR);
@@ -456,6 +472,7 @@ int main(void) {
         ON_ALL(change_arrives_as_an_on_rep_and_reaches_late_joiners),
         ON_ALL(felled_tree_is_gone_and_not_merely_irrelevant),
         ON_ALL(change_out_of_sight_waits_but_destruction_does_not),
+        ON_ALL(destroyed_actor_is_placed_only_during_its_own_events),
         ON_ALL(final_state_arrives_though_nothing_was_sent_before),
         ON_ALL(hidden_field_keeps_the_levels_value_until_it_is_received),
         ON_ALL(references_and_predictions_work_on_an_unchanged_actor),

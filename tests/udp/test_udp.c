@@ -281,6 +281,27 @@ static void world_and_schema_may_be_destroyed_before_what_holds_them(void **stat
     onrep_simulator_destroy(simulator);
 }
 
+static void send_from_callback(onrep_world *world, const onrep_event *event) {
+    node *n = onrep_world_user(world);
+    n->joined += event->type == ONREP_EVENT_PEER_JOINED;
+    assert_int_equal(onrep_udp_send(n->udp), ONREP_ERROR_STATE);
+    assert_contains(onrep_last_error(world)->message, "onrep_udp_send");
+}
+
+static void sending_from_a_worlds_callback_is_refused(void **state) {
+    const loopback *net = *state;
+    node host = {0};
+    host.world =
+        must_exist(onrep_world_create(ONREP_DESC(onrep_world_desc, .schema = net->schema,
+                                                 .user = &host, .on_event = send_from_callback),
+                                      NULL));
+    open_node(&host, NULL);
+    assert_ok(onrep_dispatch(host.world));
+    assert_int_equal(host.joined, 1);
+    onrep_udp_destroy(host.udp);
+    assert_ok(onrep_world_destroy(host.world));
+}
+
 static void bad_arguments_are_errors(void **state) {
     assert_int_equal(onrep_udp_wait(add_server(*state, NULL)->udp, NAN), ONREP_ERROR_ARGUMENT);
     assert_null(onrep_udp_create(NULL, NULL));
@@ -312,6 +333,7 @@ int main(void) {
         ON_LOOPBACK(frames_and_closes_may_run_within_the_loops_callbacks),
         ON_LOOPBACK(a_socket_that_cannot_open_says_why),
         ON_LOOPBACK(no_encryption_needs_the_flag),
+        ON_LOOPBACK(sending_from_a_worlds_callback_is_refused),
         ON_LOOPBACK(bad_arguments_are_errors),
         cmocka_unit_test(world_and_schema_may_be_destroyed_before_what_holds_them),
     };
