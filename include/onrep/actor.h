@@ -108,7 +108,7 @@ ONREP_API onrep_actor onrep_parent_of(onrep_world *world, onrep_actor actor);
 /// replicated too. Authority only.
 ONREP_API onrep_result onrep_set_parent(onrep_world *world, onrep_actor actor, onrep_actor parent);
 
-/// Returns the pointer that the game keeps with the actor on this machine.
+/// Returns the pointer that the game keeps with the actor on this machine, or NULL.
 ONREP_API void *onrep_user_of(onrep_world *world, onrep_actor actor);
 
 /// Sets that pointer.

@@ -52,7 +52,7 @@ typedef uint64_t onrep_peer;
 /// ONREP_OK or one of the ONREP_ERROR_ codes.
 typedef int32_t onrep_result;
 
-/// The values of onrep_result.
+/// The values of onrep_result. Later versions may add codes: take any but ONREP_OK for a failure.
 enum onrep_result_code {
     ONREP_OK = 0,                   ///< Success.
     ONREP_ERROR_ARGUMENT = 1,       ///< An argument or a descriptor is invalid.
@@ -81,7 +81,7 @@ typedef struct onrep_error {
     char message[252]; ///< UTF-8. Names the class, field or limit at fault.
 } onrep_error;
 
-/// Why a connection ended or was refused, or why an actor despawned.
+/// Why a connection ended or was refused, or why an actor despawned. Later versions may add more.
 enum onrep_reason {
     ONREP_REASON_NONE = 0,           ///< The event has no reason.
     ONREP_REASON_CLOSED = 1,         ///< One side called onrep_close.
@@ -121,7 +121,7 @@ typedef struct onrep_allocator {
 enum onrep_log_level {
     ONREP_LOG_ERROR = 1,   ///< A call failed.
     ONREP_LOG_WARNING = 2, ///< Something was clamped, put back or dropped.
-    ONREP_LOG_INFO = 3     ///< A peer joined, left or was refused.
+    ONREP_LOG_INFO = 3     ///< A peer joined, left or was refused; or advice on the system.
 };
 
 /// Receives a line of the log, in the middle of a call: it must not call into the library.

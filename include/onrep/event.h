@@ -79,8 +79,8 @@ enum onrep_event_flag {
     ONREP_EVENT_IS_ENDED_HERE = 128
 };
 
-/// One event. It and all that it points to belong to the library, and last until the next poll.
-/// Members that do not apply are zero, or ONREP_NO_INDEX for an index.
+/// One event. It and all that it points to belong to the library, and last until the next poll or,
+/// for a step, the next step. Members that do not apply are zero, or ONREP_NO_INDEX for an index.
 typedef struct onrep_event {
     uint32_t size;     ///< The bytes that this version of the library fills in.
     uint32_t type;     ///< An onrep_event_type.
@@ -90,7 +90,7 @@ typedef struct onrep_event {
     onrep_peer peer;
     uint64_t tick;    ///< The server tick of the actor's state.
     double age;       ///< On a spawn: the seconds since the actor was made.
-    const void *data; ///< An RPC's argument struct, or a ticket.
+    const void *data; ///< An RPC's arguments, a step's input, an owner's write, or a ticket.
     /// The field's value before this OnRep, or the element's before this element event.
     const void *old_value;
     /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
@@ -110,7 +110,7 @@ typedef struct onrep_event {
 } onrep_event;
 
 /// A callback for an event. It may do anything but destroy the world or re-enter the frame's calls:
-/// polling, dispatching, ticking, receiving and sending.
+/// polling, dispatching, ticking, stepping, setting the time, receiving and sending.
 typedef void (*onrep_event_fn)(onrep_world *world, const onrep_event *event);
 
 /// Applies the next change and returns its event, or returns NULL when none is left. It runs

@@ -66,7 +66,7 @@ ONREP_API onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
 /// Returns a copy of the actor's state with its ONREP_INTERPOLATE fields where `peer` saw them when
 /// it acted: at the input being stepped, or the ONREP_TIMED RPC being handled, or else the last of
 /// either. It lasts until the next rewind. Server only. Beyond onrep_world_desc::max_rewind it
-/// returns NULL, with ONREP_ERROR_LIMIT.
+/// returns NULL, with ONREP_ERROR_LIMIT; for a client that has not acted, with ONREP_ERROR_STATE.
 ONREP_API const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);
 
 /// Returns the world's totals. They belong to the library, and last until the next such call.

@@ -10,7 +10,9 @@ ONREP_BEGIN
 /// The limits of peers.
 enum onrep_peer_limit {
     ONREP_MAX_TICKET_BYTES = 4096, ///< Bytes in a ticket.
-    ONREP_MAX_TEXT_BYTES = 255     ///< Bytes in a password. The text of a kick or a close is cut.
+    /// Bytes in a password, without its terminator. The text of a kick, a close or a refusal is cut
+    /// to as many.
+    ONREP_MAX_TEXT_BYTES = 255
 };
 
 /// Returns this machine's player: null on a dedicated server, and on a client until it has joined.
@@ -38,7 +40,8 @@ ONREP_API int32_t onrep_is_ready(onrep_world *world, onrep_peer peer);
 /// blocking to load a level, so that the server allows `loading_timeout`.
 ONREP_API onrep_result onrep_set_ready(onrep_world *world, int32_t is_ready);
 
-/// Lets in a peer that asked to join. A `player_id` of zero keeps the one from its signed ticket.
+/// Lets in a peer that asked to join. A `player_id` of zero keeps the one from its ticket. If the
+/// server has filled up meanwhile, the peer is refused, and the result is ONREP_ERROR_LIMIT.
 ONREP_API onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t player_id);
 
 /// Removes a remote peer, or refuses one that asked to join. It gets the reliable RPCs that were
@@ -46,6 +49,7 @@ ONREP_API onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t
 ONREP_API onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text);
 
 /// Sets the most that is sent to one peer, in place of onrep_world_desc::send_bytes_per_second.
+/// Zero leaves it to congestion control. A client names its own peer, for what it sends.
 ONREP_API onrep_result onrep_set_budget(onrep_world *world, onrep_peer peer,
                                         uint32_t bytes_per_second);
 

@@ -167,12 +167,14 @@ enum onrep_relevancy {
 
 /// The bits of onrep_class_desc::flags.
 enum onrep_class_flag {
-    ONREP_OUTLIVES_OWNER =
-        1 << 16, ///< Becomes unowned when its owner leaves, and is not destroyed.
-    ONREP_COMPARE_EVERY_TICK = 1 << 17, ///< For code that writes without calling onrep_write.
-    ONREP_KEEP_WHEN_IRRELEVANT =
-        1 << 18,                    ///< A client keeps it, as it last saw it, while out of sight.
-    ONREP_PREDICTED_SPAWN = 1 << 19 ///< A client may stand in for it: see onrep_predict_spawn.
+    /// Becomes unowned when its owner leaves, and is not destroyed.
+    ONREP_OUTLIVES_OWNER = 1 << 16,
+    /// For code that writes without calling onrep_write.
+    ONREP_COMPARE_EVERY_TICK = 1 << 17,
+    /// A client keeps it, as it last saw it, while out of sight.
+    ONREP_KEEP_WHEN_IRRELEVANT = 1 << 18,
+    /// A client may stand in for it: see onrep_predict_spawn.
+    ONREP_PREDICTED_SPAWN = 1 << 19
 };
 
 /// One class. Its index in the schema is its id.

@@ -1,7 +1,7 @@
 /// @file
 /// Reading and writing values by index, for tools and languages that have no C struct.
 ///
-/// `data` is a state struct, an argument struct or an event's `old_state`.
+/// `data` is a state struct, an argument struct, an input struct or an event's `old_state`.
 #ifndef ONREP_VALUE_H
 #define ONREP_VALUE_H
 
@@ -13,7 +13,7 @@ ONREP_BEGIN
 typedef struct onrep_path {
     uint32_t size;  ///< sizeof(onrep_path).
     uint32_t depth; ///< The number of `steps`.
-    /// A class's `state` or an RPC's `args`, as onrep_schema_class gives them.
+    /// A class's `state` or `input`, or an RPC's `args`, as onrep_schema_class gives them.
     const onrep_struct_desc *layout;
     /// A field's index; then, as far as they apply, an element of that array, a member of that
     /// struct and so on; last, a component of that vector or quaternion.

@@ -85,11 +85,12 @@ typedef struct onrep_world_desc {
     uint32_t axes;        ///< An onrep_axes.
     uint32_t max_peers;   ///< Players, the local one included. Default 64; at most 65,535.
     uint32_t max_actors;  ///< Default 1,048,576; at most 16,777,215.
-    /// The argument bytes in use in one reliable RPC. Default 1 MiB. Set it alike on both sides.
+    /// The argument bytes in use in one reliable RPC. Default 1 MiB; at most 16 MiB. Set it alike
+    /// on both sides.
     uint32_t max_rpc_bytes;
     /// Unacknowledged bytes for one peer above which calls to it return ONREP_ERROR_BUSY; at four
     /// times as many it is too slow, and is disconnected. Also the bytes from one peer that may
-    /// wait to be polled. Default 2 MiB.
+    /// wait to be polled. Default 2 MiB; at most 128 MiB.
     uint32_t max_queued_bytes;
     /// The most that is sent to each peer, headers included. Zero leaves it to congestion control.
     uint32_t send_bytes_per_second;
@@ -98,7 +99,7 @@ typedef struct onrep_world_desc {
     /// The most RPCs that a server takes from each client, with ten seconds' worth at once.
     /// Reliable ones above it wait, and unreliable ones are dropped. Default 2,000.
     uint32_t receive_rpcs_per_second;
-    /// Connections that are not yet admitted. Default 256.
+    /// Connections that are not yet admitted. Default 256; at most 65,535.
     uint32_t max_pending_peers;
     /// How far back onrep_rewind goes, so how late a player's hit can still land. Default 0.5; at
     /// most 0.9.
@@ -124,7 +125,7 @@ ONREP_API onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_er
 /// its simulator or its socket. Fails from within a callback. Does nothing with NULL.
 ONREP_API onrep_result onrep_world_destroy(onrep_world *world);
 
-/// Returns the cause of the newest failure. Calls that succeed leave it as it is.
+/// Returns the cause of the newest failure, never NULL. Calls that succeed leave it as it is.
 ONREP_API const onrep_error *onrep_last_error(const onrep_world *world);
 
 /// Returns the world's settings, with defaults filled in and without its secrets and ticket.
