@@ -1,4 +1,4 @@
-/* UTF-8. */
+/* Checks and cleans UTF-8, and puts text together. */
 #include "base/text.h"
 
 #include <stdarg.h>

@@ -24,6 +24,23 @@
     (onr_free(heap, (vector)->items, (vector)->capacity * sizeof *(vector)->items),                \
      (void)((vector)->items = NULL), (void)((vector)->count = (vector)->capacity = 0))
 
+/* Bisects a sorted vector. Leaves in `index` the first position at which `is_before`, an expression
+ * of `index`, is false, or else the count. */
+#define ONR_BISECT(vector, index, is_before)                                                       \
+    do {                                                                                           \
+        uint32_t bisect_low = 0;                                                                   \
+        uint32_t bisect_high = (vector)->count;                                                    \
+        while (bisect_low < bisect_high) {                                                         \
+            (index) = bisect_low + (bisect_high - bisect_low) / 2;                                 \
+            if (is_before) {                                                                       \
+                bisect_low = (index) + 1;                                                          \
+            } else {                                                                               \
+                bisect_high = (index);                                                             \
+            }                                                                                      \
+        }                                                                                          \
+        (index) = bisect_low;                                                                      \
+    } while (0)
+
 /* A ring, whose capacity is a power of two. ONR_RELEASE frees it. */
 #define ONR_QUEUE(type)                                                                            \
     struct {                                                                                       \

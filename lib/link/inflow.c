@@ -44,17 +44,9 @@ bool onr_inflow_is_new(const onr_inflow *flow, const onr_chunk *chunk) {
 
 /* The number of early chunks that start at or before `position`. */
 static uint32_t early_until(const onr_inflow *flow, uint64_t position) {
-    uint32_t low = 0;
-    uint32_t high = flow->early.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (flow->early.items[middle].start <= position) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t at;
+    ONR_BISECT(&flow->early, at, flow->early.items[at].start <= position);
+    return at;
 }
 
 static bool keep_early(onr_heap *heap, onr_inflow *flow, uint64_t start, const onr_chunk *chunk) {

@@ -5,17 +5,9 @@
 
 /* The index of the first range that ends at or after `position`. */
 static uint32_t first_reaching(const onr_ranges *set, uint64_t position) {
-    uint32_t low = 0;
-    uint32_t high = set->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (set->items[middle].end < position) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t at;
+    ONR_BISECT(set, at, set->items[at].end < position);
+    return at;
 }
 
 /* Puts `count` new ranges in place of those from `first` up to `last`. */

@@ -127,21 +127,15 @@ void onr_ticket_booth_set_capacity(onr_ticket_booth *booth, uint32_t capacity) {
     booth->capacity = capacity;
 }
 
+static bool is_earlier_stub(stub a, stub b) {
+    return a.expiry == b.expiry ? a.serial < b.serial : a.expiry < b.expiry;
+}
+
 /* Returns how many of the used stubs sort before this one. */
 static uint32_t place_of_stub(const onr_ticket_booth *booth, stub wanted) {
-    uint32_t low = 0;
-    uint32_t high = booth->used.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        stub there = booth->used.items[middle];
-        if (there.expiry == wanted.expiry ? there.serial < wanted.serial
-                                          : there.expiry < wanted.expiry) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t at;
+    ONR_BISECT(&booth->used, at, is_earlier_stub(booth->used.items[at], wanted));
+    return at;
 }
 
 static bool has_expired(uint64_t expiry, double unix_time) {

@@ -1,4 +1,6 @@
-/*   refusal = actor class rpc is-over-rate text-size text */
+/* Hears the game's verdict on a call, and carries a refusal back to its caller.
+ *
+ *   refusal = actor class rpc is-over-rate text-size text */
 #include "world/refusals.h"
 
 #include "actors/events.h"

@@ -3,7 +3,8 @@
 #include "world/joining.h"
 #include "world/server.h"
 
-bool onr_open_endpoint(onrep_world *world) {
+/* Creates the world's endpoint, if it has none. False when memory runs out. */
+static bool open_endpoint(onrep_world *world) {
     if (world->endpoint) return true;
     const onrep_world_desc *settings = &world->settings;
     const uint8_t *key = world->has_key ? world->key : NULL;
@@ -31,7 +32,7 @@ onrep_result onrep_listen(onrep_world *world) {
     if (!onr_need_server(world, __func__)) return onr_failure(world);
     if (world->status >= ONREP_STATUS_CLOSING)
         return onr_refuse(world, ONREP_ERROR_STATE, "%s: the world has been closed", __func__);
-    if (!onr_open_endpoint(world)) return onr_refuse_memory(world, __func__);
+    if (!open_endpoint(world)) return onr_refuse_memory(world, __func__);
     world->status = ONREP_STATUS_ONLINE;
     return ONREP_OK;
 }
@@ -53,7 +54,7 @@ onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses, u
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: give from 1 to %d addresses", __func__,
                           ONREP_MAX_SERVER_ADDRESSES);
     }
-    if (!onr_open_endpoint(world) || !onr_endpoint_connect(world->endpoint, addresses, count))
+    if (!open_endpoint(world) || !onr_endpoint_connect(world->endpoint, addresses, count))
         return onr_refuse_memory(world, __func__);
     world->status = ONREP_STATUS_CONNECTING;
     return ONREP_OK;
@@ -109,7 +110,7 @@ onrep_result onrep_server_key(onrep_world *world, uint8_t *key) {
     if (!key) return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: key is NULL", __func__);
     if (world->settings.flags & ONREP_WORLD_NO_ENCRYPTION)
         return onr_refuse(world, ONREP_ERROR_STATE, "%s: encryption is turned off", __func__);
-    if (world->server && !onr_open_endpoint(world)) return onr_refuse_memory(world, __func__);
+    if (world->server && !open_endpoint(world)) return onr_refuse_memory(world, __func__);
     const uint8_t *known = world->endpoint ? onr_endpoint_server_key(world->endpoint) : NULL;
     if (!known)
         return onr_refuse(world, ONREP_ERROR_STATE, "%s: no server has proved its key", __func__);

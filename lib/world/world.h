@@ -153,9 +153,6 @@ void onr_refuse_write(onrep_world *world, const char *why);
 void onr_end_tick(onrep_world *world);
 void onr_set_tick_rate(onrep_world *world, uint32_t tick_rate);
 
-/* Creates the world's endpoint, if it has none. False when memory runs out. */
-bool onr_open_endpoint(onrep_world *world);
-
 void onr_set_farewell(onr_farewell *farewell, uint32_t reason, const char *text);
 
 /* For a task that runs. */
