@@ -109,8 +109,8 @@ static bool is_for_onlookers(const onr_class *type, const uint8_t *filter) {
     return type->desc->relevancy != ONREP_RELEVANT_TO_OWNER;
 }
 
-static void take_sample(onr_coder *coder, uint32_t id, const onr_basis *basis,
-                        const uint32_t *lanes, const uint8_t *filter) {
+static void sample_record(onr_coder *coder, uint32_t id, const onr_basis *basis,
+                          const uint32_t *lanes, const uint8_t *filter) {
     class_books *books = &coder->classes[id];
     if (books->learner) {
         const onr_book *book = studied_book(coder, books);
@@ -126,7 +126,7 @@ void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const
                 const uint32_t *lanes, const uint8_t *filter, onr_writer *writer) {
     class_books *books = &coder->classes[type->id];
     if (is_for_onlookers(type, filter) && books->records_to_sample-- == 0)
-        take_sample(coder, type->id, basis, lanes, filter);
+        sample_record(coder, type->id, basis, lanes, filter);
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
@@ -141,7 +141,7 @@ bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis 
     }
     for (uint32_t i = 0; i < count && is_for_onlookers(type, NULL); i++) {
         if (records[i] && books->records_to_sample-- == 0)
-            take_sample(coder, type->id, &bases[i], lanes, NULL);
+            sample_record(coder, type->id, &bases[i], lanes, NULL);
     }
     return are_all_packed;
 }
