@@ -66,6 +66,7 @@ static int bind_to(onr_socket *socket, const onrep_address *local) {
 int onr_socket_open(onr_socket *socket, const onr_socket_handlers *handlers, uv_loop_t *loop,
                     const onrep_address *local) {
     socket->handlers = handlers;
+    onr_fill_standard_streams();
     int status = loop ? 0 : uv_loop_init(&socket->own_loop);
     if (status != 0) return status;
     socket->loop = loop ? loop : &socket->own_loop;

@@ -19,10 +19,16 @@ void onr_nap(double seconds) {
     uv_sleep(1);
 }
 
+/* Sockets are not numbered among the streams here. */
+void onr_fill_standard_streams(void) {
+}
+
 #else
 
 #include <errno.h>
+#include <fcntl.h>
 #include <time.h>
+#include <unistd.h>
 
 typedef int native_socket;
 typedef size_t native_size;
@@ -37,6 +43,13 @@ static void detach(uv_thread_t thread) {
 
 void onr_nap(double seconds) {
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9) + 1}, NULL);
+}
+
+/* For reading only, so that a write fails as it did before. */
+void onr_fill_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0) return;
+    }
 }
 
 #endif

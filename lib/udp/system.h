@@ -11,6 +11,10 @@ int onr_read_socket(const uv_udp_t *handle, uv_buf_t buffer, onr_socket_address 
 /* Lets an IPv6 socket carry IPv4 too, which not every system does by default. Before binding. */
 int onr_allow_ipv4(const uv_udp_t *handle);
 
+/* Opens /dev/null as each standard stream that is closed. A loop or a socket would take its number
+ * otherwise, and libuv aborts the process when it closes such a one. */
+void onr_fill_standard_streams(void);
+
 int onr_start_detached(uv_thread_cb run, void *argument);
 
 /* For less than the millisecond that libuv's timers count in. */

@@ -5,6 +5,7 @@
 #endif
 
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "loopback.h"
 
@@ -143,6 +144,16 @@ static void a_world_that_closes_while_resolving_never_connects(void **state) {
     assert_int_equal(datagrams_received(server), 0);
 }
 
+static void a_socket_opens_and_closes_without_standard_input(void **state) {
+    int input = dup(STDIN_FILENO);
+    close(STDIN_FILENO);
+    node *server = add_server(*state, NULL);
+    assert_can_play(*state, add_client(*state, NULL));
+    close_node(server);
+    dup2(input, STDIN_FILENO);
+    close(input);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_LOOPBACK(a_refused_send_counts_as_lost),
@@ -152,6 +163,7 @@ int main(void) {
         ON_LOOPBACK(a_lookup_that_hangs_times_out),
         ON_LOOPBACK(closing_does_not_wait_for_a_lookup),
         ON_LOOPBACK(a_world_that_closes_while_resolving_never_connects),
+        ON_LOOPBACK(a_socket_opens_and_closes_without_standard_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
