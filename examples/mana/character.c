@@ -102,6 +102,15 @@ onrep_actor character_mine(onrep_world *world) {
     return me ? onrep_next_owned(world, me, 0) : 0;
 }
 
+onrep_actor character_next(onrep_world *world, onrep_actor after, character_order comes_before) {
+    onrep_actor next = 0;
+    FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
+        if (after && !comes_before(world, after, actor)) continue;
+        if (!next || comes_before(world, actor, next)) next = actor;
+    }
+    return next;
+}
+
 void character_request_move(onrep_world *world, onrep_actor me, move_input input) {
     onrep_give_input(world, me, &input);
 }

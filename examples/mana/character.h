@@ -42,6 +42,10 @@ extern const onrep_class_desc character_class;
 /* Returns the local player's character, or null. */
 onrep_actor character_mine(onrep_world *world);
 
+/* Walks the characters in an order that has no ties, from 0 until it returns 0. */
+typedef bool (*character_order)(onrep_world *world, onrep_actor a, onrep_actor b);
+onrep_actor character_next(onrep_world *world, onrep_actor after, character_order comes_before);
+
 /* Gives the owner's input for this tick. A tick without one stands still. */
 void character_request_move(onrep_world *world, onrep_actor me, move_input input);
 

@@ -1,6 +1,7 @@
 /* What every command needs around it: the schema, an event loop, and a graceful Ctrl-C. */
 #include "commands.h"
 
+#include <fcntl.h>
 #include <signal.h>
 
 #include "game.h"
@@ -17,6 +18,15 @@ static void watch_signal(program *p, uv_signal_t *handle, int number) {
     uv_signal_start(handle, on_signal, number);
 }
 
+/* The loop would take the number of a standard stream that is closed, and libuv would abort. */
+static void fill_standard_streams(void) {
+#ifndef _WIN32
+    for (int stream = 0; stream <= 2; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0) return;
+    }
+#endif
+}
+
 status program_open(program *p, const options *opts) {
     onrep_error error;
     *p = (program){.opts = opts, .schema = game_schema_create(&error)};
@@ -24,6 +34,7 @@ status program_open(program *p, const options *opts) {
         complain("%s", error.message);
         return STATUS_FAILED;
     }
+    fill_standard_streams();
     int failure = uv_loop_init(&p->loop);
     if (failure) {
         complain("cannot make an event loop: %s", uv_strerror(failure));

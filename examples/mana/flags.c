@@ -12,6 +12,7 @@ enum { ALL = DEMO | SERVER | BOT | PLAY, WITH_SERVER = PLAY_ALONE | PLAY_HOST | 
 
 #define SWITCH(member) .type = FLAG_SWITCH, .offset = offsetof(options, member)
 #define TEXT(member, most) .type = FLAG_TEXT, .offset = offsetof(options, member), .max = (most)
+#define PATH(member) TEXT(member, 4096), .min = 1
 #define WHOLE(member, least, most, text)                                                           \
     .type = FLAG_WHOLE, .offset = offsetof(options, member), .min = (least), .max = (most),        \
     .initial = (text)
@@ -32,7 +33,7 @@ const flag flag_table[] = {
     {"connect", "HOST:PORT", PLAY, PLAY_JOIN, TEXT(connect, 1024), .help = "join this server"},
     {"side-by-side", "", PLAY, PLAY_SIDE_BY_SIDE, SWITCH(side_by_side),
      .help = "show a server and two clients, all in this process"},
-    {"screenshot", "FILE", PLAY, TEXT(screenshot, 4096),
+    {"screenshot", "FILE", PLAY, PATH(screenshot),
      .help = "save a frame of a bot's fight as a BMP, without a display"},
     {"name", "NAME", PLAY, TEXT(name, NAME_SIZE - 1), .initial = "player",
      .help = "up to 31 bytes of UTF-8"},
@@ -52,7 +53,7 @@ const flag flag_table[] = {
      .help = "ticks a second"},
     {"send-seeds", "", DEMO | SERVER | PLAY, WITH_SERVER, SWITCH(send_seeds),
      .help = "send each life mana's seed in place of its vector"},
-    {"key", "FILE", SERVER | PLAY, PLAY_HOST, TEXT(key_file, 4096),
+    {"key", "FILE", SERVER | PLAY, PLAY_HOST, PATH(key_file),
      .help = "keep the secret key here; made if missing"},
     {"connect", "HOST:PORT", BOT, TEXT(connect, 1024), .initial = "127.0.0.1:7777",
      .help = "the server"},

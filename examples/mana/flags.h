@@ -24,7 +24,7 @@ typedef struct flag {
     flag_type type;
     size_t offset;       /* in options */
     const char *initial; /* the default, as it would be typed */
-    uint64_t min, max;   /* of a number, or the most bytes in a text */
+    uint64_t min, max;   /* of a number, or of the bytes in a text */
     const char *unit;    /* may be typed after a real */
     const char *help;
 } flag;

@@ -24,20 +24,16 @@ static status run(const options *opts) {
     if (result != STATUS_OK) return result;
     result = dispatch(&p);
     program_close(&p);
-
-    if (fflush(stdout) == 0 && !ferror(stdout)) return result;
-    complain("cannot write to standard output");
-    return STATUS_FAILED;
+    return result;
 }
 
 int main(int argc, char **argv) {
     options opts;
-    switch (options_parse(&opts, argc, argv)) {
-    case OPTIONS_RUN:
-        return (int)run(&opts);
-    case OPTIONS_HELP_SHOWN:
-        return STATUS_OK;
-    default:
-        return STATUS_USAGE;
-    }
+    options_outcome outcome = options_parse(&opts, argc, argv);
+    if (outcome == OPTIONS_BAD) return STATUS_USAGE;
+    status result = outcome == OPTIONS_RUN ? run(&opts) : STATUS_OK;
+
+    if (fflush(stdout) == 0 && !ferror(stdout)) return (int)result;
+    complain("cannot write to standard output");
+    return STATUS_FAILED;
 }

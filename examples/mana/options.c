@@ -63,7 +63,7 @@ static bool store(options *opts, const flag *f, const char *text) {
         *(bool *)member = true;
         return !text;
     }
-    if (!text) {
+    if (!text || (f->type == FLAG_TEXT && strlen(text) < f->min)) {
         complain("--%s needs a value: --%s %s", f->name, f->name, f->value_name);
         return false;
     }
@@ -84,6 +84,7 @@ static const command_info *find_command(const char *word) {
     for (const command_info *info = command_table; info->name; info++) {
         if (strcmp(word, info->name) == 0) return info;
     }
+    complain("there is no command \"%s\": see mana --help", word);
     return NULL;
 }
 
@@ -161,13 +162,12 @@ options_outcome options_parse(options *opts, int argc, char **argv) {
         return OPTIONS_BAD;
     }
     if (is_help(argv[1]) || strcmp(argv[1], "help") == 0) {
-        flags_print_help(argc > 2 ? find_command(argv[2]) : NULL);
+        bool has_topic = argc > 2 && !is_help(argv[2]);
+        const command_info *topic = has_topic ? find_command(argv[2]) : NULL;
+        if (has_topic && !topic) return OPTIONS_BAD;
+        flags_print_help(topic);
         return OPTIONS_HELP_SHOWN;
     }
     const command_info *info = find_command(argv[1]);
-    if (!info) {
-        complain("there is no command \"%s\": see mana --help", argv[1]);
-        return OPTIONS_BAD;
-    }
-    return parse_flags(opts, info, argc - 2, argv + 2);
+    return info ? parse_flags(opts, info, argc - 2, argv + 2) : OPTIONS_BAD;
 }

@@ -26,18 +26,9 @@ static bool sorts_before(onrep_world *world, onrep_actor a, onrep_actor b) {
     return order < 0 || (order == 0 && a < b);
 }
 
-static onrep_actor next_by_name(onrep_world *world, onrep_actor after) {
-    onrep_actor next = 0;
-    FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
-        if (after && !sorts_before(world, after, actor)) continue;
-        if (!next || sorts_before(world, actor, next)) next = actor;
-    }
-    return next;
-}
-
 void report_print(FILE *out, onrep_world *world) {
     fprintf(out, "score  life  player\n");
-    for (onrep_actor at = next_by_name(world, 0); at; at = next_by_name(world, at)) {
+    for (onrep_actor at = 0; (at = character_next(world, at, sorts_before)) != 0;) {
         const character *c = onrep_read(world, at);
         fprintf(out, "%5" PRIu32 "  %4" PRId32 "  ", c->score, c->life);
         text_print(out, c->name);
@@ -53,7 +44,7 @@ void report_print(FILE *out, onrep_world *world) {
 void report_print_json(FILE *out, onrep_world *world) {
     const char *separator = "";
     fprintf(out, "{\"players\": [");
-    for (onrep_actor at = next_by_name(world, 0); at; at = next_by_name(world, at)) {
+    for (onrep_actor at = 0; (at = character_next(world, at, sorts_before)) != 0;) {
         const character *c = onrep_read(world, at);
         fprintf(out, "%s{\"name\": ", separator);
         text_print_json(out, c->name);

@@ -14,6 +14,7 @@ enum { MAX_PROCESSES = 48, MAX_WORDS = 24, PATIENCE_MS = 120000, PAUSE_MS = 5 };
 typedef struct processes {
     process all[MAX_PROCESSES];
     int count;
+    int stream_to_close;
     int silent_socket;
     char silent_address[32];
     char folder[32], path[48];
@@ -22,7 +23,7 @@ typedef struct processes {
 int processes_setup(void **state) {
     processes *set = calloc(1, sizeof *set);
     if (!set) return -1;
-    set->silent_socket = -1;
+    set->stream_to_close = set->silent_socket = -1;
     *state = set;
     return 0;
 }
@@ -58,14 +59,22 @@ process *process_start(void **state, const char *const *words) {
     p->err_file = must_exist(tmpfile());
     set->count++;
 
+    int stream_to_close = set->stream_to_close;
+    set->stream_to_close = -1;
     p->id = fork();
     assert_true(p->id >= 0);
     if (p->id > 0) return p;
     dup2(fileno(p->out_file), STDOUT_FILENO);
     dup2(fileno(p->err_file), STDERR_FILENO);
+    if (stream_to_close >= 0) close(stream_to_close);
     alarm(2 * PATIENCE_MS / 1000); /* in case the test itself dies */
     execv(path, argv);
     _exit(127);
+}
+
+void close_next_stream(void **state, int stream) {
+    processes *set = *state;
+    set->stream_to_close = stream;
 }
 
 bool mana_is_for_windows(void) {

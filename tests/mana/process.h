@@ -28,6 +28,9 @@ bool mana_is_for_windows(void);
 process *process_start(void **state, const char *const *words);
 #define START(state, ...) process_start(state, (const char *const[]){__VA_ARGS__, NULL})
 
+/* The next process starts without this standard stream. */
+void close_next_stream(void **state, int stream);
+
 /* Waits until a server listens, and fills in its address. */
 process *process_listening(process *p);
 #define START_SERVER(state, ...) process_listening(START(state, "server", "--port=0", __VA_ARGS__))

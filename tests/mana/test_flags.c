@@ -63,6 +63,7 @@ static void every_command_has_help(void **state) {
 static void a_bad_command_gets_one_line_and_status_2(void **state) {
     process_expect_error(process_start(state, (const char *const[]){NULL}), 2, "name a command");
     process_expect_error(START(state, "dance"), 2, "\"dance\"");
+    process_expect_error(START(state, "help", "dance"), 2, "\"dance\"");
 }
 
 static void a_bad_server_flag_gets_one_line_and_status_2(void **state) {
@@ -70,6 +71,7 @@ static void a_bad_server_flag_gets_one_line_and_status_2(void **state) {
         {"--port=65536", "0 to 65535"},
         {"--port=", "--port"},
         {"--port", "needs a value"},
+        {"--key=", "--key needs a value"},
         {"--port=80x", "\"80x\""},
         {"--seed=-1", "--seed"},
         {"--seed=18446744073709551616", "--seed"},
@@ -111,6 +113,7 @@ static void a_bad_bot_flag_gets_one_line_and_status_2(void **state) {
 static void play_refuses_a_flag_that_its_mode_has_no_use_for(void **state) {
     const char *cases[][3] = {
         {"--host", "--side-by-side", "--side-by-side has no use with --host"},
+        {"--json", "--screenshot=", "--screenshot needs a value"},
         {"--json", "--port=0", "--port has no use when playing alone"},
         {"--side-by-side", "--pin=key", "--pin has no use with --side-by-side"},
     };

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 #include <time.h>
+#include <unistd.h>
 
 static void a_wrong_password_and_a_full_server_end_the_bot_with_the_reason(void **state) {
     process *server = START_SERVER(state, "--password", "sesame", "--max-players", "1");
@@ -87,6 +88,20 @@ static void a_damaged_key_file_is_refused_and_kept(void **state) {
     assert_int_equal(kept.st_size, strlen("precious"));
 }
 
+static void a_closed_input_is_harmless_and_a_closed_output_is_a_failure(void **state) {
+    if (getenv("MANA_PLATFORM")) skip(); /* an emulator has its own uses for the streams */
+    close_next_stream(state, STDIN_FILENO);
+    process *server = START_SERVER(state, "--kills=0");
+    close_next_stream(state, STDOUT_FILENO);
+    process *ann = START(state, "bot", "--connect", server->address, "--name=ann");
+    process_await_output(server, "ann enters");
+    process_interrupt(server);
+    process_expect_error(ann, 1, "cannot write to standard output");
+
+    close_next_stream(state, STDOUT_FILENO);
+    process_expect_error(START(state, "--help"), 1, "cannot write to standard output");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROCESS_TEST(a_wrong_password_and_a_full_server_end_the_bot_with_the_reason),
@@ -95,6 +110,7 @@ int main(void) {
         PROCESS_TEST(a_silent_server_and_a_taken_port_are_failures),
         PROCESS_TEST(a_saved_key_is_private_and_can_be_pinned_across_a_restart),
         PROCESS_TEST(a_damaged_key_file_is_refused_and_kept),
+        PROCESS_TEST(a_closed_input_is_harmless_and_a_closed_output_is_a_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

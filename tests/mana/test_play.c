@@ -3,38 +3,49 @@
 
 #ifdef MANA_HAS_SDL
 
+#include <signal.h>
+
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 
 #include "character.h"
+#include "enemy.h"
 #include "life_mana.h"
 #include "play/palette.h"
 #include "play/play.h"
+#include "sword.h"
 
-static options opts;
-static program owner;
-static play *p;
+typedef struct instance {
+    play play; /* first, so that a pointer to it frees the whole */
+    options opts;
+    program owner;
+} instance;
 
-static void open_play(char **argv) {
+/* SDL has one queue of events for a process, so `guest` gets no window, and its keys directly. */
+static play *p, *guest;
+
+static void open_play(play **opened, char **argv) {
     int argc = 0;
     while (argv[argc]) argc++;
-    assert_int_equal(options_parse(&opts, argc, argv), OPTIONS_RUN);
-    assert_int_equal(program_open(&owner, &opts), STATUS_OK);
-    p = must_exist(calloc(1, sizeof *p));
-    assert_int_equal(play_open(p, &owner), STATUS_OK);
+    instance *it = must_exist(calloc(1, sizeof *it));
+    assert_int_equal(options_parse(&it->opts, argc, argv), OPTIONS_RUN);
+    assert_int_equal(program_open(&it->owner, &it->opts), STATUS_OK);
+    *opened = &it->play;
+    assert_int_equal(play_open(*opened, &it->owner), STATUS_OK);
 }
-#define OPEN_PLAY(...) open_play((char *[]){"mana", "play", __VA_ARGS__, NULL})
+#define OPEN_PLAY(...) open_play(&p, (char *[]){"mana", "play", __VA_ARGS__, NULL})
 
-static status close_play(void) {
-    status result = play_close(p);
-    program_close(&owner);
-    free(p);
-    p = NULL;
+static status close_play(play **opened) {
+    status result = play_close(*opened);
+    program_close((*opened)->program);
+    free(*opened);
+    *opened = NULL;
     return result;
 }
 
 static int teardown(void **state) {
-    if (p) close_play();
+    if (p) close_play(&p);
+    if (guest) close_play(&guest);
     return processes_teardown(state);
 }
 #define PLAY_TEST(test) cmocka_unit_test_setup_teardown(test, processes_setup, teardown)
@@ -42,6 +53,7 @@ static int teardown(void **state) {
 static void run_frame(void) {
     uv_sleep(20);
     assert_true(play_frame(p));
+    if (guest) assert_true(play_frame(guest));
 }
 
 /* The limit only keeps a broken test from hanging. */
@@ -99,9 +111,59 @@ static void a_player_joins_walks_kills_and_drains_over_a_bad_network(void **stat
     assert_int_equal(p->mine->game.score_orbs, 5);
     tap(SDL_SCANCODE_ESCAPE);
     assert_false(play_frame(p));
-    assert_int_equal(close_play(), STATUS_OK);
+    assert_int_equal(close_play(&p), STATUS_OK);
     process_expect_exit(server, 0);
     assert_contains(server->out, "{\"name\": \"ann\", \"score\": 5,");
+}
+
+static void stand_hurt_at(onrep_world *world, vec3 place) {
+    FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
+        character *c = onrep_write(world, actor);
+        c->position = (vec3){place.x, place.y, 0};
+        c->life = CHARACTER_FULL_LIFE / 2;
+    }
+}
+
+static void a_host_and_its_guest_kill_one_enemy_and_drain_one_mana(void **state) {
+    /* A third player never comes, so the only enemy is the test's. */
+    OPEN_PLAY("--host", "--port=0", "--players=3");
+    char address[LOOPBACK_ADDRESS_SIZE];
+    snprintf(address, sizeof address, "127.0.0.1:%u", (unsigned)onrep_udp_port(p->mine->udp));
+    open_play(&guest, (char *[]){"mana", "play", "--connect", address, "--lag=150", "--loss=10",
+                                 "--screenshot", (char *)scratch_path(state), NULL});
+    guest->player.is_bot_playing = false;
+    onrep_world *here = p->mine->game.world;
+    onrep_world *there = guest->mine->game.world;
+    AWAIT(character_mine(there));
+    onrep_actor other = character_mine(there);
+    const character *visitor = onrep_read(here, other);
+
+    stand_hurt_at(here, (vec3){0, 0, 0});
+    const enemy *foe = onrep_read(here, enemy_spawn(here, (vec3){1, 0, 0}));
+    tap(SDL_SCANCODE_SPACE);
+    AWAIT(foe->life == ENEMY_FULL_LIFE - SWORD_DAMAGE);
+    guest->player.controls.is_held[ACTION_ATTACK] = true;
+    AWAIT(visitor->score == 5 && guest->mine->game.score_orbs == 5);
+    assert_int_equal(p->mine->game.score_orbs, 5);
+
+    /* Standing under one mana, both find it the nearest. */
+    onrep_actor mana = onrep_next_actor(here, CLASS_LIFE_MANA, 0);
+    const life_mana *shared = onrep_read(here, mana);
+    double settled = game_time(there) + 3;
+    AWAIT(shared->is_at_rest);
+    stand_hurt_at(here, shared->position);
+    AWAIT(game_time(there) > settled);
+    guest->player.controls.is_held[ACTION_DRAIN] = true;
+    AWAIT(visitor->handled_mana == mana);
+    set_key(SDL_SCANCODE_E, true);
+    AWAIT(me()->handled_mana == mana && visitor->handled_mana == mana);
+    AWAIT(me()->life > CHARACTER_FULL_LIFE / 2 && !onrep_exists(there, mana));
+    assert_int_equal(me()->life + visitor->life - CHARACTER_FULL_LIFE, p->mine->game.life_drained);
+
+    game_end(&p->mine->game, "good night");
+    AWAIT(onrep_world_status(here) == ONREP_STATUS_CLOSED && guest->mine->game.is_over);
+    assert_int_equal(close_play(&p), STATUS_OK);
+    assert_int_equal(close_play(&guest), STATUS_OK);
 }
 
 static void keys_change_the_network_and_the_plots_show_it(void **state) {
@@ -125,7 +187,7 @@ static void keys_change_the_network_and_the_plots_show_it(void **state) {
     for (int i = 0; i < 9; i++) tap(SDL_SCANCODE_1);
     run_frame();
     assert_near(p->faults.delay, 0, 0);
-    assert_int_equal(close_play(), STATUS_OK);
+    assert_int_equal(close_play(&p), STATUS_OK);
 }
 
 static void a_lost_connection_stays_on_the_screen_with_its_reason(void **state) {
@@ -139,7 +201,7 @@ static void a_lost_connection_stays_on_the_screen_with_its_reason(void **state) 
     run_frame();
     assert_contains(p->mine->game.ending, "no swords indoors");
     assert_true(pixels_of(ENEMY_RED, MIDDLE) > 100);
-    assert_int_equal(close_play(), STATUS_FAILED);
+    assert_int_equal(close_play(&p), STATUS_FAILED);
 }
 
 static void a_gamepad_walks_and_strikes(void **state) {
@@ -156,7 +218,7 @@ static void a_gamepad_walks_and_strikes(void **state) {
 
     SDL_JoystickDetachVirtual(device);
     AWAIT(p->player.controls.stick.y == 0 && !p->player.controls.is_held[ACTION_ATTACK]);
-    assert_int_equal(close_play(), STATUS_OK);
+    assert_int_equal(close_play(&p), STATUS_OK);
 }
 
 static void a_screenshot_needs_no_display(void **state) {
@@ -180,6 +242,14 @@ static void a_screenshot_needs_no_display(void **state) {
     assert_true(green > 100);
 }
 
+static void a_screenshot_that_is_interrupted_is_a_failure(void **state) {
+    process *shot = process_listening(START(state, "play", "--host", "--port=0", "--players=2",
+                                            "--screenshot", scratch_path(state)));
+    assert_int_equal(kill(shot->id, SIGINT), 0);
+    process_expect_exit(shot, STATUS_FAILED);
+    assert_contains(shot->err, "stopped before");
+}
+
 static void a_refused_window_ends_at_once_with_the_reason(void **state) {
     process *server = START_SERVER(state, "--password", "sesame");
     process_expect_error(START(state, "play", "--connect", server->address), 1, "wrong password");
@@ -191,10 +261,12 @@ int main(void) {
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
     const struct CMUnitTest tests[] = {
         PLAY_TEST(a_player_joins_walks_kills_and_drains_over_a_bad_network),
+        PLAY_TEST(a_host_and_its_guest_kill_one_enemy_and_drain_one_mana),
         PLAY_TEST(keys_change_the_network_and_the_plots_show_it),
         PLAY_TEST(a_lost_connection_stays_on_the_screen_with_its_reason),
         PLAY_TEST(a_gamepad_walks_and_strikes),
         PLAY_TEST(a_screenshot_needs_no_display),
+        PLAY_TEST(a_screenshot_that_is_interrupted_is_a_failure),
         PLAY_TEST(a_refused_window_ends_at_once_with_the_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

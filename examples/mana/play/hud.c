@@ -34,20 +34,11 @@ static void draw_title(const play *p, size_t machine) {
     }
 }
 
-static onrep_actor next_by_score(onrep_world *world, onrep_actor after) {
-    const character *last = read_as(world, after, CLASS_CHARACTER);
-    const character *best = NULL;
-    onrep_actor next = 0;
-    bool is_past = false;
-    FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
-        const character *c = onrep_read(world, actor);
-        bool comes_later = !last || c->score < last->score || (c->score == last->score && is_past);
-        if (actor == after) is_past = true;
-        if (!comes_later || (best && c->score <= best->score)) continue;
-        best = c;
-        next = actor;
-    }
-    return next;
+/* A tie goes by the handle, which is the same on every machine, unlike the order of arrival. */
+static bool ranks_before(onrep_world *world, onrep_actor a, onrep_actor b) {
+    const character *first = onrep_read(world, a);
+    const character *second = onrep_read(world, b);
+    return first->score > second->score || (first->score == second->score && a < b);
 }
 
 static void draw_scores(const pane *p) {
@@ -55,7 +46,8 @@ static void draw_scores(const pane *p) {
     const canvas *c = &p->canvas;
     box row = {c->clip.x + c->clip.width - WIDTH - 8, c->clip.y + TITLE_HEIGHT + 8, WIDTH, ROW};
     onrep_actor actor = 0;
-    for (int i = 0; i < MAX_ROWS && (actor = next_by_score(p->world, actor)) != 0; i++) {
+    for (int i = 0; i < MAX_ROWS && (actor = character_next(p->world, actor, ranks_before)) != 0;
+         i++) {
         const character *who = onrep_read(p->world, actor);
         char score[16];
         snprintf(score, sizeof score, "%lu", (unsigned long)who->score);

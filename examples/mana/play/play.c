@@ -139,7 +139,10 @@ static status run(play *p) {
         if (screenshot && is_worth_a_picture(p)) return window_save_bmp(p->pixels, screenshot);
         uv_sleep((unsigned)fmax(0, least_ms - 1000 * (node_clock() - p->time)));
     }
-    return STATUS_OK;
+    if (p->mine->has_failed) return STATUS_FAILED;
+    if (!screenshot) return STATUS_OK;
+    complain("stopped before %s was written", screenshot);
+    return STATUS_FAILED;
 }
 
 status command_play(program *owner) {
