@@ -130,7 +130,10 @@ static bool load_level(game *g) {
                                         .placements = MANY(g, onrep_placement_desc, placements));
     if (onrep_load_level(g->server, level) != ONREP_OK) return take_error(g);
     const crate *last = onrep_read(g->server, onrep_find_placed(g->server, 6));
-    SEE(g, "placed %d, ", last ? last->gold : -1);
+    /* A class that was cut short has no state to read. */
+    const onrep_class_desc *type = must_exist((void *)onrep_schema_class(g->schema, 0, NULL));
+    bool has_state = type->state && type->state->struct_size == sizeof(crate);
+    SEE(g, "placed %d, ", last && has_state ? last->gold : -1);
     return true;
 }
 
