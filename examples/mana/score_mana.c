@@ -44,7 +44,7 @@ void score_mana_on_enemy_life(onrep_world *world, const onrep_event *event) {
     const enemy *e = onrep_read(world, event->actor);
     if (e->life > 0 || !game_has_player(world)) return;
 
-    /* An enemy can be dead on arrival. If it is new, it died before its spawn got through, and the
+    /* An enemy can be dead on arrival. If it is new, it died before its spawn was sent, and the
      * kill is fresh. If not, this player came late and is looking at an old corpse. */
     bool is_dead_on_arrival = (event->flags & ONREP_EVENT_IS_INITIAL) != 0;
     if (is_dead_on_arrival && !(event->flags & ONREP_EVENT_IS_NEW)) return;

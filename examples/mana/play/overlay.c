@@ -171,7 +171,7 @@ void overlay_draw_panel(const canvas *c, const meter *m, const onrep_world *mete
     box rest = c->clip;
     draw_legend(c, draw_card(c, &rest, 174, "Roles"));
     draw_plot(c, draw_card(c, &rest, 240, "Round trip"), round_trips, 100, " ms", SKY_BLUE);
-    draw_plot(c, draw_card(c, &rest, 240, "Loss"), losses, 10, "%", ENEMY_RED);
+    draw_plot(c, draw_card(c, &rest, 240, "Loss"), losses, 25, "%", ENEMY_RED);
 
     char title[80] = "Bytes a second that the server sends";
     if (!onrep_is_server(metered)) {
