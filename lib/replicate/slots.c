@@ -13,16 +13,9 @@ static uint32_t peer_index_of(const onr_remote *remote) {
 /* Where the remote's observer is, or would go. */
 static uint32_t observer_position(const onr_replica *replica, const onr_remote *remote) {
     uint32_t wanted = peer_index_of(remote);
-    uint32_t low = 0;
-    for (uint32_t high = replica->observers.count; low < high;) {
-        uint32_t middle = (low + high) / 2;
-        if (replica->observers.items[middle].peer_index < wanted) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    uint32_t at;
+    ONR_BISECT(&replica->observers, at, replica->observers.items[at].peer_index < wanted);
+    return at;
 }
 
 onr_observer *onr_find_observer(const onr_replica *replica, const onr_remote *remote) {
