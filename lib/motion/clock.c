@@ -43,10 +43,11 @@ static void predict(onr_clock *clock, double elapsed) {
 }
 
 /* A round trip that met a queue, a stall or a change of route did so in one direction, and says
- * little of the offset. Only a long run of them is a new route. */
-static bool is_unusual(onr_clock *clock, double round_trip) {
+ * little of the offset. Only a long run of them is a new route. One frame more or less is usual,
+ * however seldom: leaving those out would bias the rest. */
+static bool is_unusual(onr_clock *clock, double round_trip, double frame) {
     double excess = round_trip - clock->round_trip;
-    if (fabs(excess) <= 4 * clock->round_trip_deviation + LEAST_NOISE) {
+    if (fabs(excess) <= fmax(4 * clock->round_trip_deviation, frame) + LEAST_NOISE) {
         clock->unusual = 0;
         clock->round_trip += excess / 16;
         clock->round_trip_deviation += (fabs(excess) - clock->round_trip_deviation) / 16;
@@ -80,13 +81,16 @@ static void correct(onr_clock *clock, double error) {
     clock->noise = fmax(clock->noise, LEAST_NOISE * LEAST_NOISE);
 }
 
-void onr_clock_sample(onr_clock *clock, double sent, double server_time, double now) {
+void onr_clock_sample(onr_clock *clock, double sent, double server_time,
+                      const onr_cadence *frames) {
+    double now = frames->time;
     double round_trip = now - sent;
-    double offset = server_time - (sent + now) / 2;
+    double arrival = now - onr_cadence_wait(frames);
+    double offset = server_time - (sent + arrival) / 2;
     predict(clock, now - clock->sampled_at);
     clock->sampled_at = now;
     double error = offset - clock->offset;
-    bool is_usual = clock->samples > 0 && !is_unusual(clock, round_trip);
+    bool is_usual = clock->samples > 0 && !is_unusual(clock, round_trip, frames->length);
     /* No split of the round trip explains it: the server's time has jumped, as after a stall. */
     if (clock->samples == 0 ||
         fabs(error) > round_trip / 2 + 4 * sqrt(clock->noise) + FIRST_NOISE) {

@@ -2,7 +2,7 @@
 #ifndef ONR_MOTION_CLOCK_H
 #define ONR_MOTION_CLOCK_H
 
-#include "base/compiler.h"
+#include "motion/cadence.h"
 
 /* All zeros knows nothing yet. */
 typedef struct onr_clock {
@@ -17,8 +17,8 @@ typedef struct onr_clock {
     double shown, shown_at;
 } onr_clock;
 
-/* The server read `server_time` somewhere between our `sent` and `now`. */
-void onr_clock_sample(onr_clock *clock, double sent, double server_time, double now);
+/* The server read `server_time` somewhere between our `sent` and this frame. */
+void onr_clock_sample(onr_clock *clock, double sent, double server_time, const onr_cadence *frames);
 
 /* Never returns less than before. `floor` is a time that the server is known to have reached. */
 double onr_clock_read(onr_clock *clock, double now, double floor);

@@ -11,7 +11,7 @@
 #include "motion/writes.h"
 
 enum { EARLY_PINGS = 200, PING_BITS = 32, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
-enum { FRAME_ORDER = 4 };
+enum { FRAME_ORDER = 4, PINGS_IN_STEP = 4 };
 
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
@@ -197,9 +197,10 @@ void onr_warn_of_note(onr_motion *motion, onr_actor *actor, const char *what) {
 static void send_ping(onr_motion *motion) {
     onr_time now = motion->work->now;
     if (now < motion->next_ping) return;
+    onr_time interval = motion->pings++ < EARLY_PINGS ? EARLY_PING_INTERVAL : PING_INTERVAL;
+    /* Every so often one is a frame late, so that they meet each part of the server's frames. */
     motion->next_ping =
-        now + (motion->pings < EARLY_PINGS ? EARLY_PING_INTERVAL : PING_INTERVAL) - ONR_MILLISECOND;
-    if (motion->pings < EARLY_PINGS) motion->pings++;
+        now + interval + (motion->pings % PINGS_IN_STEP ? -ONR_MILLISECOND : ONR_MILLISECOND);
     onr_put(onr_begin_note(motion, ONR_NOTE_TIME), onr_low_bits((uint64_t)now, PING_BITS),
             PING_BITS);
     onr_send_note(motion->work, &motion->receiver->connection);
@@ -229,9 +230,8 @@ static void take_answer(onr_motion *motion, onr_reader *reader) {
     double server_frame = (double)onr_get_golomb(reader, FRAME_ORDER) / 1000;
     if (!onr_reader_is_done(reader) || round_trip > MAX_ROUND_TRIP) return;
     motion->server_stride = fmin(server_frame, LONGEST_SERVER_FRAME) * motion->work->tick_rate;
-    /* The answer's wait for this frame is no part of its way. */
-    onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip),
-                     server_time + onr_cadence_wait(&motion->cadence) / 2, seconds_now(motion));
+    onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip), server_time,
+                     &motion->cadence);
     motion->heard_time = fmax(motion->heard_time, server_time);
     /* While no frames come, these keep the views' delay current. */
     if (server_time * motion->work->tick_rate - (double)motion->newest_frame.tick >

@@ -55,7 +55,7 @@ typedef struct onr_motion {
     bool wants_clock;
     onr_clock clock;
     onr_time next_ping;
-    uint32_t pings;
+    uint64_t pings;
     onr_playout playout;
     double heard_time; /* the server's latest, by any frame or answer */
     onr_landmark newest_frame;

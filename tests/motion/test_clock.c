@@ -48,10 +48,10 @@ static void clock_is_as_good_at_any_tick_rate(void **state) {
 }
 
 static void clock_allows_for_the_wait_for_a_frame(void **state) {
-    static const double rates[][2] = {{30, 60}, {60, 30}, {30, 144}, {60, 21}, {21, 144}};
-    for (size_t i = 0; i < ONREP_COUNT(rates); i++) {
-        rig_desc desc = {
-            .line = &lossy_line, .seed = i, .server_hz = rates[i][0], .hz = rates[i][1]};
+    static const double rates[][2] = {{30, 60}, {60, 30}, {30, 144}, {60, 20}, {20, 144}, {20, 60}};
+    for (size_t i = 0; i < ONREP_COUNT(rates) * 4; i++) {
+        const double *hz = rates[i / 4];
+        rig_desc desc = {.line = &lossy_line, .seed = i, .server_hz = hz[0], .hz = hz[1]};
         assert_between(worst_error_in(start(state, desc), 30), 0, 0.006);
     }
 }

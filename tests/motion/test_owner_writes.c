@@ -118,6 +118,7 @@ static double bytes_a_datagram(rig *r) {
 
 static void writes_are_delta_coded_and_cost_nothing_at_rest(void **state) {
     rig *r = start(state, (rig_desc){.line = &steady_line}, PROP);
+    rig_run(r, 10); /* until the clock asks at its usual rate */
     double idle = bytes_a_datagram(r);
     *edit(r->player->world, held) =
         (mover){.position = {4000, -4000}, .orientation = {0.5F, 0.5F, 0.5F, 0.5F}, .glide = 0.1F};
