@@ -132,7 +132,7 @@ bool wrap_open(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t 
 }
 
 /* A run frees all that it took, and counts that itself. A quarantine of a few runs' memory finds as
- * much as the usual 256 MB, whose fresh pages took a third of the time. */
+ * much as the usual 256 MB, whose fresh pages took a fifth of the time. */
 const char *sanitizer_options(void) __asm__("__asan_default_options");
 const char *sanitizer_options(void) {
     return "quarantine_size_mb=16:allocator_release_to_os_interval_ms=-1";
