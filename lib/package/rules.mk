@@ -13,9 +13,11 @@ HEADERS := $(wildcard include/onrep/*)
 PC_FILES := onrep.pc onrep-static.pc
 CMAKE_FILES := onrep-config.cmake onrep-config-version.cmake onrep-dependencies.cmake
 
-TO_HEADERS = $(DESTDIR)$(INCLUDEDIR)/onrep
-TO_LIB = $(DESTDIR)$(LIBDIR)
-TO_RUNTIME = $(if $(IS_WINDOWS),$(DESTDIR)$(PREFIX)/bin,$(TO_LIB))
+# A path, made fit to stand between apostrophes.
+escaped = $(subst ','\'',$(1))
+TO_HEADERS = $(call escaped,$(DESTDIR)$(INCLUDEDIR))/onrep
+TO_LIB = $(call escaped,$(DESTDIR)$(LIBDIR))
+TO_RUNTIME = $(if $(IS_WINDOWS),$(call escaped,$(DESTDIR)$(PREFIX))/bin,$(TO_LIB))
 TO_CMAKE = $(TO_LIB)/cmake/onrep
 
 .PHONY: install uninstall dist amalgamation
@@ -37,7 +39,8 @@ uninstall:
 	@rmdir '$(TO_HEADERS)' '$(TO_CMAKE)' 2>/dev/null || true
 
 $(BUILD)/package/%: lib/package/%.in always
-	@mkdir -p $(@D); rm -f $@; lib/package/fill $< '$(PREFIX)' '$(LIBDIR)' '$(INCLUDEDIR)' \
+	@mkdir -p $(@D); rm -f $@; lib/package/fill $< \
+	    $(foreach name,PREFIX LIBDIR INCLUDEDIR,'$(call escaped,$($(name)))') \
 	    '$(VERSION)' '$(PACKAGES)' '$(SYSTEM_LIBS)' >$@
 
 $(BUILD)/package/%.cmake: lib/package/%.cmake
