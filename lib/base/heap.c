@@ -4,8 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 enum { GRAIN = 16, FINE_BYTES = 512, POOLED_BYTES = 4096 };
 enum { FIRST_SLAB_BYTES = 8192, LAST_SLAB_BYTES = 262144 };
+
+/* A big world's tick visits memory all over, and would spend a sixth of its time on finding pages.
+ * So past BIG_HEAP_BYTES slabs are big enough for huge pages, and hold longer blocks too. */
+enum { BIG_HEAP_BYTES = 4 << 20, BIG_SLAB_BYTES = 8 << 20, BIG_POOLED_BYTES = 65536 };
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 typedef struct onr_slab {
     struct onr_slab *older;
@@ -31,6 +40,17 @@ static bool is_pooled(size_t size) {
 #endif
 }
 
+static bool is_big(const onr_slab *slab) {
+    return slab && slab->size == BIG_SLAB_BYTES;
+}
+
+static bool is_in_big_slab(const onr_heap *heap, const void *block) {
+    for (const onr_slab *slab = heap->slabs; is_big(slab); slab = slab->older) {
+        if ((uintptr_t)block - (uintptr_t)slab < BIG_SLAB_BYTES) return true;
+    }
+    return false;
+}
+
 /* Classes are GRAIN apart up to FINE_BYTES, and four to each doubling from there. Rounds `size` up
  * to its class's. */
 static uint32_t size_class(size_t *size) {
@@ -44,10 +64,23 @@ static uint32_t size_class(size_t *size) {
     return FINE_BYTES / GRAIN + (shift - 7) * 4 + (uint32_t)(last >> shift & 3);
 }
 
+/* Only a hint, so it may fail. */
+static void ask_for_huge_pages(void *slab) {
+#ifdef MADV_HUGEPAGE
+    size_t gap = (0 - (uintptr_t)slab) % HUGE_PAGE_BYTES;
+    madvise((uint8_t *)slab + gap, BIG_SLAB_BYTES - (gap ? HUGE_PAGE_BYTES : 0), MADV_HUGEPAGE);
+#else
+    (void)slab;
+#endif
+}
+
 static bool add_slab(onr_heap *heap) {
     size_t size = heap->slabs ? ONR_MIN(heap->slabs->size * 2, LAST_SLAB_BYTES) : FIRST_SLAB_BYTES;
+    if (heap->slab_bytes >= BIG_HEAP_BYTES) size = BIG_SLAB_BYTES;
     onr_slab *slab = heap->allocator.allocate(heap->allocator.context, size);
     if (!slab) return false;
+    if (size == BIG_SLAB_BYTES) ask_for_huge_pages(slab);
+    heap->slab_bytes += size;
     *slab = (onr_slab){heap->slabs, size};
     heap->slabs = slab;
     heap->uncut = (uint8_t *)(slab + 1);
@@ -67,7 +100,8 @@ static void *cut_block(onr_heap *heap, size_t size) {
 
 void *onr_alloc(onr_heap *heap, size_t size) {
     size = ONR_MAX(size, 1);
-    if (!is_pooled(size)) return heap->allocator.allocate(heap->allocator.context, size);
+    if (!is_pooled(size) && !(size <= BIG_POOLED_BYTES && is_big(heap->slabs)))
+        return heap->allocator.allocate(heap->allocator.context, size);
     void **list = &heap->free_blocks[size_class(&size)];
     void *block = *list;
     if (!block) return cut_block(heap, size);
@@ -83,7 +117,7 @@ void *onr_alloc_zeroed(onr_heap *heap, size_t size) {
 void onr_free(onr_heap *heap, void *block, size_t size) {
     if (!block) return;
     size = ONR_MAX(size, 1);
-    if (!is_pooled(size)) {
+    if (!is_pooled(size) && !(size <= BIG_POOLED_BYTES && is_in_big_slab(heap, block))) {
         heap->allocator.release(heap->allocator.context, block, size);
         return;
     }

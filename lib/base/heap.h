@@ -7,14 +7,14 @@
 
 #include "base/error.h"
 
-enum { ONR_SIZE_CLASSES = 44 };
+enum { ONR_SIZE_CLASSES = 60 };
 
 typedef struct onr_heap {
     onrep_allocator allocator;
     void *free_blocks[ONR_SIZE_CLASSES];
     struct onr_slab *slabs;
     uint8_t *uncut;
-    size_t uncut_bytes;
+    size_t uncut_bytes, slab_bytes;
 } onr_heap;
 
 /* Return NULL when memory runs out. `size` may be zero. */

@@ -53,6 +53,25 @@ static void an_allocators_reserved_members_must_be_zero(void **state) {
     }
 }
 
+static void long_blocks_from_before_and_after_a_heap_grew_big_stay_apart(void **state) {
+    enum { BLOCKS = 20000 };
+    static uint8_t *blocks[BLOCKS];
+    static const size_t sizes[] = {4000, 4097, 100, 4096, 2000, 4000, 4000, 3000};
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < BLOCKS; i++) {
+            size_t size = i % 100 < 2 ? 65536 + i % 100 : sizes[i % 8];
+            blocks[i] = onr_alloc(heap_of(state), size);
+            assert_non_null(blocks[i]);
+            if (blocks[i]) memset(blocks[i], (uint8_t)i, size);
+        }
+        for (size_t i = 0; i < BLOCKS; i++) {
+            size_t size = i % 100 < 2 ? 65536 + i % 100 : sizes[i % 8];
+            assert_true(blocks[i][0] == (uint8_t)i && blocks[i][size - 1] == (uint8_t)i);
+            onr_free(heap_of(state), blocks[i], size);
+        }
+    }
+}
+
 static void a_vector_that_cannot_grow_keeps_its_items(void **state) {
     ONR_VECTOR(uint32_t) vector = {0};
     for (uint32_t i = 0; i < 5000; i++) assert_true(ONR_PUSH(heap_of(state), &vector, i));
@@ -142,6 +161,7 @@ int main(void) {
         WITH_HEAP(half_an_allocator_is_refused),
         WITH_HEAP(an_allocators_reserved_members_must_be_zero),
         WITH_HEAP(a_vector_that_cannot_grow_keeps_its_items),
+        WITH_HEAP(long_blocks_from_before_and_after_a_heap_grew_big_stay_apart),
         WITH_HEAP(a_queue_keeps_its_order_as_it_wraps_and_grows),
         cmocka_unit_test(a_list_links_and_unlinks_anywhere),
         WITH_HEAP(a_map_agrees_with_an_array),
