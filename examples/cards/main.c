@@ -2,5 +2,8 @@
 #include "cli.h"
 
 int main(int argc, char **argv) {
-    return cli_run(argc, argv, stdout, stderr);
+    int status = cli_run(argc, argv, stdout, stderr);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    fputs("cards: cannot write to standard output\n", stderr);
+    return 1;
 }

@@ -41,7 +41,7 @@ typedef struct onrep_udp_desc {
 ONREP_API onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *desc);
 
 /// Closes and frees the socket, with no goodbye: see onrep_close. On a shared loop, its memory is
-/// freed when the loop next runs. A socket whose world was destroyed still needs this call, and
+/// freed as the loop runs on. A socket whose world was destroyed still needs this call, and
 /// answers the others with ONREP_ERROR_STATE. Does nothing with NULL.
 ONREP_API void onrep_udp_destroy(onrep_udp *udp);
 

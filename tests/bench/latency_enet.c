@@ -1,12 +1,12 @@
-/* ENet at the ends of the line, with its default settings. It owns its sockets, so both hosts talk
- * to a relay on the loopback interface, and its clock is set before every call. It may also send
- * as soon as a datagram arrives, which onrep here does not. */
+/* ENet at the ends of the line, with its default settings but for the timeout. It owns its sockets,
+ * so both hosts talk to a relay on the loopback interface, and its clock is set before every call.
+ * It may also send as soon as a datagram arrives, which onrep here does not. */
 #include "latency.h"
 
 #ifdef ONREP_BENCH_ENET
 #include <enet/enet.h>
 
-enum { MESSAGES = 10000 };
+enum { MESSAGES = 10000, PATIENCE_MS = 3600000 };
 
 typedef struct pair {
     ENetHost *hosts[2];
@@ -25,6 +25,9 @@ static void set_clock(int64_t now) {
 
 static void service(pair *both, line *wire, int side) {
     for (ENetEvent event; enet_host_service(both->hosts[side], &event, 0) > 0;) {
+        /* By default, one message that is lost several times in a row ends its connection. */
+        if (event.type == ENET_EVENT_TYPE_CONNECT)
+            enet_peer_timeout(event.peer, 0, PATIENCE_MS, PATIENCE_MS);
         if (event.type == ENET_EVENT_TYPE_DISCONNECT) give_up("ENet's connection ended");
         if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
         line_deliver(wire, event.packet->data);
