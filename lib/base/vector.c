@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_ITEMS = 1 << 30 };
+enum { MAX_ITEMS = 1 << 30, LONG_VECTOR_BYTES = 16384 };
 
 /* Moves the items to a block for `larger` of them, with the one at `first` in front. */
 static bool move_items(onr_heap *heap, void *items, uint32_t *capacity, size_t first, size_t larger,
@@ -25,7 +25,9 @@ static bool move_items(onr_heap *heap, void *items, uint32_t *capacity, size_t f
 }
 
 bool onr_grow(onr_heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size) {
-    size_t larger = (size_t)*capacity + *capacity / 2 + 4;
+    /* A server has a long vector for each client, so their spare room adds up. */
+    size_t share = *capacity * item_size < LONG_VECTOR_BYTES ? 2 : 4;
+    size_t larger = (size_t)*capacity + *capacity / share + 4;
     return move_items(heap, items, capacity, 0, ONR_MAX(wanted, larger), item_size);
 }
 
