@@ -141,6 +141,10 @@ static void settle_driven(onr_actor *actor) {
     }
 }
 
+static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
+    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(&mirror->standing, field);
+}
+
 /* The default lies over the server's last value as a client's own write would, and so gives way
  * when the field is received again. */
 static void reset_hidden(onr_actor *actor, const onr_standing *before) {
@@ -148,19 +152,11 @@ static void reset_hidden(onr_actor *actor, const onr_standing *before) {
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (!(field->desc->flags & ONREP_RESET_WHEN_HIDDEN) || !reaches_here(before, field) ||
-            reaches_here(&mirror->standing, field)) {
-            continue;
-        }
+        if (!reaches_here(before, field) || !stays_reset(mirror, field)) continue;
         onr_copy_field(field, actor->state, actor->type->desc->defaults);
         onr_copy_field(field, mirror->expected, actor->state);
         mirror->tags[i] = OWN_VALUE;
     }
-}
-
-/* A streamed value may arrive after its field was hidden. */
-static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
-    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(&mirror->standing, field);
 }
 
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image) {
@@ -180,6 +176,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
                            take_field(registry->heap, mirror, field, image);
         bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(&mirror->standing, field);
         if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
+        /* A streamed value may arrive after its field was hidden. */
         if (mirror->tags[i] == OWN_VALUE && stays_reset(mirror, field)) continue;
         show_server_value(actor, field);
         has_new_references |= field->has_references;

@@ -1,12 +1,13 @@
 /* An endpoint: its life, its clock, and which part each datagram goes to. */
 #include <sodium.h>
 
+#include "link/keys.h"
 #include "link/state.h"
 
 #define LONGEST_STEP ONR_SECOND
 
 onr_endpoint *onr_endpoint_create(onr_heap *heap, const onr_endpoint_config *config, onr_time now) {
-    if (sodium_init() < 0) return NULL;
+    if (onr_start_sodium(NULL) != ONREP_OK) return NULL;
     onr_endpoint *endpoint = onr_alloc_zeroed(heap, sizeof *endpoint);
     if (!endpoint) return NULL;
     endpoint->heap = heap;

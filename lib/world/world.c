@@ -4,6 +4,7 @@
 #include <sodium.h>
 
 #include "actors/events.h"
+#include "link/keys.h"
 #include "world/client.h"
 #include "world/profile.h"
 #include "world/server.h"
@@ -70,10 +71,7 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
 onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_error *error) {
     onrep_world_desc settings;
     if (onr_read_settings(&settings, desc, error) != ONREP_OK) return NULL;
-    if (sodium_init() < 0) {
-        onr_fail(error, ONREP_ERROR_SYSTEM, "onrep_world_create: libsodium does not start");
-        return NULL;
-    }
+    if (onr_start_sodium(error) != ONREP_OK) return NULL;
     onrep_world *world = onr_owner_create(sizeof *world, settings.allocator, error);
     if (!world || open_world(world, &settings)) return world;
     free_world(world);
