@@ -35,15 +35,18 @@ include lib/package/target.mk
 BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE $(MATH_FLAGS) -Iinclude $(WARNINGS)
 PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
 LIB_FLAGS := -Ilib $(PACKAGE_FLAGS)
-TEST_FLAGS := $(LIB_FLAGS) -Itests -Iexamples -Iexamples/mana $(call headers_of,cmocka)
+TEST_FLAGS := $(LIB_FLAGS) -DONREP_CHECKS -Itests -Iexamples -Iexamples/mana $(call headers_of,cmocka)
 LIBS := $(or $(call package,--libs $(PACKAGES)),$(PACKAGES:lib%=-l%)) $(SYSTEM_LIBS)
 TEST_LIBS := $(or $(call package,--libs cmocka),-lcmocka)
 ENET_LIBS := $(call package,--libs libenet)
 ENET_FLAGS := $(if $(ENET_LIBS),-DONREP_BENCH_ENET $(call headers_of,libenet))
 
 STATIC := $(BUILD)/libonrep.a
+# The library with its asserts and validators, which the tests and the fuzzers link.
+CHECKED := $(BUILD)/libonrep-checked.a
 
 LIB_SOURCES := $(filter-out $(if $(NO_UDP),lib/udp/%),$(wildcard lib/*/*.c))
+CHECKED_OBJECTS := $(call objects_of,$(LIB_SOURCES:%=checked/%))
 MANA_SOURCES := $(wildcard examples/mana/*.c)
 BENCH_SOURCES := $(filter-out %/baseline.c tests/bench/test_%,$(wildcard tests/bench/*.c))
 SOURCES := $(LIB_SOURCES) $(wildcard examples/*/*.c tests/*/*.c)
@@ -104,14 +107,18 @@ SETTINGS := $(subst ','\'',$(COMPILE) $(TEST_FLAGS) $(ENET_FLAGS) $(LDFLAGS) $(L
 $(BUILD)/settings: always
 	$(call remember,$(SETTINGS))
 
-$(BUILD)/obj/lib/%.o tidy/lib/%.c: PART_FLAGS = $(LIB_FLAGS) -fPIC -fvisibility=hidden
+$(BUILD)/obj/lib/%.o: PART_FLAGS = $(LIB_FLAGS) -fPIC -fvisibility=hidden
+$(BUILD)/obj/checked/%.o tidy/lib/%.c: PART_FLAGS = $(LIB_FLAGS) -DONREP_CHECKS
 $(BUILD)/obj/examples/%.o tidy/examples/%.c: PART_FLAGS = $(PACKAGE_FLAGS)
 $(BUILD)/obj/tests/%.o tidy/tests/%.c: PART_FLAGS = $(TEST_FLAGS) $(ENET_FLAGS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(call say,CC,$<) $(COMPILE) -MMD -MP -c -o $@ $<
 
--include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES)))
+$(BUILD)/obj/checked/%.o: %.c $(BUILD)/settings
+	$(call say,CC,$< (checked)) $(COMPILE) -MMD -MP -c -o $@ $<
+
+-include $(patsubst %.o,%.d,$(call objects_of,$(SOURCES)) $(CHECKED_OBJECTS))
 
 # Linking. The list of members is a prerequisite, so that a deleted source leaves the library.
 
@@ -119,6 +126,9 @@ $(BUILD)/members: always
 	$(call remember,$(LIB_SOURCES))
 
 $(STATIC): $(call objects_of,$(LIB_SOURCES)) $(BUILD)/members
+	$(call say,AR,$@) $(ARCHIVE)
+
+$(CHECKED): $(CHECKED_OBJECTS) $(BUILD)/members
 	$(call say,AR,$@) $(ARCHIVE)
 
 $(BUILD)/$(SONAME): $(call objects_of,$(LIB_SOURCES)) $(BUILD)/members
@@ -151,7 +161,7 @@ $(TEST_ARCHIVES): $(BUILD)/obj/tests/%.a: $$(call objects_of,$$(call helpers_in,
 
 $(TESTS): PART_LIBS = $(TEST_LIBS) $(ENET_LIBS)
 $(TESTS): $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $$(call archive_of,$$(*D)) \
-                            $(call archive_of,support) $(STATIC)
+                            $(call archive_of,support) $(CHECKED)
 	$(call say,LD,$@) $(LINK)
 
 # A test's output is shown only if it fails, and is kept beside it. RUNNER may name an emulator.

@@ -109,24 +109,27 @@ static bool is_for_onlookers(const onr_class *type, const uint8_t *filter) {
     return type->desc->relevancy != ONREP_RELEVANT_TO_OWNER;
 }
 
-static void sample_record(onr_coder *coder, uint32_t id, const onr_basis *basis,
-                          const uint32_t *lanes, const uint8_t *filter) {
-    class_books *books = &coder->classes[id];
+bool onr_coder_wants_sample(onr_coder *coder, const onr_class *type, const uint8_t *filter) {
+    return is_for_onlookers(type, filter) && coder->classes[type->id].records_to_sample-- == 0;
+}
+
+void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *basis,
+                      const uint32_t *lanes, const uint8_t *filter) {
+    class_books *books = &coder->classes[type->id];
     if (books->learner) {
         const onr_book *book = studied_book(coder, books);
         books->records_to_sample =
             onr_learner_sample(books->learner, book, basis, lanes, filter) - 1;
     } else if (coder->in_use && !books->is_in_use) {
         books->is_in_use = true;
-        coder->in_use[coder->in_use_count++] = id;
+        coder->in_use[coder->in_use_count++] = type->id;
     }
 }
 
-void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
-                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer) {
-    class_books *books = &coder->classes[type->id];
-    if (is_for_onlookers(type, filter) && books->records_to_sample-- == 0)
-        sample_record(coder, type->id, basis, lanes, filter);
+void onr_encode(const onr_coder *coder, uint32_t edition, const onr_class *type,
+                const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
+                onr_writer *writer) {
+    const class_books *books = &coder->classes[type->id];
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
@@ -141,7 +144,7 @@ bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis 
     }
     for (uint32_t i = 0; i < count && is_for_onlookers(type, NULL); i++) {
         if (records[i] && books->records_to_sample-- == 0)
-            sample_record(coder, type->id, &bases[i], lanes, NULL);
+            onr_coder_sample(coder, type, &bases[i], lanes, NULL);
     }
     return are_all_packed;
 }

@@ -28,8 +28,15 @@ uint32_t onr_coder_span(uint32_t age);
 /* Writes one record. `filter` has a bit for each lane, or is NULL for all: a lane without its bit
  * is written as if it were as predicted, so nothing of it shows. A lane that is the same in `newer`
  * and `older` is predicted to stay. */
-void onr_encode(onr_coder *coder, uint32_t edition, const onr_class *type, const onr_basis *basis,
-                const uint32_t *lanes, const uint8_t *filter, onr_writer *writer);
+void onr_encode(const onr_coder *coder, uint32_t edition, const onr_class *type,
+                const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
+                onr_writer *writer);
+
+/* Encoding changes nothing, so that any thread can do it. To learn from a record, ask once whether
+ * the coder wants it, and if so hand it over. */
+bool onr_coder_wants_sample(onr_coder *coder, const onr_class *type, const uint8_t *filter);
+void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *basis,
+                      const uint32_t *lanes, const uint8_t *filter);
 
 /* A record in one word: its length in the low bits, and its own bits above them. */
 typedef uint64_t onr_packed;
@@ -41,7 +48,7 @@ static inline uint32_t onr_packed_bits(onr_packed record) {
 
 /* Encodes the same lanes from up to ONR_MAX_BASES bases, in the newest edition and with no filter.
  * It is quicker than onr_encode, to which it leaves the long records and the wide classes: for
- * those it gives 0, and then it returns false. */
+ * those it gives 0, and then it returns false. It learns from the others. */
 bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
                        uint32_t count, const uint32_t *lanes, onr_packed *records);
 

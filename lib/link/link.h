@@ -107,18 +107,31 @@ uint64_t onr_link_acked(const onr_link *link);
  * would hold up a later message only briefly. */
 bool onr_link_is_hungry(const onr_link *link);
 
+/* What a pass can carry beyond the stream bytes that already wait, with room left for headers. */
+typedef struct onr_allowance {
+    uint32_t bytes;
+    uint32_t stream_bytes;     /* how many of them may be new messages */
+    bool is_limited_by_budget; /* or else by congestion control */
+} onr_allowance;
+
 /* A pass over one link, made for each link whenever the game sends:
  *
- *     granted = onr_link_begin(link, wanted);
+ *     allowance = onr_link_begin(link, is_bulk);
+ *     for each message that is to go now: onr_link_send
+ *     granted = onr_link_grant(link, wanted, has_more);
  *     for each payload: onr_link_open, write it, onr_link_seal
  *     onr_link_end(link);
  *
- * `begin` shares out what may be sent now: when the stream and `wanted` payload bytes do not both
- * fit, each can have half. It returns the payload bytes granted, with room left for the headers. If
- * that is not 0, the caller may overrun it by one payload, and later passes pay for that. The
- * stream's share leaves in the earliest packets. `end` sends what remains: stream bytes, acks, a
- * keep-alive, the goodbye. A packet that cannot be allocated counts as lost. */
-uint32_t onr_link_begin(onr_link *link, uint32_t wanted);
+ * `is_bulk` says that the caller has messages to fill any room, and `has_more` that it has held
+ * something back for want of room.
+ *
+ * `grant` shares out the room: when the stream and `wanted` payload bytes do not both fit, each can
+ * have half. It returns the payload bytes granted. The caller may overrun its room by one payload,
+ * and later passes pay for that. The stream's share leaves in the earliest packets. `end` sends
+ * what remains: stream bytes, acks, a keep-alive, the goodbye. A packet that cannot be allocated
+ * counts as lost. */
+onr_allowance onr_link_begin(onr_link *link, bool is_bulk);
+uint32_t onr_link_grant(onr_link *link, uint32_t wanted, bool has_more);
 
 /* Returns where to write a payload, with `*room` for at least `least` bytes; never NULL. */
 uint8_t *onr_link_open(onr_link *link, uint32_t least, uint32_t *room, uint64_t *packet);

@@ -64,29 +64,42 @@ static uint32_t plan_repeats(onr_link *link, uint32_t spare) {
     return onr_outflow_backlog(&link->outflow);
 }
 
-uint32_t onr_link_begin(onr_link *link, uint32_t wanted) {
+static uint32_t backlog_of(const onr_link *link) {
+    return onr_outflow_is_settled(&link->outflow) ? 0 : onr_outflow_backlog(&link->outflow);
+}
+
+onr_allowance onr_link_begin(onr_link *link, bool is_bulk) {
     onr_pass *pass = &link->endpoint->pass;
     onr_time elapsed = ONR_MIN(link->endpoint->now - link->passed_at, ONR_SECOND);
     link->passed_at = link->endpoint->now;
     onr_flight_find_losses(link);
-    bool is_settled = onr_outflow_is_settled(&link->outflow);
-    uint32_t backlog = is_settled ? 0 : onr_outflow_backlog(&link->outflow);
+    uint32_t backlog = backlog_of(link);
     int64_t by_path =
         onr_congestion_allow(&link->congestion, elapsed, onr_flight_bytes(&link->flight),
-                             link->flight.silences, backlog > ONR_MAX_PAYLOAD_BYTES);
+                             link->flight.silences, is_bulk || backlog > ONR_MAX_PAYLOAD_BYTES);
     int64_t by_budget = refill_budget(link, elapsed);
     pass->stream_share = pass->packets = 0;
     pass->is_contended = false;
     pass->has_budget = by_budget > 0;
-    if (!may_carry_data(link)) return 0;
+    pass->is_limited_by_path = by_path <= by_budget;
+    pass->room = may_carry_data(link) ? content_of(link, ONR_MIN(by_path, by_budget)) : 0;
+    uint32_t bytes = link->phase == ONR_LINK_OPEN ? pass->room - ONR_MIN(backlog, pass->room) : 0;
+    uint64_t ahead = ONR_MIN(link->outflow.queued - link->outflow.acked, ONR_STREAM_WINDOW);
+    return (onr_allowance){bytes, ONR_MIN(bytes, ONR_STREAM_WINDOW - (uint32_t)ahead),
+                           !pass->is_limited_by_path};
+}
 
+uint32_t onr_link_grant(onr_link *link, uint32_t wanted, bool has_more) {
+    onr_pass *pass = &link->endpoint->pass;
+    if (!may_carry_data(link)) return 0;
     if (link->phase != ONR_LINK_OPEN) wanted = 0;
-    uint32_t room = content_of(link, ONR_MIN(by_path, by_budget));
-    if ((uint64_t)backlog + wanted > room) {
-        if (by_path <= by_budget) onr_congestion_held_back(&link->congestion);
-        return share_out(link, room, backlog, wanted);
-    }
-    if (!is_settled) pass->stream_share = plan_repeats(link, room - backlog - wanted);
+    uint32_t backlog = backlog_of(link);
+    bool is_short = (uint64_t)backlog + wanted > pass->room;
+    if ((is_short || has_more) && pass->is_limited_by_path)
+        onr_congestion_held_back(&link->congestion);
+    if (is_short) return share_out(link, pass->room, backlog, wanted);
+    if (!onr_outflow_is_settled(&link->outflow))
+        pass->stream_share = plan_repeats(link, pass->room - backlog - wanted);
     return wanted;
 }
 

@@ -25,10 +25,12 @@ typedef struct onr_draft {
 
 /* The pass that is under way. */
 typedef struct onr_pass {
+    uint32_t room;         /* for stream bytes and payloads together */
     uint32_t stream_share; /* what is left of it */
     uint32_t packets;
     bool is_contended; /* the stream and the payloads did not both fit */
     bool has_budget;
+    bool is_limited_by_path; /* congestion control allows less than the budget does */
     onr_draft draft;
 } onr_pass;
 

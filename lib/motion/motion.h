@@ -8,7 +8,7 @@
 #include "motion/clock.h"
 #include "motion/playout.h"
 #include "onrep/motion.h"
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 #include "replicate/sender.h"
 
 /* A moment travels as a whole number of these parts of a tick. */

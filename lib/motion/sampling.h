@@ -3,7 +3,7 @@
 #define ONR_MOTION_SAMPLING_H
 
 #include "actors/registry.h"
-#include "replicate/history.h"
+#include "codec/history.h"
 
 typedef struct onr_sample {
     const uint32_t *from, *to;

@@ -68,6 +68,9 @@ onr_packed onr_encode_replica(onr_sender *sender, const onr_replica *replica,
     onr_basis basis = onr_basis_of(history, sender->tick, recipe->ages);
     if (!basis.newer || !basis.older) return 0;
     size_t start = sender->code_bits.bits;
+    if (onr_coder_wants_sample(sender->coder, replica->subject.actor.type, filter))
+        onr_coder_sample(sender->coder, replica->subject.actor.type, &basis,
+                         onr_history_frame(history, 0), filter);
     onr_encode(sender->coder, recipe->edition, replica->subject.actor.type, &basis,
                onr_history_frame(history, 0), filter, &sender->code_bits);
     return onr_pack_record(sender, start);

@@ -3,7 +3,7 @@
 #define ONR_REPLICATE_KNOWLEDGE_H
 
 #include "codec/coder.h"
-#include "replicate/wire.h"
+#include "wire/wire.h"
 
 enum { ONR_KNOWN_TICKS = 32 };
 

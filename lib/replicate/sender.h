@@ -9,9 +9,9 @@
 
 #include "actors/mirror.h"
 #include "codec/coder.h"
+#include "codec/history.h"
+#include "connection/connection.h"
 #include "relevancy/relevancy.h"
-#include "replicate/connection.h"
-#include "replicate/history.h"
 #include "replicate/knowledge.h"
 
 typedef struct onr_remote onr_remote;

@@ -5,7 +5,7 @@
 
 #include "actors/events.h"
 #include "actors/level.h"
-#include "replicate/updates.h"
+#include "receive/updates.h"
 #include "world/incoming.h"
 #include "world/joining.h"
 #include "world/refusals.h"

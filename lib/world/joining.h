@@ -2,8 +2,8 @@
 #ifndef ONR_WORLD_JOINING_H
 #define ONR_WORLD_JOINING_H
 
+#include "connection/workspace.h"
 #include "onrep/peer.h"
-#include "replicate/workspace.h"
 
 enum { ONR_MAX_JOIN_BYTES = ONREP_MAX_TICKET_BYTES + ONREP_MAX_TEXT_BYTES + 32 };
 

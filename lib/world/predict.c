@@ -2,7 +2,7 @@
  * state from after the call, and ends the prediction. */
 #include "actors/binding.h"
 #include "codec/absolute.h"
-#include "replicate/stand_ins.h"
+#include "receive/stand_ins.h"
 #include "world/world.h"
 
 static bool names(const onr_call *call, const onr_actor *actor) {

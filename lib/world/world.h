@@ -5,7 +5,7 @@
 #include "link/ticket.h"
 #include "motion/motion.h"
 #include "onrep/onrep.h"
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 #include "replicate/sender.h"
 
 /* What a connection's RPCs must pass on their way in. */

@@ -65,6 +65,8 @@ static uint32_t lane_count(const pair *both) {
 
 static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t *lane_bits) {
     onr_writer_rewind(both->writer, 0);
+    if (onr_coder_wants_sample(both->server, &both->classes[1], filter))
+        onr_coder_sample(both->server, &both->classes[1], &both->basis, both->now, filter);
     onr_encode(both->server, edition, &both->classes[1], &both->basis, both->now, filter,
                both->writer);
     if (!lane_bits) return;

@@ -23,7 +23,7 @@ fuzz:
 run-fuzzers: $(FUZZERS:=.run)
 
 $(FUZZERS): PART_LIBS = -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(STATIC)
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(CHECKED)
 	$(call say,LD,$@) $(LINK)
 
 # With this many features, the entropic schedule takes longer than the targets themselves. The

@@ -246,7 +246,8 @@ static void from_rogue(const step *payload) {
     stage.running = &stage.other;
     onr_link *link = stage.rogue->link;
     uint32_t size = payload ? (uint32_t)ONR_MIN(payload->size, ONR_MAX_PAYLOAD_BYTES) : 0;
-    if (link && onr_link_begin(link, size) > 0 && size > 0) {
+    if (link) onr_link_begin(link, false);
+    if (link && onr_link_grant(link, size, false) > 0 && size > 0) {
         uint32_t room;
         uint64_t packet;
         memcpy(onr_link_open(link, size, &room, &packet), payload->bytes, size);

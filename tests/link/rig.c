@@ -173,7 +173,8 @@ bool take_datagram(side *s, datagram *sent) {
 }
 
 static void make_pass(side *s) {
-    uint32_t granted = onr_link_begin(s->link, s->offer);
+    onr_link_begin(s->link, false);
+    uint32_t granted = onr_link_grant(s->link, s->offer, false);
     s->passes++;
     if (granted < s->offer) s->held_passes++;
     while (granted > 0) {

@@ -315,7 +315,8 @@ static void newcomer_displaces_only_a_silent_applicant(void **state) {
         r->client.is_stalled = step >= 120;
         rig_step(r);
         onr_endpoint_set_time(late.endpoint, onr_time_of(step * r->step));
-        if (late.link) onr_link_begin(late.link, 0);
+        if (late.link) onr_link_begin(late.link, false);
+        if (late.link) onr_link_grant(late.link, 0, false);
         if (late.link) onr_link_end(late.link);
         for (datagram sent; take_datagram(&late, &sent);) inject(&r->server, 9, &sent);
         for (datagram sent; take_datagram(&r->server, &sent);) inject(&late, SERVER_PORT, &sent);
@@ -335,7 +336,8 @@ static void apply_from(rig *r, uint32_t port) {
     side_create(&client, (onr_endpoint_config){0}, 99);
     assert_true(onr_endpoint_connect(client.endpoint, &server, 1));
     for (int round = 0; round < 3; round++) {
-        if (client.link) onr_link_begin(client.link, 0);
+        if (client.link) onr_link_begin(client.link, false);
+        if (client.link) onr_link_grant(client.link, 0, false);
         if (client.link) onr_link_end(client.link);
         datagram sent;
         while (take_datagram(&client, &sent))

@@ -3,14 +3,14 @@
  * A message is kept as it came, and read as it is polled, since the game may load another level in
  * between. One that spawns or ends many actors takes a step for each, and stays first in the queue.
  */
-#include "replicate/level_reader.h"
+#include "receive/level_reader.h"
 
 #include "actors/events.h"
 #include "actors/level.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
 #include "base/text.h"
-#include "replicate/updates.h"
+#include "receive/updates.h"
 
 typedef struct level_task {
     onr_task task;

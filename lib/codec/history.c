@@ -1,5 +1,5 @@
 /* A ring of frames that grows only as far as an actor's rate of change needs. */
-#include "replicate/history.h"
+#include "codec/history.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Scratch memory that is sized once, from the schema. */
-#include "replicate/workspace.h"
+#include "connection/workspace.h"
 
 #include "codec/absolute.h"
 #include "link/link.h"

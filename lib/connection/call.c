@@ -1,5 +1,5 @@
 /* The arguments of RPCs: checking, encoding and decoding them. */
-#include "replicate/call.h"
+#include "connection/call.h"
 
 #include "actors/events.h"
 #include "codec/absolute.h"

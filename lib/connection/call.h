@@ -2,7 +2,7 @@
 #ifndef ONR_REPLICATE_CALL_H
 #define ONR_REPLICATE_CALL_H
 
-#include "replicate/workspace.h"
+#include "connection/workspace.h"
 
 typedef struct onr_call {
     uint32_t holders;

@@ -2,7 +2,7 @@
 #ifndef ONR_REPLICATE_STAND_INS_H
 #define ONR_REPLICATE_STAND_INS_H
 
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 
 typedef struct onr_stand_in {
     onrep_actor actor;

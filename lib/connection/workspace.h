@@ -4,8 +4,8 @@
 
 #include "actors/registry.h"
 #include "base/time.h"
-#include "replicate/tally.h"
-#include "replicate/wire.h"
+#include "connection/tally.h"
+#include "wire/wire.h"
 
 typedef struct onr_workspace {
     onr_heap *heap;

@@ -1,5 +1,5 @@
 /* The cells of the traffic profile. */
-#include "replicate/tally.h"
+#include "connection/tally.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* The tasks that apply the server's word to a client's actors. */
-#include "replicate/updates.h"
+#include "receive/updates.h"
 
 #include "actors/events.h"
 #include "actors/level.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
-#include "replicate/stand_ins.h"
+#include "receive/stand_ins.h"
 
 /* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
  * message of a few bytes can make a new version of a big field. */

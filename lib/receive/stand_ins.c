@@ -1,6 +1,6 @@
 /* A spawn names the RPC that caused it, and comes before that RPC's receipt. So by the receipt, a
  * stand-in has been replaced, or never will be. */
-#include "replicate/stand_ins.h"
+#include "receive/stand_ins.h"
 
 #include "actors/lifetime.h"
 

@@ -1,5 +1,5 @@
 /* Messages and payloads of one connection, at either end. */
-#include "replicate/connection.h"
+#include "connection/connection.h"
 
 #include "actors/events.h"
 
@@ -136,7 +136,8 @@ uint32_t onr_begin_pass(onr_packer *packer, uint32_t state_bytes) {
         drop_oldest_call(work, connection);
     }
     uint32_t wanted = connection->is_open ? connection->unreliable_bytes + state_bytes : 0;
-    uint32_t granted = onr_link_begin(connection->link, wanted);
+    onr_link_begin(connection->link, false);
+    uint32_t granted = onr_link_grant(connection->link, wanted, false);
     /* When calls and state do not both fit, each can have half. */
     uint32_t share = granted - ONR_MIN(state_bytes, granted / 2);
     uint32_t used = 0;

@@ -3,7 +3,7 @@
 #ifndef ONR_REPLICATE_UPDATES_H
 #define ONR_REPLICATE_UPDATES_H
 
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 
 typedef struct onr_change {
     enum { ONR_CHANGE_SPAWN, ONR_CHANGE_ANCHOR, ONR_CHANGE_STATE } type;

@@ -2,7 +2,7 @@
 #ifndef ONR_REPLICATE_LEVEL_READER_H
 #define ONR_REPLICATE_LEVEL_READER_H
 
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 
 /* Takes a message about the level after its kind, and queues it. */
 void onr_get_level_news(onr_receiver *receiver, onr_reader *reader);

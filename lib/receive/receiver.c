@@ -1,11 +1,11 @@
 /* Reads the messages that snapshots.c, streaming.c and outbox.c write. */
-#include "replicate/receiver.h"
+#include "receive/receiver.h"
 
 #include "actors/level.h"
 #include "codec/absolute.h"
-#include "replicate/level_reader.h"
-#include "replicate/stand_ins.h"
-#include "replicate/updates.h"
+#include "receive/level_reader.h"
+#include "receive/stand_ins.h"
+#include "receive/updates.h"
 
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
     *receiver = (onr_receiver){.work = work, .transfer = {.heap = work->heap}};

@@ -5,8 +5,8 @@
 
 #include "actors/mirror.h"
 #include "codec/coder.h"
-#include "replicate/connection.h"
-#include "replicate/history.h"
+#include "codec/history.h"
+#include "connection/connection.h"
 
 /* One slot's actor as far as it has arrived, which is ahead of what the game has polled. */
 typedef struct onr_arrival {

@@ -3,8 +3,8 @@
 #ifndef ONR_REPLICATE_CONNECTION_H
 #define ONR_REPLICATE_CONNECTION_H
 
+#include "connection/call.h"
 #include "link/link.h"
-#include "replicate/call.h"
 
 typedef struct onr_connection {
     onr_link *link; /* NULL once it has ended */
