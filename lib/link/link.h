@@ -11,7 +11,7 @@
 #include "onrep/transport.h"
 
 enum {
-    ONR_PROTOCOL_VERSION = 1,
+    ONR_PROTOCOL_VERSION = 2,
     ONR_MAX_PAYLOAD_BYTES = 1160 /* a packet can always offer this much room */
 };
 

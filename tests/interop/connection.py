@@ -60,7 +60,7 @@ class Reader:
 
 
 class Connection:
-    def __init__(self, port: int, version: int = 1) -> None:
+    def __init__(self, port: int, version: int = 2) -> None:
         self.port = port
         self.start = b"\x01onrp" + little(version, 2) + b"\x01"
         self.socket = self.open_socket()

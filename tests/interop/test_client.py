@@ -22,7 +22,7 @@ class ClientTest(unittest.TestCase):
         self.connection = self.new_connection()
         self.player = Player(self.connection)
 
-    def new_connection(self, version: int = 1) -> Connection:
+    def new_connection(self, version: int = 2) -> Connection:
         connection = Connection(self.port, version)
         self.addCleanup(lambda: connection.socket.close())
         return connection
@@ -71,7 +71,7 @@ class ClientTest(unittest.TestCase):
     def test_refusals_say_why(self) -> None:
         text = self.assert_ends(WRONG_PASSWORD, lambda: self.player.join(self.schema_hash, b"x"))
         self.assertIn("password", text)
-        self.assertEqual(self.assert_ends(VERSION, self.new_connection(2).shake_hands), "version 1")
+        self.assertEqual(self.assert_ends(VERSION, self.new_connection(1).shake_hands), "version 2")
 
     def test_calls_saved_up_behind_a_gap_cannot_fill_the_server(self) -> None:
         self.player.join(self.schema_hash, b"sesame")

@@ -94,7 +94,7 @@ static void each_refusal_has_its_reason(void **state) {
 
     r = rig_create(&(rig_desc){0});
     r->tap = raise_version;
-    assert_refused(r, ONREP_REASON_VERSION, "version 1");
+    assert_refused(r, ONREP_REASON_VERSION, "version 2");
     rig_destroy(r);
 
     r = rig_create(&(rig_desc){.has_own_modes = true, .client.is_encrypted = true});
