@@ -1,6 +1,6 @@
 /* An RPC on its way: encoded once, however many peers it goes to. */
-#ifndef ONR_REPLICATE_CALL_H
-#define ONR_REPLICATE_CALL_H
+#ifndef ONR_CONNECTION_CALL_H
+#define ONR_CONNECTION_CALL_H
 
 #include "connection/workspace.h"
 

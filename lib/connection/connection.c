@@ -20,12 +20,11 @@ void onr_drop(onr_connection *connection, uint32_t reason, const char *format, .
 }
 
 void onr_drop_for_memory(onr_connection *connection) {
-    onr_drop(connection, ONREP_REASON_MEMORY, "memory ran out for this connection");
+    onr_drop(connection, ONREP_REASON_MEMORY, ONR_NO_MEMORY_TEXT);
 }
 
 void onr_drop_malformed(onr_connection *connection, onr_kind kind) {
-    onr_drop(connection, ONREP_REASON_PROTOCOL, "a message of kind %d is malformed or out of place",
-             (int)kind);
+    onr_drop(connection, ONREP_REASON_PROTOCOL, ONR_MALFORMED_FORMAT, (int)kind);
 }
 
 bool onr_try_message(onr_workspace *work, onr_connection *connection, onr_urgency urgency) {

@@ -1,7 +1,7 @@
 /* What a server's end and a client's end of a connection have in common: sending messages, and
  * packing unreliable calls into payloads. */
-#ifndef ONR_REPLICATE_CONNECTION_H
-#define ONR_REPLICATE_CONNECTION_H
+#ifndef ONR_CONNECTION_CONNECTION_H
+#define ONR_CONNECTION_CONNECTION_H
 
 #include "connection/call.h"
 #include "link/link.h"
@@ -11,7 +11,6 @@ typedef struct onr_connection {
     bool is_open;   /* messages go both ways */
     ONR_QUEUE(onr_call *) unreliable;
     uint32_t unreliable_bytes;
-    size_t unpolled_bytes; /* of what it brought */
     onr_tally tally;
 } onr_connection;
 

@@ -2,8 +2,8 @@
  *
  * A tally has a cell for each class's spawns, updates and despawns, then for each of its fields,
  * then for each of its RPCs. */
-#ifndef ONR_REPLICATE_TALLY_H
-#define ONR_REPLICATE_TALLY_H
+#ifndef ONR_CONNECTION_TALLY_H
+#define ONR_CONNECTION_TALLY_H
 
 #include "schema/schema.h"
 

@@ -2,7 +2,7 @@
 #include "connection/workspace.h"
 
 #include "codec/absolute.h"
-#include "link/link.h"
+#include "onrep/transport.h"
 
 /* Each class's name and hash, or its codes in an edition, and each field's header. */
 enum { BYTES_PER_CLASS = 80, BYTES_PER_FIELD = 24, BYTES_PER_EDITION = 1 << 20 };

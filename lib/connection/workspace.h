@@ -1,11 +1,15 @@
 /* What all of a world's connections share: scratch memory, the time and the limits. */
-#ifndef ONR_REPLICATE_WORKSPACE_H
-#define ONR_REPLICATE_WORKSPACE_H
+#ifndef ONR_CONNECTION_WORKSPACE_H
+#define ONR_CONNECTION_WORKSPACE_H
 
 #include "actors/registry.h"
 #include "base/time.h"
 #include "connection/tally.h"
 #include "wire/wire.h"
+
+/* What the other end is told when a connection ends for one of these causes. */
+#define ONR_NO_MEMORY_TEXT "memory ran out for this connection"
+#define ONR_MALFORMED_FORMAT "a message of kind %d is malformed or out of place"
 
 typedef struct onr_workspace {
     onr_heap *heap;

@@ -104,7 +104,7 @@ void onr_send_inputs(onr_motion *motion, onr_actor *actor) {
         put_input(note, &actor->type->input, onr_input_place(inputs, number),
                   number < inputs->newest ? onr_input_place(inputs, number + 1) : NULL);
     }
-    onr_send_note(motion->work, &motion->receiver->connection);
+    onr_send_note(motion->work, motion->connection);
 }
 
 /* Overwrites the later input's lanes and stamp. False if it is malformed or invalid. */

@@ -146,7 +146,7 @@ void onr_motion_set_time(onr_motion *motion, double own_moment) {
 /* A tick without a frame is no loss unless a datagram is missing too: the world may be at rest. */
 static void count_losses(onr_motion *motion, onr_landmark frame) {
     onrep_peer_stats link = {0};
-    onr_link_stats(motion->receiver->connection.link, &link);
+    onr_link_stats(motion->connection->link, &link);
     double missing = (double)(frame.packet - motion->newest_frame.packet) -
                      (double)(link.datagrams_received - motion->datagrams);
     double lost = fmax(0, fmin((double)(frame.tick - motion->newest_frame.tick - 1), missing));
@@ -203,7 +203,7 @@ static void send_ping(onr_motion *motion) {
         now + interval + (motion->pings % PINGS_IN_STEP ? -ONR_MILLISECOND : ONR_MILLISECOND);
     onr_put(onr_begin_note(motion, ONR_NOTE_TIME), onr_low_bits((uint64_t)now, PING_BITS),
             PING_BITS);
-    onr_send_note(motion->work, &motion->receiver->connection);
+    onr_send_note(motion->work, motion->connection);
 }
 
 static void answer_ping(onr_motion *motion, onr_remote *remote, onr_reader *reader) {
@@ -274,7 +274,7 @@ static void visit_own_actors(onr_motion *motion, void (*visit)(onr_motion *, onr
 void onr_motion_send(onr_motion *motion) {
     const onr_receiver *receiver = motion->receiver;
     if (receiver) {
-        if (!motion->wants_clock || !receiver->peer || !receiver->connection.is_open) return;
+        if (!motion->wants_clock || !receiver->peer || !motion->connection->is_open) return;
         send_ping(motion);
         if (motion->driven_classes.count > 0) visit_own_actors(motion, onr_send_inputs);
     }

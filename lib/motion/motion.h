@@ -43,7 +43,8 @@ typedef struct onr_motion {
     onr_workspace *work;
     onr_sender *sender; /* one of these two */
     onr_receiver *receiver;
-    double own_moment; /* by this world's own ticks */
+    onr_connection *connection; /* a client's, to its server */
+    double own_moment;          /* by this world's own ticks */
     onr_cadence cadence;
     ONR_VECTOR(onr_driven_class) driven_classes;
     bool has_smooth_class, has_written_class;
@@ -69,7 +70,7 @@ typedef struct onr_motion {
     uint64_t samples_taken; /* the highest number of any owner-written sample */
 } onr_motion;
 
-/* Set the first three members. Close it, before the registry, even if memory runs out here. */
+/* Set the first four members. Close it, before the registry, even if memory runs out here. */
 bool onr_motion_open(onr_motion *motion);
 void onr_motion_close(onr_motion *motion);
 
@@ -132,7 +133,7 @@ static inline bool onr_is_autonomous(const onr_actor *actor) {
 }
 
 static inline bool onr_is_driven_here(const onr_motion *motion, const onr_actor *actor) {
-    return onr_is_autonomous(actor) && motion->receiver->connection.is_open;
+    return onr_is_autonomous(actor) && motion->connection->is_open;
 }
 
 /* What has arrived of a client's actor, or NULL if its despawn has. */

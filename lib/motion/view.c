@@ -198,7 +198,7 @@ static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_a
                          double moment, void *view) {
     const onr_layout *layout = &actor->type->state;
     double period = onr_period_of(motion, actor->type);
-    bool has_future = !arrival->is_away && motion->receiver->connection.is_open;
+    bool has_future = !arrival->is_away && motion->connection->is_open;
     double reach = has_future ? EXTRAPOLATION_SECONDS * motion->work->tick_rate + period - 1 : 0;
     onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
     for (uint32_t i = 0; i < layout->field_count; i++) {

@@ -220,7 +220,7 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
                    base ? TIME_STEP_ORDER : TIME_ORDER);
     put_residuals(note, &actor->type->state, base ? base->lanes : actor->type->default_lanes,
                   newest->lanes);
-    onr_send_note(motion->work, &motion->receiver->connection);
+    onr_send_note(motion->work, motion->connection);
 }
 
 void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {

@@ -2,7 +2,9 @@
  *
  * A late frame may speak of slots that have since changed. It is then dropped from there on, and
  * not acknowledged, which to the server is a loss like any other. */
-#include "receive/receiver.h"
+#include "receive/frame_reader.h"
+
+#include "receive/updates.h"
 
 enum { TICK_RANGE = 1 << ONR_TICK_BITS, LANDMARK_TICKS = TICK_RANGE / 4 };
 

@@ -27,7 +27,7 @@ static void release_task(onr_registry *registry, onr_task *task) {
     level_task *work = (level_task *)task;
     size_t size = sizeof *work + work->reader.size;
     if (task->type) return; /* it goes on */
-    work->receiver->connection.unpolled_bytes -= size;
+    work->receiver->unpolled_bytes -= size;
     onr_free(registry->heap, work, size);
 }
 
@@ -38,7 +38,7 @@ static void go_on(onr_registry *registry, level_task *work, const onr_task_type 
 
 static bool is_well_formed(const level_task *work) {
     if (onr_reader_is_done(&work->reader)) return true;
-    onr_drop_malformed(&work->receiver->connection, ONR_LEVEL);
+    onr_fault_malformed(work->receiver, ONR_LEVEL);
     return false;
 }
 
@@ -85,7 +85,7 @@ static bool run_spawns(onr_registry *registry, onr_task *task) {
     if (!level || work->rank == level->count) return false;
     uint32_t rank = work->rank++;
     if (registry->stats.actors >= registry->max_actors && !onr_has_rank(level->gone, rank)) {
-        onr_drop_for_actors(work->receiver);
+        onr_fault_for_actors(work->receiver);
         return false;
     }
     go_on(registry, work, &spawns_task);
@@ -190,13 +190,13 @@ void onr_get_level_news(onr_receiver *receiver, onr_reader *reader) {
     if (onr_reader_failed(reader)) return;
     level_task *work = onr_alloc(receiver->work->heap, sizeof *work + reader->size);
     if (!work) {
-        onr_drop_for_memory(&receiver->connection);
+        onr_fault_for_memory(receiver);
         return;
     }
     *work = (level_task){.receiver = receiver, .reader = *reader};
     work->reader.bytes = memcpy(work->bytes, reader->bytes, reader->size);
     reader->bits = reader->size * 8;
-    receiver->connection.unpolled_bytes += sizeof *work + reader->size;
+    receiver->unpolled_bytes += sizeof *work + reader->size;
     onr_queue(&receiver->work->registry->events.inbox, &work->task, &types[news]);
     if (news == ONR_LEVEL_GONE && !receiver->first_despawn) receiver->first_despawn = &work->task;
 }

@@ -1,6 +1,6 @@
 /* A client's placed actors: spawned from its own copy of the level, at the server's word. */
-#ifndef ONR_REPLICATE_LEVEL_READER_H
-#define ONR_REPLICATE_LEVEL_READER_H
+#ifndef ONR_RECEIVE_LEVEL_READER_H
+#define ONR_RECEIVE_LEVEL_READER_H
 
 #include "receive/receiver.h"
 

@@ -1,11 +1,8 @@
-/* Reads the messages that snapshots.c, streaming.c and outbox.c write. */
+/* What a client has received so far, and the first fault that it found in it. */
 #include "receive/receiver.h"
 
-#include "actors/level.h"
+#include "base/assert.h"
 #include "codec/absolute.h"
-#include "receive/level_reader.h"
-#include "receive/stand_ins.h"
-#include "receive/updates.h"
 
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
     *receiver = (onr_receiver){.work = work, .transfer = {.heap = work->heap}};
@@ -18,11 +15,11 @@ static size_t arrival_size(const onr_class *type) {
            onr_first_frames_bytes(type->state.lane_count);
 }
 
-static void free_arrival(onr_receiver *receiver, uint64_t slot) {
+void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
     onr_heap *heap = receiver->work->heap;
     onr_arrival *arrival = receiver->slots.items[slot];
     if (!arrival) return;
-    onr_seal_update(arrival);
+    ONR_ASSERT(!arrival->waiting);
     for (uint32_t i = 0; i < arrival->type->state.blob_count; i++)
         onr_blob_release(heap, arrival->blobs[i]);
     onr_history_close(heap, &arrival->history);
@@ -31,15 +28,14 @@ static void free_arrival(onr_receiver *receiver, uint64_t slot) {
 }
 
 void onr_receiver_close(onr_receiver *receiver) {
-    for (uint32_t slot = 0; slot < receiver->slots.count; slot++) free_arrival(receiver, slot);
+    for (uint32_t slot = 0; slot < receiver->slots.count; slot++) onr_free_arrival(receiver, slot);
     ONR_RELEASE(receiver->work->heap, &receiver->slots);
     ONR_RELEASE(receiver->work->heap, &receiver->stand_ins);
     onr_writer_release(&receiver->transfer);
     if (receiver->coder) onr_coder_destroy(receiver->coder);
-    onr_close_connection(receiver->work, &receiver->connection);
 }
 
-static onr_arrival *add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type) {
+onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type) {
     onr_heap *heap = receiver->work->heap;
     if (!ONR_RESERVE(heap, &receiver->slots, slot + 1)) return NULL;
     while (receiver->slots.count <= slot) receiver->slots.items[receiver->slots.count++] = NULL;
@@ -58,18 +54,6 @@ uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arri
                   arrival->type->state.lane_count * sizeof(uint32_t));
 }
 
-bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
-                     const uint32_t *lanes) {
-    onr_history *history = &arrival->history;
-    size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
-    bool is_news =
-        tick > history->newest_tick && memcmp(lanes, onr_history_frame(history, 0), size) != 0;
-    if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
-        return false;
-    if (is_news) onr_queue_update(receiver, arrival);
-    return true;
-}
-
 void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes) {
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
@@ -78,206 +62,25 @@ void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes
     }
 }
 
-static void get_blobs(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
-                      uint32_t streamed) {
-    onr_workspace *work = receiver->work;
-    const onr_class *type = arrival->type;
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        const onr_field *field = &type->state.fields[i];
-        if (!field->is_blob || (field->desc->flags & ONREP_STREAMED) != streamed) continue;
-        if (!onr_get(reader, 1)) continue;
-        onr_blob **held = &arrival->blobs[field->first];
-        uint32_t count =
-            onr_get_blob(reader, field, onr_blob_or_default(type, field, *held), work->blob_lanes);
-        if (onr_reader_failed(reader)) return;
-        onr_blob *blob = onr_blob_create(work->heap, work->blob_lanes, count);
-        if (!blob) {
-            onr_drop_for_memory(&receiver->connection);
-            return;
-        }
-        onr_blob_release(work->heap, *held);
-        *held = blob;
-    }
+void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...) {
+    if (receiver->fault.reason) return;
+    va_list values;
+    va_start(values, format);
+    onr_vfail(&receiver->fault.text, ONREP_OK, format, values);
+    va_end(values);
+    receiver->fault.reason = reason;
 }
 
-static onr_standing get_standing(const onr_receiver *receiver, const onr_class *type,
-                                 onr_reader *reader) {
-    onr_standing standing = {.owner = onr_get_handle(reader)};
-    standing.parent = onr_get_handle(reader);
-    standing.has_own_owner = standing.parent && onr_get(reader, 1);
-    if (standing.owner == receiver->peer) standing.view = ONR_VIEW_OWNER;
-    if (type->conditions & 1U << ONREP_COND_GROUP && onr_get(reader, 1))
-        standing.view |= ONR_VIEW_GROUP;
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_set_put(&standing.inactive, i, onr_get(reader, 1));
-    }
-    return standing;
+void onr_fault_for_memory(onr_receiver *receiver) {
+    onr_set_fault(receiver, ONREP_REASON_MEMORY, ONR_NO_MEMORY_TEXT);
 }
 
-static uint64_t get_tick(onr_receiver *receiver, onr_reader *reader) {
-    receiver->stream_tick += onr_get_golomb(reader, 0);
-    if (receiver->stream_tick >> 53) onr_reader_fail(reader);
-    return receiver->stream_tick;
+void onr_fault_malformed(onr_receiver *receiver, onr_kind kind) {
+    onr_set_fault(receiver, ONREP_REASON_PROTOCOL, ONR_MALFORMED_FORMAT, (int)kind);
 }
 
-/* NULL, with the reader failed, if the slot is empty. */
-static onr_arrival *get_slot(const onr_receiver *receiver, onr_reader *reader, uint64_t *slot) {
-    *slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
-    onr_arrival *arrival = onr_arrival_at(receiver, *slot);
-    if (!arrival) onr_reader_fail(reader);
-    return arrival;
-}
-
-static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
-                            onr_change *change) {
-    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    change->standing = get_standing(receiver, arrival->type, reader);
-    onr_get_absolute(reader, arrival->type, lanes);
-    get_blobs(receiver, arrival, reader, 0);
-    if (!onr_reader_is_done(reader)) return;
-    /* Earlier frames are no baseline any more, but a view may still be drawing them, unless they
-     * lack fields that come now. */
-    bool has_new_fields = change->standing.view != arrival->view &&
-                          arrival->type->conditions & ~(1U << ONREP_COND_NONE);
-    arrival->view = change->standing.view;
-    if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
-        !has_new_fields && receiver->stream_tick > arrival->history.newest_tick) {
-        onr_history_add(receiver->work->heap, &arrival->history, receiver->stream_tick, lanes,
-                        receiver->window);
-    } else {
-        onr_history_restart(&arrival->history, receiver->stream_tick, lanes);
-    }
-    arrival->anchor_tick = receiver->stream_tick;
-    arrival->is_away = false;
-    onr_queue_change(receiver, arrival, change);
-}
-
-/* Puts the level's state a tick before the spawn's, so that a view glides from it. */
-static void start_from_place(onr_receiver *receiver, onr_arrival *arrival) {
-    const onr_level *level = receiver->work->registry->level;
-    uint32_t rank = onr_rank_of(level, arrival->handle);
-    uint64_t tick = arrival->history.newest_tick;
-    if (rank == ONREP_NO_INDEX || level->placements[rank].type != arrival->type || !tick) return;
-    const uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    onr_history_restart(&arrival->history, tick - 1, level->placements[rank].lanes);
-    onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
-}
-
-static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
-    const onr_registry *registry = receiver->work->registry;
-    uint64_t slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
-    uint64_t tick = get_tick(receiver, reader);
-    uint64_t class_id = onr_get(reader, onr_bit_length(registry->schema->class_count - 1));
-    onrep_actor handle = onr_get_handle(reader);
-    uint64_t lifetime = onr_get_golomb(reader, ONR_LIFETIME_ORDER);
-    onr_change change = {.type = ONR_CHANGE_SPAWN, .spawn_tick = tick - lifetime};
-    change.is_new = onr_get(reader, 1);
-    if (class_id < registry->schema->class_count &&
-        registry->schema->classes[class_id].desc->flags & ONREP_PREDICTED_SPAWN)
-        change.call = onr_get_golomb(reader, ONR_CALL_NUMBER_ORDER);
-    /* Slots that wait for their despawn's ack come on top of those in use. */
-    if (slot >= (uint64_t)registry->max_actors * 2 + 64) {
-        onr_drop_for_actors(receiver);
-    } else if (onr_arrival_at(receiver, slot) || class_id >= registry->schema->class_count ||
-               !handle || handle & (ONR_HANDLE_LOCAL | ONR_HANDLE_PEER) || lifetime > tick) {
-        onr_reader_fail(reader);
-    } else {
-        onr_arrival *arrival =
-            add_arrival(receiver, (uint32_t)slot, &registry->schema->classes[class_id]);
-        if (!arrival) {
-            onr_drop_for_memory(&receiver->connection);
-            return;
-        }
-        arrival->handle = handle;
-        bool leaves_place =
-            arrival->type->motion && handle & ONR_HANDLE_PLACED && onr_get(reader, 1);
-        get_anchor_body(receiver, arrival, reader, &change);
-        if (leaves_place) start_from_place(receiver, arrival);
-    }
-}
-
-static void get_anchor(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    uint64_t tick = get_tick(receiver, reader);
-    if (!arrival) return;
-    if (arrival->type->motion && onr_get(reader, 1)) onr_add_jump(&arrival->jumps, tick);
-    get_anchor_body(receiver, arrival, reader, &(onr_change){.type = ONR_CHANGE_ANCHOR});
-}
-
-static void get_refresh(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    uint64_t tick = get_tick(receiver, reader);
-    if (!arrival) return;
-    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    onr_get_absolute(reader, arrival->type, lanes);
-    /* It has only what changed up to its tick, so it says nothing on top of a later frame. */
-    if (onr_reader_is_done(reader) && tick > arrival->history.newest_tick)
-        onr_store_lanes(receiver, arrival, tick, lanes);
-}
-
-static void get_despawn(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    onr_ending ending = (onr_ending)onr_get(reader, ONR_ENDING_BITS);
-    if (ending > ONR_UNREADY) onr_reader_fail(reader);
-    if (!arrival || !onr_reader_is_done(reader)) return;
-    onr_seal_update(arrival);
-    onr_queue_ending(receiver, arrival->handle, ending);
-    arrival->is_away = true;
-    if (ending != ONR_KEPT) free_arrival(receiver, slot);
-}
-
-static void get_streamed(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    if (!arrival) return;
-    get_blobs(receiver, arrival, reader, ONREP_STREAMED);
-    if (onr_reader_is_done(reader)) onr_queue_update(receiver, arrival);
-}
-
-static void get_chunk(onr_receiver *receiver, onr_reader *reader) {
-    onr_writer *transfer = &receiver->transfer;
-    bool is_last = onr_get(reader, 1);
-    size_t size = onr_reader_bits_left(reader) / 8;
-    if (onr_writer_size(transfer) + size > receiver->work->max_state_bytes) {
-        onr_reader_fail(reader);
-        return;
-    }
-    if (!onr_writer_reserve(transfer, size)) {
-        onr_drop_for_memory(&receiver->connection);
-        return;
-    }
-    onr_get_bytes(reader, transfer->bytes + onr_writer_size(transfer), size);
-    transfer->bits += size * 8;
-    if (!is_last) return;
-    onr_reader whole = onr_reader_of(transfer->bytes, onr_writer_size(transfer));
-    get_streamed(receiver, &whole);
-    if (!onr_reader_is_done(&whole)) onr_reader_fail(reader);
-    onr_writer_release(transfer);
-}
-
-static void get_edition(onr_receiver *receiver, onr_reader *reader) {
-    if (!onr_coder_get_edition(receiver->coder, reader)) onr_drop_for_memory(&receiver->connection);
-}
-
-static void get_receipt(onr_receiver *receiver, onr_reader *reader) {
-    onr_queue_receipt(receiver, onr_get_handle(reader));
-}
-
-static void get_synced(onr_receiver *receiver, onr_reader *reader) {
-    onr_queue_synced(receiver, onr_get_golomb(reader, 0));
-}
-
-void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader) {
-    static void (*const readers[ONR_NO_KIND + 1])(onr_receiver *, onr_reader *) = {
-        [ONR_SPAWN] = get_spawn,         [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
-        [ONR_ANCHOR] = get_anchor,       [ONR_RECEIPT] = get_receipt, [ONR_CHUNK] = get_chunk,
-        [ONR_STREAMED] = get_streamed,   [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,
-        [ONR_LEVEL] = onr_get_level_news};
-    if (readers[kind]) readers[kind](receiver, reader);
-    if (!readers[kind] || !onr_reader_is_done(reader))
-        onr_drop_malformed(&receiver->connection, kind);
+void onr_fault_for_actors(onr_receiver *receiver) {
+    onr_set_fault(receiver, ONREP_REASON_PROTOCOL,
+                  "the server sent more actors than the client's max_actors of %u",
+                  receiver->work->registry->max_actors);
 }

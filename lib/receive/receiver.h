@@ -1,12 +1,12 @@
 /* A client's replication: decodes the server's messages and frames as they arrive, and queues what
- * they change, to be applied as the game polls. */
-#ifndef ONR_REPLICATE_RECEIVER_H
-#define ONR_REPLICATE_RECEIVER_H
+ * they change, to be applied as the game polls. It knows no link, so a recording can feed it. */
+#ifndef ONR_RECEIVE_RECEIVER_H
+#define ONR_RECEIVE_RECEIVER_H
 
 #include "actors/mirror.h"
 #include "codec/coder.h"
 #include "codec/history.h"
-#include "connection/connection.h"
+#include "connection/workspace.h"
 
 /* One slot's actor as far as it has arrived, which is ahead of what the game has polled. */
 typedef struct onr_arrival {
@@ -26,9 +26,24 @@ typedef struct onr_landmark {
     uint64_t packet, tick;
 } onr_landmark;
 
+/* A predicted spawn: a local actor that waits to be replaced by the server's. */
+typedef struct onr_stand_in {
+    onrep_actor actor;
+    uint64_t call;       /* the number of the RPC that is to spawn the real one */
+    uint64_t prediction; /* whose receipt ends the wait */
+} onr_stand_in;
+
+/* Why the receiver can take no more. Whoever feeds it looks at this after each message, each frame
+ * and each poll. */
+typedef struct onr_receive_fault {
+    uint32_t reason; /* an onrep_reason, or 0 while all is well */
+    onrep_error text;
+} onr_receive_fault;
+
 typedef struct onr_receiver {
     onr_workspace *work;
-    onr_connection connection;
+    onr_receive_fault fault;
+    size_t unpolled_bytes; /* of the tasks that it has queued */
     onr_coder *coder;
     onrep_peer peer;
     ONR_VECTOR(onr_arrival *) slots;
@@ -40,7 +55,7 @@ typedef struct onr_receiver {
     onr_task *first_despawn; /* of those that the present datagram brought */
 
     uint64_t predictions, receipts; /* asked for, and polled */
-    ONR_QUEUE(struct onr_stand_in) stand_ins;
+    ONR_QUEUE(onr_stand_in) stand_ins;
     uint64_t ready_count;       /* of this client's changes of readiness */
     uint64_t level_ready_count; /* as it stood once the present level was loaded */
 } onr_receiver;
@@ -50,12 +65,6 @@ bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work);
 
 /* After the events have closed. */
 void onr_receiver_close(onr_receiver *receiver);
-
-/* Takes a message after its kind. One that is malformed drops the connection. */
-void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader);
-
-/* Takes what follows a payload's calls. False unless all of it is stored. */
-bool onr_receive_frame(onr_receiver *receiver, uint64_t packet, onr_reader *reader);
 
 /* Overwrites the lanes of the fields that an absolute record has. */
 void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes);
@@ -67,8 +76,17 @@ static inline onr_arrival *onr_arrival_at(const onr_receiver *receiver, uint64_t
 /* Copies the arrival's newest lanes to the workspace's, to be changed there. */
 uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arrival);
 
-/* Stores the lanes of a tick, and queues an update if they are news. False if it is too old. */
-bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
-                     const uint32_t *lanes);
+/* NULL when memory runs out. */
+onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type);
+
+/* Takes an empty slot too. Its queued update must have been sealed. */
+void onr_free_arrival(onr_receiver *receiver, uint64_t slot);
+
+/* Only the first fault is kept. */
+void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...)
+    ONR_PRINTF(3, 4);
+void onr_fault_for_memory(onr_receiver *receiver);
+void onr_fault_malformed(onr_receiver *receiver, onr_kind kind);
+void onr_fault_for_actors(onr_receiver *receiver);
 
 #endif

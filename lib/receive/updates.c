@@ -32,12 +32,6 @@ typedef struct note {
     onr_ending ending;
 } note;
 
-void onr_drop_for_actors(onr_receiver *receiver) {
-    onr_drop(&receiver->connection, ONREP_REASON_PROTOCOL,
-             "the server sent more actors than the client's max_actors of %u",
-             receiver->work->registry->max_actors);
-}
-
 static onr_actor *find_mirror(const onr_registry *registry, onrep_actor handle) {
     onr_actor *actor = onr_find(registry, handle);
     return actor && actor->mirror ? actor : NULL;
@@ -60,11 +54,11 @@ void onr_seal_update(onr_arrival *arrival) {
 static bool run_spawn(onr_registry *registry, const onr_update *update, const onr_image *image) {
     onr_receiver *receiver = update->receiver;
     if (onr_find_any(registry, update->handle)) {
-        onr_drop_malformed(&receiver->connection, ONR_SPAWN);
+        onr_fault_malformed(receiver, ONR_SPAWN);
         return false;
     }
     if (registry->stats.actors >= registry->max_actors) {
-        onr_drop_for_actors(receiver);
+        onr_fault_for_actors(receiver);
         return false;
     }
     onr_actor *actor = onr_mirror_spawn(registry, update->type, update->handle, image);
@@ -114,7 +108,7 @@ static void release_update(onr_registry *registry, onr_task *task) {
     if (update->arrival) onr_seal_update(update->arrival);
     for (uint32_t i = 0; i < update->type->state.blob_count; i++)
         onr_blob_release(registry->heap, update->blobs[i]);
-    update->receiver->connection.unpolled_bytes -= update->weight;
+    update->receiver->unpolled_bytes -= update->weight;
     onr_free(registry->heap, update, update_size(update->type));
 }
 
@@ -129,16 +123,16 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
     static const onr_task_type update_task = {.run = run_update, .release = release_update};
     const onr_class *type = arrival->type;
     onr_seal_update(arrival);
-    if (!receiver->connection.is_open) return NULL;
-    if (receiver->connection.unpolled_bytes >
+    if (receiver->fault.reason) return NULL;
+    if (receiver->unpolled_bytes >
         ONR_MAX(MAX_UNPOLLED_BYTES, 2 * (size_t)receiver->work->max_queued_bytes)) {
-        onr_drop(&receiver->connection, ONREP_REASON_TOO_SLOW,
-                 "over 256 MiB of changes wait for the client to poll them");
+        onr_set_fault(receiver, ONREP_REASON_TOO_SLOW,
+                      "over 256 MiB of changes wait for the client to poll them");
         return NULL;
     }
     onr_update *update = onr_alloc(receiver->work->heap, update_size(type));
     if (!update) {
-        onr_drop_for_memory(&receiver->connection);
+        onr_fault_for_memory(receiver);
         return NULL;
     }
     *update = (onr_update){.receiver = receiver,
@@ -154,7 +148,7 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
         update->blobs[i] = onr_blob_hold(blob);
     }
     take_lanes(update, arrival);
-    receiver->connection.unpolled_bytes += update->weight;
+    receiver->unpolled_bytes += update->weight;
     onr_queue(&receiver->work->registry->events.inbox, &update->task, &update_task);
     return update;
 }
@@ -175,19 +169,31 @@ void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival) {
     if (update) update->arrival = arrival;
 }
 
+bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
+                     const uint32_t *lanes) {
+    onr_history *history = &arrival->history;
+    size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
+    bool is_news =
+        tick > history->newest_tick && memcmp(lanes, onr_history_frame(history, 0), size) != 0;
+    if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
+        return false;
+    if (is_news) onr_queue_update(receiver, arrival);
+    return true;
+}
+
 static void release_note(onr_registry *registry, onr_task *task) {
-    ((note *)task)->receiver->connection.unpolled_bytes -= sizeof(note);
+    ((note *)task)->receiver->unpolled_bytes -= sizeof(note);
     onr_free(registry->heap, task, sizeof(note));
 }
 
 static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number) {
     note *added = onr_alloc(receiver->work->heap, sizeof *added);
     if (!added) {
-        onr_drop_for_memory(&receiver->connection);
+        onr_fault_for_memory(receiver);
         return NULL;
     }
     *added = (note){.receiver = receiver, .number = number};
-    receiver->connection.unpolled_bytes += sizeof *added;
+    receiver->unpolled_bytes += sizeof *added;
     onr_queue(&receiver->work->registry->events.inbox, &added->task, type);
     return added;
 }

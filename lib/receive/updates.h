@@ -1,7 +1,7 @@
-/* What has arrived at a client and waits to be polled. A function that runs out of memory drops the
- * connection. */
-#ifndef ONR_REPLICATE_UPDATES_H
-#define ONR_REPLICATE_UPDATES_H
+/* What has arrived at a client and waits to be polled. A function that runs out of memory leaves a
+ * fault. */
+#ifndef ONR_RECEIVE_UPDATES_H
+#define ONR_RECEIVE_UPDATES_H
 
 #include "receive/receiver.h"
 
@@ -17,14 +17,16 @@ typedef struct onr_change {
 void onr_queue_change(onr_receiver *receiver, onr_arrival *arrival, const onr_change *change);
 void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival);
 
+/* Stores the lanes of a tick, and queues an update if they are news. False if it is too old. */
+bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
+                     const uint32_t *lanes);
+
 /* No later state replaces what is queued for the arrival. */
 void onr_seal_update(onr_arrival *arrival);
 
 void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending);
 void onr_queue_receipt(onr_receiver *receiver, onrep_actor handle);
 void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count);
-
-void onr_drop_for_actors(onr_receiver *receiver);
 
 /* When the connection has ended, and no receipt will come. */
 void onr_end_all_predictions(onr_receiver *receiver);

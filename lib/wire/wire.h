@@ -1,6 +1,6 @@
 /* What a server and a client agree on above the link. docs/messages.md draws every layout. */
-#ifndef ONR_REPLICATE_WIRE_H
-#define ONR_REPLICATE_WIRE_H
+#ifndef ONR_WIRE_WIRE_H
+#define ONR_WIRE_WIRE_H
 
 #include "base/bits.h"
 

@@ -5,6 +5,8 @@
 
 #include "actors/events.h"
 #include "actors/level.h"
+#include "receive/frame_reader.h"
+#include "receive/message_reader.h"
 #include "receive/updates.h"
 #include "world/incoming.h"
 #include "world/joining.h"
@@ -13,7 +15,7 @@
 bool onr_open_client(onrep_world *world, const onrep_world_desc *settings) {
     onr_client *client = world->client = onr_alloc_zeroed(&world->heap, sizeof *client);
     if (!client) return false;
-    client->inlet = (onr_inlet){.world = world, .connection = &client->receiver.connection};
+    client->inlet = (onr_inlet){.world = world, .connection = &client->connection};
     client->player.is_ready = !(settings->flags & ONREP_WORLD_START_UNREADY);
     if (!onr_receiver_open(&client->receiver, &world->work)) return false;
     if (!settings->ticket) return true;
@@ -28,6 +30,7 @@ void onr_close_client(onrep_world *world) {
     onr_client *client = world->client;
     onr_forget_last_call(world);
     onr_receiver_close(&client->receiver);
+    onr_close_connection(&world->work, &client->connection);
     onr_close_inlet(&client->inlet);
     onr_free(&world->heap, client->ticket, client->ticket_size);
     onr_free(&world->heap, client, sizeof *client);
@@ -37,6 +40,12 @@ void onr_forget_last_call(onrep_world *world) {
     if (!world->client) return;
     onr_call_release(&world->work, world->client->last_call);
     world->client->last_call = NULL;
+}
+
+void onr_drop_at_fault(onr_client *client) {
+    const onr_receive_fault *fault = &client->receiver.fault;
+    if (fault->reason) onr_drop(&client->connection, fault->reason, "%s", fault->text.message);
+    if (client->receiver.work->registry->has_failed) onr_drop_for_memory(&client->connection);
 }
 
 static bool client_connected(void *context, onr_link *link) {
@@ -51,14 +60,13 @@ static bool client_connected(void *context, onr_link *link) {
     if (client->ticket) memcpy(join.ticket, client->ticket, client->ticket_size);
     client->joined_ready = join.is_ready;
     client->joined_level = join.level_hash;
-    client->receiver.connection.link = link;
-    client->receiver.connection.is_open = true;
+    client->connection.link = link;
+    client->connection.is_open = true;
     onr_link_set_user(link, world);
     onr_link_admit(link, onr_max_message_bytes(&world->work));
     onr_link_set_budget(link, world->settings.send_bytes_per_second);
     onr_put_join(&world->work, &join);
-    onr_send_message(&world->work, &client->receiver.connection,
-                     join.is_ready ? ONR_PROMPT : ONR_VITAL);
+    onr_send_message(&world->work, &client->connection, join.is_ready ? ONR_PROMPT : ONR_VITAL);
     sodium_memzero(join.password, sizeof join.password);
     return true;
 }
@@ -70,7 +78,8 @@ static bool send_readiness(onrep_world *world, bool is_ready) {
     onr_put(message, is_ready, 1);
     onr_put(message, level_hash != 0, 1);
     if (level_hash) onr_put64(message, level_hash);
-    if (!onr_try_message(&world->work, &receiver->connection, is_ready ? ONR_PROMPT : ONR_VITAL))
+    if (!onr_try_message(&world->work, &world->client->connection,
+                         is_ready ? ONR_PROMPT : ONR_VITAL))
         return false;
     receiver->ready_count++;
     return true;
@@ -79,7 +88,7 @@ static bool send_readiness(onrep_world *world, bool is_ready) {
 bool onr_set_client_ready(onrep_world *world, bool is_ready) {
     onr_receiver *receiver = &world->client->receiver;
     /* Before the welcome the server takes no message, and hears of it then. */
-    return !receiver->peer || !receiver->connection.is_open || send_readiness(world, is_ready);
+    return !receiver->peer || !world->client->connection.is_open || send_readiness(world, is_ready);
 }
 
 static bool run_own_join(onr_registry *registry, onr_task *task) {
@@ -97,7 +106,7 @@ static void read_welcome(onrep_world *world, onr_reader *reader) {
     onr_client *client = world->client;
     onr_welcome welcome;
     if (!onr_get_welcome(reader, &welcome)) {
-        onr_drop_malformed(&client->receiver.connection, ONR_WELCOME);
+        onr_drop_malformed(&client->connection, ONR_WELCOME);
         return;
     }
     client->receiver.peer = client->player.handle = welcome.peer;
@@ -108,8 +117,7 @@ static void read_welcome(onrep_world *world, onr_reader *reader) {
     bool is_ready = client->player.is_ready;
     bool has_changed = is_ready != client->joined_ready ||
                        onr_level_hash(&world->registry) != client->joined_level;
-    if (has_changed && !send_readiness(world, is_ready))
-        onr_drop_for_memory(&client->receiver.connection);
+    if (has_changed && !send_readiness(world, is_ready)) onr_drop_for_memory(&client->connection);
 }
 
 static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
@@ -117,7 +125,7 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
     onr_receiver *receiver = &world->client->receiver;
     onr_reader reader = onr_reader_of(bytes, size);
     onr_kind kind = onr_get_kind(&reader);
-    if (!receiver->connection.is_open) return;
+    if (!world->client->connection.is_open) return;
     receiver->message_count++;
     if (receiver->peer && kind == ONR_CALL) {
         onr_take_call(&world->client->inlet, bytes, size);
@@ -125,14 +133,15 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_refusal(world, &reader);
     } else if (receiver->peer) {
         onr_receive_message(receiver, kind, &reader);
+        onr_drop_at_fault(world->client);
     } else if (kind == ONR_WELCOME) {
         read_welcome(world, &reader);
     } else if (kind == ONR_CLASSES) {
         onrep_error difference;
         onr_compare_classes(world->registry.schema, &reader, &difference);
-        onr_drop(&receiver->connection, ONREP_REASON_SCHEMA, "%s", difference.message);
+        onr_drop(&world->client->connection, ONREP_REASON_SCHEMA, "%s", difference.message);
     } else {
-        onr_drop_malformed(&receiver->connection, kind);
+        onr_drop_malformed(&world->client->connection, kind);
     }
 }
 
@@ -143,16 +152,18 @@ static bool client_has_room(void *user) {
 /* The frame is taken first, so that a payload's calls find the state that came with them. They go
  * ahead of the despawns that came with them, so that an actor's last effect plays. */
 static bool client_got_payload(void *user, uint64_t packet, const uint8_t *bytes, size_t size) {
-    onr_client *client = ((onrep_world *)user)->client;
+    onrep_world *world = user;
+    onr_client *client = world->client;
     onr_receiver *receiver = &client->receiver;
-    if (!receiver->peer || !receiver->connection.is_open) return false;
+    if (!receiver->peer || !world->client->connection.is_open) return false;
     onr_reader frame = onr_reader_of(bytes, size);
     uint8_t call[ONR_MAX_PAYLOAD_BYTES];
     bool has_calls = false;
     while (onr_get_unreliable(&frame, call) > 0) has_calls = true;
     if (onr_reader_failed(&frame)) return false;
     bool is_stored = onr_receive_frame(receiver, packet, &frame);
-    onr_motion_see_frames(&client->inlet.world->motion);
+    onr_drop_at_fault(client);
+    onr_motion_see_frames(&world->motion);
     if (has_calls)
         onr_take_unreliable(&client->inlet, packet, onr_reader_of(bytes, size),
                             receiver->first_despawn);
@@ -189,8 +200,8 @@ void onr_end_client(onrep_world *world, uint32_t reason, const char *text) {
 static void client_closed(void *context, void *user, uint32_t reason, const char *text) {
     onrep_world *world = context;
     (void)user;
-    world->client->receiver.connection.link = NULL;
-    world->client->receiver.connection.is_open = false;
+    world->client->connection.link = NULL;
+    world->client->connection.is_open = false;
     onr_end_client(world, reason, text);
 }
 
@@ -199,7 +210,7 @@ const onr_link_handlers onr_client_handlers = {client_connected,   client_has_ro
                                                client_delivered,   client_closed};
 
 void onr_leave_server(onrep_world *world, const char *text) {
-    onr_connection *connection = &world->client->receiver.connection;
+    onr_connection *connection = &world->client->connection;
     world->client->farewell.is_ended_here = !connection->link || connection->is_open;
     if (!connection->link) {
         onr_end_client(world, ONREP_REASON_CLOSED, text);
@@ -210,7 +221,7 @@ void onr_leave_server(onrep_world *world, const char *text) {
 }
 
 bool onr_send_client(onrep_world *world) {
-    onr_packer packer = {.work = &world->work, .connection = &world->client->receiver.connection};
+    onr_packer packer = {.work = &world->work, .connection = &world->client->connection};
     if (!packer.connection->link) return false;
     onr_motion_send(&world->motion);
     onr_begin_pass(&packer, 0);

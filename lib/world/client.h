@@ -19,6 +19,9 @@ bool onr_set_client_ready(onrep_world *world, bool is_ready);
 /* From now on there is no call for a prediction to belong to. Takes any world. */
 void onr_forget_last_call(onrep_world *world);
 
+/* Ends the connection if what it brought could not be applied. */
+void onr_drop_at_fault(onr_client *client);
+
 void onr_leave_server(onrep_world *world, const char *text);
 
 /* For a client that has no link, or no longer. */

@@ -14,7 +14,7 @@ const onrep_event *onrep_poll(onrep_world *world) {
     if (!onr_need_frame(world, __func__)) return NULL;
     onr_forget_last_call(world);
     const onrep_event *event = onr_next_event(&world->registry);
-    if (world->registry.has_failed) onr_drop_for_memory(&world->client->receiver.connection);
+    if (world->client) onr_drop_at_fault(world->client);
     return event;
 }
 

@@ -54,7 +54,9 @@ static double now_of(const onr_inlet *inlet) {
 }
 
 bool onr_inlet_has_room(const onr_inlet *inlet) {
-    return inlet->connection->unpolled_bytes < inlet->world->work.max_queued_bytes &&
+    const onr_client *client = inlet->world->client;
+    size_t unpolled = inlet->unpolled_bytes + (client ? client->receiver.unpolled_bytes : 0);
+    return unpolled < inlet->world->work.max_queued_bytes &&
            inlet->busy_until - now_of(inlet) < PEER_BURST_SECONDS;
 }
 
@@ -68,7 +70,7 @@ static void charge_calls(onr_inlet *inlet, uint32_t calls) {
 static void *admit_task(onr_inlet *inlet, size_t size) {
     const onrep_world_desc *settings = &inlet->world->settings;
     size_t most = (size_t)settings->max_queued_bytes + settings->max_rpc_bytes + MAX_OVERRUN_BYTES;
-    if (inlet->session && inlet->connection->unpolled_bytes > most) {
+    if (inlet->session && inlet->unpolled_bytes > most) {
         onr_drop(inlet->connection, ONREP_REASON_PROTOCOL,
                  "the client sent far more calls at once than max_queued_bytes allows");
         return NULL;
@@ -78,13 +80,13 @@ static void *admit_task(onr_inlet *inlet, size_t size) {
         onr_drop_for_memory(inlet->connection);
         return NULL;
     }
-    inlet->connection->unpolled_bytes += size;
+    inlet->unpolled_bytes += size;
     charge_calls(inlet, 1);
     return task;
 }
 
 static void free_task(onr_inlet *inlet, void *task, size_t size) {
-    inlet->connection->unpolled_bytes -= size;
+    inlet->unpolled_bytes -= size;
     onr_free(&inlet->world->heap, task, size);
 }
 

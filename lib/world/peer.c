@@ -116,7 +116,7 @@ onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text) {
 
 /* Returns NULL for a host's own player, and for a connection that has ended. */
 static onr_link *link_of(const onrep_world *world, const onr_peer *peer) {
-    if (world->client) return world->client->receiver.connection.link;
+    if (world->client) return world->client->connection.link;
     return ((const onr_remote *)peer)->connection.link;
 }
 

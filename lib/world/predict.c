@@ -16,7 +16,7 @@ static bool names(const onr_call *call, const onr_actor *actor) {
 static uint64_t ask_for_receipt(onrep_world *world, const onr_actor *actor, const char *function) {
     onr_receiver *receiver = &world->client->receiver;
     onr_put_handle(onr_begin_message(&world->work, ONR_RECEIPT), actor->handle);
-    if (onr_try_message(&world->work, &receiver->connection, ONR_PROMPT))
+    if (onr_try_message(&world->work, &world->client->connection, ONR_PROMPT))
         return ++receiver->predictions;
     onr_refuse_memory(world, function);
     return 0;
@@ -40,7 +40,7 @@ static bool may_predict(onrep_world *world, const onr_class *type, const onr_act
         obstacle = "the actor is neither the last RPC's nor among its arguments";
     } else if (actor && actor->mirror->is_ending) {
         obstacle = "the actor is about to despawn or be torn off";
-    } else if (!client->receiver.connection.is_open) {
+    } else if (!client->connection.is_open) {
         obstacle = "the connection has ended";
     }
     if (obstacle)

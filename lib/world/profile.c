@@ -47,7 +47,7 @@ onrep_result onrep_start_profile(onrep_world *world) {
     catch_up(world);
     profile->start = profile->end;
     profile->profiler.total.start = profile->profiler.total.end;
-    if (world->client) restart_tally(world, &world->client->receiver.connection);
+    if (world->client) restart_tally(world, &world->client->connection);
     for (onr_node *node = world->server ? world->server->sessions.first : NULL; node;
          node = node->next) {
         restart_tally(world, &ONR_CONTAINER(node, onr_session, node)->remote.connection);
@@ -118,7 +118,7 @@ static const onr_tally *need_tally(onrep_world *world, onrep_peer handle, const 
     if (!handle) return &world->profile->profiler.total;
     const onr_peer *peer = onr_need_peer(world, handle, function);
     if (!peer) return NULL;
-    return world->client ? &world->client->receiver.connection.tally
+    return world->client ? &world->client->connection.tally
                          : &((const onr_remote *)peer)->connection.tally;
 }
 

@@ -73,7 +73,7 @@ void onr_take_refusal(onrep_world *world, onr_reader *reader) {
     if (!onr_reader_is_done(reader) || ++client->refusals > client->reliable_calls ||
         class_id >= schema->class_count || index >= schema->classes[class_id].desc->rpc_count ||
         !is_answered(&schema->classes[class_id].rpcs[index])) {
-        onr_drop_malformed(&client->receiver.connection, ONR_REFUSAL);
+        onr_drop_malformed(&client->connection, ONR_REFUSAL);
         return;
     }
     char text[ONREP_MAX_TEXT_BYTES + 1];
@@ -81,7 +81,7 @@ void onr_take_refusal(onrep_world *world, onr_reader *reader) {
     call.class_id = (uint32_t)class_id;
     call.index = (uint32_t)index;
     if (!post_refusal(&world->registry, &call, code, text))
-        onr_drop_for_memory(&client->receiver.connection);
+        onr_drop_for_memory(&client->connection);
 }
 
 /* Runs one of the two callbacks. */

@@ -136,7 +136,7 @@ static onrep_result explain_failure(const outgoing *call, onrep_result result) {
 
 static onrep_result send_to_server(onrep_world *world, onr_call *call) {
     onr_client *client = world->client;
-    onr_connection *connection = &client->receiver.connection;
+    onr_connection *connection = &client->connection;
     if (!onr_is_reliable(call->rpc)) {
         if (!onr_has_unreliable_room(connection, call)) return ONREP_ERROR_BUSY;
         return onr_queue_unreliable(&world->work, connection, call) ? ONREP_OK : ONREP_ERROR_MEMORY;
@@ -154,7 +154,7 @@ static onrep_result send_to_server(onrep_world *world, onr_call *call) {
 }
 
 static onrep_result call_server(const outgoing *call) {
-    if (!call->world->client->receiver.connection.is_open)
+    if (!call->world->client->connection.is_open)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the connection has ended");
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);

@@ -62,7 +62,7 @@ onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses, u
 
 onrep_result onrep_set_unreachable(onrep_world *world, const char *text) {
     bool is_trying = world && world->client && world->status == ONREP_STATUS_CONNECTING &&
-                     !world->client->receiver.connection.link;
+                     !world->client->connection.link;
     if (!is_trying && !need_fresh_client(world, __func__)) return onr_failure(world);
     onr_end_client(world, ONREP_REASON_UNREACHABLE, text);
     return ONREP_OK;

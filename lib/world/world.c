@@ -64,7 +64,8 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
     }
     world->motion = (onr_motion){.work = &world->work,
                                  .sender = is_server ? &world->server->sender : NULL,
-                                 .receiver = is_server ? NULL : &world->client->receiver};
+                                 .receiver = is_server ? NULL : &world->client->receiver,
+                                 .connection = is_server ? NULL : &world->client->connection};
     return onr_motion_open(&world->motion);
 }
 

@@ -14,6 +14,7 @@ typedef struct onr_inlet {
     onr_connection *connection;
     struct onr_session *session; /* NULL on a client */
     struct onr_gate *gates;      /* by the schema's gate number, once one is needed */
+    size_t unpolled_bytes;       /* of the calls and requests that wait */
     uint64_t reliable_calls;     /* that have run or been dropped */
     bool is_broken;              /* a reliable call was lost, so no later one may run */
     double busy_until;   /* when its calls so far would end, at the rate that it is allowed */
@@ -43,6 +44,7 @@ typedef struct onr_server {
 } onr_server;
 
 typedef struct onr_client {
+    onr_connection connection;
     onr_receiver receiver;
     onr_inlet inlet;
     onr_peer player;

@@ -15,7 +15,7 @@ typedef struct forgery {
 } forgery;
 
 static void send_note(onrep_world *liar) {
-    onr_send_note(&liar->work, &liar->client->receiver.connection);
+    onr_send_note(&liar->work, &liar->client->connection);
 }
 
 static void forge_input(onrep_world *liar, onrep_actor pawn, forgery input) {
