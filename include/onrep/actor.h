@@ -87,6 +87,10 @@ ONREP_API onrep_result onrep_set_field_active(onrep_world *world, onrep_actor ac
 /// Returns the actor's class, or ONREP_NO_INDEX if the handle is stale.
 ONREP_API uint32_t onrep_class_of(onrep_world *world, onrep_actor actor);
 
+/// Returns 1 if the actor is of this class or of one derived from it, and otherwise 0. A null or
+/// stale handle gives 0, which is no error.
+ONREP_API int32_t onrep_is_a(onrep_world *world, onrep_actor actor, uint32_t class_id);
+
 /// Returns an onrep_role.
 ONREP_API uint32_t onrep_role_of(onrep_world *world, onrep_actor actor);
 
@@ -115,14 +119,16 @@ ONREP_API void *onrep_user_of(onrep_world *world, onrep_actor actor);
 ONREP_API onrep_result onrep_set_user(onrep_world *world, onrep_actor actor, void *user);
 
 /// Returns the class's next actor after `after`, oldest first, or null at the end. Start with null.
+/// Those of derived classes follow, class by class.
 /// Any actor may be destroyed on the way, `after` too, but do not poll or tick within the loop.
 ONREP_API onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor after);
 
 /// Like onrep_next_actor, for the actors that a peer owns. Owners may change on the way.
 ONREP_API onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
 
-/// Returns the oldest actor of this class that a peer owns, such as its character, or else null. A
-/// null or stale peer owns nothing, which is no error. A client can ask only of its own peer.
+/// Returns the oldest actor of this class or a derived one that a peer owns, such as its character,
+/// or else null. A null or stale peer owns nothing, which is no error. A client can ask only of its
+/// own peer.
 ONREP_API onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id);
 
 ONREP_END

@@ -174,7 +174,10 @@ enum onrep_class_flag {
     /// A client keeps it, as it last saw it, while out of sight.
     ONREP_KEEP_WHEN_IRRELEVANT = 1 << 18,
     /// A client may stand in for it: see onrep_predict_spawn.
-    ONREP_PREDICTED_SPAWN = 1 << 19
+    ONREP_PREDICTED_SPAWN = 1 << 19,
+    /// Its flags, relevancy, radius, priority and update rate are its own even where they are zero,
+    /// and not its base's.
+    ONREP_OWN_SETTINGS = 1 << 20
 };
 
 /// One class. Its index in the schema is its id.
@@ -199,6 +202,11 @@ typedef struct onrep_class_desc {
     onrep_event_fn on_step;           ///< Moves the actor by one tick. NULL for a game that polls.
     onrep_validate_fn validate_write; ///< Optional. Judges each ONREP_EVENT_WRITE.
     void *reserved_ptr;               ///< NULL.
+    /// Optional: the name of an earlier class, whose state struct comes first in this one's. Its
+    /// fields and RPCs come first too, under the same ids, and one that is declared again here
+    /// overrides it. Each other member that this class leaves zero is the base's, and flags add up.
+    const char *base;
+    void *reserved_ptr2; ///< NULL.
 } onrep_class_desc;
 
 /// A whole schema.
@@ -224,7 +232,8 @@ ONREP_API uint64_t onrep_schema_hash(const onrep_schema *schema);
 ONREP_API uint32_t onrep_schema_class_count(const onrep_schema *schema);
 
 /// Returns the schema's own copy of a class's descriptor, or NULL if there is no such class. Its
-/// `state`, and each RPC's `args`, is never NULL, and sizes and defaults are filled in.
+/// `state`, and each RPC's `args`, is never NULL. Sizes, defaults and all that it inherits are
+/// filled in.
 ONREP_API const onrep_class_desc *onrep_schema_class(const onrep_schema *schema, uint32_t class_id,
                                                      onrep_error *error);
 
@@ -273,6 +282,15 @@ ONREP_END
 /// Declares an RPC. Its kind follows the name, then any other members of onrep_rpc_desc.
 #define ONREP_RPC(rpc_name, ...)                                                                   \
     { .size = sizeof(onrep_rpc_desc), .name = (rpc_name), .kind = __VA_ARGS__ }
+
+/// Overrides a field of the base, and changes only the members that follow its name:
+/// `ONREP_OVERRIDE_FIELD("life", .on_rep = show_boss_bar)`. That is what a type of zero means.
+#define ONREP_OVERRIDE_FIELD(...)                                                                  \
+    { .size = sizeof(onrep_field_desc), .name = __VA_ARGS__ }
+
+/// Overrides an RPC of the base likewise, with a kind of zero.
+#define ONREP_OVERRIDE_RPC(...)                                                                    \
+    { .size = sizeof(onrep_rpc_desc), .name = __VA_ARGS__ }
 
 /// Within ONREP_RPC: gives the argument struct and its fields.
 #define ONREP_ARGS(owner, list) .args = ONREP_LAYOUT(owner, list)

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <xxhash.h>
 
 #include "base/text.h"
 
@@ -92,6 +93,29 @@ bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void 
              "%s: size is %u, but the first in its array has %u; check its size and their count",
              type_name, own, stride);
     return false;
+}
+
+/* Leaves in `key` the name's own, or else the free one that it would get. */
+static const onr_class *probe_class_names(const onr_builder *builder, const char *name,
+                                          uint64_t *key) {
+    *key = XXH3_64bits(name, strlen(name));
+    for (const onr_class *other; (other = onr_map_get(&builder->class_names, *key)); ++*key) {
+        if (strcmp(other->desc->name, name) == 0) return other;
+    }
+    return NULL;
+}
+
+const onr_class *onr_built_class(const onr_builder *builder, const char *name) {
+    uint64_t key;
+    return probe_class_names(builder, name, &key);
+}
+
+bool onr_claim_class_name(onr_builder *builder, onr_class *type) {
+    uint64_t key;
+    if (probe_class_names(builder, type->desc->name, &key))
+        return onr_refuse_desc(builder, "the name is used twice");
+    return onr_map_put(&builder->schema->heap, &builder->class_names, key, type) ||
+           onr_out_of_memory(builder);
 }
 
 void onr_explain(const onr_builder *builder, onrep_error *error) {

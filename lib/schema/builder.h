@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/map.h"
+#include "base/vector.h"
 #include "schema/types.h"
 
 /* A class, an RPC, a field, and a member at each level and one too many. */
@@ -27,6 +28,10 @@ typedef struct onr_builder {
     onr_map nested;       /* layouts by the address of the caller's descriptor */
     onr_map class_names;  /* classes by the hash of their name */
     onr_writer canonical; /* what is about to be hashed */
+    /* The tables of the derived class that is being built, merged with its base's. */
+    onrep_struct_desc merged_state;
+    ONR_VECTOR(onrep_field_desc) merged_fields;
+    ONR_VECTOR(onrep_rpc_desc) merged_rpcs;
 } onr_builder;
 
 /* Both return false. */
@@ -53,6 +58,12 @@ bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void 
 #define ONR_READ_ELEMENT(builder, type, copy, array, index)                                        \
     onr_read_element(builder, copy, sizeof(type), array, index, #type)
 
+/* The class of this name among those that are built or being built, or NULL. */
+const onr_class *onr_built_class(const onr_builder *builder, const char *name);
+
+/* Lets that find the class. Refuses a name that is taken. */
+bool onr_claim_class_name(onr_builder *builder, onr_class *type);
+
 /* Gives the caller the fault and its place. */
 void onr_explain(const onr_builder *builder, onrep_error *error);
 
@@ -62,12 +73,25 @@ typedef enum onr_use { ONR_USE_STATE, ONR_USE_ARGUMENTS, ONR_USE_MEMBERS } onr_u
 bool onr_build_layout(onr_builder *builder, onr_layout *layout, const onrep_struct_desc *desc,
                       onr_use use);
 
+/* Each checks that a caller's table can be read. */
+bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc);
+bool onr_check_rpc_table(onr_builder *builder, const onrep_class_desc *desc);
+
 /* Each checks a field's descriptor: its options, and then where it lies among `earlier` ones. */
 bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_use use);
 bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_layout *earlier);
 
 /* Replaces the caller's defaults in `desc` with the schema's, and gives the class their lanes. */
 bool onr_build_defaults(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
+
+/* Before a class is built: finds its base, if it has one, and fills in `desc` from it. */
+bool onr_inherit(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
+
+/* Once it is built: checks that code written for its base can use it. */
+bool onr_check_overrides(onr_builder *builder, const onr_class *type);
+
+/* Once all are built: orders them for onr_is_a. */
+bool onr_rank_classes(onr_builder *builder, onr_class *classes, uint32_t count);
 
 /* After the class's state. */
 bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
@@ -76,6 +100,5 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
 bool onr_hash_layout(onr_builder *builder, onr_layout *layout);
 bool onr_hash_class(onr_builder *builder, onr_class *type);
 bool onr_hash_schema(onr_builder *builder);
-uint64_t onr_hash_name(const char *name);
 
 #endif

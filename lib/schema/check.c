@@ -1,4 +1,5 @@
-/* Checks what every field's descriptor has in common. Each type checks its own range. */
+/* Checks the tables of descriptors, and what every field's has in common. Each type checks its own
+ * range. */
 #include "schema/builder.h"
 
 enum {
@@ -132,4 +133,19 @@ bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_l
     if (!check_extent(builder, "its count", count_extent(desc), earlier)) return false;
     return !overlap(value_extent(desc), count_extent(desc)) ||
            onr_refuse_desc(builder, "it overlaps its own count");
+}
+
+bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc) {
+    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero in its struct");
+    if (desc->field_count && !desc->fields)
+        return onr_refuse_desc(builder, "field_count is %u, but fields is NULL", desc->field_count);
+    return onr_check_limit(builder, "fields", desc->field_count, ONREP_MAX_FIELDS) &&
+           onr_check_limit(builder, "bytes of struct", desc->struct_size, ONREP_MAX_STRUCT_BYTES);
+}
+
+bool onr_check_rpc_table(onr_builder *builder, const onrep_class_desc *desc) {
+    if (!onr_check_limit(builder, "RPCs", desc->rpc_count, ONREP_MAX_RPCS)) return false;
+    if (desc->rpc_count && !desc->rpcs)
+        return onr_refuse_desc(builder, "rpc_count is %u, but rpcs is NULL", desc->rpc_count);
+    return true;
 }

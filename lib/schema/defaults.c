@@ -98,7 +98,11 @@ bool onr_build_defaults(onr_builder *builder, onr_class *type, onrep_class_desc 
         return onr_refuse_desc(builder, "it has defaults, but no state");
     void *state = onr_keep(builder, type->state.struct_size);
     if (!state) return false;
-    if (is_given) memcpy(state, desc->defaults, type->state.struct_size);
+    if (is_given) {
+        memcpy(state, desc->defaults, type->state.struct_size);
+    } else if (type->base) {
+        memcpy(state, type->base->desc->defaults, type->base->state.struct_size);
+    }
     desc->defaults = state;
     size_t size = type->state.total_lanes * sizeof(uint32_t);
     uint32_t *scratch = onr_alloc(heap, size);

@@ -5,10 +5,6 @@
 
 #include "schema/builder.h"
 
-uint64_t onr_hash_name(const char *name) {
-    return XXH3_64bits(name, strlen(name));
-}
-
 static void put_name(onr_writer *form, const char *name) {
     onr_put64(form, strlen(name));
     onr_put_bytes(form, name, strlen(name));

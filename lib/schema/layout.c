@@ -4,7 +4,7 @@
  * bounds every count of lanes too. */
 #include "schema/builder.h"
 
-/* A struct that several fields use is built once. */
+/* A struct that several fields use is built once. An inherited field names the schema's copy. */
 static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_desc *desc) {
     for (uint32_t i = 0; i < builder->open_count; i++) {
         if (builder->open[i] != desc) continue;
@@ -18,7 +18,9 @@ static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_
     if (layout) return layout;
     layout = onr_keep(builder, sizeof *layout);
     if (!layout || !onr_build_layout(builder, layout, desc, ONR_USE_MEMBERS)) return NULL;
-    if (onr_map_put(&builder->schema->heap, &builder->nested, (uintptr_t)desc, layout))
+    onr_heap *heap = &builder->schema->heap;
+    if (onr_map_put(heap, &builder->nested, (uintptr_t)desc, layout) &&
+        onr_map_put(heap, &builder->nested, (uintptr_t)layout->desc, layout))
         return layout;
     onr_out_of_memory(builder);
     return NULL;
@@ -138,20 +140,12 @@ static bool gather_lanes(onr_builder *builder, onr_layout *layout) {
     return true;
 }
 
-static bool check_struct(onr_builder *builder, const onrep_struct_desc *desc) {
-    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero in its struct");
-    if (desc->field_count && !desc->fields)
-        return onr_refuse_desc(builder, "field_count is %u, but fields is NULL", desc->field_count);
-    return onr_check_limit(builder, "fields", desc->field_count, ONREP_MAX_FIELDS) &&
-           onr_check_limit(builder, "bytes of struct", desc->struct_size, ONREP_MAX_STRUCT_BYTES);
-}
-
 bool onr_build_layout(onr_builder *builder, onr_layout *layout, const onrep_struct_desc *desc,
                       onr_use use) {
     onrep_struct_desc *copy = onr_keep(builder, sizeof *copy);
     if (!copy || ONR_READ_DESC(onrep_struct_desc, copy, desc, &builder->error) != ONREP_OK)
         return false;
-    if (!check_struct(builder, copy)) return false;
+    if (!onr_check_struct(builder, copy)) return false;
     if (copy->name) {
         copy->name = onr_keep_text(builder, copy->name);
         if (!copy->name) return false;

@@ -6,7 +6,7 @@
 enum {
     RPC_FLAGS = ONREP_UNRELIABLE | ONREP_UNORDERED | ONREP_SKIP_OWNER | ONREP_TIMED,
     CLASS_FLAGS = ONREP_OUTLIVES_OWNER | ONREP_COMPARE_EVERY_TICK | ONREP_KEEP_WHEN_IRRELEVANT |
-                  ONREP_PREDICTED_SPAWN
+                  ONREP_PREDICTED_SPAWN | ONREP_OWN_SETTINGS
 };
 
 static bool check_amount(onr_builder *builder, const char *name, double amount) {
@@ -53,9 +53,7 @@ static bool build_rpc(onr_builder *builder, onr_rpc *rpc, onrep_rpc_desc *desc) 
 }
 
 static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *desc) {
-    if (!onr_check_limit(builder, "RPCs", desc->rpc_count, ONREP_MAX_RPCS)) return false;
-    if (desc->rpc_count && !desc->rpcs)
-        return onr_refuse_desc(builder, "rpc_count is %u, but rpcs is NULL", desc->rpc_count);
+    if (!onr_check_rpc_table(builder, desc)) return false;
     onr_rpc *rpcs = onr_keep(builder, desc->rpc_count * sizeof *rpcs);
     onrep_rpc_desc *copies = onr_keep(builder, desc->rpc_count * sizeof *copies);
     if (!rpcs || !copies) return false;
@@ -126,22 +124,11 @@ static bool check_relevancy(onr_builder *builder, const onr_class *type) {
            onr_refuse_desc(builder, "ONREP_RELEVANT_NEARBY needs a field with ONREP_POSITION");
 }
 
-static bool claim_name(onr_builder *builder, onr_class *type) {
-    const char *name = type->desc->name;
-    uint64_t key = onr_hash_name(name);
-    for (const onr_class *other; (other = onr_map_get(&builder->class_names, key)); key++) {
-        if (strcmp(other->desc->name, name) == 0)
-            return onr_refuse_desc(builder, "the name is used twice");
-    }
-    return onr_map_put(&builder->schema->heap, &builder->class_names, key, type) ||
-           onr_out_of_memory(builder);
-}
-
 static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc *desc) {
     onrep_schema *schema = builder->schema;
     type->desc = desc;
-    if (!onr_take_name(builder, &desc->name) || !claim_name(builder, type) ||
-        !check_flags(builder, desc->flags, CLASS_FLAGS) ||
+    if (!onr_take_name(builder, &desc->name) || !onr_claim_class_name(builder, type) ||
+        !onr_inherit(builder, type, desc) || !check_flags(builder, desc->flags, CLASS_FLAGS) ||
         !check_amount(builder, "priority", desc->priority) ||
         !check_amount(builder, "update_rate", desc->update_rate) ||
         !onr_build_layout(builder, &type->state, desc->state, ONR_USE_STATE))
@@ -154,7 +141,7 @@ static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc 
     return survey_fields(builder, type) && check_relevancy(builder, type) &&
            build_views(builder, type) && onr_build_defaults(builder, type, desc) &&
            build_rpcs(builder, type, desc) && onr_build_motion(builder, type, desc) &&
-           onr_hash_class(builder, type);
+           onr_check_overrides(builder, type) && onr_hash_class(builder, type);
 }
 
 static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
@@ -175,7 +162,7 @@ static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
     }
     builder->schema->classes = classes;
     builder->schema->class_count = desc->class_count;
-    return onr_hash_schema(builder);
+    return onr_rank_classes(builder, classes, desc->class_count) && onr_hash_schema(builder);
 }
 
 onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *error) {
@@ -192,6 +179,8 @@ onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *er
     onr_writer_release(&builder.canonical);
     onr_map_release(&schema->heap, &builder.nested);
     onr_map_release(&schema->heap, &builder.class_names);
+    ONR_RELEASE(&schema->heap, &builder.merged_fields);
+    ONR_RELEASE(&schema->heap, &builder.merged_rpcs);
     if (is_built) return schema;
     onr_explain(&builder, error);
     onrep_schema_destroy(schema);

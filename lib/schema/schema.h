@@ -111,8 +111,12 @@ typedef struct onr_class {
     onr_layout state;
     const onrep_class_desc *desc; /* `defaults` is never NULL, and priority never 0 */
     uint32_t id;
-    uint32_t first_field; /* fields of earlier classes, to number all of the schema's */
-    uint32_t conditions;  /* 1 << condition for each that a field has */
+    /* Its place in the schema's `ranked`, and how many classes from there on are it or derive from
+     * it. */
+    uint32_t rank, family_size;
+    const struct onr_class *base; /* or NULL */
+    uint32_t first_field;         /* fields of earlier classes, to number all of the schema's */
+    uint32_t conditions;          /* 1 << condition for each that a field has */
     const onr_rpc *rpcs;
     const onr_field *position; /* with ONREP_POSITION, or NULL */
     const uint32_t *default_lanes;
@@ -129,6 +133,7 @@ typedef struct onr_class {
 struct onrep_schema {
     onr_heap heap;
     const onr_class *classes;
+    const onr_class *const *ranked; /* the classes, each followed by all that derive from it */
     uint32_t class_count, field_count, gate_count;
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
@@ -143,6 +148,10 @@ static inline onrep_schema *onr_hold_schema(const onrep_schema *schema) {
     onrep_schema *held = (onrep_schema *)schema;
     onr_add_shared(&held->worlds, 1);
     return held;
+}
+
+static inline bool onr_is_a(const onr_class *type, const onr_class *base) {
+    return type->rank - base->rank < base->family_size;
 }
 
 /* Whether a peer with this view receives a field after the spawn, a custom one being active. */

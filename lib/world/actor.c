@@ -107,6 +107,12 @@ uint32_t onrep_class_of(onrep_world *world, onrep_actor handle) {
     return actor ? actor->type->id : ONREP_NO_INDEX;
 }
 
+int32_t onrep_is_a(onrep_world *world, onrep_actor handle, uint32_t class_id) {
+    const onr_class *type = onr_need_class(world, class_id, __func__);
+    const onr_actor *actor = type ? onr_find_readable(world, handle) : NULL;
+    return actor && onr_is_a(actor->type, type);
+}
+
 uint32_t onrep_role_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
     if (!actor) return ONREP_ROLE_NONE;
@@ -174,17 +180,22 @@ onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor 
     const onr_class *type = onr_need_class(world, class_id, __func__);
     const onr_actor *place;
     if (!type || !find_place(world, after, &place, __func__)) return 0;
-    if (place && place->type != type) {
+    if (place && !onr_is_a(place->type, type)) {
         onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: after is a \"%s\", and no \"%s\"", __func__,
                    place->type->desc->name, type->desc->name);
         return 0;
     }
-    onr_node *node = place ? place->class_node.next : world->registry.by_class[class_id].first;
-    for (; node; node = node->next) {
-        const onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
-        if (!(actor->flags & ONR_ACTOR_DEAD)) return actor->handle;
+    const onr_registry *registry = &world->registry;
+    uint32_t rank = place ? place->type->rank : type->rank;
+    onr_node *node = place ? place->class_node.next : registry->by_class[class_id].first;
+    for (;;) {
+        for (; node; node = node->next) {
+            const onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
+            if (!(actor->flags & ONR_ACTOR_DEAD)) return actor->handle;
+        }
+        if (++rank == type->rank + type->family_size) return 0;
+        node = registry->by_class[registry->schema->ranked[rank]->id].first;
     }
-    return 0;
 }
 
 onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after) {
@@ -199,7 +210,7 @@ onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t clas
     const onr_class *type = onr_need_class(world, class_id, __func__);
     const onr_peer *peer = type ? onr_find_peer(&world->registry, owner) : NULL;
     for (const onr_actor *actor = NULL; peer && (actor = onr_next_owned(peer, actor)) != NULL;) {
-        if (actor->type == type) return actor->handle;
+        if (onr_is_a(actor->type, type)) return actor->handle;
     }
     return 0;
 }

@@ -29,6 +29,20 @@ static const onrep_class_desc classes[] = {
                 .defaults = &enemy_defaults),
 };
 
+typedef struct boss {
+    enemy enemy;
+    int32_t rage;
+} boss;
+
+static const onrep_field_desc boss_fields[] = {
+    ONREP_FIELD(boss, rage, ONREP_I32),
+    ONREP_OVERRIDE_FIELD("life", .int_max = 5000),
+};
+static const onrep_class_desc family[] = {
+    ONREP_CLASS("enemy", ONREP_STATE(enemy, enemy_fields), ONREP_RPCS(enemy_rpcs)),
+    ONREP_CLASS("boss", .base = "enemy", ONREP_STATE(boss, boss_fields), .priority = 4),
+};
+
 typedef struct item {
     uint32_t id;
     uint16_t amount;
@@ -63,6 +77,15 @@ static void the_declaration_is_accepted_and_read_back(void **state) {
         puts(onrep_struct_field(type->state, i, NULL)->name);
     assert_int_equal(type->state->field_count, 3);
     assert_int_equal(((const enemy *)type->defaults)->life, 100);
+    onrep_schema_destroy(schema);
+}
+
+static void own_fields_follow_those_of_the_base(void **state) {
+    (void)state;
+    onrep_schema *schema = must_exist(onrep_schema_create(ONREP_SCHEMA(family), NULL));
+    const onrep_struct_desc *layout = onrep_schema_class(schema, 1, NULL)->state;
+    assert_int_equal(onrep_struct_field(layout, 1, NULL)->int_max, 5000);
+    assert_string_equal(onrep_struct_field(layout, 3, NULL)->name, "rage");
     onrep_schema_destroy(schema);
 }
 
@@ -108,6 +131,7 @@ static void a_members_size_is_checked_but_not_its_type_or_struct(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_declaration_is_accepted_and_read_back),
+        cmocka_unit_test(own_fields_follow_those_of_the_base),
         ON_DEDICATED(a_key_alone_gives_no_element_events),
         cmocka_unit_test(a_members_size_is_checked_but_not_its_type_or_struct),
         ON_HOST(a_path_reaches_a_member_of_an_element),

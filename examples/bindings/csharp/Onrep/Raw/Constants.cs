@@ -228,6 +228,7 @@ public enum ClassFlag : uint {
     CompareEveryTick = 131072,
     KeepWhenIrrelevant = 262144,
     PredictedSpawn = 524288,
+    OwnSettings = 1048576,
 }
 
 public enum KeyKind : uint {

@@ -38,6 +38,8 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint onrep_class_of(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_is_a(IntPtr world, ulong actor, uint class_id);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint onrep_role_of(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_is_mine(IntPtr world, ulong actor);

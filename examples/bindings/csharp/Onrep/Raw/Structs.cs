@@ -181,6 +181,8 @@ public static partial class Raw {
         public IntPtr on_step;
         public IntPtr validate_write;
         public IntPtr reserved_ptr;
+        public IntPtr @base;
+        public IntPtr reserved_ptr2;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -200,6 +200,7 @@ return {
         ["compare_every_tick"] = 131072,
         ["keep_when_irrelevant"] = 262144,
         ["predicted_spawn"] = 524288,
+        ["own_settings"] = 1048576,
     },
     KeyKind = {
         ["server_secret"] = 1,

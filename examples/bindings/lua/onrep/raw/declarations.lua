@@ -175,6 +175,8 @@ struct onrep_class_desc {
     onrep_event_fn on_step;
     onrep_validate_fn validate_write;
     void *reserved_ptr;
+    const char *base;
+    void *reserved_ptr2;
 };
 struct onrep_schema_desc {
     uint32_t size;
@@ -314,6 +316,7 @@ onrep_result onrep_bind_field(onrep_world *world, onrep_actor actor, uint32_t fi
 onrep_result onrep_set_field_active(onrep_world *world, onrep_actor actor, uint32_t field, int32_t
     is_active);
 uint32_t onrep_class_of(onrep_world *world, onrep_actor actor);
+int32_t onrep_is_a(onrep_world *world, onrep_actor actor, uint32_t class_id);
 uint32_t onrep_role_of(onrep_world *world, onrep_actor actor);
 int32_t onrep_is_mine(onrep_world *world, onrep_actor actor);
 onrep_peer onrep_owner_of(onrep_world *world, onrep_actor actor);

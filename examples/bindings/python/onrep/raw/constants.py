@@ -222,6 +222,7 @@ class ClassFlag(IntFlag):
     COMPARE_EVERY_TICK = 131072
     KEEP_WHEN_IRRELEVANT = 262144
     PREDICTED_SPAWN = 524288
+    OWN_SETTINGS = 1048576
 
 
 class KeyKind(Choice):

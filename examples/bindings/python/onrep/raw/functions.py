@@ -41,6 +41,8 @@ onrep_set_field_active: Callable[..., int] = bind(
     is_active=c.c_int32)
 onrep_class_of: Callable[..., int] = bind(
     "onrep_class_of", c.c_uint32, world=c.c_void_p, actor=c.c_uint64)
+onrep_is_a: Callable[..., int] = bind(
+    "onrep_is_a", c.c_int32, world=c.c_void_p, actor=c.c_uint64, class_id=c.c_uint32)
 onrep_role_of: Callable[..., int] = bind(
     "onrep_role_of", c.c_uint32, world=c.c_void_p, actor=c.c_uint64)
 onrep_is_mine: Callable[..., int] = bind(

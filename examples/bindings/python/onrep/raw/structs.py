@@ -261,6 +261,8 @@ onrep_class_desc._fields_ = [
     ("on_step", onrep_event_fn),
     ("validate_write", onrep_validate_fn),
     ("reserved_ptr", c.c_void_p),
+    ("base", c.c_char_p),
+    ("reserved_ptr2", c.c_void_p),
 ]
 
 onrep_schema_desc._fields_ = [
