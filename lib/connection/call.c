@@ -82,11 +82,11 @@ static onr_call *wrap_message(onr_workspace *work, const onr_rpc *rpc, uint32_t 
 }
 
 onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
-                          const void *args) {
+                          const void *args, uint64_t view_stamp) {
     onr_writer *message = onr_begin_message(work, ONR_CALL);
     onr_put_handle(message, actor->handle);
     onr_put_golomb(message, rpc->index, 0);
-    if (rpc->desc->flags & ONREP_TIMED) onr_put_golomb(message, work->view_stamp, ONR_STAMP_ORDER);
+    if (rpc->desc->flags & ONREP_TIMED) onr_put_golomb(message, view_stamp, ONR_STAMP_ORDER);
     put_args(work, rpc, args);
     onr_call *call = wrap_message(work, rpc, 1 + list_actors(work->registry, rpc, args, NULL));
     if (!call) return NULL;

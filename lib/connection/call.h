@@ -30,9 +30,10 @@ static inline bool onr_waits_for_ready(const onr_rpc *rpc) {
 onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
                             const void *args, onrep_error *error);
 
-/* Takes checked arguments. NULL when memory runs out. */
+/* Takes checked arguments, and for ONREP_TIMED the moment that the caller draws. NULL when memory
+ * runs out. */
 onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
-                          const void *args);
+                          const void *args, uint64_t view_stamp);
 
 /* Makes one of the workspace's message. */
 onr_call *onr_note_create(onr_workspace *work);

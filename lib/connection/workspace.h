@@ -15,7 +15,6 @@ typedef struct onr_workspace {
     onr_heap *heap;
     onr_registry *registry;
     onr_time now;
-    uint64_t view_stamp; /* on a client, the moment that its views show */
     uint32_t tick_rate;
     uint32_t max_queued_bytes;
     uint32_t max_state_bytes; /* no struct of the schema takes more, encoded */

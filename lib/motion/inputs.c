@@ -170,7 +170,7 @@ static void settle_depth(const onr_motion *motion, onr_inputs *inputs) {
 
 /* In place of a missing input the last one is applied again, for up to a quarter of a second, and
  * then zeros. If no later one has come either, it keeps its turn, and so the buffer grows. */
-void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_remote *remote) {
+void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_controller *controller) {
     onr_inputs *inputs = actor->track->inputs;
     if (!inputs->newest) return;
     settle_depth(motion, inputs);
@@ -187,16 +187,17 @@ void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_remote *re
     inputs->has_applied = true;
     motion->stats.inputs_applied++;
     motion->stats.input_wait += onr_seconds_of(motion->work->now - input->arrival);
-    remote->view_stamp = input->view_stamp;
-    remote->view_stamp_tick = motion->work->registry->tick;
+    controller->view_stamp = input->view_stamp;
+    controller->view_stamp_tick = motion->work->registry->tick;
 }
 
-void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_remote *remote) {
+void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_controller *controller) {
     const onr_inputs *inputs = present_inputs(actor);
-    if (!inputs || !inputs->has_applied || !remote->viewer.is_watching) return;
-    const onr_replica *replica = (const onr_replica *)actor;
+    if (!inputs || !inputs->has_applied || !controller->remote.viewer.is_watching) return;
+    const onr_replica *replica = onr_as_replica(actor);
     uint64_t tick = motion->sender->tick;
-    uint64_t changed = onr_changed_tick(replica, onr_view_of(&replica->subject, &remote->viewer));
+    uint64_t changed =
+        onr_changed_tick(replica, onr_view_of(&replica->subject, &controller->remote.viewer));
     double surplus = (inputs->depth - wanted_depth(motion, inputs)) * SURPLUS_STEPS;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_INPUT);
     onr_put_handle(note, actor->handle);
@@ -204,7 +205,7 @@ void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_remote *re
     onr_put_golomb(note, tick, NUMBER_ORDER);
     onr_put_golomb(note, tick - changed, 0);
     onr_put(note, onr_zigzag(lround(fmax(-127, fmin(127, surplus)))), SURPLUS_BITS);
-    onr_send_note(motion->work, &remote->connection);
+    onr_send_note(motion->work, &controller->remote.connection);
 }
 
 void onr_take_outcome(onr_motion *motion, onr_actor *actor, onr_reader *reader) {

@@ -3,7 +3,7 @@
 #ifndef ONR_MOTION_INPUTS_H
 #define ONR_MOTION_INPUTS_H
 
-#include "motion/motion.h"
+#include "motion/state.h"
 
 typedef struct onr_input {
     uint64_t number; /* 0 in an empty place */
@@ -65,7 +65,7 @@ void onr_take_outcome(onr_motion *motion, onr_actor *actor, onr_reader *reader);
 
 /* The server's side. Choosing leaves this tick's input in `current`. */
 void onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_reader *reader);
-void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_remote *remote);
-void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_remote *remote);
+void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_controller *controller);
+void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_controller *controller);
 
 #endif

@@ -1,12 +1,12 @@
 /* A server follows an actor's last change with one more record of the same values. So two equal
- * frames tell a client that the actor rests, and a gap after a change that frames were lost or held
- * back. */
+ * snapshots tell a client that the actor rests, and a gap after a change that updates were lost or
+ * held back. */
 #include "motion/sampling.h"
 
 #include <math.h>
 #include <string.h>
 
-static const uint32_t *frame_at_or_oldest(const onr_history *history, uint64_t tick) {
+static const uint32_t *snapshot_at_or_oldest(const onr_history *history, uint64_t tick) {
     return onr_history_frame(history,
                              ONR_MIN(onr_history_find(history, tick), history->count - 1U));
 }
@@ -19,7 +19,7 @@ onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jump
     uint64_t from = (uint64_t)ceil(beat * period);
     uint64_t to = ONR_MIN((uint64_t)ceil((beat + 1) * period), last_tick);
     bool glides = to > from && !onr_has_jump(jumps, from, to);
-    return (onr_sample){frame_at_or_oldest(history, from), frame_at_or_oldest(history, to),
+    return (onr_sample){snapshot_at_or_oldest(history, from), snapshot_at_or_oldest(history, to),
                         glides ? (moment - (double)from) / (double)(to - from) : 0};
 }
 

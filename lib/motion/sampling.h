@@ -1,4 +1,4 @@
-/* Finds, in an actor's history, the two frames between which a moment lies. */
+/* Finds, in an actor's history, the two snapshots between which a moment lies. */
 #ifndef ONR_MOTION_SAMPLING_H
 #define ONR_MOTION_SAMPLING_H
 
@@ -19,7 +19,7 @@ onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jump
 onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
                                double period, double reach);
 
-/* The ticks between a moving actor's recent frames, or 0 if that cannot be told. */
+/* The ticks between a moving actor's recent snapshots, or 0 if that cannot be told. */
 double onr_recent_interval(const onr_history *history);
 
 #endif

@@ -88,7 +88,7 @@ static void file_input(onr_motion *motion, onr_actor *actor, onr_inputs *inputs)
         remember_state(actor, start);
     }
     onr_input *input = onr_input_place(inputs, now);
-    *input = (onr_input){now, motion->work->view_stamp, 0};
+    *input = (onr_input){now, motion->view_stamp, 0};
     memcpy(input->lanes, inputs->current, actor->type->input.lane_count * sizeof(uint32_t));
     inputs->newest = now;
 }
@@ -113,12 +113,12 @@ static void give_step(onr_motion *motion, onr_actor *actor, const uint32_t *lane
 
 static void step_on_authority(onr_motion *motion, onr_actor *actor) {
     onr_inputs *inputs = onr_inputs_of(motion, actor);
-    onr_remote *remote = onr_controller_of(motion, actor);
+    onr_controller *controller = onr_controller_of(motion, actor);
     const uint32_t *lanes = inputs ? inputs->current : motion->work->lanes;
     if (!inputs) {
         onr_neutral_input(motion, actor->type, motion->work->lanes);
-    } else if (remote) {
-        onr_choose_input(motion, actor, remote);
+    } else if (controller) {
+        onr_choose_input(motion, actor, controller);
     } else {
         given_input(motion, actor, inputs);
     }

@@ -3,7 +3,7 @@
 #ifndef ONR_MOTION_STEPS_H
 #define ONR_MOTION_STEPS_H
 
-#include "motion/motion.h"
+#include "motion/state.h"
 
 void onr_begin_steps(onr_motion *motion);
 

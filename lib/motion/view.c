@@ -24,7 +24,8 @@ enum { STRUCT_ALIGNMENT = 16 };
 
 typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY, LOCAL } source;
 
-typedef struct onr_look {
+/* What is kept from one drawing of an actor to the next. */
+typedef struct onr_view_state {
     size_t bytes;
     source source;
     onr_time viewed_at;
@@ -32,46 +33,46 @@ typedef struct onr_look {
     double moment;            /* at which the received history was last drawn */
     uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
     onr_history history;      /* of an actor that does not replicate */
-    uint64_t recorded_serial; /* whose that is: a stand-in hands its look on */
+    uint64_t recorded_serial; /* whose that is: a stand-in hands its view on */
     bool is_extrapolated, is_correcting;
     double fade; /* in seconds, or 0 without an error */
     onr_time error_time;
-    void *view;
+    void *drawn;                 /* the state that the game is given */
     void *error_from, *error_to; /* the error is the way from one to the other */
-    void *first_frame;
-} onr_look;
+    void *first_snapshot;
+} onr_view_state;
 
 static bool is_smooth(const onr_field *field) {
     return field->desc->flags & ONREP_INTERPOLATE;
 }
 
-void onr_close_look(onr_heap *heap, onr_actor *actor) {
-    onr_look *look = actor->track->look;
-    if (!look) return;
-    onr_history_close(heap, &look->history);
-    onr_free(heap, look, look->bytes);
+void onr_close_view(onr_heap *heap, onr_actor *actor) {
+    onr_view_state *shown = actor->track->view_state;
+    if (!shown) return;
+    onr_history_close(heap, &shown->history);
+    onr_free(heap, shown, shown->bytes);
 }
 
 static size_t aligned(size_t size) {
     return (size + STRUCT_ALIGNMENT - 1) / STRUCT_ALIGNMENT * STRUCT_ALIGNMENT;
 }
 
-static onr_look *look_of(onr_motion *motion, onr_actor *actor) {
+static onr_view_state *view_state_of(onr_motion *motion, onr_actor *actor) {
     onr_track *track = onr_track_of(motion, actor);
-    if (!track || track->look) return track ? track->look : NULL;
+    if (!track || track->view_state) return track ? track->view_state : NULL;
     const onr_layout *layout = &actor->type->state;
     size_t size = aligned(layout->struct_size);
     size_t bytes =
-        aligned(sizeof(onr_look)) + 3 * size + onr_first_frames_bytes(layout->lane_count);
-    onr_look *look = track->look = onr_alloc_zeroed(motion->work->heap, bytes);
-    if (!look) return NULL;
-    uint8_t *tail = (uint8_t *)look + aligned(sizeof(onr_look));
-    *look = (onr_look){.bytes = bytes,
-                       .view = tail,
-                       .error_from = tail + size,
-                       .error_to = tail + 2 * size,
-                       .first_frame = tail + 3 * size};
-    return look;
+        aligned(sizeof(onr_view_state)) + 3 * size + onr_first_frames_bytes(layout->lane_count);
+    onr_view_state *shown = track->view_state = onr_alloc_zeroed(motion->work->heap, bytes);
+    if (!shown) return NULL;
+    uint8_t *tail = (uint8_t *)shown + aligned(sizeof(onr_view_state));
+    *shown = (onr_view_state){.bytes = bytes,
+                              .drawn = tail,
+                              .error_from = tail + size,
+                              .error_to = tail + 2 * size,
+                              .first_snapshot = tail + 3 * size};
+    return shown;
 }
 
 static void draw_field(onr_motion *motion, const onr_field *field, onr_sample at, void *view) {
@@ -100,68 +101,70 @@ static void blend_fields(const onr_layout *layout, void *data, const void *from,
 
 /* ---- Errors ---- */
 
-static void add_error(const onr_motion *motion, const onr_layout *layout, onr_look *look,
+static void add_error(const onr_motion *motion, const onr_layout *layout, onr_view_state *shown,
                       void *data) {
-    double age = onr_seconds_of(motion->work->now - look->error_time);
-    if (age >= FADES_TO_FORGET * look->fade) {
-        look->fade = 0;
+    double age = onr_seconds_of(motion->work->now - shown->error_time);
+    if (age >= FADES_TO_FORGET * shown->fade) {
+        shown->fade = 0;
     } else {
-        blend_fields(layout, data, look->error_from, look->error_to, exp(-age / look->fade));
+        blend_fields(layout, data, shown->error_from, shown->error_to, exp(-age / shown->fade));
     }
 }
 
 /* `error_to` is what was shown. What is left of a handover keeps its slower pace for a while. */
-static void start_error(const onr_layout *layout, onr_look *look, const void *actual,
+static void start_error(const onr_layout *layout, onr_view_state *shown, const void *actual,
                         onr_time since, double fade) {
-    memcpy(look->error_from, actual, layout->struct_size);
-    look->fade = fmax(fade, look->fade - onr_seconds_of(ONR_MAX(since - look->error_time, 0)) / 4);
-    look->error_time = since;
+    memcpy(shown->error_from, actual, layout->struct_size);
+    shown->fade =
+        fmax(fade, shown->fade - onr_seconds_of(ONR_MAX(since - shown->error_time, 0)) / 4);
+    shown->error_time = since;
 }
 
 /* ---- The Authority ---- */
 
-static bool is_recorded(const onr_look *look, const onr_actor *actor) {
-    return look->history.frames && look->recorded_serial == actor->serial;
+static bool is_recorded(const onr_view_state *shown, const onr_actor *actor) {
+    return shown->history.frames && shown->recorded_serial == actor->serial;
 }
 
-static void record_look(onr_motion *motion, onr_actor *actor, onr_look *look, uint64_t tick) {
+static void record_history(onr_motion *motion, onr_actor *actor, onr_view_state *shown,
+                           uint64_t tick) {
     const onr_class *type = actor->type;
-    bool is_first = !is_recorded(look, actor);
-    look->recorded_serial = actor->serial;
-    if (!look->history.frames)
-        onr_history_open(&look->history, look->first_frame, type->default_lanes,
+    bool is_first = !is_recorded(shown, actor);
+    shown->recorded_serial = actor->serial;
+    if (!shown->history.frames)
+        onr_history_open(&shown->history, shown->first_snapshot, type->default_lanes,
                          type->state.lane_count);
-    uint32_t *lanes = memcpy(motion->work->lanes, onr_history_frame(&look->history, 0),
+    uint32_t *lanes = memcpy(motion->work->lanes, onr_history_frame(&shown->history, 0),
                              type->state.lane_count * sizeof(uint32_t));
     onr_gather(actor);
     onr_capture_inline(&type->state, actor->state, lanes);
     if (is_first) {
-        onr_history_restart(&look->history, tick, lanes);
+        onr_history_restart(&shown->history, tick, lanes);
     } else {
-        onr_history_add(motion->work->heap, &look->history, tick, lanes, 3);
+        onr_history_add(motion->work->heap, &shown->history, tick, lanes, 3);
     }
 }
 
-void onr_record_local_looks(onr_motion *motion) {
+void onr_record_local_views(onr_motion *motion) {
     const onr_registry *registry = motion->work->registry;
     for (uint32_t i = 0; i < registry->changed.count; i++) {
         onr_actor *actor = registry->changed.items[i];
-        if (!onr_replicates(actor) && actor->track && actor->track->look)
-            record_look(motion, actor, actor->track->look, registry->tick);
+        if (!onr_replicates(actor) && actor->track && actor->track->view_state)
+            record_history(motion, actor, actor->track->view_state, registry->tick);
     }
 }
 
-static void draw_authority(onr_motion *motion, onr_actor *actor, onr_look *look) {
+static void draw_authority(onr_motion *motion, onr_actor *actor, onr_view_state *shown) {
     uint64_t last_tick = motion->work->registry->tick - 1;
     if (actor->spawn_tick > last_tick) return;
-    if (!onr_replicates(actor) && !is_recorded(look, actor))
-        record_look(motion, actor, look, last_tick);
+    if (!onr_replicates(actor) && !is_recorded(shown, actor))
+        record_history(motion, actor, shown, last_tick);
     const onr_history *history =
-        onr_replicates(actor) ? &((onr_replica *)actor)->history : &look->history;
+        onr_replicates(actor) ? &onr_as_replica(actor)->history : &shown->history;
     onr_sample at =
         onr_sample_complete(history, &actor->jumps, motion->own_moment - 1, 1, last_tick);
     draw_fields(motion, &actor->type->state, at,
-                look->source == OWN_AUTHORITY ? ONREP_OWNER_WRITTEN : 0, look->view);
+                shown->source == OWN_AUTHORITY ? ONREP_OWNER_WRITTEN : 0, shown->drawn);
 }
 
 const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote) {
@@ -170,7 +173,7 @@ const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool
     uint64_t last_tick = motion->sender->tick;
     memcpy(motion->rewound, actor->state, layout->struct_size);
     if (actor->spawn_tick > last_tick) return motion->rewound;
-    onr_sample at = onr_sample_complete(&((onr_replica *)actor)->history, &actor->jumps,
+    onr_sample at = onr_sample_complete(&onr_as_replica(actor)->history, &actor->jumps,
                                         moment - (ceil(period) - 1), period, last_tick);
     draw_fields(motion, layout, at, 0, motion->rewound);
     return motion->rewound;
@@ -178,19 +181,19 @@ const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool
 
 /* ---- A client ---- */
 
-static double follow_interval(const onr_motion *motion, onr_look *look, const onr_history *history,
-                              double period) {
+static double follow_interval(const onr_motion *motion, onr_view_state *shown,
+                              const onr_history *history, double period) {
     double rate = motion->work->tick_rate;
     double interval = onr_recent_interval(history);
     if (interval > 0) {
         /* The view's time allows for the server's own frames, and a rewind knows no more. */
         double usual = ceil(period) + ceil(fmax(motion->server_stride, 1)) - 1;
         double wanted = fmin(fmax(interval - usual, 0), MAX_EXTRA_DELAY_SECONDS * rate);
-        double limit = onr_seconds_of(motion->work->now - look->viewed_at) * rate *
-                       (wanted > look->extra_delay + 1 ? 10 * EXTRA_DELAY_PACE : EXTRA_DELAY_PACE);
-        look->extra_delay += fmax(-limit, fmin(limit, wanted - look->extra_delay));
+        double limit = onr_seconds_of(motion->work->now - shown->viewed_at) * rate *
+                       (wanted > shown->extra_delay + 1 ? 10 * EXTRA_DELAY_PACE : EXTRA_DELAY_PACE);
+        shown->extra_delay += fmax(-limit, fmin(limit, wanted - shown->extra_delay));
     }
-    return ceil(period) - 1 + look->extra_delay;
+    return ceil(period) - 1 + shown->extra_delay;
 }
 
 /* Returns whether it extrapolates. */
@@ -210,40 +213,41 @@ static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_a
 }
 
 /* Where the last view was extrapolated and the truth has come since, the difference fades out. */
-static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_look *look, bool is_fresh) {
+static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_state *shown,
+                       bool is_fresh) {
     const onr_arrival *arrival = onr_arrival_of(motion, actor);
     const onr_layout *layout = &actor->type->state;
-    if (!arrival || !look->guessed_from || arrival->history.newest_tick == look->guessed_from)
+    if (!arrival || !shown->guessed_from || arrival->history.newest_tick == shown->guessed_from)
         return;
     /* After so long a gap the history no longer knows that the actor was moving. */
     uint64_t newest = arrival->history.newest_tick;
-    if (look->is_extrapolated && newest - look->guessed_from >= ONR_LONGEST_GLIDE_TICKS)
-        look->moment = fmax(look->moment, (double)newest);
+    if (shown->is_extrapolated && newest - shown->guessed_from >= ONR_LONGEST_GLIDE_TICKS)
+        shown->moment = fmax(shown->moment, (double)newest);
     uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
-    bool has_come_back = oldest == arrival->anchor_tick && oldest > look->guessed_from;
+    bool has_come_back = oldest == arrival->anchor_tick && oldest > shown->guessed_from;
     if (!is_fresh || has_come_back ||
-        onr_has_jump(&arrival->jumps, look->guessed_from, (uint64_t)look->moment)) {
+        onr_has_jump(&arrival->jumps, shown->guessed_from, (uint64_t)shown->moment)) {
         return;
     }
-    void *actual = memcpy(motion->scratch[1], look->view, layout->struct_size);
-    draw_arrival(motion, actor, arrival, look->moment, actual);
-    memcpy(look->error_to, look->view, layout->struct_size);
-    start_error(layout, look, actual, look->viewed_at, FADE_SECONDS);
+    void *actual = memcpy(motion->scratch[1], shown->drawn, layout->struct_size);
+    draw_arrival(motion, actor, arrival, shown->moment, actual);
+    memcpy(shown->error_to, shown->drawn, layout->struct_size);
+    start_error(layout, shown, actual, shown->viewed_at, FADE_SECONDS);
 }
 
-static void draw_received(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+static void draw_received(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
     const onr_arrival *arrival = onr_arrival_of(motion, actor);
     if (!arrival) return;
     const onr_history *history = &arrival->history;
-    double delay = follow_interval(motion, look, history, onr_period_of(motion, actor->type));
-    double moment = fmax(look->moment, motion->view_moment - delay);
-    look->moment = moment;
-    look->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
-    look->is_extrapolated = draw_arrival(motion, actor, arrival, moment, look->view);
+    double delay = follow_interval(motion, shown, history, onr_period_of(motion, actor->type));
+    double moment = fmax(shown->moment, motion->view_moment - delay);
+    shown->moment = moment;
+    shown->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
+    shown->is_extrapolated = draw_arrival(motion, actor, arrival, moment, shown->drawn);
 }
 
 /* Between the last two steps, as a host draws its own. */
-static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_look *look) {
+static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
     const onr_inputs *inputs = actor->track->inputs;
     const onr_layout *layout = &actor->type->state;
     if (!inputs || inputs->epoch != actor->epoch || !inputs->newest) return;
@@ -254,27 +258,27 @@ static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_look 
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED)
-            draw_field(motion, field, at, look->view);
+            draw_field(motion, field, at, shown->drawn);
     }
 }
 
 void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped) {
-    onr_look *look = actor->track->look;
+    onr_view_state *shown = actor->track->view_state;
     const onr_layout *layout = &actor->type->state;
-    if (!look) return;
+    if (!shown) return;
     onr_gather(actor);
-    add_error(motion, layout, look, memcpy(motion->scratch[1], actor->state, layout->struct_size));
-    memcpy(look->error_to, motion->scratch[1], layout->struct_size);
-    if (has_jumped) look->fade = 0;
-    look->is_correcting = !has_jumped;
+    add_error(motion, layout, shown, memcpy(motion->scratch[1], actor->state, layout->struct_size));
+    memcpy(shown->error_to, motion->scratch[1], layout->struct_size);
+    if (has_jumped) shown->fade = 0;
+    shown->is_correcting = !has_jumped;
 }
 
 void onr_end_correction(onr_motion *motion, onr_actor *actor) {
-    onr_look *look = actor->track->look;
-    if (!look || !look->is_correcting) return;
-    look->is_correcting = false;
+    onr_view_state *shown = actor->track->view_state;
+    if (!shown || !shown->is_correcting) return;
+    shown->is_correcting = false;
     onr_gather(actor);
-    start_error(&actor->type->state, look, actor->state, motion->work->now, FADE_SECONDS);
+    start_error(&actor->type->state, shown, actor->state, motion->work->now, FADE_SECONDS);
 }
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
@@ -287,25 +291,25 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     onr_gather(actor);
     if (!(actor->type->motion & ONREP_INTERPOLATE)) return actor->state;
-    onr_look *look = look_of(motion, actor);
-    if (!look) return NULL;
+    onr_view_state *shown = view_state_of(motion, actor);
+    if (!shown) return NULL;
     onr_time now = motion->work->now;
-    source before = look->source;
-    look->source = source_of(motion, actor);
-    if (!before) look->viewed_at = now;
-    bool is_fresh = before && onr_seconds_of(now - look->viewed_at) < FRESH_SECONDS;
-    bool has_new_source = is_fresh && look->source != before;
+    source before = shown->source;
+    shown->source = source_of(motion, actor);
+    if (!before) shown->viewed_at = now;
+    bool is_fresh = before && onr_seconds_of(now - shown->viewed_at) < FRESH_SECONDS;
+    bool has_new_source = is_fresh && shown->source != before;
     if (has_new_source) {
-        memcpy(look->error_to, look->view, layout->struct_size);
-    } else if (look->source == REMOTE) {
-        mend_guess(motion, actor, look, is_fresh);
+        memcpy(shown->error_to, shown->drawn, layout->struct_size);
+    } else if (shown->source == REMOTE) {
+        mend_guess(motion, actor, shown, is_fresh);
     }
-    memcpy(look->view, actor->state, layout->struct_size);
-    if (actor->mirror) draw_received(motion, actor, look);
-    if (look->source == OWNED) draw_predicted(motion, actor, look);
-    if (!actor->mirror) draw_authority(motion, actor, look);
-    if (has_new_source) start_error(layout, look, look->view, now, HANDOVER_SECONDS);
-    add_error(motion, layout, look, look->view);
-    look->viewed_at = now;
-    return look->view;
+    memcpy(shown->drawn, actor->state, layout->struct_size);
+    if (actor->mirror) draw_received(motion, actor, shown);
+    if (shown->source == OWNED) draw_predicted(motion, actor, shown);
+    if (!actor->mirror) draw_authority(motion, actor, shown);
+    if (has_new_source) start_error(layout, shown, shown->drawn, now, HANDOVER_SECONDS);
+    add_error(motion, layout, shown, shown->drawn);
+    shown->viewed_at = now;
+    return shown->drawn;
 }

@@ -2,7 +2,7 @@
 #ifndef ONR_MOTION_VIEW_H
 #define ONR_MOTION_VIEW_H
 
-#include "motion/motion.h"
+#include "motion/state.h"
 
 /* NULL when memory runs out. */
 const void *onr_view(onr_motion *motion, onr_actor *actor);
@@ -16,8 +16,8 @@ void onr_begin_correction(onr_motion *motion, onr_actor *actor, bool has_jumped)
 void onr_end_correction(onr_motion *motion, onr_actor *actor);
 
 /* At the end of a tick: the history of viewed actors that do not replicate. */
-void onr_record_local_looks(onr_motion *motion);
+void onr_record_local_views(onr_motion *motion);
 
-void onr_close_look(onr_heap *heap, onr_actor *actor);
+void onr_close_view(onr_heap *heap, onr_actor *actor);
 
 #endif

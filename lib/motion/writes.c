@@ -255,14 +255,14 @@ void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader) {
     note_arrival(motion, writes, place_of(writes, number));
 }
 
-void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_remote *remote) {
+void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_controller *controller) {
     onr_writes *writes = present_writes(actor);
     if (!writes || !writes->owes_ack) return;
     writes->owes_ack = false;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_WRITE);
     onr_put_handle(note, actor->handle);
     onr_put_golomb(note, writes->newest, WRITE_NUMBER_ORDER);
-    onr_send_note(motion->work, &remote->connection);
+    onr_send_note(motion->work, &controller->remote.connection);
 }
 
 /* Returns the last sample that was taken by `time`, or NULL, and the one after it. */

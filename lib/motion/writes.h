@@ -3,7 +3,7 @@
 #ifndef ONR_MOTION_WRITES_H
 #define ONR_MOTION_WRITES_H
 
-#include "motion/motion.h"
+#include "motion/state.h"
 
 void onr_close_writes(onr_heap *heap, onr_actor *actor);
 
@@ -21,7 +21,7 @@ void onr_restore_hosts_write(onr_motion *motion, onr_actor *actor);
 
 /* The server's side. */
 void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader);
-void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_remote *remote);
+void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_controller *controller);
 
 /* Makes `event` an ONREP_EVENT_WRITE if the owner's fields have new values for this tick. Applying
  * then copies them to the actor. */

@@ -8,6 +8,7 @@
 #define ONR_REPLICATE_SENDER_H
 
 #include "actors/mirror.h"
+#include "base/assert.h"
 #include "codec/coder.h"
 #include "codec/history.h"
 #include "connection/connection.h"
@@ -177,12 +178,10 @@ struct onr_remote {
     size_t transferred;
     uint32_t transfer_slot;
     uint32_t initial_slots;
-    uint64_t view_stamp, view_stamp_tick; /* what it saw when it last acted, and when that was */
-    onr_time next_answer;                 /* to a request for the time */
-    uint64_t ready_count;                 /* of the client's changes of readiness, so far */
-    uint64_t watched_count;               /* and when it began watching */
-    uint64_t parting_call;                /* the first after its kick */
-    bool must_clear; /* it was watching, and withdrew its readiness in this tick */
+    uint64_t ready_count;   /* of the client's changes of readiness, so far */
+    uint64_t watched_count; /* and when it began watching */
+    uint64_t parting_call;  /* the first after its kick */
+    bool must_clear;        /* it was watching, and withdrew its readiness in this tick */
     onr_level_standing level;
     bool awaits_synced;
     bool is_parting; /* it is kicked, and gets no new calls */
@@ -227,6 +226,17 @@ typedef struct onr_sender {
 } onr_sender;
 
 extern const onr_extension onr_replica_extension;
+
+static inline onr_replica *onr_as_replica(const onr_actor *actor) {
+    ONR_ASSERT(actor->flags & ONR_ACTOR_REPLICA);
+    return ONR_CONTAINER(actor, onr_replica, subject.actor);
+}
+
+/* Every peer of a server is one, the host included. Takes NULL. */
+static inline onr_remote *onr_as_remote(const onr_registry *registry, const onr_peer *peer) {
+    ONR_ASSERT(registry->is_server);
+    return peer ? ONR_CONTAINER(peer, onr_remote, viewer.peer) : NULL;
+}
 
 static inline onr_remote *onr_remote_of(const onr_sender *sender, const onr_observer *observer) {
     return sender->work->registry->peers.entries.items[observer->peer_index].item;

@@ -11,7 +11,7 @@
 #include "udp/lookup.h"
 #include "udp/socket.h"
 #include "udp/system.h"
-#include "world/world.h"
+#include "world/checks.h"
 
 #define MAX_WAIT 3600.0
 #define LOOKUP_POLL 0.002
@@ -276,7 +276,7 @@ onrep_result onrep_udp_receive(onrep_udp *udp) {
 onrep_result onrep_udp_send(onrep_udp *udp) {
     onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
-    if (!onr_need_frame(udp->world, __func__)) return onr_failure(udp->world);
+    if (!onr_need_no_callback(udp->world, __func__)) return onr_failure(udp->world);
     for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
         if (udp->has_faults) {
             hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);

@@ -2,7 +2,7 @@
 #include "actors/family.h"
 #include "actors/lifetime.h"
 #include "relevancy/groups.h"
-#include "world/world.h"
+#include "world/checks.h"
 
 static bool check_parent(onrep_world *world, const onr_actor *actor, bool replicates,
                          const onr_actor *parent, const char *function) {
@@ -48,12 +48,12 @@ static onr_actor *create_replica(onrep_world *world, const onr_class *type, uint
     onr_relevancy *relevancy = &world->server->sender.relevancy;
     if (!onr_open_group(relevancy, group)) return NULL;
     onr_actor *actor = onr_create_actor(&world->registry, type, 0, ONR_ACTOR_REPLICA);
-    if (actor) onr_list_in_group(relevancy, (onr_subject *)actor, group);
+    if (actor) onr_list_in_group(relevancy, &onr_as_replica(actor)->subject, group);
     onr_close_group_if_empty(relevancy, group);
     const onr_events *events = &world->registry.events;
     if (actor && type->desc->flags & ONREP_PREDICTED_SPAWN && events->call) {
-        ((onr_replica *)actor)->caller = events->event.peer;
-        ((onr_replica *)actor)->call = events->call;
+        onr_as_replica(actor)->caller = events->event.peer;
+        onr_as_replica(actor)->call = events->call;
     }
     return actor;
 }

@@ -1,6 +1,7 @@
 /* The checks of arguments that the public functions share, with their messages. */
+#include "world/checks.h"
+
 #include "actors/events.h"
-#include "world/world.h"
 
 onrep_result onr_refused(onrep_world *world) {
     onr_log(&world->registry, ONREP_LOG_ERROR, "%s", world->error.message);
@@ -20,9 +21,9 @@ onrep_result onr_refuse_memory(onrep_world *world, const char *function) {
     return onr_refuse(world, ONREP_ERROR_MEMORY, "%s: out of memory", function);
 }
 
-bool onr_need_frame(onrep_world *world, const char *function) {
+bool onr_need_no_callback(onrep_world *world, const char *function) {
     if (!world) return false;
-    if (world->callback_depth == 0) return true;
+    if (world->context.callback_depth == 0) return true;
     onr_refuse(world, ONREP_ERROR_STATE, "%s: not allowed from within a callback", function);
     return false;
 }
@@ -82,7 +83,8 @@ onr_actor *onr_need_authority(onrep_world *world, onrep_actor handle, const char
 
 onr_replica *onr_need_replica(onrep_world *world, onrep_actor handle, const char *function) {
     onr_actor *actor = onr_need_authority(world, handle, function);
-    if (!actor || onr_replicates(actor)) return (onr_replica *)actor;
+    if (!actor) return NULL;
+    if (onr_replicates(actor)) return onr_as_replica(actor);
     onr_refuse(world, ONREP_ERROR_ROLE,
                "%s: class \"%s\": the actor is local or torn off, and does not replicate", function,
                actor->type->desc->name);
@@ -108,5 +110,5 @@ onr_peer *onr_need_peer(onrep_world *world, onrep_peer handle, const char *funct
 
 onr_remote *onr_need_remote(onrep_world *world, onrep_peer handle, const char *function) {
     if (!onr_need_server(world, function)) return NULL;
-    return (onr_remote *)onr_need_peer(world, handle, function);
+    return onr_as_remote(&world->registry, onr_need_peer(world, handle, function));
 }

@@ -1,18 +1,19 @@
 /* Gives events to the game: by polling, or through its callbacks. */
+#include "world/dispatch.h"
+
 #include "actors/events.h"
-#include "base/text.h"
-#include "world/client.h"
+#include "world/checks.h"
 
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event) {
-    world->callback_depth++;
+    world->context.callback_depth++;
     callback(world, event);
-    world->callback_depth--;
-    onr_forget_last_call(world);
+    world->context.callback_depth--;
+    onr_forget_last_call(world->client);
 }
 
 const onrep_event *onrep_poll(onrep_world *world) {
-    if (!onr_need_frame(world, __func__)) return NULL;
-    onr_forget_last_call(world);
+    if (!onr_need_no_callback(world, __func__)) return NULL;
+    onr_forget_last_call(world->client);
     const onrep_event *event = onr_next_event(&world->registry);
     if (world->client) onr_drop_at_fault(world->client);
     return event;
@@ -43,7 +44,7 @@ static onrep_event_fn table_callback(const onrep_schema *schema, const onrep_eve
 }
 
 onrep_result onrep_dispatch(onrep_world *world) {
-    if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
     world->has_dispatched = true;
     for (const onrep_event *event; (event = onrep_poll(world)) != NULL;) {
         onrep_event_fn callback = table_callback(world->registry.schema, event);
@@ -51,36 +52,4 @@ onrep_result onrep_dispatch(onrep_world *world) {
         if (callback) onr_run_callback(world, callback, event);
     }
     return ONREP_OK;
-}
-
-onrep_event onr_peer_event(uint32_t type, const onr_peer *peer) {
-    onrep_event event = onr_make_event(NULL, type, NULL);
-    event.peer = peer->handle;
-    bool tells_readiness = type == ONREP_EVENT_PEER_JOINED || type == ONREP_EVENT_PEER_READY;
-    if (tells_readiness && peer->is_ready) event.flags = ONREP_EVENT_IS_READY;
-    return event;
-}
-
-onrep_event *onr_give_peer_event(onr_registry *registry, uint32_t type, const onr_peer *peer) {
-    if (type == ONREP_EVENT_PEER_JOINED)
-        onr_log(registry, ONREP_LOG_INFO, "peer %u joined", onr_index_of(peer->handle));
-    registry->events.event = onr_peer_event(type, peer);
-    return &registry->events.event;
-}
-
-void onr_set_farewell(onr_farewell *farewell, uint32_t reason, const char *text) {
-    if (!text || !*text) text = onrep_reason_name(reason);
-    farewell->reason = reason;
-    onr_copy_printable(farewell->text, sizeof farewell->text, text, strlen(text));
-}
-
-void onr_give_farewell(onr_registry *registry, uint32_t type, const onr_peer *peer,
-                       const onr_farewell *farewell) {
-    onr_log(registry, ONREP_LOG_INFO, "peer %u %s (%s): %s", onr_index_of(peer->handle),
-            type == ONREP_EVENT_PEER_LEFT ? "left" : "was refused",
-            onrep_reason_name(farewell->reason), farewell->text);
-    onrep_event *event = onr_give_peer_event(registry, type, peer);
-    event->reason = farewell->reason;
-    event->text = farewell->text;
-    if (farewell->is_ended_here) event->flags |= ONREP_EVENT_IS_ENDED_HERE;
 }

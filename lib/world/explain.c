@@ -1,47 +1,15 @@
 /* onrep_explain: the answers that are the same on a server and on a client. */
-#include "world/explain.h"
-
 #include "actors/binding.h"
-
-static const char *condition_in_words(uint32_t condition) {
-    switch (condition) {
-    case ONREP_COND_INITIAL_ONLY:
-        return "ONREP_COND_INITIAL_ONLY, so the peer got it with the spawn and gets no later value";
-    case ONREP_COND_OWNER_ONLY:
-        return "ONREP_COND_OWNER_ONLY, and the peer does not own the actor";
-    case ONREP_COND_SKIP_OWNER:
-        return "ONREP_COND_SKIP_OWNER, and the peer owns the actor";
-    case ONREP_COND_INITIAL_OR_OWNER:
-        return "ONREP_COND_INITIAL_OR_OWNER, so after the spawn only the owner gets it, which this "
-               "peer is not";
-    case ONREP_COND_GROUP:
-        return "ONREP_COND_GROUP, and the peer is not in the actor's group";
-    default:
-        return "ONREP_COND_CUSTOM, and onrep_set_field_active has turned it off";
-    }
-}
-
-bool onr_explain_condition(onr_question *question, uint32_t view, const onr_field_set *inactive) {
-    if (onr_receives(question->field, view, inactive)) return false;
-    onr_append(&question->answer, "no, the field is %s.",
-               condition_in_words(question->field->desc->condition));
-    return true;
-}
-
-void onr_explain_arrived_field(onr_question *question) {
-    const onrep_field_desc *desc = question->field->desc;
-    if (desc->step > 0) onr_append(&question->answer, " It is rounded to steps of %g.", desc->step);
-    if (question->field->has_references)
-        onr_append(&question->answer, " A reference reads null there while its target is absent.");
-    if (!question->field->notifies)
-        onr_append(&question->answer, " It gives no OnRep: it has no on_rep and no ONREP_NOTIFY.");
-}
+#include "world/checks.h"
+#include "world/explain_client.h"
+#include "world/explain_server.h"
 
 static const char *absence_in_words(const onrep_world *world) {
     if (world->server) return "it was destroyed, or the handle is of another machine's own actor";
-    if (world->status == ONREP_STATUS_OFFLINE) return "this client has not connected";
+    if (world->context.status == ONREP_STATUS_OFFLINE) return "this client has not connected";
     if (!world->registry.local_peer) return "this client has not joined";
-    if (world->status == ONREP_STATUS_CLOSED) return "it is not here, and the connection has ended";
+    if (world->context.status == ONREP_STATUS_CLOSED)
+        return "it is not here, and the connection has ended";
     if (!world->registry.local_peer->is_ready) return "this client is not ready";
     if (world->registry.events.inbox.first) return "it is not here, but events wait to be polled";
     return "it is destroyed, not relevant or on its way; ask the server which";
@@ -66,7 +34,7 @@ static void explain_for_peer(onr_question *question, onrep_peer handle) {
     } else if (!onr_replicates(actor)) {
         onr_append(answer, "no, the actor was spawned with ONREP_SPAWN_LOCAL.");
     } else {
-        onr_explain_sending(question, (const onr_remote *)peer);
+        onr_explain_sending(question, onr_as_remote(&world->registry, peer));
     }
 }
 

@@ -1,5 +1,6 @@
 /* What a client can say of an actor that it holds. */
-#include "world/explain.h"
+#include "world/explain_client.h"
+
 #include "world/unannounced.h"
 
 static bool explain_overlay(onr_question *question) {
@@ -25,7 +26,7 @@ void onr_explain_mirror(onr_question *question) {
     const onr_mirror *mirror = question->actor->mirror;
     onr_text *answer = &question->answer;
     unsigned long long tick = mirror->tick;
-    if (question->world->status == ONREP_STATUS_CLOSED) {
+    if (question->world->context.status == ONREP_STATUS_CLOSED) {
         onr_append(answer, "no, the connection has ended; the actor stands as in tick %llu.", tick);
     } else if (mirror->is_away) {
         onr_append(answer, "no, the actor is not relevant, and is kept as in tick %llu.", tick);

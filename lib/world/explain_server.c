@@ -1,11 +1,12 @@
 /* Follows an actor and a field along their way to one client, and names the first thing that stops
  * them: readiness, relevancy, the spawn, the condition, the write, the update. */
+#include "world/explain_server.h"
+
 #include "actors/level.h"
 #include "relevancy/groups.h"
 #include "replicate/compare.h"
 #include "replicate/outbox.h"
 #include "replicate/slots.h"
-#include "world/explain.h"
 #include "world/unannounced.h"
 
 static void explain_unready(onr_question *question, const onr_remote *remote) {
@@ -66,7 +67,8 @@ static void tell_class_rule(onr_question *question, const onr_subject *subject,
 /* Names the rule that decides, which may be an ancestor's. */
 static void tell_rule(onr_question *question, const onr_viewer *viewer) {
     onr_text *answer = &question->answer;
-    const onr_subject *subject = onr_deciding_subject((const onr_subject *)question->actor, viewer);
+    const onr_subject *subject =
+        onr_deciding_subject(&onr_as_replica(question->actor)->subject, viewer);
     const onr_override *override = onr_map_get(&viewer->overrides, subject->actor.handle);
     if (&subject->actor == question->actor) {
         onr_append(answer, " The actor ");
@@ -101,8 +103,8 @@ static bool explain_write(onr_question *question) {
     onrep_world *world = question->world;
     onr_text *answer = &question->answer;
     uint32_t faults = 0;
-    bool is_new = onr_has_new_value(&world->work, (const onr_replica *)question->actor,
-                                    question->field, &faults);
+    bool is_new =
+        onr_has_new_value(&world->work, onr_as_replica(question->actor), question->field, &faults);
     faults &= ~(uint32_t)ONR_FAULT_ODD_REAL;
     if (onr_is_unannounced(world, question->actor, question->field)) {
         onr_append(answer, "no, it was written without onrep_write in that tick.");
@@ -129,7 +131,7 @@ static bool is_field_underway(const onr_remote *remote, uint32_t index, const on
 static void explain_field(onr_question *question, const onr_remote *remote,
                           const onr_observer *observer) {
     const onr_actor *actor = question->actor;
-    uint32_t view = onr_view_of((const onr_subject *)actor, &remote->viewer);
+    uint32_t view = onr_view_of(&onr_as_replica(actor)->subject, &remote->viewer);
     double rate = actor->type->desc->update_rate;
     if (onr_explain_condition(question, view, actor->inactive) || explain_write(question)) return;
     if (observer && (view != remote->slots.items[observer->slot].view ||
@@ -155,7 +157,7 @@ static void explain_irrelevant(onr_question *question, const onr_remote *remote,
 }
 
 void onr_explain_sending(onr_question *question, const onr_remote *remote) {
-    const onr_replica *replica = (const onr_replica *)question->actor;
+    const onr_replica *replica = onr_as_replica(question->actor);
     const onr_relevancy *relevancy = &question->world->server->sender.relevancy;
     const onr_observer *observer = onr_find_observer(replica, remote);
     const onr_slot *slot = observer ? &remote->slots.items[observer->slot] : NULL;

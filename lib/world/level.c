@@ -1,9 +1,8 @@
-/* The public functions on levels, and what a change of level does to readiness. */
-#include "actors/events.h"
+/* The public functions on levels. */
 #include "actors/lifetime.h"
 #include "replicate/level_writer.h"
-#include "world/client.h"
-#include "world/server.h"
+#include "session/requests.h"
+#include "world/checks.h"
 
 static uint32_t count_placed(const onr_registry *registry) {
     const onr_level *level = registry->level;
@@ -13,18 +12,6 @@ static uint32_t count_placed(const onr_registry *registry) {
         count += actor && onr_replicates(actor);
     }
     return count;
-}
-
-/* Even a client that has the new level starts anew, since its actors have new handles. */
-static void judge_readiness(onr_registry *registry, onr_remote *remote) {
-    onr_peer *peer = &remote->viewer.peer;
-    bool was_ready = peer->is_ready;
-    remote->level.is_told = false;
-    onr_set_readiness(&onr_world_of(registry)->server->sender, remote, remote->level.wants_to_play,
-                      remote->level.hash);
-    if (peer->is_ready == was_ready || peer->state != ONR_PEER_JOINED) return;
-    onrep_event event = onr_peer_event(ONREP_EVENT_PEER_READY, peer);
-    if (!onr_post(registry, &event)) onr_drop_for_memory(&remote->connection);
 }
 
 static onrep_result load_on_server(onrep_world *world, onr_level *level) {
@@ -43,24 +30,19 @@ static onrep_result load_on_server(onrep_world *world, onr_level *level) {
     registry->level = level;
     for (uint32_t rank = 0; level && rank < level->count; rank++)
         onr_announce(registry, onr_find(registry, level->first + rank));
-    for (onr_node *node = world->server->sessions.first; node; node = node->next) {
-        onr_session *session = ONR_CONTAINER(node, onr_session, node);
-        if (!session->has_ended) judge_readiness(registry, &session->remote);
-    }
+    onr_judge_readiness(world->server);
     return ONREP_OK;
 }
 
 static onrep_result load_on_client(onrep_world *world, onr_level *level) {
     onr_registry *registry = &world->registry;
-    onr_receiver *receiver = &world->client->receiver;
     onr_level *former = registry->level;
     if (!level && !former) return ONREP_OK;
     registry->level = level;
-    if (!onr_set_client_ready(world, world->client->player.is_ready)) {
+    if (!onr_report_level(world->client)) {
         registry->level = former;
         return onr_refuse_memory(world, "onrep_load_level");
     }
-    receiver->level_ready_count = receiver->ready_count;
     onr_clear_level(registry, former, ONREP_REASON_UNREADY);
     return ONREP_OK;
 }

@@ -1,8 +1,8 @@
 /* The public functions on peers. */
 #include "actors/events.h"
 #include "replicate/outbox.h"
-#include "world/admission.h"
-#include "world/client.h"
+#include "session/admission.h"
+#include "world/checks.h"
 
 onrep_peer onrep_local_peer(const onrep_world *world) {
     return world && world->registry.local_peer ? world->registry.local_peer->handle : 0;
@@ -23,12 +23,12 @@ onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after) {
 /* A peer that asks to join is not yet one of the world's, but the game can look at it. */
 static onr_peer *find_known_peer(const onrep_world *world, onrep_peer handle) {
     if (!world) return NULL;
-    onr_session *session = world->server ? onr_find_session(world, handle) : NULL;
+    onr_session *session = world->server ? onr_find_session(&world->registry, handle) : NULL;
     /* A refused peer's session has ended, and lasts as long as its event. */
     const onrep_event *event = &world->registry.events.event;
     if (world->server && event->type == ONREP_EVENT_PEER_REFUSED && event->peer == handle)
-        session = onr_table_find(&world->registry.peers, handle);
-    return session ? &session->remote.viewer.peer : onr_find_peer(&world->registry, handle);
+        return onr_table_find(&world->registry.peers, handle);
+    return session ? onr_session_peer(session) : onr_find_peer(&world->registry, handle);
 }
 
 static onr_peer *need_known_peer(onrep_world *world, onrep_peer handle, const char *function) {
@@ -70,7 +70,7 @@ onrep_result onrep_set_ready(onrep_world *world, int32_t is_ready) {
     onrep_event event = onr_peer_event(ONREP_EVENT_PEER_READY, &changed);
     bool has_joined = player->state == ONR_PEER_JOINED;
     if (has_joined && !onr_post(registry, &event)) return onr_refuse_memory(world, __func__);
-    if (world->client && !onr_set_client_ready(world, changed.is_ready)) {
+    if (world->client && !onr_set_client_ready(world->client, changed.is_ready)) {
         if (has_joined) onr_take_back_post(registry);
         return onr_refuse_memory(world, __func__);
     }
@@ -81,7 +81,7 @@ onrep_result onrep_set_ready(onrep_world *world, int32_t is_ready) {
 
 static onr_session *need_session(onrep_world *world, onrep_peer handle, const char *function) {
     if (!onr_need_server(world, function)) return NULL;
-    onr_session *session = onr_find_session(world, handle);
+    onr_session *session = onr_find_session(&world->registry, handle);
     if (session) return session;
     if (onr_is_local_peer(&world->registry, handle)) {
         onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: the peer is the local player", function);
@@ -97,18 +97,19 @@ onrep_result onrep_admit(onrep_world *world, onrep_peer peer, uint64_t player_id
     if (!session) return onr_failure(world);
     if (session->stage != ONR_ASKING)
         return onr_refuse(world, ONREP_ERROR_STATE, "%s: the peer is not asking to join", __func__);
-    if (player_id) session->remote.viewer.peer.player_id = player_id;
+    if (player_id) onr_session_peer(session)->player_id = player_id;
     if (onr_admit_session(session)) return ONREP_OK;
     return onr_refuse(world, ONREP_ERROR_LIMIT, "%s: the peer was refused, for max_peers: %s",
-                      __func__, session->farewell.text);
+                      __func__, session->disconnect.text);
 }
 
 onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text) {
     if (!onr_need_server(world, __func__)) return onr_failure(world);
     /* A player whose connection has ended may still have RPCs that wait to run. */
-    onr_session *session = (onr_session *)onr_find_peer(&world->registry, peer);
-    if (!session || onr_is_local_peer(&world->registry, peer))
-        session = need_session(world, peer, __func__);
+    const onr_peer *player = onr_find_peer(&world->registry, peer);
+    onr_session *session = player && player != world->registry.local_peer
+                               ? onr_as_session(&world->registry, player)
+                               : need_session(world, peer, __func__);
     if (!session) return onr_failure(world);
     onr_kick_session(session, text);
     return ONREP_OK;
@@ -117,7 +118,7 @@ onrep_result onrep_kick(onrep_world *world, onrep_peer peer, const char *text) {
 /* Returns NULL for a host's own player, and for a connection that has ended. */
 static onr_link *link_of(const onrep_world *world, const onr_peer *peer) {
     if (world->client) return world->client->connection.link;
-    return ((const onr_remote *)peer)->connection.link;
+    return onr_as_remote(&world->registry, peer)->connection.link;
 }
 
 onrep_result onrep_set_budget(onrep_world *world, onrep_peer handle, uint32_t bytes_per_second) {
@@ -134,6 +135,7 @@ const onrep_peer_stats *onrep_get_peer_stats(onrep_world *world, onrep_peer hand
     *stats = (onrep_peer_stats){0};
     if (link_of(world, peer)) onr_link_stats(link_of(world, peer), stats);
     stats->size = sizeof *stats;
-    if (world->server) stats->queued_bytes = onr_queued_bytes((const onr_remote *)peer);
+    if (world->server)
+        stats->queued_bytes = onr_queued_bytes(onr_as_remote(&world->registry, peer));
     return stats;
 }

@@ -1,9 +1,8 @@
 /* Predicted writes and spawns. Each asks the server for a receipt, which comes behind the actor's
  * state from after the call, and ends the prediction. */
 #include "actors/binding.h"
-#include "codec/absolute.h"
 #include "receive/stand_ins.h"
-#include "world/world.h"
+#include "world/checks.h"
 
 static bool names(const onr_call *call, const onr_actor *actor) {
     for (uint32_t i = 0; i < call->actor_count; i++) {
@@ -14,12 +13,9 @@ static bool names(const onr_call *call, const onr_actor *actor) {
 
 /* Returns the number of a new prediction on this actor, or 0 after leaving an error. */
 static uint64_t ask_for_receipt(onrep_world *world, const onr_actor *actor, const char *function) {
-    onr_receiver *receiver = &world->client->receiver;
-    onr_put_handle(onr_begin_message(&world->work, ONR_RECEIPT), actor->handle);
-    if (onr_try_message(&world->work, &world->client->connection, ONR_PROMPT))
-        return ++receiver->predictions;
-    onr_refuse_memory(world, function);
-    return 0;
+    uint64_t number = onr_ask_for_receipt(world->client, actor->handle);
+    if (!number) onr_refuse_memory(world, function);
+    return number;
 }
 
 /* `actor` is the one to be written, if any. */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "world/server.h"
+#include "world/checks.h"
 
 void onr_free_profile(onrep_world *world, onr_profile *profile) {
     if (!profile) return;
@@ -50,7 +50,7 @@ onrep_result onrep_start_profile(onrep_world *world) {
     if (world->client) restart_tally(world, &world->client->connection);
     for (onr_node *node = world->server ? world->server->sessions.first : NULL; node;
          node = node->next) {
-        restart_tally(world, &ONR_CONTAINER(node, onr_session, node)->remote.connection);
+        restart_tally(world, onr_session_connection(onr_session_at(node)));
     }
     return ONREP_OK;
 }
@@ -119,7 +119,7 @@ static const onr_tally *need_tally(onrep_world *world, onrep_peer handle, const 
     const onr_peer *peer = onr_need_peer(world, handle, function);
     if (!peer) return NULL;
     return world->client ? &world->client->connection.tally
-                         : &((const onr_remote *)peer)->connection.tally;
+                         : &onr_as_remote(&world->registry, peer)->connection.tally;
 }
 
 const onrep_profile *onr_sum_profile(onrep_world *world, onrep_peer peer, const char *function) {

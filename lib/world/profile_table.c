@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "world/checks.h"
 #include "world/profile.h"
 
 typedef struct table {

@@ -3,7 +3,7 @@
 
 #include "relevancy/distance.h"
 #include "relevancy/groups.h"
-#include "world/world.h"
+#include "world/checks.h"
 
 static onr_relevancy *relevancy_of(const onrep_world *world) {
     return &world->server->sender.relevancy;
@@ -50,7 +50,7 @@ uint64_t onrep_group_of(onrep_world *world, onrep_actor handle) {
 int32_t onrep_is_in_group(onrep_world *world, onrep_peer peer, uint64_t group) {
     if (!onr_need_server(world, __func__)) return 0;
     const onr_peer *player = onr_find_peer(&world->registry, peer);
-    return player && onr_is_in_group((const onr_viewer *)player, group);
+    return player && onr_is_in_group(&onr_as_remote(&world->registry, player)->viewer, group);
 }
 
 onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_peer peer,
@@ -122,6 +122,6 @@ int32_t onrep_is_relevant(onrep_world *world, onrep_actor handle, onrep_peer pee
     if (!player) return 0;
     if (actor->mirror) return !actor->mirror->is_away;
     if (!onr_replicates(actor)) return player == world->registry.local_peer;
-    return player->is_ready &&
-           onr_may_see(relevancy_of(world), (const onr_subject *)actor, (const onr_viewer *)player);
+    return player->is_ready && onr_may_see(relevancy_of(world), &onr_as_replica(actor)->subject,
+                                           &onr_as_remote(&world->registry, player)->viewer);
 }

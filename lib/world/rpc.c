@@ -3,10 +3,12 @@
 #include "actors/events.h"
 #include "actors/references.h"
 #include "codec/absolute.h"
+#include "motion/timing.h"
 #include "relevancy/distance.h"
 #include "replicate/outbox.h"
-#include "world/client.h"
-#include "world/refusals.h"
+#include "session/refusals.h"
+#include "world/checks.h"
+#include "world/steps.h"
 
 enum { MAX_UNRELIABLE_CALL_BYTES = ONR_MAX_PAYLOAD_BYTES - 8 };
 
@@ -20,6 +22,7 @@ typedef struct outgoing {
 /* A call that runs on this machine, with its arguments as another machine would get them. */
 typedef struct local_call {
     onr_task task;
+    onr_context *context;
     onr_actor *actor; /* held */
     const onr_rpc *rpc;
     void *args;
@@ -31,7 +34,7 @@ static onrep_result refuse_call(const outgoing *call, onrep_result code, const c
 }
 
 static void release_local(onr_registry *registry, onr_task *task) {
-    local_call *call = (local_call *)task;
+    local_call *call = ONR_CONTAINER(task, local_call, task);
     onr_free(registry->heap, call->args, call->rpc->args.struct_size);
     onr_let_go(registry, call->actor);
     onr_free(registry->heap, call, sizeof *call);
@@ -42,7 +45,8 @@ static local_call *prepare_local(const outgoing *call) {
     const onr_layout *layout = &call->rpc->args;
     local_call *local = onr_alloc(registry->heap, sizeof *local);
     if (!local) return NULL;
-    *local = (local_call){.actor = onr_hold(call->actor), .rpc = call->rpc};
+    *local = (local_call){
+        .context = &call->world->context, .actor = onr_hold(call->actor), .rpc = call->rpc};
     local->args = onr_alloc_zeroed(registry->heap, layout->struct_size);
     if (!local->args) {
         release_local(registry, &local->task);
@@ -70,7 +74,7 @@ static onrep_event local_event(onr_registry *registry, const local_call *call) {
 }
 
 static bool run_local(onr_registry *registry, onr_task *task) {
-    const local_call *call = (local_call *)task;
+    const local_call *call = ONR_CONTAINER(task, local_call, task);
     onrep_event event = local_event(registry, call);
     if (onr_find_any(registry, event.actor) != call->actor) {
         onr_warn_of_call(registry, event, ONREP_ERROR_STALE, "its actor despawned first");
@@ -78,7 +82,7 @@ static bool run_local(onr_registry *registry, onr_task *task) {
     }
     /* The validator, too, can read an actor that was destroyed after the call. */
     *onr_give_event(registry, ONREP_EVENT_RPC, call->actor) = event;
-    return onr_validate(onr_world_of(registry), call->rpc, &event);
+    return onr_validate(call->context, call->rpc, &event);
 }
 
 /* Returns false if the game refused it. */
@@ -89,8 +93,8 @@ static bool start_local(onrep_world *world, local_call *call) {
         return true;
     }
     onrep_event event = local_event(&world->registry, call);
-    bool is_valid =
-        onr_validate(world, call->rpc, &event) && onr_handle_at_once(world, call->rpc, &event);
+    bool is_valid = onr_validate(&world->context, call->rpc, &event) &&
+                    onr_handle_at_once(&world->context, call->rpc, &event);
     release_local(&world->registry, &call->task);
     return is_valid;
 }
@@ -109,7 +113,8 @@ static onrep_result call_here(const outgoing *call) {
 /* Returns NULL after leaving an error. */
 static onr_call *encode_call(const outgoing *call) {
     onrep_world *world = call->world;
-    onr_call *encoded = onr_call_create(&world->work, call->actor, call->rpc, call->args);
+    onr_call *encoded =
+        onr_call_create(&world->work, call->actor, call->rpc, call->args, world->motion.view_stamp);
     if (!encoded) {
         refuse_call(call, ONREP_ERROR_MEMORY, "out of memory");
         return NULL;
@@ -134,31 +139,12 @@ static onrep_result explain_failure(const outgoing *call, onrep_result result) {
                              "connection is over max_queued_bytes");
 }
 
-static onrep_result send_to_server(onrep_world *world, onr_call *call) {
-    onr_client *client = world->client;
-    onr_connection *connection = &client->connection;
-    if (!onr_is_reliable(call->rpc)) {
-        if (!onr_has_unreliable_room(connection, call)) return ONREP_ERROR_BUSY;
-        return onr_queue_unreliable(&world->work, connection, call) ? ONREP_OK : ONREP_ERROR_MEMORY;
-    }
-    size_t backlog = onr_backlog(connection);
-    if (backlog > 0 && backlog + call->size > world->work.max_queued_bytes) return ONREP_ERROR_BUSY;
-    if (!onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
-        return ONREP_ERROR_MEMORY;
-    onr_count_call(&world->work, connection, call);
-    call->holders++;
-    client->last_call = call;
-    client->reliable_calls++;
-    client->earlier_predictions = client->receiver.predictions;
-    return ONREP_OK;
-}
-
 static onrep_result call_server(const outgoing *call) {
     if (!call->world->client->connection.is_open)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the connection has ended");
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);
-    onrep_result result = send_to_server(call->world, encoded);
+    onrep_result result = onr_call_server(call->world->client, encoded);
     onr_call_release(&call->world->work, encoded);
     return explain_failure(call, result);
 }
@@ -217,7 +203,7 @@ static onrep_result route(const outgoing *call) {
     bool has_remote_owner = onr_is_still_sent(registry, actor) && actor->owner &&
                             !onr_is_local_peer(registry, actor->owner);
     if (kind == ONREP_RPC_SERVER || !has_remote_owner) return call_here(call);
-    return call_client(call, (onr_remote *)onr_find_peer(registry, actor->owner));
+    return call_client(call, onr_as_remote(registry, onr_find_peer(registry, actor->owner)));
 }
 
 static onrep_result check_size(const outgoing *call) {
@@ -236,7 +222,7 @@ static onrep_result check_call(outgoing *call, onrep_actor actor, uint32_t index
                                const char *function) {
     onrep_world *world = call->world;
     if (!world) return ONREP_ERROR_ARGUMENT;
-    onr_forget_last_call(world);
+    onr_forget_last_call(world->client);
     call->actor = onr_need_actor(world, actor, function);
     if (!call->actor) return onr_failure(world);
     const onr_class *type = call->actor->type;
@@ -262,7 +248,7 @@ onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_t rpc, con
  */
 static bool may_reach(const onrep_world *world, const onr_actor *actor, const onr_remote *remote) {
     if (!onr_is_still_sent(&world->registry, actor)) return false;
-    const onr_subject *subject = (const onr_subject *)actor;
+    const onr_subject *subject = &onr_as_replica(actor)->subject;
     return onr_may_see(&world->server->sender.relevancy, subject, &remote->viewer) ||
            (onr_goes_by_distance(subject) && actor->spawn_tick == world->registry.tick);
 }
@@ -281,4 +267,27 @@ onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc
         return refuse_call(&call, ONREP_ERROR_NOT_RELEVANT,
                            "the actor is not relevant to the peer");
     return call_client(&call, remote);
+}
+
+onrep_result onrep_refuse_call(onrep_world *world, const char *text) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    const onrep_event *event = &world->registry.events.event;
+    bool *is_refused = &world->registry.events.is_refused;
+    const onr_stepper *stepper = &world->motion.stepper;
+    onr_verdict *verdict = world->context.verdict;
+    if (!text || !*text) text = "the game refused it";
+    if (verdict && verdict->callback_depth == world->context.callback_depth) {
+        event = verdict->event;
+        is_refused = &verdict->is_refused;
+    } else if (stepper->event.type == ONREP_EVENT_WRITE && !stepper->is_refused) {
+        onr_refuse_write(world, text);
+        return ONREP_OK;
+    }
+    if (event->type != ONREP_EVENT_RPC || *is_refused) {
+        return onr_refuse(world, ONREP_ERROR_STATE,
+                          "%s: the last event is no RPC, or has been refused already", __func__);
+    }
+    *is_refused = true;
+    onr_turn_down(&world->context, event, ONREP_ERROR_REFUSED, text);
+    return ONREP_OK;
 }

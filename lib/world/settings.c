@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "onrep/peer.h"
 #include "onrep/schema.h"
+#include "wire/joining.h"
 
 enum { MIB = 1 << 20 };
 

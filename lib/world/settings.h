@@ -4,8 +4,6 @@
 
 #include "onrep/world.h"
 
-enum { ONR_MAX_TICK_RATE = 1000 };
-
 onrep_result onr_read_settings(onrep_world_desc *settings, const onrep_world_desc *desc,
                                onrep_error *error);
 

@@ -2,7 +2,7 @@
 #include "actors/binding.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
-#include "world/world.h"
+#include "world/checks.h"
 
 const void *onrep_read(onrep_world *world, onrep_actor handle) {
     onr_actor *actor = world ? onr_find(&world->registry, handle) : NULL;
@@ -77,7 +77,9 @@ onrep_result onrep_bind_field(onrep_world *world, onrep_actor handle, uint32_t i
 
 onrep_result onrep_set_field_active(onrep_world *world, onrep_actor handle, uint32_t index,
                                     int32_t is_active) {
-    onr_actor *actor = (onr_actor *)onr_need_replica(world, handle, __func__);
+    onr_replica *replica = onr_need_replica(world, handle, __func__);
+    if (!replica) return onr_failure(world);
+    onr_actor *actor = &replica->subject.actor;
     const onr_field *field = onr_need_field(world, actor, index, __func__);
     if (!field) return onr_failure(world);
     if (field->desc->condition != ONREP_COND_CUSTOM) {

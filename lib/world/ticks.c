@@ -1,9 +1,15 @@
 /* A world's time, and the fixed steps that it is cut into. */
+#include "world/ticks.h"
+
 #include <math.h>
 
 #include "actors/lifetime.h"
-#include "world/client.h"
-#include "world/server.h"
+#include "motion/motion.h"
+#include "motion/timing.h"
+#include "session/admission.h"
+#include "session/server.h"
+#include "world/checks.h"
+#include "world/steps.h"
 #include "world/unannounced.h"
 
 /* A clock that adds a tick's length in floating point must get exactly one tick. */
@@ -29,9 +35,9 @@ double onrep_next_tick_time(const onrep_world *world) {
     return world ? world->ticker.time_origin + onr_seconds_of(next_tick_time(world)) : 0;
 }
 
-void onr_set_tick_rate(onrep_world *world, uint32_t tick_rate) {
-    if (tick_rate == world->work.tick_rate) return;
-    world->work.tick_rate = world->settings.tick_rate = tick_rate;
+void onr_follow_tick_rate(onrep_world *world) {
+    if (world->settings.tick_rate == world->work.tick_rate) return;
+    world->settings.tick_rate = world->work.tick_rate;
     world->ticker.start = world->work.now;
     world->ticker.count = 1;
 }
@@ -44,7 +50,7 @@ static void tell_motion(onrep_world *world) {
 }
 
 onrep_result onrep_set_time(onrep_world *world, double seconds) {
-    if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
     onr_ticker *ticker = &world->ticker;
     double uptime = ticker->has_time ? seconds - ticker->time_origin : 0;
     if (!isfinite(seconds) || uptime > MAX_UPTIME_SECONDS)
@@ -57,8 +63,8 @@ onrep_result onrep_set_time(onrep_world *world, double seconds) {
     ticker->has_time = true;
     world->work.now = onr_time_of(uptime);
     tell_motion(world);
-    if (world->endpoint) onr_endpoint_set_time(world->endpoint, world->work.now);
-    if (world->server) onr_expire_sessions(world);
+    if (world->context.endpoint) onr_endpoint_set_time(world->context.endpoint, world->work.now);
+    if (world->server) onr_expire_sessions(world->server);
     return ONREP_OK;
 }
 
@@ -67,17 +73,17 @@ void onr_end_tick(onrep_world *world) {
     onr_motion_settle_tick(&world->motion);
     if (world->settings.flags & ONREP_WORLD_CHECK_WRITES) onr_check_writes(world);
     onr_collect_changes(&world->registry);
-    if (world->server) onr_end_server_tick(world);
+    if (world->server) onr_end_server_tick(world->server);
     onr_motion_end_tick(&world->motion);
     onr_clear_changes(&world->registry);
-    if (world->server) onr_sync_host(world);
+    if (world->server) onr_sync_host(world->server);
     world->ticker.is_within_tick = false;
 }
 
 int32_t onrep_next_tick(onrep_world *world) {
-    if (!onr_need_frame(world, __func__)) return 0;
+    if (!onr_need_no_callback(world, __func__)) return 0;
     onr_ticker *ticker = &world->ticker;
-    onr_forget_last_call(world);
+    onr_forget_last_call(world->client);
     if (ticker->is_within_tick) onr_end_tick(world);
     onr_time lateness = world->work.now - next_tick_time(world);
     if (!ticker->has_time || lateness < -EARLY_MARGIN) return 0;

@@ -14,7 +14,7 @@ bool onr_is_unannounced(onrep_world *world, const onr_actor *actor, const onr_fi
     }
     return !(actor->flags & ONR_ACTOR_CHANGED) &&
            !(actor->type->desc->flags & ONREP_COMPARE_EVERY_TICK) &&
-           onr_has_new_value(&world->work, (const onr_replica *)actor, field, NULL);
+           onr_has_new_value(&world->work, onr_as_replica(actor), field, NULL);
 }
 
 static void warn_of_write(onr_registry *registry, const onr_actor *actor, const onr_field *field) {

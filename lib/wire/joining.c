@@ -1,10 +1,9 @@
 /* Writes and reads the messages of joining. */
-#include "world/joining.h"
+#include "wire/joining.h"
 
-#include "codec/absolute.h"
-#include "world/settings.h"
+#include "actors/table.h"
 
-enum { SIZE_BITS = 16, NAME_SIZE_BITS = 6, PASSWORD_BLOCK = 64 };
+enum { SIZE_BITS = 16, PASSWORD_BLOCK = 64 };
 
 /* Zeros follow it, or a datagram's size would tell an onlooker its length. */
 static void put_password(onr_writer *message, const onr_join *join) {
@@ -15,8 +14,7 @@ static void put_password(onr_writer *message, const onr_join *join) {
     for (uint32_t i = join->password_size; i < size; i++) onr_put(message, 0, 8);
 }
 
-void onr_put_join(onr_workspace *work, const onr_join *join) {
-    onr_writer *message = onr_begin_message(work, ONR_JOIN);
+void onr_put_join(onr_writer *message, const onr_join *join) {
     onr_put(message, join->is_ready, 1);
     onr_put(message, join->level_hash != 0, 1); /* the rest starts on a byte */
     onr_put64(message, join->schema_hash);
@@ -41,8 +39,7 @@ bool onr_get_join(onr_reader *reader, onr_join *join) {
     return onr_reader_is_done(reader);
 }
 
-void onr_put_welcome(onr_workspace *work, const onr_welcome *welcome) {
-    onr_writer *message = onr_begin_message(work, ONR_WELCOME);
+void onr_put_welcome(onr_writer *message, const onr_welcome *welcome) {
     onr_put(message, 0, 2); /* the rest starts on a byte */
     onr_put64(message, welcome->peer);
     onr_put64(message, welcome->player_id);
@@ -58,45 +55,22 @@ bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome) {
            welcome->tick_rate > 0 && welcome->tick_rate <= ONR_MAX_TICK_RATE;
 }
 
-void onr_put_classes(onr_workspace *work) {
-    const onrep_schema *schema = work->registry->schema;
-    onr_writer *message = onr_begin_message(work, ONR_CLASSES);
+void onr_put_classes(onr_writer *message, const onrep_schema *schema) {
     onr_put(message, schema->class_count, SIZE_BITS);
     for (uint32_t id = 0; id < schema->class_count; id++) {
         const char *name = schema->classes[id].desc->name;
         onr_put64(message, schema->classes[id].hash);
-        onr_put(message, strlen(name), NAME_SIZE_BITS);
+        onr_put(message, strlen(name), ONR_CLASS_NAME_SIZE_BITS);
         onr_put_bytes(message, name, strlen(name));
     }
 }
 
-void onr_compare_classes(const onrep_schema *schema, onr_reader *reader, onrep_error *difference) {
-    uint32_t count = (uint32_t)onr_get(reader, SIZE_BITS);
-    for (uint32_t id = 0; id < count; id++) {
-        char name[1 << NAME_SIZE_BITS] = {0};
-        uint64_t hash = onr_get64(reader);
-        onr_get_bytes(reader, name, (size_t)onr_get(reader, NAME_SIZE_BITS));
-        if (id == schema->class_count) {
-            onr_fail(difference, ONREP_ERROR_SCHEMA, "class \"%s\" is the server's alone", name);
-            return;
-        }
-        const onr_class *own = &schema->classes[id];
-        if (strcmp(name, own->desc->name) != 0) {
-            onr_fail(difference, ONREP_ERROR_SCHEMA,
-                     "class %u is \"%s\" on the server, but \"%s\" on the client", id, name,
-                     own->desc->name);
-            return;
-        }
-        if (hash != own->hash) {
-            onr_fail(difference, ONREP_ERROR_SCHEMA,
-                     "class \"%s\" differs between the server and the client", name);
-            return;
-        }
-    }
-    if (count < schema->class_count) {
-        onr_fail(difference, ONREP_ERROR_SCHEMA, "class \"%s\" is the client's alone",
-                 schema->classes[count].desc->name);
-    } else {
-        onr_fail(difference, ONREP_ERROR_SCHEMA, "the schemas' hashes differ");
-    }
+uint32_t onr_get_class_count(onr_reader *reader) {
+    return (uint32_t)onr_get(reader, SIZE_BITS);
+}
+
+onr_class_summary onr_get_class_summary(onr_reader *reader) {
+    onr_class_summary summary = {.hash = onr_get64(reader)};
+    onr_get_bytes(reader, summary.name, (size_t)onr_get(reader, ONR_CLASS_NAME_SIZE_BITS));
+    return summary;
 }

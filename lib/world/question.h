@@ -1,6 +1,6 @@
 /* The question behind onrep_explain, which a server and a client each answer in their own way. */
-#ifndef ONR_WORLD_EXPLAIN_H
-#define ONR_WORLD_EXPLAIN_H
+#ifndef ONR_WORLD_QUESTION_H
+#define ONR_WORLD_QUESTION_H
 
 #include "base/text.h"
 #include "world/world.h"
@@ -11,10 +11,6 @@ typedef struct onr_question {
     const onr_field *field; /* or NULL */
     onr_text answer;
 } onr_question;
-
-/* `remote` has joined, and is not the host. */
-void onr_explain_sending(onr_question *question, const onr_remote *remote);
-void onr_explain_mirror(onr_question *question);
 
 /* Answers, and returns true, if the field's condition keeps it from a peer with this view. */
 bool onr_explain_condition(onr_question *question, uint32_t view, const onr_field_set *inactive);

@@ -1,26 +1,16 @@
 /* Who may join: the password, the schema, room, the ticket, and last the game. A ticket is checked
  * after the others, so that a refusal for another cause does not use it up. */
-#include "world/admission.h"
+#include "session/admission.h"
 
 #include <sodium.h>
 
 #include "actors/events.h"
-#include "world/joining.h"
+#include "session/requests.h"
+#include "wire/joining.h"
 
 enum { MIN_GUEST_SECRET_BYTES = 8, FEW_KICKED = 16 };
 
-static void leave_pending(onr_session *session, onr_stage stage) {
-    session->stage = stage;
-    session->inlet.world->server->pending--;
-}
-
-void onr_refuse_session(onr_session *session, uint32_t reason, const char *text) {
-    leave_pending(session, ONR_REFUSED);
-    onr_set_farewell(&session->farewell, reason, text);
-    onr_drop(&session->remote.connection, reason, "%s", session->farewell.text);
-}
-
-void onr_expire_session(onr_session *session) {
+static void expire_session(onr_session *session) {
     if (session->stage == ONR_COMPARING) {
         onr_refuse_session(session, ONREP_REASON_SCHEMA, "the schemas' hashes differ");
     } else {
@@ -31,39 +21,40 @@ void onr_expire_session(onr_session *session) {
     }
 }
 
-void onr_set_session_timeout(onr_session *session, bool is_ready) {
-    const onrep_world_desc *settings = &session->inlet.world->settings;
-    double loading = ONR_MAX(settings->loading_timeout, settings->timeout);
-    onr_link_set_timeout(session->remote.connection.link,
-                         onr_time_of(is_ready ? settings->timeout : loading));
+void onr_expire_sessions(onr_server *server) {
+    for (onr_node *node = server->sessions.last; node && server->pending; node = node->previous) {
+        onr_session *session = onr_session_at(node);
+        if (session->stage < ONR_REFUSED && session->deadline <= server->context->work->now)
+            expire_session(session);
+    }
 }
 
 /* The session that this one would replace, or NULL. */
-static onr_session *find_namesake(const onr_session *session) {
-    const onrep_world *world = session->inlet.world;
-    uint64_t id = session->remote.viewer.peer.player_id;
-    if (!id || !(world->settings.flags & ONREP_WORLD_UNIQUE_IDS)) return NULL;
-    for (onr_node *node = world->server->sessions.first; node; node = node->next) {
-        onr_session *other = ONR_CONTAINER(node, onr_session, node);
+static onr_session *find_namesake(onr_session *session) {
+    const onr_context *context = session->server->context;
+    uint64_t id = onr_session_peer(session)->player_id;
+    if (!id || !(context->settings->flags & ONREP_WORLD_UNIQUE_IDS)) return NULL;
+    for (onr_node *node = session->server->sessions.first; node; node = node->next) {
+        onr_session *other = onr_session_at(node);
         bool is_playing = other->stage == ONR_ADMITTED && !other->has_ended;
-        if (is_playing && other->remote.viewer.peer.player_id == id) return other;
+        if (is_playing && onr_session_peer(other)->player_id == id) return other;
     }
     return NULL;
 }
 
 static bool refuse_if_full(onr_session *session) {
-    const onrep_world *world = session->inlet.world;
-    if (world->server->players < world->settings.max_peers) return false;
+    const onr_context *context = session->server->context;
+    if (session->server->players < context->settings->max_peers) return false;
     onrep_error line;
-    onr_fail(&line, ONREP_OK, "server full: it takes %u players", world->settings.max_peers);
+    onr_fail(&line, ONREP_OK, "server full: it takes %u players", context->settings->max_peers);
     onr_refuse_session(session, ONREP_REASON_SERVER_FULL, line.message);
     return true;
 }
 
 /* A kicked player's place is free at once, but its session lasts until it answers or times out. */
 static bool refuse_if_many_linger(onr_session *session) {
-    const onrep_world *world = session->inlet.world;
-    if (world->server->kicked <= ONR_MAX(world->settings.max_peers, FEW_KICKED)) return false;
+    const onr_context *context = session->server->context;
+    if (session->server->kicked <= ONR_MAX(context->settings->max_peers, FEW_KICKED)) return false;
     onr_refuse_session(session, ONREP_REASON_SERVER_FULL,
                        "server full: the connections of many kicked players are still closing");
     return true;
@@ -71,17 +62,17 @@ static bool refuse_if_many_linger(onr_session *session) {
 
 static bool run_joined(onr_registry *registry, onr_task *task) {
     onr_session *session = ONR_CONTAINER(task, onr_session, joined_task);
-    onr_peer *peer = &session->remote.viewer.peer;
+    onr_peer *peer = onr_session_peer(session);
     peer->state = ONR_PEER_JOINED;
-    onr_add_remote(&onr_world_of(registry)->server->sender, &session->remote);
+    onr_add_remote(&session->server->sender, onr_session_remote(session));
     return onr_give_peer_event(registry, ONREP_EVENT_PEER_JOINED, peer);
 }
 
 bool onr_admit_session(onr_session *session) {
     static const onr_task_type joined_task = {.run = run_joined};
-    onrep_world *world = session->inlet.world;
-    onr_connection *connection = &session->remote.connection;
-    const onr_peer *peer = &session->remote.viewer.peer;
+    const onr_context *context = session->server->context;
+    onr_connection *connection = onr_session_connection(session);
+    const onr_peer *peer = onr_session_peer(session);
     if (refuse_if_many_linger(session)) return false;
     onr_session *namesake = find_namesake(session);
     if (namesake) {
@@ -89,15 +80,15 @@ bool onr_admit_session(onr_session *session) {
     } else if (refuse_if_full(session)) {
         return false;
     }
-    leave_pending(session, ONR_ADMITTED);
-    world->server->players++;
+    onr_decide_session(session, ONR_ADMITTED);
+    session->server->players++;
     onr_link_admit(connection->link,
-                   onr_max_call_bytes(&world->work, world->settings.max_rpc_bytes));
-    onr_link_set_budget(connection->link, world->settings.send_bytes_per_second);
-    onr_put_welcome(&world->work,
-                    &(onr_welcome){peer->handle, peer->player_id, world->work.tick_rate});
-    onr_send_message(&world->work, connection, ONR_PROMPT);
-    onr_queue(&world->registry.events.inbox, &session->joined_task, &joined_task);
+                   onr_max_call_bytes(context->work, context->settings->max_rpc_bytes));
+    onr_link_set_budget(connection->link, context->settings->send_bytes_per_second);
+    onr_put_welcome(onr_begin_message(context->work, ONR_WELCOME),
+                    &(onr_welcome){peer->handle, peer->player_id, context->work->tick_rate});
+    onr_send_message(context->work, connection, ONR_PROMPT);
+    onr_queue(&context->registry->events.inbox, &session->joined_task, &joined_task);
     return true;
 }
 
@@ -105,7 +96,7 @@ static bool run_asks(onr_registry *registry, onr_task *task) {
     onr_session *session = ONR_CONTAINER(task, onr_session, asks_task);
     if (session->stage != ONR_ASKING) return false;
     onrep_event *event =
-        onr_give_peer_event(registry, ONREP_EVENT_PEER_ASKS, &session->remote.viewer.peer);
+        onr_give_peer_event(registry, ONREP_EVENT_PEER_ASKS, onr_session_peer(session));
     event->data = session->ticket;
     event->data_size = session->ticket_size;
     return true;
@@ -113,9 +104,9 @@ static bool run_asks(onr_registry *registry, onr_task *task) {
 
 static void ask_the_game(onr_session *session, const onr_join *join) {
     static const onr_task_type asks_task = {.run = run_asks};
-    onrep_world *world = session->inlet.world;
+    const onr_context *context = session->server->context;
     if (join->ticket_size > 0) {
-        session->ticket = onr_alloc(&world->heap, join->ticket_size);
+        session->ticket = onr_alloc(context->heap, join->ticket_size);
         if (!session->ticket) {
             onr_refuse_session(session, ONREP_REASON_MEMORY, NULL);
             return;
@@ -125,8 +116,8 @@ static void ask_the_game(onr_session *session, const onr_join *join) {
     }
     session->stage = ONR_ASKING;
     session->has_asked = true;
-    session->deadline = world->work.now + onr_time_of(world->settings.admission_timeout);
-    onr_queue(&world->registry.events.inbox, &session->asks_task, &asks_task);
+    session->deadline = context->work->now + onr_time_of(context->settings->admission_timeout);
+    onr_queue(&context->registry->events.inbox, &session->asks_task, &asks_task);
 }
 
 /* Games store these ids, so this never changes: BLAKE2b-128's first 8 bytes, little-endian. */
@@ -141,15 +132,15 @@ static const char *take_guest_id(const onr_join *join, uint64_t *player_id) {
 }
 
 static bool refuse_if_ticket_is_bad(onr_session *session, const onr_join *join) {
-    const onrep_world *world = session->inlet.world;
-    uint64_t *player_id = &session->remote.viewer.peer.player_id;
+    const onr_context *context = session->server->context;
+    uint64_t *player_id = &onr_session_peer(session)->player_id;
     const char *fault = NULL;
-    if (world->settings.flags & ONREP_WORLD_GUEST_IDS) {
+    if (context->settings->flags & ONREP_WORLD_GUEST_IDS) {
         fault = take_guest_id(join, player_id);
-    } else if (world->server->booth) {
-        fault = onr_ticket_redeem(world->server->booth, join->ticket, join->ticket_size,
-                                  onr_endpoint_server_key(world->endpoint),
-                                  world->settings.unix_time + onr_seconds_of(world->work.now),
+    } else if (session->server->tickets) {
+        fault = onr_ticket_redeem(session->server->tickets, join->ticket, join->ticket_size,
+                                  onr_endpoint_server_key(context->endpoint),
+                                  context->settings->unix_time + onr_seconds_of(context->work->now),
                                   player_id);
     }
     if (fault) onr_refuse_session(session, ONREP_REASON_BAD_TICKET, fault);
@@ -157,24 +148,23 @@ static bool refuse_if_ticket_is_bad(onr_session *session, const onr_join *join) 
 }
 
 static void judge(onr_session *session, const onr_join *join) {
-    onrep_world *world = session->inlet.world;
-    if (world->password[0] &&
-        !onr_password_matches(world->password, join->password, join->password_size)) {
+    const onr_context *context = session->server->context;
+    if (context->password[0] &&
+        !onr_password_matches(context->password, join->password, join->password_size)) {
         onr_refuse_session(session, ONREP_REASON_WRONG_PASSWORD, NULL);
         return;
     }
-    if (join->schema_hash != world->registry.schema->hash) {
+    if (join->schema_hash != context->registry->schema->hash) {
         session->stage = ONR_COMPARING;
-        onr_put_classes(&world->work);
-        onr_send_message(&world->work, &session->remote.connection, ONR_PROMPT);
+        onr_put_classes(onr_begin_message(context->work, ONR_CLASSES), context->registry->schema);
+        onr_send_message(context->work, onr_session_connection(session), ONR_PROMPT);
         return;
     }
     /* Until its id is known, a player may be one that has a place already. */
-    bool may_replace = world->settings.flags & ONREP_WORLD_UNIQUE_IDS;
+    bool may_replace = context->settings->flags & ONREP_WORLD_UNIQUE_IDS;
     if ((!may_replace && refuse_if_full(session)) || refuse_if_ticket_is_bad(session, join)) return;
-    onr_set_readiness(&world->server->sender, &session->remote, join->is_ready, join->level_hash);
-    onr_set_session_timeout(session, join->is_ready);
-    if (world->settings.flags & ONREP_WORLD_MANUAL_ADMISSION) {
+    onr_take_first_readiness(session, (onr_readiness){join->is_ready, join->level_hash});
+    if (context->settings->flags & ONREP_WORLD_MANUAL_ADMISSION) {
         ask_the_game(session, join);
     } else {
         onr_admit_session(session);
@@ -186,7 +176,7 @@ void onr_take_join(onr_session *session, onr_reader *reader) {
     if (onr_get_join(reader, &join)) {
         judge(session, &join);
     } else {
-        onr_drop_malformed(&session->remote.connection, ONR_JOIN);
+        onr_drop_malformed(onr_session_connection(session), ONR_JOIN);
     }
     sodium_memzero(join.password, sizeof join.password);
 }

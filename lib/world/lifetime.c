@@ -1,13 +1,12 @@
 /* Creating, closing and destroying a world. */
-#include "world/world.h"
-
 #include <sodium.h>
 
 #include "actors/events.h"
 #include "link/keys.h"
-#include "world/client.h"
+#include "motion/motion.h"
+#include "session/server.h"
+#include "world/checks.h"
 #include "world/profile.h"
-#include "world/server.h"
 #include "world/settings.h"
 
 static void free_world(onrep_world *world) {
@@ -16,17 +15,19 @@ static void free_world(onrep_world *world) {
         attachment->detach(attachment);
     }
     onr_close_events(&world->registry);
-    if (world->endpoint) onr_endpoint_destroy(world->endpoint);
-    if (world->server) onr_close_sessions(world);
-    if (world->client) onr_close_client(world);
+    if (world->context.endpoint) onr_endpoint_destroy(world->context.endpoint);
+    if (world->server) onr_close_sessions(world->server);
+    if (world->client) onr_close_client(world->client);
     onr_motion_close(&world->motion);
     onr_registry_close(&world->registry);
-    if (world->server) onr_close_server(world);
+    if (world->server) onr_close_server(world->server);
+    onr_free(&world->heap, world->server, sizeof *world->server);
+    onr_free(&world->heap, world->client, sizeof *world->client);
     onr_free_profile(world, world->profile);
     onr_workspace_close(&world->work);
     onrep_schema_destroy(world->schema);
     sodium_memzero(world->key, sizeof world->key);
-    sodium_memzero(world->password, sizeof world->password);
+    sodium_memzero(world->context.password, sizeof world->context.password);
     onr_owner_destroy(world, sizeof *world);
 }
 
@@ -35,7 +36,7 @@ static void keep_settings(onrep_world *world, const onrep_world_desc *settings) 
     if (key) memcpy(world->key, key, sizeof world->key);
     world->has_key = key != NULL;
     if (settings->password)
-        memcpy(world->password, settings->password, strlen(settings->password) + 1);
+        memcpy(world->context.password, settings->password, strlen(settings->password) + 1);
     world->settings = *settings;
     world->settings.allocator = &world->heap.allocator;
     world->settings.password = NULL;
@@ -44,9 +45,25 @@ static void keep_settings(onrep_world *world, const onrep_world_desc *settings) 
     world->settings.ticket_size = 0;
 }
 
+static bool open_role(onrep_world *world, const onrep_world_desc *settings) {
+    if (settings->mode == ONREP_MODE_CLIENT) {
+        world->client = onr_alloc_zeroed(&world->heap, sizeof *world->client);
+        return world->client && onr_open_client(world->client, &world->context, settings->ticket,
+                                                settings->ticket_size);
+    }
+    world->server = onr_alloc_zeroed(&world->heap, sizeof *world->server);
+    return world->server && onr_open_server(world->server, &world->context, settings->issuer_key);
+}
+
 static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
     bool is_server = settings->mode != ONREP_MODE_CLIENT;
     world->schema = onr_hold_schema(settings->schema);
+    world->context = (onr_context){.world = world,
+                                   .heap = &world->heap,
+                                   .registry = &world->registry,
+                                   .work = &world->work,
+                                   .motion = &world->motion,
+                                   .settings = &world->settings};
     keep_settings(world, settings);
     world->registry = (onr_registry){.heap = &world->heap,
                                      .schema = settings->schema,
@@ -59,7 +76,7 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
                                   .tick_rate = settings->tick_rate,
                                   .max_queued_bytes = settings->max_queued_bytes};
     if (!onr_workspace_open(&world->work) || !onr_registry_open(&world->registry) ||
-        !(is_server ? onr_open_server(world, settings) : onr_open_client(world, settings))) {
+        !open_role(world, settings)) {
         return false;
     }
     world->motion = (onr_motion){.work = &world->work,
@@ -82,33 +99,33 @@ onrep_world *onrep_world_create(const onrep_world_desc *desc, onrep_error *error
 
 onrep_result onrep_world_destroy(onrep_world *world) {
     if (!world) return ONREP_OK;
-    if (!onr_need_frame(world, __func__)) return onr_failure(world);
+    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
     free_world(world);
     return ONREP_OK;
 }
 
 onrep_result onrep_close(onrep_world *world, const char *text) {
     if (!world) return ONREP_ERROR_ARGUMENT;
-    if (world->status >= ONREP_STATUS_CLOSING) return ONREP_OK;
-    if (world->status == ONREP_STATUS_OFFLINE) {
-        if (world->endpoint) onr_endpoint_stop(world->endpoint);
-        world->status = ONREP_STATUS_CLOSED;
+    if (world->context.status >= ONREP_STATUS_CLOSING) return ONREP_OK;
+    if (world->context.status == ONREP_STATUS_OFFLINE) {
+        if (world->context.endpoint) onr_endpoint_stop(world->context.endpoint);
+        world->context.status = ONREP_STATUS_CLOSED;
         return ONREP_OK;
     }
-    world->status = ONREP_STATUS_CLOSING;
+    world->context.status = ONREP_STATUS_CLOSING;
     if (world->server) {
-        onr_begin_closing(world, text);
+        onr_begin_closing(world->server, text);
     } else {
-        onr_leave_server(world, text);
+        onr_leave_server(world->client, text);
     }
     return ONREP_OK;
 }
 
 uint32_t onrep_world_status(const onrep_world *world) {
     if (!world) return ONREP_STATUS_CLOSED;
-    bool has_closed =
-        world->status == ONREP_STATUS_CLOSING && world->server && !world->server->sessions.first;
-    return has_closed ? ONREP_STATUS_CLOSED : world->status;
+    bool has_closed = world->context.status == ONREP_STATUS_CLOSING && world->server &&
+                      !world->server->sessions.first;
+    return has_closed ? ONREP_STATUS_CLOSED : world->context.status;
 }
 
 const onrep_error *onrep_last_error(const onrep_world *world) {

@@ -1,0 +1,141 @@
+/* A world's motion, and what it keeps for each actor that uses any.
+ *
+ * A moment is a time in ticks of the server: tick N begins, and its state holds, at moment N. */
+#ifndef ONR_MOTION_STATE_H
+#define ONR_MOTION_STATE_H
+
+#include "motion/cadence.h"
+#include "motion/clock.h"
+#include "motion/playout.h"
+#include "onrep/motion.h"
+#include "receive/receiver.h"
+#include "replicate/sender.h"
+
+/* A moment travels as a whole number of these parts of a tick. */
+enum { ONR_STAMPS_PER_TICK = 64 };
+
+/* Each part is made when it is first needed. */
+typedef struct onr_track {
+    struct onr_view_state *view_state;
+    struct onr_inputs *inputs;
+    struct onr_writes *writes;
+    onr_time warned_until; /* each warning of its owner's notes moves this on */
+} onr_track;
+
+/* A server's peer, with what motion keeps of it. */
+typedef struct onr_controller {
+    onr_remote remote;
+    uint64_t view_stamp;      /* the moment that it was drawing when it last acted */
+    uint64_t view_stamp_tick; /* the tick in which that reached the game, or 0 if none has */
+    onr_time next_answer;     /* its requests for the time are ignored until then */
+} onr_controller;
+
+/* Every peer of a server is one, the host included. Takes NULL. */
+static inline onr_controller *onr_as_controller(const onr_registry *registry,
+                                                const onr_peer *peer) {
+    return peer ? ONR_CONTAINER(onr_as_remote(registry, peer), onr_controller, remote) : NULL;
+}
+
+/* A class with input or owner-written fields. */
+typedef struct onr_driven_class {
+    uint32_t id;
+    bool has_warned[2]; /* that nobody took its steps, and its writes */
+} onr_driven_class;
+
+/* Where this tick's steps have got to. */
+typedef struct onr_stepper {
+    uint32_t next_class;
+    onr_actor *actor; /* held */
+    enum { ONR_STAGE_WRITE, ONR_STAGE_RECONCILE, ONR_STAGE_STEP, ONR_STAGE_DONE } stage;
+    uint64_t number;   /* of the client's next step, which is a replay if it is not this tick's */
+    onrep_event event; /* its type is 0 unless the game is doing it */
+    bool is_refused;
+    bool is_polled; /* the game has asked for a step at some time */
+} onr_stepper;
+
+typedef struct onr_motion {
+    onr_workspace *work;
+    onr_sender *sender; /* one of these two */
+    onr_receiver *receiver;
+    onr_connection *connection; /* a client's, to its server */
+    double own_moment;          /* by this world's own ticks */
+    onr_cadence cadence;
+    ONR_VECTOR(onr_driven_class) driven_classes;
+    bool has_smooth_class, has_written_class;
+    uint32_t struct_bytes;
+    void *scratch[2], *event_data, *rewound; /* structs; NULL if the schema declares no motion */
+    onr_stepper stepper;
+    onrep_motion_stats stats;
+
+    bool wants_clock;
+    onr_clock clock;
+    onr_time next_ping;
+    uint64_t pings;
+    onr_playout playout;
+    double heard_time; /* the server's latest, by any update or answer */
+    onr_landmark newest_update;
+    uint64_t datagrams; /* received by that update */
+    double update_loss;
+    double server_stride; /* the ticks that the server runs in one of its own frames */
+    double view_moment;   /* that views show */
+    uint64_t view_stamp;  /* on a client: the same, as it travels */
+    double called_moment; /* a host's, when it last called an RPC with ONREP_TIMED */
+    double surplus;       /* the ticks by which the server finds this client's inputs too early */
+    uint64_t surplus_tick;
+    uint64_t samples_taken; /* the highest number of any owner-written sample */
+} onr_motion;
+
+typedef enum onr_note_type {
+    ONR_NOTE_TIME,
+    ONR_NOTE_INPUT,
+    ONR_NOTE_WRITE,
+    ONR_NOTE_BITS = 2
+} onr_note_type;
+
+onr_writer *onr_begin_note(onr_motion *motion, onr_note_type type);
+
+/* Tells the playout that what bears this stamp has just arrived. */
+void onr_note_lateness(const onr_motion *motion, onr_playout *playout, double stamp);
+
+/* Warns that the owner sent a bad "input" or "write", unless it does so all the time. */
+void onr_warn_of_note(onr_motion *motion, onr_actor *actor, const char *what);
+
+/* NULL when memory runs out. */
+onr_track *onr_track_of(onr_motion *motion, onr_actor *actor);
+
+/* The client that owns an actor of this server, or NULL. */
+onr_controller *onr_controller_of(const onr_motion *motion, const onr_actor *actor);
+
+static inline bool onr_is_autonomous(const onr_actor *actor) {
+    return actor->mirror && actor->mirror->standing.view & ONR_VIEW_OWNER;
+}
+
+static inline bool onr_is_driven_here(const onr_motion *motion, const onr_actor *actor) {
+    return onr_is_autonomous(actor) && motion->connection->is_open;
+}
+
+/* What has arrived of a client's actor, or NULL if its despawn has. */
+const onr_arrival *onr_arrival_of(const onr_motion *motion, const onr_actor *actor);
+
+/* What is tuned in ticks at 30 a second takes so many times more of them at this world's rate. */
+static inline double onr_rate_scale(const onr_motion *motion) {
+    return ONR_MAX(motion->work->tick_rate, 30) / 30.0;
+}
+
+/* The ticks between two updates of the class. */
+double onr_period_of(const onr_motion *motion, const onr_class *type);
+
+/* Restores the inline fields that have any of these flags, or all if that is 0. Returns the faults.
+ */
+uint32_t onr_restore_fields(const onr_layout *layout, uint32_t flags, const uint32_t *lanes,
+                            void *data);
+
+static inline uint64_t onr_zigzag(int64_t value) {
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
+static inline int64_t onr_unzigzag(uint64_t code) {
+    return code & 1 ? -(int64_t)(code >> 1) - 1 : (int64_t)(code >> 1);
+}
+
+#endif

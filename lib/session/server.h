@@ -1,0 +1,28 @@
+/* A server's sessions as a whole: what their links bring, the end of a tick, sending and closing.
+ */
+#ifndef ONR_SESSION_SERVER_H
+#define ONR_SESSION_SERVER_H
+
+#include "session/session.h"
+
+/* Their context is the onr_server. */
+extern const onr_link_handlers onr_server_handlers;
+
+/* Takes a zeroed one. Close it even if this fails for want of memory: its sessions before the
+ * registry, and itself after. */
+bool onr_open_server(onr_server *server, onr_context *context, const uint8_t *issuer_key);
+void onr_close_sessions(onr_server *server);
+void onr_close_server(onr_server *server);
+
+void onr_end_server_tick(onr_server *server);
+
+/* Gives the host its SYNCED, if it waits for one. */
+void onr_sync_host(onr_server *server);
+
+/* Makes the pass over the next session's link. False after the last. */
+bool onr_send_next_session(onr_server *server, bool is_first);
+
+/* Takes no more clients, and lets the present ones go at the end of this tick. */
+void onr_begin_closing(onr_server *server, const char *text);
+
+#endif

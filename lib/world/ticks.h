@@ -1,0 +1,13 @@
+/* A world's ticks. */
+#ifndef ONR_WORLD_TICKS_H
+#define ONR_WORLD_TICKS_H
+
+#include "world/world.h"
+
+/* Ends the tick that writes belong to. */
+void onr_end_tick(onrep_world *world);
+
+/* After a datagram: a client's welcome may have brought another rate. */
+void onr_follow_tick_rate(onrep_world *world);
+
+#endif
