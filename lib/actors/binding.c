@@ -22,6 +22,11 @@ void onr_copy_bound_fields(onr_actor *actor, bool is_gathering) {
         copy_bound_field(actor, &layout->fields[i], is_gathering);
 }
 
+void *onr_place_in_game(const onr_actor *actor, const onr_field *field, uint32_t offset) {
+    uint8_t *bound = actor->bindings ? actor->bindings[field->index].value : NULL;
+    return bound ? bound + (offset - field->desc->offset) : (uint8_t *)actor->state + offset;
+}
+
 void onr_bind(onr_actor *actor, void *state) {
     void *home = state ? state : actor->own_state;
     bool has_moved = state && actor->state != actor->own_state;

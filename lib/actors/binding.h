@@ -5,7 +5,7 @@
 #ifndef ONR_ACTORS_BINDING_H
 #define ONR_ACTORS_BINDING_H
 
-#include "actors/registry.h"
+#include "actors/actor.h"
 
 void onr_copy_bound_fields(onr_actor *actor, bool is_gathering);
 
@@ -16,6 +16,9 @@ static inline void onr_gather(onr_actor *actor) {
 static inline void onr_scatter(onr_actor *actor) {
     if (actor->bindings) onr_copy_bound_fields(actor, false);
 }
+
+/* Where the game sees the byte at this offset in the state, which is among the field's values. */
+void *onr_place_in_game(const onr_actor *actor, const onr_field *field, uint32_t offset);
 
 /* NULL memory unbinds. */
 void onr_bind(onr_actor *actor, void *state);

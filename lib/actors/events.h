@@ -9,12 +9,6 @@ static inline void onr_queue(onr_list *list, onr_task *task, const onr_task_type
     onr_list_append(list, &task->node);
 }
 
-/* Finishes the last event, and runs tasks until one gives another. */
-const onrep_event *onr_next_event(onr_registry *registry);
-
-/* Releases every task. */
-void onr_close_events(onr_registry *registry);
-
 /* `actor` may be NULL. */
 onrep_event onr_make_event(const onr_registry *registry, uint32_t type, const onr_actor *actor);
 

@@ -13,13 +13,10 @@ void onr_set_owner(onr_registry *registry, onr_actor *actor, onrep_peer owner);
 
 /* ONREP_ERROR_ARGUMENT if the actor would be its own ancestor, and ONREP_ERROR_LIMIT if it or a
  * descendant would have too many. A NULL actor is a new one. */
-onrep_result onr_check_parent(const onr_actor *actor, const onr_actor *parent);
+onrep_result onr_check_parent(onr_registry *registry, onr_actor *actor, const onr_actor *parent);
 void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent);
 
 /* Takes a dying actor off its owner's and its parent's lists. It still names them. */
 void onr_leave_family(onr_registry *registry, onr_actor *actor);
-
-/* The first of the peer's actors that is younger than `after`, which may be NULL. */
-onr_actor *onr_next_owned(const onr_peer *peer, const onr_actor *after);
 
 #endif

@@ -6,8 +6,10 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/family.h"
+#include "actors/owned.h"
 #include "actors/references.h"
 #include "actors/report.h"
+#include "actors/touch.h"
 
 enum { CLEARING_AHEAD = 16 };
 
@@ -23,6 +25,20 @@ void onr_announce(onr_registry *registry, onr_actor *actor) {
     static const onr_task_type spawn_task = {.run = run_local_spawn};
     onr_mark_changed(registry, actor, ONR_ACTOR_RELATIONS);
     onr_queue(&registry->events.inbox, &actor->check_task, &spawn_task);
+}
+
+onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep_actor handle,
+                            const onr_image *image) {
+    onr_mirror *mirror = onr_mirror_create(registry->heap, type);
+    onr_actor *actor = mirror ? onr_create_actor(registry, type, handle, ONR_ACTOR_NOTIFIES) : NULL;
+    if (!actor) {
+        onr_mirror_destroy(registry->heap, type, mirror);
+        return NULL;
+    }
+    actor->mirror = mirror;
+    onr_wake_referrers(registry, handle);
+    onr_mirror_apply(registry, actor, image);
+    return actor;
 }
 
 static bool run_despawn(onr_registry *registry, onr_task *task) {
@@ -47,10 +63,9 @@ static bool run_last_words(onr_registry *registry, onr_task *task) {
 /* A client's despawn is already being applied, so it goes ahead of later changes. An Authority's
  * waits for its turn, and then gives the OnReps that are still owed. */
 static void queue_despawn(onr_registry *registry, onr_actor *actor, uint32_t reason) {
-
     static const onr_task_type last_words_task = {.run = run_last_words};
     onr_events *events = &registry->events;
-    actor->end_reason = reason;
+    actor->end_reason = (uint16_t)reason;
     if (actor->mirror) {
         onr_queue(&events->urgent, &actor->end_task, &despawn_task);
     } else {
@@ -66,7 +81,7 @@ static void end_replication(onr_registry *registry, onr_actor *actor) {
 
 void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason) {
     onr_unbind(registry->heap, actor);
-    onr_drop_references(registry, actor);
+    onr_drop_references(registry->heap, &registry->referrers, actor);
     onr_leave_family(registry, actor);
     end_replication(registry, actor);
     actor->flags |= ONR_ACTOR_DEAD;
@@ -163,15 +178,16 @@ bool onr_tear_off(onr_registry *registry, onr_actor *actor) {
 
 void onr_retire_peer(onr_registry *registry, onr_peer *peer) {
     /* Destroying comes first: a passenger that has lost its owner would go with its parent. */
-    for (onr_actor *actor = NULL; (actor = onr_next_owned(peer, actor)) != NULL;) {
+    for (onr_actor *actor = NULL; (actor = onr_next_owned(registry, peer, actor)) != NULL;) {
         bool outlives = actor->type->desc->flags & ONREP_OUTLIVES_OWNER;
         if (actor->flags & ONR_ACTOR_OWN_OWNER && !outlives)
             onr_destroy(registry, actor, ONREP_REASON_DESTROYED);
     }
-    for (onr_actor *actor; (actor = onr_next_owned(peer, NULL)) != NULL;) {
+    for (onr_actor *actor; (actor = onr_next_owned(registry, peer, NULL)) != NULL;) {
         while (!(actor->flags & ONR_ACTOR_OWN_OWNER)) actor = actor->parent;
         onr_set_owner(registry, actor, 0);
     }
+    ONR_ASSERT(!peer->by_age.root && !peer->by_class.root);
     peer->state = ONR_PEER_LEFT;
     onr_wake_referrers(registry, peer->handle);
 }

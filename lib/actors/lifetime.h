@@ -2,10 +2,15 @@
 #ifndef ONR_ACTORS_LIFETIME_H
 #define ONR_ACTORS_LIFETIME_H
 
-#include "actors/registry.h"
+#include "actors/mirror.h"
 
 /* Queues the spawn event of an actor that this Authority has just created. */
 void onr_announce(onr_registry *registry, onr_actor *actor);
+
+/* Creates a client's copy of an actor, or returns NULL when memory runs out. The caller gives its
+ * event and begins its report. */
+onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep_actor handle,
+                            const onr_image *image);
 
 /* Ends an actor and the children that follow it, and queues their despawn events. */
 void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason);

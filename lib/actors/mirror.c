@@ -7,23 +7,12 @@
 #include "actors/events.h"
 #include "actors/family.h"
 #include "actors/references.h"
-#include "actors/report.h"
 
 /* The tag of a field that this client no longer receives, and has written. */
 #define OWN_VALUE UINT64_MAX
 
 /* The tag of a field that this client, as the owner, steps ahead or writes for the server. */
 #define DRIVEN (UINT64_MAX - 1)
-
-static size_t expected_offset(const onr_layout *layout) {
-    size_t size = sizeof(onr_mirror) + layout->field_count * sizeof(uint64_t) +
-                  layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t);
-    return (size + ONR_STATE_ALIGNMENT - 1) / ONR_STATE_ALIGNMENT * ONR_STATE_ALIGNMENT;
-}
-
-static size_t mirror_size(const onr_layout *layout) {
-    return expected_offset(layout) + layout->struct_size;
-}
 
 static bool reaches_here(const onr_standing *standing, const onr_field *field) {
     return onr_receives(field, standing->view, &standing->inactive);
@@ -189,27 +178,6 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     onr_scatter(actor);
 }
 
-onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep_actor handle,
-                            const onr_image *image) {
-    const onr_layout *layout = &type->state;
-    onr_mirror *mirror = onr_alloc_zeroed(registry->heap, mirror_size(layout));
-    onr_actor *actor = mirror ? onr_create_actor(registry, type, handle, ONR_ACTOR_NOTIFIES) : NULL;
-    if (!actor) {
-        onr_free(registry->heap, mirror, mirror_size(layout));
-        return NULL;
-    }
-    mirror->tags = (uint64_t *)(mirror + 1);
-    mirror->blobs = (onr_blob **)(mirror->tags + layout->field_count);
-    mirror->lanes = (uint32_t *)(mirror->blobs + layout->blob_count);
-    mirror->expected = (uint8_t *)mirror + expected_offset(layout);
-    memcpy(mirror->expected, actor->state, layout->struct_size);
-    for (uint32_t i = 0; i < layout->lane_count; i++) mirror->lanes[i] = type->default_lanes[i];
-    actor->mirror = mirror;
-    onr_wake_referrers(registry, handle);
-    onr_mirror_apply(registry, actor, image);
-    return actor;
-}
-
 void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last) {
     const onr_layout *layout = &actor->type->state;
     examine_writes(registry, actor);
@@ -226,7 +194,23 @@ void onr_mirror_check(onr_registry *registry, onr_actor *actor) {
     resolve_references(registry, actor);
 }
 
-void onr_mirror_open(onr_registry *registry, onr_actor *actor, uint64_t prediction) {
+bool onr_mirror_follow(onr_registry *registry, const onr_reference *reference, uint64_t *handle) {
+    onr_actor *actor = reference->holder;
+    const onr_field *field = &actor->type->state.fields[reference->field];
+    void *place = onr_place_in_game(actor, field, reference->offset);
+    uint64_t shown;
+    memcpy(&shown, place, sizeof shown);
+    *handle = onr_resolve(registry, ONREP_ACTOR, reference->target);
+    /* What the client wrote itself becomes null, but never comes back. */
+    bool is_servers = !actor->mirror->tags[field->index];
+    if (shown == *handle || (!is_servers && shown != reference->target)) return false;
+    memcpy(place, handle, sizeof *handle);
+    memcpy((uint8_t *)actor->state + reference->offset, handle, sizeof *handle);
+    memcpy((uint8_t *)actor->mirror->expected + reference->offset, handle, sizeof *handle);
+    return true;
+}
+
+void onr_mirror_expect_writes(onr_registry *registry, onr_actor *actor, uint64_t prediction) {
     onr_mirror *mirror = actor->mirror;
     /* Earlier writes of another kind are judged first, while they can still be told apart. */
     if (mirror->is_written && mirror->prediction != prediction) {
@@ -235,13 +219,12 @@ void onr_mirror_open(onr_registry *registry, onr_actor *actor, uint64_t predicti
     }
     mirror->is_written = true;
     mirror->prediction = prediction;
-    onr_queue_check(registry, actor);
 }
 
-void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
+bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     onr_standing *standing = &actor->mirror->standing;
     actor->mirror->is_away = true;
-    if (!(standing->view & ONR_VIEW_OWNER)) return;
+    if (!(standing->view & ONR_VIEW_OWNER)) return false;
     onr_standing before = *standing;
     standing->view &= ~(uint32_t)ONR_VIEW_OWNER;
     standing->owner = 0;
@@ -250,28 +233,19 @@ void onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     settle_driven(actor);
     reset_hidden(actor, &before);
     onr_scatter(actor);
-    registry->events.report.has_new_role = true;
-    onr_begin_report(registry, actor, 0);
+    return true;
 }
 
 void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
     onr_actor *parent = onr_find(registry, actor->mirror->standing.parent);
     bool has_own_owner = actor->mirror->standing.has_own_owner;
-    onr_mirror_release(registry, actor);
+    onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
+    actor->mirror = NULL;
     actor->flags |= ONR_ACTOR_TORN_OFF;
     actor->epoch++;
     actor->spawn_tick = 0; /* in this machine's own ticks, it has always been here */
     if (!actor->type->notifies_authority) actor->flags &= ~(uint32_t)ONR_ACTOR_NOTIFIES;
-    if (!parent || onr_check_parent(actor, parent) != ONREP_OK) return;
+    if (!parent || onr_check_parent(registry, actor, parent) != ONREP_OK) return;
     if (!has_own_owner) actor->flags &= ~(uint32_t)ONR_ACTOR_OWN_OWNER;
     onr_set_parent(registry, actor, parent);
-}
-
-void onr_mirror_release(onr_registry *registry, onr_actor *actor) {
-    const onr_layout *layout = &actor->type->state;
-    if (!actor->mirror) return;
-    for (uint32_t i = 0; i < layout->blob_count; i++)
-        onr_blob_release(registry->heap, actor->mirror->blobs[i]);
-    onr_free(registry->heap, actor->mirror, mirror_size(layout));
-    actor->mirror = NULL;
 }

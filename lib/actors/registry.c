@@ -5,9 +5,6 @@
 #include <string.h>
 
 #include "actors/binding.h"
-#include "actors/level.h"
-#include "actors/mirror.h"
-#include "actors/references.h"
 
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
@@ -48,9 +45,11 @@ bool onr_registry_open(onr_registry *registry) {
         if (is_compared && !ONR_PUSH(heap, &registry->compared_classes, id)) return false;
     }
     registry->by_class = onr_alloc_zeroed(heap, schema->class_count * sizeof(onr_list));
+    registry->dead_runs = onr_alloc_zeroed(heap, schema->class_count * sizeof(onr_dead_run));
     registry->warned = onr_alloc_zeroed(heap, schema->field_count);
     registry->events.report.old_state = onr_alloc_zeroed(heap, schema->max_state_size);
-    return registry->by_class && registry->warned && registry->events.report.old_state;
+    return registry->by_class && registry->dead_runs && registry->warned &&
+           registry->events.report.old_state;
 }
 
 void onr_drop_final_state(onr_registry *registry, onr_actor *actor) {
@@ -65,10 +64,13 @@ static void free_actor(onr_registry *registry, onr_actor *actor) {
     onr_drop_final_state(registry, actor);
     if (actor->flags & ONR_ACTOR_REPLICA) registry->extension->close(registry, actor);
     if (actor->track) registry->close_track(registry, actor);
-    onr_drop_references(registry, actor);
-    onr_mirror_release(registry, actor);
+    onr_drop_references(registry->heap, &registry->referrers, actor);
+    onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
     onr_release_bindings(registry->heap, actor);
     onr_free(registry->heap, actor->inactive, sizeof *actor->inactive);
+    onr_dead_run *run = &registry->dead_runs[actor->type->id];
+    if (run->first == &actor->class_node || run->last == &actor->class_node)
+        *run = (onr_dead_run){0};
     onr_list_remove(&registry->by_class[actor->type->id], &actor->class_node);
     onr_free(registry->heap, actor, block_size(registry, actor->type, actor->flags));
     registry->allocated_actors--;
@@ -83,7 +85,6 @@ void onr_registry_close(onr_registry *registry) {
             free_actor(registry, ONR_CONTAINER(node, onr_actor, class_node));
         }
     }
-    onr_level_destroy(heap, registry->level);
     onr_table_release(heap, &registry->actors);
     onr_table_release(heap, &registry->peers);
     onr_map_release(heap, &registry->foreign);
@@ -91,11 +92,29 @@ void onr_registry_close(onr_registry *registry) {
     onr_map_release(heap, &registry->referrers);
     ONR_RELEASE(heap, &registry->changed);
     ONR_RELEASE(heap, &registry->compared_classes);
-    ONR_RELEASE(heap, &registry->targets);
+    ONR_RELEASE(heap, &registry->found_references);
+    ONR_RELEASE(heap, &registry->events.report.patches);
     ONR_RELEASE(heap, &registry->events.report.changes);
     onr_free(heap, registry->events.report.old_state, schema->max_state_size);
     onr_free(heap, registry->warned, schema->field_count);
+    onr_free(heap, registry->dead_runs, schema->class_count * sizeof(onr_dead_run));
     onr_free(heap, registry->by_class, schema->class_count * sizeof(onr_list));
+}
+
+/* The dead stay listed, to mark their places. Remembering a run of them keeps a loop that destroys
+ * the first actor, again and again, from stepping over all that it has destroyed. */
+onr_actor *onr_next_of_class(onr_registry *registry, const onr_class *type,
+                             const onr_actor *after) {
+    onr_dead_run *known = &registry->dead_runs[type->id];
+    onr_node *node = after ? after->class_node.next : registry->by_class[type->id].first;
+    onr_dead_run run = {.first = node};
+    for (; node && ONR_CONTAINER(node, onr_actor, class_node)->flags & ONR_ACTOR_DEAD;
+         node = run.last->next) {
+        run.last = node == known->first ? known->last : node;
+        onr_count_work(registry, 1);
+    }
+    if (run.last) *known = run;
+    return node ? ONR_CONTAINER(node, onr_actor, class_node) : NULL;
 }
 
 onr_peer *onr_find_peer(const onr_registry *registry, onrep_peer handle) {

@@ -1,111 +1,14 @@
 /* One world's actors, peers and events: all that single player needs.
  *
- * Higher layers extend an actor or a peer by putting it first in a larger struct. */
+ * Higher layers extend a peer, like an actor, by putting it first in a larger struct. */
 #ifndef ONR_ACTORS_REGISTRY_H
 #define ONR_ACTORS_REGISTRY_H
 
+#include "actors/actor.h"
+#include "actors/referrers.h"
 #include "actors/table.h"
-#include "base/list.h"
-#include "base/map.h"
+#include "base/assert.h"
 #include "onrep/stats.h"
-#include "schema/lanes.h"
-
-enum { ONR_STATE_ALIGNMENT = 16 };
-
-typedef struct onr_registry onr_registry;
-typedef struct onr_task onr_task;
-
-/* A change that waits to be applied, or an event to be given. */
-typedef struct onr_task_type {
-    /* Returns whether it gave an event. */
-    bool (*run)(onr_registry *registry, onr_task *task);
-    /* Optional: what happens once the game is done with that event. */
-    void (*finish)(onr_registry *registry, onr_task *task);
-    /* Optional: frees the task, whether or not it ran. */
-    void (*release)(onr_registry *registry, onr_task *task);
-} onr_task_type;
-
-struct onr_task {
-    onr_node node;
-    const onr_task_type *type; /* NULL unless it waits */
-};
-
-typedef struct onr_field_set {
-    uint64_t words[4];
-} onr_field_set;
-
-static inline bool onr_set_has(const onr_field_set *set, uint32_t field) {
-    return set && set->words[field / 64] >> field % 64 & 1;
-}
-
-static inline void onr_set_put(onr_field_set *set, uint32_t field, bool is_member) {
-    uint64_t bit = (uint64_t)1 << field % 64;
-    set->words[field / 64] = (set->words[field / 64] & ~bit) | (is_member ? bit : 0);
-}
-
-enum {
-    ONR_ACTOR_REPLICA = 1 << 0,   /* spawned on a server to replicate, and extended for that */
-    ONR_ACTOR_CHANGED = 1 << 1,   /* in the registry's `changed` */
-    ONR_ACTOR_RELATIONS = 1 << 2, /* in this tick, whatever decides who sees what of it changed */
-    ONR_ACTOR_DEAD = 1 << 3,
-    ONR_ACTOR_TORN_OFF = 1 << 4,
-    ONR_ACTOR_OWN_OWNER = 1 << 5,  /* its owner is not its parent's */
-    ONR_ACTOR_NOTIFIES = 1 << 6,   /* a write must be checked at the next poll */
-    ONR_ACTOR_UNFINISHED = 1 << 7, /* memory ran out at the end of this tick, so it stays changed */
-    ONR_ACTOR_DEFERRED = 1 << 8,   /* its check waits for the round after `checked_round` */
-    ONR_ACTOR_PLACED = 1 << 9,     /* every machine loads it from the level */
-    ONR_ACTOR_DORMANT = 1 << 10    /* placed, and nothing has been sent of it */
-};
-
-/* The ticks in which an actor teleported: bit i stands for `tick` - i. */
-typedef struct onr_jumps {
-    uint64_t tick, bits;
-} onr_jumps;
-
-static inline void onr_add_jump(onr_jumps *jumps, uint64_t tick) {
-    jumps->bits = (tick - jumps->tick < 64 ? jumps->bits << (tick - jumps->tick) : 0) | 1;
-    jumps->tick = tick;
-}
-
-/* Whether there was one after tick `after`, and by tick `last`. */
-static inline bool onr_has_jump(const onr_jumps *jumps, uint64_t after, uint64_t last) {
-    uint64_t back = jumps->tick > last ? jumps->tick - last : 0;
-    uint64_t bits = back < 64 ? jumps->bits >> back : 0;
-    return bits && jumps->tick - back - onr_lowest_bit(bits) > after;
-}
-
-typedef struct onr_binding {
-    void *value, *count;
-} onr_binding;
-
-typedef struct onr_actor {
-    onrep_actor handle;
-    const onr_class *type;
-    void *state; /* `own_state`, or the game's memory */
-    uint32_t flags;
-    uint32_t holders;          /* it is freed when none is left */
-    onr_binding *bindings;     /* by field, or NULL */
-    struct onr_mirror *mirror; /* on a client, unless this machine is the Authority */
-    onrep_peer owner;
-    uint64_t group;
-
-    void *own_state;
-    void *reported;          /* the state that OnReps last told of; NULL if the class has none */
-    onr_field_set *inactive; /* custom fields that are off, or NULL */
-    void *user;
-    struct onr_actor *parent; /* held */
-    onr_list children;
-    onr_node child_node, class_node, owner_node, ended_node;
-    ONR_VECTOR(struct onr_reference) references;
-    uint64_t serial; /* counts this machine's spawns */
-    uint64_t spawn_tick;
-    uint64_t checked_round;
-    struct onr_track *track; /* its motion, once it has any */
-    onr_jumps jumps;
-    uint32_t epoch; /* counts its changes of owner and of Authority */
-    uint32_t end_reason;
-    onr_task check_task, end_task; /* within it, so that writing and destroying cannot fail */
-} onr_actor;
 
 typedef enum onr_peer_state {
     ONR_PEER_PENDING, /* the game has not heard of it */
@@ -119,9 +22,17 @@ typedef struct onr_peer {
     void *user;
     onr_list actors;    /* those that it owns, by serial */
     onr_node *bookmark; /* one of them, or NULL */
+    /* Indexes of `actors`. Each is empty until a search of the list proves long. */
+    onr_tree by_age, by_class;
     onr_peer_state state;
     bool is_ready;
 } onr_peer;
+
+/* The new value of one reference in a state. */
+typedef struct onr_patch {
+    uint32_t field, offset;
+    uint64_t handle;
+} onr_patch;
 
 /* The OnReps of one actor that are being given, one a poll. */
 typedef struct onr_report {
@@ -133,6 +44,9 @@ typedef struct onr_report {
     bool is_matched;
     bool has_new_role; /* that event comes first */
     void *old_state;
+    /* In the order of the state, if they are all that changed. The actor's `reported` then serves
+     * as the old state, and gets them once the last event is over. */
+    ONR_VECTOR(onr_patch) patches;
 } onr_report;
 
 typedef struct onr_events {
@@ -149,6 +63,11 @@ typedef struct onr_events {
     onr_report report;
     uint32_t waiting_warnings;
 } onr_events;
+
+/* Neighbours in a class's list that are all dead. */
+typedef struct onr_dead_run {
+    onr_node *first, *last;
+} onr_dead_run;
 
 /* How a higher layer extends the actors that a server replicates. */
 typedef struct onr_extension {
@@ -173,6 +92,7 @@ struct onr_registry {
     onr_map final_states;    /* by handle: copies for those of `ended` that were written since */
     struct onr_level *level; /* or NULL */
     onr_list *by_class;
+    onr_dead_run *dead_runs; /* by class: the last that a listing stepped over, or zeros */
     ONR_VECTOR(uint32_t) compared_classes;
     const onr_extension *extension;
     void *extension_context;
@@ -183,13 +103,14 @@ struct onr_registry {
     onr_table peers; /* on a server */
     onr_peer *local_peer;
 
-    onr_map referrers;            /* target to the first reference to it */
-    ONR_VECTOR(uint64_t) targets; /* scratch */
-    uint8_t secret[16];           /* for the maps whose keys a server chooses */
+    onr_map referrers;                          /* target to the first reference to it */
+    ONR_VECTOR(onr_reference) found_references; /* scratch */
+    uint8_t secret[16];                         /* for the maps whose keys a server chooses */
 
     onr_events events;
     uint8_t *warned; /* by field of the schema: the faults that have had their warning */
     onrep_world_stats stats;
+    uint64_t work; /* see onr_count_work */
     onrep_log_fn log;
     void *log_context;
 };
@@ -198,8 +119,13 @@ struct onr_registry {
  * Close it even if this fails for want of memory. */
 bool onr_registry_open(onr_registry *registry);
 
-/* Higher layers must have let go of their actors, and closed the events. */
+/* Higher layers must have let go of their actors, and closed the events. The level stays. */
 void onr_registry_close(onr_registry *registry);
+
+/* Counts the items that a search or a walk has looked at, so that tests can see how work grows. */
+static inline void onr_count_work(onr_registry *registry, uint64_t items) {
+    if (ONR_HAS_CHECKS) registry->work += items;
+}
 
 /* A NULL blob stands for the field's default. */
 static inline const onr_blob *onr_blob_or_default(const onr_class *type, const onr_field *field,
@@ -216,6 +142,15 @@ static inline onr_actor *onr_find_any(const onr_registry *registry, onrep_actor 
 static inline onr_actor *onr_find(const onr_registry *registry, onrep_actor handle) {
     onr_actor *actor = onr_find_any(registry, handle);
     return actor && !(actor->flags & ONR_ACTOR_DEAD) ? actor : NULL;
+}
+
+/* The first living actor of just this class that is younger than `after`, which may be dead or
+ * NULL. */
+onr_actor *onr_next_of_class(onr_registry *registry, const onr_class *type, const onr_actor *after);
+
+/* The server tick of the actor's state. */
+static inline uint64_t onr_tick_of(const onr_registry *registry, const onr_actor *actor) {
+    return actor->mirror ? actor->mirror->tick : registry->tick;
 }
 
 /* Finds a peer that the game has heard of, through its "left" event. */

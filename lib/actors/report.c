@@ -1,17 +1,20 @@
 /* OnReps, the same way on every machine: the state is compared with the one last reported. */
 #include "actors/report.h"
 
+#include <string.h>
+
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/mirror.h"
-#include "actors/references.h"
-
-uint64_t onr_tick_of(const onr_registry *registry, const onr_actor *actor) {
-    return actor->mirror ? actor->mirror->tick : registry->tick;
-}
 
 static bool notifies_here(const onr_actor *actor, const onr_field *field) {
     return actor->mirror ? field->notifies : (field->desc->flags & ONREP_NOTIFY_AUTHORITY) != 0;
+}
+
+static void open_report(onr_report *report, onr_actor *actor, uint32_t flags) {
+    report->actor = onr_hold(actor);
+    report->flags = flags;
+    report->next_field = 0;
 }
 
 void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) {
@@ -19,6 +22,7 @@ void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) 
     const onr_layout *layout = &actor->type->state;
     if (!actor->reported && !report->has_new_role) return;
     report->fields = (onr_field_set){{0}};
+    ONR_ASSERT(report->patches.count == 0);
     onr_gather(actor);
     for (uint32_t i = 0; actor->reported && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
@@ -29,9 +33,42 @@ void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) 
         onr_copy_field(field, report->old_state, actor->reported);
         onr_copy_field(field, actor->reported, actor->state);
     }
-    report->actor = onr_hold(actor);
-    report->flags = flags;
-    report->next_field = 0;
+    open_report(report, actor, flags);
+}
+
+bool onr_report_patch(onr_registry *registry, onr_actor *actor, onr_patch patch) {
+    onr_report *report = &registry->events.report;
+    if (!notifies_here(actor, &actor->type->state.fields[patch.field])) return true;
+    const uint8_t *told = (const uint8_t *)actor->reported + patch.offset;
+    if (memcmp(told, &patch.handle, sizeof patch.handle) == 0) return true;
+    if (!ONR_PUSH(registry->heap, &report->patches, patch)) {
+        report->patches.count = 0;
+        return false;
+    }
+    return true;
+}
+
+void onr_begin_patch_report(onr_registry *registry, onr_actor *actor) {
+    onr_report *report = &registry->events.report;
+    if (report->patches.count == 0) return;
+    report->fields = (onr_field_set){{0}};
+    for (uint32_t i = 0; i < report->patches.count; i++)
+        onr_set_put(&report->fields, report->patches.items[i].field, true);
+    open_report(report, actor, 0);
+}
+
+/* No key is a reference, so each element that was patched has changed, and stayed in its place. */
+static uint32_t list_patched_elements(const onr_report *report, const onr_field *field) {
+    onr_element_change *changes = report->changes.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < report->patches.count; i++) {
+        const onr_patch *patch = &report->patches.items[i];
+        if (patch->field != field->index) continue;
+        uint32_t element = (patch->offset - field->desc->offset) / field->desc->element_size;
+        if (count == 0 || changes[count - 1].new_index != element)
+            changes[count++] = (onr_element_change){ONREP_EVENT_ELEMENT_CHANGED, element, element};
+    }
+    return count;
 }
 
 static void match_elements(onr_registry *registry, const onr_field *field) {
@@ -39,8 +76,10 @@ static void match_elements(onr_registry *registry, const onr_field *field) {
     uint32_t faults = 0;
     uint32_t count = ONREP_NO_INDEX;
     if (ONR_RESERVE(registry->heap, &report->changes, (size_t)field->desc->capacity * 2)) {
-        count = onr_keyed_changes(registry->heap, field, report->old_state, report->actor->reported,
-                                  report->changes.items, &faults);
+        count = report->patches.count > 0
+                    ? list_patched_elements(report, field)
+                    : onr_keyed_changes(registry->heap, field, report->old_state,
+                                        report->actor->reported, report->changes.items, &faults);
     }
     onr_warn_of_faults(registry, report->actor, field, faults);
     if (count == ONREP_NO_INDEX) {
@@ -72,14 +111,26 @@ static void give_on_rep(onr_registry *registry, const onr_field *field) {
     event->index = field->index;
     event->flags = report->flags;
     if (onr_is_predicted(report->actor, field->index)) event->flags |= ONREP_EVENT_IS_PREDICTED;
-    event->old_state = report->old_state;
-    event->old_value = (const uint8_t *)report->old_state + field->desc->offset;
+    event->old_state = report->patches.count > 0 ? report->actor->reported : report->old_state;
+    event->old_value = (const uint8_t *)event->old_state + field->desc->offset;
     if (report->is_matched && report->next_change < report->changes.count) {
         describe_element(event, field, &report->changes.items[report->next_change++]);
         return;
     }
     report->is_matched = false;
     report->next_field++;
+}
+
+static void close_report(onr_registry *registry) {
+    onr_report *report = &registry->events.report;
+    for (uint32_t i = 0; i < report->patches.count; i++) {
+        const onr_patch *patch = &report->patches.items[i];
+        memcpy((uint8_t *)report->actor->reported + patch->offset, &patch->handle,
+               sizeof patch->handle);
+    }
+    report->patches.count = 0;
+    onr_let_go(registry, report->actor);
+    report->actor = NULL;
 }
 
 bool onr_continue_report(onr_registry *registry) {
@@ -95,49 +146,6 @@ bool onr_continue_report(onr_registry *registry) {
         give_on_rep(registry, &layout->fields[report->next_field]);
         return true;
     }
-    onr_let_go(registry, report->actor);
-    report->actor = NULL;
+    close_report(registry);
     return false;
-}
-
-static bool run_check(onr_registry *registry, onr_task *task) {
-    onr_actor *actor = ONR_CONTAINER(task, onr_actor, check_task);
-    actor->flags &= ~(uint32_t)ONR_ACTOR_DEFERRED;
-    if (actor->flags & ONR_ACTOR_DEAD && (actor->mirror || !actor->end_task.type)) return false;
-    if (actor->mirror) {
-        onr_mirror_check(registry, actor);
-    } else {
-        /* If this fails, the end of the tick tries again. */
-        onr_heal(registry, actor);
-    }
-    onr_begin_report(registry, actor, 0);
-    return false;
-}
-
-static void finish_check(onr_registry *registry, onr_task *task) {
-    onr_let_go(registry, ONR_CONTAINER(task, onr_actor, check_task));
-}
-
-/* An OnRep that writes its own field would never let the queue run empty. So once OnReps have led
- * to one check of an actor, the next that they ask for waits for the next round. */
-void onr_queue_check(onr_registry *registry, onr_actor *actor) {
-    static const onr_task_type check_task = {.run = run_check, .finish = finish_check};
-    onr_events *events = &registry->events;
-    bool is_from_on_rep = events->event.type == ONREP_EVENT_ON_REP;
-    if (!actor->check_task.type) {
-        onr_hold(actor);
-    } else if (actor->flags & ONR_ACTOR_DEFERRED && actor->checked_round == events->round &&
-               !is_from_on_rep) {
-        onr_list_remove(&events->deferred, &actor->check_task.node);
-    } else {
-        return;
-    }
-    onr_list *list = actor->mirror ? &events->urgent : &events->inbox;
-    actor->flags &= ~(uint32_t)ONR_ACTOR_DEFERRED;
-    if (is_from_on_rep && actor->checked_round == events->round) {
-        actor->flags |= ONR_ACTOR_DEFERRED;
-        list = &events->deferred;
-    }
-    if (is_from_on_rep) actor->checked_round = events->round;
-    onr_queue(list, &actor->check_task, &check_task);
 }

@@ -4,7 +4,7 @@
 
 #include "actors/binding.h"
 #include "actors/events.h"
-#include "actors/report.h"
+#include "actors/touch.h"
 #include "motion/inputs.h"
 #include "motion/view.h"
 #include "motion/writes.h"

@@ -8,7 +8,7 @@
 
 #include "actors/binding.h"
 #include "actors/events.h"
-#include "actors/report.h"
+#include "actors/touch.h"
 #include "codec/absolute.h"
 #include "motion/blend.h"
 

@@ -5,6 +5,7 @@
 #include "actors/level.h"
 #include "actors/lifetime.h"
 #include "actors/report.h"
+#include "actors/touch.h"
 #include "receive/stand_ins.h"
 
 /* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
@@ -226,7 +227,8 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
         onr_mirror_tear_off(registry, actor);
         return true;
     case ONR_KEPT:
-        onr_mirror_lose_sight(registry, actor);
+        registry->events.report.has_new_role = onr_mirror_lose_sight(registry, actor);
+        if (registry->events.report.has_new_role) onr_begin_report(registry, actor, 0);
         onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor);
         return true;
     case ONR_UNREADY:

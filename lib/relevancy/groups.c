@@ -1,14 +1,13 @@
 /* The indexes of groups and overrides, each kept from both ends. */
 #include "relevancy/groups.h"
 
-static uint32_t position_of(const onr_viewer *viewer, uint64_t group) {
-    uint32_t at = 0;
-    while (at < viewer->groups.count && viewer->groups.items[at] != group) at++;
-    return at;
-}
+/* Where a viewer and a group stand in each other's vectors. */
+typedef struct membership {
+    uint32_t among_groups, among_viewers;
+} membership;
 
 bool onr_is_in_group(const onr_viewer *viewer, uint64_t group) {
-    return position_of(viewer, group) < viewer->groups.count;
+    return onr_map_get(&viewer->memberships, group) != NULL;
 }
 
 bool onr_open_group(onr_relevancy *relevancy, uint64_t group) {
@@ -42,9 +41,18 @@ void onr_list_in_group(onr_relevancy *relevancy, onr_subject *subject, uint64_t 
 
 /* Only a viewer that is watching has pairs to settle. */
 static bool note_change(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group) {
+    onr_heap *heap = relevancy->registry->heap;
     relevancy->has_changes = true;
-    return !viewer->is_watching ||
-           ONR_PUSH(relevancy->registry->heap, &viewer->changed_groups, group);
+    if (!viewer->is_watching || onr_tree_get(&viewer->changed_group_set, group)) return true;
+    return ONR_RESERVE(heap, &viewer->changed_groups, viewer->changed_groups.count + 1) &&
+           onr_tree_put(heap, &viewer->changed_group_set, group, viewer) &&
+           ONR_PUSH(heap, &viewer->changed_groups, group);
+}
+
+void onr_clear_group_changes(onr_relevancy *relevancy, onr_viewer *viewer) {
+    if (viewer->changed_groups.count == 0) return;
+    viewer->changed_groups.count = 0;
+    onr_tree_release(relevancy->registry->heap, &viewer->changed_group_set);
 }
 
 bool onr_join_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group) {
@@ -56,33 +64,52 @@ bool onr_join_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group
         return false;
     }
     onr_peer_group *members = onr_map_get(&relevancy->groups, group);
-    if (!ONR_PUSH(heap, &members->viewers, viewer)) {
+    membership *places = onr_alloc(heap, sizeof *places);
+    if (!places || !ONR_RESERVE(heap, &members->viewers, members->viewers.count + 1) ||
+        !onr_map_put(heap, &viewer->memberships, group, places)) {
+        onr_free(heap, places, sizeof *places);
         onr_close_group_if_empty(relevancy, group);
         return false;
     }
+    *places = (membership){viewer->groups.count, members->viewers.count};
     viewer->groups.items[viewer->groups.count++] = group;
+    members->viewers.items[members->viewers.count++] = viewer;
     return true;
 }
 
-static void remove_member(onr_relevancy *relevancy, onr_viewer *viewer, uint32_t position) {
-    uint64_t group = viewer->groups.items[position];
-    viewer->groups.items[position] = viewer->groups.items[--viewer->groups.count];
+static membership *membership_of(const onr_viewer *viewer, uint64_t group) {
+    return onr_map_get(&viewer->memberships, group);
+}
+
+/* In each vector, the last takes the place that is left. */
+static void remove_member(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group) {
     onr_peer_group *members = onr_map_get(&relevancy->groups, group);
-    uint32_t at = 0;
-    while (members->viewers.items[at] != viewer) at++;
-    members->viewers.items[at] = members->viewers.items[--members->viewers.count];
+    membership *places = membership_of(viewer, group);
+    ONR_ASSERT(viewer->groups.items[places->among_groups] == group);
+    ONR_ASSERT(members->viewers.items[places->among_viewers] == viewer);
+    uint64_t last_group = viewer->groups.items[--viewer->groups.count];
+    viewer->groups.items[places->among_groups] = last_group;
+    membership_of(viewer, last_group)->among_groups = places->among_groups;
+    onr_viewer *last_viewer = members->viewers.items[--members->viewers.count];
+    members->viewers.items[places->among_viewers] = last_viewer;
+    membership_of(last_viewer, group)->among_viewers = places->among_viewers;
+    onr_map_remove(&viewer->memberships, group);
+    onr_free(relevancy->registry->heap, places, sizeof *places);
     onr_close_group_if_empty(relevancy, group);
 }
 
 bool onr_leave_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group) {
     if (!onr_is_in_group(viewer, group)) return true;
     if (!note_change(relevancy, viewer, group)) return false;
-    remove_member(relevancy, viewer, position_of(viewer, group));
+    remove_member(relevancy, viewer, group);
     return true;
 }
 
 void onr_leave_all_groups(onr_relevancy *relevancy, onr_viewer *viewer) {
-    while (viewer->groups.count > 0) remove_member(relevancy, viewer, 0);
+    onr_heap *heap = relevancy->registry->heap;
+    while (viewer->groups.count > 0) remove_member(relevancy, viewer, viewer->groups.items[0]);
+    ONR_RELEASE(heap, &viewer->groups);
+    onr_map_release(heap, &viewer->memberships);
 }
 
 bool onr_set_override(onr_relevancy *relevancy, onr_pair pair, uint32_t mode) {

@@ -28,6 +28,9 @@ bool onr_join_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group
 bool onr_leave_group(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t group);
 void onr_leave_all_groups(onr_relevancy *relevancy, onr_viewer *viewer);
 
+/* Empties the viewer's `changed_groups`. */
+void onr_clear_group_changes(onr_relevancy *relevancy, onr_viewer *viewer);
+
 /* Removing one cannot fail. */
 bool onr_set_override(onr_relevancy *relevancy, onr_pair pair, uint32_t mode);
 

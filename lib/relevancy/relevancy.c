@@ -60,6 +60,7 @@ uint32_t onr_view_of(const onr_subject *subject, const onr_viewer *viewer) {
 }
 
 static void consider_pair(onr_relevancy *relevancy, onr_actor *actor, onr_viewer *viewer) {
+    onr_count_work(relevancy->registry, 1);
     if (viewer && viewer->is_watching && actor->flags & ONR_ACTOR_REPLICA)
         relevancy->hooks->consider(relevancy, (onr_subject *)actor, viewer);
 }
@@ -132,14 +133,14 @@ void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
 void onr_stop_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
     if (!viewer->is_watching) return;
     viewer->is_watching = false;
-    viewer->changed_groups.count = 0;
+    onr_clear_group_changes(relevancy, viewer);
     onr_list_remove(&relevancy->watching, &viewer->watching_node);
 }
 
 void onr_settle_groups(onr_relevancy *relevancy, onr_viewer *viewer) {
     for (uint32_t i = 0; i < viewer->changed_groups.count; i++)
         consider_group(relevancy, viewer, viewer->changed_groups.items[i]);
-    viewer->changed_groups.count = 0;
+    onr_clear_group_changes(relevancy, viewer);
 }
 
 void onr_forget_subject(onr_relevancy *relevancy, onr_subject *subject) {
@@ -162,7 +163,6 @@ void onr_forget_viewer(onr_relevancy *relevancy, onr_viewer *viewer) {
         onr_free(heap, override, sizeof *override);
     }
     onr_map_release(heap, &viewer->overrides);
-    ONR_RELEASE(heap, &viewer->groups);
     ONR_RELEASE(heap, &viewer->changed_groups);
     viewer->viewpoint_count = 0;
     onr_move_viewpoints(relevancy, viewer);

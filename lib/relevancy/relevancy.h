@@ -25,7 +25,9 @@ typedef struct onr_viewer {
     bool is_starting; /* within onr_start_watching */
     onr_node watching_node;
     ONR_VECTOR(uint64_t) groups;
-    ONR_VECTOR(uint64_t) changed_groups; /* joined or left in this tick */
+    onr_map memberships;                 /* by group */
+    ONR_VECTOR(uint64_t) changed_groups; /* joined or left in this tick, each once */
+    onr_tree changed_group_set;          /* the same, as keys */
     onr_map overrides;                   /* by actor */
     onrep_actor viewpoints[ONREP_MAX_VIEWPOINTS];
     uint32_t viewpoint_count; /* those beyond it are null */

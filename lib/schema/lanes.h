@@ -59,6 +59,10 @@ typedef uint64_t onr_reference_fn(void *context, uint32_t type, uint64_t handle)
 void onr_visit_references(const onr_field *field, void *data, onr_reference_fn *visit,
                           void *context);
 
+/* The same walk, which says where each one lies, at any alignment, and writes nothing itself. */
+typedef void onr_place_fn(void *context, uint32_t type, uint8_t *place, uint64_t handle);
+void onr_locate_references(const onr_field *field, void *data, onr_place_fn *visit, void *context);
+
 /* A blob with one holder, or NULL. `lanes` NULL leaves them unset. */
 onr_blob *onr_blob_create(onr_heap *heap, const uint32_t *lanes, uint32_t count);
 bool onr_blob_equals(const onr_blob *blob, const uint32_t *lanes, uint32_t count);

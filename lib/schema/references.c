@@ -48,19 +48,33 @@ onrep_result onr_prepare_reference(onr_field *field, onrep_field_desc *desc, onr
     return ONREP_OK;
 }
 
-void onr_visit_references(const onr_field *field, void *data, onr_reference_fn *visit,
-                          void *context) {
+void onr_locate_references(const onr_field *field, void *data, onr_place_fn *visit, void *context) {
     if (!field->has_references) return;
     uint8_t *value = (uint8_t *)data + field->offset;
     uint32_t count = onr_units_in_use(field->desc, data);
     for (; count > 0; count--, value += field->unit_size) {
         if (field->members) {
             for (uint32_t i = 0; i < field->members->field_count; i++)
-                onr_visit_references(&field->members->fields[i], value, visit, context);
+                onr_locate_references(&field->members->fields[i], value, visit, context);
             continue;
         }
         uint64_t handle = onr_load_unsigned(value, sizeof handle);
-        uint64_t replaced = handle ? visit(context, field->desc->type, handle) : 0;
-        if (replaced != handle) onr_store_unsigned(value, sizeof handle, replaced);
+        if (handle) visit(context, field->desc->type, value, handle);
     }
+}
+
+typedef struct reference_visitor {
+    onr_reference_fn *visit;
+    void *context;
+} reference_visitor;
+
+static void replace_reference(void *context, uint32_t type, uint8_t *place, uint64_t handle) {
+    const reference_visitor *visitor = context;
+    uint64_t replaced = visitor->visit(visitor->context, type, handle);
+    if (replaced != handle) onr_store_unsigned(place, sizeof handle, replaced);
+}
+
+void onr_visit_references(const onr_field *field, void *data, onr_reference_fn *visit,
+                          void *context) {
+    onr_locate_references(field, data, replace_reference, &(reference_visitor){visit, context});
 }

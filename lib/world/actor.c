@@ -1,12 +1,13 @@
 /* The public functions that spawn, end, relate and list actors. */
 #include "actors/family.h"
 #include "actors/lifetime.h"
+#include "actors/owned.h"
 #include "relevancy/groups.h"
 #include "world/checks.h"
 
-static bool check_parent(onrep_world *world, const onr_actor *actor, bool replicates,
+static bool check_parent(onrep_world *world, onr_actor *actor, bool replicates,
                          const onr_actor *parent, const char *function) {
-    onrep_result code = onr_check_parent(actor, parent);
+    onrep_result code = onr_check_parent(&world->registry, actor, parent);
     const char *fault = code == ONREP_ERROR_LIMIT ? "an actor has at most 32 ancestors"
                                                   : "it would be its own ancestor";
     if (replicates && !onr_replicates(parent)) {
@@ -185,32 +186,26 @@ onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor 
                    place->type->desc->name, type->desc->name);
         return 0;
     }
-    const onr_registry *registry = &world->registry;
-    uint32_t rank = place ? place->type->rank : type->rank;
-    onr_node *node = place ? place->class_node.next : registry->by_class[class_id].first;
-    for (;;) {
-        for (; node; node = node->next) {
-            const onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
-            if (!(actor->flags & ONR_ACTOR_DEAD)) return actor->handle;
-        }
-        if (++rank == type->rank + type->family_size) return 0;
-        node = registry->by_class[registry->schema->ranked[rank]->id].first;
+    onr_registry *registry = &world->registry;
+    for (uint32_t rank = place ? place->type->rank : type->rank;
+         rank < type->rank + type->family_size; rank++, place = NULL) {
+        const onr_actor *actor = onr_next_of_class(registry, registry->schema->ranked[rank], place);
+        if (actor) return actor->handle;
     }
+    return 0;
 }
 
 onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after) {
-    const onr_peer *peer = onr_need_peer(world, owner, __func__);
+    onr_peer *peer = onr_need_peer(world, owner, __func__);
     const onr_actor *place;
     if (!peer || !find_place(world, after, &place, __func__)) return 0;
-    const onr_actor *actor = onr_next_owned(peer, place);
+    const onr_actor *actor = onr_next_owned(&world->registry, peer, place);
     return actor ? actor->handle : 0;
 }
 
 onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id) {
     const onr_class *type = onr_need_class(world, class_id, __func__);
-    const onr_peer *peer = type ? onr_find_peer(&world->registry, owner) : NULL;
-    for (const onr_actor *actor = NULL; peer && (actor = onr_next_owned(peer, actor)) != NULL;) {
-        if (onr_is_a(actor->type, type)) return actor->handle;
-    }
-    return 0;
+    onr_peer *peer = type ? onr_find_peer(&world->registry, owner) : NULL;
+    const onr_actor *actor = peer ? onr_find_owned(&world->registry, peer, type) : NULL;
+    return actor ? actor->handle : 0;
 }

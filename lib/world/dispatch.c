@@ -2,6 +2,7 @@
 #include "world/dispatch.h"
 
 #include "actors/events.h"
+#include "actors/poll.h"
 #include "world/checks.h"
 
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event) {

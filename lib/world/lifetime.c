@@ -2,6 +2,9 @@
 #include <sodium.h>
 
 #include "actors/events.h"
+#include "actors/level.h"
+#include "actors/owned.h"
+#include "actors/poll.h"
 #include "link/keys.h"
 #include "motion/motion.h"
 #include "session/server.h"
@@ -15,11 +18,13 @@ static void free_world(onrep_world *world) {
         attachment->detach(attachment);
     }
     onr_close_events(&world->registry);
+    onr_drop_owned_indexes(&world->registry);
     if (world->context.endpoint) onr_endpoint_destroy(world->context.endpoint);
     if (world->server) onr_close_sessions(world->server);
     if (world->client) onr_close_client(world->client);
     onr_motion_close(&world->motion);
     onr_registry_close(&world->registry);
+    onr_level_destroy(&world->heap, world->registry.level);
     if (world->server) onr_close_server(world->server);
     onr_free(&world->heap, world->server, sizeof *world->server);
     onr_free(&world->heap, world->client, sizeof *world->client);

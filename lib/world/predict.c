@@ -1,6 +1,7 @@
 /* Predicted writes and spawns. Each asks the server for a receipt, which comes behind the actor's
  * state from after the call, and ends the prediction. */
 #include "actors/binding.h"
+#include "actors/touch.h"
 #include "receive/stand_ins.h"
 #include "world/checks.h"
 

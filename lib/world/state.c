@@ -1,7 +1,7 @@
 /* The public functions that reach an actor's state. */
 #include "actors/binding.h"
 #include "actors/lifetime.h"
-#include "actors/report.h"
+#include "actors/touch.h"
 #include "world/checks.h"
 
 const void *onrep_read(onrep_world *world, onrep_actor handle) {

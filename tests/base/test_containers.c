@@ -1,7 +1,8 @@
-/* The heap, and the vectors, queues, lists and maps built on it. */
+/* The heap, and the vectors, queues, lists, maps and trees built on it. */
 #include "base/list.h"
 #include "base/map.h"
 #include "base/random.h"
+#include "base/tree.h"
 #include "base/vector.h"
 #include "counted_heap.h"
 
@@ -154,6 +155,41 @@ static void a_reserved_map_needs_no_more_memory(void **state) {
     onr_map_release(heap_of(state), &map);
 }
 
+static void a_tree_agrees_with_an_array(void **state) {
+    enum { KEYS = 300 };
+    static bool is_in[KEYS];
+    onr_tree tree = {0};
+    uint64_t seed = 1;
+    for (int turn = 0; turn < 20000; turn++) {
+        uint64_t key = onr_random(&seed) % KEYS;
+        is_in[key] = onr_random(&seed) % 4 == 0;
+        if (is_in[key]) assert_true(onr_tree_put(heap_of(state), &tree, key, &is_in[key]));
+        if (!is_in[key]) onr_tree_remove(heap_of(state), &tree, key);
+        int asked = (int)(onr_random(&seed) % KEYS);
+        int above = asked;
+        int below = asked;
+        while (above < KEYS && !is_in[above]) above++;
+        while (below >= 0 && !is_in[below]) below--;
+        assert_ptr_equal(onr_tree_get(&tree, (uint64_t)asked), is_in[asked] ? &is_in[asked] : NULL);
+        assert_ptr_equal(onr_tree_at_least(&tree, (uint64_t)asked),
+                         above < KEYS ? &is_in[above] : NULL);
+        assert_ptr_equal(onr_tree_at_most(&tree, (uint64_t)asked),
+                         below >= 0 ? &is_in[below] : NULL);
+    }
+    onr_tree_release(heap_of(state), &tree);
+}
+
+static void a_tree_stays_low_when_its_keys_come_and_go_in_order(void **state) {
+    enum { KEYS = 1 << 16, THRICE_THE_LEAST = 3 * 16 };
+    onr_tree tree = {0};
+    for (uint64_t key = 0; key < KEYS; key++)
+        assert_true(onr_tree_put(heap_of(state), &tree, key, &tree));
+    assert_between(onr_tree_height(&tree), 16, THRICE_THE_LEAST);
+    for (uint64_t key = 0; key < KEYS; key += 2) onr_tree_remove(heap_of(state), &tree, key);
+    assert_between(onr_tree_height(&tree), 15, THRICE_THE_LEAST);
+    onr_tree_release(heap_of(state), &tree);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_HEAP(blocks_of_every_size_are_aligned_and_apart),
@@ -166,6 +202,8 @@ int main(void) {
         cmocka_unit_test(a_list_links_and_unlinks_anywhere),
         WITH_HEAP(a_map_agrees_with_an_array),
         WITH_HEAP(a_reserved_map_needs_no_more_memory),
+        WITH_HEAP(a_tree_agrees_with_an_array),
+        WITH_HEAP(a_tree_stays_low_when_its_keys_come_and_go_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

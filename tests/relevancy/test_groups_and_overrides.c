@@ -1,5 +1,6 @@
 /* Relevancy by owner, by group and by override. */
 #include "support/pawns.h"
+#include "support/work.h"
 
 enum { HALL = 1, CELLAR = 2 };
 
@@ -152,6 +153,54 @@ static void actor_that_blinks_each_tick_ends_as_the_server_says(void **state) {
             pawn_in(nth_event(m->clients[0], ONREP_EVENT_DESPAWN, actor, i))->score % 2, 1);
 }
 
+static void peers_leave_many_groups_in_any_order(void **state) {
+    enum { GROUPS = 500, PEERS = 3 };
+    match *m = match_with_clients(state, PEERS);
+    uint64_t groups[GROUPS];
+    for (size_t i = 0; i < GROUPS; i++) groups[i] = i + 1;
+    for (size_t peer = 0; peer < PEERS; peer++) {
+        shuffle_handles(groups, GROUPS, peer);
+        for (size_t i = 0; i < GROUPS; i++)
+            assert_ok(onrep_join_group(m->server, m->peers[peer], groups[i]));
+    }
+    for (size_t peer = 0; peer < PEERS; peer++) {
+        shuffle_handles(groups, GROUPS, PEERS + peer);
+        for (size_t i = 0; i < GROUPS; i++) {
+            if (groups[i] % PEERS != peer)
+                assert_ok(onrep_leave_group(m->server, m->peers[peer], groups[i]));
+        }
+    }
+    settle(m);
+    onrep_actor actors[GROUPS];
+    for (size_t i = 0; i < GROUPS; i++)
+        actors[i] =
+            onrep_spawn(m->server, ROOM_PAWN, ONREP_DESC(onrep_spawn_desc, .group = groups[i]));
+    settle(m);
+    for (size_t peer = 0; peer < PEERS; peer++) {
+        for (size_t i = 0; i < GROUPS; i++) {
+            bool is_member = groups[i] % PEERS == peer;
+            assert_int_equal(onrep_is_in_group(m->server, m->peers[peer], groups[i]), is_member);
+            assert_int_equal(onrep_exists(m->clients[peer], actors[i]), is_member);
+        }
+    }
+}
+
+static void group_that_is_joined_and_left_often_in_a_tick_is_settled_once(void **state) {
+    enum { ACTORS = 200, ROOM = 7 };
+    match *m = match_with_clients(state, 1);
+    for (size_t i = 0; i < ACTORS; i++)
+        onrep_spawn(m->server, ROOM_PAWN, ONREP_DESC(onrep_spawn_desc, .group = ROOM));
+    settle(m);
+    take_work(m->server);
+    for (size_t i = 0; i < ACTORS; i++) {
+        assert_ok(onrep_leave_group(m->server, m->peers[0], ROOM));
+        assert_ok(onrep_join_group(m->server, m->peers[0], ROOM));
+    }
+    settle(m);
+    assert_int_equal(count_events(m->clients[0], ONREP_EVENT_SPAWN, 0), ACTORS);
+    assert_between(take_work(m->server), 1, 4 * ACTORS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(private_actor_follows_its_owner),
@@ -163,6 +212,8 @@ int main(void) {
         ON_BOTH(override_on_a_child_beats_its_parent),
         ON_BOTH(newcomer_inherits_nothing_from_the_peer_whose_place_it_takes),
         ON_ALL(actor_that_blinks_each_tick_ends_as_the_server_says),
+        ON_DEDICATED(peers_leave_many_groups_in_any_order),
+        ON_DEDICATED(group_that_is_joined_and_left_often_in_a_tick_is_settled_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
