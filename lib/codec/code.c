@@ -7,19 +7,12 @@ static uint32_t number_bits(uint32_t size) {
     return onr_bit_length(size - 1);
 }
 
-size_t onr_code_bytes(uint32_t size) {
-    return ((size_t)size + size / 2 + 1) * sizeof(uint32_t);
+static size_t code_bytes(uint32_t size) {
+    return sizeof(onr_code) + size * sizeof(uint32_t) + (size + 1) * sizeof(uint16_t);
 }
 
-uint32_t *onr_code_place(onr_code *code, uint32_t size, uint32_t *room) {
-    *code = (onr_code){.words = room, .sorted = (uint16_t *)(room + size), .size = (uint16_t)size};
-    return room + onr_code_bytes(size) / sizeof *room;
-}
-
-void onr_code_copy(onr_code *to, const onr_code *from) {
-    memcpy(to->words, from->words, onr_code_bytes(from->size));
-    memcpy(to->per_length, from->per_length, sizeof to->per_length);
-    to->edition = from->edition;
+static const uint16_t *sorted_symbols(const onr_code *code) {
+    return (const void *)(code->words + code->size);
 }
 
 /* ---- Fitting ---- */
@@ -102,13 +95,13 @@ static uint32_t reversed(uint32_t bits, uint32_t length) {
     return result;
 }
 
-void onr_code_build(onr_code *code, const onr_lengths *lengths) {
+static void build_code(onr_code *code, const onr_lengths *lengths) {
+    uint16_t *sorted = (void *)(code->words + code->size);
     uint32_t size = code->size, escape = 0;
     uint32_t next_bits[ONR_MAX_WORD_BITS + 1] = {0}, next_place[ONR_MAX_WORD_BITS + 1] = {0};
-    memset(code->per_length, 0, sizeof code->per_length);
     for (uint32_t i = 0; i <= size; i++) code->per_length[lengths->of[i]]++;
     code->per_length[0] = code->per_length[0] > size; /* the escape alone, in no bits */
-    code->sorted[0] = (uint16_t)size;
+    sorted[0] = (uint16_t)size;
     for (uint32_t length = 1; length < ONR_MAX_WORD_BITS; length++) {
         next_bits[length + 1] = (next_bits[length] + code->per_length[length]) << 1;
         next_place[length + 1] = next_place[length] + code->per_length[length];
@@ -117,13 +110,26 @@ void onr_code_build(onr_code *code, const onr_lengths *lengths) {
         uint32_t length = lengths->of[i];
         if (!length) continue;
         uint32_t word = reversed(next_bits[length]++, length) << ONR_WORD_SHIFT | length;
-        code->sorted[next_place[length]++] = (uint16_t)i;
+        sorted[next_place[length]++] = (uint16_t)i;
         *(i < size ? &code->words[i] : &escape) = word;
     }
     for (uint32_t i = 0; i < size; i++) {
         if (lengths->of[i]) continue;
         code->words[i] = (escape | i << (ONR_WORD_SHIFT + lengths->of[size])) + number_bits(size);
     }
+}
+
+onr_code *onr_code_create(onr_heap *heap, uint32_t size, const onr_lengths *lengths) {
+    onr_code *code = onr_alloc_zeroed(heap, code_bytes(size));
+    if (!code) return NULL;
+    code->holders = 1;
+    code->size = (uint16_t)size;
+    build_code(code, lengths);
+    return code;
+}
+
+void onr_code_release(onr_heap *heap, onr_code *code) {
+    if (code && --code->holders == 0) onr_free(heap, code, code_bytes(code->size));
 }
 
 uint32_t onr_get_symbol(onr_reader *reader, const onr_code *code) {
@@ -136,7 +142,7 @@ uint32_t onr_get_symbol(onr_reader *reader, const onr_code *code) {
         length++;
     }
     reader->bits += length;
-    uint32_t symbol = code->sorted[place + rank];
+    uint32_t symbol = sorted_symbols(code)[place + rank];
     if (symbol == code->size) symbol = (uint32_t)onr_get(reader, number_bits(code->size));
     if (symbol < code->size) return symbol;
     onr_reader_fail(reader);
@@ -153,7 +159,7 @@ void onr_put_code(onr_writer *writer, const onr_code *code) {
     enum { NO_WORD = 0xFF };
     onr_lengths lengths;
     memset(&lengths, NO_WORD, sizeof lengths);
-    const uint16_t *symbol = code->sorted;
+    const uint16_t *symbol = sorted_symbols(code);
     for (uint32_t length = 0; length <= ONR_MAX_WORD_BITS; length++) {
         for (uint32_t i = 0; i < code->per_length[length]; i++) {
             lengths.of[*symbol++] = (uint8_t)length;
@@ -181,11 +187,7 @@ static bool get_lengths(onr_reader *reader, uint32_t size, onr_lengths *lengths)
     return (has_escape || words == size) && !onr_reader_failed(reader);
 }
 
-void onr_get_code(onr_reader *reader, onr_code *code) {
-    onr_lengths lengths = {{0}};
-    if (get_lengths(reader, code->size, &lengths)) {
-        onr_code_build(code, &lengths);
-    } else {
-        onr_reader_fail(reader);
-    }
+void onr_get_code(onr_reader *reader, uint32_t size, onr_lengths *lengths) {
+    *lengths = (onr_lengths){{0}};
+    if (!get_lengths(reader, size, lengths)) onr_reader_fail(reader);
 }

@@ -12,12 +12,15 @@ typedef struct onr_lengths {
     uint8_t of[ONR_MAX_SYMBOLS + 1];
 } onr_lengths;
 
+/* Once built it never changes, and is shared by every book that has it. */
 typedef struct onr_code {
-    uint32_t *words;  /* by symbol: its bits << ONR_WORD_SHIFT | their number */
-    uint16_t *sorted; /* the symbols that have words, and the escape, shortest first */
-    uint32_t edition; /* that last changed it */
+    uint32_t holders;
+    uint32_t edition; /* that brought it */
     uint16_t size;    /* of the alphabet; also the escape's number */
     uint16_t per_length[ONR_MAX_WORD_BITS + 1];
+    /* By symbol: its bits << ONR_WORD_SHIFT | their number. Behind them, as 16-bit numbers, are the
+     * symbols that have words, and the escape, shortest first. */
+    uint32_t words[];
 } onr_code;
 
 enum { ONR_WORD_SHIFT = 8 };
@@ -26,16 +29,19 @@ static inline uint32_t onr_word_length(uint32_t word) {
     return word & ((1U << ONR_WORD_SHIFT) - 1);
 }
 
-/* The room that a code's tables take, a multiple of 4. */
-size_t onr_code_bytes(uint32_t size);
+/* A code with one holder, or NULL when memory runs out. */
+onr_code *onr_code_create(onr_heap *heap, uint32_t size, const onr_lengths *lengths);
 
-/* Lays the tables at `room`, unfilled, and returns the end of them. */
-uint32_t *onr_code_place(onr_code *code, uint32_t size, uint32_t *room);
-void onr_code_copy(onr_code *to, const onr_code *from);
+static inline onr_code *onr_code_hold(onr_code *code) {
+    code->holders++;
+    return code;
+}
+
+/* Takes NULL. */
+void onr_code_release(onr_heap *heap, onr_code *code);
 
 /* The best lengths for symbols that were seen so many times. */
 void onr_lengths_fit(onr_lengths *lengths, const uint16_t *counts, uint32_t size);
-void onr_code_build(onr_code *code, const onr_lengths *lengths);
 
 /* The bits that writing the counted symbols takes. */
 uint32_t onr_lengths_cost(const onr_lengths *lengths, const uint16_t *counts, uint32_t size);
@@ -44,8 +50,8 @@ uint32_t onr_code_cost(const onr_code *code, const uint16_t *counts);
 /* A symbol below the code's size, even when the reader fails. */
 uint32_t onr_get_symbol(onr_reader *reader, const onr_code *code);
 
-/* The code itself. A malformed one fails the reader and leaves `code` as it was. */
+/* The code itself, which is read as its lengths. A malformed one fails the reader. */
 void onr_put_code(onr_writer *writer, const onr_code *code);
-void onr_get_code(onr_reader *reader, onr_code *code);
+void onr_get_code(onr_reader *reader, uint32_t size, onr_lengths *lengths);
 
 #endif

@@ -56,7 +56,7 @@ void onr_coder_destroy(onr_coder *coder) {
     onr_heap *heap = coder->heap;
     for (uint32_t i = 0; coder->classes && i < coder->class_count; i++) {
         class_books *books = &coder->classes[i];
-        onr_learner_destroy(heap, books->learner);
+        onr_learner_destroy(books->learner);
         onr_book_destroy(heap, books->built_in);
         for (uint32_t k = 0; k < ONR_EDITIONS; k++) onr_book_destroy(heap, books->clones[k]);
     }
@@ -94,12 +94,6 @@ bool onr_coder_has(const onr_coder *coder, uint32_t edition) {
     return has;
 }
 
-/* The learner needs a code for each context. Until the first edition, any clone is as built in. */
-static const onr_book *studied_book(const onr_coder *coder, const class_books *books) {
-    const onr_book *newest = books->in_slot[coder->newest_slot];
-    return newest == books->built_in ? books->clones[0] : newest;
-}
-
 /* Every client gets the codes, so they learn nothing from a record that is for an owner or a group.
  */
 static bool is_for_onlookers(const onr_class *type, const uint8_t *filter) {
@@ -117,7 +111,7 @@ void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *
                       const uint32_t *lanes, const uint8_t *filter) {
     class_books *books = &coder->classes[type->id];
     if (books->learner) {
-        const onr_book *book = studied_book(coder, books);
+        const onr_book *book = books->in_slot[coder->newest_slot];
         books->records_to_sample =
             onr_learner_sample(books->learner, book, basis, lanes, filter) - 1;
     } else if (coder->in_use && !books->is_in_use) {
@@ -187,7 +181,7 @@ static bool is_in_a_slot(const class_books *books, const onr_book *book) {
     return is_found;
 }
 
-/* All at once, so that no later edition allocates in the middle of a steady game. */
+/* All at once, so that a later edition needs only its new codes, which are small blocks. */
 static bool take_clones(onr_coder *coder, class_books *books) {
     for (uint32_t i = 0; i < ONR_EDITIONS; i++) {
         if (!books->clones[i]) books->clones[i] = onr_book_clone(coder->heap, books->built_in);
@@ -197,19 +191,19 @@ static bool take_clones(onr_coder *coder, class_books *books) {
 }
 
 /* Gives the open slot a book of its own. It shares one with the newest, so some clone is free. */
-static onr_book *own_book(class_books *books, uint32_t slot) {
+static onr_book *own_book(onr_coder *coder, class_books *books, uint32_t slot) {
     onr_book **clone = books->clones;
     while (is_in_a_slot(books, *clone)) clone++;
-    onr_book_copy(*clone, books->in_slot[slot]);
+    onr_book_copy(coder->heap, *clone, books->in_slot[slot]);
     books->in_slot[slot] = *clone;
     return *clone;
 }
 
-/* Takes all that learning will ever need. After a failure, the class's next record tries again. */
+/* After a failure, the class's next record tries again. */
 static bool start_learning(onr_coder *coder, class_books *books) {
     books->records_to_sample = 0;
     if (!take_clones(coder, books)) return false;
-    books->learner = onr_learner_create(coder->heap, books->clones[0]);
+    books->learner = onr_learner_create(coder->heap, books->built_in);
     return books->learner != NULL;
 }
 
@@ -218,9 +212,9 @@ static void review(onr_coder *coder) {
     for (uint32_t i = 0; i < coder->in_use_count; i++) {
         class_books *books = &coder->classes[coder->in_use[i]];
         if (!books->is_due) continue;
-        if (!onr_learner_review(books->learner, studied_book(coder, books))) continue;
+        if (!onr_learner_review(books->learner, books->in_slot[coder->newest_slot])) continue;
         if (slot == ONR_EDITIONS) slot = open_slot(coder);
-        onr_learner_revise(books->learner, own_book(books, slot), edition);
+        onr_learner_revise(books->learner, own_book(coder, books, slot), edition);
     }
     if (slot == ONR_EDITIONS) return;
     close_slot(coder, slot, edition);
@@ -266,8 +260,9 @@ bool onr_coder_get_edition(onr_coder *coder, onr_reader *reader) {
         if (!step) break;
         next += (uint32_t)step;
         class_books *books = &coder->classes[next - 1];
-        if (!take_clones(coder, books)) return false;
-        onr_get_book(reader, own_book(books, slot));
+        if (!take_clones(coder, books) ||
+            !onr_get_book(coder->heap, reader, own_book(coder, books, slot)))
+            return false;
     }
     close_slot(coder, slot, (uint32_t)edition);
     return true;

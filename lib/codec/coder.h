@@ -62,8 +62,8 @@ void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type
 void onr_decode(const onr_coder *coder, uint32_t edition, const onr_class *type,
                 const onr_basis *basis, onr_reader *reader, uint32_t *lanes);
 
-/* Ends a server's tick, and may make an edition: at most one in 16 ticks. Allocates only for a
- * class that it has not seen in use before, and goes on without learning if that fails. */
+/* Ends a server's tick, and may make an edition: at most one in 16 ticks. Sampling and learning
+ * allocate for the codes that records really use, and go on without those if that fails. */
 void onr_coder_learn(onr_coder *coder);
 
 /* Editions count up. A server has its ONR_EDITIONS newest, a client the last so many that it read.

@@ -26,7 +26,14 @@ typedef struct lane_trial {
     uint32_t bits[GAINS]; /* roughly what the samples would have cost with each gain */
 } lane_trial;
 
+/* How often each symbol of one code was seen. */
+typedef struct symbol_counts {
+    uint16_t size;
+    uint16_t of[];
+} symbol_counts;
+
 struct onr_learner {
+    onr_heap *heap;
     size_t bytes;
     uint64_t random;
     uint32_t samples;          /* in the counts */
@@ -35,40 +42,56 @@ struct onr_learner {
     uint32_t tick_records;     /* in this tick */
     uint32_t stride, wait;     /* the mean records between samples, and the ticks between reviews */
     uint32_t records_to_repay; /* as of the last review */
-    uint32_t count_total;
+    uint32_t code_count;
+    symbol_counts **counts; /* by code: NULL until a sample has used it */
     lane_trial *trials;
-    uint32_t *starts; /* by code: where its counts are */
-    uint16_t *counts;
 };
 
 onr_learner *onr_learner_create(onr_heap *heap, const onr_book *book) {
-    uint32_t total = 0;
-    for (uint32_t i = 0; i < book->code_count; i++) total += book->codes[i].size;
-    size_t bytes = sizeof(onr_learner) + book->lane_count * sizeof(lane_trial) +
-                   book->code_count * sizeof(uint32_t) + total * sizeof(uint16_t);
+    size_t bytes = sizeof(onr_learner) + book->code_count * sizeof(symbol_counts *) +
+                   book->lane_count * sizeof(lane_trial);
     onr_learner *learner = onr_alloc_zeroed(heap, bytes);
     if (!learner) return NULL;
-    *learner =
-        (onr_learner){.bytes = bytes, .stride = 1, .wait = SHORTEST_WAIT, .count_total = total};
-    learner->trials = (void *)(learner + 1);
-    learner->starts = (void *)(learner->trials + book->lane_count);
-    learner->counts = (void *)(learner->starts + book->code_count);
-    for (uint32_t i = 1; i < book->code_count; i++) {
-        learner->starts[i] = learner->starts[i - 1] + book->codes[i - 1].size;
-    }
+    *learner = (onr_learner){.heap = heap,
+                             .bytes = bytes,
+                             .stride = 1,
+                             .wait = SHORTEST_WAIT,
+                             .code_count = book->code_count};
+    learner->counts = (void *)(learner + 1);
+    learner->trials = (void *)(learner->counts + book->code_count);
     return learner;
 }
 
-void onr_learner_destroy(onr_heap *heap, onr_learner *learner) {
-    if (learner) onr_free(heap, learner, learner->bytes);
+static size_t counts_bytes(uint32_t size) {
+    return sizeof(symbol_counts) + size * sizeof(uint16_t);
 }
 
-static uint16_t *counts_of(const onr_learner *learner, const onr_book *book, const onr_code *code) {
-    return learner->counts + learner->starts[code - book->codes];
+void onr_learner_destroy(onr_learner *learner) {
+    if (!learner) return;
+    for (uint32_t i = 0; i < learner->code_count; i++) {
+        symbol_counts *counts = learner->counts[i];
+        if (counts) onr_free(learner->heap, counts, counts_bytes(counts->size));
+    }
+    onr_free(learner->heap, learner, learner->bytes);
+}
+
+static void count_symbol(onr_learner *learner, const onr_book *book, size_t index,
+                         uint32_t symbol) {
+    symbol_counts **counts = &learner->counts[index];
+    if (!*counts) {
+        *counts = onr_alloc_zeroed(learner->heap, counts_bytes(book->codes[index]->size));
+        if (!*counts) return;
+        (*counts)->size = book->codes[index]->size;
+    }
+    (*counts)->of[symbol]++;
 }
 
 static void fade(onr_learner *learner, const onr_book *book) {
-    for (uint32_t i = 0; i < learner->count_total; i++) learner->counts[i] /= 2;
+    for (uint32_t i = 0; i < learner->code_count; i++) {
+        symbol_counts *counts = learner->counts[i];
+        for (uint32_t symbol = 0; counts && symbol < counts->size; symbol++)
+            counts->of[symbol] /= 2;
+    }
     learner->samples /= 2;
     for (uint32_t i = 0; i < book->lane_count; i++) {
         for (uint32_t gain = 0; gain < GAINS; gain++) learner->trials[i].bits[gain] /= 2;
@@ -97,7 +120,7 @@ static void count_record(onr_learner *learner, const onr_book *book, const onr_b
         uint32_t pattern = group.pattern & shown;
         if (pattern || !onr_book_is_wide(book)) {
             uint32_t context = onr_pattern_context(book, index, group.moved);
-            counts_of(learner, book, onr_code_in(&book->patterns[index], context))[pattern]++;
+            count_symbol(learner, book, onr_pattern_index(index, context), pattern);
         }
         for (uint32_t left = group.moved & shown; left; left &= left - 1) {
             uint32_t i = first + onr_lowest_bit(left);
@@ -106,7 +129,7 @@ static void count_record(onr_learner *learner, const onr_book *book, const onr_b
         for (uint32_t left = pattern; left; left &= left - 1) {
             uint32_t k = onr_lowest_bit(left), symbol = onr_symbol_of(group.residuals[k]);
             uint32_t context = onr_residual_context(level, group.moved, k);
-            counts_of(learner, book, onr_code_in(&book->residuals[first + k], context))[symbol]++;
+            count_symbol(learner, book, onr_residual_index(book, first + k, context), symbol);
             level = onr_symbol_at(symbol)->level;
         }
     }
@@ -153,9 +176,11 @@ static uint32_t price_of(const onr_learner *learner, uint32_t bits) {
 }
 
 /* Returns what a code fitted to the counts saves beyond its price, if anything. */
-static uint32_t fit_code(const onr_learner *learner, const onr_book *book, const onr_code *code,
+static uint32_t fit_code(const onr_learner *learner, const onr_book *book, uint32_t index,
                          onr_lengths *lengths) {
-    const uint16_t *counts = counts_of(learner, book, code);
+    if (!learner->counts[index]) return 0;
+    const onr_code *code = book->codes[index];
+    const uint16_t *counts = learner->counts[index]->of;
     uint32_t before = onr_code_cost(code, counts), words = 1;
     if (!before) return 0;
     onr_lengths_fit(lengths, counts, code->size);
@@ -175,7 +200,7 @@ static uint64_t possible_saving(const onr_learner *learner, const onr_book *book
     }
     for (uint32_t i = 0; i < book->code_count; i++) {
         onr_lengths lengths;
-        saving += fit_code(learner, book, &book->codes[i], &lengths);
+        saving += fit_code(learner, book, i, &lengths);
     }
     return saving;
 }
@@ -198,8 +223,10 @@ static void revise_gain(onr_learner *learner, onr_book *book, uint32_t index) {
     book->gains[index] = gain;
     book->gains_edition = book->edition;
     /* The counts were of another prediction's residuals. */
-    size_t stale = (size_t)ONR_RESIDUAL_CONTEXTS * book->residuals[index].codes->size;
-    memset(counts_of(learner, book, book->residuals[index].codes), 0, stale * sizeof(uint16_t));
+    for (uint32_t context = 0; context < ONR_RESIDUAL_CONTEXTS; context++) {
+        symbol_counts *stale = learner->counts[onr_residual_index(book, index, context)];
+        if (stale) memset(stale->of, 0, stale->size * sizeof *stale->of);
+    }
 }
 
 void onr_learner_revise(onr_learner *learner, onr_book *book, uint32_t edition) {
@@ -207,9 +234,8 @@ void onr_learner_revise(onr_learner *learner, onr_book *book, uint32_t edition) 
     for (uint32_t i = 0; i < book->lane_count; i++) revise_gain(learner, book, i);
     for (uint32_t i = 0; i < book->code_count; i++) {
         onr_lengths lengths;
-        if (!fit_code(learner, book, &book->codes[i], &lengths)) continue;
-        onr_code_build(&book->codes[i], &lengths);
-        book->codes[i].edition = edition;
+        if (fit_code(learner, book, i, &lengths))
+            onr_book_set_code(learner->heap, book, i, &lengths);
     }
     if (learner->samples > MEMORY_SAMPLES) fade(learner, book);
 }

@@ -7,11 +7,12 @@
 
 typedef struct onr_learner onr_learner;
 
-/* Every `book` here is a clone, and of the same class. NULL when memory runs out. */
+/* Every `book` here is of the same class. NULL when memory runs out. */
 onr_learner *onr_learner_create(onr_heap *heap, const onr_book *book);
-void onr_learner_destroy(onr_heap *heap, onr_learner *learner);
+void onr_learner_destroy(onr_learner *learner);
 
-/* Takes in a record, and returns how many records on the next sample is. */
+/* Takes in a record, and returns how many records on the next sample is. Without memory to count
+ * a symbol, or to build a code, the learner goes on without it. */
 uint32_t onr_learner_sample(onr_learner *learner, const onr_book *book, const onr_basis *basis,
                             const uint32_t *lanes, const uint8_t *filter);
 

@@ -59,27 +59,26 @@ typedef struct spelling {
 } spelling;
 
 static inline spelling spell_pattern(const onr_book *book, uint32_t index, const onr_group *group) {
-    const onr_code_set *set = &book->patterns[index];
     uint32_t context = onr_pattern_context(book, index, group->moved);
-    uint32_t word = set->words[context * set->stride + group->pattern];
+    uint32_t word = book->codes[onr_pattern_index(index, context)]->words[group->pattern];
     return (spelling){word >> ONR_WORD_SHIFT, onr_word_length(word)};
 }
 
-/* Lane `k` of a group whose codes are `sets`. Moves `level` on to this residual's. */
-static inline spelling spell_residual(const onr_code_set *sets, const onr_group *group, size_t k,
+/* Lane `k` of a group whose residuals have these `codes`. Moves `level` on to this residual's. */
+static inline spelling spell_residual(onr_code *const *codes, const onr_group *group, size_t k,
                                       uint32_t *level) {
     uint32_t residual = group->residuals[k];
     size_t number = onr_symbol_of(residual);
     size_t context = onr_residual_context(*level, group->moved, (uint32_t)k);
     const onr_symbol *symbol = onr_symbol_at((uint32_t)number);
-    uint32_t word = sets[k].words[context * sets[k].stride + number];
+    uint32_t word = codes[k * ONR_RESIDUAL_CONTEXTS + context]->words[number];
     uint64_t extra = (uint64_t)(residual - symbol->least) << onr_word_length(word);
     *level = symbol->level;
     return (spelling){extra | word >> ONR_WORD_SHIFT, onr_word_length(word) + symbol->extra_bits};
 }
 
-static const onr_code_set *sets_of(const onr_book *book, uint32_t index) {
-    return book->residuals + (size_t)index * ONR_GROUP_LANES;
+static onr_code *const *residual_codes(const onr_book *book, uint32_t index) {
+    return book->residuals + (size_t)index * ONR_GROUP_LANES * ONR_RESIDUAL_CONTEXTS;
 }
 
 static void put_group(const onr_book *book, uint32_t index, const onr_group *group, uint32_t *level,
@@ -87,7 +86,7 @@ static void put_group(const onr_book *book, uint32_t index, const onr_group *gro
     spelling next = spell_pattern(book, index, group);
     onr_put(writer, next.bits, next.length);
     for (uint32_t left = group->pattern; left; left &= left - 1) {
-        next = spell_residual(sets_of(book, index), group, onr_lowest_bit(left), level);
+        next = spell_residual(residual_codes(book, index), group, onr_lowest_bit(left), level);
         onr_put(writer, next.bits, next.length);
     }
 }
@@ -154,7 +153,7 @@ void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uin
         for (uint32_t left = group.pattern & (filter ? filter[i] : ~0U); left; left &= left - 1) {
             uint32_t k = onr_lowest_bit(left);
             lane_bits[i * ONR_GROUP_LANES + k] +=
-                spell_residual(sets_of(book, i), &group, k, &level).length;
+                spell_residual(residual_codes(book, i), &group, k, &level).length;
         }
     }
 }
@@ -164,11 +163,11 @@ static uint32_t get_group(const onr_book *book, const onr_lane *shape, const onr
                           uint32_t index, uint32_t level, onr_reader *reader, uint32_t *lanes) {
     uint32_t reach = onr_reach(basis), moved = moved_lanes(book, basis, index);
     uint32_t context = onr_pattern_context(book, index, moved);
-    uint32_t pattern = onr_get_symbol(reader, onr_code_in(&book->patterns[index], context));
+    uint32_t pattern = onr_get_symbol(reader, book->codes[onr_pattern_index(index, context)]);
     for (uint32_t left = pattern; left; left &= left - 1) {
         uint32_t k = onr_lowest_bit(left), i = index * ONR_GROUP_LANES + k;
         const onr_code *code =
-            onr_code_in(&book->residuals[i], onr_residual_context(level, moved, k));
+            book->residuals[i * ONR_RESIDUAL_CONTEXTS + onr_residual_context(level, moved, k)];
         const onr_symbol *symbol = onr_symbol_at(onr_get_symbol(reader, code));
         uint32_t residual = symbol->least + (uint32_t)onr_get(reader, symbol->extra_bits);
         uint32_t predicted = onr_predict_lane(book, i, reach * book->gains[i], basis);

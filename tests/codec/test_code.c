@@ -10,11 +10,6 @@
 #include "codec/code.h"
 #include "fixture.h"
 
-typedef struct placed_code {
-    onr_code code;
-    uint32_t room[2 * ONR_MAX_SYMBOLS];
-} placed_code;
-
 static void assert_all_travel(onr_writer *writer, const onr_code *from, const onr_code *to) {
     onr_writer_rewind(writer, 0);
     for (uint32_t i = 0; i < from->size; i++) {
@@ -26,19 +21,19 @@ static void assert_all_travel(onr_writer *writer, const onr_code *from, const on
 }
 
 static void fit_and_send(onr_writer *writer, const uint16_t *counts, uint32_t size) {
-    placed_code sender, receiver;
     onr_lengths lengths;
-    onr_code_place(&sender.code, size, sender.room);
-    onr_code_place(&receiver.code, size, receiver.room);
     onr_lengths_fit(&lengths, counts, size);
-    onr_code_build(&sender.code, &lengths);
-    assert_int_equal(onr_code_cost(&sender.code, counts), onr_lengths_cost(&lengths, counts, size));
+    onr_code *sent = onr_code_create(writer->heap, size, &lengths);
+    assert_int_equal(onr_code_cost(sent, counts), onr_lengths_cost(&lengths, counts, size));
     onr_writer_rewind(writer, 0);
-    onr_put_code(writer, &sender.code);
+    onr_put_code(writer, sent);
     onr_reader reader = reader_of(writer);
-    onr_get_code(&reader, &receiver.code);
+    onr_get_code(&reader, size, &lengths);
     assert_int_equal(reader.bits, writer->bits);
-    assert_all_travel(writer, &sender.code, &receiver.code);
+    onr_code *received = onr_code_create(writer->heap, size, &lengths);
+    assert_all_travel(writer, sent, received);
+    onr_code_release(writer->heap, sent);
+    onr_code_release(writer->heap, received);
 }
 
 static void any_counts_give_a_code_for_every_symbol(void **state) {
@@ -60,17 +55,19 @@ static void the_most_lopsided_counts_keep_words_short(void **state) {
 }
 
 static void any_code_that_is_accepted_works(void **state) {
+    onr_writer *writer = *state;
     uint64_t seed = 2;
     uint32_t accepted = 0;
     for (uint32_t round = 0; round < 200000; round++) {
         uint8_t noise[8];
         onr_store64(noise, onr_random(&seed));
-        placed_code received;
-        onr_code_place(&received.code, round % 7 + 1, received.room);
+        onr_lengths lengths;
         onr_reader reader = onr_reader_of(noise, sizeof noise);
-        onr_get_code(&reader, &received.code);
+        onr_get_code(&reader, round % 7 + 1, &lengths);
         if (onr_reader_failed(&reader)) continue;
-        assert_all_travel(*state, &received.code, &received.code);
+        onr_code *received = onr_code_create(writer->heap, round % 7 + 1, &lengths);
+        assert_all_travel(writer, received, received);
+        onr_code_release(writer->heap, received);
         accepted++;
     }
     assert_true(accepted > 100);

@@ -9,6 +9,7 @@
 #include "base/random.h"
 #include "codec/coder.h"
 #include "fixture.h"
+#include "support/counting_allocator.h"
 
 enum { MOST_LANES = 400, RECORDS_PER_TICK = 24 };
 
@@ -299,6 +300,26 @@ static void damaged_editions_and_records_leave_lanes_in_range(void **state) {
     }
 }
 
+/* A pool hides most allocations, so a sanitized build tries many more than a plain one. */
+static void learning_goes_on_whichever_allocation_fails(void **state) {
+    const onr_lane counter = lane_of(65535, ONR_LANE_DISCRETE);
+    for (uint64_t request = 1, failures = 1; failures > 0; request++) {
+        counting_allocator memory;
+        counting_allocator_init(&memory);
+        onr_heap *heap = onr_owner_create(sizeof *heap, &memory.allocator, NULL);
+        pair *both = open_pair(state, &counter, 1, 16);
+        onr_coder_destroy(both->server);
+        both->server = onr_coder_create(heap, &both->schema, true);
+        memory.fail_at = memory.requests + request;
+        assert_true(play(both, steady, 80, true) <= 4);
+        failures = memory.failures;
+        assert_true(failures > 0 || request > 1);
+        close_pair(both);
+        onr_owner_destroy(heap, sizeof *heap);
+        assert_int_equal(memory.live_blocks, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_value_travels_under_every_edition),
@@ -308,6 +329,7 @@ int main(void) {
         cmocka_unit_test(a_filtered_lane_shows_nothing),
         cmocka_unit_test(one_change_among_hundreds_of_lanes_is_cheap),
         cmocka_unit_test(damaged_editions_and_records_leave_lanes_in_range),
+        cmocka_unit_test(learning_goes_on_whichever_allocation_fails),
     };
     return cmocka_run_group_tests(tests, open_writer, close_writer);
 }
