@@ -1,7 +1,8 @@
 /// @file
 /// Carrying a world over any transport: datagrams and the time go in, and datagrams come out.
 ///
-/// The UDP driver and the simulator make these calls for you.
+/// The calls that take a world are its default transport. An onrep_transport is one more beside
+/// that, as is each socket of the UDP driver, and the simulator.
 #ifndef ONREP_TRANSPORT_H
 #define ONREP_TRANSPORT_H
 
@@ -44,8 +45,14 @@ ONREP_API onrep_result onrep_connect(onrep_world *world, const onrep_address *ad
 ONREP_API onrep_result onrep_set_unreachable(onrep_world *world, const char *text);
 
 /// Tells the world the time, in seconds from any fixed start, before each frame's datagrams. It
-/// must not run backwards. A game that has no driver, as in single player, calls this itself.
+/// must not run backwards. A game that has no driver, as in single player, calls this itself. After
+/// its first call, a time that only another transport has passed is ignored.
 ONREP_API onrep_result onrep_set_time(onrep_world *world, double seconds);
+
+/// Tells a server the wall clock, in seconds since 1970, by which tickets expire. Call it in each
+/// frame, between the time and the datagrams, as the UDP driver does. It may jump either way. A
+/// world that was created with a `unix_time` keeps to that.
+ONREP_API onrep_result onrep_set_unix_time(onrep_world *world, double seconds);
 
 /// Returns the time that the world was last told, to the microsecond, or NaN if it has been told
 /// none. A transport that takes over a running world counts on from there.
@@ -62,6 +69,32 @@ ONREP_API onrep_result onrep_receive(onrep_world *world, const onrep_address *fr
 /// Returns the next datagram to send, or NULL when there is none for now. Call it until then, after
 /// each frame's ticks. A datagram that cannot be sent may simply be dropped.
 ONREP_API const onrep_datagram *onrep_next_datagram(onrep_world *world);
+
+/// One more way into a world, with addresses, a send queue and a clock of its own.
+typedef struct onrep_transport onrep_transport;
+
+/// Attaches a transport to the world, or returns NULL when memory runs out. A server answers each
+/// client through the transport that it came by. A client sends through its newest one. Use
+/// onrep_listen or onrep_connect as with the default transport.
+ONREP_API onrep_transport *onrep_transport_create(onrep_world *world);
+
+/// Detaches and frees it. Its peers time out, unless they come back by another. A transport whose
+/// world was destroyed still needs this call, and answers the others with ONREP_ERROR_STATE or
+/// NULL. Does nothing with NULL.
+ONREP_API void onrep_transport_destroy(onrep_transport *transport);
+
+/// As onrep_set_time, on a clock with any start: the first call stands for the world's present
+/// time, if it has one. The world follows whichever of its transports is furthest ahead.
+ONREP_API onrep_result onrep_transport_set_time(onrep_transport *transport, double seconds);
+
+/// As onrep_receive. Equal addresses of different transports are different peers.
+ONREP_API onrep_result onrep_transport_receive(onrep_transport *transport,
+                                               const onrep_address *from, const void *data,
+                                               uint32_t size);
+
+/// As onrep_next_datagram, for this transport's peers alone. A transport that has no room may stop
+/// early: its next call goes on from there, and holds up no other transport.
+ONREP_API const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport);
 
 ONREP_END
 #endif

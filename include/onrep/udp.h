@@ -1,5 +1,5 @@
 /// @file
-/// The socket driver: one world on one UDP port.
+/// The socket driver: a world on a UDP port, or on several.
 ///
 /// A call that fails leaves its cause in the world: see onrep_last_error.
 #ifndef ONREP_UDP_H
@@ -46,7 +46,8 @@ ONREP_API onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *
 ONREP_API void onrep_udp_destroy(onrep_udp *udp);
 
 /// Gives the world the time and the datagrams that have arrived. Never blocks. The time is
-/// `uv_hrtime` in seconds, unless the world had been told another before the socket was opened.
+/// `uv_hrtime` in seconds, unless the world had been told another before the socket was opened. A
+/// server gets the wall clock too.
 ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp);
 
 /// Sends what the world has to send. A datagram that the system refuses counts as lost.

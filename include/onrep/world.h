@@ -58,8 +58,8 @@ typedef struct onrep_world_desc {
     double connect_timeout;
     /// How long a server waits for onrep_admit or onrep_kick before it refuses. Default 30.
     double admission_timeout;
-    /// On a server that checks tickets: the time in seconds since 1970 when the world is created.
-    /// The library reads no clock, and counts on from here.
+    /// For tickets. Zero takes the wall clock from the UDP driver or onrep_set_unix_time. Any other
+    /// value is the seconds since 1970 at the world's first time, and the world counts on from it.
     double unix_time;
     uint64_t player_id;               ///< On a host: the local player's id.
     const onrep_schema *schema;       ///< The world holds on to it.

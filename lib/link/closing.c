@@ -17,7 +17,7 @@ static void send_goodbye(onr_link *link, uint32_t reason, const char *text, int 
     }
 }
 
-void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onrep_address *to,
+void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onr_route *to,
                  uint32_t reason, const char *text) {
     /* A session declines with only one text, so using its numbers again reveals nothing. */
     for (uint64_t number = 1; number <= LAST_WORD_COPIES; number++) {

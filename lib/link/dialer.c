@@ -13,7 +13,7 @@ enum { MOST_HELLOS_AT_ONCE = 4 };
 #define GRACE ONR_SECOND
 
 typedef struct candidate {
-    onrep_address address;
+    onr_route address;
     onr_time due_at, challenged_at;
     uint32_t prompt_hellos; /* since the clock last moved */
     uint32_t cookies;       /* how many it has given: 0, 1, or 2 for more */
@@ -31,7 +31,7 @@ struct onr_dialer {
 
     uint32_t reason, server_version; /* the best explanation of a failure so far */
     onr_agreement stranger;          /* with ONREP_REASON_WRONG_KEY: whom to tell */
-    onrep_address stranger_address;
+    onr_route stranger_address;
 };
 
 static void send_hello(onr_endpoint *endpoint, candidate *to) {
@@ -69,7 +69,7 @@ bool onr_dialer_start(onr_endpoint *endpoint, const onrep_address *addresses, ui
     dialer->count = ONR_MIN(count, ONREP_MAX_SERVER_ADDRESSES);
     onr_time stagger = ONR_MIN(STAGGER, endpoint->connect_timeout / (2 * dialer->count + 1));
     for (uint32_t i = 0; i < dialer->count; i++) {
-        dialer->candidates[i].address = addresses[i];
+        dialer->candidates[i].address = (onr_route){addresses[i], 0};
         dialer->candidates[i].due_at = dialer->grace_from = endpoint->now + i * stagger;
     }
     write_hello(dialer, endpoint->is_encrypted);
@@ -217,7 +217,7 @@ static const char *take_welcome(onr_endpoint *endpoint, candidate *from, const u
     return fault;
 }
 
-const char *onr_dialer_take(onr_endpoint *endpoint, const onrep_address *from, const uint8_t *bytes,
+const char *onr_dialer_take(onr_endpoint *endpoint, const onr_route *from, const uint8_t *bytes,
                             size_t size) {
     onr_dialer *dialer = endpoint->dialer;
     if (!dialer) return "a handshake message when none is expected";
@@ -225,7 +225,7 @@ const char *onr_dialer_take(onr_endpoint *endpoint, const onrep_address *from, c
         memcmp(bytes + 1, dialer->hello + ONR_HELLO_KEY_AT, ONR_ECHO_BYTES) != 0)
         return "not an answer to this client's hello";
     candidate *server = dialer->candidates;
-    while (server < dialer->candidates + dialer->count && !onr_same_address(&server->address, from))
+    while (server < dialer->candidates + dialer->count && !onr_same_route(&server->address, from))
         server++;
     /* A server with several addresses may answer from another than it was asked at. */
     if (server == dialer->candidates + dialer->count) {

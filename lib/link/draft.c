@@ -42,7 +42,7 @@ uint32_t onr_draft_add_stream(onr_link *link, uint32_t most, uint32_t reserve) {
     return added;
 }
 
-void onr_draft_send(onr_link *link, const onrep_address *to) {
+void onr_draft_send(onr_link *link, const onr_route *to) {
     onr_endpoint *endpoint = link->endpoint;
     onr_draft *draft = &endpoint->pass.draft;
     onr_acks acks = onr_arrivals_acks(&link->arrivals, endpoint->now);

@@ -64,7 +64,7 @@ void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now) {
     if (endpoint->now >= endpoint->sweep_at) onr_sweep(endpoint);
 }
 
-const char *onr_endpoint_receive(onr_endpoint *endpoint, const onrep_address *from,
+const char *onr_endpoint_receive(onr_endpoint *endpoint, const onr_route *from,
                                  const uint8_t *bytes, size_t size) {
     if (size < ONR_HEADER_BYTES) return "too short";
     if (size > ONREP_MAX_DATAGRAM_BYTES) return "too long";
@@ -82,8 +82,8 @@ const char *onr_endpoint_receive(onr_endpoint *endpoint, const onrep_address *fr
     return onr_link_receive(link, from, bytes, size);
 }
 
-const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint) {
-    return onr_outbox_take(&endpoint->outbox);
+const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint, uint32_t *transport) {
+    return onr_outbox_take(&endpoint->outbox, transport);
 }
 
 const uint8_t *onr_endpoint_server_key(const onr_endpoint *endpoint) {

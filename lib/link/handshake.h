@@ -65,7 +65,7 @@ void onr_listener_release(onr_endpoint *endpoint);
 void onr_listener_advance(onr_endpoint *endpoint, onr_time elapsed);
 
 /* These return NULL, or why the datagram was dropped. */
-const char *onr_listener_take_hello(onr_endpoint *endpoint, const onrep_address *from,
+const char *onr_listener_take_hello(onr_endpoint *endpoint, const onr_route *from,
                                     const uint8_t *bytes, size_t size);
 /* For a packet of no link. Sets `link` if the packet takes up an offer. */
 const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *bytes, size_t size,
@@ -77,7 +77,7 @@ typedef struct onr_dialer onr_dialer;
 bool onr_dialer_start(onr_endpoint *endpoint, const onrep_address *addresses, uint32_t count);
 void onr_dialer_release(onr_endpoint *endpoint);
 void onr_dialer_advance(onr_endpoint *endpoint);
-const char *onr_dialer_take(onr_endpoint *endpoint, const onrep_address *from, const uint8_t *bytes,
+const char *onr_dialer_take(onr_endpoint *endpoint, const onr_route *from, const uint8_t *bytes,
                             size_t size);
 
 #endif

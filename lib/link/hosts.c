@@ -13,8 +13,8 @@ void onr_hosts_start_second(onr_hosts *hosts) {
     for (size_t i = 0; i < ONR_HOST_SLOTS; i++) hosts->slots[i].exchanges = 0;
 }
 
-onr_host *onr_host_of(onr_hosts *hosts, const onrep_address *address) {
+onr_host *onr_host_of(onr_hosts *hosts, const onr_route *route) {
     uint8_t hash[crypto_shorthash_BYTES];
-    crypto_shorthash(hash, address->bytes, ONREP_ADDRESS_HOST_BYTES, hosts->key);
+    crypto_shorthash(hash, route->address.bytes, ONREP_ADDRESS_HOST_BYTES, hosts->key);
     return &hosts->slots[onr_load64(hash) % ONR_HOST_SLOTS];
 }

@@ -4,7 +4,7 @@
 #define ONR_LINK_HOSTS_H
 
 #include "base/compiler.h"
-#include "onrep/transport.h"
+#include "link/route.h"
 
 enum {
     ONR_HOST_SLOTS = 1024,
@@ -23,6 +23,6 @@ typedef struct onr_hosts {
 
 void onr_hosts_start(onr_hosts *hosts);
 void onr_hosts_start_second(onr_hosts *hosts);
-onr_host *onr_host_of(onr_hosts *hosts, const onrep_address *address);
+onr_host *onr_host_of(onr_hosts *hosts, const onr_route *route);
 
 #endif

@@ -57,7 +57,7 @@ static bool note_heard(onr_link *link, size_t size) {
     return true;
 }
 
-const char *onr_link_receive(onr_link *link, const onrep_address *from, const uint8_t *bytes,
+const char *onr_link_receive(onr_link *link, const onr_route *from, const uint8_t *bytes,
                              size_t size) {
     onr_arrivals *arrivals = &link->arrivals;
     onr_chunk chunks[ONR_MAX_CHUNKS];
@@ -82,7 +82,7 @@ const char *onr_link_receive(onr_link *link, const onrep_address *from, const ui
         onr_arrivals_take(arrivals, packet.number, link->endpoint->now);
         if (packet.flags & ONR_FLAGS_WANTING_ACK) link->owes_ack = true;
     }
-    if (packet.probe || !onr_same_address(from, &link->address))
+    if (packet.probe || !onr_same_route(from, &link->address))
         onr_link_check_path(link, from, &packet, (uint32_t)size);
     return NULL;
 }

@@ -16,7 +16,7 @@ bool onr_link_reserve(onr_endpoint *endpoint) {
 }
 
 onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
-                          const onrep_address *address, onr_time round_trip) {
+                          const onr_route *address, onr_time round_trip) {
     if (!onr_link_reserve(endpoint)) return NULL;
     onr_link *link = endpoint->reserved;
     onr_time now = endpoint->now;
@@ -66,6 +66,10 @@ void onr_link_free(onr_link *link) {
 
 void onr_link_set_user(onr_link *link, void *user) {
     link->user = user;
+}
+
+uint32_t onr_link_transport(const onr_link *link) {
+    return link->address.transport;
 }
 
 void onr_link_admit(onr_link *link, uint32_t max_message_bytes) {

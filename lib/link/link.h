@@ -7,8 +7,8 @@
 
 #include "base/heap.h"
 #include "base/time.h"
+#include "link/route.h"
 #include "onrep/stats.h"
-#include "onrep/transport.h"
 
 enum {
     ONR_PROTOCOL_VERSION = 2,
@@ -68,17 +68,21 @@ void onr_endpoint_stop(onr_endpoint *endpoint);
 void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now);
 
 /* Returns NULL if the datagram was taken, or else a static text that says why it was dropped. */
-const char *onr_endpoint_receive(onr_endpoint *endpoint, const onrep_address *from,
+const char *onr_endpoint_receive(onr_endpoint *endpoint, const onr_route *from,
                                  const uint8_t *bytes, size_t size);
 
 /* Takes the oldest datagram that waits, or returns NULL. It lasts until the next call on the
- * endpoint. Handshakes and whatever else belongs to no link's pass come out here too. */
-const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint);
+ * endpoint. Handshakes and whatever else belongs to no link's pass come out here too. `transport`,
+ * unless NULL, gets that of its route. */
+const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint, uint32_t *transport);
 
 /* The server's public key: its own, or the one that it proved to this client. Else NULL. */
 const uint8_t *onr_endpoint_server_key(const onr_endpoint *endpoint);
 
 void onr_link_set_user(onr_link *link, void *user);
+
+/* Of the route that the peer last proved. */
+uint32_t onr_link_transport(const onr_link *link);
 
 /* The link is no longer pending, and may bring messages of up to this size. */
 void onr_link_admit(onr_link *link, uint32_t max_message_bytes);

@@ -25,7 +25,7 @@ typedef struct offer {
     onr_node node;
     onr_time made_at;
     uint64_t address_key;
-    onrep_address address;
+    onr_route address;
     uint8_t client_key[ONR_NOISE_FIRST_BYTES];
     onr_agreement session;
     uint8_t welcome[ONR_WELCOME_BYTES];
@@ -74,8 +74,8 @@ void onr_listener_advance(onr_endpoint *endpoint, onr_time elapsed) {
         drop_offer(endpoint, oldest_offer(listener));
 }
 
-static void make_cookie(const onr_endpoint *endpoint, const onrep_address *from,
-                        const uint8_t *hello, onr_time time, uint8_t *cookie) {
+static void make_cookie(const onr_endpoint *endpoint, const onr_route *from, const uint8_t *hello,
+                        onr_time time, uint8_t *cookie) {
     uint8_t input[8 + sizeof *from + ONR_NOISE_FIRST_BYTES];
     onr_store64(input, (uint64_t)((time + COOKIE_PERIOD) / COOKIE_PERIOD));
     memcpy(input + 8, from, sizeof *from);
@@ -84,8 +84,7 @@ static void make_cookie(const onr_endpoint *endpoint, const onrep_address *from,
                        sizeof endpoint->listener.cookie_key);
 }
 
-static bool has_cookie(const onr_endpoint *endpoint, const onrep_address *from,
-                       const uint8_t *hello) {
+static bool has_cookie(const onr_endpoint *endpoint, const onr_route *from, const uint8_t *hello) {
     const uint8_t *given = hello + ONR_HELLO_COOKIE_AT;
     if (sodium_is_zero(given, ONR_COOKIE_BYTES)) return false;
     for (onr_time age = 0; age <= COOKIE_PERIOD; age += COOKIE_PERIOD) {
@@ -102,14 +101,14 @@ static uint8_t *start_answer(uint8_t *answer, uint8_t kind, const uint8_t *hello
     return answer + ONR_ANSWER_AT;
 }
 
-static void challenge(onr_endpoint *endpoint, const onrep_address *to, const uint8_t *hello) {
+static void challenge(onr_endpoint *endpoint, const onr_route *to, const uint8_t *hello) {
     uint8_t *answer = onr_outbox_draft(endpoint->heap, &endpoint->outbox);
     make_cookie(endpoint, to, hello, endpoint->now,
                 start_answer(answer, ONR_CHALLENGE_PACKET, hello));
     onr_outbox_post(&endpoint->outbox, to, ONR_CHALLENGE_BYTES);
 }
 
-static void refuse(onr_endpoint *endpoint, const onrep_address *to, const uint8_t *hello,
+static void refuse(onr_endpoint *endpoint, const onr_route *to, const uint8_t *hello,
                    uint32_t reason) {
     uint8_t *answer = onr_outbox_draft(endpoint->heap, &endpoint->outbox);
     uint8_t *at = onr_wire_put(start_answer(answer, ONR_REFUSAL_PACKET, hello), reason, 1);
@@ -165,7 +164,7 @@ static bool agree_as_server(onr_endpoint *endpoint, const uint8_t *hello, offer 
     return is_agreed;
 }
 
-static bool take_exchange(onr_listener *listener, const onrep_address *from) {
+static bool take_exchange(onr_listener *listener, const onr_route *from) {
     onr_host *host = onr_host_of(&listener->hosts, from);
     int64_t kept = host->exchanges < ONR_HOST_SHARE ? 0 : RESERVED_EXCHANGES;
     if (onr_bucket_level(&listener->exchanges) <= kept) return false;
@@ -174,8 +173,8 @@ static bool take_exchange(onr_listener *listener, const onrep_address *from) {
     return true;
 }
 
-static const char *make_offer(onr_endpoint *endpoint, const onrep_address *from,
-                              uint64_t address_key, const uint8_t *hello) {
+static const char *make_offer(onr_endpoint *endpoint, const onr_route *from, uint64_t address_key,
+                              const uint8_t *hello) {
     onr_listener *listener = &endpoint->listener;
     onr_heap *heap = endpoint->heap;
     if (!take_exchange(listener, from)) return "too many handshakes a second";
@@ -199,10 +198,10 @@ static const char *make_offer(onr_endpoint *endpoint, const onrep_address *from,
     return NULL;
 }
 
-static const char *take_proven_hello(onr_endpoint *endpoint, const onrep_address *from,
+static const char *take_proven_hello(onr_endpoint *endpoint, const onr_route *from,
                                      const uint8_t *hello) {
     uint8_t hash[crypto_generichash_BYTES_MIN];
-    crypto_generichash(hash, sizeof hash, from->bytes, sizeof from->bytes,
+    crypto_generichash(hash, sizeof hash, (const uint8_t *)from, sizeof *from,
                        endpoint->listener.cookie_key, sizeof endpoint->listener.cookie_key);
     uint64_t address_key = onr_load64(hash);
     offer *earlier = onr_map_get(&endpoint->listener.offers_by_address, address_key);
@@ -218,11 +217,11 @@ static const char *take_proven_hello(onr_endpoint *endpoint, const onrep_address
     return make_offer(endpoint, from, address_key, hello);
 }
 
-const char *onr_listener_take_hello(onr_endpoint *endpoint, const onrep_address *from,
+const char *onr_listener_take_hello(onr_endpoint *endpoint, const onr_route *from,
                                     const uint8_t *bytes, size_t size) {
     if (size < ONR_HELLO_BYTES || memcmp(bytes, ONR_HELLO_START, ONR_HELLO_VERSION_AT) != 0)
         return "not a hello";
-    if (endpoint->outbox.bytes.count - endpoint->outbox.taken > MOST_WAITING_BYTES)
+    if (onr_outbox_bytes(&endpoint->outbox) > MOST_WAITING_BYTES)
         return "too many answers wait to be sent";
     if (onr_wire_get(bytes + ONR_HELLO_VERSION_AT, 2) != ONR_PROTOCOL_VERSION) {
         refuse(endpoint, from, bytes, ONREP_REASON_VERSION);
@@ -243,7 +242,7 @@ const char *onr_listener_take_hello(onr_endpoint *endpoint, const onrep_address 
 
 /* A link gives way if it is silent, or if its host has far more places than the newcomer's. The
  * list has the longest silent first. */
-static bool make_pending_room(onr_endpoint *endpoint, const onrep_address *newcomer) {
+static bool make_pending_room(onr_endpoint *endpoint, const onr_route *newcomer) {
     if (endpoint->pending_count < endpoint->max_pending) return true;
     int fair = 2 * onr_host_of(&endpoint->listener.hosts, newcomer)->pending + ONR_HOST_SHARE;
     onr_node *node = endpoint->pending.first;

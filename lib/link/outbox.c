@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LABEL_BYTES = sizeof(onrep_address) + sizeof(uint32_t) };
+enum { LABEL_BYTES = sizeof(onr_route) + sizeof(uint32_t) };
 
 uint8_t *onr_outbox_draft(onr_heap *heap, onr_outbox *outbox) {
     if (outbox->taken == outbox->bytes.count) outbox->taken = outbox->bytes.count = 0;
@@ -13,18 +13,19 @@ uint8_t *onr_outbox_draft(onr_heap *heap, onr_outbox *outbox) {
     return outbox->draft;
 }
 
-void onr_outbox_post(onr_outbox *outbox, const onrep_address *to, uint32_t size) {
+void onr_outbox_post(onr_outbox *outbox, const onr_route *to, uint32_t size) {
     if (outbox->draft == outbox->spare) return;
     memcpy(outbox->draft - LABEL_BYTES, to, sizeof *to);
     memcpy(outbox->draft - sizeof size, &size, sizeof size);
     outbox->bytes.count += LABEL_BYTES + size;
 }
 
-const onrep_datagram *onr_outbox_take(onr_outbox *outbox) {
+const onrep_datagram *onr_outbox_take(onr_outbox *outbox, uint32_t *transport) {
     if (outbox->taken == outbox->bytes.count) return NULL;
     const uint8_t *label = outbox->bytes.items + outbox->taken;
     uint32_t size;
-    memcpy(&size, label + sizeof(onrep_address), sizeof size);
+    memcpy(&size, label + sizeof(onr_route), sizeof size);
+    if (transport) memcpy(transport, label + offsetof(onr_route, transport), sizeof *transport);
     outbox->taken += LABEL_BYTES + size;
     outbox->current = (onrep_datagram){sizeof outbox->current, size, (const onrep_address *)label,
                                        label + LABEL_BYTES};

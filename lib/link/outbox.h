@@ -3,10 +3,10 @@
 #define ONR_LINK_OUTBOX_H
 
 #include "base/vector.h"
-#include "onrep/transport.h"
+#include "link/route.h"
 
 typedef struct onr_outbox {
-    ONR_VECTOR(uint8_t) bytes; /* for each datagram: its address, its size, its bytes */
+    ONR_VECTOR(uint8_t) bytes; /* for each datagram: its route, its size, its bytes */
     uint32_t taken;
     uint8_t *draft;
     onrep_datagram current;
@@ -16,8 +16,13 @@ typedef struct onr_outbox {
 /* Returns room for a datagram of any size, which lasts until the next call. When memory has run
  * out, what is written there is lost, as it might be on its way. */
 uint8_t *onr_outbox_draft(onr_heap *heap, onr_outbox *outbox);
-void onr_outbox_post(onr_outbox *outbox, const onrep_address *to, uint32_t size);
+void onr_outbox_post(onr_outbox *outbox, const onr_route *to, uint32_t size);
 
-const onrep_datagram *onr_outbox_take(onr_outbox *outbox);
+/* Takes the oldest, or returns NULL. `transport` may be NULL. */
+const onrep_datagram *onr_outbox_take(onr_outbox *outbox, uint32_t *transport);
+
+static inline size_t onr_outbox_bytes(const onr_outbox *outbox) {
+    return outbox->bytes.count - outbox->taken;
+}
 
 #endif

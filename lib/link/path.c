@@ -6,8 +6,7 @@
 
 #define PROBE_INTERVAL (100 * ONR_MILLISECOND)
 
-static void send_token(onr_link *link, uint32_t flags, const uint8_t *token,
-                       const onrep_address *to) {
+static void send_token(onr_link *link, uint32_t flags, const uint8_t *token, const onr_route *to) {
     if (link->flight.next - link->flight.newest_acked >= 2 * (uint64_t)ONR_MOST_UNANSWERED) return;
     onr_draft *draft = onr_draft_start(link);
     draft->flags = flags;
@@ -34,7 +33,7 @@ static void move(onr_link *link) {
     onr_congestion_start(&link->congestion, link->endpoint->now, link->flight.round_trip);
 }
 
-void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_packet *packet,
+void onr_link_check_path(onr_link *link, const onr_route *from, const onr_packet *packet,
                          uint32_t size) {
     if (!link->endpoint->is_server) {
         /* With a ping, the client soon notices if the echo was lost. */
@@ -43,10 +42,9 @@ void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_pa
         return;
     }
     /* A straggler from an old address is no reason to go back. */
-    if (onr_same_address(from, &link->address) || packet->number < link->arrivals.newest_seen)
-        return;
+    if (onr_same_route(from, &link->address) || packet->number < link->arrivals.newest_seen) return;
     onr_claim *claim = &link->claim;
-    if (!claim->is_set || !onr_same_address(from, &claim->address)) {
+    if (!claim->is_set || !onr_same_route(from, &claim->address)) {
         *claim = (onr_claim){
             .address = *from, .probed_at = link->endpoint->now - PROBE_INTERVAL, .is_set = true};
         randombytes_buf(claim->token, sizeof claim->token);

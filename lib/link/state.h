@@ -68,7 +68,7 @@ typedef enum onr_link_phase {
 
 /* An address that the peer's packets have come from, and that it has yet to prove. */
 typedef struct onr_claim {
-    onrep_address address;
+    onr_route address;
     uint8_t token[ONR_TOKEN_BYTES];
     uint32_t credit; /* bytes from it, less bytes to it */
     onr_time probed_at;
@@ -88,7 +88,7 @@ struct onr_link {
     int32_t payload_lead; /* how many more bytes payloads had than the stream, while contending */
     onr_bucket budget_left, intake_left;
     uint64_t bytes_sent, bytes_received, datagrams_sent, datagrams_received;
-    onrep_address address;
+    onr_route address;
     onr_agreement session;
     onr_arrivals arrivals;
     onr_flight flight;
@@ -106,7 +106,7 @@ struct onr_link {
     char text[ONR_MAX_GOODBYE_TEXT + 1];
 };
 
-static inline bool onr_same_address(const onrep_address *a, const onrep_address *b) {
+static inline bool onr_same_route(const onr_route *a, const onr_route *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
 
@@ -117,7 +117,7 @@ bool onr_link_reserve(onr_endpoint *endpoint);
 
 /* Makes a link and calls `connected`. `round_trip` is the handshake's. */
 onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
-                          const onrep_address *address, onr_time round_trip);
+                          const onr_route *address, onr_time round_trip);
 void onr_link_free(onr_link *link);
 
 /* closing.c */
@@ -136,7 +136,7 @@ void onr_link_abandon(onr_link *link, uint32_t reason, const char *text);
 void onr_link_take_goodbye(onr_link *link, const onr_packet *packet);
 
 /* Says goodbye in a session that never gets a link. */
-void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onrep_address *to,
+void onr_decline(onr_endpoint *endpoint, const onr_agreement *session, const onr_route *to,
                  uint32_t reason, const char *text);
 
 /* draft.c: one packet is written at a time. Its frames go at `at`, and their flags in `flags`. */
@@ -145,18 +145,18 @@ onr_draft *onr_draft_start(onr_link *link);
 
 /* Adds up to `most` stream bytes, and returns how many. `reserve` bytes stay free for a payload. */
 uint32_t onr_draft_add_stream(onr_link *link, uint32_t most, uint32_t reserve);
-void onr_draft_send(onr_link *link, const onrep_address *to);
+void onr_draft_send(onr_link *link, const onr_route *to);
 
 /* intake.c */
 
 /* Returns NULL, or why the datagram was dropped. The link may be gone afterwards. */
-const char *onr_link_receive(onr_link *link, const onrep_address *from, const uint8_t *bytes,
+const char *onr_link_receive(onr_link *link, const onr_route *from, const uint8_t *bytes,
                              size_t size);
 
 /* path.c */
 
 /* For each authentic packet that has a probe or an echo, or that came from another address. */
-void onr_link_check_path(onr_link *link, const onrep_address *from, const onr_packet *packet,
+void onr_link_check_path(onr_link *link, const onr_route *from, const onr_packet *packet,
                          uint32_t size);
 
 #endif

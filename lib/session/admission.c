@@ -137,10 +137,12 @@ static bool refuse_if_ticket_is_bad(onr_session *session, const onr_join *join) 
     const char *fault = NULL;
     if (context->settings->flags & ONREP_WORLD_GUEST_IDS) {
         fault = take_guest_id(join, player_id);
+    } else if (session->server->tickets && !session->server->has_wall_clock) {
+        fault = "the server cannot tell when tickets expire: it must call onrep_set_unix_time";
     } else if (session->server->tickets) {
         fault = onr_ticket_redeem(session->server->tickets, join->ticket, join->ticket_size,
                                   onr_endpoint_server_key(context->endpoint),
-                                  context->settings->unix_time + onr_seconds_of(context->work->now),
+                                  session->server->unix_origin + onr_seconds_of(context->work->now),
                                   player_id);
     }
     if (fault) onr_refuse_session(session, ONREP_REASON_BAD_TICKET, fault);

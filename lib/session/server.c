@@ -31,6 +31,8 @@ static bool add_host(onr_server *server) {
 
 bool onr_open_server(onr_server *server, onr_context *context, const uint8_t *issuer_key) {
     server->context = context;
+    server->unix_origin = context->settings->unix_time;
+    server->has_wall_clock = server->unix_origin != 0;
     if (!onr_sender_open(&server->sender, context->work, context->settings->axes)) return false;
     if (issuer_key) {
         server->tickets = onr_ticket_booth_create(context->heap, issuer_key);
@@ -161,12 +163,27 @@ void onr_sync_host(onr_server *server) {
     server->host_awaits_synced = !onr_post(server->context->registry, &synced);
 }
 
-bool onr_send_next_session(onr_server *server, bool is_first) {
-    if (is_first) server->next_to_send = server->sessions.first;
-    if (!server->next_to_send) return false;
-    onr_session *session = onr_session_at(server->next_to_send);
-    server->next_to_send = session->node.next;
-    if (onr_session_connection(session)->link)
-        onr_send_to(&server->sender, onr_session_remote(session));
-    return true;
+static onrep_peer handle_at(onr_node *node) {
+    return node ? onr_session_peer(onr_session_at(node))->handle : 0;
+}
+
+onrep_peer onr_first_session(const onr_server *server) {
+    return handle_at(server->sessions.first);
+}
+
+bool onr_send_next_session(onr_server *server, uint32_t transport, onrep_peer *next) {
+    const onr_registry *registry = server->context->registry;
+    if (!*next) return false;
+    /* If it has been freed since the round was broken off, the round starts again. */
+    onr_session *session = onr_as_session(registry, onr_table_find(&registry->peers, *next));
+    for (onr_node *node = session ? &session->node : server->sessions.first; node;
+         node = node->next) {
+        onr_remote *remote = onr_session_remote(onr_session_at(node));
+        const onr_link *link = remote->connection.link;
+        if (!link || onr_link_transport(link) != transport) continue;
+        *next = handle_at(node->next);
+        onr_send_to(&server->sender, remote);
+        return true;
+    }
+    return false;
 }

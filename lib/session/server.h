@@ -19,8 +19,10 @@ void onr_end_server_tick(onr_server *server);
 /* Gives the host its SYNCED, if it waits for one. */
 void onr_sync_host(onr_server *server);
 
-/* Makes the pass over the next session's link. False after the last. */
-bool onr_send_next_session(onr_server *server, bool is_first);
+/* A round of one transport's links starts with `next` at the first session. Each call then makes
+ * the pass over one link, until it returns false. */
+onrep_peer onr_first_session(const onr_server *server);
+bool onr_send_next_session(onr_server *server, uint32_t transport, onrep_peer *next);
 
 /* Takes no more clients, and lets the present ones go at the end of this tick. */
 void onr_begin_closing(onr_server *server, const char *text);

@@ -28,7 +28,6 @@ onr_session *onr_create_session(onr_server *server, onr_link *link) {
 void onr_free_session(onr_session *session) {
     onr_server *server = session->server;
     onr_context *context = server->context;
-    if (server->next_to_send == &session->node) server->next_to_send = session->node.next;
     onr_list_remove(&server->sessions, &session->node);
     if (session->is_kicked) server->kicked--;
     onr_remove_remote(&server->sender, onr_session_remote(session));

@@ -12,8 +12,9 @@ typedef struct onr_server {
     onr_sender sender;
     onr_controller host; /* the local player, which has no connection */
     onr_list sessions;
-    onr_node *next_to_send;
     onr_ticket_booth *tickets; /* NULL without an issuer_key */
+    double unix_origin;        /* the wall clock at the world's zero, if `has_wall_clock` */
+    bool has_wall_clock;
     uint32_t players;          /* admitted, and not yet polled as left */
     uint32_t pending, parting; /* sessions before admission, and before their last words */
     uint32_t kicked;           /* players whose sessions have not yet been freed */

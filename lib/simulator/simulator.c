@@ -1,13 +1,11 @@
 /* One server and its clients on a seeded network in memory. */
 #include "onrep/simulator.h"
 
-#include <math.h>
-
 #include "base/bits.h"
 #include "base/faults.h"
 #include "base/list.h"
 #include "base/map.h"
-#include "world/world.h"
+#include "world/transport.h"
 
 #define MAX_CLOCK 1e9
 
@@ -18,10 +16,8 @@ typedef struct machine {
     onr_node node;
     onrep_simulator *simulator;
     onrep_world *world;
-    onr_attachment attachment;
+    onrep_transport transport;
     uint64_t number;
-    /* One moment on the two clocks, which differ for a world that ran before it was added. */
-    double world_start, simulator_start;
     onr_path to_client, to_server;
 } machine;
 
@@ -76,15 +72,15 @@ onrep_simulator *onrep_simulator_create(const onrep_simulator_desc *desc, onrep_
 }
 
 static void remove_machine(onrep_simulator *simulator, machine *leaver) {
-    onr_list_remove(&leaver->world->attachments, &leaver->attachment.node);
+    onr_detach(&leaver->transport);
     onr_list_remove(&simulator->machines, &leaver->node);
     onr_map_remove(&simulator->by_number, leaver->number);
     onr_map_remove(&simulator->by_world, (uintptr_t)leaver->world);
     onr_free(&simulator->heap, leaver, sizeof *leaver);
 }
 
-static void lose_machine(onr_attachment *attachment) {
-    machine *lost = ONR_CONTAINER(attachment, machine, attachment);
+static void lose_machine(onrep_transport *transport) {
+    machine *lost = ONR_CONTAINER(transport, machine, transport);
     remove_machine(lost->simulator, lost);
 }
 
@@ -99,18 +95,9 @@ void onrep_simulator_destroy(onrep_simulator *simulator) {
     onr_owner_destroy(simulator, sizeof *simulator);
 }
 
-static onrep_result tell_time(const onrep_simulator *simulator, const machine *told) {
-    double elapsed = simulator->clock - told->simulator_start;
-    return onrep_set_time(told->world, told->world_start + elapsed);
-}
-
 /* A world that was on a network before carries on, as if its cable were plugged back in. */
 static onrep_result go_online(const onrep_simulator *simulator, machine *joiner) {
-    if (!isnan(onrep_time(joiner->world))) {
-        joiner->world_start = onrep_time(joiner->world);
-        joiner->simulator_start = simulator->clock;
-    }
-    onrep_result result = tell_time(simulator, joiner);
+    onrep_result result = onrep_transport_set_time(&joiner->transport, simulator->clock);
     if (result != ONREP_OK || onrep_world_status(joiner->world) != ONREP_STATUS_OFFLINE)
         return result;
     if (joiner->number == SERVER_NUMBER) return onrep_listen(joiner->world);
@@ -128,13 +115,14 @@ static machine *add_machine(onrep_simulator *simulator, onrep_world *world, uint
     if (!joiner) return NULL;
     *joiner = (machine){.simulator = simulator,
                         .world = world,
+                        .transport.world_destroyed = lose_machine,
                         .number = number,
                         .to_client = onr_path_of(simulator->seed, 2 * number),
                         .to_server = onr_path_of(simulator->seed, 2 * number + 1)};
     onr_path_set_faults(&joiner->to_client, &simulator->to_client);
     onr_path_set_faults(&joiner->to_server, &simulator->to_server);
     onr_list_append(&simulator->machines, &joiner->node);
-    onr_attach(world, &joiner->attachment, lose_machine);
+    onr_attach(world, &joiner->transport);
     onr_map_put(heap, &simulator->by_number, number, joiner);
     onr_map_put(heap, &simulator->by_world, (uintptr_t)world, joiner);
     return joiner;
@@ -199,7 +187,8 @@ static bool collect(onrep_simulator *simulator, machine *sender) {
     bool is_server = sender->number == SERVER_NUMBER;
     onr_transit *transit = is_server ? &simulator->to_clients : &simulator->to_the_server;
     bool has_memory = true;
-    for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(sender->world));) {
+    for (const onrep_datagram *datagram;
+         (datagram = onrep_transport_next_datagram(&sender->transport));) {
         machine *client = is_server ? machine_at(simulator, datagram->to) : sender;
         if (!client) continue;
         onr_path *path = is_server ? &client->to_client : &client->to_server;
@@ -220,14 +209,18 @@ static void move_clock(onrep_simulator *simulator, double seconds) {
 
 static void deliver_due(onrep_simulator *simulator) {
     onrep_address server_address = address_of(SERVER_NUMBER);
-    const machine *server = machine_at(simulator, &server_address);
+    machine *server = machine_at(simulator, &server_address);
     const onr_parcel *parcel;
     while ((parcel = onr_transit_take(&simulator->to_the_server, simulator->clock))) {
-        if (server) onrep_receive(server->world, &parcel->address, parcel->data, parcel->size);
+        if (server)
+            onrep_transport_receive(&server->transport, &parcel->address, parcel->data,
+                                    parcel->size);
     }
     while ((parcel = onr_transit_take(&simulator->to_clients, simulator->clock))) {
-        const machine *client = machine_at(simulator, &parcel->address);
-        if (client) onrep_receive(client->world, &server_address, parcel->data, parcel->size);
+        machine *client = machine_at(simulator, &parcel->address);
+        if (client)
+            onrep_transport_receive(&client->transport, &server_address, parcel->data,
+                                    parcel->size);
     }
 }
 
@@ -246,8 +239,9 @@ onrep_result onrep_simulator_advance(onrep_simulator *simulator, double seconds,
     }
     move_clock(simulator, seconds);
     for (onr_node *node = simulator->machines.first; node; node = node->next) {
-        const machine *each = machine_of(node);
-        if (tell_time(simulator, each) != ONREP_OK) result = fail_as(each->world, error);
+        machine *each = machine_of(node);
+        if (onrep_transport_set_time(&each->transport, simulator->clock) != ONREP_OK)
+            result = fail_as(each->world, error);
     }
     deliver_due(simulator);
     return result;

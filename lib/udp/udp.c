@@ -1,10 +1,9 @@
-/* Joins a world to a socket. Datagrams and the time go through the world's public calls.
+/* Joins a world to a socket. Datagrams and the time go through a transport's public calls.
  *
  * Whoever runs a shared loop reads every socket on it, at a moment when their worlds may be busy.
  * So datagrams wait in `incoming`, and reach the world in onrep_udp_receive alone. */
 #include "onrep/udp.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "base/faults.h"
@@ -12,6 +11,7 @@
 #include "udp/socket.h"
 #include "udp/system.h"
 #include "world/checks.h"
+#include "world/transport.h"
 
 #define MAX_WAIT 3600.0
 #define LOOKUP_POLL 0.002
@@ -29,10 +29,9 @@ typedef struct direction {
 
 struct onrep_udp {
     onr_heap heap;
-    onrep_world *world; /* NULL once it is destroyed */
-    onr_attachment attachment;
-    uint64_t opened_at;  /* by uv_hrtime */
-    double opening_time; /* the same moment on the world's clock */
+    onrep_transport transport;
+    uint64_t opened_at; /* by uv_hrtime */
+    double told_at;     /* by time_now: when the world was last given the time */
     onr_lookup *lookup;
     direction incoming, outgoing;
     bool has_faults;
@@ -47,13 +46,19 @@ static double time_now(const onrep_udp *udp) {
 
 static onrep_result check_socket(const onrep_udp *udp) {
     if (!udp) return ONREP_ERROR_ARGUMENT;
-    return udp->world ? ONREP_OK : ONREP_ERROR_STATE;
+    return udp->transport.world ? ONREP_OK : ONREP_ERROR_STATE;
 }
 
-static void leave_world(onr_attachment *attachment) {
-    onrep_udp *udp = ONR_CONTAINER(attachment, onrep_udp, attachment);
-    if (udp->world) onr_list_remove(&udp->world->attachments, &attachment->node);
-    udp->world = NULL;
+static onrep_result tell_time(onrep_udp *udp, double now) {
+    onrep_result result =
+        onrep_transport_set_time(&udp->transport, (double)udp->opened_at / 1e9 + now);
+    if (result != ONREP_OK) return result;
+    udp->told_at = now;
+    /* uv_hrtime stands still while the machine sleeps, and tickets expire meanwhile. */
+    uv_timeval64_t wall;
+    if (onrep_is_server(udp->transport.world) && uv_gettimeofday(&wall) == 0 && wall.tv_sec > 0)
+        onrep_set_unix_time(udp->transport.world, (double)wall.tv_sec + wall.tv_usec / 1e6);
+    return ONREP_OK;
 }
 
 /* Without room or memory the datagram is lost, which the link is built to survive. */
@@ -141,10 +146,10 @@ static onrep_result choose_client_address(const onr_destination *server, onrep_a
 }
 
 static void grow_buffers(onrep_udp *udp) {
-    bool is_server = onrep_is_server(udp->world);
+    bool is_server = onrep_is_server(udp->transport.world);
     int wanted = is_server ? SERVER_BUFFER_BYTES : CLIENT_BUFFER_BYTES;
     int granted = onr_socket_grow_buffers(&udp->socket, wanted);
-    const onrep_world_desc *settings = onrep_world_settings(udp->world);
+    const onrep_world_desc *settings = onrep_world_settings(udp->transport.world);
     if (!is_server || granted >= wanted || !settings->log) return;
     char line[200];
     snprintf(line, sizeof line,
@@ -162,7 +167,7 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_desti
         return ONREP_OK;
     }
     onr_status_text cause = onr_system_text(status);
-    if (!onrep_is_server(udp->world))
+    if (!onrep_is_server(udp->transport.world))
         return onr_fail(error, ONREP_ERROR_SYSTEM, "cannot open a socket: %s", cause.words);
     const char *advice = status == UV_EADDRNOTAVAIL ? "; give one of this machine's, or *"
                          : status == UV_EADDRINUSE || status == UV_EACCES ? "; try another port"
@@ -173,8 +178,8 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_desti
 
 /* A world that had a socket before carries on over the new one. */
 static onrep_result listen_or_connect(onrep_udp *udp, const onr_destination *place) {
-    onrep_world *world = udp->world;
-    onrep_result result = onrep_set_time(world, udp->opening_time);
+    onrep_world *world = udp->transport.world;
+    onrep_result result = tell_time(udp, 0);
     if (result != ONREP_OK || onrep_world_status(world) != ONREP_STATUS_OFFLINE) return result;
     if (place->count == 0) {
         udp->lookup = onr_lookup_start(place, &world->error);
@@ -210,11 +215,8 @@ onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *desc) {
         onr_refused(world);
         return NULL;
     }
-    udp->world = world;
-    onr_attach(world, &udp->attachment, leave_world);
+    onr_attach(world, &udp->transport);
     udp->opened_at = uv_hrtime();
-    udp->opening_time = onrep_time(world);
-    if (isnan(udp->opening_time)) udp->opening_time = (double)udp->opened_at / 1e9;
     udp->incoming = (direction){onr_path_of(settings.seed, 0), {.heap = &udp->heap}};
     udp->outgoing = (direction){onr_path_of(settings.seed, 1), {.heap = &udp->heap}};
     udp->has_faults = settings.faults != NULL;
@@ -232,7 +234,7 @@ void onrep_udp_destroy(onrep_udp *udp) {
     if (!udp) return;
     /* What the faults delay has left this machine, as far as the world knows: its goodbye, say. */
     send_held(udp, time_now(udp) + MAX_WAIT);
-    leave_world(&udp->attachment);
+    onr_detach(&udp->transport);
     udp->is_closed = true;
     if (udp->is_waiting) return;
     onr_lookup_release(udp->lookup);
@@ -240,7 +242,7 @@ void onrep_udp_destroy(onrep_udp *udp) {
 }
 
 static bool has_lookup_ended(const onrep_udp *udp, double now) {
-    double timeout = onrep_world_settings(udp->world)->connect_timeout;
+    double timeout = onrep_world_settings(udp->transport.world)->connect_timeout;
     return onr_lookup_is_done(udp->lookup) || now >= timeout;
 }
 
@@ -250,9 +252,9 @@ static onrep_result end_lookup(onrep_udp *udp) {
         onr_lookup_is_done(udp->lookup) ? onr_lookup_result(udp->lookup, &cause) : NULL;
     onrep_result result = ONREP_OK;
     /* The game may have closed the world meanwhile. */
-    if (onrep_world_status(udp->world) == ONREP_STATUS_OFFLINE) {
-        result = place ? onrep_connect(udp->world, place->addresses, place->count)
-                       : onrep_set_unreachable(udp->world, cause.message);
+    if (onrep_world_status(udp->transport.world) == ONREP_STATUS_OFFLINE) {
+        result = place ? onrep_connect(udp->transport.world, place->addresses, place->count)
+                       : onrep_set_unreachable(udp->transport.world, cause.message);
     }
     if (result != ONREP_OK) return result; /* the next receive tries again */
     onr_lookup_release(udp->lookup);
@@ -266,18 +268,20 @@ onrep_result onrep_udp_receive(onrep_udp *udp) {
     /* The world times datagrams by the last time that it was told, so that comes after the read. */
     onr_socket_drain(&udp->socket);
     double now = time_now(udp);
-    result = onrep_set_time(udp->world, udp->opening_time + now);
+    result = tell_time(udp, now);
     if (result != ONREP_OK) return result;
     for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->incoming.transit, now));)
-        onrep_receive(udp->world, &parcel->address, parcel->data, parcel->size);
+        onrep_transport_receive(&udp->transport, &parcel->address, parcel->data, parcel->size);
     return udp->lookup && has_lookup_ended(udp, now) ? end_lookup(udp) : ONREP_OK;
 }
 
 onrep_result onrep_udp_send(onrep_udp *udp) {
     onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
-    if (!onr_need_no_callback(udp->world, __func__)) return onr_failure(udp->world);
-    for (const onrep_datagram *datagram; (datagram = onrep_next_datagram(udp->world));) {
+    if (!onr_need_no_callback(udp->transport.world, __func__))
+        return onr_failure(udp->transport.world);
+    for (const onrep_datagram *datagram;
+         (datagram = onrep_transport_next_datagram(&udp->transport));) {
         if (udp->has_faults) {
             hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);
         } else {
@@ -296,19 +300,21 @@ static bool sleep_towards(onrep_udp *udp, double deadline) {
     if (now >= deadline || (udp->lookup && has_lookup_ended(udp, now))) return false;
     double seconds = onr_transit_next_due(&udp->outgoing.transit, deadline) - now;
     if (udp->lookup) seconds = ONR_MIN(seconds, LOOKUP_POLL);
-    return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && udp->world;
+    return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && udp->transport.world;
 }
 
 onrep_result onrep_udp_wait(onrep_udp *udp, double seconds) {
     onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
     if (!(seconds >= 0))
-        return onr_refuse(udp->world, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds", seconds);
+        return onr_refuse(udp->transport.world, ONREP_ERROR_ARGUMENT, "cannot wait for %g seconds",
+                          seconds);
     if (udp->is_waiting)
-        return onr_refuse(udp->world, ONREP_ERROR_STATE,
+        return onr_refuse(udp->transport.world, ONREP_ERROR_STATE,
                           "cannot wait from within the loop's callbacks");
     double limit = time_now(udp) + ONR_MIN(seconds, MAX_WAIT);
-    double tick = onrep_next_tick_time(udp->world) - udp->opening_time;
+    double tick = udp->told_at +
+                  (onrep_next_tick_time(udp->transport.world) - onrep_time(udp->transport.world));
     udp->is_waiting = true;
     while (sleep_towards(udp, ONR_MIN(limit, tick))) continue;
     /* A game that runs its loop only through this call may never have time to sleep. */
@@ -322,8 +328,8 @@ onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults) {
     onrep_result result = check_socket(udp);
     if (result != ONREP_OK) return result;
     onrep_faults copy;
-    if (onr_read_faults(&copy, faults, &udp->world->error) != ONREP_OK)
-        return onr_refused(udp->world);
+    if (onr_read_faults(&copy, faults, &udp->transport.world->error) != ONREP_OK)
+        return onr_refused(udp->transport.world);
     udp->has_faults = faults != NULL;
     set_faults(udp, &copy);
     return ONREP_OK;

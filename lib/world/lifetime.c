@@ -11,12 +11,10 @@
 #include "world/checks.h"
 #include "world/profile.h"
 #include "world/settings.h"
+#include "world/transport.h"
 
 static void free_world(onrep_world *world) {
-    while (world->attachments.first) {
-        onr_attachment *attachment = ONR_CONTAINER(world->attachments.first, onr_attachment, node);
-        attachment->detach(attachment);
-    }
+    onr_detach_all(world);
     onr_close_events(&world->registry);
     onr_drop_owned_indexes(&world->registry);
     if (world->context.endpoint) onr_endpoint_destroy(world->context.endpoint);
@@ -69,6 +67,7 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
                                    .work = &world->work,
                                    .motion = &world->motion,
                                    .settings = &world->settings};
+    world->default_transport.world = world;
     keep_settings(world, settings);
     world->registry = (onr_registry){.heap = &world->heap,
                                      .schema = settings->schema,

@@ -88,8 +88,6 @@ static const char *find_conflict(const onrep_world_desc *s) {
         return "secret_key and pinned_key do nothing with ONREP_WORLD_NO_ENCRYPTION";
     if (s->issuer_key && s->flags & ONREP_WORLD_GUEST_IDS)
         return "a ticket is either signed for issuer_key, or a secret for ONREP_WORLD_GUEST_IDS";
-    if (s->issuer_key && s->unix_time == 0)
-        return "issuer_key needs unix_time, to tell when tickets expire";
     return NULL;
 }
 

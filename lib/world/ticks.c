@@ -16,6 +16,7 @@
 #define EARLY_MARGIN ((onr_time)20)
 #define MAX_CATCH_UP (ONR_SECOND / 4)
 #define MAX_UPTIME_SECONDS 1e11
+#define LEADERS_SILENCE 0.25 /* in seconds */
 
 static onr_time next_tick_time(const onrep_world *world) {
     const onr_ticker *ticker = &world->ticker;
@@ -49,22 +50,91 @@ static void tell_motion(onrep_world *world) {
                                             onr_seconds_of(lateness) * world->work.tick_rate);
 }
 
-onrep_result onrep_set_time(onrep_world *world, double seconds) {
-    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
+static double uptime_at(const onrep_world *world, double seconds) {
+    return world->ticker.has_time ? seconds - world->ticker.time_origin : 0;
+}
+
+static bool has_passed(const onrep_world *world, double seconds) {
+    double uptime = uptime_at(world, seconds);
+    return uptime < 0 || onr_time_of(uptime) < world->work.now;
+}
+
+static bool need_time(onrep_world *world, double seconds, const char *function) {
+    if (!onr_need_no_callback(world, function)) return false;
+    if (isfinite(seconds) && uptime_at(world, seconds) <= MAX_UPTIME_SECONDS) return true;
+    onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: %g is no time", function, seconds);
+    return false;
+}
+
+static onrep_result refuse_backwards(onrep_world *world, double by, const char *function) {
+    return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: the time runs backwards, by %g seconds",
+                      function, by);
+}
+
+/* Does nothing if the clock has passed that time. */
+static void move_clock_to(onrep_world *world, double seconds) {
     onr_ticker *ticker = &world->ticker;
-    double uptime = ticker->has_time ? seconds - ticker->time_origin : 0;
-    if (!isfinite(seconds) || uptime > MAX_UPTIME_SECONDS)
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: %g is no time", __func__, seconds);
-    if (uptime < 0 || onr_time_of(uptime) < world->work.now) {
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: the time runs backwards, by %g seconds",
-                          __func__, onr_seconds_of(world->work.now) - uptime);
-    }
+    if (has_passed(world, seconds)) return;
+    world->work.now = onr_time_of(uptime_at(world, seconds));
     if (!ticker->has_time) ticker->time_origin = seconds;
     ticker->has_time = true;
-    world->work.now = onr_time_of(uptime);
     tell_motion(world);
     if (world->context.endpoint) onr_endpoint_set_time(world->context.endpoint, world->work.now);
     if (world->server) onr_expire_sessions(world->server);
+}
+
+onrep_result onrep_set_time(onrep_world *world, double seconds) {
+    if (!need_time(world, seconds, __func__)) return onr_failure(world);
+    onr_transport_clock *clock = &world->default_transport.clock;
+    bool is_overtaken = world->transports.first && clock->has_time && seconds >= clock->time;
+    if (has_passed(world, seconds) && !is_overtaken)
+        return refuse_backwards(world, onrep_time(world) - seconds, __func__);
+    *clock = (onr_transport_clock){.has_time = true, .time = seconds};
+    move_clock_to(world, seconds);
+    return ONREP_OK;
+}
+
+static double world_time_at(const onr_transport_clock *clock, double seconds) {
+    return clock->world_start + (seconds - clock->own_start);
+}
+
+onrep_result onr_follow_clock(onrep_world *world, onr_transport_clock *clock, double seconds,
+                              const char *function) {
+    onr_transport_clock next = *clock;
+    if (!next.has_time && world->ticker.has_time) {
+        next.own_start = seconds;
+        next.world_start = onrep_time(world);
+    }
+    if (!need_time(world, world_time_at(&next, seconds), function)) return onr_failure(world);
+    if (next.has_time && seconds < next.time)
+        return refuse_backwards(world, next.time - seconds, function);
+    /* A clock may lag for good, if it was attached while the world's was stale. Were it moved up
+     * whenever it lagged, the two would ratchet each other and the world would run fast. So it
+     * takes over only once the leader has fallen silent. */
+    bool is_still = next.has_time && world->work.now == next.world_now;
+    if (is_still && seconds - next.world_moved_at > LEADERS_SILENCE &&
+        has_passed(world, world_time_at(&next, seconds))) {
+        next.own_start = next.world_moved_at;
+        next.world_start = onrep_time(world);
+    }
+    move_clock_to(world, world_time_at(&next, seconds));
+    if (!next.has_time || world->work.now != next.world_now) next.world_moved_at = seconds;
+    next.has_time = true;
+    next.time = seconds;
+    next.world_now = world->work.now;
+    *clock = next;
+    return ONREP_OK;
+}
+
+onrep_result onrep_set_unix_time(onrep_world *world, double seconds) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    if (!(seconds > 0 && seconds <= MAX_UPTIME_SECONDS)) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: %g is not the seconds since 1970",
+                          __func__, seconds);
+    }
+    if (!world->server || world->settings.unix_time != 0) return ONREP_OK;
+    world->server->unix_origin = seconds - onr_seconds_of(world->work.now);
+    world->server->has_wall_clock = true;
     return ONREP_OK;
 }
 

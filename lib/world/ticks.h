@@ -4,6 +4,10 @@
 
 #include "world/world.h"
 
+/* Takes a transport's time, and moves the world's clock if that one is the furthest ahead. */
+onrep_result onr_follow_clock(onrep_world *world, onr_transport_clock *clock, double seconds,
+                              const char *function);
+
 /* Ends the tick that writes belong to. */
 void onr_end_tick(onrep_world *world);
 

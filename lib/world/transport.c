@@ -1,87 +1,102 @@
-/* A world's datagrams, in and out. */
+/* A world's datagrams, in and out, by each of its transports.
+ *
+ * A transport that sends makes a round of its own links, so their packets are written only as it
+ * takes them. What belongs to no link's pass, such as a handshake's answer, may come out while
+ * another transport sends, and then waits in its own transport's queue. */
+#include "world/transport.h"
+
+#include "link/outbox.h"
 #include "motion/motion.h"
 #include "session/server.h"
-#include "wire/joining.h"
 #include "world/checks.h"
 #include "world/ticks.h"
 
-/* Creates the world's endpoint, if it has none. False when memory runs out. */
-static bool open_endpoint(onrep_world *world) {
-    if (world->context.endpoint) return true;
-    const onrep_world_desc *settings = &world->settings;
-    const uint8_t *key = world->has_key ? world->key : NULL;
-    onr_endpoint_config config = {.is_server = world->server != NULL,
-                                  .is_encrypted = !(settings->flags & ONREP_WORLD_NO_ENCRYPTION),
-                                  .timeout = onr_time_of(settings->timeout),
-                                  .connect_timeout = onr_time_of(settings->connect_timeout),
-                                  .max_pending = settings->max_pending_peers};
-    if (world->server) {
-        config.handlers = &onr_server_handlers;
-        config.context = world->server;
-        config.secret_key = key;
-        config.receive_bytes_per_second = settings->receive_bytes_per_second;
-        config.max_message_bytes = ONR_MAX_JOIN_BYTES;
-    } else {
-        config.handlers = &onr_client_handlers;
-        config.context = world->client;
-        config.pinned_key = key;
-        config.max_message_bytes = onr_max_message_bytes(&world->work);
+/* More is lost, so that a transport which never sends takes no more memory than this. */
+enum { MAX_TRANSPORT_QUEUE_BYTES = 512 * 1024 };
+
+/* One from onrep_transport_create. It may outlast its world's heap. */
+typedef struct games_transport {
+    onr_heap heap;
+    onrep_transport transport;
+} games_transport;
+
+void onr_attach(onrep_world *world, onrep_transport *transport) {
+    ONR_ASSERT(!transport->world);
+    transport->world = world;
+    transport->number = ++world->last_transport_number;
+    onr_list_append(&world->transports, &transport->node);
+}
+
+static void free_send_queue(onrep_transport *transport) {
+    if (!transport->queue) return;
+    ONR_RELEASE(&transport->world->heap, &transport->queue->bytes);
+    onr_free(&transport->world->heap, transport->queue, sizeof *transport->queue);
+    transport->queue = NULL;
+}
+
+void onr_detach(onrep_transport *transport) {
+    if (!transport->world) return;
+    free_send_queue(transport);
+    onr_list_remove(&transport->world->transports, &transport->node);
+    transport->world = NULL;
+}
+
+static onrep_transport *transport_at(onr_node *node) {
+    return ONR_CONTAINER(node, onrep_transport, node);
+}
+
+void onr_detach_all(onrep_world *world) {
+    free_send_queue(&world->default_transport);
+    while (world->transports.first) {
+        onrep_transport *transport = transport_at(world->transports.first);
+        onr_detach(transport);
+        if (transport->world_destroyed) transport->world_destroyed(transport);
     }
-    world->context.endpoint = onr_endpoint_create(&world->heap, &config, world->work.now);
-    return world->context.endpoint != NULL;
 }
 
-onrep_result onrep_listen(onrep_world *world) {
-    if (!onr_need_server(world, __func__)) return onr_failure(world);
-    if (world->context.status >= ONREP_STATUS_CLOSING)
-        return onr_refuse(world, ONREP_ERROR_STATE, "%s: the world has been closed", __func__);
-    if (!open_endpoint(world)) return onr_refuse_memory(world, __func__);
-    world->context.status = ONREP_STATUS_ONLINE;
-    return ONREP_OK;
-}
-
-static bool need_fresh_client(onrep_world *world, const char *function) {
-    if (!world) return false;
-    if (!world->client) {
-        onr_refuse(world, ONREP_ERROR_ROLE, "%s: only a client can do this", function);
-        return false;
+onrep_transport *onrep_transport_create(onrep_world *world) {
+    if (!world) return NULL;
+    games_transport *made = onr_owner_create(sizeof *made, &world->heap.allocator, NULL);
+    if (!made) {
+        onr_refuse_memory(world, __func__);
+        return NULL;
     }
-    if (world->context.status == ONREP_STATUS_OFFLINE) return true;
-    onr_refuse(world, ONREP_ERROR_STATE, "%s: a world connects once; create another", function);
-    return false;
+    onr_attach(world, &made->transport);
+    return &made->transport;
 }
 
-onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses, uint32_t count) {
-    if (!need_fresh_client(world, __func__)) return onr_failure(world);
-    if (!addresses || count == 0 || count > ONREP_MAX_SERVER_ADDRESSES) {
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: give from 1 to %d addresses", __func__,
-                          ONREP_MAX_SERVER_ADDRESSES);
-    }
-    if (!open_endpoint(world) || !onr_endpoint_connect(world->context.endpoint, addresses, count))
-        return onr_refuse_memory(world, __func__);
-    world->context.status = ONREP_STATUS_CONNECTING;
-    return ONREP_OK;
+void onrep_transport_destroy(onrep_transport *transport) {
+    if (!transport) return;
+    onr_detach(transport);
+    onr_owner_destroy(ONR_CONTAINER(transport, games_transport, transport),
+                      sizeof(games_transport));
 }
 
-onrep_result onrep_set_unreachable(onrep_world *world, const char *text) {
-    bool is_trying = world && world->client && world->context.status == ONREP_STATUS_CONNECTING &&
-                     !world->client->connection.link;
-    if (!is_trying && !need_fresh_client(world, __func__)) return onr_failure(world);
-    onr_end_client(world->client, ONREP_REASON_UNREACHABLE, text);
-    return ONREP_OK;
+static onrep_result check_attached(const onrep_transport *transport) {
+    if (!transport) return ONREP_ERROR_ARGUMENT;
+    return transport->world ? ONREP_OK : ONREP_ERROR_STATE;
 }
 
-onrep_result onrep_receive(onrep_world *world, const onrep_address *from, const void *data,
-                           uint32_t size) {
-    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
+onrep_result onrep_transport_set_time(onrep_transport *transport, double seconds) {
+    onrep_result result = check_attached(transport);
+    return result == ONREP_OK
+               ? onr_follow_clock(transport->world, &transport->clock, seconds, __func__)
+               : result;
+}
+
+static onrep_result receive_by(onrep_transport *transport, const onrep_address *from,
+                               const void *data, uint32_t size, const char *function) {
+    onrep_world *world = transport->world;
+    if (!onr_need_no_callback(world, function)) return onr_failure(world);
     if (!from || (!data && size > 0))
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: from or data is NULL", __func__);
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: from or data is NULL", function);
     onrep_world_stats *stats = &world->registry.stats;
     stats->datagrams_received++;
     stats->bytes_received += size;
     if (world->client) world->client->receiver.first_despawn = NULL;
+    onr_route route = {*from, world->server ? transport->number : 0};
     const char *fault = world->context.endpoint && world->context.status != ONREP_STATUS_OFFLINE
-                            ? onr_endpoint_receive(world->context.endpoint, from, data, size)
+                            ? onr_endpoint_receive(world->context.endpoint, &route, data, size)
                             : "the world neither listens nor connects";
     onr_follow_tick_rate(world);
     if (!fault) return ONREP_OK;
@@ -90,46 +105,89 @@ onrep_result onrep_receive(onrep_world *world, const onrep_address *from, const 
     return onr_fail(&world->error, ONREP_ERROR_DATAGRAM, "a datagram was dropped: %s", fault);
 }
 
-static bool send_to_next_client(onrep_world *world, bool is_first) {
+onrep_result onrep_receive(onrep_world *world, const onrep_address *from, const void *data,
+                           uint32_t size) {
+    if (!world) return ONREP_ERROR_ARGUMENT;
+    return receive_by(&world->default_transport, from, data, size, __func__);
+}
+
+onrep_result onrep_transport_receive(onrep_transport *transport, const onrep_address *from,
+                                     const void *data, uint32_t size) {
+    onrep_result result = check_attached(transport);
+    return result == ONREP_OK ? receive_by(transport, from, data, size, __func__) : result;
+}
+
+/* Makes the pass over one more link. False after the last. */
+static bool send_more(onrep_transport *transport) {
+    onrep_world *world = transport->world;
+    bool is_first = !transport->is_sending;
+    if (world->client) return is_first && onr_send_client(world->client);
     if (is_first) {
         /* A game may stop ticking once it has closed, and its last writes must still go out. */
         if (world->context.status == ONREP_STATUS_CLOSING && world->server->parting &&
             !world->ticker.is_within_tick)
             onr_end_tick(world);
         onr_motion_send(&world->motion);
+        transport->next_peer = onr_first_session(world->server);
     }
-    return onr_send_next_session(world->server, is_first);
+    return onr_send_next_session(world->server, transport->number, &transport->next_peer);
 }
 
-/* Makes the pass over one more link. False after the last. */
-static bool send_more(onrep_world *world) {
-    bool is_first = !world->is_sending;
-    world->is_sending = world->server ? send_to_next_client(world, is_first)
-                                      : is_first && onr_send_client(world->client);
-    return world->is_sending;
+/* NULL if it has been detached. */
+static onrep_transport *find_transport(onrep_world *world, uint32_t number) {
+    for (onr_node *node = world->transports.first; node; node = node->next) {
+        if (transport_at(node)->number == number) return transport_at(node);
+    }
+    return number == 0 ? &world->default_transport : NULL;
 }
 
-const onrep_datagram *onrep_next_datagram(onrep_world *world) {
-    if (!onr_need_no_callback(world, __func__) || !world->context.endpoint) return NULL;
+/* Without a transport, room or memory, the datagram is lost, as it might be on its way. */
+static void set_aside(onrep_world *world, uint32_t number, const onrep_datagram *datagram) {
+    onrep_transport *owner = find_transport(world, number);
+    if (!owner) return;
+    if (!owner->queue) owner->queue = onr_alloc_zeroed(&world->heap, sizeof *owner->queue);
+    if (!owner->queue || onr_outbox_bytes(owner->queue) > MAX_TRANSPORT_QUEUE_BYTES) return;
+    memcpy(onr_outbox_draft(&world->heap, owner->queue), datagram->data, datagram->data_size);
+    onr_outbox_post(owner->queue, &(onr_route){*datagram->to, number}, datagram->data_size);
+}
+
+/* Of those that are written already. */
+static const onrep_datagram *take_waiting(onrep_transport *transport) {
+    onrep_world *world = transport->world;
+    const onrep_datagram *datagram =
+        transport->queue ? onr_outbox_take(transport->queue, NULL) : NULL;
+    if (datagram) return datagram;
+    uint32_t number;
+    while ((datagram = onr_endpoint_next_datagram(world->context.endpoint, &number)) != NULL) {
+        if (world->client || number == transport->number) break;
+        set_aside(world, number, datagram);
+    }
+    return datagram;
+}
+
+static const onrep_transport *newest_transport(const onrep_world *world) {
+    return world->transports.last ? transport_at(world->transports.last)
+                                  : &world->default_transport;
+}
+
+static const onrep_datagram *next_datagram_of(onrep_transport *transport, const char *function) {
+    onrep_world *world = transport->world;
+    if (!onr_need_no_callback(world, function) || !world->context.endpoint) return NULL;
+    if (world->client && transport != newest_transport(world)) return NULL;
     const onrep_datagram *datagram;
-    while ((datagram = onr_endpoint_next_datagram(world->context.endpoint)) == NULL) {
-        if (!send_more(world)) return NULL;
+    while ((datagram = take_waiting(transport)) == NULL) {
+        transport->is_sending = send_more(transport);
+        if (!transport->is_sending) return NULL;
     }
     world->registry.stats.datagrams_sent++;
     world->registry.stats.bytes_sent += datagram->data_size;
     return datagram;
 }
 
-onrep_result onrep_server_key(onrep_world *world, uint8_t *key) {
-    if (!world) return ONREP_ERROR_ARGUMENT;
-    if (!key) return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: key is NULL", __func__);
-    if (world->settings.flags & ONREP_WORLD_NO_ENCRYPTION)
-        return onr_refuse(world, ONREP_ERROR_STATE, "%s: encryption is turned off", __func__);
-    if (world->server && !open_endpoint(world)) return onr_refuse_memory(world, __func__);
-    const uint8_t *known =
-        world->context.endpoint ? onr_endpoint_server_key(world->context.endpoint) : NULL;
-    if (!known)
-        return onr_refuse(world, ONREP_ERROR_STATE, "%s: no server has proved its key", __func__);
-    memcpy(key, known, ONREP_KEY_BYTES);
-    return ONREP_OK;
+const onrep_datagram *onrep_next_datagram(onrep_world *world) {
+    return world ? next_datagram_of(&world->default_transport, __func__) : NULL;
+}
+
+const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport) {
+    return transport ? next_datagram_of(transport, __func__) : NULL;
 }

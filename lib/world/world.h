@@ -12,23 +12,38 @@ typedef struct onr_ticker {
     uint64_t count;
 } onr_ticker;
 
-/* A transport that holds the world, and must let go when the world is destroyed. */
-typedef struct onr_attachment {
-    onr_node node;
-    void (*detach)(struct onr_attachment *attachment); /* takes it off the world's list */
-} onr_attachment;
+/* How one transport's clock relates to the world's. All zeros has not been told a time. */
+typedef struct onr_transport_clock {
+    bool has_time;
+    double time;                   /* that it was last told */
+    double own_start, world_start; /* one moment on the two clocks */
+    onr_time world_now;            /* as it last found or left the world's clock... */
+    double world_moved_at;         /* ...and its own time when it first did */
+} onr_transport_clock;
+
+struct onrep_transport {
+    onr_node node;      /* among the world's `transports`, unless it is the default one */
+    onrep_world *world; /* NULL unless it is attached */
+    uint32_t number;    /* in the routes of its peers; 0 for the default one */
+    onr_transport_clock clock;
+    bool is_sending;          /* between the first datagram of a round of its links and the last */
+    onrep_peer next_peer;     /* whose link is next in that round */
+    struct onr_outbox *queue; /* its datagrams that came out while another sent; or NULL */
+    void (*world_destroyed)(onrep_transport *transport); /* optional; runs after it is detached */
+};
 
 struct onrep_world {
     onr_heap heap;
     onr_registry registry;
     onr_workspace work;
     onr_context context;
-    bool is_sending; /* between the first datagram of a pass and the last */
     bool has_dispatched;
     onr_ticker ticker;
     onr_server *server; /* one of these two */
     onr_client *client;
-    onr_list attachments;
+    onrep_transport default_transport;
+    onr_list transports; /* the others, oldest first */
+    uint32_t last_transport_number;
     onr_motion motion;
     onrep_schema *schema; /* held */
     onrep_world_desc settings;
@@ -39,11 +54,5 @@ struct onrep_world {
     uint8_t key[ONREP_KEY_BYTES]; /* a server's secret one, or a client's pinned one */
     bool has_key;
 };
-
-static inline void onr_attach(onrep_world *world, onr_attachment *attachment,
-                              void (*detach)(onr_attachment *attachment)) {
-    attachment->detach = detach;
-    onr_list_append(&world->attachments, &attachment->node);
-}
 
 #endif

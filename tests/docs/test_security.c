@@ -34,9 +34,10 @@ static void a_ticket_gives_the_player_its_id(void **state) {
     onrep_error error;
     uint8_t issuer_secret[ONREP_KEY_BYTES], issuer[ONREP_KEY_BYTES], server_key[ONREP_KEY_BYTES];
     assert_ok(onrep_key_generate(ONREP_KEY_ISSUER_SECRET, issuer_secret, issuer, &error));
-    onrep_world_desc settings = {.issuer_key = issuer, .unix_time = (double)time(NULL)};
+    onrep_world_desc settings = {.issuer_key = issuer};
     match *m =
         match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes), .server = settings});
+    assert_ok(onrep_set_unix_time(m->server, (double)time(NULL)));
     assert_ok(onrep_server_key(m->server, server_key));
     uint64_t id = 42;
 

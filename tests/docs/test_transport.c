@@ -137,14 +137,41 @@ static void a_relay_carries_a_game(void **state) {
     assert_true(onrep_next_actor(worlds[CLIENT], 0, 0));
 }
 
+static void run_attached_frame(onrep_world *world, onrep_transport *relay, double seconds) {
+    onrep_transport_set_time(relay, seconds);
+    for (relay_message message; relay_read(&message);) {
+        onrep_address from = {{message.sender_id}};
+        onrep_transport_receive(relay, &from, message.data, message.size);
+    }
+    onrep_dispatch(world);
+    while (onrep_next_tick(world)) step(world);
+    for (const onrep_datagram *d; (d = onrep_transport_next_datagram(relay));)
+        relay_write(d->to, d->data, d->data_size);
+}
+
+static void an_attached_relay_carries_a_game(void **state) {
+    onrep_world *world = worlds[SERVER];
+    (void)state;
+    onrep_transport *relay = onrep_transport_create(world);
+    assert_ok(onrep_listen(world));
+    assert_ok(onrep_connect(worlds[CLIENT], &(onrep_address){{SERVER}}, 1));
+    for (int frame = 0; frame < 300; frame++) {
+        running = SERVER;
+        run_attached_frame(world, relay, frame / 60.0);
+        running = CLIENT;
+        run_frame(worlds[CLIENT], frame / 60.0);
+    }
+    assert_true(onrep_next_actor(worlds[CLIENT], 0, 0));
+    onrep_transport_destroy(relay);
+}
+
 #define WITH_WORLDS(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WITH_WORLDS(the_loop_runs_until_the_world_closes),
-        WITH_WORLDS(a_socket_takes_faults),
-        WITH_WORLDS(the_simulator_carries_a_game),
-        WITH_WORLDS(a_relay_carries_a_game),
+        WITH_WORLDS(the_loop_runs_until_the_world_closes), WITH_WORLDS(a_socket_takes_faults),
+        WITH_WORLDS(the_simulator_carries_a_game),         WITH_WORLDS(a_relay_carries_a_game),
+        WITH_WORLDS(an_attached_relay_carries_a_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,7 +234,8 @@ static void from_target(bool is_lost) {
         if (is_lost) continue;
         stage.running = &stage.other;
         if (stage.rogue)
-            onr_endpoint_receive(stage.rogue->endpoint, &target_address, d->data, d->data_size);
+            onr_endpoint_receive(stage.rogue->endpoint, &(onr_route){target_address, 0}, d->data,
+                                 d->data_size);
         if (stage.other.world)
             onrep_receive(stage.other.world, &target_address, d->data, d->data_size);
     }
@@ -254,7 +255,7 @@ static void from_rogue(const step *payload) {
         onr_link_seal(link, size);
     }
     if (link) onr_link_end(link);
-    for (const onrep_datagram *d; (d = onr_endpoint_next_datagram(stage.rogue->endpoint));) {
+    for (const onrep_datagram *d; (d = onr_endpoint_next_datagram(stage.rogue->endpoint, NULL));) {
         to_target(&other_address, d->data, d->data_size);
         stage.running = &stage.other;
     }

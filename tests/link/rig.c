@@ -163,7 +163,7 @@ void rig_destroy(rig *r) {
 }
 
 bool take_datagram(side *s, datagram *sent) {
-    const onrep_datagram *next = onr_endpoint_next_datagram(s->endpoint);
+    const onrep_datagram *next = onr_endpoint_next_datagram(s->endpoint, NULL);
     if (!next) return false;
     assert_between(next->data_size, 1, ONREP_MAX_DATAGRAM_BYTES);
     memcpy(sent->bytes, next->data, next->data_size);
@@ -215,7 +215,8 @@ static void receive(const rig *r, side *s) {
     for (const onr_parcel *parcel; (parcel = onr_transit_take(&s->inbox, r->now)) != NULL;) {
         if (port_of(&parcel->address, 1) != s->port) continue;
         onrep_address from = address_of(port_of(&parcel->address, 0));
-        if (onr_endpoint_receive(s->endpoint, &from, parcel->data, parcel->size)) s->drops++;
+        if (onr_endpoint_receive(s->endpoint, &(onr_route){from, 0}, parcel->data, parcel->size))
+            s->drops++;
     }
 }
 
@@ -262,7 +263,7 @@ void send_message(side *s, size_t size, onr_urgency urgency) {
 
 const char *inject(side *to, uint32_t from_port, const datagram *sent) {
     onrep_address from = address_of(from_port);
-    return onr_endpoint_receive(to->endpoint, &from, sent->bytes, sent->size);
+    return onr_endpoint_receive(to->endpoint, &(onr_route){from, 0}, sent->bytes, sent->size);
 }
 
 onrep_peer_stats stats_of(const side *s) {

@@ -341,7 +341,7 @@ static void apply_from(rig *r, uint32_t port) {
         if (client.link) onr_link_end(client.link);
         datagram sent;
         while (take_datagram(&client, &sent))
-            onr_endpoint_receive(r->server.endpoint, &own, sent.bytes, sent.size);
+            onr_endpoint_receive(r->server.endpoint, &(onr_route){own, 0}, sent.bytes, sent.size);
         while (take_datagram(&r->server, &sent)) inject(&client, SERVER_PORT, &sent);
     }
     side_destroy(&client);

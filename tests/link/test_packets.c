@@ -26,7 +26,7 @@ static void assert_changes_nothing(rig *r, uint32_t port, const datagram *sent) 
     memcpy(before, r->server.link, sizeof before);
     assert_non_null(inject(&r->server, port, sent));
     assert_memory_equal(before, r->server.link, sizeof before);
-    assert_null(onr_endpoint_next_datagram(r->server.endpoint));
+    assert_null(onr_endpoint_next_datagram(r->server.endpoint, NULL));
 }
 
 static void damaged_cut_and_repeated_packets_change_nothing(void **state) {

@@ -257,6 +257,37 @@ static void key_cannot_be_pinned_without_encryption(void **state) {
     assert_non_null(strstr(error.message, "pinned_key"));
 }
 
+static void tickets_expire_by_the_wall_clock_that_the_game_gives(void **state) {
+    venue *v = *state;
+    pair issuer = new_pair(ONREP_KEY_ISSUER_SECRET);
+    machine *server = SERVER(v, .issuer_key = issuer.key);
+    ticket t = issue(&issuer, NULL);
+    assert_refused(v, holder_of(v, t), ONREP_REASON_BAD_TICKET, "onrep_set_unix_time");
+    assert_int_equal(onrep_set_unix_time(server->world, NOW), ONREP_OK);
+    assert_joins(v, holder_of(v, t));
+
+    /* The machine sleeps for an hour, which its other clock does not count. */
+    assert_int_equal(onrep_set_unix_time(server->world, NOW + 3600), ONREP_OK);
+    assert_refused(v, holder_of(v, issue(&issuer, NULL)), ONREP_REASON_BAD_TICKET, "expired");
+
+    /* Set back, it revives no used ticket, and it runs on if it is not set again. */
+    assert_int_equal(onrep_set_unix_time(server->world, NOW + 55), ONREP_OK);
+    assert_refused(v, holder_of(v, t), ONREP_REASON_BAD_TICKET, "used");
+    venue_run(v, 5);
+    assert_refused(v, holder_of(v, issue(&issuer, NULL)), ONREP_REASON_BAD_TICKET, "expired");
+}
+
+static void a_unix_time_in_the_settings_wins_over_the_wall_clock(void **state) {
+    venue *v = *state;
+    pair issuer = new_pair(ONREP_KEY_ISSUER_SECRET);
+    machine *server = SERVER(v, .issuer_key = issuer.key, .unix_time = NOW);
+    assert_int_equal(onrep_set_unix_time(server->world, NOW + 3600), ONREP_OK);
+    assert_joins(v, holder_of(v, issue(&issuer, NULL)));
+    assert_int_equal(onrep_set_unix_time(server->world, NOW * 1000.0), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_set_unix_time(server->world, 0), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(onrep_set_unix_time(NULL, NOW), ONREP_ERROR_ARGUMENT);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_VENUE(only_the_right_password_gets_in),
@@ -275,6 +306,8 @@ int main(void) {
         AT_VENUE(encrypted_server_refuses_a_plain_client),
         AT_VENUE(encrypted_client_never_falls_back),
         AT_VENUE(key_cannot_be_pinned_without_encryption),
+        AT_VENUE(tickets_expire_by_the_wall_clock_that_the_game_gives),
+        AT_VENUE(a_unix_time_in_the_settings_wins_over_the_wall_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The driver on real loopback sockets. */
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "loopback.h"
 
@@ -312,6 +313,66 @@ static void bad_arguments_are_errors(void **state) {
     assert_int_equal(onrep_udp_port(NULL), 0);
 }
 
+static void two_sockets_serve_one_world_on_one_clock(void **state) {
+    loopback *net = *state;
+    node *server = add_server(net, NULL);
+    node *first = add_client(net, NULL);
+    assert_can_play(net, first);
+    uv_sleep(20);
+    /* A second node with the same world. */
+    node *twin = &net->nodes[net->count++];
+    twin->world = server->world;
+    open_node(twin, NULL);
+    node *second = add_node(net, (onrep_world_desc){.mode = ONREP_MODE_CLIENT});
+    open_node(second, UDP(.port = onrep_udp_port(twin->udp)));
+    assert_can_play(net, second);
+    assert_can_play(net, first);
+    assert_true(onrep_time(server->world) <= (double)uv_hrtime() / 1e9 + 1e-5);
+    close_node(server);
+    assert_can_play(net, second);
+    assert_int_equal(server->joined, 2);
+    close_node(twin);
+    twin->world = NULL;
+}
+
+static void a_server_carries_on_from_a_new_socket(void **state) {
+    node *server = add_server(*state, NULL);
+    node *client = add_client(*state, NULL);
+    assert_can_play(*state, client);
+    uint32_t port = onrep_udp_port(server->udp);
+    close_node(server);
+    open_node(server, UDP(.port = port));
+    assert_can_play(*state, client);
+    assert_int_equal(server->joined, 1);
+}
+
+static node *add_ticket_holder(loopback *net, const uint8_t *secret, double expires_at) {
+    uint8_t ticket[ONREP_SIGNED_TICKET_BYTES];
+    uint32_t size;
+    assert_ok(onrep_ticket_issue(
+        ONREP_DESC(onrep_ticket_desc, .secret_key = secret, .expires_at = expires_at), ticket,
+        sizeof ticket, &size, NULL));
+    node *n = add_node(
+        net, (onrep_world_desc){.mode = ONREP_MODE_CLIENT, .ticket = ticket, .ticket_size = size});
+    open_node(n, UDP(.port = onrep_udp_port(net->nodes[0].udp)));
+    return n;
+}
+
+static void the_driver_gives_the_wall_clock_in_every_frame(void **state) {
+    uint8_t secret[ONREP_KEY_BYTES], issuer[ONREP_KEY_BYTES];
+    assert_ok(onrep_key_generate(ONREP_KEY_ISSUER_SECRET, secret, issuer, NULL));
+    node *server =
+        add_node(*state, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED, .issuer_key = issuer});
+    open_node(server, NULL);
+    double now = (double)time(NULL);
+    /* As if the machine had slept for an hour since the last frame. */
+    assert_ok(onrep_set_unix_time(server->world, now - 3600));
+    node *late = add_ticket_holder(*state, secret, now - 1);
+    RUN_UNTIL(*state, late->joined || late->ended);
+    assert_contains(late->text, "expired");
+    assert_can_play(*state, add_ticket_holder(*state, secret, now + 600));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_LOOPBACK(a_game_plays_and_closes_over_ipv4),
@@ -336,6 +397,9 @@ int main(void) {
         ON_LOOPBACK(sending_from_a_worlds_callback_is_refused),
         ON_LOOPBACK(bad_arguments_are_errors),
         cmocka_unit_test(world_and_schema_may_be_destroyed_before_what_holds_them),
+        ON_LOOPBACK(two_sockets_serve_one_world_on_one_clock),
+        ON_LOOPBACK(a_server_carries_on_from_a_new_socket),
+        ON_LOOPBACK(the_driver_gives_the_wall_clock_in_every_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -256,6 +256,8 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_time(IntPtr world, double seconds);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_unix_time(IntPtr world, double seconds);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern double onrep_time(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern double onrep_next_tick_time(IntPtr world);
@@ -266,6 +268,20 @@ public static partial class Raw {
         size);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_next_datagram(IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_transport_create(IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern void onrep_transport_destroy(IntPtr transport);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_transport_set_time(IntPtr transport, double seconds);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_transport_receive(IntPtr transport, IntPtr from, IntPtr data,
+        uint size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_transport_receive(IntPtr transport, ref onrep_address from,
+        byte[] data, uint size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_transport_next_datagram(IntPtr transport);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_simulator_create(IntPtr desc, IntPtr error);
     [DllImport(Library, CallingConvention = Cdecl)]

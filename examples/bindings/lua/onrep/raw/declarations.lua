@@ -5,6 +5,7 @@ typedef uint64_t onrep_peer;
 typedef int32_t onrep_result;
 typedef struct onrep_schema onrep_schema;
 typedef struct onrep_world onrep_world;
+typedef struct onrep_transport onrep_transport;
 typedef struct onrep_simulator onrep_simulator;
 typedef struct onrep_udp onrep_udp;
 typedef struct onrep_error onrep_error;
@@ -406,11 +407,18 @@ onrep_result onrep_listen(onrep_world *world);
 onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses, uint32_t count);
 onrep_result onrep_set_unreachable(onrep_world *world, const char *text);
 onrep_result onrep_set_time(onrep_world *world, double seconds);
+onrep_result onrep_set_unix_time(onrep_world *world, double seconds);
 double onrep_time(const onrep_world *world);
 double onrep_next_tick_time(const onrep_world *world);
 onrep_result onrep_receive(onrep_world *world, const onrep_address *from, const void *data, uint32_t
     size);
 const onrep_datagram *onrep_next_datagram(onrep_world *world);
+onrep_transport *onrep_transport_create(onrep_world *world);
+void onrep_transport_destroy(onrep_transport *transport);
+onrep_result onrep_transport_set_time(onrep_transport *transport, double seconds);
+onrep_result onrep_transport_receive(onrep_transport *transport, const onrep_address *from, const
+    void *data, uint32_t size);
+const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport);
 onrep_simulator *onrep_simulator_create(const onrep_simulator_desc *desc, onrep_error *error);
 void onrep_simulator_destroy(onrep_simulator *simulator);
 onrep_result onrep_simulator_add(onrep_simulator *simulator, onrep_world *world, onrep_error

@@ -215,6 +215,8 @@ onrep_set_unreachable: Callable[..., int] = bind(
     "onrep_set_unreachable", c.c_int32, world=c.c_void_p, text=c.c_char_p)
 onrep_set_time: Callable[..., int] = bind(
     "onrep_set_time", c.c_int32, world=c.c_void_p, seconds=c.c_double)
+onrep_set_unix_time: Callable[..., int] = bind(
+    "onrep_set_unix_time", c.c_int32, world=c.c_void_p, seconds=c.c_double)
 onrep_time: Callable[..., float] = bind(
     "onrep_time", c.c_double, world=c.c_void_p)
 onrep_next_tick_time: Callable[..., float] = bind(
@@ -224,6 +226,17 @@ onrep_receive: Callable[..., int] = bind(
     size=c.c_uint32)
 onrep_next_datagram: Callable[..., Any] = bind(
     "onrep_next_datagram", c.POINTER(onrep_datagram), world=c.c_void_p)
+onrep_transport_create: Callable[..., int | None] = bind(
+    "onrep_transport_create", c.c_void_p, world=c.c_void_p)
+onrep_transport_destroy: Callable[..., None] = bind(
+    "onrep_transport_destroy", None, transport=c.c_void_p)
+onrep_transport_set_time: Callable[..., int] = bind(
+    "onrep_transport_set_time", c.c_int32, transport=c.c_void_p, seconds=c.c_double)
+onrep_transport_receive: Callable[..., int] = bind(
+    "onrep_transport_receive", c.c_int32, transport=c.c_void_p, from_=c.POINTER(onrep_address),
+    data=c.c_void_p, size=c.c_uint32)
+onrep_transport_next_datagram: Callable[..., Any] = bind(
+    "onrep_transport_next_datagram", c.POINTER(onrep_datagram), transport=c.c_void_p)
 onrep_simulator_create: Callable[..., int | None] = bind(
     "onrep_simulator_create", c.c_void_p, desc=c.POINTER(onrep_simulator_desc),
     error=c.POINTER(onrep_error))
