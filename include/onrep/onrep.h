@@ -9,6 +9,7 @@
 #include "explain.h"
 #include "level.h"
 #include "motion.h"
+#include "patch.h"
 #include "peer.h"
 #include "profile.h"
 #include "relevancy.h"

@@ -12,11 +12,12 @@ ONREP_BEGIN
 
 /// The limits of a schema.
 enum onrep_schema_limit {
-    ONREP_MAX_CLASSES = 16384, ///< Classes in a schema.
-    ONREP_MAX_FIELDS = 255,    ///< Fields in a class, a nested struct or an RPC.
-    ONREP_MAX_RPCS = 255,      ///< RPCs in a class.
-    ONREP_MAX_NAME_BYTES = 63, ///< Bytes in a name.
-    ONREP_MAX_NESTING = 8,     ///< Structs within structs.
+    ONREP_MAX_CLASSES = 16384,          ///< Classes in a schema.
+    ONREP_MAX_FIELDS = 255,             ///< Fields in a class, a nested struct or an RPC.
+    ONREP_MAX_RPCS = 255,               ///< RPCs in a class.
+    ONREP_MAX_NAME_BYTES = 63,          ///< Bytes in a name.
+    ONREP_MAX_FORMER_NAMES_BYTES = 255, ///< Bytes in a list of former names.
+    ONREP_MAX_NESTING = 8,              ///< Structs within structs.
     /// Numbers in an input, and in a class's owner-written fields. One of 64 bits counts twice.
     ONREP_MAX_MOTION_NUMBERS = 120,
     ONREP_MAX_STRUCT_BYTES = 16777216 ///< Bytes in a state struct or an argument struct.
@@ -118,6 +119,10 @@ typedef struct onrep_field_desc {
     uint32_t condition;    ///< An onrep_condition.
     uint32_t flags;        ///< A set of onrep_field_flag.
     uint32_t reserved;     ///< Zero.
+    /// Optional: what it was called before, with commas between, so that an
+    /// older schema's field is taken for it. No other field of its struct may use those names.
+    const char *former_names;
+    void *reserved_ptr; ///< NULL.
 } onrep_field_desc;
 
 /// Where an RPC runs.
@@ -153,6 +158,8 @@ typedef struct onrep_rpc_desc {
     onrep_validate_fn validate;    ///< Optional. Runs wherever the RPC does.
     uint32_t flags;                ///< A set of onrep_rpc_flag.
     uint32_t reserved;             ///< Zero.
+    const char *former_names;      ///< Optional: see onrep_field_desc::former_names.
+    void *reserved_ptr;            ///< NULL.
 } onrep_rpc_desc;
 
 /// Which peers a class's actors are relevant to, besides their owner.
@@ -206,7 +213,7 @@ typedef struct onrep_class_desc {
     /// fields and RPCs come first too, under the same ids, and one that is declared again here
     /// overrides it. Each other member that this class leaves zero is the base's, and flags add up.
     const char *base;
-    void *reserved_ptr2; ///< NULL.
+    const char *former_names; ///< Optional: see onrep_field_desc::former_names. Never inherited.
 } onrep_class_desc;
 
 /// A whole schema.

@@ -7,12 +7,6 @@
 
 #include "base/text.h"
 
-typedef struct onr_kept {
-    struct onr_kept *older;
-    size_t size;
-    uint64_t aligned[];
-} onr_kept;
-
 bool onr_refuse_desc(onr_builder *builder, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -34,30 +28,13 @@ bool onr_check_limit(onr_builder *builder, const char *what, uint64_t amount, ui
 }
 
 void *onr_keep(onr_builder *builder, size_t size) {
-    onrep_schema *schema = builder->schema;
-    onr_kept *kept = onr_alloc_zeroed(&schema->heap, sizeof *kept + size);
-    if (!kept) {
-        onr_out_of_memory(builder);
-        return NULL;
-    }
-    kept->older = schema->kept;
-    kept->size = sizeof *kept + size;
-    schema->kept = kept;
-    return kept->aligned;
+    return onr_arena_alloc(&builder->schema->arena, size, &builder->error);
 }
 
 const char *onr_keep_text(onr_builder *builder, const char *text) {
     size_t size = strlen(text) + 1;
     char *copy = onr_keep(builder, size);
     return copy ? memcpy(copy, text, size) : NULL;
-}
-
-void onr_free_kept(onrep_schema *schema) {
-    while (schema->kept) {
-        onr_kept *kept = schema->kept;
-        schema->kept = kept->older;
-        onr_free(&schema->heap, kept, kept->size);
-    }
 }
 
 void onr_enter(onr_builder *builder, const char *noun, uint32_t index, const char *name) {
@@ -79,6 +56,32 @@ bool onr_take_name(onr_builder *builder, const char **name) {
     *name = onr_keep_text(builder, *name);
     builder->places[builder->place_count - 1].name = *name;
     return *name != NULL;
+}
+
+bool onr_take_former_names(onr_builder *builder, const char **names) {
+    if (!*names) return true;
+    size_t length = strlen(*names);
+    if (!onr_check_limit(builder, "bytes of former_names", length, ONREP_MAX_FORMER_NAMES_BYTES))
+        return false;
+    char shown[ONREP_MAX_FORMER_NAMES_BYTES + 1];
+    onr_copy_printable(shown, sizeof shown, *names, length);
+    if (strcmp(shown, *names) != 0)
+        return onr_refuse_desc(builder, "its former_names are not printable UTF-8");
+    *names = onr_keep_text(builder, *names);
+    return *names != NULL;
+}
+
+bool onr_check_former_names(onr_builder *builder, bool is_listed) {
+    if (!is_listed) return onr_out_of_memory(builder);
+    for (uint32_t i = 1; i < builder->names.count; i++) {
+        const onr_name *name = &builder->names.items[i];
+        if (onr_order_names(name - 1, name) != 0) continue;
+        return onr_refuse_desc(builder,
+                               "the former name \"%.*s\" is in use, or is given twice; a name "
+                               "keeps one meaning in all versions",
+                               (int)name->length, name->text);
+    }
+    return true;
 }
 
 bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void *array,

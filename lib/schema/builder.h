@@ -5,6 +5,7 @@
 #include "base/bits.h"
 #include "base/map.h"
 #include "base/vector.h"
+#include "schema/names.h"
 #include "schema/types.h"
 
 /* A class, an RPC, a field, and a member at each level and one too many. */
@@ -25,14 +26,19 @@ typedef struct onr_builder {
     uint32_t place_count;
     const onrep_struct_desc *open[ONREP_MAX_NESTING + 1]; /* being built, the outermost first */
     uint32_t open_count;
-    onr_map nested;       /* layouts by the address of the caller's descriptor */
-    onr_map class_names;  /* classes by the hash of their name */
-    onr_writer canonical; /* what is about to be hashed */
+    onr_map nested;          /* layouts by the address of the caller's descriptor */
+    onr_layout *last_nested; /* the one with the highest number */
+    onr_names names;         /* of the table that was built last */
+    onr_map class_names;     /* classes by the hash of their name */
+    onr_writer canonical;    /* what is about to be hashed */
     /* The tables of the derived class that is being built, merged with its base's. */
     onrep_struct_desc merged_state;
     ONR_VECTOR(onrep_field_desc) merged_fields;
     ONR_VECTOR(onrep_rpc_desc) merged_rpcs;
 } onr_builder;
+
+/* Takes a descriptor of this version. The schema may keep `limit` bytes of memory. */
+onrep_schema *onr_build_schema(const onrep_schema_desc *desc, size_t limit, onrep_error *error);
 
 /* Both return false. */
 bool onr_refuse_desc(onr_builder *builder, const char *format, ...) ONR_PRINTF(2, 3);
@@ -44,13 +50,18 @@ bool onr_check_limit(onr_builder *builder, const char *what, uint64_t amount, ui
 /* Zeroed memory that lasts as long as the schema. */
 void *onr_keep(onr_builder *builder, size_t size);
 const char *onr_keep_text(onr_builder *builder, const char *text);
-void onr_free_kept(onrep_schema *schema);
 
 void onr_enter(onr_builder *builder, const char *noun, uint32_t index, const char *name);
 void onr_leave(onr_builder *builder);
 
 /* Checks the name of the innermost place, and replaces it with the schema's copy. */
 bool onr_take_name(onr_builder *builder, const char **name);
+
+/* The same for its former names, which may be NULL. */
+bool onr_take_former_names(onr_builder *builder, const char **names);
+
+/* Refuses a name that is twice among the builder's `names`, unless memory ran out for those. */
+bool onr_check_former_names(onr_builder *builder, bool is_listed);
 
 /* Copies one of a caller's array of descriptors, whose stride is their size. */
 bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void *array,

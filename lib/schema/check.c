@@ -1,12 +1,7 @@
 /* Checks the tables of descriptors, and what every field's has in common. Each type checks its own
  * range. */
 #include "schema/builder.h"
-
-enum {
-    FIELD_FLAGS = ONREP_NOTIFY | ONREP_NOTIFY_AUTHORITY | ONREP_STREAMED | ONREP_POSITION |
-                  ONREP_INTERPOLATE | ONREP_PREDICTED | ONREP_OWNER_WRITTEN |
-                  ONREP_RESET_WHEN_HIDDEN
-};
+#include "schema/properties.h"
 
 static bool check_type_options(onr_builder *builder, const onrep_field_desc *desc,
                                const onr_type *type) {
@@ -31,8 +26,8 @@ static bool check_type_options(onr_builder *builder, const onrep_field_desc *des
 static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc) {
     if (desc->condition > ONREP_COND_CUSTOM)
         return onr_refuse_desc(builder, "condition %u is not an onrep_condition", desc->condition);
-    if (desc->flags & ~(uint32_t)FIELD_FLAGS)
-        return onr_refuse_desc(builder, "unknown flags 0x%x", desc->flags & ~(uint32_t)FIELD_FLAGS);
+    uint32_t unknown = desc->flags & ~onr_known_flags(onr_field_properties());
+    if (unknown) return onr_refuse_desc(builder, "unknown flags 0x%x", unknown);
     bool can_be_hidden = desc->condition != ONREP_COND_NONE &&
                          desc->condition != ONREP_COND_INITIAL_ONLY &&
                          desc->condition != ONREP_COND_INITIAL_OR_OWNER;
@@ -51,7 +46,8 @@ static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc
 bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_use use) {
     const onr_type *type = onr_type_of(desc->type);
     if (!type) return onr_refuse_desc(builder, "type %u is not an onrep_type", desc->type);
-    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero");
+    if (desc->reserved || desc->reserved_ptr)
+        return onr_refuse_desc(builder, "reserved must be zero");
     if (!check_type_options(builder, desc, type)) return false;
     if (use == ONR_USE_STATE) return check_own_options(builder, desc);
     const char *option = NULL;

@@ -12,7 +12,7 @@ static uint64_t note_reference(void *found, uint32_t type, uint64_t handle) {
 static bool check_keys(onr_builder *builder, const onr_field *field, const void *state,
                        uint32_t *faults) {
     onr_heap *heap = &builder->schema->heap;
-    size_t size = (size_t)field->units * 2 * sizeof(onr_element_change);
+    size_t size = (size_t)onr_units_in_use(field->desc, state) * 2 * sizeof(onr_element_change);
     onr_element_change *changes = onr_alloc(heap, size);
     bool is_done =
         changes && onr_keyed_changes(heap, field, state, state, changes, faults) != ONREP_NO_INDEX;

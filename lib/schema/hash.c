@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "schema/builder.h"
+#include "schema/properties.h"
 
 static void put_name(onr_writer *form, const char *name) {
     onr_put64(form, strlen(name));
@@ -36,8 +37,7 @@ static void put_field(onr_writer *form, const onr_field *field) {
     onr_put64(form, desc->count_size != 0);
     onr_put64(form, field->key ? field->key->index + 1 : 0);
     onr_put64(form, desc->condition);
-    onr_put64(form, desc->flags & (ONREP_STREAMED | ONREP_INTERPOLATE | ONREP_PREDICTED |
-                                   ONREP_OWNER_WRITTEN));
+    onr_put64(form, desc->flags & onr_compared_flags(onr_field_properties()));
 }
 
 static bool finish_hash(onr_builder *builder, uint64_t *hash) {
@@ -58,7 +58,7 @@ bool onr_hash_layout(onr_builder *builder, onr_layout *layout) {
 bool onr_hash_class(onr_builder *builder, onr_class *type) {
     onr_writer *form = &builder->canonical;
     put_name(form, type->desc->name);
-    onr_put64(form, type->desc->flags & (ONREP_KEEP_WHEN_IRRELEVANT | ONREP_PREDICTED_SPAWN));
+    onr_put64(form, type->desc->flags & onr_compared_flags(onr_class_properties()));
     onr_put64(form, type->state.hash);
     put_lanes(form, type->default_lanes, type->state.lane_count);
     for (uint32_t i = 0; i < type->state.blob_count; i++)

@@ -45,6 +45,7 @@ static void complete_field(onrep_field_desc *own, const onrep_field_desc *base) 
     INHERIT(count_offset);
     INHERIT(count_size);
     INHERIT(condition);
+    INHERIT(former_names);
 }
 
 static void complete_rpc(onrep_rpc_desc *own, const onrep_rpc_desc *base) {
@@ -54,6 +55,7 @@ static void complete_rpc(onrep_rpc_desc *own, const onrep_rpc_desc *base) {
     INHERIT(args);
     INHERIT(handler);
     INHERIT(validate);
+    INHERIT(former_names);
 }
 
 static bool refuse_override(onr_builder *builder, const onr_class *base) {
@@ -147,10 +149,7 @@ static bool merge_rpcs(onr_builder *builder, const onr_class *base, onrep_class_
 }
 
 bool onr_inherit(onr_builder *builder, onr_class *type, onrep_class_desc *desc) {
-    if (!desc->base) {
-        return !(desc->flags & ONREP_OWN_SETTINGS) ||
-               onr_refuse_desc(builder, "ONREP_OWN_SETTINGS needs a base");
-    }
+    if (!desc->base) return true;
     const onr_class *base = onr_built_class(builder, desc->base);
     if (!base || base == type) {
         return onr_refuse_desc(builder, "its base \"%.63s\" is not among the classes before it",

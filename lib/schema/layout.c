@@ -4,6 +4,13 @@
  * bounds every count of lanes too. */
 #include "schema/builder.h"
 
+static void number_nested(onr_builder *builder, onr_layout *layout) {
+    onrep_schema *schema = builder->schema;
+    layout->number = schema->nested_count++;
+    *(builder->last_nested ? &builder->last_nested->next_nested : &schema->first_nested) = layout;
+    builder->last_nested = layout;
+}
+
 /* A struct that several fields use is built once. An inherited field names the schema's copy. */
 static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_desc *desc) {
     for (uint32_t i = 0; i < builder->open_count; i++) {
@@ -18,6 +25,7 @@ static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_
     if (layout) return layout;
     layout = onr_keep(builder, sizeof *layout);
     if (!layout || !onr_build_layout(builder, layout, desc, ONR_USE_MEMBERS)) return NULL;
+    number_nested(builder, layout);
     onr_heap *heap = &builder->schema->heap;
     if (onr_map_put(heap, &builder->nested, (uintptr_t)desc, layout) &&
         onr_map_put(heap, &builder->nested, (uintptr_t)layout->desc, layout))
@@ -70,7 +78,9 @@ static bool build_shape(onr_builder *builder, onr_field *field) {
 static bool build_field(onr_builder *builder, onr_field *field, onrep_field_desc *desc,
                         const onr_layout *earlier, onr_use use) {
     field->desc = desc;
-    if (!onr_take_name(builder, &desc->name)) return false;
+    if (!onr_take_name(builder, &desc->name) ||
+        !onr_take_former_names(builder, &desc->former_names))
+        return false;
     if (field_named(earlier, desc->name)) return onr_refuse_desc(builder, "the name is used twice");
     if (!onr_check_options(builder, desc, use)) return false;
     if (desc->members) {
@@ -122,7 +132,8 @@ static bool build_fields(onr_builder *builder, onr_layout *layout, onrep_struct_
         onr_leave(builder);
     }
     desc->fields = copies;
-    return true;
+    return onr_check_former_names(
+        builder, onr_list_field_names(&builder->schema->heap, &builder->names, layout));
 }
 
 static bool gather_lanes(onr_builder *builder, onr_layout *layout) {

@@ -52,8 +52,7 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
         type->motion |= flags;
         if (flags & ONREP_OWNER_WRITTEN) written_lanes += field->lane_count;
     }
-    if (desc->reserved_ptr || desc->reserved_ptr2)
-        return onr_refuse_desc(builder, "reserved_ptr must be NULL");
+    if (desc->reserved_ptr) return onr_refuse_desc(builder, "reserved_ptr must be NULL");
     if (type->base && written_lanes && !desc->validate_write)
         desc->validate_write = type->base->desc->validate_write;
     if (desc->on_step && !desc->input) return onr_refuse_desc(builder, "on_step needs an input");

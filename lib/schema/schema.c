@@ -2,12 +2,7 @@
 #include <math.h>
 
 #include "schema/builder.h"
-
-enum {
-    RPC_FLAGS = ONREP_UNRELIABLE | ONREP_UNORDERED | ONREP_SKIP_OWNER | ONREP_TIMED,
-    CLASS_FLAGS = ONREP_OUTLIVES_OWNER | ONREP_COMPARE_EVERY_TICK | ONREP_KEEP_WHEN_IRRELEVANT |
-                  ONREP_PREDICTED_SPAWN | ONREP_OWN_SETTINGS
-};
+#include "schema/properties.h"
 
 static bool check_amount(onr_builder *builder, const char *name, double amount) {
     return (isfinite(amount) && amount >= 0) ||
@@ -27,8 +22,9 @@ static void note_sizes(onrep_schema *schema, const onr_layout *layout, uint32_t 
 static bool check_rpc(onr_builder *builder, const onrep_rpc_desc *desc) {
     if (desc->kind < ONREP_RPC_SERVER || desc->kind > ONREP_RPC_MULTICAST)
         return onr_refuse_desc(builder, "kind %u is not an onrep_rpc_kind", desc->kind);
-    if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero");
-    if (!check_flags(builder, desc->flags, RPC_FLAGS)) return false;
+    if (desc->reserved || desc->reserved_ptr)
+        return onr_refuse_desc(builder, "reserved must be zero");
+    if (!check_flags(builder, desc->flags, onr_known_flags(onr_rpc_properties()))) return false;
     if ((desc->flags & ONREP_UNORDERED) && !(desc->flags & ONREP_UNRELIABLE))
         return onr_refuse_desc(builder, "ONREP_UNORDERED needs ONREP_UNRELIABLE");
     if ((desc->flags & ONREP_SKIP_OWNER) && desc->kind != ONREP_RPC_MULTICAST)
@@ -42,7 +38,8 @@ static bool check_rpc(onr_builder *builder, const onrep_rpc_desc *desc) {
 
 static bool build_rpc(onr_builder *builder, onr_rpc *rpc, onrep_rpc_desc *desc) {
     onrep_schema *schema = builder->schema;
-    if (!check_rpc(builder, desc)) return false;
+    if (!check_rpc(builder, desc) || !onr_take_former_names(builder, &desc->former_names))
+        return false;
     if (!onr_build_layout(builder, &rpc->args, desc->args, ONR_USE_ARGUMENTS)) return false;
     desc->args = rpc->args.desc;
     rpc->desc = desc;
@@ -71,7 +68,8 @@ static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *
     }
     desc->rpcs = copies;
     type->rpcs = rpcs;
-    return true;
+    return onr_check_former_names(
+        builder, onr_list_rpc_names(&builder->schema->heap, &builder->names, type));
 }
 
 static bool survey_fields(onr_builder *builder, onr_class *type) {
@@ -128,7 +126,8 @@ static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc 
     onrep_schema *schema = builder->schema;
     type->desc = desc;
     if (!onr_take_name(builder, &desc->name) || !onr_claim_class_name(builder, type) ||
-        !onr_inherit(builder, type, desc) || !check_flags(builder, desc->flags, CLASS_FLAGS) ||
+        !onr_take_former_names(builder, &desc->former_names) || !onr_inherit(builder, type, desc) ||
+        !check_flags(builder, desc->flags, onr_known_flags(onr_class_properties())) ||
         !check_amount(builder, "priority", desc->priority) ||
         !check_amount(builder, "update_rate", desc->update_rate) ||
         !onr_build_layout(builder, &type->state, desc->state, ONR_USE_STATE))
@@ -162,7 +161,27 @@ static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
     }
     builder->schema->classes = classes;
     builder->schema->class_count = desc->class_count;
-    return onr_rank_classes(builder, classes, desc->class_count) && onr_hash_schema(builder);
+    bool is_listed = onr_list_class_names(&builder->schema->heap, &builder->names, builder->schema);
+    return onr_check_former_names(builder, is_listed) &&
+           onr_rank_classes(builder, classes, desc->class_count) && onr_hash_schema(builder);
+}
+
+onrep_schema *onr_build_schema(const onrep_schema_desc *desc, size_t limit, onrep_error *error) {
+    onrep_schema *schema = onr_owner_create(sizeof *schema, desc->allocator, error);
+    if (!schema) return NULL;
+    schema->arena = (onr_arena){.heap = &schema->heap, .limit = limit};
+    onr_builder builder = {.schema = schema, .canonical = {.heap = &schema->heap}};
+    bool is_built = build_classes(&builder, desc);
+    onr_writer_release(&builder.canonical);
+    onr_map_release(&schema->heap, &builder.nested);
+    onr_map_release(&schema->heap, &builder.class_names);
+    ONR_RELEASE(&schema->heap, &builder.merged_fields);
+    ONR_RELEASE(&schema->heap, &builder.merged_rpcs);
+    ONR_RELEASE(&schema->heap, &builder.names);
+    if (is_built) return schema;
+    onr_explain(&builder, error);
+    onrep_schema_destroy(schema);
+    return NULL;
 }
 
 onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *error) {
@@ -172,23 +191,11 @@ onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *er
         return NULL;
     }
     if (ONR_READ_DESC(onrep_schema_desc, &own, desc, error) != ONREP_OK) return NULL;
-    onrep_schema *schema = onr_owner_create(sizeof *schema, own.allocator, error);
-    if (!schema) return NULL;
-    onr_builder builder = {.schema = schema, .canonical = {.heap = &schema->heap}};
-    bool is_built = build_classes(&builder, &own);
-    onr_writer_release(&builder.canonical);
-    onr_map_release(&schema->heap, &builder.nested);
-    onr_map_release(&schema->heap, &builder.class_names);
-    ONR_RELEASE(&schema->heap, &builder.merged_fields);
-    ONR_RELEASE(&schema->heap, &builder.merged_rpcs);
-    if (is_built) return schema;
-    onr_explain(&builder, error);
-    onrep_schema_destroy(schema);
-    return NULL;
+    return onr_build_schema(&own, SIZE_MAX, error);
 }
 
 void onrep_schema_destroy(onrep_schema *schema) {
     if (!schema || onr_add_shared(&schema->worlds, -1) >= 0) return;
-    onr_free_kept(schema);
+    onr_arena_release(&schema->arena);
     onr_owner_destroy(schema, sizeof *schema);
 }

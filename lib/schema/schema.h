@@ -7,7 +7,7 @@
 #ifndef ONR_SCHEMA_SCHEMA_H
 #define ONR_SCHEMA_SCHEMA_H
 
-#include "base/heap.h"
+#include "base/arena.h"
 #include "onrep/schema.h"
 
 enum { ONR_MAX_INLINE_LANES = 256 };
@@ -92,6 +92,9 @@ typedef struct onr_layout {
     bool is_dense;        /* every byte of the struct is declared */
     uint32_t total_lanes; /* with full blobs */
     uint32_t nesting;     /* the levels of structs within it */
+    /* A struct that fields nest has a number, above those of the structs within it. */
+    uint32_t number;
+    const struct onr_layout *next_nested;
     uint64_t hash;
 } onr_layout;
 
@@ -138,8 +141,10 @@ struct onrep_schema {
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
     uint32_t max_total_lanes;               /* the same with full blobs */
-    long worlds;           /* that use it, less one once the game has destroyed it */
-    struct onr_kept *kept; /* all of its blocks */
+    long worlds;     /* that use it, less one once the game has destroyed it */
+    onr_arena arena; /* all of its blocks */
+    const onr_layout *first_nested;
+    uint32_t nested_count;
     uint64_t hash;
 };
 

@@ -118,7 +118,13 @@ static inline void onr_store_unsigned(uint8_t *at, uint32_t size, uint64_t value
     }
 }
 
-/* A float or a double, likewise. */
+/* One value of a field of bools, integers or references, with its sign extended. */
+static inline uint64_t onr_load_integer(const onr_field *field, const uint8_t *at) {
+    uint64_t sign_bit = field->scale.sign_bit;
+    return (onr_load_unsigned(at, field->unit_size) ^ sign_bit) - sign_bit;
+}
+
+/* A float or a double, at any alignment. */
 static inline double onr_load_real(const uint8_t *at, uint32_t size) {
     if (size == sizeof(float)) {
         float single;
@@ -173,6 +179,12 @@ void onr_describe_field(const onr_field *field, onr_lane *lanes);
 
 static inline uint32_t onr_source_lane(onr_source source, uint32_t at) {
     return at < source.count ? source.lanes[at] : 0;
+}
+
+/* Those of a class's own field, inline or not. */
+static inline onr_source onr_default_lanes(const onr_class *type, const onr_field *field) {
+    if (!field->is_blob) return (onr_source){type->default_lanes + field->first, field->lane_count};
+    return (onr_source){field->default_blob->lanes, field->default_blob->count};
 }
 
 /* At most `count` lanes, from `at` on. */

@@ -5,6 +5,7 @@
 #include <sodium.h>
 
 #include "actors/events.h"
+#include "session/mismatch.h"
 #include "session/requests.h"
 #include "wire/joining.h"
 
@@ -157,9 +158,7 @@ static void judge(onr_session *session, const onr_join *join) {
         return;
     }
     if (join->schema_hash != context->registry->schema->hash) {
-        session->stage = ONR_COMPARING;
-        onr_put_classes(onr_begin_message(context->work, ONR_CLASSES), context->registry->schema);
-        onr_send_message(context->work, onr_session_connection(session), ONR_PROMPT);
+        onr_offer_schema(session);
         return;
     }
     /* Until its id is known, a player may be one that has a place already. */

@@ -13,6 +13,7 @@
 #include "session/incoming.h"
 #include "session/mismatch.h"
 #include "session/refusals.h"
+#include "wire/joining.h"
 
 bool onr_open_client(onr_client *client, onr_context *context, const void *ticket,
                      uint32_t ticket_size) {
@@ -63,7 +64,7 @@ static bool client_connected(void *context, onr_link *link) {
     client->connection.link = link;
     client->connection.is_open = true;
     onr_link_set_user(link, client);
-    onr_link_admit(link, onr_max_message_bytes(client->context->work));
+    onr_link_admit(link, ONR_MAX_SENT_SCHEMA_BYTES + 1);
     onr_link_set_budget(link, client->context->settings->send_bytes_per_second);
     onr_put_join(onr_begin_message(client->context->work, ONR_JOIN), &join);
     onr_send_message(client->context->work, &client->connection,
@@ -140,6 +141,7 @@ static void read_welcome(onr_client *client, onr_reader *reader) {
         onr_drop_malformed(&client->connection, ONR_WELCOME);
         return;
     }
+    onr_link_admit(client->connection.link, onr_max_message_bytes(client->context->work));
     client->receiver.peer = client->player.handle = welcome.peer;
     client->receiver.window = onr_window_of(welcome.tick_rate);
     client->player.player_id = welcome.player_id;
@@ -182,10 +184,8 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_drop_at_fault(client);
     } else if (kind == ONR_WELCOME) {
         read_welcome(client, &reader);
-    } else if (kind == ONR_CLASSES) {
-        onrep_error difference;
-        onr_compare_classes(client->context->registry->schema, &reader, &difference);
-        onr_drop(&client->connection, ONREP_REASON_SCHEMA, "%s", difference.message);
+    } else if (kind == ONR_SCHEMA) {
+        onr_take_schema(client->context, &client->connection, &reader);
     } else {
         onr_drop_malformed(&client->connection, kind);
     }

@@ -19,6 +19,8 @@ typedef struct onr_server {
     uint32_t pending, parting; /* sessions before admission, and before their last words */
     uint32_t kicked;           /* players whose sessions have not yet been freed */
     uint32_t unpolled_refusals;
+    uint8_t *schema_bytes; /* NULL until a client with another schema has needed them */
+    uint64_t schema_size;
     bool host_awaits_synced;
     char close_text[ONREP_MAX_TEXT_BYTES + 1];
 } onr_server;

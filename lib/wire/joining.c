@@ -55,22 +55,12 @@ bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome) {
            welcome->tick_rate > 0 && welcome->tick_rate <= ONR_MAX_TICK_RATE;
 }
 
-void onr_put_classes(onr_writer *message, const onrep_schema *schema) {
-    onr_put(message, schema->class_count, SIZE_BITS);
-    for (uint32_t id = 0; id < schema->class_count; id++) {
-        const char *name = schema->classes[id].desc->name;
-        onr_put64(message, schema->classes[id].hash);
-        onr_put(message, strlen(name), ONR_CLASS_NAME_SIZE_BITS);
-        onr_put_bytes(message, name, strlen(name));
-    }
+void onr_put_schema(onr_writer *message, const onr_offer *offer) {
+    onr_put(message, 0, 2); /* the rest starts on a byte */
+    onr_put_bytes(message, offer->bytes, offer->size);
 }
 
-uint32_t onr_get_class_count(onr_reader *reader) {
-    return (uint32_t)onr_get(reader, SIZE_BITS);
-}
-
-onr_class_summary onr_get_class_summary(onr_reader *reader) {
-    onr_class_summary summary = {.hash = onr_get64(reader)};
-    onr_get_bytes(reader, summary.name, (size_t)onr_get(reader, ONR_CLASS_NAME_SIZE_BITS));
-    return summary;
+onr_offer onr_get_schema(onr_reader *reader) {
+    onr_get(reader, 2);
+    return (onr_offer){reader->bytes + reader->bits / 8, onr_reader_bits_left(reader) / 8};
 }

@@ -1,4 +1,4 @@
-/* The messages by which a client joins: JOIN, and in answer WELCOME or CLASSES.
+/* The messages by which a client joins: JOIN, and in answer WELCOME or SCHEMA.
  *
  * Writers and readers start after the kind. A reader that returns a bool says whether the message
  * is well formed. */
@@ -7,9 +7,8 @@
 
 #include "base/bits.h"
 #include "onrep/peer.h"
-#include "schema/schema.h"
 
-enum { ONR_MAX_TICK_RATE = 1000, ONR_CLASS_NAME_SIZE_BITS = 6 };
+enum { ONR_MAX_TICK_RATE = 1000, ONR_MAX_SENT_SCHEMA_BYTES = 16 << 20 };
 enum { ONR_MAX_JOIN_BYTES = ONREP_MAX_TICKET_BYTES + ONREP_MAX_TEXT_BYTES + 32 };
 
 typedef struct onr_join {
@@ -27,10 +26,11 @@ typedef struct onr_welcome {
     uint32_t tick_rate;
 } onr_welcome;
 
-typedef struct onr_class_summary {
-    uint64_t hash;
-    char name[1 << ONR_CLASS_NAME_SIZE_BITS];
-} onr_class_summary;
+/* For a client whose schema differs: the server's, as bytes. */
+typedef struct onr_offer {
+    const uint8_t *bytes;
+    size_t size;
+} onr_offer;
 
 void onr_put_join(onr_writer *message, const onr_join *join);
 bool onr_get_join(onr_reader *reader, onr_join *join);
@@ -38,9 +38,8 @@ bool onr_get_join(onr_reader *reader, onr_join *join);
 void onr_put_welcome(onr_writer *message, const onr_welcome *welcome);
 bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome);
 
-/* For a client whose schema differs: a count, and a summary of each of the server's classes. */
-void onr_put_classes(onr_writer *message, const onrep_schema *schema);
-uint32_t onr_get_class_count(onr_reader *reader);
-onr_class_summary onr_get_class_summary(onr_reader *reader);
+/* What is read points into the message. */
+void onr_put_schema(onr_writer *message, const onr_offer *offer);
+onr_offer onr_get_schema(onr_reader *reader);
 
 #endif

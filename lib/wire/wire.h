@@ -18,7 +18,7 @@ typedef enum onr_kind {
     ONR_SYNCED,
     ONR_JOIN,
     ONR_WELCOME,
-    ONR_CLASSES,
+    ONR_SCHEMA,
     ONR_READY,
     ONR_LEVEL,
     ONR_NOTE, /* of motion, in a payload */

@@ -380,3 +380,8 @@ VALUE(ONREP_STATUS_CLOSING, 3);
 VALUE(ONREP_STATUS_CLOSED, 4);
 MEMBER(onrep_class_desc, base, 136, 8, 88, 4);
 VALUE(ONREP_OWN_SETTINGS, 1048576);
+MEMBER(onrep_field_desc, former_names, 112, 8, 96, 4);
+MEMBER(onrep_rpc_desc, former_names, 56, 8, 40, 4);
+MEMBER(onrep_class_desc, former_names, 144, 8, 92, 4);
+VALUE(ONREP_SCHEMA_BYTES, 1);
+VALUE(ONREP_SCHEMA_JSON, 2);

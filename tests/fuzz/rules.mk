@@ -1,10 +1,10 @@
-# make fuzz  both libFuzzer targets, each for FUZZ_SECONDS, from seeds that they record first
+# make fuzz  the libFuzzer targets, each for FUZZ_SECONDS, from seeds that they record first
 #
 # A finding is saved in $(BUILD)/fuzz/. To repeat it: $(BUILD)/fuzz/fuzz_server FILE
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 20
-FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client
+FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client $(BUILD)/fuzz_schema
 FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
 # Tracing comparisons takes half the time, and cannot guess values that are packed in bits. Indirect

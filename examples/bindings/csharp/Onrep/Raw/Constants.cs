@@ -21,6 +21,7 @@ public static partial class Raw {
     public const uint MAX_FIELDS = 255;
     public const uint MAX_RPCS = 255;
     public const uint MAX_NAME_BYTES = 63;
+    public const uint MAX_FORMER_NAMES_BYTES = 255;
     public const uint MAX_NESTING = 8;
     public const uint MAX_MOTION_NUMBERS = 120;
     public const uint MAX_STRUCT_BYTES = 16777216;
@@ -137,6 +138,11 @@ public enum PlacedStatus : uint {
     Current = 3,
     Irrelevant = 4,
     Gone = 5,
+}
+
+public enum SchemaFormat : uint {
+    Bytes = 1,
+    Json = 2,
 }
 
 public enum ProfileKind : uint {

@@ -109,6 +109,24 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_get_motion_stats(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_schema_write(IntPtr schema, uint format, IntPtr buffer, uint
+        capacity, IntPtr error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_schema_write(IntPtr schema, uint format, IntPtr buffer, uint
+        capacity, ref onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_schema_read(IntPtr bytes, uint size, IntPtr allocator, IntPtr
+        error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_schema_read(byte[] bytes, uint size, ref onrep_allocator
+        allocator, ref onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_schema_compare(IntPtr server, IntPtr client, IntPtr report, uint
+        capacity, IntPtr error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_schema_compare(IntPtr server, IntPtr client, byte[] report, uint
+        capacity, ref onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_local_peer(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_next_peer(IntPtr world, ulong after);

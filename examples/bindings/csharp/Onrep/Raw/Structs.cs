@@ -145,6 +145,8 @@ public static partial class Raw {
         public uint condition;
         public uint flags;
         public uint reserved;
+        public IntPtr former_names;
+        public IntPtr reserved_ptr;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -158,6 +160,8 @@ public static partial class Raw {
         public IntPtr validate;
         public uint flags;
         public uint reserved;
+        public IntPtr former_names;
+        public IntPtr reserved_ptr;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -182,7 +186,7 @@ public static partial class Raw {
         public IntPtr validate_write;
         public IntPtr reserved_ptr;
         public IntPtr @base;
-        public IntPtr reserved_ptr2;
+        public IntPtr former_names;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -16,6 +16,7 @@ return {
     MAX_FIELDS = 255,
     MAX_RPCS = 255,
     MAX_NAME_BYTES = 63,
+    MAX_FORMER_NAMES_BYTES = 255,
     MAX_NESTING = 8,
     MAX_MOTION_NUMBERS = 120,
     MAX_STRUCT_BYTES = 16777216,
@@ -121,6 +122,10 @@ return {
         ["current"] = 3,
         ["irrelevant"] = 4,
         ["gone"] = 5,
+    },
+    SchemaFormat = {
+        ["bytes"] = 1,
+        ["json"] = 2,
     },
     ProfileKind = {
         ["spawns"] = 1,

@@ -144,6 +144,8 @@ struct onrep_field_desc {
     uint32_t condition;
     uint32_t flags;
     uint32_t reserved;
+    const char *former_names;
+    void *reserved_ptr;
 };
 struct onrep_rpc_desc {
     uint32_t size;
@@ -155,6 +157,8 @@ struct onrep_rpc_desc {
     onrep_validate_fn validate;
     uint32_t flags;
     uint32_t reserved;
+    const char *former_names;
+    void *reserved_ptr;
 };
 struct onrep_class_desc {
     uint32_t size;
@@ -177,7 +181,7 @@ struct onrep_class_desc {
     onrep_validate_fn validate_write;
     void *reserved_ptr;
     const char *base;
-    void *reserved_ptr2;
+    const char *former_names;
 };
 struct onrep_schema_desc {
     uint32_t size;
@@ -349,6 +353,12 @@ onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id, const onr
     *desc);
 const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);
 const onrep_motion_stats *onrep_get_motion_stats(onrep_world *world);
+uint32_t onrep_schema_write(const onrep_schema *schema, uint32_t format, void *buffer, uint32_t
+    capacity, onrep_error *error);
+onrep_schema *onrep_schema_read(const void *bytes, uint32_t size, const onrep_allocator *allocator,
+    onrep_error *error);
+onrep_result onrep_schema_compare(const onrep_schema *server, const onrep_schema *client, char
+    *report, uint32_t capacity, onrep_error *error);
 onrep_peer onrep_local_peer(const onrep_world *world);
 onrep_peer onrep_next_peer(onrep_world *world, onrep_peer after);
 uint64_t onrep_player_id_of(onrep_world *world, onrep_peer peer);

@@ -20,6 +20,7 @@ MAX_CLASSES = 16384
 MAX_FIELDS = 255
 MAX_RPCS = 255
 MAX_NAME_BYTES = 63
+MAX_FORMER_NAMES_BYTES = 255
 MAX_NESTING = 8
 MAX_MOTION_NUMBERS = 120
 MAX_STRUCT_BYTES = 16777216
@@ -134,6 +135,11 @@ class PlacedStatus(Choice):
     CURRENT = 3
     IRRELEVANT = 4
     GONE = 5
+
+
+class SchemaFormat(Choice):
+    BYTES = 1
+    JSON = 2
 
 
 class ProfileKind(Choice):

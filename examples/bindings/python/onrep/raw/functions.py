@@ -6,11 +6,11 @@ from typing import Any
 
 from .library import bind
 from .structs import (
-    onrep_address, onrep_class_desc, onrep_datagram, onrep_error, onrep_event, onrep_faults,
-    onrep_field_desc, onrep_level_desc, onrep_motion_stats, onrep_path, onrep_peer_stats,
-    onrep_profile, onrep_profile_row, onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc,
-    onrep_spawn_desc, onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc, onrep_world_desc,
-    onrep_world_stats)
+    onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram, onrep_error, onrep_event,
+    onrep_faults, onrep_field_desc, onrep_level_desc, onrep_motion_stats, onrep_path,
+    onrep_peer_stats, onrep_profile, onrep_profile_row, onrep_rpc_desc, onrep_schema_desc,
+    onrep_simulator_desc, onrep_spawn_desc, onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc,
+    onrep_world_desc, onrep_world_stats)
 
 onrep_result_name: Callable[..., bytes] = bind(
     "onrep_result_name", c.c_char_p, result=c.c_int32)
@@ -105,6 +105,15 @@ onrep_rewind: Callable[..., int | None] = bind(
     "onrep_rewind", c.c_void_p, world=c.c_void_p, actor=c.c_uint64, peer=c.c_uint64)
 onrep_get_motion_stats: Callable[..., Any] = bind(
     "onrep_get_motion_stats", c.POINTER(onrep_motion_stats), world=c.c_void_p)
+onrep_schema_write: Callable[..., int] = bind(
+    "onrep_schema_write", c.c_uint32, schema=c.c_void_p, format=c.c_uint32, buffer=c.c_void_p,
+    capacity=c.c_uint32, error=c.POINTER(onrep_error))
+onrep_schema_read: Callable[..., int | None] = bind(
+    "onrep_schema_read", c.c_void_p, bytes=c.c_void_p, size=c.c_uint32,
+    allocator=c.POINTER(onrep_allocator), error=c.POINTER(onrep_error))
+onrep_schema_compare: Callable[..., int] = bind(
+    "onrep_schema_compare", c.c_int32, server=c.c_void_p, client=c.c_void_p, report=c.c_char_p,
+    capacity=c.c_uint32, error=c.POINTER(onrep_error))
 onrep_local_peer: Callable[..., int] = bind(
     "onrep_local_peer", c.c_uint64, world=c.c_void_p)
 onrep_next_peer: Callable[..., int] = bind(

@@ -227,6 +227,8 @@ onrep_field_desc._fields_ = [
     ("condition", c.c_uint32),
     ("flags", c.c_uint32),
     ("reserved", c.c_uint32),
+    ("former_names", c.c_char_p),
+    ("reserved_ptr", c.c_void_p),
 ]
 
 onrep_rpc_desc._fields_ = [
@@ -239,6 +241,8 @@ onrep_rpc_desc._fields_ = [
     ("validate", onrep_validate_fn),
     ("flags", c.c_uint32),
     ("reserved", c.c_uint32),
+    ("former_names", c.c_char_p),
+    ("reserved_ptr", c.c_void_p),
 ]
 
 onrep_class_desc._fields_ = [
@@ -262,7 +266,7 @@ onrep_class_desc._fields_ = [
     ("validate_write", onrep_validate_fn),
     ("reserved_ptr", c.c_void_p),
     ("base", c.c_char_p),
-    ("reserved_ptr2", c.c_void_p),
+    ("former_names", c.c_char_p),
 ]
 
 onrep_schema_desc._fields_ = [

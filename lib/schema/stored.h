@@ -1,0 +1,18 @@
+/* A schema as bytes, which saves, recordings and joins carry. docs/patches.md has the format. */
+#ifndef ONR_SCHEMA_STORED_H
+#define ONR_SCHEMA_STORED_H
+
+#include "schema/schema.h"
+
+#define ONR_SCHEMA_MAGIC "onrep schema"
+enum { ONR_SCHEMA_VERSION = 1, ONR_MAX_READ_SCHEMA_BYTES = 256 << 20 };
+
+/* Returns the size of the whole, and writes what fits of it. Allocates nothing. */
+uint64_t onr_write_schema(const onrep_schema *schema, uint8_t *bytes, size_t capacity);
+
+/* Takes bytes from anyone. The schema may take `limit` bytes of memory, and reading it as many
+ * again; time is in proportion. Returns NULL after leaving an error. */
+onrep_schema *onr_read_schema(const void *bytes, size_t size, const onrep_allocator *allocator,
+                              size_t limit, onrep_error *error);
+
+#endif
