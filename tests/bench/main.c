@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "compare.h"
+#include "growth.h"
 #include "latency.h"
 #include "match.h"
 #include "motion.h"
@@ -13,6 +14,7 @@ static const char usage[] =
     "       bench --trace FILE                    replicate recorded motion\n"
     "       bench --link                          time reliable RPCs on a bad line\n"
     "       bench --motion                        measure clock, views and prediction on one\n"
+    "       bench --growth                        time each path at 1,000 to 100,000 items\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
     "  --json      print one JSON object\n"
     "  --seed N    of the scene, or of the line's loss (default 1)\n"
@@ -26,7 +28,7 @@ static const char usage[] =
 typedef struct options {
     const wl_scene *scene;
     const char *trace_path;
-    bool is_link, is_motion, is_compare, is_json, is_plain;
+    bool is_link, is_motion, is_growth, is_compare, is_json, is_plain;
     uint64_t seed, rounds, peers, idle, ticks; /* all but the seed are 0 unless given */
 } options;
 
@@ -57,6 +59,7 @@ static bool parse_switch(options *given, const char *name) {
     if (strcmp(name, "--json") == 0) return given->is_json = true;
     if (strcmp(name, "--link") == 0) return given->is_link = true;
     if (strcmp(name, "--motion") == 0) return given->is_motion = true;
+    if (strcmp(name, "--growth") == 0) return given->is_growth = true;
     if (strcmp(name, "--compare") == 0) return given->is_compare = true;
     if (strcmp(name, "--plain") == 0) return given->is_plain = true;
     return false;
@@ -95,15 +98,16 @@ static options parse(int argc, char **argv) {
         i++;
     }
     int modes = (given.scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
-                given.is_motion;
+                given.is_motion + given.is_growth;
     if (modes != 1) {
-        misused("choose one of", "--scene, --trace, --link, --motion and --compare");
+        misused("choose one of", "--scene, --trace, --link, --motion, --growth and --compare");
     }
     bool is_scaled = given.peers || given.idle || given.ticks;
     if (is_scaled && (!given.scene || given.is_compare)) {
         misused("--peers, --idle and --ticks", "go with --scene alone");
     }
     if (given.is_compare && given.is_json) misused("--compare", "prints a table, not JSON");
+    if (given.is_growth && given.is_json) misused("--growth", "prints a table, not JSON");
     return given;
 }
 
@@ -189,6 +193,10 @@ static bool run(const char *program, const options *given) {
     int32_t rounds = given->rounds ? (int32_t)given->rounds : 3;
     if (given->is_compare) return compare(program, given->scene, given->seed, rounds);
     if (given->is_link) return run_link(given);
+    if (given->is_growth) {
+        growth_report(given->seed);
+        return true;
+    }
     if (given->is_motion) {
         motion_report(given->seed, given->is_json);
         return true;
