@@ -30,7 +30,7 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
 void onr_receiver_close(onr_receiver *receiver) {
     for (uint32_t slot = 0; slot < receiver->slots.count; slot++) onr_free_arrival(receiver, slot);
     ONR_RELEASE(receiver->work->heap, &receiver->slots);
-    ONR_RELEASE(receiver->work->heap, &receiver->stand_ins);
+    onr_release_stand_ins(receiver->work->heap, &receiver->stand_ins);
     onr_writer_release(&receiver->transfer);
     if (receiver->coder) onr_coder_destroy(receiver->coder);
 }

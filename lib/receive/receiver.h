@@ -7,6 +7,7 @@
 #include "codec/coder.h"
 #include "codec/history.h"
 #include "connection/workspace.h"
+#include "receive/stand_ins.h"
 
 /* One slot's actor as far as it has arrived, which is ahead of what the game has polled. */
 typedef struct onr_arrival {
@@ -25,13 +26,6 @@ typedef struct onr_arrival {
 typedef struct onr_landmark {
     uint64_t packet, tick;
 } onr_landmark;
-
-/* A predicted spawn: a local actor that waits to be replaced by the server's. */
-typedef struct onr_stand_in {
-    onrep_actor actor;
-    uint64_t call;       /* the number of the RPC that is to spawn the real one */
-    uint64_t prediction; /* whose receipt ends the wait */
-} onr_stand_in;
 
 /* Why the receiver can take no more. Whoever feeds it looks at this after each message, each frame
  * and each poll. */
@@ -55,7 +49,7 @@ typedef struct onr_receiver {
     onr_task *first_despawn; /* of those that the present datagram brought */
 
     uint64_t predictions, receipts; /* asked for, and polled */
-    ONR_QUEUE(onr_stand_in) stand_ins;
+    onr_stand_ins stand_ins;
     uint64_t ready_count;       /* of this client's changes of readiness */
     uint64_t level_ready_count; /* as it stood once the present level was loaded */
 } onr_receiver;

@@ -4,27 +4,84 @@
 
 #include "actors/lifetime.h"
 
-onrep_actor onr_replace_stand_in(onr_receiver *receiver, onr_actor *actor, uint64_t call) {
-    onr_registry *registry = receiver->work->registry;
-    for (uint32_t i = 0; i < receiver->stand_ins.count; i++) {
-        const onr_stand_in *waiting = &ONR_QUEUE_AT(&receiver->stand_ins, i);
-        onr_actor *stand_in = waiting->call == call ? onr_find(registry, waiting->actor) : NULL;
-        if (!stand_in || stand_in->type != actor->type) continue;
+typedef struct onr_stand_in {
+    onr_node node;
+    struct onr_stand_in *next_alike; /* the next younger one; the newest names the oldest */
+    onrep_actor actor;
+    uint64_t key, prediction;
+} onr_stand_in;
+
+static uint64_t stand_in_key(uint64_t call, const onr_class *type) {
+    return call * ONREP_MAX_CLASSES + type->id;
+}
+
+static onr_stand_in *oldest_stand_in(const onr_stand_ins *stand_ins) {
+    onr_node *first = stand_ins->waiting.first;
+    return first ? ONR_CONTAINER(first, onr_stand_in, node) : NULL;
+}
+
+bool onr_reserve_stand_in(onr_heap *heap, onr_stand_ins *stand_ins) {
+    if (!stand_ins->spare) stand_ins->spare = onr_alloc(heap, sizeof(onr_stand_in));
+    return stand_ins->spare &&
+           onr_map_reserve(heap, &stand_ins->newest_alike, stand_ins->newest_alike.count + 1);
+}
+
+void onr_add_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onrep_actor actor,
+                      uint64_t call, uint64_t prediction) {
+    onr_stand_in *added = stand_ins->spare;
+    uint64_t key = stand_in_key(call, onr_find(registry, actor)->type);
+    onr_stand_in *newest = onr_map_get(&stand_ins->newest_alike, key);
+    stand_ins->spare = NULL;
+    *added = (onr_stand_in){.next_alike = newest ? newest->next_alike : added,
+                            .actor = actor,
+                            .key = key,
+                            .prediction = prediction};
+    if (newest) newest->next_alike = added;
+    onr_map_put(registry->heap, &stand_ins->newest_alike, key, added);
+    onr_list_append(&stand_ins->waiting, &added->node);
+}
+
+/* Forgets the oldest that has this key, and returns its actor's handle; 0 if there is none. */
+static onrep_actor take_stand_in(onr_heap *heap, onr_stand_ins *stand_ins, uint64_t key) {
+    onr_stand_in *newest = onr_map_get(&stand_ins->newest_alike, key);
+    if (!newest) return 0;
+    onr_stand_in *oldest = newest->next_alike;
+    onrep_actor actor = oldest->actor;
+    newest->next_alike = oldest->next_alike;
+    if (oldest == newest) onr_map_remove(&stand_ins->newest_alike, key);
+    onr_list_remove(&stand_ins->waiting, &oldest->node);
+    onr_free(heap, oldest, sizeof *oldest);
+    return actor;
+}
+
+onrep_actor onr_replace_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onr_actor *actor,
+                                 uint64_t call) {
+    uint64_t key = stand_in_key(call, actor->type);
+    for (onrep_actor handle; (handle = take_stand_in(registry->heap, stand_ins, key)) != 0;) {
+        onr_actor *stand_in = onr_find(registry, handle);
+        onr_count_work(registry, 1);
+        if (!stand_in) continue; /* the game has destroyed it */
         actor->track = stand_in->track;
         actor->epoch = stand_in->epoch + 1;
         stand_in->track = NULL;
         onr_destroy(registry, stand_in, ONREP_REASON_REPLACED);
-        return waiting->actor;
+        return handle;
     }
     return 0;
 }
 
-void onr_end_stand_ins(onr_receiver *receiver, uint64_t last) {
-    onr_registry *registry = receiver->work->registry;
-    while (receiver->stand_ins.count > 0 &&
-           ONR_QUEUE_AT(&receiver->stand_ins, 0).prediction <= last) {
-        onr_actor *stand_in = onr_find(registry, ONR_QUEUE_AT(&receiver->stand_ins, 0).actor);
-        ONR_DEQUEUE(&receiver->stand_ins, 1);
-        if (stand_in) onr_destroy(registry, stand_in, ONREP_REASON_UNCONFIRMED);
+void onr_end_stand_ins(onr_registry *registry, onr_stand_ins *stand_ins, uint64_t last) {
+    for (onr_stand_in *oldest;
+         (oldest = oldest_stand_in(stand_ins)) && oldest->prediction <= last;) {
+        onr_actor *actor =
+            onr_find(registry, take_stand_in(registry->heap, stand_ins, oldest->key));
+        if (actor) onr_destroy(registry, actor, ONREP_REASON_UNCONFIRMED);
     }
+}
+
+void onr_release_stand_ins(onr_heap *heap, onr_stand_ins *stand_ins) {
+    while (stand_ins->waiting.first)
+        take_stand_in(heap, stand_ins, oldest_stand_in(stand_ins)->key);
+    onr_map_release(heap, &stand_ins->newest_alike);
+    onr_free(heap, stand_ins->spare, sizeof(onr_stand_in));
 }

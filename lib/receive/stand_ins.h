@@ -2,13 +2,32 @@
 #ifndef ONR_RECEIVE_STAND_INS_H
 #define ONR_RECEIVE_STAND_INS_H
 
-#include "receive/receiver.h"
+#include "actors/registry.h"
+
+/* All zeros is none. Two stand-ins are alike if they have the same call and class. */
+typedef struct onr_stand_ins {
+    onr_list waiting;           /* oldest first */
+    onr_map newest_alike;       /* by call and class */
+    struct onr_stand_in *spare; /* for the next one, or NULL */
+} onr_stand_ins;
+
+/* Makes sure that one can be added. False when memory runs out. */
+bool onr_reserve_stand_in(onr_heap *heap, onr_stand_ins *stand_ins);
+
+/* `call` is the number of the RPC that is to spawn the real one, and the receipt of `prediction`
+ * ends the wait. */
+void onr_add_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onrep_actor actor,
+                      uint64_t call, uint64_t prediction);
 
 /* Destroys the oldest stand-in that `actor` answers, hands its view over, and returns its handle.
  */
-onrep_actor onr_replace_stand_in(onr_receiver *receiver, onr_actor *actor, uint64_t call);
+onrep_actor onr_replace_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onr_actor *actor,
+                                 uint64_t call);
 
 /* Destroys those whose predictions are numbered up to `last`. */
-void onr_end_stand_ins(onr_receiver *receiver, uint64_t last);
+void onr_end_stand_ins(onr_registry *registry, onr_stand_ins *stand_ins, uint64_t last);
+
+/* Leaves their actors alone. */
+void onr_release_stand_ins(onr_heap *heap, onr_stand_ins *stand_ins);
 
 #endif

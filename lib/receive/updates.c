@@ -68,7 +68,8 @@ static bool run_spawn(onr_registry *registry, const onr_update *update, const on
         return false;
     }
     actor->mirror->slot = update->slot;
-    onrep_actor replaced = onr_replace_stand_in(receiver, actor, update->change.call);
+    onrep_actor replaced =
+        onr_replace_stand_in(registry, &receiver->stand_ins, actor, update->change.call);
     uint32_t flags = update->change.is_new ? ONREP_EVENT_IS_NEW : 0;
     uint64_t now = ONR_MAX(receiver->newest.tick, receiver->stream_tick);
     onr_begin_report(registry, actor, flags | ONREP_EVENT_IS_INITIAL);
@@ -257,7 +258,7 @@ static bool run_receipt(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, receipt->number);
     uint64_t number = ++receipt->receiver->receipts;
     if (actor) end_predictions(registry, actor, number);
-    onr_end_stand_ins(receipt->receiver, number);
+    onr_end_stand_ins(registry, &receipt->receiver->stand_ins, number);
     return false;
 }
 
@@ -281,7 +282,7 @@ void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count) {
 
 void onr_end_all_predictions(onr_receiver *receiver) {
     onr_registry *registry = receiver->work->registry;
-    onr_end_stand_ins(receiver, UINT64_MAX);
+    onr_end_stand_ins(registry, &receiver->stand_ins, UINT64_MAX);
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         for (onr_node *node = registry->by_class[id].first; node; node = node->next) {
             onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);

@@ -30,19 +30,6 @@ void onr_expire_sessions(onr_server *server) {
     }
 }
 
-/* The session that this one would replace, or NULL. */
-static onr_session *find_namesake(onr_session *session) {
-    const onr_context *context = session->server->context;
-    uint64_t id = onr_session_peer(session)->player_id;
-    if (!id || !(context->settings->flags & ONREP_WORLD_UNIQUE_IDS)) return NULL;
-    for (onr_node *node = session->server->sessions.first; node; node = node->next) {
-        onr_session *other = onr_session_at(node);
-        bool is_playing = other->stage == ONR_ADMITTED && !other->has_ended;
-        if (is_playing && onr_session_peer(other)->player_id == id) return other;
-    }
-    return NULL;
-}
-
 static bool refuse_if_full(onr_session *session) {
     const onr_context *context = session->server->context;
     if (session->server->players < context->settings->max_peers) return false;
@@ -75,7 +62,8 @@ bool onr_admit_session(onr_session *session) {
     onr_connection *connection = onr_session_connection(session);
     const onr_peer *peer = onr_session_peer(session);
     if (refuse_if_many_linger(session)) return false;
-    onr_session *namesake = find_namesake(session);
+    onr_map *by_player_id = &session->server->by_player_id;
+    onr_session *namesake = onr_map_get(by_player_id, peer->player_id);
     if (namesake) {
         onr_kick_session(namesake, "this player has joined from elsewhere");
     } else if (refuse_if_full(session)) {
@@ -83,6 +71,8 @@ bool onr_admit_session(onr_session *session) {
     }
     onr_decide_session(session, ONR_ADMITTED);
     session->server->players++;
+    if (peer->player_id && context->settings->flags & ONREP_WORLD_UNIQUE_IDS)
+        onr_map_put(context->heap, by_player_id, peer->player_id, session);
     onr_link_admit(connection->link,
                    onr_max_call_bytes(context->work, context->settings->max_rpc_bytes));
     onr_link_set_budget(connection->link, context->settings->send_bytes_per_second);

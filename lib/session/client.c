@@ -113,6 +113,9 @@ onrep_result onr_call_server(onr_client *client, onr_call *call) {
     call->holders++;
     client->last_call = call;
     client->reliable_calls++;
+    for (uint32_t i = 0; i < call->actor_count; i++) {
+        if (call->actors[i]->mirror) call->actors[i]->mirror->last_call = client->reliable_calls;
+    }
     client->earlier_predictions = client->receiver.predictions;
     return ONREP_OK;
 }

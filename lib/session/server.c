@@ -49,6 +49,7 @@ void onr_close_sessions(onr_server *server) {
 }
 
 void onr_close_server(onr_server *server) {
+    onr_map_release(server->context->heap, &server->by_player_id);
     onr_sender_close(&server->sender);
     onr_free(server->context->heap, server->schema_bytes, (size_t)server->schema_size);
     if (server->tickets) onr_ticket_booth_destroy(server->tickets);

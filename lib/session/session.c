@@ -6,6 +6,10 @@
 
 onr_session *onr_create_session(onr_server *server, onr_link *link) {
     onr_context *context = server->context;
+    if (context->settings->flags & ONREP_WORLD_UNIQUE_IDS &&
+        !onr_map_reserve(context->heap, &server->by_player_id,
+                         (size_t)server->by_player_id.count + server->pending + 1))
+        return NULL;
     onr_session *session = onr_alloc_zeroed(context->heap, sizeof *session);
     if (!session) return NULL;
     onr_peer *peer = onr_session_peer(session);
@@ -68,6 +72,9 @@ static void finish_disconnect(onr_registry *registry, onr_task *task) {
 void onr_end_session(onr_session *session, uint32_t reason, const char *text) {
     static const onr_task_type disconnect_task = {.run = run_disconnect,
                                                   .finish = finish_disconnect};
+    onr_map *by_player_id = &session->server->by_player_id;
+    uint64_t player_id = onr_session_peer(session)->player_id;
+    if (onr_map_get(by_player_id, player_id) == session) onr_map_remove(by_player_id, player_id);
     session->has_ended = true;
     if (!session->disconnect.reason) onr_set_disconnect(&session->disconnect, reason, text);
     onr_queue(&session->server->context->registry->events.inbox, &session->disconnect.task,

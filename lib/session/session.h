@@ -12,6 +12,9 @@ typedef struct onr_server {
     onr_sender sender;
     onr_controller host; /* the local player, which has no connection */
     onr_list sessions;
+    /* With ONREP_WORLD_UNIQUE_IDS, those that are admitted and have not ended. It has room for the
+     * pending ones, so that admitting cannot fail. */
+    onr_map by_player_id;
     onr_ticket_booth *tickets; /* NULL without an issuer_key */
     double unix_origin;        /* the wall clock at the world's zero, if `has_wall_clock` */
     bool has_wall_clock;

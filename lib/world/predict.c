@@ -5,13 +5,6 @@
 #include "receive/stand_ins.h"
 #include "world/checks.h"
 
-static bool names(const onr_call *call, const onr_actor *actor) {
-    for (uint32_t i = 0; i < call->actor_count; i++) {
-        if (call->actors[i] == actor) return true;
-    }
-    return false;
-}
-
 /* Returns the number of a new prediction on this actor, or 0 after leaving an error. */
 static uint64_t ask_for_receipt(onrep_world *world, const onr_actor *actor, const char *function) {
     uint64_t number = onr_ask_for_receipt(world->client, actor->handle);
@@ -33,7 +26,7 @@ static bool may_predict(onrep_world *world, const onr_class *type, const onr_act
     const char *obstacle = NULL;
     if (!client->last_call) {
         obstacle = "call a reliable Server RPC just before";
-    } else if (actor && !names(client->last_call, actor)) {
+    } else if (actor && actor->mirror->last_call != client->reliable_calls) {
         obstacle = "the actor is neither the last RPC's nor among its arguments";
     } else if (actor && actor->mirror->is_ending) {
         obstacle = "the actor is about to despawn or be torn off";
@@ -69,13 +62,13 @@ onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
     }
     if (!may_predict(world, type, NULL, __func__)) return 0;
     onr_client *client = world->client;
-    onr_receiver *receiver = &client->receiver;
     onrep_spawn_desc own;
     if (ONR_READ_DESC(onrep_spawn_desc, &own, desc, &world->error) != ONREP_OK) {
         onr_refused(world);
         return 0;
     }
-    if (!ONR_QUEUE_RESERVE(&world->heap, &receiver->stand_ins, receiver->stand_ins.count + 1)) {
+    onr_stand_ins *stand_ins = &client->receiver.stand_ins;
+    if (!onr_reserve_stand_in(&world->heap, stand_ins)) {
         onr_refuse_memory(world, __func__);
         return 0;
     }
@@ -83,7 +76,6 @@ onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
     uint64_t number = ask_for_receipt(world, client->last_call->actors[0], __func__);
     onrep_actor actor = number ? onrep_spawn(world, class_id, &own) : 0;
     if (!actor) return 0;
-    ONR_QUEUE_AT(&receiver->stand_ins, receiver->stand_ins.count++) =
-        (onr_stand_in){actor, client->reliable_calls, number};
+    onr_add_stand_in(&world->registry, stand_ins, actor, client->reliable_calls, number);
     return actor;
 }

@@ -1,5 +1,6 @@
 /* A client stands in for an actor that it expects the server to spawn. */
 #include "motion/rig.h"
+#include "support/work.h"
 
 static onrep_actor pawn;
 static uint32_t most_bolts;
@@ -162,11 +163,30 @@ static void stand_in_needs_a_call_and_a_class_that_allows_it(void **state) {
     rig_run(r, 1);
 }
 
+static void each_spawn_finds_its_stand_in_among_many_in_a_step(void **state) {
+    enum { CALLS = 50, BOLTS = 4, ALL = CALLS * BOLTS };
+    rig *r = start(state, (rig_desc){.line = &lossy_line}, ALL);
+    onrep_world *world = r->player->world;
+    onrep_actor stand_ins[ALL];
+    for (size_t i = 0; i < ALL; i++)
+        stand_ins[i] = i % BOLTS == 0 ? fire(world, BOLTS) : predict_bolt(world);
+    r->player->on_event = NULL;
+    take_work(world);
+    rig_run(r, 2);
+    assert_between(take_work(world), ALL, 2 * ALL);
+    onrep_actor real = 0;
+    for (size_t i = 0; i < ALL; i++) {
+        real = onrep_next_actor(r->server->world, BOLT, real);
+        assert_int_equal(replacement_of(world, stand_ins[i]), real);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AS_EACH_CLIENT(confirmed_stand_in_is_replaced_and_there_are_never_two),
         AS_EACH_CLIENT(unconfirmed_stand_in_is_removed),
         AS_CLIENT(each_call_answers_its_own_stand_ins),
+        AS_CLIENT(each_spawn_finds_its_stand_in_among_many_in_a_step),
         AS_CLIENT(another_players_bolt_replaces_nothing),
         AS_CLIENT(stand_in_is_replaced_however_many_spawns_wait),
         AS_EACH_CLIENT(view_passes_to_the_replacement_with_no_jump),
