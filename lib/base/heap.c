@@ -64,22 +64,51 @@ static uint32_t size_class(size_t *size) {
     return FINE_BYTES / GRAIN + (shift - 7) * 4 + (uint32_t)(last >> shift & 3);
 }
 
-/* Only a hint, so it may fail. */
-static void ask_for_huge_pages(void *slab) {
 #ifdef MADV_HUGEPAGE
-    size_t gap = (0 - (uintptr_t)slab) % HUGE_PAGE_BYTES;
-    madvise((uint8_t *)slab + gap, BIG_SLAB_BYTES - (gap ? HUGE_PAGE_BYTES : 0), MADV_HUGEPAGE);
-#else
-    (void)slab;
-#endif
+
+/* Advice outlasts a free, and cannot be taken back. So it goes only on a mapping of the heap's own:
+ * never on what the game's allocator gave, nor on what malloc will give the game next. */
+static bool is_mapped(const onrep_allocator *allocator, size_t size) {
+    return size == BIG_SLAB_BYTES && allocator->allocate == system_allocate;
 }
+
+static void *allocate_slab(const onrep_allocator *allocator, size_t size) {
+    if (!is_mapped(allocator, size)) return allocator->allocate(allocator->context, size);
+    uint8_t *start = mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED) return NULL;
+    size_t gap = (0 - (uintptr_t)start) % HUGE_PAGE_BYTES;
+    if (gap > 0) munmap(start, gap);
+    munmap(start + gap + size, HUGE_PAGE_BYTES - gap);
+    madvise(start + gap, size, MADV_HUGEPAGE); /* only a hint, so it may fail */
+    return start + gap;
+}
+
+static void release_slab(const onrep_allocator *allocator, onr_slab *slab) {
+    if (is_mapped(allocator, slab->size)) {
+        munmap(slab, slab->size);
+    } else {
+        allocator->release(allocator->context, slab, slab->size);
+    }
+}
+
+#else
+
+static void *allocate_slab(const onrep_allocator *allocator, size_t size) {
+    return allocator->allocate(allocator->context, size);
+}
+
+static void release_slab(const onrep_allocator *allocator, onr_slab *slab) {
+    allocator->release(allocator->context, slab, slab->size);
+}
+
+#endif
 
 static bool add_slab(onr_heap *heap) {
     size_t size = heap->slabs ? ONR_MIN(heap->slabs->size * 2, LAST_SLAB_BYTES) : FIRST_SLAB_BYTES;
     if (heap->slab_bytes >= BIG_HEAP_BYTES) size = BIG_SLAB_BYTES;
-    onr_slab *slab = heap->allocator.allocate(heap->allocator.context, size);
+    onr_slab *slab = allocate_slab(&heap->allocator, size);
     if (!slab) return false;
-    if (size == BIG_SLAB_BYTES) ask_for_huge_pages(slab);
     heap->slab_bytes += size;
     *slab = (onr_slab){heap->slabs, size};
     heap->slabs = slab;
@@ -157,7 +186,7 @@ void onr_owner_destroy(void *owner, size_t size) {
     while (heap->slabs) {
         onr_slab *slab = heap->slabs;
         heap->slabs = slab->older;
-        allocator.release(allocator.context, slab, slab->size);
+        release_slab(&allocator, slab);
     }
     allocator.release(allocator.context, owner, size);
 }

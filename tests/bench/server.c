@@ -1,18 +1,33 @@
 /* Drives the server's world through the public API, as a game would. */
 #include "server.h"
 
+#include <sys/mman.h>
+
 #if __has_include(<valgrind/callgrind.h>)
 #include <valgrind/callgrind.h>
 #else
 #define CALLGRIND_START_INSTRUMENTATION
 #endif
 
+/* The library's own allocator, which this one stands in for, puts its 8 MiB slabs on huge pages. */
+static void *with_huge_pages(uint8_t *memory, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    enum { SLAB_BYTES = 8 << 20, HUGE_PAGE_BYTES = 2 << 20 };
+    size_t gap = (0 - (uintptr_t)memory) % HUGE_PAGE_BYTES;
+    if (memory && bytes == SLAB_BYTES)
+        madvise(memory + gap, bytes - (gap ? HUGE_PAGE_BYTES : 0), MADV_HUGEPAGE);
+#else
+    (void)bytes;
+#endif
+    return memory;
+}
+
 static void *counted_allocate(void *context, size_t bytes) {
     server *host = context;
     host->allocations++;
     host->heap_bytes += bytes;
     host->peak_heap_bytes = ONR_MAX(host->peak_heap_bytes, host->heap_bytes);
-    return malloc(bytes);
+    return with_huge_pages(malloc(bytes), bytes);
 }
 
 static void counted_release(void *context, void *memory, size_t bytes) {
