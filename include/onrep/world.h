@@ -52,7 +52,8 @@ typedef struct onrep_world_desc {
     uint32_t size;  ///< sizeof(onrep_world_desc).
     uint32_t mode;  ///< An onrep_mode.
     double timeout; ///< The silence that ends a connection. Default 10.
-    /// The same for a peer that is not ready, and so may be loading a level. Default 120.
+    /// The same for a peer that is not ready, and so may be loading a level; and at both ends, from
+    /// the server's onrep_load_level until the client's ONREP_EVENT_SYNCED. Default 120.
     double loading_timeout;
     /// How long a client keeps trying to reach the server. Default 5.
     double connect_timeout;

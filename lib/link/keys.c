@@ -34,6 +34,12 @@ onrep_result onr_start_sodium(onrep_error *error) {
     return onr_fail(error, ONREP_ERROR_SYSTEM, "libsodium did not start");
 }
 
+onrep_result onr_check_secret_key(const uint8_t *key, const char *name, onrep_error *error) {
+    if (!sodium_is_zero(key, ONREP_KEY_BYTES)) return ONREP_OK;
+    return onr_fail(error, ONREP_ERROR_ARGUMENT,
+                    "%s is all zeros, which is no secret; make one with onrep_key_generate", name);
+}
+
 static onrep_result check_pair(uint32_t kind, const uint8_t *secret_key, const uint8_t *public_key,
                                onrep_error *error) {
     if (kind != ONREP_KEY_SERVER_SECRET && kind != ONREP_KEY_ISSUER_SECRET) {
@@ -51,6 +57,7 @@ static onrep_result check_pair(uint32_t kind, const uint8_t *secret_key, const u
 onrep_result onrep_key_public(uint32_t kind, const uint8_t *secret_key, uint8_t *public_key,
                               onrep_error *error) {
     onrep_result result = check_pair(kind, secret_key, public_key, error);
+    if (result == ONREP_OK) result = onr_check_secret_key(secret_key, "secret_key", error);
     if (result != ONREP_OK) return result;
     if (kind == ONREP_KEY_SERVER_SECRET) {
         crypto_scalarmult_base(public_key, secret_key);
@@ -99,6 +106,8 @@ static void write_checksum(uint32_t kind, const uint8_t *key, uint8_t *checksum)
 onrep_result onrep_key_to_text(uint32_t kind, const uint8_t *key, char *text, uint32_t capacity,
                                onrep_error *error) {
     onrep_result result = check_conversion(kind, key, text, error);
+    bool is_secret = kind == ONREP_KEY_SERVER_SECRET || kind == ONREP_KEY_ISSUER_SECRET;
+    if (result == ONREP_OK && is_secret) result = onr_check_secret_key(key, "key", error);
     if (result != ONREP_OK) return result;
     if (capacity < TEXT_BYTES) {
         return onr_fail(error, ONREP_ERROR_ARGUMENT,

@@ -36,17 +36,17 @@ static const uint8_t magic[VERSION_AT] = {'o', 'n', 'r', 'e', 'p', '-', 't'};
 static const double latest_expiry = 1e11;
 
 /* What is kept of a used ticket. */
-typedef struct stub {
+typedef struct spent_ticket {
     uint64_t expiry, serial;
-} stub;
+} spent_ticket;
 
-struct onr_ticket_booth {
+struct onr_ticket_checker {
     onr_heap *heap;
     uint8_t issuer_key[ONREP_KEY_BYTES];
     uint32_t capacity;
-    ONR_VECTOR(stub) used; /* sorted, so the first to expire come first */
-    /* The latest expiry of any forgotten stub. Tickets up to it are refused, so none works twice
-     * even if the booth overflows or the clock is set back. */
+    ONR_VECTOR(spent_ticket) used; /* sorted, so the first to expire come first */
+    /* The latest expiry of any forgotten ticket. Tickets up to it are refused, so none works twice
+     * even if the checker overflows or the clock is set back. */
     uint64_t forgotten_until;
 };
 
@@ -67,7 +67,7 @@ static onrep_result check_ticket_desc(const onrep_ticket_desc *desc, onrep_error
                         "onrep_ticket_desc: server_key is all zeros; give a server's public key, "
                         "or NULL for any server");
     }
-    return ONREP_OK;
+    return onr_check_secret_key(desc->secret_key, "onrep_ticket_desc: secret_key", error);
 }
 
 static void write_ticket(const onrep_ticket_desc *desc, uint8_t *ticket) {
@@ -107,34 +107,34 @@ onrep_result onrep_ticket_issue(const onrep_ticket_desc *desc, uint8_t *ticket, 
     return ONREP_OK;
 }
 
-onr_ticket_booth *onr_ticket_booth_create(onr_heap *heap, const uint8_t *issuer_key) {
+onr_ticket_checker *onr_ticket_checker_create(onr_heap *heap, const uint8_t *issuer_key) {
     if (onr_start_sodium(NULL) != ONREP_OK) return NULL;
-    onr_ticket_booth *booth = onr_alloc_zeroed(heap, sizeof *booth);
-    if (!booth) return NULL;
-    booth->heap = heap;
-    booth->capacity = DEFAULT_CAPACITY;
-    memcpy(booth->issuer_key, issuer_key, ONREP_KEY_BYTES);
-    return booth;
+    onr_ticket_checker *checker = onr_alloc_zeroed(heap, sizeof *checker);
+    if (!checker) return NULL;
+    checker->heap = heap;
+    checker->capacity = DEFAULT_CAPACITY;
+    memcpy(checker->issuer_key, issuer_key, ONREP_KEY_BYTES);
+    return checker;
 }
 
-void onr_ticket_booth_destroy(onr_ticket_booth *booth) {
-    if (!booth) return;
-    ONR_RELEASE(booth->heap, &booth->used);
-    onr_free(booth->heap, booth, sizeof *booth);
+void onr_ticket_checker_destroy(onr_ticket_checker *checker) {
+    if (!checker) return;
+    ONR_RELEASE(checker->heap, &checker->used);
+    onr_free(checker->heap, checker, sizeof *checker);
 }
 
-void onr_ticket_booth_set_capacity(onr_ticket_booth *booth, uint32_t capacity) {
-    booth->capacity = capacity;
+void onr_ticket_checker_set_capacity(onr_ticket_checker *checker, uint32_t capacity) {
+    checker->capacity = capacity;
 }
 
-static bool is_earlier_stub(stub a, stub b) {
+static bool is_earlier_spent(spent_ticket a, spent_ticket b) {
     return a.expiry == b.expiry ? a.serial < b.serial : a.expiry < b.expiry;
 }
 
-/* Returns how many of the used stubs sort before this one. */
-static uint32_t place_of_stub(const onr_ticket_booth *booth, stub wanted) {
+/* Returns how many of the used tickets sort before this one. */
+static uint32_t place_of_spent(const onr_ticket_checker *checker, spent_ticket wanted) {
     uint32_t at;
-    ONR_BISECT(&booth->used, at, is_earlier_stub(booth->used.items[at], wanted));
+    ONR_BISECT(&checker->used, at, is_earlier_spent(checker->used.items[at], wanted));
     return at;
 }
 
@@ -142,36 +142,36 @@ static bool has_expired(uint64_t expiry, double unix_time) {
     return !(unix_time < (double)expiry / 1e6);
 }
 
-/* Forgets the expired stubs and, if the booth is still full, the next to expire. */
-static void make_room_for_stub(onr_ticket_booth *booth, double unix_time) {
-    stub *stubs = booth->used.items;
-    uint32_t gone = booth->used.count >= booth->capacity;
-    while (gone < booth->used.count && has_expired(stubs[gone].expiry, unix_time)) gone++;
+/* Forgets the expired tickets and, if the checker is still full, the next to expire. */
+static void make_room_for_spent(onr_ticket_checker *checker, double unix_time) {
+    spent_ticket *spent = checker->used.items;
+    uint32_t gone = checker->used.count >= checker->capacity;
+    while (gone < checker->used.count && has_expired(spent[gone].expiry, unix_time)) gone++;
     if (gone == 0) return;
-    booth->forgotten_until = ONR_MAX(booth->forgotten_until, stubs[gone - 1].expiry);
-    booth->used.count -= gone;
-    memmove(stubs, stubs + gone, booth->used.count * sizeof *stubs);
+    checker->forgotten_until = ONR_MAX(checker->forgotten_until, spent[gone - 1].expiry);
+    checker->used.count -= gone;
+    memmove(spent, spent + gone, checker->used.count * sizeof *spent);
 }
 
-static const char *use_up(onr_ticket_booth *booth, stub fresh, double unix_time) {
+static const char *use_up(onr_ticket_checker *checker, spent_ticket fresh, double unix_time) {
     if (has_expired(fresh.expiry, unix_time)) return "the ticket has expired; get a new one";
-    uint32_t at = place_of_stub(booth, fresh);
-    if (at < booth->used.count && memcmp(&booth->used.items[at], &fresh, sizeof fresh) == 0)
+    uint32_t at = place_of_spent(checker, fresh);
+    if (at < checker->used.count && memcmp(&checker->used.items[at], &fresh, sizeof fresh) == 0)
         return "the ticket has been used; get a new one";
-    if (fresh.expiry <= booth->forgotten_until)
+    if (fresh.expiry <= checker->forgotten_until)
         return "the ticket is older than the server remembers; get a new one";
 
-    make_room_for_stub(booth, unix_time);
-    if (!ONR_RESERVE(booth->heap, &booth->used, (size_t)booth->used.count + 1))
+    make_room_for_spent(checker, unix_time);
+    if (!ONR_RESERVE(checker->heap, &checker->used, (size_t)checker->used.count + 1))
         return "the server has no memory to record the ticket; try again";
-    at = place_of_stub(booth, fresh);
-    stub *place = booth->used.items + at;
-    memmove(place + 1, place, (booth->used.count++ - at) * sizeof *place);
+    at = place_of_spent(checker, fresh);
+    spent_ticket *place = checker->used.items + at;
+    memmove(place + 1, place, (checker->used.count++ - at) * sizeof *place);
     *place = fresh;
     return NULL;
 }
 
-static const char *fault_of(const onr_ticket_booth *booth, const uint8_t *ticket, size_t size,
+static const char *fault_of(const onr_ticket_checker *checker, const uint8_t *ticket, size_t size,
                             const uint8_t *server_key) {
     if (size == 0) return "this server needs a ticket, and none was given";
     if (size <= VERSION_AT || memcmp(ticket, magic, sizeof magic) != 0)
@@ -179,19 +179,19 @@ static const char *fault_of(const onr_ticket_booth *booth, const uint8_t *ticket
     if (ticket[VERSION_AT] != VERSION) return "the ticket's version is unknown to this server";
     if (size != TICKET_BYTES) return "the ticket has the wrong length; pass all of it and no more";
     if (crypto_sign_verify_detached(ticket + SIGNATURE_AT, ticket, SIGNATURE_AT,
-                                    booth->issuer_key) != 0)
+                                    checker->issuer_key) != 0)
         return "the ticket is not signed by this server's issuer";
     if (sodium_is_zero(ticket + SERVER_AT, ONREP_KEY_BYTES)) return NULL;
     if (server_key && memcmp(ticket + SERVER_AT, server_key, ONREP_KEY_BYTES) == 0) return NULL;
     return "the ticket is for another server";
 }
 
-const char *onr_ticket_redeem(onr_ticket_booth *booth, const uint8_t *ticket, size_t size,
+const char *onr_ticket_redeem(onr_ticket_checker *checker, const uint8_t *ticket, size_t size,
                               const uint8_t *server_key, double unix_time, uint64_t *player_id) {
-    const char *fault = fault_of(booth, ticket, size, server_key);
+    const char *fault = fault_of(checker, ticket, size, server_key);
     if (fault) return fault;
-    stub fresh = {onr_load64(ticket + EXPIRY_AT), onr_load64(ticket + SERIAL_AT)};
-    fault = use_up(booth, fresh, unix_time);
+    spent_ticket fresh = {onr_load64(ticket + EXPIRY_AT), onr_load64(ticket + SERIAL_AT)};
+    fault = use_up(checker, fresh, unix_time);
     if (!fault) *player_id = onr_load64(ticket + PLAYER_AT);
     return fault;
 }

@@ -5,6 +5,7 @@
 #include <sodium.h>
 
 #include "actors/events.h"
+#include "actors/level.h"
 #include "session/mismatch.h"
 #include "session/requests.h"
 #include "wire/joining.h"
@@ -79,6 +80,8 @@ bool onr_admit_session(onr_session *session) {
     onr_put_welcome(onr_begin_message(context->work, ONR_WELCOME),
                     &(onr_welcome){peer->handle, peer->player_id, context->work->tick_rate});
     onr_send_message(context->work, connection, ONR_PROMPT);
+    if (session->readiness.level_hash != onr_level_hash(context->registry))
+        onr_begin_loading(context, connection, &session->loading);
     onr_queue(&context->registry->events.inbox, &session->joined_task, &joined_task);
     return true;
 }

@@ -44,10 +44,17 @@ void onr_forget_last_call(onr_client *client) {
     client->last_call = NULL;
 }
 
-void onr_drop_at_fault(onr_client *client) {
+/* Ends the connection if what it brought could not be applied. */
+static void drop_at_fault(onr_client *client) {
     const onr_receive_fault *fault = &client->receiver.fault;
     if (fault->reason) onr_drop(&client->connection, fault->reason, "%s", fault->text.message);
     if (client->context->registry->has_failed) onr_drop_for_memory(&client->connection);
+}
+
+void onr_client_polled(onr_client *client, const onrep_event *event) {
+    drop_at_fault(client);
+    if (event && event->type == ONREP_EVENT_SYNCED)
+        onr_end_loading(client->context, &client->connection, &client->loading);
 }
 
 static bool client_connected(void *context, onr_link *link) {
@@ -182,9 +189,11 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_call(&client->caller, bytes, size);
     } else if (receiver->peer && kind == ONR_REFUSAL) {
         read_refusal(client, &reader);
+    } else if (receiver->peer && kind == ONR_LOADING) {
+        onr_take_loading(client->context, &client->connection, &client->loading, &reader);
     } else if (receiver->peer) {
         onr_receive_message(receiver, kind, &reader);
-        onr_drop_at_fault(client);
+        drop_at_fault(client);
     } else if (kind == ONR_WELCOME) {
         read_welcome(client, &reader);
     } else if (kind == ONR_SCHEMA) {
@@ -211,7 +220,7 @@ static bool client_got_payload(void *user, uint64_t packet, const uint8_t *bytes
     while (onr_get_unreliable(&update, call) > 0) has_calls = true;
     if (onr_reader_failed(&update)) return false;
     bool is_stored = onr_receive_frame(receiver, packet, &update);
-    onr_drop_at_fault(client);
+    drop_at_fault(client);
     onr_motion_see_update(client->context->motion);
     if (has_calls)
         onr_take_unreliable(&client->caller, packet, onr_reader_of(bytes, size),

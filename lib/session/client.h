@@ -3,6 +3,7 @@
 #define ONR_SESSION_CLIENT_H
 
 #include "session/caller.h"
+#include "session/loading.h"
 #include "session/peer_events.h"
 
 typedef struct onr_client {
@@ -14,6 +15,7 @@ typedef struct onr_client {
     bool joined_ready; /* what its request to join said */
     uint64_t joined_level;
     onr_task joined_task;
+    onr_loading loading;
     onr_disconnect disconnect;
     uint64_t reliable_calls, refusals; /* sent, and received */
     onr_call *last_call;               /* the one that a prediction would belong to */
@@ -48,8 +50,8 @@ void onr_forget_last_call(onr_client *client);
 /* Returns the number of the prediction that the receipt will end, or 0 when memory runs out. */
 uint64_t onr_ask_for_receipt(onr_client *client, onrep_actor actor);
 
-/* Ends the connection if what it brought could not be applied. */
-void onr_drop_at_fault(onr_client *client);
+/* After each poll, with its event or NULL. */
+void onr_client_polled(onr_client *client, const onrep_event *event);
 
 void onr_leave_server(onr_client *client, const char *text);
 

@@ -15,12 +15,11 @@ typedef struct request {
     onrep_actor actor;       /* for ONR_RECEIPT */
 } request;
 
-/* A client that is not ready may be loading, and is given longer. */
-static void set_session_timeout(onr_session *session, bool is_ready) {
-    const onrep_world_desc *settings = session->server->context->settings;
-    double loading = ONR_MAX(settings->loading_timeout, settings->timeout);
-    onr_link_set_timeout(onr_session_connection(session)->link,
-                         onr_time_of(is_ready ? settings->timeout : loading));
+/* A client that is not ready may be loading. */
+static void set_session_timeout(onr_session *session, onr_readiness readiness) {
+    const onr_context *context = session->server->context;
+    onr_set_peer_unready(context, onr_session_connection(session), &session->loading,
+                         !readiness.is_ready);
 }
 
 static void apply_readiness(onr_session *session, onr_readiness readiness) {
@@ -31,7 +30,7 @@ static void apply_readiness(onr_session *session, onr_readiness readiness) {
 
 void onr_take_first_readiness(onr_session *session, onr_readiness readiness) {
     apply_readiness(session, readiness);
-    set_session_timeout(session, readiness.is_ready);
+    set_session_timeout(session, readiness);
 }
 
 static bool run_request(onr_registry *registry, onr_task *task) {
@@ -68,7 +67,7 @@ void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader) {
         return;
     }
     if (kind == ONR_READY) {
-        set_session_timeout(session, read.readiness.is_ready);
+        set_session_timeout(session, read.readiness);
         onr_charge_calls(&session->caller,
                          context->settings->receive_rpcs_per_second / READINESS_CHANGES_PER_SECOND);
     }
@@ -84,6 +83,9 @@ static void judge_session(onr_session *session) {
     bool was_ready = peer->is_ready;
     onr_session_remote(session)->level.is_told = false;
     apply_readiness(session, session->readiness);
+    if (session->stage == ONR_ADMITTED)
+        onr_begin_loading(session->server->context, onr_session_connection(session),
+                          &session->loading);
     if (peer->is_ready == was_ready || peer->state != ONR_PEER_JOINED) return;
     onrep_event event = onr_peer_event(ONREP_EVENT_PEER_READY, peer);
     if (!onr_post(session->server->context->registry, &event))

@@ -35,7 +35,7 @@ bool onr_open_server(onr_server *server, onr_context *context, const uint8_t *is
     server->has_wall_clock = server->unix_origin != 0;
     if (!onr_sender_open(&server->sender, context->work, context->settings->axes)) return false;
     if (issuer_key) {
-        server->tickets = onr_ticket_booth_create(context->heap, issuer_key);
+        server->tickets = onr_ticket_checker_create(context->heap, issuer_key);
         if (!server->tickets) return false;
     }
     return context->settings->mode == ONREP_MODE_DEDICATED || add_host(server);
@@ -52,7 +52,7 @@ void onr_close_server(onr_server *server) {
     onr_map_release(server->context->heap, &server->by_player_id);
     onr_sender_close(&server->sender);
     onr_free(server->context->heap, server->schema_bytes, (size_t)server->schema_size);
-    if (server->tickets) onr_ticket_booth_destroy(server->tickets);
+    if (server->tickets) onr_ticket_checker_destroy(server->tickets);
 }
 
 static bool server_connected(void *context, onr_link *link) {
@@ -77,6 +77,9 @@ static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_call(&session->caller, bytes, size);
     } else if (session->stage == ONR_ADMITTED && (kind == ONR_READY || kind == ONR_RECEIPT)) {
         onr_take_request(session, kind, &reader);
+    } else if (session->stage == ONR_ADMITTED && kind == ONR_LOADING) {
+        onr_take_loading(session->server->context, onr_session_connection(session),
+                         &session->loading, &reader);
     } else {
         onr_drop_malformed(onr_session_connection(session), kind);
     }

@@ -4,6 +4,7 @@
 
 #include "link/ticket.h"
 #include "session/caller.h"
+#include "session/loading.h"
 #include "session/peer_events.h"
 #include "wire/requests.h"
 
@@ -15,8 +16,8 @@ typedef struct onr_server {
     /* With ONREP_WORLD_UNIQUE_IDS, those that are admitted and have not ended. It has room for the
      * pending ones, so that admitting cannot fail. */
     onr_map by_player_id;
-    onr_ticket_booth *tickets; /* NULL without an issuer_key */
-    double unix_origin;        /* the wall clock at the world's zero, if `has_wall_clock` */
+    onr_ticket_checker *tickets; /* NULL without an issuer_key */
+    double unix_origin;          /* the wall clock at the world's zero, if `has_wall_clock` */
     bool has_wall_clock;
     uint32_t players;          /* admitted, and not yet polled as left */
     uint32_t pending, parting; /* sessions before admission, and before their last words */
@@ -41,6 +42,7 @@ typedef struct onr_session {
     onr_server *server;
     onr_node node;
     onr_caller caller;
+    onr_loading loading;
     onr_stage stage;
     bool has_asked;          /* the game, whether it may join */
     bool is_kicked;          /* after its admission */

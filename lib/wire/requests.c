@@ -1,4 +1,5 @@
 /*   ready   = is-ready level-hash?
+ *   loading = count
  *   receipt = actor
  *   refusal = actor class rpc is-over-rate text-size text */
 #include "wire/requests.h"
@@ -15,6 +16,15 @@ void onr_put_readiness(onr_writer *message, onr_readiness readiness) {
 bool onr_get_readiness(onr_reader *reader, onr_readiness *readiness) {
     readiness->is_ready = onr_get(reader, 1);
     readiness->level_hash = onr_get(reader, 1) ? onr_get64(reader) : 0;
+    return onr_reader_is_done(reader);
+}
+
+void onr_put_loading(onr_writer *message, uint64_t count) {
+    onr_put_golomb(message, count, 0);
+}
+
+bool onr_get_loading(onr_reader *reader, uint64_t *count) {
+    *count = onr_get_golomb(reader, 0);
     return onr_reader_is_done(reader);
 }
 

@@ -23,6 +23,7 @@ typedef enum onr_kind {
     ONR_LEVEL,
     ONR_NOTE, /* of motion, in a payload */
     ONR_REFUSAL,
+    ONR_LOADING,
     ONR_NO_KIND
 } onr_kind;
 

@@ -16,7 +16,7 @@ const onrep_event *onrep_poll(onrep_world *world) {
     if (!onr_need_no_callback(world, __func__)) return NULL;
     onr_forget_last_call(world->client);
     const onrep_event *event = onr_next_event(&world->registry);
-    if (world->client) onr_drop_at_fault(world->client);
+    if (world->client) onr_client_polled(world->client, event);
     return event;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "link/keys.h"
 #include "onrep/peer.h"
 #include "onrep/schema.h"
 #include "wire/joining.h"
@@ -99,5 +100,6 @@ onrep_result onr_read_settings(onrep_world_desc *settings, const onrep_world_des
     if (result != ONREP_OK) return result;
     const char *conflict = find_conflict(settings);
     if (conflict) return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_world_desc: %s", conflict);
-    return ONREP_OK;
+    if (!settings->secret_key) return ONREP_OK;
+    return onr_check_secret_key(settings->secret_key, "onrep_world_desc: secret_key", error);
 }

@@ -34,7 +34,7 @@ static void start_loading(const char *name) {
 
 static void on_event(onrep_world *world, const onrep_event *event) {
     if (event->type == ONREP_EVENT_LEVEL) {
-        onrep_set_ready(world, 0); /* send once after this, so that a long load does not time out */
+        onrep_set_ready(world, 0);
         start_loading(event->text);
     }
 }

@@ -288,6 +288,34 @@ static void a_unix_time_in_the_settings_wins_over_the_wall_clock(void **state) {
     assert_int_equal(onrep_set_unix_time(NULL, NOW), ONREP_ERROR_ARGUMENT);
 }
 
+static void assert_zeros_refused(onrep_result result, onrep_error *error) {
+    assert_int_equal(result, ONREP_ERROR_ARGUMENT);
+    assert_non_null(strstr(error->message, "key is all zeros"));
+    *error = (onrep_error){0};
+}
+
+static void a_secret_key_of_zeros_is_refused_wherever_it_is_used(void **state) {
+    const venue *v = *state;
+    uint8_t zeros[ONREP_KEY_BYTES] = {0}, key[ONREP_KEY_BYTES];
+    char text[ONREP_KEY_TEXT_BYTES];
+    ticket t;
+    onrep_error error;
+    assert_null(onrep_world_create(
+        ONREP_DESC(onrep_world_desc, .schema = v->schema, .secret_key = zeros), &error));
+    assert_zeros_refused(error.code, &error);
+    const onrep_ticket_desc *desc =
+        ONREP_DESC(onrep_ticket_desc, .expires_at = NOW, .secret_key = zeros);
+    assert_zeros_refused(onrep_ticket_issue(desc, t.bytes, sizeof t.bytes, &t.size, &error),
+                         &error);
+    const uint32_t kinds[] = {ONREP_KEY_SERVER_SECRET, ONREP_KEY_ISSUER_SECRET};
+    for (int i = 0; i < 2; i++) {
+        assert_zeros_refused(onrep_key_public(kinds[i], zeros, key, &error), &error);
+        assert_zeros_refused(onrep_key_to_text(kinds[i], zeros, text, sizeof text, &error), &error);
+    }
+    zeros[ONREP_KEY_BYTES - 1] = 1;
+    assert_int_equal(onrep_key_public(ONREP_KEY_ISSUER_SECRET, zeros, key, NULL), ONREP_OK);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_VENUE(only_the_right_password_gets_in),
@@ -308,6 +336,7 @@ int main(void) {
         AT_VENUE(key_cannot_be_pinned_without_encryption),
         AT_VENUE(tickets_expire_by_the_wall_clock_that_the_game_gives),
         AT_VENUE(a_unix_time_in_the_settings_wins_over_the_wall_clock),
+        AT_VENUE(a_secret_key_of_zeros_is_refused_wherever_it_is_used),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -215,6 +215,71 @@ static void silent_client_times_out_and_both_sides_say_so(void **state) {
     assert_ended(client, ONREP_EVENT_PEER_LEFT, ONREP_REASON_TIMEOUT, "");
 }
 
+static void load_level(const machine *m, const char *name) {
+    assert_int_equal(onrep_load_level(m->world, ONREP_DESC(onrep_level_desc, .name = name)),
+                     ONREP_OK);
+}
+
+static void freeze_for(venue *v, machine *m, double seconds) {
+    m->is_frozen = true;
+    venue_run(v, seconds);
+    m->is_frozen = false;
+}
+
+static void both_ends_may_block_during_a_change_of_level_and_no_longer(void **state) {
+    venue *v = *state;
+    machine *server = SERVER(v, .flags = 0);
+    machine *client = joined(v), *other = joined(v);
+    load_level(server, "keep");
+    venue_run(v, 1.0 / 60);
+    freeze_for(v, server, 100);
+    venue_run(v, 1);
+    freeze_for(v, client, 100);
+    load_level(client, "keep");
+    load_level(other, "keep");
+    venue_run(v, 2);
+    assert_int_equal(server->ending + client->ending + other->ending, 0);
+    assert_int_equal(client->events[ONREP_EVENT_SYNCED], 2);
+
+    freeze_for(v, client, 12);
+    assert_ended(server, ONREP_EVENT_PEER_LEFT, ONREP_REASON_TIMEOUT, "");
+    freeze_for(v, server, 12);
+    assert_ended(other, ONREP_EVENT_PEER_LEFT, ONREP_REASON_TIMEOUT, "");
+}
+
+static void a_client_that_joins_from_another_level_may_block_to_load(void **state) {
+    venue *v = *state;
+    machine *server = SERVER(v, .flags = 0);
+    load_level(server, "keep");
+    machine *client = joined(v);
+    freeze_for(v, client, 100);
+    load_level(client, "keep");
+    venue_run(v, 2);
+    assert_int_equal(client->events[ONREP_EVENT_SYNCED], 1);
+    assert_int_equal(server->ending, 0);
+}
+
+static void a_synced_of_the_level_before_does_not_end_the_wait(void **state) {
+    venue *v = *state;
+    machine *server = SERVER(v, .flags = 0);
+    machine *client = CLIENT(v, .loading_timeout = 30);
+    load_level(server, "keep");
+    load_level(client, "keep");
+    assert_joins(v, client);
+    client->is_napping = true;
+    load_level(server, "keep");
+    venue_run(v, 1);
+    load_level(server, "moat");
+    venue_run(v, 1);
+    client->is_napping = false;
+    venue_run(v, 1);
+    assert_int_equal(client->events[ONREP_EVENT_SYNCED], 2);
+    freeze_for(v, server, 28);
+    assert_int_equal(client->ending, 0);
+    freeze_for(v, server, 4);
+    assert_ended(client, ONREP_EVENT_PEER_LEFT, ONREP_REASON_TIMEOUT, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_VENUE(server_takes_no_more_bytes_than_its_limit),
@@ -230,6 +295,9 @@ int main(void) {
         AT_VENUE(client_that_said_so_may_block_for_20_seconds),
         AT_VENUE(loading_client_still_times_out_in_the_end),
         AT_VENUE(silent_client_times_out_and_both_sides_say_so),
+        AT_VENUE(both_ends_may_block_during_a_change_of_level_and_no_longer),
+        AT_VENUE(a_client_that_joins_from_another_level_may_block_to_load),
+        AT_VENUE(a_synced_of_the_level_before_does_not_end_the_wait),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-/* Signed tickets, the booth that takes each once, and passwords. */
+/* Signed tickets, the checker that takes each once, and passwords. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -16,7 +16,7 @@ enum { NOW = 1900000000, CAPACITY = 16 };
 
 typedef struct fixture {
     onr_heap heap;
-    onr_ticket_booth *booth;
+    onr_ticket_checker *checker;
     uint8_t secret[ONREP_KEY_BYTES];
 } fixture;
 
@@ -25,20 +25,20 @@ typedef struct ticket {
     uint32_t size;
 } ticket;
 
-static int open_booth(void **state) {
+static int open_checker(void **state) {
     fixture *f = onr_owner_create(sizeof *f, NULL, NULL);
     uint8_t issuer[ONREP_KEY_BYTES];
     for (uint32_t i = 0; i < ONREP_KEY_BYTES; i++) f->secret[i] = (uint8_t)i;
     assert_int_equal(onrep_key_public(ONREP_KEY_ISSUER_SECRET, f->secret, issuer, NULL), ONREP_OK);
-    f->booth = onr_ticket_booth_create(&f->heap, issuer);
-    onr_ticket_booth_set_capacity(f->booth, CAPACITY);
+    f->checker = onr_ticket_checker_create(&f->heap, issuer);
+    onr_ticket_checker_set_capacity(f->checker, CAPACITY);
     *state = f;
     return 0;
 }
 
-static int close_booth(void **state) {
+static int close_checker(void **state) {
     fixture *f = *state;
-    onr_ticket_booth_destroy(f->booth);
+    onr_ticket_checker_destroy(f->checker);
     onr_owner_destroy(f, sizeof *f);
     return 0;
 }
@@ -54,7 +54,7 @@ static ticket issue(const fixture *f, double expires_at, const uint8_t *server_k
 
 static uint64_t take(fixture *f, const ticket *t, const uint8_t *server_key, double now) {
     uint64_t player = 0;
-    const char *fault = onr_ticket_redeem(f->booth, t->bytes, t->size, server_key, now, &player);
+    const char *fault = onr_ticket_redeem(f->checker, t->bytes, t->size, server_key, now, &player);
     if (fault) fail_msg("refused: %s", fault);
     return player;
 }
@@ -62,7 +62,7 @@ static uint64_t take(fixture *f, const ticket *t, const uint8_t *server_key, dou
 static void assert_refused(fixture *f, const ticket *t, const uint8_t *server_key, double now,
                            const char *words) {
     uint64_t player = 0;
-    const char *fault = onr_ticket_redeem(f->booth, t->bytes, t->size, server_key, now, &player);
+    const char *fault = onr_ticket_redeem(f->checker, t->bytes, t->size, server_key, now, &player);
     if (!fault || !strstr(fault, words)) fail_msg("%s, not: %s", fault ? fault : "taken", words);
     assert_int_equal(player, 0);
 }
@@ -110,7 +110,7 @@ static void bound_ticket_works_on_its_server_alone(void **state) {
     assert_int_equal(take(*state, &t, ours, NOW), 7);
 }
 
-static void full_booth_takes_fresh_tickets_and_none_twice(void **state) {
+static void full_checker_takes_fresh_tickets_and_none_twice(void **state) {
     ticket all[4 * CAPACITY];
     for (uint32_t i = 0; i < ONREP_COUNT(all); i++) {
         all[i] = issue(*state, NOW + 60 + (i ^ 5), NULL); /* not in order of expiry */
@@ -163,7 +163,7 @@ static void password_must_match_whole(void **state) {
     assert_false(onr_password_matches("sesame", NULL, 0));
 }
 
-#define AT_BOOTH(test) cmocka_unit_test_setup_teardown(test, open_booth, close_booth)
+#define AT_BOOTH(test) cmocka_unit_test_setup_teardown(test, open_checker, close_checker)
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -171,7 +171,7 @@ int main(void) {
         AT_BOOTH(each_of_two_like_tickets_works_once),
         AT_BOOTH(any_change_to_a_ticket_is_refused),
         AT_BOOTH(bound_ticket_works_on_its_server_alone),
-        AT_BOOTH(full_booth_takes_fresh_tickets_and_none_twice),
+        AT_BOOTH(full_checker_takes_fresh_tickets_and_none_twice),
         AT_BOOTH(clock_set_back_revives_no_ticket),
         AT_BOOTH(issuing_names_the_bad_setting),
         cmocka_unit_test(password_must_match_whole),
