@@ -1,7 +1,7 @@
-/* Socket addresses to and from an onrep_address, whose other bytes are zero:
+/* Socket addresses to and from an onrep_address:
  *
- *     0      8                                     24     26      30
- *     | host | IPv6 address, or ::ffff: and IPv4   | port | scope |
+ *     0      8                                     24     26      30      32
+ *     | host | IPv6 address, or ::ffff: and IPv4   | port | scope | local |
  *
  * The host is the IPv4 address, or the first half of an IPv6 one: a subscriber has all the rest. */
 #include "udp/address.h"
@@ -12,7 +12,8 @@ enum {
     IP_AT = ONREP_ADDRESS_HOST_BYTES,
     IPV4_AT = IP_AT + 12,
     PORT_AT = IP_AT + 16,
-    SCOPE_AT = PORT_AT + 2
+    SCOPE_AT = PORT_AT + 2,
+    LOCAL_AT = SCOPE_AT + 4
 };
 
 static const uint8_t ipv4_prefix[IPV4_AT - IP_AT] = {[10] = 0xFF, [11] = 0xFF};
@@ -66,6 +67,16 @@ void onr_address_set_port(onrep_address *address, uint16_t port) {
 
 uint16_t onr_address_port(const onrep_address *address) {
     return (uint16_t)(address->bytes[PORT_AT] << 8 | address->bytes[PORT_AT + 1]);
+}
+
+void onr_address_set_local(onrep_address *address, uint16_t number) {
+    memcpy(address->bytes + LOCAL_AT, &number, sizeof number);
+}
+
+uint16_t onr_address_local(const onrep_address *address) {
+    uint16_t number;
+    memcpy(&number, address->bytes + LOCAL_AT, sizeof number);
+    return number;
 }
 
 bool onr_address_is_ipv4(const onrep_address *address) {

@@ -23,6 +23,11 @@ bool onr_to_socket_address(const onrep_address *address, int family, onr_socket_
 
 void onr_address_set_port(onrep_address *address, uint16_t port);
 uint16_t onr_address_port(const onrep_address *address);
+
+/* Which of this machine's addresses the peer writes to, by its socket's numbering; 0 is any. */
+void onr_address_set_local(onrep_address *address, uint16_t number);
+uint16_t onr_address_local(const onrep_address *address);
+
 bool onr_address_is_ipv4(const onrep_address *address);
 bool onr_address_is_loopback(const onrep_address *address);
 

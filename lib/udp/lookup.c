@@ -38,18 +38,17 @@ static void add_addresses(onr_destination *place, const struct addrinfo *list,
 }
 
 onrep_result onr_resolve_host(onr_destination *place, onrep_error *error) {
-    const struct addrinfo hints = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_DGRAM};
-    struct addrinfo *list = NULL;
-    int status = getaddrinfo(place->host, NULL, &hints, &list);
-    if (status == 0) {
+    onr_status_text cause = {"it has no IP address"};
+    struct addrinfo *list = onr_find_addresses(place->host, &cause);
+    if (list) {
         /* One family may be broken on this network, so neither can take all the room. */
         add_addresses(place, list, ONREP_MAX_SERVER_ADDRESSES / 2);
         add_addresses(place, list, ONREP_MAX_SERVER_ADDRESSES);
-        freeaddrinfo(list);
+        onr_free_addresses(list);
     }
     if (place->count > 0) return ONREP_OK;
     return onr_fail(error, ONREP_ERROR_ADDRESS, "cannot find the host \"%.100s\": %s", place->host,
-                    status ? gai_strerror(status) : "it has no IP address");
+                    cause.words);
 }
 
 static void run(void *argument) {

@@ -7,30 +7,43 @@
 
 enum { MAX_READS_AT_ONCE = 8192, MIN_BUFFER_BYTES = 256 * 1024 };
 
-static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+static void read_all(onr_socket *socket) {
+    uv_buf_t buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
+    for (int i = 0; i < MAX_READS_AT_ONCE; i++) {
+        onr_socket_address from;
+        onr_local_ip to;
+        int size = onr_read_datagram(&socket->io, buffer, &from, &to);
+        if (size == UV_EAGAIN) return;
+        /* Any other error is about one datagram, such as one sent to a port that has closed. */
+        if (size < 0 || size > ONREP_MAX_DATAGRAM_BYTES) continue;
+        onrep_address address = onr_address_of(&from.any);
+        onr_address_set_local(&address, onr_number_local_ip(&socket->locals, &to));
+        socket->handlers->received(socket, &address, socket->buffer, (uint32_t)size);
+    }
+}
+
+/* libuv's own read would lose the local address. Given no buffer, it leaves the datagram where it
+ * is, and reports UV_ENOBUFS. */
+static void lend_no_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)handle;
     (void)suggested;
-    onr_socket *socket = handle->data;
-    *buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
+    *buffer = uv_buf_init(NULL, 0);
 }
 
-static void hand_over(onr_socket *socket, const struct sockaddr *from, ssize_t size) {
-    if (size > ONREP_MAX_DATAGRAM_BYTES) return;
-    onrep_address address = onr_address_of(from);
-    socket->handlers->received(socket, &address, socket->buffer, (uint32_t)size);
-}
-
-static void on_read(uv_udp_t *handle, ssize_t size, const uv_buf_t *buffer,
-                    const struct sockaddr *from, unsigned flags) {
+static void on_readable(uv_udp_t *handle, ssize_t status, const uv_buf_t *buffer,
+                        const struct sockaddr *from, unsigned flags) {
     (void)buffer;
+    (void)from;
+    (void)flags;
     onr_socket *socket = handle->data;
     /* Windows stops reading after an error. */
-    if (size < 0) socket->is_reading = false;
-    if (size >= 0 && from && !(flags & UV_UDP_PARTIAL)) hand_over(socket, from, size);
+    if (status < 0 && status != UV_ENOBUFS) socket->is_reading = false;
+    read_all(socket);
 }
 
 static int keep_reading(onr_socket *socket) {
     if (socket->is_reading) return 0;
-    int status = uv_udp_recv_start(&socket->handle, lend_buffer, on_read);
+    int status = uv_udp_recv_start(&socket->handle, lend_no_buffer, on_readable);
     socket->is_reading = status == 0 || status == UV_EALREADY;
     return status;
 }
@@ -39,6 +52,7 @@ static int create_handle(onr_socket *socket, int family) {
     int status = uv_udp_init_ex(socket->loop, &socket->handle, (unsigned)family);
     if (status != 0) return status;
     socket->handle.data = socket;
+    socket->io.handle = &socket->handle;
     socket->family = family;
     socket->open_handles++;
     return 0;
@@ -77,6 +91,11 @@ int onr_socket_open(onr_socket *socket, const onr_socket_handlers *handlers, uv_
     return status == 0 ? keep_reading(socket) : status;
 }
 
+void onr_socket_keep_local_ips(onr_socket *socket, onr_heap *heap) {
+    socket->locals.heap = heap;
+    onr_ask_for_local_ips(&socket->io, socket->family);
+}
+
 static bool is_borrowed(const onr_socket *socket) {
     return socket->loop != &socket->own_loop;
 }
@@ -87,6 +106,7 @@ static void on_close(uv_handle_t *handle) {
 }
 
 void onr_socket_close(onr_socket *socket) {
+    onr_release_locals(&socket->locals);
     if (socket->loop) {
         if (socket->family) uv_close((uv_handle_t *)&socket->handle, on_close);
         uv_close((uv_handle_t *)&socket->alarm, on_close);
@@ -111,24 +131,23 @@ int onr_socket_grow_buffers(onr_socket *socket, int bytes) {
     return grow_buffer(socket, uv_recv_buffer_size, bytes);
 }
 
-/* This bypasses the loop: uv_run reads only 32 datagrams at a time, would run the game's own
+/* This bypasses the loop: uv_run would run the game's own
  * callbacks, and must not be entered from within one of them. */
 void onr_socket_drain(onr_socket *socket) {
-    uv_buf_t buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
     keep_reading(socket);
-    for (int i = 0; i < MAX_READS_AT_ONCE; i++) {
-        onr_socket_address from;
-        int size = onr_read_socket(&socket->handle, buffer, &from);
-        if (size == UV_EAGAIN) return;
-        /* Any other error is about one datagram, such as one sent to a port that has closed. */
-        if (size >= 0) hand_over(socket, &from.any, size);
-    }
+    read_all(socket);
 }
 
 void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *data, uint32_t size) {
     onr_socket_address address;
     if (!onr_to_socket_address(to, socket->family, &address)) return;
     uv_buf_t buffer = uv_buf_init((char *)data, size);
+    const onr_local_ip *from = onr_local_ip_of(&socket->locals, onr_address_local(to));
+    if (from) {
+        /* It fails too for an address that is gone, or a broadcast one. Then the system chooses. */
+        int status = onr_send_datagram_from(&socket->io, buffer, &address, from);
+        if (status >= 0 || status == UV_EAGAIN || status == UV_ENOBUFS) return;
+    }
     uv_udp_try_send(&socket->handle, &buffer, 1, &address.any);
 }
 

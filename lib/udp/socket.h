@@ -2,7 +2,7 @@
 #ifndef ONR_UDP_SOCKET_H
 #define ONR_UDP_SOCKET_H
 
-#include "udp/address.h"
+#include "udp/locals.h"
 
 typedef struct onr_socket onr_socket;
 
@@ -19,6 +19,8 @@ struct onr_socket {
     uv_loop_t *loop;
     uv_loop_t own_loop;
     uv_udp_t handle;
+    onr_datagram_io io;
+    onr_locals locals;
     uv_timer_t alarm;
     int family, open_handles;
     uint16_t port;
@@ -30,6 +32,9 @@ struct onr_socket {
  * NULL. Returns a libuv status. Close the socket even if this fails. */
 int onr_socket_open(onr_socket *socket, const onr_socket_handlers *handlers, uv_loop_t *loop,
                     const onrep_address *local);
+
+/* For a server on every interface: each peer is answered from the address that it wrote to. */
+void onr_socket_keep_local_ips(onr_socket *socket, onr_heap *heap);
 
 /* `closed` runs at once, or on a borrowed loop when that next runs. */
 void onr_socket_close(onr_socket *socket);

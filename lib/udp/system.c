@@ -1,12 +1,13 @@
 /* Where Windows and POSIX differ beneath libuv. */
 #include "udp/system.h"
 
+#include <stdio.h>
+
+static const struct addrinfo any_family = {.ai_family = AF_UNSPEC, .ai_socktype = SOCK_DGRAM};
+
 #ifdef _WIN32
 
-typedef SOCKET native_socket;
-typedef int native_size;
-
-static int last_socket_error(void) {
+int onr_last_socket_error(void) {
     return uv_translate_sys_error(WSAGetLastError());
 }
 
@@ -23,6 +24,30 @@ void onr_nap(double seconds) {
 void onr_fill_standard_streams(void) {
 }
 
+/* libuv starts Winsock only when it first needs it. gai_strerror is of no use here: it has one
+ * buffer for all threads, and gives wide text under UNICODE. */
+struct addrinfo *onr_find_addresses(const char *host, onr_status_text *cause) {
+    struct addrinfo *list = NULL;
+    WSADATA winsock;
+    int status = WSAStartup(MAKEWORD(2, 2), &winsock);
+    if (status == 0) {
+        status = getaddrinfo(host, NULL, &any_family, &list);
+        if (status != 0) WSACleanup();
+    }
+    if (status == 0) return list;
+    DWORD flags =
+        FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK;
+    if (!FormatMessageA(flags, NULL, (DWORD)status, MAKELANGID(LANG_ENGLISH, SUBLANG_ENGLISH_US),
+                        cause->words, sizeof cause->words, NULL))
+        snprintf(cause->words, sizeof cause->words, "Winsock error %d", status);
+    return NULL;
+}
+
+void onr_free_addresses(struct addrinfo *list) {
+    freeaddrinfo(list);
+    WSACleanup();
+}
+
 #else
 
 #include <errno.h>
@@ -30,10 +55,7 @@ void onr_fill_standard_streams(void) {
 #include <time.h>
 #include <unistd.h>
 
-typedef int native_socket;
-typedef size_t native_size;
-
-static int last_socket_error(void) {
+int onr_last_socket_error(void) {
     return uv_translate_sys_error(errno);
 }
 
@@ -52,25 +74,31 @@ void onr_fill_standard_streams(void) {
     }
 }
 
-#endif
-
-static native_socket socket_of(const uv_udp_t *handle) {
-    uv_os_fd_t descriptor = (uv_os_fd_t)-1;
-    uv_fileno((const uv_handle_t *)handle, &descriptor);
-    return (native_socket)descriptor;
+struct addrinfo *onr_find_addresses(const char *host, onr_status_text *cause) {
+    struct addrinfo *list = NULL;
+    int status = getaddrinfo(host, NULL, &any_family, &list);
+    if (status == 0) return list;
+    (void)snprintf(cause->words, sizeof cause->words, "%s", gai_strerror(status));
+    return NULL;
 }
 
-int onr_read_socket(const uv_udp_t *handle, uv_buf_t buffer, onr_socket_address *from) {
-    socklen_t from_size = sizeof *from;
-    int size = (int)recvfrom(socket_of(handle), buffer.base, (native_size)buffer.len, 0, &from->any,
-                             &from_size);
-    return size >= 0 ? size : last_socket_error();
+void onr_free_addresses(struct addrinfo *list) {
+    freeaddrinfo(list);
+}
+
+#endif
+
+uv_os_sock_t onr_socket_of(const uv_udp_t *handle) {
+    uv_os_fd_t descriptor = (uv_os_fd_t)-1;
+    uv_fileno((const uv_handle_t *)handle, &descriptor);
+    return (uv_os_sock_t)descriptor;
 }
 
 int onr_allow_ipv4(const uv_udp_t *handle) {
     int no = 0;
-    int status = setsockopt(socket_of(handle), IPPROTO_IPV6, IPV6_V6ONLY, (char *)&no, sizeof no);
-    return status == 0 ? 0 : last_socket_error();
+    int status =
+        setsockopt(onr_socket_of(handle), IPPROTO_IPV6, IPV6_V6ONLY, (char *)&no, sizeof no);
+    return status == 0 ? 0 : onr_last_socket_error();
 }
 
 int onr_start_detached(uv_thread_cb run, void *argument) {

@@ -4,9 +4,8 @@
 
 #include "udp/address.h"
 
-/* Takes one datagram without running the handle's loop, and returns its size, cut to the buffer's.
- * Gives UV_EAGAIN when none waits. */
-int onr_read_socket(const uv_udp_t *handle, uv_buf_t buffer, onr_socket_address *from);
+uv_os_sock_t onr_socket_of(const uv_udp_t *handle);
+int onr_last_socket_error(void);
 
 /* Lets an IPv6 socket carry IPv4 too, which not every system does by default. Before binding. */
 int onr_allow_ipv4(const uv_udp_t *handle);
@@ -26,5 +25,9 @@ typedef struct onr_status_text {
 
 /* uv_strerror leaks on a code that it does not know. */
 onr_status_text onr_system_text(int status);
+
+/* getaddrinfo, on any thread, and before any socket. Returns NULL after leaving the cause. */
+struct addrinfo *onr_find_addresses(const char *host, onr_status_text *cause);
+void onr_free_addresses(struct addrinfo *list);
 
 #endif

@@ -163,6 +163,8 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_desti
                                 const onrep_address *local, onrep_error *error) {
     int status = onr_socket_open(&udp->socket, &socket_handlers, loop, local);
     if (status == 0) {
+        if (onrep_is_server(udp->transport.world) && onr_address_is_wildcard(local))
+            onr_socket_keep_local_ips(&udp->socket, &udp->heap);
         grow_buffers(udp);
         return ONREP_OK;
     }

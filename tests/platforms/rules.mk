@@ -54,3 +54,5 @@ platforms-syntax: amalgamation $(PLATFORMS:%=$(PLATFORMS_BUILD)/%/root/ready)
 	$(foreach platform,$(PLATFORMS),$(call triplet,$(platform))-gcc $(SYNTAX_ONLY) \
 	    $(if $(filter i386,$(platform)),-msse2 -mfpmath=sse) \
 	    -isystem $(PLATFORMS_BUILD)/$(platform)/root/include &&) true
+	$(if $(filter windows,$(PLATFORMS)),$(call triplet,windows)-gcc $(SYNTAX_ONLY) \
+	    -DUNICODE -D_UNICODE -isystem $(PLATFORMS_BUILD)/windows/root/include)

@@ -3,6 +3,7 @@
 
 #include "support/test.h"
 #include "udp/address.h"
+#include "udp/locals.h"
 
 enum { DEFAULT_PORT = 5 };
 
@@ -144,6 +145,23 @@ static void a_bad_address_says_what_is_wrong(void **state) {
     assert_refused(text, "253");
 }
 
+static void local_addresses_keep_their_numbers_until_there_are_too_many(void **state) {
+    onr_heap *heap = must_exist(onr_owner_create(sizeof *heap, NULL, NULL));
+    onr_locals locals = {.heap = heap};
+    (void)state;
+    assert_int_equal(onr_number_local_ip(&locals, &(onr_local_ip){{0}}), 0);
+    assert_null(onr_local_ip_of(&locals, 0));
+    for (uint32_t i = 1; i <= 3000; i++) {
+        onr_local_ip ip = {{1, (uint8_t)i, (uint8_t)(i >> 8)}};
+        uint16_t number = onr_number_local_ip(&locals, &ip);
+        assert_int_equal(number, (i - 1) % 1024 + 1);
+        assert_int_equal(onr_number_local_ip(&locals, &ip), number);
+        assert_memory_equal(onr_local_ip_of(&locals, number), &ip, sizeof ip);
+    }
+    onr_release_locals(&locals);
+    onr_owner_destroy(heap, sizeof *heap);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ip_addresses_are_read_with_or_without_a_port),
@@ -153,6 +171,7 @@ int main(void) {
         cmocka_unit_test(an_ipv4_peer_is_the_same_on_a_dual_stack_socket),
         cmocka_unit_test(a_host_is_an_ipv4_address_or_an_ipv6_network),
         cmocka_unit_test(a_bad_address_says_what_is_wrong),
+        cmocka_unit_test(local_addresses_keep_their_numbers_until_there_are_too_many),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -373,6 +373,51 @@ static void the_driver_gives_the_wall_clock_in_every_frame(void **state) {
     assert_can_play(*state, add_ticket_holder(*state, secret, now + 600));
 }
 
+/* A connected socket, like a NAT, takes datagrams only from the address that it writes to. */
+static void join_through_a_connected_socket(loopback *net, const char *ip, bool runs_the_loop) {
+    struct sockaddr_in address;
+    uv_ip4_addr(ip, (int)onrep_udp_port(net->nodes[0].udp), &address);
+    plain_socket plain;
+    uv_os_fd_t descriptor;
+    assert_int_equal(open_plain_socket(&plain, AF_INET), 0);
+    assert_int_equal(uv_udp_connect(&plain.handle, (struct sockaddr *)&address), 0);
+    uv_fileno((uv_handle_t *)&plain.handle, &descriptor);
+    node *client = add_node(net, a_client);
+    const onrep_address server = {{0}};
+    assert_ok(onrep_connect(client->world, &server, 1));
+    while (!client->joined && !client->ended) {
+        char bytes[ONREP_MAX_DATAGRAM_BYTES];
+        onrep_set_time(client->world, (double)uv_hrtime() / 1e9);
+        for (int size; (size = (int)recv((uv_os_sock_t)descriptor, bytes, sizeof bytes, 0)) > 0;)
+            onrep_receive(client->world, &server, bytes, (uint32_t)size);
+        onrep_dispatch(client->world);
+        for (const onrep_datagram *d; (d = onrep_next_datagram(client->world));)
+            send((uv_os_sock_t)descriptor, (const char *)d->data, (uint16_t)d->data_size, 0);
+        if (runs_the_loop) uv_run(&net->loop, UV_RUN_NOWAIT);
+        run_frame(net);
+    }
+    close_plain_socket(&plain);
+    assert_string_equal(client->text, "");
+}
+
+static void answers_come_from_the_address_written_to(loopback *net, const char *wildcard) {
+#ifdef __APPLE__
+    skip(); /* its loopback has one address */
+#endif
+    open_node(add_node(net, a_server), UDP(.address = wildcard, .loop = &net->loop));
+    join_through_a_connected_socket(net, "127.0.0.2", false);
+    join_through_a_connected_socket(net, "127.0.0.3", true);
+    join_through_a_connected_socket(net, "127.0.0.1", true);
+}
+
+static void a_server_on_every_interface_answers_from_the_address_written_to(void **state) {
+    answers_come_from_the_address_written_to(*state, "*");
+}
+
+static void so_does_one_on_every_ipv4_interface(void **state) {
+    answers_come_from_the_address_written_to(*state, "0.0.0.0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_LOOPBACK(a_game_plays_and_closes_over_ipv4),
@@ -400,6 +445,8 @@ int main(void) {
         ON_LOOPBACK(two_sockets_serve_one_world_on_one_clock),
         ON_LOOPBACK(a_server_carries_on_from_a_new_socket),
         ON_LOOPBACK(the_driver_gives_the_wall_clock_in_every_frame),
+        ON_LOOPBACK(a_server_on_every_interface_answers_from_the_address_written_to),
+        ON_LOOPBACK(so_does_one_on_every_ipv4_interface),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
