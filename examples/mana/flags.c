@@ -25,6 +25,8 @@ const command_info command_table[] = {
     {"server", COMMAND_SERVER, "a dedicated server"},
     {"bot", COMMAND_BOT, "a client without a window, which fights and drains"},
     {"play", COMMAND_PLAY, "the game in a window: alone, hosting, joining, or all side by side"},
+    {"ticket", COMMAND_TICKET,
+     "stands in for a matchmaker: prints a ticket that admits one player"},
     {.name = NULL},
 };
 
@@ -65,6 +67,14 @@ const flag flag_table[] = {
      .help = "join only the server with this public key"},
     {"password", "TEXT", SERVER | BOT | PLAY, PLAY_HOST | PLAY_JOIN,
      TEXT(password, ONREP_MAX_TEXT_BYTES), .help = "what players must know"},
+    {"issuer", "KEY", SERVER | PLAY, PLAY_HOST, TEXT(issuer, 1024),
+     .help = "admit only tickets of the issuer with this public key"},
+    {"ticket", "HEX", BOT | PLAY, PLAY_JOIN, TEXT(ticket, 1024),
+     .help = "what mana ticket printed"},
+    {"key", "FILE", COMMAND_TICKET, PATH(key_file), .initial = "issuer.key",
+     .help = "keep the issuer's secret key here; made if missing"},
+    {"seconds", "N", COMMAND_TICKET, WHOLE(seconds, 0, 86400, "60"),
+     .help = "until the ticket expires"},
     {"seed", "N", ALL, WHOLE(seed, 0, UINT64_MAX, "1"), .help = "for all that is random"},
     {"lag", "MS", SERVER | BOT | PLAY, REAL(lag_ms, 10000, "ms", "0"),
      .help = "added to the round trip"},

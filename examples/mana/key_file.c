@@ -11,7 +11,7 @@
 
 enum { OWNER_ONLY = 0600 };
 
-static bool read_key(FILE *file, const char *path, uint8_t *secret_key) {
+static bool read_key(FILE *file, const char *path, uint32_t kind, uint8_t *secret_key) {
     char text[4 * ONREP_KEY_TEXT_BYTES] = {0};
     size_t length = fread(text, 1, sizeof text - 1, file);
     if (length == 0 && ferror(file)) {
@@ -19,7 +19,7 @@ static bool read_key(FILE *file, const char *path, uint8_t *secret_key) {
         return false;
     }
     onrep_error error;
-    if (onrep_key_from_text(ONREP_KEY_SERVER_SECRET, text, secret_key, &error) == ONREP_OK) {
+    if (onrep_key_from_text(kind, text, secret_key, &error) == ONREP_OK) {
         return true;
     }
     complain("the key file %s: %s", path, error.message);
@@ -48,13 +48,12 @@ static int write_new_file(const char *path, char *text) {
     return result;
 }
 
-static bool make_key(const char *path, uint8_t *secret_key) {
+static bool make_key(const char *path, uint32_t kind, uint8_t *secret_key) {
     onrep_error error;
     uint8_t public_key[ONREP_KEY_BYTES];
     char text[ONREP_KEY_TEXT_BYTES];
-    if (onrep_key_generate(ONREP_KEY_SERVER_SECRET, secret_key, public_key, &error) != ONREP_OK ||
-        onrep_key_to_text(ONREP_KEY_SERVER_SECRET, secret_key, text, sizeof text, &error) !=
-            ONREP_OK) {
+    if (onrep_key_generate(kind, secret_key, public_key, &error) != ONREP_OK ||
+        onrep_key_to_text(kind, secret_key, text, sizeof text, &error) != ONREP_OK) {
         complain("%s", error.message);
         return false;
     }
@@ -65,14 +64,14 @@ static bool make_key(const char *path, uint8_t *secret_key) {
     return !failure;
 }
 
-bool key_file_load(const char *path, uint8_t secret_key[ONREP_KEY_BYTES]) {
+bool key_file_load(const char *path, uint32_t kind, uint8_t secret_key[ONREP_KEY_BYTES]) {
     FILE *file = fopen(path, "rb");
-    if (!file && errno == ENOENT) return make_key(path, secret_key);
+    if (!file && errno == ENOENT) return make_key(path, kind, secret_key);
     if (!file) {
         complain("cannot open the key file %s: %s", path, strerror(errno));
         return false;
     }
-    bool is_read = read_key(file, path, secret_key);
+    bool is_read = read_key(file, path, kind, secret_key);
     fclose(file);
     return is_read;
 }

@@ -15,6 +15,7 @@ static status dispatch(program *p) {
     if (p->opts->command == COMMAND_DEMO) return command_demo(p);
     if (p->opts->command == COMMAND_SERVER) return command_server(p);
     if (p->opts->command == COMMAND_PLAY) return command_play(p);
+    if (p->opts->command == COMMAND_TICKET) return command_ticket(p);
     return command_bot(p);
 }
 

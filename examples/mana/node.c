@@ -2,6 +2,7 @@
 #include "node.h"
 
 #include "key_file.h"
+#include "ticket.h"
 
 /* Nodes that share a thread take turns at this pace. To wake all of them for each one's datagrams
  * would cost the square of their number. */
@@ -62,12 +63,25 @@ static void announce(const node *server) {
     fprintf(stderr, "listening on port %u\n", (unsigned)onrep_udp_port(server->udp));
 }
 
+/* `text` is NULL if the flag was not given. On failure it has said why. */
+static bool read_public_key(const char *flag, const char *text, uint32_t kind, uint8_t *key) {
+    onrep_error error;
+    if (!text || onrep_key_from_text(kind, text, key, &error) == ONREP_OK) return true;
+    complain("%s: %s", flag, error.message);
+    return false;
+}
+
 status node_open_server(node *n, program *p, const game_settings *settings, uint32_t mode) {
     const options *opts = p->opts;
-    uint8_t secret_key[ONREP_KEY_BYTES];
-    if (opts->key_file && !key_file_load(opts->key_file, secret_key)) return STATUS_FAILED;
+    uint8_t secret_key[ONREP_KEY_BYTES], issuer_key[ONREP_KEY_BYTES];
+    if (!read_public_key("--issuer", opts->issuer, ONREP_KEY_ISSUER_PUBLIC, issuer_key))
+        return STATUS_USAGE;
+    if (opts->key_file && !key_file_load(opts->key_file, ONREP_KEY_SERVER_SECRET, secret_key))
+        return STATUS_FAILED;
 
+    /* The socket gives the world the wall clock, by which tickets expire. */
     onrep_world_desc world = {.mode = mode,
+                              .issuer_key = opts->issuer ? issuer_key : NULL,
                               .max_peers = (uint32_t)opts->max_players,
                               .secret_key = opts->key_file ? secret_key : NULL};
     onrep_faults faults = node_faults(opts);
@@ -93,13 +107,16 @@ status node_open_alone(node *n, program *p, const game_settings *settings) {
 
 status node_open_client(node *n, program *p, const game_settings *settings, const char *address) {
     const char *pin = p->opts->pin;
-    onrep_error error;
     uint8_t key[ONREP_KEY_BYTES];
-    if (pin && onrep_key_from_text(ONREP_KEY_SERVER_PUBLIC, pin, key, &error) != ONREP_OK) {
-        complain("--pin: %s", error.message);
+    ticket held = {0};
+    if (!read_public_key("--pin", pin, ONREP_KEY_SERVER_PUBLIC, key) ||
+        (p->opts->ticket && !ticket_read(&held, p->opts->ticket)))
         return STATUS_USAGE;
-    }
-    onrep_world_desc world = {.mode = ONREP_MODE_CLIENT, .pinned_key = pin ? key : NULL};
+
+    onrep_world_desc world = {.mode = ONREP_MODE_CLIENT,
+                              .pinned_key = pin ? key : NULL,
+                              .ticket = held.size ? held.bytes : NULL,
+                              .ticket_size = held.size};
     onrep_faults faults = node_faults(p->opts);
     onrep_udp_desc socket = {.address = address, .port = DEFAULT_PORT, .faults = &faults};
     return open_online(n, p, settings, world, socket);

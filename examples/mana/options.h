@@ -10,14 +10,15 @@ typedef enum command {
     COMMAND_DEMO = 1,
     COMMAND_SERVER = 2,
     COMMAND_BOT = 4,
-    COMMAND_PLAY = 8
+    COMMAND_PLAY = 8,
+    COMMAND_TICKET = 16
 } command;
 
 /* flags.c says what each one means. A text that is not given and has no default is NULL. */
 typedef struct options {
     command command;
-    const char *bind, *connect, *name, *password, *key_file, *pin, *screenshot;
-    uint64_t port, max_players, players, kills, tick_rate, count, seed;
+    const char *bind, *connect, *name, *password, *key_file, *pin, *issuer, *ticket, *screenshot;
+    uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds;
     double lag_ms, jitter_ms, loss_percent;
     bool send_seeds, json, profile, host, side_by_side;
 } options;

@@ -102,6 +102,26 @@ static void a_closed_input_is_harmless_and_a_closed_output_is_a_failure(void **s
     process_expect_error(START(state, "--help"), 1, "cannot write to standard output");
 }
 
+static process *issue_ticket(void **state, const char *seconds) {
+    process *issuer = START(state, "ticket", "--key", scratch_path(state), "--seconds", seconds);
+    process_expect_exit(issuer, 0);
+    issuer->out[strcspn(issuer->out, "\r\n")] = '\0';
+    return issuer;
+}
+
+static void a_server_with_an_issuer_admits_only_an_unexpired_ticket(void **state) {
+    char key[ONREP_KEY_TEXT_BYTES];
+    const process *good = issue_ticket(state, "600"), *expired = issue_ticket(state, "0");
+    copy_public_key(good, key);
+    process *server = START_SERVER(state, "--issuer", key);
+    process_expect_error(
+        START(state, "bot", "--connect", server->address, "--ticket", expired->out), 1, "expired");
+    process_expect_error(START(state, "bot", "--connect", server->address, "--ticket", "0x12"), 2,
+                         "--ticket");
+    START(state, "bot", "--connect", server->address, "--ticket", good->out, "--name", "ann");
+    process_await_output(server, "ann enters");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PROCESS_TEST(a_wrong_password_and_a_full_server_end_the_bot_with_the_reason),
@@ -111,6 +131,7 @@ int main(void) {
         PROCESS_TEST(a_saved_key_is_private_and_can_be_pinned_across_a_restart),
         PROCESS_TEST(a_damaged_key_file_is_refused_and_kept),
         PROCESS_TEST(a_closed_input_is_harmless_and_a_closed_output_is_a_failure),
+        PROCESS_TEST(a_server_with_an_issuer_admits_only_an_unexpired_ticket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
