@@ -403,6 +403,9 @@ static void join_through_a_connected_socket(loopback *net, const char *ip, bool 
 static void answers_come_from_the_address_written_to(loopback *net, const char *wildcard) {
 #ifdef __APPLE__
     skip(); /* its loopback has one address */
+#elif defined(_WIN32)
+    /* Wine reports the local address, but does not send from it. */
+    if (GetProcAddress(GetModuleHandleA("ntdll.dll"), "wine_get_version")) skip();
 #endif
     open_node(add_node(net, a_server), UDP(.address = wildcard, .loop = &net->loop));
     join_through_a_connected_socket(net, "127.0.0.2", false);
