@@ -5,13 +5,13 @@
 #include "schema/stored.h"
 #include "schema/types.h"
 
-typedef struct matcher {
+typedef struct pair_matcher {
     onr_arena *arena;
     onr_names names[ONR_SIDES]; /* of the two tables that are being paired */
     onrep_error error;
-} matcher;
+} pair_matcher;
 
-static void *keep_array(matcher *match, uint32_t count, size_t size) {
+static void *keep_array(pair_matcher *match, uint32_t count, size_t size) {
     return onr_arena_alloc(match->arena, (uint64_t)count * size, &match->error);
 }
 
@@ -27,8 +27,8 @@ static void join_partners(onr_partners *partners, const onr_name *theirs, const 
     }
 }
 
-/* Takes the matcher's names, unless memory ran out for those. */
-static bool find_partners(matcher *match, onr_partners *partners, bool is_listed,
+/* Takes the pair_matcher's names, unless memory ran out for those. */
+static bool find_partners(pair_matcher *match, onr_partners *partners, bool is_listed,
                           uint32_t their_count, uint32_t our_count) {
     if (!is_listed) {
         onr_fail(&match->error, ONREP_ERROR_MEMORY, "out of memory");
@@ -75,10 +75,10 @@ static bool has_alike_values(const onr_field_pair *pair) {
            (pair->members ? pair->members->is_alike : a->element_size == b->element_size);
 }
 
-static bool pair_structs(matcher *match, onr_struct_pair *pair, const onr_layout *theirs,
+static bool pair_structs(pair_matcher *match, onr_struct_pair *pair, const onr_layout *theirs,
                          const onr_layout *ours);
 
-static bool pair_fields(matcher *match, onr_field_pair *pair) {
+static bool pair_fields(pair_matcher *match, onr_field_pair *pair) {
     const onr_layout *theirs = pair->field[ONR_THEIRS]->members;
     const onr_layout *ours = pair->field[ONR_OURS]->members;
     if (theirs && ours) {
@@ -91,7 +91,7 @@ static bool pair_fields(matcher *match, onr_field_pair *pair) {
     return true;
 }
 
-static bool pair_structs(matcher *match, onr_struct_pair *pair, const onr_layout *theirs,
+static bool pair_structs(pair_matcher *match, onr_struct_pair *pair, const onr_layout *theirs,
                          const onr_layout *ours) {
     onr_heap *heap = match->arena->heap;
     onr_field_pair *fields = keep_array(match, theirs->field_count, sizeof *fields);
@@ -114,7 +114,7 @@ static bool pair_structs(matcher *match, onr_struct_pair *pair, const onr_layout
     return true;
 }
 
-static bool pair_rpcs(matcher *match, onr_class_pair *pair) {
+static bool pair_rpcs(pair_matcher *match, onr_class_pair *pair) {
     onr_heap *heap = match->arena->heap;
     const onr_class *theirs = pair->type[ONR_THEIRS];
     const onr_class *ours = pair->type[ONR_OURS];
@@ -137,7 +137,7 @@ static bool pair_rpcs(matcher *match, onr_class_pair *pair) {
     return true;
 }
 
-static bool pair_classes(matcher *match, onr_schema_pair *schemas) {
+static bool pair_classes(pair_matcher *match, onr_schema_pair *schemas) {
     onr_heap *heap = match->arena->heap;
     const onrep_schema *theirs = schemas->schema[ONR_THEIRS];
     const onrep_schema *ours = schemas->schema[ONR_OURS];
@@ -168,7 +168,7 @@ onrep_result onr_pair_schemas(onr_schema_pair *schemas, onr_heap *heap, const on
     /* A struct that many fields share is paired anew for each, so this needs a limit of its own. */
     *schemas = (onr_schema_pair){.arena = {.heap = heap, .limit = ONR_MAX_READ_SCHEMA_BYTES},
                                  .schema = {theirs, ours}};
-    matcher match = {.arena = &schemas->arena};
+    pair_matcher match = {.arena = &schemas->arena};
     bool is_paired = pair_classes(&match, schemas);
     ONR_RELEASE(heap, &match.names[ONR_THEIRS]);
     ONR_RELEASE(heap, &match.names[ONR_OURS]);

@@ -44,7 +44,8 @@ static bool build_rpc(onr_builder *builder, onr_rpc *rpc, onrep_rpc_desc *desc) 
     desc->args = rpc->args.desc;
     rpc->desc = desc;
     bool is_sequenced = (desc->flags & (ONREP_UNRELIABLE | ONREP_UNORDERED)) == ONREP_UNRELIABLE;
-    rpc->gate = is_sequenced || desc->max_per_second > 0 ? schema->gate_count++ : ONREP_NO_INDEX;
+    rpc->limiter =
+        is_sequenced || desc->max_per_second > 0 ? schema->limiter_count++ : ONREP_NO_INDEX;
     note_sizes(schema, &rpc->args, &schema->max_args_size);
     return true;
 }

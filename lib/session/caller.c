@@ -53,7 +53,7 @@ void onr_free_task(onr_caller *caller, void *task, size_t size) {
 }
 
 static size_t limiters_bytes(const onr_caller *caller) {
-    return caller->context->registry->schema->gate_count * sizeof(onr_rpc_limiter);
+    return caller->context->registry->schema->limiter_count * sizeof(onr_rpc_limiter);
 }
 
 bool onr_open_limiters(onr_caller *caller) {

@@ -32,8 +32,8 @@ static bool drop_call(const arrived_call *call, const onrep_event *event, onrep_
 }
 
 static bool passes_limiter(const arrived_call *call, const onr_rpc *rpc, const onrep_event *event) {
-    if (rpc->gate == ONREP_NO_INDEX) return true;
-    onr_rpc_limiter *limiter = &call->caller->limiters[rpc->gate];
+    if (rpc->limiter == ONREP_NO_INDEX) return true;
+    onr_rpc_limiter *limiter = &call->caller->limiters[rpc->limiter];
     if (!call->is_reliable && !(rpc->desc->flags & ONREP_UNORDERED)) {
         if (call->packet < limiter->newest_packet)
             return drop_call(call, event, ONREP_ERROR_LATE, "a later call of it came first");

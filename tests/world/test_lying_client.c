@@ -3,6 +3,7 @@
 
 #include "schema/schema.h"
 #include "support/match.h"
+#include "world/world.h"
 
 typedef struct plea {
     uint32_t number;
@@ -118,6 +119,17 @@ static void client_cannot_change_its_readiness_in_every_tick_for_ever(void **sta
     assert_between(ticks_with_a_change, 40, 121);
 }
 
+static void client_cannot_end_a_change_of_level_that_never_began(void **state) {
+    onrep_actor me;
+    match *m = start(state, &me);
+    onrep_world *liar = m->clients[0];
+    onr_put_loading(onr_begin_message(&liar->work, ONR_LOADING), 1);
+    onr_send_message(&liar->work, &liar->client->connection, ONR_PROMPT);
+    match_run(m, 2);
+    assert_int_equal(nth_event(m->server, ONREP_EVENT_PEER_LEFT, 0, 0)->event.reason,
+                     ONREP_REASON_PROTOCOL);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(client_cannot_change_its_readiness_in_every_tick_for_ever),
@@ -125,6 +137,7 @@ int main(void) {
         ON_BOTH(real_that_is_not_finite_is_dropped),
         ON_BOTH(text_that_is_not_utf8_is_dropped),
         ON_BOTH(rpc_that_is_not_a_clients_to_call_is_dropped),
+        ON_DEDICATED(client_cannot_end_a_change_of_level_that_never_began),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
