@@ -58,7 +58,7 @@ static onr_node *find_place_of(onr_registry *registry, onr_peer *peer, const onr
 }
 
 void onr_join_owner(onr_registry *registry, onr_actor *actor) {
-    onr_peer *peer = onr_find_peer(registry, actor->owner);
+    onr_peer *peer = actor->owner ? onr_find_peer(registry, actor->owner) : NULL;
     if (!peer) return;
     onr_node *older = find_place_of(registry, peer, actor);
     if (older != peer->actors.last) peer->bookmark = &actor->owner_node;
@@ -68,7 +68,7 @@ void onr_join_owner(onr_registry *registry, onr_actor *actor) {
 }
 
 void onr_leave_owner(onr_registry *registry, onr_actor *actor) {
-    onr_peer *peer = onr_find_peer(registry, actor->owner);
+    onr_peer *peer = actor->owner ? onr_find_peer(registry, actor->owner) : NULL;
     if (!peer || !onr_list_has(&peer->actors, &actor->owner_node)) return;
     peer->bookmark = actor->owner_node.previous;
     onr_list_remove(&peer->actors, &actor->owner_node);

@@ -45,6 +45,7 @@ bool onr_index_references(onr_heap *heap, onr_map *referrers, onr_actor *actor,
 }
 
 void onr_drop_references(onr_heap *heap, onr_map *referrers, onr_actor *actor) {
+    if (!actor->references.items) return;
     unlink_all(heap, referrers, actor);
     ONR_RELEASE(heap, &actor->references);
 }

@@ -6,12 +6,15 @@
 
 enum { SIZES = 3, SMALLEST = 1000, CROWD_PEERS = 200, CROWD_ACTORS = 10000 };
 
+/* A server takes about 4,000 handshakes at once. More would measure the wait that it imposes. */
+enum { ITEMS_PER_PEER = 25 };
+
 /* A size is left out if the smaller ones foretell that it takes longer than this. */
 #define PATIENCE_NS 5e9
 
 growth_figures growth_measure(const growth_path *path, uint32_t count, uint64_t shuffling_seed) {
     trial t;
-    if (path->flags & PATH_ITEMS_ARE_PEERS) count /= 10;
+    if (path->flags & PATH_ITEMS_ARE_PEERS) count /= ITEMS_PER_PEER;
     trial_open(&t, count, shuffling_seed);
     if (path->prepare) path->prepare(&t);
     party_settle(&t.p);
@@ -49,7 +52,7 @@ static void print_row(const growth_path *path, uint64_t shuffling_seed) {
         server[measured] = each.server_ns;
         client[measured++] = each.client_ns;
         double both = each.server_ns + each.client_ns;
-        double items = path->flags & PATH_ITEMS_ARE_PEERS ? count / 10.0 : count;
+        uint32_t items = path->flags & PATH_ITEMS_ARE_PEERS ? count / ITEMS_PER_PEER : count;
         if (both * (both / (server[0] + client[0])) * 10 * items > PATIENCE_NS) break;
     }
     printf("%-30s", shuffling_seed ? "  shuffled" : path->name);
@@ -80,7 +83,7 @@ static void print_crowd(void) {
 void growth_report(uint64_t seed) {
     printf("%-30s%31s%33s\n", "ns for each item", "server", "client");
     printf("%-30s   1,000  10,000 100,000  ratio     1,000  10,000 100,000  ratio\n",
-           "(peers: a tenth as many)");
+           "(peers: 40, 400, 4,000)");
     for (size_t i = 0; i < growth_path_count; i++) {
         print_row(&growth_paths[i], 0);
         if (growth_paths[i].flags & PATH_SHUFFLES) print_row(&growth_paths[i], seed | 1ULL << 63);

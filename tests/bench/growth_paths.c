@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-enum { MOST_CLIENTS = 10001, SQUAD = 1, FAR = 1000 };
+enum { MOST_CLIENTS = 4001, SQUAD = 1, FAR = 1000 };
 enum { UNIT, SQUAD_UNIT, NEARBY_UNIT, SHOT, ROSTER };
 enum { ASK, FIRE, TELL, SHOUT, MURMUR };
 
@@ -306,7 +306,7 @@ static void ask(trial *t, uint32_t i) {
 
 static void predict(trial *t, uint32_t i) {
     unit *state = onrep_predict(t->client, t->actors[i]);
-    must(t->client, state != NULL);
+    if (!state) give_up("%s", onrep_last_error(t->client)->message);
     state->score++;
 }
 

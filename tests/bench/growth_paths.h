@@ -33,7 +33,7 @@ enum {
     PATH_SHUFFLES = 1,       /* the order of the items may matter */
     PATH_CLIENT_ACTS = 2,    /* it calls the client, not the server */
     PATH_SERVER_HEARS = 4,   /* the events are the server's, not the client's */
-    PATH_ITEMS_ARE_PEERS = 8 /* and so there are a tenth as many */
+    PATH_ITEMS_ARE_PEERS = 8 /* and so there are fewer */
 };
 
 extern const growth_path growth_paths[];

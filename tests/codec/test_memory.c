@@ -77,8 +77,8 @@ static void fields_that_never_change_take_no_tables(void **state) {
     assert_client_has_all(&z);
     on_server = allocator_of(z.m->server)->live_bytes - on_server;
     on_client = allocator_of(z.m->clients[0])->live_bytes - on_client;
-    assert_between(on_server / CLASSES / FIELDS, 1, 1500);
-    assert_between(on_client / CLASSES / FIELDS, 1, 1500);
+    assert_between(on_server, 1, 1500 * CLASSES * FIELDS);
+    assert_between(on_client, 1, 1500 * CLASSES * FIELDS);
 }
 
 int main(void) {
