@@ -1,7 +1,8 @@
-/* A peer's actors are a list in order of age, so that a listing can go on from one that has left.
+/* A peer's actors are listed in order of age, so that a listing can go on from one that has left.
  *
- * Most games only append to that list, remove from it and walk it. So it gets an index only once a
- * search has proved long. Without memory for the index, searches are slow but still right. */
+ * Most games only append to that list, remove from it and walk it. So those that come out of order
+ * wait at its end until someone asks for the order, and it gets an index only once a search has
+ * proved long. Without memory for the index, searches are slow but still right. */
 #include "actors/owned.h"
 
 enum { LONG_SEARCH = 32, SERIAL_BITS = 50 };
@@ -24,7 +25,7 @@ static uint64_t class_key(const onr_actor *actor) {
     return first_key_of_rank(actor->type->rank) | actor->serial;
 }
 
-/* An index has all of the peer's actors, or none. */
+/* An index is complete or empty. */
 static bool index_owned(onr_heap *heap, onr_tree *index, uint64_t key, onr_actor *actor) {
     if (onr_tree_put(heap, index, key, actor)) return true;
     onr_tree_release(heap, index);
@@ -42,6 +43,7 @@ static void build_index(onr_registry *registry, const onr_peer *peer, onr_tree *
 /* The youngest of the peer's actors that is no younger than `actor`, or NULL. The search starts
  * where the list last changed, which is near in a loop that destroys or hands over many by age. */
 static onr_node *find_place_of(onr_registry *registry, onr_peer *peer, const onr_actor *actor) {
+    ONR_ASSERT(!peer->unsorted);
     onr_node *node = peer->actors.last;
     if (!node || owned_at(node)->serial <= actor->serial) return node;
     if (peer->by_age.root) {
@@ -57,19 +59,39 @@ static onr_node *find_place_of(onr_registry *registry, onr_peer *peer, const onr
     return node;
 }
 
+static void index_by_age(onr_heap *heap, onr_peer *peer, onr_actor *actor) {
+    if (peer->by_age.root) index_owned(heap, &peer->by_age, age_key(actor), actor);
+}
+
+static void sort_owned(onr_registry *registry, onr_peer *peer) {
+    onr_node *node = peer->unsorted;
+    if (!node) return;
+    peer->actors.last = node->previous;
+    *(node->previous ? &node->previous->next : &peer->actors.first) = NULL;
+    peer->unsorted = peer->bookmark = NULL;
+    for (onr_node *next; node; node = next) {
+        next = node->next;
+        onr_list_insert(&peer->actors, find_place_of(registry, peer, owned_at(node)), node);
+        peer->bookmark = node;
+        index_by_age(registry->heap, peer, owned_at(node));
+    }
+}
+
 void onr_join_owner(onr_registry *registry, onr_actor *actor) {
     onr_peer *peer = actor->owner ? onr_find_peer(registry, actor->owner) : NULL;
     if (!peer) return;
-    onr_node *older = find_place_of(registry, peer, actor);
-    if (older != peer->actors.last) peer->bookmark = &actor->owner_node;
-    onr_list_insert(&peer->actors, older, &actor->owner_node);
-    if (peer->by_age.root) index_owned(registry->heap, &peer->by_age, age_key(actor), actor);
+    const onr_actor *last = owned_at(peer->actors.last);
+    if (!peer->unsorted && last && last->serial > actor->serial)
+        peer->unsorted = &actor->owner_node;
+    onr_list_append(&peer->actors, &actor->owner_node);
+    if (!peer->unsorted) index_by_age(registry->heap, peer, actor);
     if (peer->by_class.root) index_owned(registry->heap, &peer->by_class, class_key(actor), actor);
 }
 
 void onr_leave_owner(onr_registry *registry, onr_actor *actor) {
     onr_peer *peer = actor->owner ? onr_find_peer(registry, actor->owner) : NULL;
     if (!peer || !onr_list_has(&peer->actors, &actor->owner_node)) return;
+    if (peer->unsorted == &actor->owner_node) peer->unsorted = actor->owner_node.next;
     peer->bookmark = actor->owner_node.previous;
     onr_list_remove(&peer->actors, &actor->owner_node);
     if (peer->by_age.root) onr_tree_remove(registry->heap, &peer->by_age, age_key(actor));
@@ -77,6 +99,7 @@ void onr_leave_owner(onr_registry *registry, onr_actor *actor) {
 }
 
 onr_actor *onr_next_owned(onr_registry *registry, onr_peer *peer, const onr_actor *after) {
+    sort_owned(registry, peer);
     if (!after) return owned_at(peer->actors.first);
     bool is_listed = after->owner == peer->handle && !(after->flags & ONR_ACTOR_DEAD);
     const onr_node *place = is_listed ? &after->owner_node : find_place_of(registry, peer, after);
@@ -97,6 +120,7 @@ static onr_actor *find_in_index(const onr_tree *by_class, const onr_class *type)
 
 onr_actor *onr_find_owned(onr_registry *registry, onr_peer *peer, const onr_class *type) {
     if (peer->by_class.root) return find_in_index(&peer->by_class, type);
+    sort_owned(registry, peer);
     uint32_t steps = 0;
     onr_node *node = peer->actors.first;
     for (; node && !onr_is_a(owned_at(node)->type, type); steps++) node = node->next;

@@ -20,9 +20,11 @@ typedef struct onr_peer {
     onrep_peer handle;
     uint64_t player_id;
     void *user;
-    onr_list actors;    /* those that it owns, by serial */
+    onr_list actors;    /* those that it owns: by serial, up to `unsorted` */
+    onr_node *unsorted; /* the first that came out of order, or NULL */
     onr_node *bookmark; /* one of them, or NULL */
-    /* Indexes of `actors`. Each is empty until a search of the list proves long. */
+    /* Indexes of `actors`, the first without the unsorted. Each is empty until a search of the list
+     * proves long. */
     onr_tree by_age, by_class;
     onr_peer_state state;
     bool is_ready;

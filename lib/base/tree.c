@@ -9,8 +9,8 @@ typedef struct onr_tree_node {
     struct onr_tree_node *children[2]; /* of lesser keys, and of greater */
 } onr_tree_node;
 
-static bool belongs_above(const onr_tree_node *node, const onr_tree_node *other) {
-    return onr_scramble(node->key) > onr_scramble(other->key);
+static bool belongs_above(uint64_t key, uint64_t other) {
+    return onr_scramble(key) > onr_scramble(other);
 }
 
 /* The pointer to the key's node, or the null one where a search for it ends. */
@@ -32,19 +32,19 @@ static void split_under(onr_tree_node *node, onr_tree_node *subtree) {
     *ends[0] = *ends[1] = NULL;
 }
 
+/* No two keys have the same hash, so the way down ends at the key's own node if it has one. */
 bool onr_tree_put(onr_heap *heap, onr_tree *tree, uint64_t key, void *value) {
-    onr_tree_node *node = *find_branch(tree, key);
-    if (!node) {
-        node = onr_alloc(heap, sizeof *node);
+    onr_tree_node **branch = &tree->root;
+    while (*branch && belongs_above((*branch)->key, key))
+        branch = &(*branch)->children[key > (*branch)->key];
+    if (!*branch || (*branch)->key != key) {
+        onr_tree_node *node = onr_alloc(heap, sizeof *node);
         if (!node) return false;
         node->key = key;
-        onr_tree_node **branch = &tree->root;
-        while (*branch && belongs_above(*branch, node))
-            branch = &(*branch)->children[key > (*branch)->key];
         split_under(node, *branch);
         *branch = node;
     }
-    node->value = value;
+    (*branch)->value = value;
     return true;
 }
 
@@ -55,7 +55,7 @@ void onr_tree_remove(onr_heap *heap, onr_tree *tree, uint64_t key) {
     /* Its two subtrees are zipped together in its place. */
     onr_tree_node **sides = node->children;
     while (sides[0] && sides[1]) {
-        bool is_greater = belongs_above(sides[1], sides[0]);
+        bool is_greater = belongs_above(sides[1]->key, sides[0]->key);
         *branch = sides[is_greater];
         branch = &sides[is_greater]->children[!is_greater];
         sides[is_greater] = *branch;
@@ -70,12 +70,13 @@ void *onr_tree_get(const onr_tree *tree, uint64_t key) {
 }
 
 static void *find_nearest(const onr_tree *tree, uint64_t key, bool is_upward) {
-    void *nearest = NULL;
+    /* The last passed on either side. An array, since a branch here cannot be predicted. */
+    const onr_tree_node *passed[2] = {NULL, NULL};
     for (const onr_tree_node *node = tree->root; node; node = node->children[key > node->key]) {
         if (node->key == key) return node->value;
-        if ((node->key > key) == is_upward) nearest = node->value;
+        passed[node->key > key] = node;
     }
-    return nearest;
+    return passed[is_upward] ? passed[is_upward]->value : NULL;
 }
 
 void *onr_tree_at_least(const onr_tree *tree, uint64_t key) {

@@ -1,4 +1,5 @@
 /* Lists of many actors cost no more for each than lists of few, in any order. */
+#include "base/random.h"
 #include "support/pawns.h"
 #include "support/work.h"
 
@@ -29,8 +30,25 @@ static void assert_host_owns_all_by_age(match *m) {
 static void actors_are_handed_over_in_any_order(void **state) {
     match *m = match_with_many(state, false);
     for (size_t i = 0; i < MANY; i++) assert_ok(onrep_set_owner(m->server, shuffled[i], m->host));
-    assert_between(take_work(m->server), 1, LINEAR);
     assert_host_owns_all_by_age(m);
+    assert_between(take_work(m->server), 1, LINEAR);
+}
+
+static void listing_is_by_age_whatever_came_and_went_since_the_last(void **state) {
+    static bool is_owned[MANY];
+    match *m = match_with_many(state, false);
+    uint64_t seed = 1;
+    for (size_t turn = 0; turn < (size_t)10 * MANY; turn++) {
+        size_t i = (size_t)(onr_random(&seed) % (turn < MANY ? 8 : MANY));
+        is_owned[i] = !is_owned[i];
+        assert_ok(onrep_set_owner(m->server, by_age[i], is_owned[i] ? m->host : 0));
+        if (onr_random(&seed) % 8 > 0) continue;
+        size_t next = i + 1;
+        while (next < MANY && !is_owned[next]) next++;
+        assert_int_equal(onrep_next_owned(m->server, m->host, by_age[i]),
+                         next < MANY ? by_age[next] : 0);
+    }
+    assert_between(take_work(m->server), 1, LINEAR);
 }
 
 static void handing_over_by_age_needs_no_index(void **state) {
@@ -38,9 +56,9 @@ static void handing_over_by_age_needs_no_index(void **state) {
     size_t bytes = allocator_of(m->server)->live_bytes;
     assert_ok(onrep_set_owner(m->server, by_age[MANY - 1], m->host));
     for (size_t i = 0; i < MANY; i++) assert_ok(onrep_set_owner(m->server, by_age[i], m->host));
+    assert_host_owns_all_by_age(m);
     assert_int_equal(allocator_of(m->server)->live_bytes, bytes);
     assert_between(take_work(m->server), 1, LINEAR);
-    assert_host_owns_all_by_age(m);
 }
 
 static void owned_actors_keep_their_order_without_memory(void **state) {
@@ -134,6 +152,7 @@ static void descendants_that_have_left_no_longer_count_as_depth(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_HOST(actors_are_handed_over_in_any_order),
+        ON_HOST(listing_is_by_age_whatever_came_and_went_since_the_last),
         ON_HOST(handing_over_by_age_needs_no_index),
         ON_HOST(owned_actors_keep_their_order_without_memory),
         ON_HOST(listing_goes_on_from_any_actor_that_was_handed_back),

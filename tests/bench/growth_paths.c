@@ -165,8 +165,9 @@ static void tear_off(trial *t, uint32_t i) {
 
 /* ---- Owners and parents ---- */
 
-static void hand_over(trial *t, uint32_t i) {
+static void hand_over_and_go_on(trial *t, uint32_t i) {
     check(t->server, onrep_set_owner(t->server, t->actors[i], t->peer));
+    onrep_next_owned(t->server, t->peer, t->actors[i]);
 }
 
 static void hand_back_and_go_on(trial *t, uint32_t i) {
@@ -395,7 +396,7 @@ const growth_path growth_paths[] = {
     {"destroy", with_units, NULL, destroy, DESPAWNS, PATH_SHUFFLES},
     {"destroy the first listed", with_units, NULL, destroy_first, DESPAWNS, 0},
     {"tear off", with_units, NULL, tear_off, ROLES, PATH_SHUFFLES},
-    {"set owner", with_units, NULL, hand_over, ROLES, PATH_SHUFFLES},
+    {"set owner, next owned", with_units, NULL, hand_over_and_go_on, ROLES, PATH_SHUFFLES},
     {"disown, next owned", with_owned_units, NULL, hand_back_and_go_on, ROLES, PATH_SHUFFLES},
     {"find owned", with_owned_units_and_a_shot, NULL, find_shot, 0, 0},
     {"owner leaves", with_owned_units, kick_owner, NULL, DESPAWNS, PATH_SERVER_HEARS},
