@@ -188,8 +188,7 @@ static bool allocate_level(loader *load, const onrep_level_desc *desc) {
     level->count = desc->placement_count;
     level->placements = onr_alloc_zeroed(heap, level->count * sizeof(onr_placement));
     level->gone = onr_alloc_zeroed(heap, onr_rank_set_bytes(level));
-    level->ending = onr_alloc_zeroed(heap, onr_rank_set_bytes(level));
-    return (level->placements && level->gone && level->ending) || run_out_of_memory(load);
+    return (level->placements && level->gone) || run_out_of_memory(load);
 }
 
 onr_level *onr_level_create(onr_registry *registry, const onrep_level_desc *desc, uint32_t *scratch,
@@ -214,7 +213,6 @@ void onr_level_destroy(onr_heap *heap, onr_level *level) {
             onr_blob_release(heap, placement->blobs[i]);
     }
     onr_free(heap, level->values, level->values_size);
-    onr_free(heap, level->ending, onr_rank_set_bytes(level));
     onr_free(heap, level->gone, onr_rank_set_bytes(level));
     onr_free(heap, level->placements, level->count * sizeof(onr_placement));
     onr_free(heap, level, sizeof *level);

@@ -23,8 +23,7 @@ typedef struct onr_level {
     uint64_t hash;     /* never 0, which stands for no level */
     onrep_actor first; /* 0 on a client until the server has said */
     uint64_t tick;     /* in which the server loaded it */
-    uint64_t *gone;   /* a bit for each rank: the end of that actor has been sent, or has arrived */
-    uint64_t *ending; /* likewise, those of the tick that a server is ending */
+    uint64_t *gone; /* a bit for each rank: the end of that actor has been sent, or has arrived */
     onr_placement *placements;
     uint32_t count;
     uint8_t *values; /* what the placements point to */

@@ -178,10 +178,13 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     onr_scatter(actor);
 }
 
-void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last) {
+void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor,
+                                onr_ended_predictions ended) {
     const onr_layout *layout = &actor->type->state;
     examine_writes(registry, actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
+        bool is_streamed = layout->fields[i].desc->flags & ONREP_STREAMED;
+        uint64_t last = is_streamed ? ended.streamed : ended.unstreamed;
         if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last)
             show_server_value(actor, &layout->fields[i]);
     }

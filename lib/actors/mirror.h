@@ -22,8 +22,16 @@ static inline bool onr_receives(const onr_field *field, uint32_t view,
 /* Those who call a function below that changes the state also begin the actor's report. */
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image);
 
-/* Ends the predictions that are numbered up to `last`. */
-void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last);
+/* The highest numbers of the predictions that end: for fields that are not streamed, and for those
+ * that are, whose values from the server come in their own time. */
+typedef struct onr_ended_predictions {
+    uint64_t unstreamed, streamed;
+} onr_ended_predictions;
+
+#define ONR_ALL_PREDICTIONS ((onr_ended_predictions){UINT64_MAX, UINT64_MAX})
+
+void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor,
+                                onr_ended_predictions ended);
 
 /* Judges what the game wrote, and resolves references anew. */
 void onr_mirror_check(onr_registry *registry, onr_actor *actor);

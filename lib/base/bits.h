@@ -77,6 +77,15 @@ static inline uint32_t onr_golomb_bits(uint64_t value, uint32_t order) {
     return 2 * onr_bit_length((value >> order) + 1) - 1 + order;
 }
 
+/* Counts the signed numbers 0, -1, 1, -2, ... as 0, 1, 2, 3, ... */
+static inline uint64_t onr_zigzag(int64_t value) {
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
+static inline int64_t onr_unzigzag(uint64_t code) {
+    return code & 1 ? -(int64_t)(code >> 1) - 1 : (int64_t)(code >> 1);
+}
+
 /* Past the end it gives zeros, and has failed. */
 typedef struct onr_reader {
     const uint8_t *bytes;

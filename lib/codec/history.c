@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/assert.h"
+
 enum { GROWTH = 4 };
 
 static size_t ring_bytes(const onr_history *history, size_t capacity) {
@@ -85,4 +87,12 @@ bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const 
     history->newest_tick = tick;
     write_frame(history, 0, tick, lanes);
     return true;
+}
+
+void onr_validate_history(const onr_history *history) {
+    ONR_ASSERT(history->count >= 1 && history->count <= history->capacity);
+    ONR_ASSERT((history->capacity & (history->capacity - 1)) == 0);
+    ONR_ASSERT(onr_history_frame(history, 0)[-1] == (uint32_t)history->newest_tick);
+    for (uint32_t back = 1; back < history->count; back++)
+        ONR_ASSERT(onr_history_tick(history, back) < onr_history_tick(history, back - 1));
 }

@@ -73,4 +73,7 @@ void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *la
 bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
                      uint32_t window);
 
+/* Asserts that its entries are in order. */
+void onr_validate_history(const onr_history *history);
+
 #endif

@@ -129,6 +129,14 @@ onrep_event onr_call_event(const onr_call *call) {
     return event;
 }
 
+void onr_count_call(onr_workspace *work, onr_tally *tally, const onr_call *call) {
+    work->registry->stats.rpcs_sent++;
+    if (!work->profiler) return;
+    const onr_class *type = call->actors[0]->type;
+    onr_count(work->profiler, tally, type, onr_rpc_cell(type, call->rpc->index),
+              (size_t)call->size * 8);
+}
+
 void onr_warn_of_call(onr_registry *registry, onrep_event about, onrep_result code,
                       const char *why) {
     registry->stats.rpcs_dropped++;

@@ -10,10 +10,6 @@ typedef struct onr_call {
     const uint8_t *bytes;
     const onr_rpc *rpc; /* NULL for a note, which travels as an unreliable call does */
     onr_time time;
-    uint64_t serial;       /* a server's count of its calls */
-    onrep_peer skipped;    /* by a Multicast */
-    struct onr_call *next; /* of the Multicasts on one actor that wait for the end of the tick */
-    bool is_withheld;      /* from an observer that could not see the actor at the call */
     uint32_t actor_count;
     onr_actor *actors[]; /* held: its own, then those among its arguments */
 } onr_call;
@@ -47,6 +43,9 @@ const onr_field *onr_get_args(onr_workspace *work, const onr_rpc *rpc, onr_reade
 
 /* The RPC event of a call, without its arguments. */
 onrep_event onr_call_event(const onr_call *call);
+
+/* Counts a call as sent, in the statistics and in a connection's part of the profile. */
+void onr_count_call(onr_workspace *work, onr_tally *tally, const onr_call *call);
 
 /* Counts an RPC as dropped, and warns. `about` is its event, with as much as is known. */
 void onr_warn_of_call(onr_registry *registry, onrep_event about, onrep_result code,

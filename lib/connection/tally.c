@@ -45,8 +45,11 @@ void onr_count(onr_profiler *profiler, onr_tally *tally, const onr_class *type, 
     if (tally->cells) add(&tally->cells[at], bits);
 }
 
-void onr_count_spawn(onr_profiler *profiler, onr_tally *tally, const onr_class *type, size_t bits) {
+void onr_clear_field_bits(onr_profiler *profiler, const onr_class *type) {
     memset(profiler->field_bits, 0, type->state.field_count * sizeof(uint32_t));
+}
+
+void onr_count_spawn(onr_profiler *profiler, onr_tally *tally, const onr_class *type, size_t bits) {
     onr_count(profiler, tally, type, ONR_CELL_SPAWNS, bits);
 }
 
@@ -54,7 +57,6 @@ void onr_count_update(onr_profiler *profiler, onr_tally *tally, const onr_class 
                       size_t bits) {
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         size_t share = ONR_MIN(profiler->field_bits[i], bits);
-        profiler->field_bits[i] = 0;
         if (share > 0) onr_count(profiler, tally, type, ONR_CELL_FIELDS + i, share);
         bits -= share;
     }

@@ -48,7 +48,10 @@ static inline uint32_t onr_rpc_cell(const onr_class *type, uint32_t rpc) {
 void onr_count(onr_profiler *profiler, onr_tally *tally, const onr_class *type, uint32_t cell,
                size_t bits);
 
-/* Both count state that took `bits` in all, and use up `field_bits`. */
+/* Before state is written. */
+void onr_clear_field_bits(onr_profiler *profiler, const onr_class *type);
+
+/* Both count state that took `bits` in all. An update counts its `field_bits` apart. */
 void onr_count_spawn(onr_profiler *profiler, onr_tally *tally, const onr_class *type, size_t bits);
 void onr_count_update(onr_profiler *profiler, onr_tally *tally, const onr_class *type, size_t bits);
 

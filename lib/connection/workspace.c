@@ -44,6 +44,6 @@ uint32_t onr_max_call_bytes(const onr_workspace *work, uint32_t max_rpc_bytes) {
 
 onr_writer *onr_begin_message(onr_workspace *work, onr_kind kind) {
     onr_writer_rewind(&work->message, 0);
-    onr_put_golomb(&work->message, kind, ONR_KIND_ORDER);
+    onr_put_kind(&work->message, kind);
     return &work->message;
 }

@@ -6,8 +6,6 @@
 /* The memory for stream bytes that come out of order. */
 enum { APPLICANT_EARLY_BYTES = 16384, EARLY_BYTES = 2 * ONR_STREAM_WINDOW };
 
-#define APPETITE (100 * ONR_MILLISECOND)
-
 bool onr_link_reserve(onr_endpoint *endpoint) {
     if (!endpoint->reserved)
         endpoint->reserved = onr_alloc_zeroed(endpoint->heap, sizeof(onr_link));
@@ -102,13 +100,6 @@ uint64_t onr_link_queued(const onr_link *link) {
 
 uint64_t onr_link_acked(const onr_link *link) {
     return link->outflow.acked;
-}
-
-bool onr_link_is_hungry(const onr_link *link) {
-    uint32_t rate = link->congestion.rate;
-    if (link->budget > 0) rate = ONR_MIN(rate, link->budget);
-    int64_t meal = ONR_MIN(rate * APPETITE / ONR_SECOND, link->congestion.window);
-    return link->outflow.queued - link->outflow.fresh < (uint64_t)meal + ONREP_MAX_DATAGRAM_BYTES;
 }
 
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats) {

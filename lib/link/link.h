@@ -107,10 +107,6 @@ bool onr_link_send(onr_link *link, const uint8_t *bytes, size_t size, onr_urgenc
 uint64_t onr_link_queued(const onr_link *link);
 uint64_t onr_link_acked(const onr_link *link);
 
-/* Whether so few stream bytes wait for their first sending that more would keep the link busy, and
- * would hold up a later message only briefly. */
-bool onr_link_is_hungry(const onr_link *link);
-
 /* What a pass can carry beyond the stream bytes that already wait, with room left for headers. */
 typedef struct onr_allowance {
     uint32_t bytes;

@@ -7,8 +7,8 @@
 #include <math.h>
 
 #include "codec/absolute.h"
+#include "commit/replica.h"
 #include "onrep/rpc.h"
-#include "replicate/slots.h"
 
 enum { NUMBER_ORDER = 12, NUMBER_BITS = 16, COUNT_BITS = 6, STAMP_STEP_ORDER = 3 };
 enum { MOST_COPIES = 1 << COUNT_BITS, LEAST_COPIES = 6, SURPLUS_STEPS = 16, SURPLUS_BITS = 8 };
@@ -193,11 +193,11 @@ void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_controller
 
 void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_controller *controller) {
     const onr_inputs *inputs = present_inputs(actor);
-    if (!inputs || !inputs->has_applied || !controller->remote.viewer.is_watching) return;
+    if (!inputs || !inputs->has_applied || !controller->remote.watcher.viewer.is_watching) return;
     const onr_replica *replica = onr_as_replica(actor);
-    uint64_t tick = motion->sender->tick;
-    uint64_t changed =
-        onr_changed_tick(replica, onr_view_of(&replica->subject, &controller->remote.viewer));
+    uint64_t tick = motion->sender->commit.tick;
+    uint64_t changed = onr_changed_tick(
+        replica, onr_view_of(&replica->subject, &controller->remote.watcher.viewer));
     double surplus = (inputs->depth - wanted_depth(motion, inputs)) * SURPLUS_STEPS;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_INPUT);
     onr_put_handle(note, actor->handle);

@@ -9,7 +9,7 @@
 #include "motion/playout.h"
 #include "onrep/motion.h"
 #include "receive/receiver.h"
-#include "replicate/sender.h"
+#include "send/sender.h"
 
 /* A moment travels as a whole number of these parts of a tick. */
 enum { ONR_STAMPS_PER_TICK = 64 };
@@ -129,13 +129,5 @@ double onr_period_of(const onr_motion *motion, const onr_class *type);
  */
 uint32_t onr_restore_fields(const onr_layout *layout, uint32_t flags, const uint32_t *lanes,
                             void *data);
-
-static inline uint64_t onr_zigzag(int64_t value) {
-    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
-}
-
-static inline int64_t onr_unzigzag(uint64_t code) {
-    return code & 1 ? -(int64_t)(code >> 1) - 1 : (int64_t)(code >> 1);
-}
 
 #endif

@@ -170,7 +170,7 @@ static void draw_authority(onr_motion *motion, onr_actor *actor, onr_view_state 
 const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote) {
     const onr_layout *layout = &actor->type->state;
     double period = is_remote ? onr_period_of(motion, actor->type) : 1;
-    uint64_t last_tick = motion->sender->tick;
+    uint64_t last_tick = motion->sender->commit.tick;
     memcpy(motion->rewound, actor->state, layout->struct_size);
     if (actor->spawn_tick > last_tick) return motion->rewound;
     onr_sample at = onr_sample_complete(&onr_as_replica(actor)->history, &actor->jumps,

@@ -1,4 +1,4 @@
-/* Applies the messages that level_writer.c writes.
+/* Applies the server's messages about the level.
  *
  * A message is kept as it came, and read as it is polled, since the game may load another level in
  * between. One that spawns or ends many actors takes a step for each, and stays first in the queue.
@@ -11,6 +11,7 @@
 #include "actors/report.h"
 #include "base/text.h"
 #include "receive/updates.h"
+#include "wire/level_news.h"
 
 typedef struct level_task {
     onr_task task;
@@ -50,14 +51,10 @@ static onr_level *level_of(const onr_registry *registry, const level_task *work)
 
 /* Moves `rank` and `end` to the message's next run of ranks. False after the last. */
 static bool get_run(level_task *work, const onr_level *level) {
-    uint64_t gap = onr_get_golomb(&work->reader, ONR_RANK_GAP_ORDER);
-    if (gap == 0) return false;
-    uint64_t start = work->end + gap - 1;
-    uint64_t end = start + onr_get_golomb(&work->reader, 0) + 1;
-    if (end > level->count) onr_reader_fail(&work->reader);
-    if (onr_reader_failed(&work->reader)) return false;
-    work->rank = (uint32_t)start;
-    work->end = (uint32_t)end;
+    onr_rank_run run = {work->rank, work->end};
+    if (!onr_get_rank_run(&work->reader, &run, level->count)) return false;
+    work->rank = run.first;
+    work->end = run.end;
     return true;
 }
 
@@ -107,21 +104,21 @@ static bool run_spawns(onr_registry *registry, onr_task *task) {
 static bool run_open(onr_registry *registry, onr_task *task) {
     level_task *work = (level_task *)task;
     onr_level *level = registry->level;
-    uint64_t ready_count = onr_get_golomb(&work->reader, 0);
-    uint64_t hash = onr_get64(&work->reader);
+    onr_level_opening opening = onr_get_level_opening(&work->reader);
     /* It may answer what the client said before it loaded its present level. */
-    if (!level || level->hash != hash || ready_count < work->receiver->level_ready_count)
+    if (!level || level->hash != opening.hash ||
+        opening.ready_count < work->receiver->level_ready_count) {
         return false;
-    uint64_t placed_count = onr_get_golomb(&work->reader, 0);
-    level->tick = onr_get_golomb(&work->reader, 0);
-    work->sent_tick = level->tick + onr_get_golomb(&work->reader, 0);
-    if (level->first || placed_count + level->count >= ONR_HANDLE_PLACED || work->sent_tick >> 53)
+    }
+    level->tick = opening.load_tick;
+    work->sent_tick = opening.sent_tick;
+    if (level->first || opening.placed_before + level->count >= ONR_HANDLE_PLACED)
         onr_reader_fail(&work->reader);
     while (get_run(work, level)) {
         for (; work->rank < work->end; work->rank++) onr_add_rank(level->gone, work->rank);
     }
     if (!is_well_formed(work)) return false;
-    work->first = level->first = ONR_HANDLE_PLACED | placed_count;
+    work->first = level->first = ONR_HANDLE_PLACED | opening.placed_before;
     work->rank = 0;
     go_on(registry, work, &spawns_task);
     return false;
@@ -136,7 +133,7 @@ static void end_actor(onr_registry *registry, level_task *work, onr_level *level
     bool is_here = actor && actor->mirror;
     work->is_reported = is_here && !work->is_reported;
     if (work->is_reported) {
-        onr_mirror_end_predictions(registry, actor, UINT64_MAX);
+        onr_mirror_end_predictions(registry, actor, ONR_ALL_PREDICTIONS);
         onr_begin_report(registry, actor, 0);
         return;
     }
@@ -167,26 +164,24 @@ static bool run_clear(onr_registry *registry, onr_task *task) {
 static bool run_other(onr_registry *registry, onr_task *task) {
     level_task *work = (level_task *)task;
     onr_receiver *receiver = work->receiver;
-    char name[ONREP_MAX_LEVEL_NAME_BYTES];
-    uint64_t hash = onr_get64(&work->reader);
-    size_t size = (size_t)onr_get(&work->reader, 8);
-    onr_get_bytes(&work->reader, name, size);
-    if (!is_well_formed(work) || hash == onr_level_hash(registry)) return false;
+    onr_other_level other;
+    onr_get_other_level(&work->reader, &other);
+    if (!is_well_formed(work) || other.hash == onr_level_hash(registry)) return false;
     /* The message has been read, and is longer than the name. */
-    onr_copy_printable((char *)work->bytes, work->reader.size, name, size);
+    onr_copy_printable((char *)work->bytes, work->reader.size, other.name, other.name_size);
     onrep_event *event = onr_give_event(registry, ONREP_EVENT_LEVEL, NULL);
     event->peer = receiver->peer;
     event->text = (const char *)work->bytes;
     return true;
 }
 
-void onr_get_level_news(onr_receiver *receiver, onr_reader *reader) {
+void onr_queue_level_news(onr_receiver *receiver, onr_reader *reader) {
     static const onr_task_type types[] = {
         [ONR_LEVEL_OPEN] = {.run = run_open, .release = release_task},
         [ONR_LEVEL_GONE] = {.run = run_endings, .release = release_task},
         [ONR_LEVEL_CLEAR] = {.run = run_clear, .release = release_task},
         [ONR_LEVEL_OTHER] = {.run = run_other, .release = release_task}};
-    uint64_t news = onr_get(reader, ONR_LEVEL_NEWS_BITS);
+    onr_level_news news = onr_get_level_news(reader);
     if (onr_reader_failed(reader)) return;
     level_task *work = onr_alloc(receiver->work->heap, sizeof *work + reader->size);
     if (!work) {

@@ -5,6 +5,6 @@
 #include "receive/receiver.h"
 
 /* Takes a message about the level after its kind, and queues it. */
-void onr_get_level_news(onr_receiver *receiver, onr_reader *reader);
+void onr_queue_level_news(onr_receiver *receiver, onr_reader *reader);
 
 #endif

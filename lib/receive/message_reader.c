@@ -1,87 +1,66 @@
-/* Reads the messages that snapshots.c, streaming.c and outbox.c write. */
+/* Applies snapshots to the arrivals, and queues what they change. */
 #include "receive/message_reader.h"
 
 #include "actors/level.h"
-#include "codec/absolute.h"
 #include "receive/level_reader.h"
 #include "receive/updates.h"
+#include "wire/snapshot.h"
 
-static void get_blobs(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
-                      uint32_t streamed) {
-    onr_workspace *work = receiver->work;
-    const onr_class *type = arrival->type;
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        const onr_field *field = &type->state.fields[i];
-        if (!field->is_blob || (field->desc->flags & ONREP_STREAMED) != streamed) continue;
-        if (!onr_get(reader, 1)) continue;
-        onr_blob **held = &arrival->blobs[field->first];
-        uint32_t count =
-            onr_get_blob(reader, field, onr_blob_or_default(type, field, *held), work->blob_lanes);
-        if (onr_reader_failed(reader)) return;
-        onr_blob *blob = onr_blob_create(work->heap, work->blob_lanes, count);
-        if (!blob) {
-            onr_fault_for_memory(receiver);
-            return;
-        }
-        onr_blob_release(work->heap, *held);
-        *held = blob;
-    }
-}
+typedef struct message_reading {
+    onr_receiver *receiver;
+    const onr_message *message;
+    onr_reader reader;
+    onr_kind kind;
+} message_reading;
 
-static onr_standing get_standing(const onr_receiver *receiver, const onr_class *type,
-                                 onr_reader *reader) {
-    onr_standing standing = {.owner = onr_get_handle(reader)};
-    standing.parent = onr_get_handle(reader);
-    standing.has_own_owner = standing.parent && onr_get(reader, 1);
-    if (standing.owner == receiver->peer) standing.view = ONR_VIEW_OWNER;
-    if (type->conditions & 1U << ONREP_COND_GROUP && onr_get(reader, 1))
-        standing.view |= ONR_VIEW_GROUP;
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_set_put(&standing.inactive, i, onr_get(reader, 1));
-    }
-    return standing;
-}
-
-static uint64_t get_tick(onr_receiver *receiver, onr_reader *reader) {
-    receiver->stream_tick += onr_get_golomb(reader, 0);
-    if (receiver->stream_tick >> 53) onr_reader_fail(reader);
-    return receiver->stream_tick;
+static uint64_t get_tick(message_reading *read) {
+    onr_receiver *receiver = read->receiver;
+    uint64_t tick = onr_get_tick(&read->reader, read->message->base_tick);
+    if (!read->message->is_in_parts) receiver->base_tick = tick;
+    receiver->stream_tick = ONR_MAX(receiver->stream_tick, tick);
+    return tick;
 }
 
 /* NULL, with the reader failed, if the slot is empty. */
-static onr_arrival *get_slot(const onr_receiver *receiver, onr_reader *reader, uint64_t *slot) {
-    *slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
-    onr_arrival *arrival = onr_arrival_at(receiver, *slot);
-    if (!arrival) onr_reader_fail(reader);
+static onr_arrival *get_arrival(message_reading *read) {
+    onr_arrival *arrival = onr_arrival_at(read->receiver, onr_get_slot(&read->reader));
+    if (!arrival) onr_reader_fail(&read->reader);
     return arrival;
 }
 
-static void get_anchor_body(onr_receiver *receiver, onr_arrival *arrival, onr_reader *reader,
+static void get_blobs(message_reading *read, onr_arrival *arrival) {
+    const onr_workspace *work = read->receiver->work;
+    if (!onr_get_blobs(&read->reader, read->kind, arrival->type, arrival->blobs, work->heap,
+                       work->blob_lanes)) {
+        onr_fault_for_memory(read->receiver);
+    }
+}
+
+static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_t tick,
                             onr_change *change) {
+    onr_receiver *receiver = read->receiver;
     uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    change->standing = get_standing(receiver, arrival->type, reader);
-    onr_get_absolute(reader, arrival->type, lanes);
-    get_blobs(receiver, arrival, reader, 0);
-    if (!onr_reader_is_done(reader)) return;
-    /* Earlier frames are no baseline any more, but a view may still be drawing them, unless they
+    change->standing = onr_get_standing(&read->reader, arrival->type, receiver->peer);
+    onr_get_absolute(&read->reader, arrival->type, lanes);
+    get_blobs(read, arrival);
+    if (!onr_reader_is_done(&read->reader)) return;
+    /* Earlier entries are no baseline any more, but motion may still be drawing them, unless they
      * lack fields that come now. */
     bool has_new_fields = change->standing.view != arrival->view &&
                           arrival->type->conditions & ~(1U << ONREP_COND_NONE);
     arrival->view = change->standing.view;
     if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
-        !has_new_fields && receiver->stream_tick > arrival->history.newest_tick) {
-        onr_history_add(receiver->work->heap, &arrival->history, receiver->stream_tick, lanes,
-                        receiver->window);
+        !has_new_fields && tick > arrival->history.newest_tick) {
+        onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
     } else {
-        onr_history_restart(&arrival->history, receiver->stream_tick, lanes);
+        onr_history_restart(&arrival->history, tick, lanes);
     }
-    arrival->anchor_tick = receiver->stream_tick;
+    arrival->anchor_tick = tick;
     arrival->is_away = false;
     onr_queue_change(receiver, arrival, change);
 }
 
-/* Puts the level's state a tick before the spawn's, so that a view glides from it. */
+/* Puts the level's state a tick before the spawn's, so that the actor glides from it. */
 static void start_from_place(onr_receiver *receiver, onr_arrival *arrival) {
     const onr_level *level = receiver->work->registry->level;
     uint32_t rank = onr_rank_of(level, arrival->handle);
@@ -92,119 +71,102 @@ static void start_from_place(onr_receiver *receiver, onr_arrival *arrival) {
     onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
 }
 
-static void get_spawn(onr_receiver *receiver, onr_reader *reader) {
+static void get_spawn(message_reading *read) {
+    onr_receiver *receiver = read->receiver;
     const onr_registry *registry = receiver->work->registry;
-    uint64_t slot = onr_get_golomb(reader, ONR_SLOT_ORDER);
-    uint64_t tick = get_tick(receiver, reader);
-    uint64_t class_id = onr_get(reader, onr_bit_length(registry->schema->class_count - 1));
-    onrep_actor handle = onr_get_handle(reader);
-    uint64_t lifetime = onr_get_golomb(reader, ONR_LIFETIME_ORDER);
-    onr_change change = {.type = ONR_CHANGE_SPAWN, .spawn_tick = tick - lifetime};
-    change.is_new = onr_get(reader, 1);
-    if (class_id < registry->schema->class_count &&
-        registry->schema->classes[class_id].desc->flags & ONREP_PREDICTED_SPAWN)
-        change.call = onr_get_golomb(reader, ONR_CALL_NUMBER_ORDER);
-    /* Slots that wait for their despawn's ack come on top of those in use. */
+    uint64_t slot = onr_get_slot(&read->reader), tick = get_tick(read);
+    onr_origin origin = onr_get_origin(&read->reader, registry->schema, tick);
+    if (onr_arrival_at(receiver, slot)) onr_reader_fail(&read->reader);
+    if (onr_reader_failed(&read->reader)) return;
+    /* The server also numbers the actors that it has yet to send, and those that are going. */
     if (slot >= (uint64_t)registry->max_actors * 2 + 64) {
         onr_fault_for_actors(receiver);
-    } else if (onr_arrival_at(receiver, slot) || class_id >= registry->schema->class_count ||
-               !handle || handle & (ONR_HANDLE_LOCAL | ONR_HANDLE_PEER) || lifetime > tick) {
-        onr_reader_fail(reader);
-    } else {
-        onr_arrival *arrival =
-            onr_add_arrival(receiver, (uint32_t)slot, &registry->schema->classes[class_id]);
-        if (!arrival) {
-            onr_fault_for_memory(receiver);
-            return;
-        }
-        arrival->handle = handle;
-        bool leaves_place =
-            arrival->type->motion && handle & ONR_HANDLE_PLACED && onr_get(reader, 1);
-        get_anchor_body(receiver, arrival, reader, &change);
-        if (leaves_place) start_from_place(receiver, arrival);
-    }
-}
-
-static void get_anchor(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    uint64_t tick = get_tick(receiver, reader);
-    if (!arrival) return;
-    if (arrival->type->motion && onr_get(reader, 1)) onr_add_jump(&arrival->jumps, tick);
-    get_anchor_body(receiver, arrival, reader, &(onr_change){.type = ONR_CHANGE_ANCHOR});
-}
-
-static void get_refresh(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    uint64_t tick = get_tick(receiver, reader);
-    if (!arrival) return;
-    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    onr_get_absolute(reader, arrival->type, lanes);
-    /* It has only what changed up to its tick, so it says nothing on top of a later frame. */
-    if (onr_reader_is_done(reader) && tick > arrival->history.newest_tick)
-        onr_store_lanes(receiver, arrival, tick, lanes);
-}
-
-static void get_despawn(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    onr_ending ending = (onr_ending)onr_get(reader, ONR_ENDING_BITS);
-    if (ending > ONR_UNREADY) onr_reader_fail(reader);
-    if (!arrival || !onr_reader_is_done(reader)) return;
-    onr_seal_update(arrival);
-    onr_queue_ending(receiver, arrival->handle, ending);
-    arrival->is_away = true;
-    if (ending != ONR_KEPT) onr_free_arrival(receiver, slot);
-}
-
-static void get_streamed(onr_receiver *receiver, onr_reader *reader) {
-    uint64_t slot;
-    onr_arrival *arrival = get_slot(receiver, reader, &slot);
-    if (!arrival) return;
-    get_blobs(receiver, arrival, reader, ONREP_STREAMED);
-    if (onr_reader_is_done(reader)) onr_queue_update(receiver, arrival);
-}
-
-static void get_chunk(onr_receiver *receiver, onr_reader *reader) {
-    onr_writer *transfer = &receiver->transfer;
-    bool is_last = onr_get(reader, 1);
-    size_t size = onr_reader_bits_left(reader) / 8;
-    if (onr_writer_size(transfer) + size > receiver->work->max_state_bytes) {
-        onr_reader_fail(reader);
         return;
     }
-    if (!onr_writer_reserve(transfer, size)) {
+    onr_arrival *arrival = onr_add_arrival(receiver, (uint32_t)slot, origin.type);
+    if (!arrival) {
         onr_fault_for_memory(receiver);
         return;
     }
-    onr_get_bytes(reader, transfer->bytes + onr_writer_size(transfer), size);
-    transfer->bits += size * 8;
-    if (!is_last) return;
-    onr_reader whole = onr_reader_of(transfer->bytes, onr_writer_size(transfer));
-    get_streamed(receiver, &whole);
-    if (!onr_reader_is_done(&whole)) onr_reader_fail(reader);
-    onr_writer_release(transfer);
+    arrival->handle = origin.handle;
+    get_anchor_body(read, arrival, tick,
+                    &(onr_change){.type = ONR_CHANGE_SPAWN,
+                                  .spawn_tick = origin.spawn_tick,
+                                  .call = origin.call,
+                                  .is_new = origin.is_new});
+    if (origin.leaves_place) start_from_place(receiver, arrival);
 }
 
-static void get_edition(onr_receiver *receiver, onr_reader *reader) {
-    if (!onr_coder_get_edition(receiver->coder, reader)) onr_fault_for_memory(receiver);
+static void get_anchor(message_reading *read) {
+    onr_arrival *arrival = get_arrival(read);
+    uint64_t tick = get_tick(read);
+    if (!arrival) return;
+    if (onr_get_teleport(&read->reader, arrival->type)) onr_add_jump(&arrival->jumps, tick);
+    get_anchor_body(read, arrival, tick, &(onr_change){.type = ONR_CHANGE_ANCHOR});
 }
 
-static void get_receipt(onr_receiver *receiver, onr_reader *reader) {
-    onr_queue_receipt(receiver, onr_get_handle(reader));
+static void end_arrival(onr_receiver *receiver, onr_arrival *arrival, onr_ending ending) {
+    onr_seal_update(arrival);
+    onr_queue_ending(receiver, arrival->handle, ending);
+    arrival->is_away = true;
+    if (ending != ONR_KEPT) onr_free_arrival(receiver, arrival->slot);
 }
 
-static void get_synced(onr_receiver *receiver, onr_reader *reader) {
-    onr_queue_synced(receiver, onr_get_golomb(reader, 0));
+static void get_refresh(message_reading *read) {
+    onr_arrival *arrival = get_arrival(read);
+    uint64_t tick = get_tick(read);
+    if (!arrival) return;
+    uint32_t *lanes = onr_newest_lanes(read->receiver, arrival);
+    onr_get_absolute(&read->reader, arrival->type, lanes);
+    onr_ending ending = onr_get_optional_ending(&read->reader);
+    if (!onr_reader_is_done(&read->reader)) return;
+    /* It has only what changed up to its tick, so it says nothing on top of a later record. */
+    if (tick > arrival->history.newest_tick) onr_store_lanes(read->receiver, arrival, tick, lanes);
+    if (ending != ONR_NO_ENDING) end_arrival(read->receiver, arrival, ending);
 }
 
-void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader) {
-    static void (*const readers[ONR_NO_KIND + 1])(onr_receiver *, onr_reader *) = {
-        [ONR_SPAWN] = get_spawn,         [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
-        [ONR_ANCHOR] = get_anchor,       [ONR_RECEIPT] = get_receipt, [ONR_CHUNK] = get_chunk,
-        [ONR_STREAMED] = get_streamed,   [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,
-        [ONR_LEVEL] = onr_get_level_news};
-    if (readers[kind]) readers[kind](receiver, reader);
-    if (!readers[kind] || !onr_reader_is_done(reader)) onr_fault_malformed(receiver, kind);
+static void get_despawn(message_reading *read) {
+    onr_arrival *arrival = get_arrival(read);
+    onr_ending ending = onr_get_ending(&read->reader);
+    if (arrival && onr_reader_is_done(&read->reader)) end_arrival(read->receiver, arrival, ending);
+}
+
+static void get_streamed(message_reading *read) {
+    onr_arrival *arrival = get_arrival(read);
+    uint64_t receipts = onr_get_receipt_count(&read->reader);
+    if (!arrival) return;
+    get_blobs(read, arrival);
+    if (!onr_reader_is_done(&read->reader)) return;
+    onr_queue_update(read->receiver, arrival);
+    if (receipts > 0) onr_queue_streamed_receipts(read->receiver, arrival->handle, receipts);
+}
+
+static void get_edition(message_reading *read) {
+    if (!onr_coder_get_edition(read->receiver->coder, &read->reader))
+        onr_fault_for_memory(read->receiver);
+}
+
+static void get_receipt(message_reading *read) {
+    onr_queue_receipt(read->receiver, onr_get_receipt(&read->reader));
+}
+
+static void get_synced(message_reading *read) {
+    onr_queue_synced(read->receiver, onr_get_synced(&read->reader));
+}
+
+static void get_level(message_reading *read) {
+    onr_queue_level_news(read->receiver, &read->reader);
+}
+
+void onr_receive_message(onr_receiver *receiver, const onr_message *message) {
+    static void (*const readers[ONR_NO_KIND + 1])(message_reading *) = {
+        [ONR_SPAWN] = get_spawn,     [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
+        [ONR_ANCHOR] = get_anchor,   [ONR_RECEIPT] = get_receipt, [ONR_STREAMED] = get_streamed,
+        [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,   [ONR_LEVEL] = get_level};
+    message_reading read = {receiver, message, onr_reader_of(message->bytes, message->size),
+                            ONR_NO_KIND};
+    read.kind = onr_get_kind(&read.reader);
+    if (readers[read.kind]) readers[read.kind](&read);
+    if (!readers[read.kind] || !onr_reader_is_done(&read.reader))
+        onr_fault_malformed(receiver, read.kind);
 }

@@ -2,9 +2,9 @@
 #ifndef ONR_RECEIVE_MESSAGE_READER_H
 #define ONR_RECEIVE_MESSAGE_READER_H
 
-#include "receive/receiver.h"
+#include "receive/parts.h"
 
-/* Takes a message after its kind. One that is malformed leaves a fault. */
-void onr_receive_message(onr_receiver *receiver, onr_kind kind, onr_reader *reader);
+/* One that is malformed, or of another kind, leaves a fault. */
+void onr_receive_message(onr_receiver *receiver, const onr_message *message);
 
 #endif

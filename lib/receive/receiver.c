@@ -2,10 +2,9 @@
 #include "receive/receiver.h"
 
 #include "base/assert.h"
-#include "codec/absolute.h"
 
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
-    *receiver = (onr_receiver){.work = work, .transfer = {.heap = work->heap}};
+    *receiver = (onr_receiver){.work = work};
     receiver->coder = onr_coder_create(work->heap, work->registry->schema, false);
     return receiver->coder != NULL;
 }
@@ -31,7 +30,8 @@ void onr_receiver_close(onr_receiver *receiver) {
     for (uint32_t slot = 0; slot < receiver->slots.count; slot++) onr_free_arrival(receiver, slot);
     ONR_RELEASE(receiver->work->heap, &receiver->slots);
     onr_release_stand_ins(receiver->work->heap, &receiver->stand_ins);
-    onr_writer_release(&receiver->transfer);
+    for (uint32_t i = 0; i < ONR_CHANNELS; i++) onr_writer_release(&receiver->channels[i].bytes);
+    onr_writer_release(&receiver->assembled);
     if (receiver->coder) onr_coder_destroy(receiver->coder);
 }
 
@@ -52,14 +52,6 @@ onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_cl
 uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arrival) {
     return memcpy(receiver->work->lanes, onr_history_frame(&arrival->history, 0),
                   arrival->type->state.lane_count * sizeof(uint32_t));
-}
-
-void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes) {
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        const onr_field *field = &type->state.fields[i];
-        if (!field->is_blob && onr_get(reader, 1))
-            onr_get_lanes(reader, field, lanes + field->first);
-    }
 }
 
 void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...) {

@@ -1,4 +1,4 @@
-/* A client's replication: decodes the server's messages and frames as they arrive, and queues what
+/* A client's replication: decodes the server's messages and batches as they arrive, and queues what
  * they change, to be applied as the game polls. It knows no link, so a recording can feed it. */
 #ifndef ONR_RECEIVE_RECEIVER_H
 #define ONR_RECEIVE_RECEIVER_H
@@ -8,6 +8,7 @@
 #include "codec/history.h"
 #include "connection/workspace.h"
 #include "receive/stand_ins.h"
+#include "wire/part.h"
 
 /* One slot's actor as far as it has arrived, which is ahead of what the game has polled. */
 typedef struct onr_arrival {
@@ -22,17 +23,23 @@ typedef struct onr_arrival {
     onr_blob *blobs[];
 } onr_arrival;
 
-/* A frame that arrived, by which a later one's short tick can be placed. */
+/* A batch that arrived, by which a later one's short tick can be placed. */
 typedef struct onr_landmark {
     uint64_t packet, tick;
 } onr_landmark;
 
-/* Why the receiver can take no more. Whoever feeds it looks at this after each message, each frame
+/* Why the receiver can take no more. Whoever feeds it looks at this after each message, each batch
  * and each poll. */
 typedef struct onr_receive_fault {
     uint32_t reason; /* an onrep_reason, or 0 while all is well */
     onrep_error text;
 } onr_receive_fault;
+
+/* The parts of a message so far. */
+typedef struct onr_channel {
+    onr_writer bytes;
+    uint64_t base_tick; /* as it stood at the first */
+} onr_channel;
 
 typedef struct onr_receiver {
     onr_workspace *work;
@@ -42,10 +49,12 @@ typedef struct onr_receiver {
     onrep_peer peer;
     ONR_VECTOR(onr_arrival *) slots;
     uint32_t window;
-    uint64_t stream_tick;
+    uint64_t stream_tick; /* of the newest snapshot */
+    uint64_t base_tick;   /* of the last that came whole; the next is written against it */
     uint64_t message_count;
     onr_landmark newest, recent, older;
-    onr_writer transfer;
+    onr_channel channels[ONR_CHANNELS];
+    onr_writer assembled;    /* the last message that came in parts */
     onr_task *first_despawn; /* of those that the present datagram brought */
 
     uint64_t predictions, receipts; /* asked for, and polled */
@@ -59,9 +68,6 @@ bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work);
 
 /* After the events have closed. */
 void onr_receiver_close(onr_receiver *receiver);
-
-/* Overwrites the lanes of the fields that an absolute record has. */
-void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes);
 
 static inline onr_arrival *onr_arrival_at(const onr_receiver *receiver, uint64_t slot) {
     return slot < receiver->slots.count ? receiver->slots.items[slot] : NULL;

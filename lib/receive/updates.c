@@ -31,6 +31,8 @@ typedef struct note {
     onr_receiver *receiver;
     uint64_t number;
     onr_ending ending;
+    onr_receipt_scope scope;
+    uint64_t receipts;
 } note;
 
 static onr_actor *find_mirror(const onr_registry *registry, onrep_actor handle) {
@@ -200,7 +202,7 @@ static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_
     return added;
 }
 
-static void end_predictions(onr_registry *registry, onr_actor *actor, uint64_t last) {
+static void end_predictions(onr_registry *registry, onr_actor *actor, onr_ended_predictions last) {
     onr_mirror_end_predictions(registry, actor, last);
     onr_queue_check(registry, actor);
 }
@@ -210,7 +212,7 @@ static bool run_last_state(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, ((note *)task)->number);
     if (!actor) return false;
     actor->mirror->is_ending = ((note *)task)->ending != ONR_KEPT;
-    onr_mirror_end_predictions(registry, actor, UINT64_MAX);
+    onr_mirror_end_predictions(registry, actor, ONR_ALL_PREDICTIONS);
     onr_begin_report(registry, actor, 0);
     return false;
 }
@@ -257,14 +259,31 @@ static bool run_receipt(onr_registry *registry, onr_task *task) {
     const note *receipt = (note *)task;
     onr_actor *actor = find_mirror(registry, receipt->number);
     uint64_t number = ++receipt->receiver->receipts;
-    if (actor) end_predictions(registry, actor, number);
+    onr_ended_predictions last = {number, receipt->scope == ONR_ENDS_ALL ? number : 0};
+    if (actor && receipt->scope != ONR_ENDS_NONE) end_predictions(registry, actor, last);
     onr_end_stand_ins(registry, &receipt->receiver->stand_ins, number);
     return false;
 }
 
-void onr_queue_receipt(onr_receiver *receiver, onrep_actor handle) {
+void onr_queue_receipt(onr_receiver *receiver, onr_receipt receipt) {
     static const onr_task_type receipt_task = {.run = run_receipt, .release = release_note};
-    add_note(receiver, &receipt_task, handle);
+    note *added = add_note(receiver, &receipt_task, receipt.actor);
+    if (added) added->scope = receipt.scope;
+}
+
+static bool run_streamed_receipts(onr_registry *registry, onr_task *task) {
+    const note *streamed = ONR_CONTAINER(task, note, task);
+    onr_actor *actor = find_mirror(registry, streamed->number);
+    uint64_t count = ONR_MIN(streamed->receipts, streamed->receiver->receipts);
+    if (actor) end_predictions(registry, actor, (onr_ended_predictions){.streamed = count});
+    return false;
+}
+
+void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uint64_t count) {
+    static const onr_task_type streamed_task = {.run = run_streamed_receipts,
+                                                .release = release_note};
+    note *added = add_note(receiver, &streamed_task, handle);
+    if (added) added->receipts = count;
 }
 
 /* The client may have withdrawn its readiness since the server sent this. */
@@ -287,7 +306,7 @@ void onr_end_all_predictions(onr_receiver *receiver) {
         for (onr_node *node = registry->by_class[id].first; node; node = node->next) {
             onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
             if (actor->mirror && !(actor->flags & ONR_ACTOR_DEAD))
-                end_predictions(registry, actor, UINT64_MAX);
+                end_predictions(registry, actor, ONR_ALL_PREDICTIONS);
         }
     }
 }

@@ -4,6 +4,7 @@
 #define ONR_RECEIVE_UPDATES_H
 
 #include "receive/receiver.h"
+#include "wire/receipt.h"
 
 typedef struct onr_change {
     enum { ONR_CHANGE_SPAWN, ONR_CHANGE_ANCHOR, ONR_CHANGE_STATE } type;
@@ -25,7 +26,11 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
 void onr_seal_update(onr_arrival *arrival);
 
 void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending);
-void onr_queue_receipt(onr_receiver *receiver, onrep_actor handle);
+void onr_queue_receipt(onr_receiver *receiver, onr_receipt receipt);
+
+/* The actor's streamed fields have arrived as they stood after so many receipts. */
+void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uint64_t count);
+
 void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count);
 
 /* When the connection has ended, and no receipt will come. */

@@ -38,9 +38,9 @@ bool onr_open_distance(onr_relevancy *relevancy) {
 }
 
 /* False if the position is not finite. */
-static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float point[3]) {
+static bool read_gathered_point(const onr_relevancy *relevancy, const onr_actor *actor,
+                                float point[3]) {
     const onrep_field_desc *field = actor->type->position->desc;
-    onr_gather(actor);
     const uint8_t *value = (const uint8_t *)actor->state + field->offset;
     bool is_solid = field->type == ONREP_VEC3;
     size_t second = is_solid && relevancy->axes == ONREP_AXES_XZ ? 2 : 1;
@@ -50,6 +50,44 @@ static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float p
     if (is_solid && relevancy->axes == ONREP_AXES_XYZ)
         memcpy(&point[2], value + 2 * sizeof(float), sizeof(float));
     return isfinite(point[0]) && isfinite(point[1]) && isfinite(point[2]);
+}
+
+static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float point[3]) {
+    onr_gather(actor);
+    return read_gathered_point(relevancy, actor, point);
+}
+
+/* A class that does not go by distance has no radius, and the game's units are unknown. So each
+ * doubling of the distance counts the same, up to this many. */
+#define MOST_DOUBLINGS 12
+
+static float remoteness_without_radius(const onr_relevancy *relevancy, const onr_actor *actor,
+                                       const onr_viewer *viewer) {
+    float point[3], viewpoint[3], nearest = INFINITY;
+    if (!read_gathered_point(relevancy, actor, point)) return 1;
+    for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
+        const onr_actor *followed = onr_find(relevancy->registry, viewer->viewpoints[i]);
+        if (followed && read_gathered_point(relevancy, followed, viewpoint))
+            nearest = fminf(nearest, onr_distance_squared(point, viewpoint));
+    }
+    return fminf(log2f(1 + sqrtf(nearest)) / MOST_DOUBLINGS, 1);
+}
+
+float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,
+                     const onr_viewer *viewer) {
+    const onr_actor *actor = &subject->actor;
+    /* A child's position may be relative to its parent's, so the eldest counts. */
+    while (actor->parent && actor->parent->flags & ONR_ACTOR_REPLICA) actor = actor->parent;
+    subject = ONR_CONTAINER(actor, onr_subject, actor);
+    if (subject->body.cell) {
+        return fminf(onr_proximity_remoteness(relevancy->proximity, &subject->body,
+                                              onr_index_of(viewer->peer.handle)),
+                     1);
+    }
+    bool has_place = actor->type->position && !(actor->flags & ONR_ACTOR_DEAD);
+    return has_place && viewer->viewpoint_count > 0
+               ? remoteness_without_radius(relevancy, actor, viewer)
+               : 1;
 }
 
 /* A body that has strayed, and whose cell is on its way from memory. */

@@ -15,6 +15,11 @@ bool onr_open_distance(onr_relevancy *relevancy);
 void onr_move_bodies(onr_relevancy *relevancy);
 void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer);
 
+/* How far the subject, or its eldest ancestor, is from the viewer: from 0 at a
+ * viewpoint to 1 at its radius, and 1 if that cannot be told. It changes nothing. */
+float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,
+                     const onr_viewer *viewer);
+
 /* Has the pairs considered that the proximity has reported since the last call. */
 void onr_consider_crossed(onr_relevancy *relevancy);
 

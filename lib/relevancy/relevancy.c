@@ -111,12 +111,14 @@ static void consider_public_classes(onr_relevancy *relevancy, onr_viewer *viewer
     }
 }
 
-/* The order is that of the spawns: what is the player's own comes first. */
 void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
-    viewer->is_watching = viewer->is_starting = true;
+    viewer->is_watching = true;
     onr_list_append(&relevancy->watching, &viewer->watching_node);
     for (onr_node *node = viewer->peer.actors.first; node; node = node->next)
         consider_pair(relevancy, ONR_CONTAINER(node, onr_actor, owner_node), viewer);
+}
+
+void onr_find_subjects(onr_relevancy *relevancy, onr_viewer *viewer) {
     for (uint32_t i = 0; i < viewer->overrides.capacity; i++) {
         const onr_override *override = viewer->overrides.entries[i].value;
         if (override) consider_pair(relevancy, &override->pair.subject->actor, viewer);
@@ -127,7 +129,6 @@ void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
     if (relevancy->proximity)
         onr_proximity_find_bodies(relevancy->proximity, onr_index_of(viewer->peer.handle));
     onr_consider_crossed(relevancy);
-    viewer->is_starting = false;
 }
 
 void onr_stop_watching(onr_relevancy *relevancy, onr_viewer *viewer) {

@@ -22,7 +22,6 @@ typedef struct onr_viewer {
     onr_peer peer;
     /* Whether it gets anything. It follows `peer.is_ready` at the end of a tick, for a remote. */
     bool is_watching;
-    bool is_starting; /* within onr_start_watching */
     onr_node watching_node;
     ONR_VECTOR(uint64_t) groups;
     onr_map memberships;                 /* by group */
@@ -80,6 +79,10 @@ uint32_t onr_view_of(const onr_subject *subject, const onr_viewer *viewer);
 /* Both have every pair considered that may now be relevant. A subject's former viewers are the
  * caller's to consider. */
 void onr_find_viewers(onr_relevancy *relevancy, onr_subject *subject);
+void onr_find_subjects(onr_relevancy *relevancy, onr_viewer *viewer);
+
+/* Starting has only the viewer's own actors considered, and leaves onr_find_subjects to the caller.
+ */
 void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer);
 void onr_stop_watching(onr_relevancy *relevancy, onr_viewer *viewer);
 

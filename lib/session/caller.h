@@ -29,7 +29,7 @@ void onr_close_caller(onr_caller *caller);
 
 /* The player's handle, or 0 for a server. */
 static inline onrep_peer onr_caller_handle(const onr_caller *caller) {
-    return caller->player ? caller->player->remote.viewer.peer.handle : 0;
+    return caller->player ? caller->player->remote.watcher.viewer.peer.handle : 0;
 }
 
 /* Whether the connection is within its limits. If not, its reliable messages wait at their sender.

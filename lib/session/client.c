@@ -7,13 +7,14 @@
 #include "actors/level.h"
 #include "motion/motion.h"
 #include "motion/timing.h"
-#include "receive/frame_reader.h"
+#include "receive/batch_reader.h"
 #include "receive/message_reader.h"
 #include "receive/updates.h"
 #include "session/incoming.h"
 #include "session/mismatch.h"
 #include "session/refusals.h"
 #include "wire/joining.h"
+#include "wire/payload.h"
 
 bool onr_open_client(onr_client *client, onr_context *context, const void *ticket,
                      uint32_t ticket_size) {
@@ -107,16 +108,17 @@ bool onr_report_level(onr_client *client) {
 onrep_result onr_call_server(onr_client *client, onr_call *call) {
     onr_connection *connection = &client->connection;
     if (!onr_is_reliable(call->rpc)) {
-        if (!onr_has_unreliable_room(connection, call)) return ONREP_ERROR_BUSY;
-        return onr_queue_unreliable(client->context->work, connection, call) ? ONREP_OK
-                                                                             : ONREP_ERROR_MEMORY;
+        if (!onr_has_unreliable_room(&connection->unreliable, call)) return ONREP_ERROR_BUSY;
+        return onr_queue_unreliable(client->context->work, &connection->unreliable, call, 0)
+                   ? ONREP_OK
+                   : ONREP_ERROR_MEMORY;
     }
     size_t backlog = onr_backlog(connection);
     if (backlog > 0 && backlog + call->size > client->context->work->max_queued_bytes)
         return ONREP_ERROR_BUSY;
     if (!onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
         return ONREP_ERROR_MEMORY;
-    onr_count_call(client->context->work, connection, call);
+    onr_count_call(client->context->work, &connection->tally, call);
     call->holders++;
     client->last_call = call;
     client->reliable_calls++;
@@ -178,21 +180,28 @@ static void read_refusal(onr_client *client, onr_reader *reader) {
     }
 }
 
+static void read_after_welcome(onr_client *client, onr_message message) {
+    onr_reader reader = onr_reader_of(message.bytes, message.size);
+    onr_kind kind = onr_get_kind(&reader);
+    if (kind == ONR_CALL) {
+        onr_take_call(&client->caller, message.bytes, message.size);
+    } else if (kind == ONR_REFUSAL) {
+        read_refusal(client, &reader);
+    } else if (kind == ONR_LOADING) {
+        onr_take_loading(client->context, &client->connection, &client->loading, &reader);
+    } else {
+        onr_receive_message(&client->receiver, &message);
+    }
+}
+
 static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
     onr_client *client = user;
-    onr_receiver *receiver = &client->receiver;
     onr_reader reader = onr_reader_of(bytes, size);
     onr_kind kind = onr_get_kind(&reader);
     if (!client->connection.is_open) return;
-    receiver->message_count++;
-    if (receiver->peer && kind == ONR_CALL) {
-        onr_take_call(&client->caller, bytes, size);
-    } else if (receiver->peer && kind == ONR_REFUSAL) {
-        read_refusal(client, &reader);
-    } else if (receiver->peer && kind == ONR_LOADING) {
-        onr_take_loading(client->context, &client->connection, &client->loading, &reader);
-    } else if (receiver->peer) {
-        onr_receive_message(receiver, kind, &reader);
+    if (client->receiver.peer) {
+        onr_message message = onr_assemble_message(&client->receiver, bytes, size);
+        if (message.bytes) read_after_welcome(client, message);
         drop_at_fault(client);
     } else if (kind == ONR_WELCOME) {
         read_welcome(client, &reader);
@@ -217,9 +226,9 @@ static bool client_got_payload(void *user, uint64_t packet, const uint8_t *bytes
     onr_reader update = onr_reader_of(bytes, size);
     uint8_t call[ONR_MAX_PAYLOAD_BYTES];
     bool has_calls = false;
-    while (onr_get_unreliable(&update, call) > 0) has_calls = true;
+    while (onr_get_payload_call(&update, call) > 0) has_calls = true;
     if (onr_reader_failed(&update)) return false;
-    bool is_stored = onr_receive_frame(receiver, packet, &update);
+    bool is_stored = onr_receive_batch(receiver, packet, &update);
     drop_at_fault(client);
     onr_motion_see_update(client->context->motion);
     if (has_calls)
@@ -276,10 +285,8 @@ void onr_leave_server(onr_client *client, const char *text) {
 }
 
 bool onr_send_client(onr_client *client) {
-    onr_packer packer = {.work = client->context->work, .connection = &client->connection};
-    if (!packer.connection->link) return false;
+    if (!client->connection.link) return false;
     onr_motion_send(client->context->motion);
-    onr_begin_pass(&packer, 0);
-    onr_end_pass(&packer);
+    onr_make_plain_pass(client->context->work, &client->connection);
     return true;
 }

@@ -5,8 +5,9 @@
 #include "actors/references.h"
 #include "codec/absolute.h"
 #include "motion/motion.h"
-#include "replicate/sight.h"
+#include "send/remote.h"
 #include "session/refusals.h"
+#include "wire/payload.h"
 
 #define RPC_BURST_SECONDS 1.0
 
@@ -172,7 +173,7 @@ bool onr_take_unreliable(onr_caller *caller, uint64_t packet, onr_reader reader,
     onr_registry *registry = caller->context->registry;
     uint8_t bytes[ONR_MAX_PAYLOAD_BYTES];
     for (size_t size;
-         caller->connection->is_open && (size = onr_get_unreliable(&reader, bytes)) > 0;) {
+         caller->connection->is_open && (size = onr_get_payload_call(&reader, bytes)) > 0;) {
         onr_reader note = onr_reader_of(bytes, size);
         if (onr_get_kind(&note) == ONR_NOTE) {
             onr_motion_take_note(caller->context->motion, caller->player, &note);

@@ -40,11 +40,11 @@ static bool run_request(onr_registry *registry, onr_task *task) {
     const onr_peer *peer = onr_session_peer(session);
     if (!remote->connection.is_open || session->is_kicked) return false;
     if (asked->kind == ONR_RECEIPT) {
-        if (!ONR_PUSH(registry->heap, &remote->receipts, asked->actor))
+        if (!ONR_PUSH(registry->heap, &remote->receipts.asked, asked->actor))
             onr_drop_for_memory(&remote->connection);
         return false;
     }
-    remote->ready_count++;
+    remote->watch.ready_count++;
     bool was_ready = peer->is_ready;
     apply_readiness(session, asked->readiness);
     if (!was_ready && !peer->is_ready) return false;

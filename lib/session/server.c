@@ -4,8 +4,7 @@
 #include "actors/events.h"
 #include "base/text.h"
 #include "relevancy/distance.h"
-#include "replicate/frame_writer.h"
-#include "replicate/outbox.h"
+#include "send/calls.h"
 #include "session/admission.h"
 #include "session/incoming.h"
 #include "session/requests.h"
@@ -17,7 +16,7 @@ enum { MAX_UNPOLLED_REFUSALS = 1024 };
 static bool add_host(onr_server *server) {
     const onrep_world_desc *settings = server->context->settings;
     onr_registry *registry = server->context->registry;
-    onr_peer *peer = &server->host.remote.viewer.peer;
+    onr_peer *peer = &server->host.remote.watcher.viewer.peer;
     peer->handle = onr_table_add(registry->heap, &registry->peers, ONR_HANDLE_PEER, peer);
     peer->player_id = settings->player_id;
     peer->state = ONR_PEER_JOINED;
@@ -45,7 +44,7 @@ void onr_close_sessions(onr_server *server) {
     onr_remote *host = &server->host.remote;
     onr_release_waiting_calls(&server->sender);
     while (server->sessions.first) onr_free_session(onr_session_at(server->sessions.first));
-    if (host->viewer.peer.handle) onr_remove_remote(&server->sender, host);
+    if (host->watcher.viewer.peer.handle) onr_remove_remote(&server->sender, host);
 }
 
 void onr_close_server(onr_server *server) {
@@ -92,7 +91,7 @@ static bool server_got_payload(void *user, uint64_t packet, const uint8_t *bytes
 }
 
 static void server_delivered(void *user, uint64_t packet) {
-    onr_frame_delivered(onr_session_remote(user), packet);
+    onr_note_delivery(&onr_session_remote(user)->acks, packet);
 }
 
 static void end_unadmitted(onr_session *session, uint32_t reason, const char *text) {
@@ -144,7 +143,7 @@ void onr_begin_closing(onr_server *server, const char *text) {
 static void say_last_words(onr_server *server, onr_session *session) {
     onr_connection *connection = onr_session_connection(session);
     bool is_kicked = session->is_kicked;
-    if (!is_kicked) onr_send_final_state(&server->sender, onr_session_remote(session));
+    onr_send_last_words(&server->sender, onr_session_remote(session), !is_kicked);
     session->owes_last_words = false;
     server->parting--;
     if (!connection->is_open) return;
@@ -156,7 +155,7 @@ static void say_last_words(onr_server *server, onr_session *session) {
 void onr_end_server_tick(onr_server *server) {
     onr_sender_end_tick(&server->sender);
     if (server->context->registry->local_peer)
-        onr_move_viewpoints(&server->sender.relevancy, &server->host.remote.viewer);
+        onr_move_viewpoints(&server->sender.sight.relevancy, &server->host.remote.watcher.viewer);
     for (onr_node *node = server->sessions.first; node && server->parting; node = node->next) {
         if (onr_session_at(node)->owes_last_words) say_last_words(server, onr_session_at(node));
     }

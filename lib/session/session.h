@@ -66,7 +66,7 @@ static inline onr_remote *onr_session_remote(onr_session *session) {
 }
 
 static inline onr_peer *onr_session_peer(onr_session *session) {
-    return &session->controller.remote.viewer.peer;
+    return &session->controller.remote.watcher.viewer.peer;
 }
 
 static inline onr_connection *onr_session_connection(onr_session *session) {

@@ -13,7 +13,7 @@ typedef enum onr_kind {
     ONR_ANCHOR,
     ONR_RECEIPT,
     ONR_STREAMED,
-    ONR_CHUNK,
+    ONR_PART,
     ONR_EDITION,
     ONR_SYNCED,
     ONR_JOIN,
@@ -33,37 +33,19 @@ typedef enum onr_ending {
     ONR_IRRELEVANT,
     ONR_TORN_OFF,
     ONR_KEPT, /* out of sight, but the client keeps the actor and the slot */
-    ONR_UNREADY
+    ONR_UNREADY,
+    ONR_NO_ENDING
 } onr_ending;
 
-/* What an ONR_LEVEL message says. */
-typedef enum onr_level_news {
-    ONR_LEVEL_OPEN,  /* spawn the placed actors */
-    ONR_LEVEL_GONE,  /* these of them have ended */
-    ONR_LEVEL_CLEAR, /* despawn them all */
-    ONR_LEVEL_OTHER  /* the server's level is not the client's */
-} onr_level_news;
+/* The orders of Exp-Golomb codes. */
+enum { ONR_KIND_ORDER = 1, ONR_STAMP_ORDER = 18 };
 
-/* The orders of Exp-Golomb codes, and the widths of fixed ones. */
-enum {
-    ONR_KIND_ORDER = 1,
-    ONR_SLOT_ORDER = 8,
-    ONR_LIFETIME_ORDER = 6,
-    ONR_CALL_SIZE_ORDER = 4,
-    ONR_AGE_ORDER = 2,
-    ONR_SPAN_ORDER = 1,
-    ONR_ODD_GAP_ORDER = 6,
-    ONR_LENGTH_ORDER = 5,
-    ONR_STAMP_ORDER = 18,
-    ONR_CALL_NUMBER_ORDER = 8,
-    ONR_RANK_GAP_ORDER = 2,
-    ONR_LEVEL_NEWS_BITS = 2,
-    ONR_ENDING_BITS = 3,
-    ONR_TICK_BITS = 8,
-    ONR_EDITION_BITS = 5,
-    ONR_GAP_ORDER_BITS = 3,
-    ONR_MAX_SPAN = 31
-};
+/* No tick takes more bits. */
+enum { ONR_TICK_RANGE_BITS = 53 };
+
+static inline void onr_put_kind(onr_writer *writer, onr_kind kind) {
+    onr_put_golomb(writer, kind, ONR_KIND_ORDER);
+}
 
 static inline onr_kind onr_get_kind(onr_reader *reader) {
     uint64_t kind = onr_get_golomb(reader, ONR_KIND_ORDER);

@@ -46,16 +46,14 @@ static bool check_spawn(onrep_world *world, const onr_class *type, const onrep_s
 }
 
 static onr_actor *create_replica(onrep_world *world, const onr_class *type, uint64_t group) {
-    onr_relevancy *relevancy = &world->server->sender.relevancy;
+    onr_relevancy *relevancy = &world->server->sender.sight.relevancy;
     if (!onr_open_group(relevancy, group)) return NULL;
     onr_actor *actor = onr_create_actor(&world->registry, type, 0, ONR_ACTOR_REPLICA);
     if (actor) onr_list_in_group(relevancy, &onr_as_replica(actor)->subject, group);
     onr_close_group_if_empty(relevancy, group);
     const onr_events *events = &world->registry.events;
-    if (actor && type->desc->flags & ONREP_PREDICTED_SPAWN && events->call) {
-        onr_as_replica(actor)->caller = events->event.peer;
-        onr_as_replica(actor)->call = events->call;
-    }
+    if (actor && type->desc->flags & ONREP_PREDICTED_SPAWN && events->call)
+        onr_note_caller(&world->server->sender, actor, events->event.peer, events->call);
     return actor;
 }
 

@@ -3,10 +3,10 @@
 #include "world/explain_server.h"
 
 #include "actors/level.h"
+#include "commit/capture.h"
 #include "relevancy/groups.h"
-#include "replicate/compare.h"
-#include "replicate/outbox.h"
-#include "replicate/slots.h"
+#include "send/delays.h"
+#include "send/scheduler.h"
 #include "world/unannounced.h"
 
 static void explain_unready(onr_question *question, const onr_remote *remote) {
@@ -28,7 +28,7 @@ static bool has_viewpoint(const onr_registry *registry, const onr_viewer *viewer
 
 static void tell_distance(onr_question *question, const onr_subject *subject,
                           const onr_viewer *viewer) {
-    const onr_relevancy *relevancy = &question->world->server->sender.relevancy;
+    const onr_relevancy *relevancy = &question->world->server->sender.sight.relevancy;
     onr_text *answer = &question->answer;
     if (!has_viewpoint(relevancy->registry, viewer)) {
         onr_append(answer, "goes by distance, and the peer has no viewpoint: see "
@@ -117,28 +117,44 @@ static bool explain_write(onr_question *question) {
     return is_new || faults;
 }
 
-static bool is_field_underway(const onr_remote *remote, uint32_t index, const onr_field *field) {
-    const onr_slot *slot = &remote->slots.items[index];
-    if (field->desc->flags & ONREP_STREAMED) {
-        return slot->flags & ONR_SLOT_NEEDS_STREAMING || onr_backlog(&remote->connection) > 0 ||
-               (remote->transfer.bits > 0 && remote->transfer_slot == index);
-    }
-    return slot->flags & ONR_SLOT_NEEDS_ANCHOR || slot->unconfirmed > 0 ||
-           (!field->is_blob && onr_is_dirty(remote, index));
+static const char *delay_in_words(onr_delay delay) {
+    static const char *const words[] = {
+        [ONR_AWAITS_TICK] = "is sent when this tick ends",
+        [ONR_AWAITS_SEARCH] = "waits while many joins or spawns are spread over some ticks",
+        [ONR_AWAITS_CLEARING] = "waits until the peer has lost what it had before it was unready",
+        [ONR_AWAITS_BEAT] = "waits for the class's update_rate",
+        [ONR_AWAITS_PASS] = "leaves with the next send",
+        [ONR_AWAITS_BUDGET] = "waits for room in the peer's budget",
+        [ONR_AWAITS_PATH] = "waits for room on the peer's line, which congestion control limits",
+        [ONR_AWAITS_BACKLOG] = "waits for the peer to acknowledge its reliable stream, of which "
+                               "state may fill half of max_queued_bytes",
+        [ONR_AWAITS_ACK] = "is sent, and the peer has to acknowledge it"};
+    return words[delay];
 }
 
-/* `observer` is NULL for a placed actor that nothing has been sent of. */
-static void explain_field(onr_question *question, const onr_remote *remote,
-                          const onr_observer *observer) {
+static void explain_delay(onr_question *question, const onr_remote *remote, onr_delay delay) {
+    const onr_sight *sight = &question->world->server->sender.sight;
+    onr_text *answer = &question->answer;
+    onr_append(answer, "not yet, %s %s.", question->field ? "the latest value" : "the actor",
+               delay_in_words(delay));
+    if (delay == ONR_AWAITS_BEAT)
+        onr_append(answer, " The class sends %g a second.",
+                   question->actor->type->desc->update_rate);
+    if (delay >= ONR_AWAITS_BUDGET && delay <= ONR_AWAITS_BACKLOG) {
+        const onr_observer *observer =
+            onr_find_observer(onr_as_observed(question->actor), &remote->watcher);
+        onr_append(answer, " It has a weight of %.3g, and %u actors wait.",
+                   onr_weight_of(sight, remote, observer->slot), onr_count_waiting(remote));
+    }
+    if (delay >= ONR_AWAITS_BUDGET) tell_connection(question, remote);
+}
+
+static void explain_field(onr_question *question, const onr_remote *remote, onr_delay delay) {
     const onr_actor *actor = question->actor;
-    uint32_t view = onr_view_of(&onr_as_replica(actor)->subject, &remote->viewer);
-    double rate = actor->type->desc->update_rate;
+    uint32_t view = onr_view_of(&onr_as_replica(actor)->subject, &remote->watcher.viewer);
     if (onr_explain_condition(question, view, actor->inactive) || explain_write(question)) return;
-    if (observer && (view != remote->slots.items[observer->slot].view ||
-                     is_field_underway(remote, observer->slot, question->field))) {
-        onr_append(&question->answer, "not yet, the peer has to acknowledge the latest update.");
-        if (rate > 0) onr_append(&question->answer, " The class sends %g a second.", rate);
-        tell_connection(question, remote);
+    if (delay != ONR_NO_DELAY) {
+        explain_delay(question, remote, delay);
     } else {
         onr_append(&question->answer, "yes, the peer has the latest value.");
         onr_explain_arrived_field(question);
@@ -148,40 +164,50 @@ static void explain_field(onr_question *question, const onr_remote *remote,
 static void explain_irrelevant(onr_question *question, const onr_remote *remote,
                                const onr_slot *slot) {
     onr_append(&question->answer, "no, it is not relevant.");
-    tell_rule(question, &remote->viewer);
-    if (slot && slot->holding == ONR_HELD) {
+    tell_rule(question, &remote->watcher.viewer);
+    if (slot && slot->holding == ONR_HELD && slot->flags & ONR_SLOT_IS_HIDDEN) {
+        onr_append(&question->answer, " Its last state and its despawn wait for their turn.");
+    } else if (slot && slot->holding == ONR_HELD) {
         onr_append(&question->answer, " The peer loses sight of it when this tick ends.");
     } else if ((slot && slot->holding == ONR_AWAY) || question->actor->flags & ONR_ACTOR_PLACED) {
         onr_append(&question->answer, " The peer keeps it as it last saw it.");
     }
 }
 
+static void explain_relevant(onr_question *question, const onr_remote *remote) {
+    const onr_sender *sender = &question->world->server->sender;
+    const onr_observed *observed = onr_as_observed(question->actor);
+    onr_delay delay = onr_delay_of(sender, remote, observed, NULL);
+    if (delay != ONR_NO_DELAY && delay != ONR_AWAITS_ACK) {
+        question->field = NULL; /* the actor is in its way */
+        explain_delay(question, remote, delay);
+    } else if (question->field) {
+        explain_field(question, remote, onr_delay_of(sender, remote, observed, question->field));
+    } else {
+        onr_append(&question->answer,
+                   delay == ONR_AWAITS_ACK ? "yes, or it is on its way." : "yes.");
+        tell_rule(question, &remote->watcher.viewer);
+    }
+}
+
 void onr_explain_sending(onr_question *question, const onr_remote *remote) {
-    const onr_replica *replica = onr_as_replica(question->actor);
-    const onr_relevancy *relevancy = &question->world->server->sender.relevancy;
-    const onr_observer *observer = onr_find_observer(replica, remote);
-    const onr_slot *slot = observer ? &remote->slots.items[observer->slot] : NULL;
+    const onr_observed *observed = onr_as_observed(question->actor);
+    const onr_relevancy *relevancy = &question->world->server->sender.sight.relevancy;
+    const onr_observer *observer = onr_find_observer(observed, &remote->watcher);
     onr_text *answer = &question->answer;
     bool is_as_loaded = question->actor->flags & ONR_ACTOR_DORMANT && remote->level.is_open;
     if (!remote->connection.is_open) {
         onr_append(answer, "no, the peer's connection has ended.");
-    } else if (!remote->viewer.peer.is_ready) {
+    } else if (!remote->watcher.viewer.peer.is_ready) {
         explain_unready(question, remote);
     } else if (is_as_loaded && !question->field) {
         onr_append(answer, "yes, the peer has it from the level, and it has not changed.");
     } else if (is_as_loaded) {
-        explain_field(question, remote, NULL);
-    } else if (!onr_may_see(relevancy, &replica->subject, &remote->viewer)) {
-        explain_irrelevant(question, remote, slot);
-    } else if (!slot || observer->is_away) {
-        onr_append(answer, "not yet, the actor is sent when this tick ends.");
-    } else if (slot->holding != ONR_HELD) {
-        onr_append(answer, "not yet, the actor waits for room in the peer's budget.");
-        tell_connection(question, remote);
-    } else if (question->field) {
-        explain_field(question, remote, observer);
+        explain_field(question, remote, ONR_NO_DELAY);
+    } else if (!onr_may_see(relevancy, &observed->replica.subject, &remote->watcher.viewer)) {
+        explain_irrelevant(question, remote,
+                           observer ? onr_slot_at(&remote->slots, observer->slot) : NULL);
     } else {
-        onr_append(answer, slot->unconfirmed > 0 ? "yes, or it is on its way." : "yes.");
-        tell_rule(question, &remote->viewer);
+        explain_relevant(question, remote);
     }
 }

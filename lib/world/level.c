@@ -1,7 +1,7 @@
 /* The public functions on levels. */
 #include "actors/lifetime.h"
-#include "replicate/level_writer.h"
 #include "session/requests.h"
+#include "sight/placed.h"
 #include "world/checks.h"
 
 static uint32_t count_placed(const onr_registry *registry) {
@@ -24,7 +24,7 @@ static onrep_result load_on_server(onrep_world *world, onr_level *level) {
             "level \"%s\": %u placements and %u other actors are over max_actors (%u)", level->name,
             level->count, others, registry->max_actors);
     }
-    if (level && !onr_create_placed(&world->server->sender, level))
+    if (level && !onr_create_placed(registry, level, &world->server->sender.placed_before))
         return onr_refuse_memory(world, "onrep_load_level");
     onr_clear_level(registry, registry->level, ONREP_REASON_DESTROYED);
     registry->level = level;

@@ -82,7 +82,8 @@ const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer
     onr_replica *replica = remote ? onr_need_replica(world, handle, __func__) : NULL;
     if (!replica) return NULL;
     onr_actor *actor = &replica->subject.actor;
-    const onr_controller *controller = onr_as_controller(&world->registry, &remote->viewer.peer);
+    const onr_controller *controller =
+        onr_as_controller(&world->registry, &remote->watcher.viewer.peer);
     onr_gather(actor);
     /* A peer sees its own predicted actor where its inputs put it, which is where it is now. */
     bool is_driven = actor->type->motion & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN);

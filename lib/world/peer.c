@@ -1,6 +1,6 @@
 /* The public functions on peers. */
 #include "actors/events.h"
-#include "replicate/outbox.h"
+#include "send/calls.h"
 #include "session/admission.h"
 #include "world/checks.h"
 

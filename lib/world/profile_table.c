@@ -60,10 +60,10 @@ static bool append_peers(table *out, onrep_world *world) {
     peer_line *lines = onr_alloc(&world->heap, size);
     size_t count = 0;
     if (!lines) return false;
-    for (uint32_t place = 0; place < world->server->sender.remotes.count; place++) {
-        const onr_remote *remote = world->server->sender.remotes.items[place];
+    for (uint32_t place = 0; place < onr_remote_count(&world->server->sender); place++) {
+        const onr_remote *remote = onr_remote_at(&world->server->sender, place);
         const onr_tally *tally = &remote->connection.tally;
-        lines[count++] = (peer_line){remote->viewer.peer.handle,
+        lines[count++] = (peer_line){remote->watcher.viewer.peer.handle,
                                      {(tally->end.bytes - tally->start.bytes) * 8,
                                       tally->end.datagrams - tally->start.datagrams}};
     }

@@ -6,7 +6,7 @@
 #include "world/checks.h"
 
 static onr_relevancy *relevancy_of(const onrep_world *world) {
-    return &world->server->sender.relevancy;
+    return &world->server->sender.sight.relevancy;
 }
 
 static onrep_result reconsider_actor(onrep_world *world, onr_replica *replica) {
@@ -29,7 +29,7 @@ static onrep_result change_group(onrep_world *world, onrep_peer peer, uint64_t g
     onr_remote *remote = onr_need_remote(world, peer, function);
     if (!remote) return onr_failure(world);
     if (group == 0) return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: 0 is no group", function);
-    bool is_changed = change(relevancy_of(world), &remote->viewer, group);
+    bool is_changed = change(relevancy_of(world), &remote->watcher.viewer, group);
     return is_changed ? ONREP_OK : onr_refuse_memory(world, function);
 }
 
@@ -50,7 +50,8 @@ uint64_t onrep_group_of(onrep_world *world, onrep_actor handle) {
 int32_t onrep_is_in_group(onrep_world *world, onrep_peer peer, uint64_t group) {
     if (!onr_need_server(world, __func__)) return 0;
     const onr_peer *player = onr_find_peer(&world->registry, peer);
-    return player && onr_is_in_group(&onr_as_remote(&world->registry, player)->viewer, group);
+    return player &&
+           onr_is_in_group(&onr_as_remote(&world->registry, player)->watcher.viewer, group);
 }
 
 onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_peer peer,
@@ -61,8 +62,8 @@ onrep_result onrep_set_override(onrep_world *world, onrep_actor actor, onrep_pee
     if (mode > ONREP_OVERRIDE_HIDE)
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: %u is no onrep_override", __func__,
                           mode);
-    if (!onr_set_override(relevancy_of(world), (onr_pair){&replica->subject, &remote->viewer},
-                          mode))
+    if (!onr_set_override(relevancy_of(world),
+                          (onr_pair){&replica->subject, &remote->watcher.viewer}, mode))
         return onr_refuse_memory(world, __func__);
     return reconsider_actor(world, replica);
 }
@@ -81,8 +82,9 @@ onrep_result onrep_set_viewpoint(onrep_world *world, onrep_peer peer, uint32_t i
                           "%s: class \"%s\" has no field with ONREP_POSITION", __func__,
                           followed->type->desc->name);
     }
-    remote->viewer.viewpoints[index] = actor;
-    remote->viewer.viewpoint_count = ONR_MAX(remote->viewer.viewpoint_count, index + 1);
+    remote->watcher.viewer.viewpoints[index] = actor;
+    remote->watcher.viewer.viewpoint_count =
+        ONR_MAX(remote->watcher.viewer.viewpoint_count, index + 1);
     relevancy_of(world)->has_changes = true;
     return ONREP_OK;
 }
@@ -122,6 +124,7 @@ int32_t onrep_is_relevant(onrep_world *world, onrep_actor handle, onrep_peer pee
     if (!player) return 0;
     if (actor->mirror) return !actor->mirror->is_away;
     if (!onr_replicates(actor)) return player == world->registry.local_peer;
-    return player->is_ready && onr_may_see(relevancy_of(world), &onr_as_replica(actor)->subject,
-                                           &onr_as_remote(&world->registry, player)->viewer);
+    return player->is_ready &&
+           onr_may_see(relevancy_of(world), &onr_as_replica(actor)->subject,
+                       &onr_as_remote(&world->registry, player)->watcher.viewer);
 }

@@ -5,7 +5,7 @@
 #include "codec/absolute.h"
 #include "motion/timing.h"
 #include "relevancy/distance.h"
-#include "replicate/outbox.h"
+#include "send/calls.h"
 #include "session/refusals.h"
 #include "world/checks.h"
 #include "world/steps.h"
@@ -124,8 +124,6 @@ static onr_call *encode_call(const outgoing *call) {
         refuse_call(call, ONREP_ERROR_LIMIT, "it is unreliable, and does not fit in one datagram");
         return NULL;
     }
-    if (world->server)
-        onr_begin_call(&world->server->sender, encoded, world->ticker.is_within_tick);
     return encoded;
 }
 
@@ -152,23 +150,25 @@ static onrep_result call_server(const outgoing *call) {
 static onrep_result call_client(const outgoing *call, onr_remote *remote) {
     if (!remote || !remote->connection.is_open || remote->is_parting)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the peer's connection has ended");
-    if (!remote->viewer.peer.is_ready && !onr_waits_for_ready(call->rpc))
+    if (!remote->watcher.viewer.peer.is_ready && !onr_waits_for_ready(call->rpc))
         return refuse_call(call, ONREP_ERROR_NOT_RELEVANT, "the peer is not ready");
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);
-    onrep_result result = onr_call_one(&call->world->server->sender, remote, encoded);
+    onrep_result result = onr_call_one(&call->world->server->sender, remote, encoded,
+                                       call->world->ticker.is_within_tick);
     onr_call_release(&call->world->work, encoded);
     return explain_failure(call, result);
 }
 
 static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
     onrep_world *world = call->world;
-    if (!onr_is_still_sent(&world->registry, call->actor) || !world->server->sender.remotes.count)
+    if (!onr_is_still_sent(&world->registry, call->actor) ||
+        !onr_remote_count(&world->server->sender))
         return ONREP_OK;
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(world);
-    encoded->skipped = skipped;
-    bool is_sent = onr_call_all(&world->server->sender, encoded);
+    bool is_sent =
+        onr_call_all(&world->server->sender, encoded, skipped, world->ticker.is_within_tick);
     onr_call_release(&world->work, encoded);
     return explain_failure(call, is_sent ? ONREP_OK : ONREP_ERROR_MEMORY);
 }
@@ -249,7 +249,7 @@ onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_t rpc, con
 static bool may_reach(const onrep_world *world, const onr_actor *actor, const onr_remote *remote) {
     if (!onr_is_still_sent(&world->registry, actor)) return false;
     const onr_subject *subject = &onr_as_replica(actor)->subject;
-    return onr_may_see(&world->server->sender.relevancy, subject, &remote->viewer) ||
+    return onr_may_see(&world->server->sender.sight.relevancy, subject, &remote->watcher.viewer) ||
            (onr_goes_by_distance(subject) && actor->spawn_tick == world->registry.tick);
 }
 

@@ -4,7 +4,7 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/report.h"
-#include "replicate/compare.h"
+#include "commit/capture.h"
 
 bool onr_is_unannounced(onrep_world *world, const onr_actor *actor, const onr_field *field) {
     const onr_mirror *mirror = actor->mirror;

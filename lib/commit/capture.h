@@ -1,0 +1,32 @@
+/* Compares an actor's live state with its replica, and commits what differs. */
+#ifndef ONR_COMMIT_CAPTURE_H
+#define ONR_COMMIT_CAPTURE_H
+
+#include "commit/replica.h"
+#include "connection/workspace.h"
+
+enum { ONR_ALL_VIEWS = (1 << ONR_VIEWS) - 1 };
+
+/* What a capture found. Each number has a bit for each view that the change concerns. */
+typedef struct onr_news {
+    uint8_t lanes;       /* inline lanes changed, so a record is due */
+    uint8_t after_rest;  /* those of `lanes` that had no such change in the tick before */
+    uint8_t anchor;      /* a blob or a relation changed, or the actor teleported */
+    uint8_t streamed;    /* a streamed field changed */
+    bool has_new_fields; /* a custom field was switched on or off */
+    /* Memory ran out, so the replica mixes two ticks, which no client may be shown. It is captured
+     * again in the next tick. */
+    bool is_torn;
+} onr_news;
+
+onr_news onr_capture_replica(onr_workspace *work, onr_replica *replica, uint32_t window);
+
+/* Whether the field would travel as something else now. Gather the state first. `faults` gets what
+ * is wrong with the live value, and may be NULL. */
+bool onr_has_new_value(onr_workspace *work, const onr_replica *replica, const onr_field *field,
+                       uint32_t *faults);
+
+/* Whether a capture would change anything. */
+bool onr_has_any_news(onr_workspace *work, onr_replica *replica);
+
+#endif

@@ -1,0 +1,109 @@
+/* Decides which fields a snapshot carries. */
+#include "commit/describe.h"
+
+static bool same_lanes(const onr_field *field, const uint32_t *a, const uint32_t *b) {
+    uint32_t difference = 0;
+    for (uint32_t i = field->first; i < field->first + field->lane_count; i++)
+        difference |= a[i] ^ b[i];
+    return difference == 0;
+}
+
+/* The reader may hold any of the entries in between, so a field that changed back counts too. */
+static bool has_changed(const onr_history *history, const onr_field *field, uint32_t entries) {
+    if (entries == history->count) return true;
+    for (uint32_t back = 1; back <= entries; back++) {
+        if (!same_lanes(field, onr_history_frame(history, 0), onr_history_frame(history, back)))
+            return true;
+    }
+    return false;
+}
+
+onr_field_set onr_fields_changed_since(const onr_replica *replica, uint32_t view, uint64_t since) {
+    const onr_layout *layout = &onr_class_of(replica)->state;
+    const onr_history *history = &replica->history;
+    uint32_t entries = since == ONR_NEVER ? history->count : onr_history_find(history, since);
+    onr_field_set fields = {{0}};
+    for (uint32_t i = 0; entries > 0 && i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (!field->is_blob && onr_receives(field, view, replica->inactive) &&
+            has_changed(history, field, entries)) {
+            onr_set_put(&fields, i, true);
+        }
+    }
+    return fields;
+}
+
+onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick) {
+    const onr_actor *actor = &replica->subject.actor;
+    const onr_history *history = &replica->history;
+    if (replica->final_tick) tick = ONR_MIN(tick, replica->final_tick);
+    onr_snapshot snapshot = {.kind = ONR_ANCHOR,
+                             .tick = tick,
+                             .origin = {.type = actor->type,
+                                        .handle = actor->handle,
+                                        .spawn_tick = actor->spawn_tick,
+                                        .leaves_place = history->count == 2 &&
+                                                        history->newest_tick == tick &&
+                                                        actor->type->motion && !actor->jumps.tick},
+                             .standing = {.owner = replica->owner,
+                                          .parent = replica->parent,
+                                          .view = view,
+                                          .has_own_owner = replica->has_own_owner},
+                             .ending = ONR_NO_ENDING,
+                             .lanes = onr_history_frame(history, 0),
+                             .blobs = replica->blobs};
+    if (replica->inactive) snapshot.standing.inactive = *replica->inactive;
+    return snapshot;
+}
+
+void onr_make_spawn(onr_snapshot *snapshot) {
+    const onr_class *type = snapshot->origin.type;
+    snapshot->kind = ONR_SPAWN;
+    snapshot->fields = (onr_field_set){{0}};
+    for (uint32_t i = 0; i < type->state.field_count; i++) {
+        const onr_field *field = &type->state.fields[i];
+        if (!field->is_blob && !same_lanes(field, snapshot->lanes, type->default_lanes) &&
+            onr_comes_with_spawn(snapshot, field)) {
+            onr_set_put(&snapshot->fields, i, true);
+        }
+    }
+}
+
+void onr_add_changed_blobs(onr_snapshot *snapshot, onr_blob *const *held) {
+    const onr_layout *layout = &snapshot->origin.type->state;
+    snapshot->held_blobs = held;
+    for (uint32_t i = 0; layout->blob_count > 0 && i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (!onr_carries_blob(snapshot->kind, field)) continue;
+        bool is_sent = snapshot->kind == ONR_SPAWN ? onr_comes_with_spawn(snapshot, field)
+                                                   : onr_is_received(snapshot, field);
+        onr_set_put(&snapshot->fields, i,
+                    is_sent && snapshot->blobs[field->first] != held[field->first]);
+    }
+}
+
+/* A kept snapshot is followed by its blobs and then its lanes. */
+static size_t kept_size(const onr_layout *layout) {
+    return sizeof(onr_snapshot) + layout->blob_count * sizeof(onr_blob *) +
+           layout->lane_count * sizeof(uint32_t);
+}
+
+onr_snapshot *onr_keep_snapshot(onr_heap *heap, const onr_snapshot *snapshot) {
+    const onr_layout *layout = &snapshot->origin.type->state;
+    onr_snapshot *kept = onr_alloc(heap, kept_size(layout));
+    if (!kept) return NULL;
+    onr_blob **blobs = (onr_blob **)(kept + 1);
+    for (uint32_t i = 0; i < layout->blob_count; i++) blobs[i] = onr_blob_hold(snapshot->blobs[i]);
+    *kept = *snapshot;
+    kept->blobs = blobs;
+    kept->lanes =
+        memcpy(blobs + layout->blob_count, snapshot->lanes, layout->lane_count * sizeof(uint32_t));
+    return kept;
+}
+
+void onr_free_snapshot(onr_heap *heap, onr_snapshot *snapshot) {
+    if (!snapshot) return;
+    const onr_layout *layout = &snapshot->origin.type->state;
+    for (uint32_t i = 0; i < layout->blob_count; i++) onr_blob_release(heap, snapshot->blobs[i]);
+    onr_free(heap, snapshot, kept_size(layout));
+}

@@ -1,0 +1,13 @@
+/* Fetches the memory of the clients that a loop will reach next. A big server's data leaves the
+ * processor's cache between ticks, and waiting for it piece by piece costs more than the work.
+ *
+ * A `place` is the loop's present one among the sender's remotes. Nothing here changes anything. */
+#ifndef ONR_SEND_LOOKAHEAD_H
+#define ONR_SEND_LOOKAHEAD_H
+
+#include "send/state.h"
+
+void onr_prefetch_for_binding(const onr_sender *sender, uint32_t place);
+void onr_prefetch_for_serving(const onr_sender *sender, uint32_t place);
+
+#endif

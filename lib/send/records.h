@@ -1,0 +1,30 @@
+/* The records that one client is due: which slots, from which baseline, in which bits. They are
+ * left in the worker's lists, and counted in the pass's `payload_bits`. */
+#ifndef ONR_SEND_RECORDS_H
+#define ONR_SEND_RECORDS_H
+
+#include "send/serving.h"
+
+/* Takes every record that is due in this tick, unless they need more than `most_bytes`: then it
+ * takes none, and returns false. `served_tick` is the one in which the client was last served. */
+bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes);
+
+/* For when they do not all fit: whether a dirty slot's record is due, and worth a turn. It encodes
+ * nothing. One that only repeats what was sent in the last `flight_ticks` is not. */
+bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
+                       uint32_t flight_ticks);
+
+/* The slot's turn has come, on its rate's beat or after it. Takes its record, if it needs one. */
+void onr_take_record(onr_serving *serving, uint32_t index);
+
+/* The dirty slots of one word that are neither paused nor ranked. */
+static inline uint64_t onr_candidates_in(const onr_ack_word *word) {
+    return word->dirty & ~word->paused & ~word->ranked;
+}
+
+/* The ages that the worker's plain records have. */
+static inline onr_ages onr_plain_ages(const onr_remote *remote) {
+    return remote->baselines.by_rate.items[0].ages;
+}
+
+#endif

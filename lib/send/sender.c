@@ -1,0 +1,268 @@
+/* The order of a server's work: at the end of a tick, and when it sends. */
+#include "send/sender.h"
+
+#include "actors/level.h"
+#include "commit/describe.h"
+#include "send/arrivals.h"
+#include "send/calls.h"
+#include "send/departures.h"
+#include "send/lookahead.h"
+#include "send/publish.h"
+#include "send/scheduler.h"
+#include "send/watches.h"
+#include "sight/placed.h"
+
+/* A client with more slots is validated only in one tick of so many for each. */
+enum { SLOTS_PER_VALIDATION = 256 };
+
+/* ---- What the layers below call ---- */
+
+static size_t served_size(const onr_class *type) {
+    return sizeof(onr_served) + onr_replica_tail_bytes(type);
+}
+
+static void open_served(onr_registry *registry, onr_actor *actor) {
+    (void)registry;
+    onr_replica_open(onr_as_replica(actor), onr_as_served(actor) + 1);
+}
+
+static void close_served(onr_registry *registry, onr_actor *actor) {
+    onr_sender *sender = registry->extension_context;
+    onr_observed *observed = onr_as_observed(actor);
+    ONR_ASSERT(observed->observers.count == 0);
+    onr_forget_subject(&sender->sight.relevancy, &observed->replica.subject);
+    onr_cache_forget(&sender->commit.cache, &observed->replica);
+    onr_replica_close(registry->heap, &observed->replica);
+    ONR_RELEASE(registry->heap, &observed->observers);
+}
+
+static void on_start(onr_sight *sight, onr_watcher *watcher) {
+    onr_start_watch(onr_sender_of(sight), onr_remote_of(watcher));
+}
+
+static void on_stop(onr_sight *sight, onr_watcher *watcher) {
+    onr_stop_watch(onr_sender_of(sight), onr_remote_of(watcher));
+}
+
+static bool on_open(onr_sight *sight, onr_sighting sighting) {
+    return onr_give_slot(onr_sender_of(sight), sighting);
+}
+
+static void on_enter(onr_sight *sight, onr_sighting sighting, bool is_new) {
+    onr_show_slot(onr_sender_of(sight), sighting, is_new);
+    onr_add_waiting_multicasts(onr_sender_of(sight), onr_remote_of(sighting.watcher),
+                               onr_as_served(&sighting.observed->replica.subject.actor));
+}
+
+static void on_change_view(onr_sight *sight, onr_sighting sighting) {
+    onr_change_slot_view(onr_sender_of(sight), sighting);
+}
+
+static void on_leave(onr_sight *sight, onr_sighting sighting) {
+    onr_hide_slot(onr_sender_of(sight), sighting);
+}
+
+static void on_part(onr_sight *sight, onr_sighting sighting) {
+    onr_part_slot(onr_sender_of(sight), sighting);
+}
+
+static void on_fail(onr_sight *sight, onr_watcher *watcher) {
+    (void)sight;
+    onr_drop_for_memory(&onr_remote_of(watcher)->connection);
+}
+
+/* ---- The sender and its clients ---- */
+
+bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
+    static const onr_extension extension = {served_size, open_served, close_served};
+    static const onr_sight_hooks hooks = {on_start,       on_stop,  on_open, on_enter,
+                                          on_change_view, on_leave, on_part, on_fail};
+    sender->work = work;
+    sender->first_waiting_call = UINT64_MAX;
+    work->registry->extension = &extension;
+    work->registry->extension_context = sender;
+    return onr_sight_open(&sender->sight, work, &hooks, axes) &&
+           onr_commit_open(&sender->commit, work) &&
+           onr_worker_open(&sender->worker, work->heap, work->registry->schema,
+                           sender->commit.coder, sender->commit.rates.all.count);
+}
+
+void onr_sender_close(onr_sender *sender) {
+    onr_heap *heap = sender->work->heap;
+    onr_worker_close(&sender->worker);
+    onr_commit_close(&sender->commit, heap);
+    onr_sight_close(&sender->sight);
+    ONR_RELEASE(heap, &sender->named_baselines);
+    ONR_RELEASE(heap, &sender->multicasts);
+    ONR_RELEASE(heap, &sender->ended);
+}
+
+void onr_add_remote(onr_sender *sender, onr_remote *remote) {
+    onr_heap *heap = sender->work->heap;
+    const onr_rates *rates = &sender->commit.rates;
+    size_t places = ((size_t)onr_watcher_index(&remote->watcher) + 1) * rates->all.count;
+    remote->acks.window = sender->commit.window;
+    if (!ONR_RESERVE(heap, &sender->named_baselines, places) ||
+        !onr_open_baselines(heap, &remote->baselines, rates) ||
+        !onr_add_watcher(&sender->sight, &remote->watcher)) {
+        onr_drop_for_memory(&remote->connection);
+    }
+}
+
+void onr_remove_remote(onr_sender *sender, onr_remote *remote) {
+    remote->connection.is_open = false;
+    onr_remove_watcher(&sender->sight, &remote->watcher);
+    onr_release_remote(sender->work, remote);
+}
+
+void onr_set_readiness(onr_sender *sender, onr_remote *remote, bool wants_to_play,
+                       uint64_t level_hash) {
+    onr_viewer *viewer = &remote->watcher.viewer;
+    if (level_hash != remote->level.hash) remote->level.is_told = false;
+    remote->level.hash = level_hash;
+    viewer->peer.is_ready = wants_to_play && level_hash == onr_level_hash(sender->work->registry);
+    remote->watcher.must_stop |= viewer->is_watching;
+    sender->sight.relevancy.has_changes = true;
+}
+
+void onr_note_caller(onr_sender *sender, onr_actor *actor, onrep_peer caller, uint64_t call) {
+    onr_as_served(actor)->caller = caller;
+    onr_as_served(actor)->call = call;
+    onr_hurry_sight(&sender->sight, onr_as_observed(actor));
+}
+
+/* ---- The end of a tick ---- */
+
+/* Returns the work that it took, in pairs of actor and client. */
+static uint64_t tell_of_end(onr_sender *sender, onr_observed *observed) {
+    uint32_t rank =
+        onr_rank_of(sender->work->registry->level, observed->replica.subject.actor.handle);
+    uint64_t pairs = 1 + observed->observers.count;
+    for (uint32_t i = observed->observers.count; i-- > 0;) {
+        onr_observer *observer = &observed->observers.items[i];
+        onr_sighting sighting = {observed, onr_watcher_of(&sender->sight, observer), observer};
+        if (onr_is_stale(observer, sighting.watcher)) {
+            onr_part_slot(sender, sighting);
+        } else {
+            onr_end_slot(sender, sighting);
+        }
+    }
+    if (rank == ONREP_NO_INDEX) return pairs;
+    for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
+        if (!onr_find_observer(observed, &remote->watcher))
+            onr_note_gone_rank(sender, remote, rank);
+    }
+    return pairs + onr_remote_count(sender);
+}
+
+/* An actor that has ended changes no more, so its observers can be told a few at a time. */
+static void tell_of_ends(onr_sender *sender, uint64_t budget) {
+    for (uint64_t pairs = 0; sender->ended.count > 0 && pairs < budget;) {
+        onr_observed *observed = &ONR_QUEUE_AT(&sender->ended, 0)->observed;
+        ONR_DEQUEUE(&sender->ended, 1);
+        pairs += tell_of_end(sender, observed);
+        onr_let_go(sender->work->registry, &observed->replica.subject.actor);
+    }
+}
+
+static void finish_ended(onr_sender *sender) {
+    onr_registry *registry = sender->work->registry;
+    for (onr_node *node = registry->ended.first; node; node = node->next) {
+        onr_actor *actor = ONR_CONTAINER(node, onr_actor, ended_node);
+        onr_served *served = onr_as_served(actor);
+        served->observed.replica.final_tick = registry->tick;
+        onr_forget_subject(&sender->sight.relevancy, &served->observed.replica.subject);
+        onr_note_gone(registry, actor->handle);
+        if (ONR_ENQUEUE(registry->heap, &sender->ended, served)) {
+            onr_hold(actor);
+        } else {
+            tell_of_end(sender, &served->observed);
+        }
+    }
+    tell_of_ends(sender, sender->sight.pairs_per_tick);
+}
+
+static void part_stale_observers(onr_sender *sender, uint64_t budget) {
+    sender->sight.has_stale_observers = false;
+    for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
+        if (remote->watch.has_stale) onr_part_stale(sender, remote, &budget);
+        sender->sight.has_stale_observers |= remote->watch.has_stale;
+    }
+}
+
+static void validate_now_and_then(const onr_sender *sender, const onr_remote *remote) {
+    if (ONR_HAS_CHECKS && remote->connection.is_open &&
+        sender->commit.tick % (remote->slots.all.count / SLOTS_PER_VALIDATION + 1) == 0)
+        onr_validate_remote(remote);
+}
+
+void onr_sender_end_tick(onr_sender *sender) {
+    onr_wake_changed(sender->work);
+    onr_settle_sight(&sender->sight);
+    onr_add_withheld_multicasts(sender);
+    onr_publish_tick(sender);
+    onr_release_waiting_calls(sender);
+    for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
+        onr_prefetch_for_binding(sender, place);
+        onr_bind_tick(sender, onr_remote_at(sender, place));
+    }
+    finish_ended(sender);
+    if (sender->sight.has_stale_observers)
+        part_stale_observers(sender, sender->sight.pairs_per_tick);
+    for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
+        onr_tell_of_level(sender, remote);
+        onr_drop_if_too_slow(sender->work, remote);
+        validate_now_and_then(sender, remote);
+    }
+}
+
+/* ---- Sending ---- */
+
+static onr_serving serving_of(onr_sender *sender, onr_remote *remote) {
+    return (onr_serving){.work = sender->work,
+                         .commit = &sender->commit,
+                         .sight = &sender->sight,
+                         .remote = remote,
+                         .worker = &sender->worker};
+}
+
+/* Makes the changes to shared data that serving the client has left. */
+static void collect_results(onr_sender *sender, onr_remote *remote, onr_worker *worker) {
+    onr_workspace *work = sender->work;
+    onr_connection *connection = &remote->connection;
+    onr_apply_worker(worker, sender->commit.coder, &work->registry->stats);
+    for (uint32_t i = 0; i < worker->finished.count; i++) {
+        onr_slot *slot = onr_slot_at(&remote->slots, worker->finished.items[i]);
+        if (slot->flags & ONR_SLOT_IS_DONE) {
+            onr_remove_slot(work->registry, remote, worker->finished.items[i]);
+        } else {
+            onr_free_snapshot(work->heap, slot->final);
+            slot->final = NULL;
+        }
+    }
+    worker->finished.count = 0;
+    onr_retire_calls(work, &remote->calls, &connection->tally, onr_peer_of(remote));
+    onr_finish_pass(work, connection);
+    validate_now_and_then(sender, remote);
+}
+
+void onr_send_to(onr_sender *sender, onr_remote *remote) {
+    onr_serving serving = serving_of(sender, remote);
+    onr_prefetch_for_serving(sender, remote->watcher.place);
+    onr_serve(&serving);
+    collect_results(sender, remote, serving.worker);
+}
+
+void onr_send_last_words(onr_sender *sender, onr_remote *remote, bool is_thorough) {
+    onr_serving serving = serving_of(sender, remote);
+    if (is_thorough && remote->watcher.viewer.is_watching)
+        onr_complete_sight(&sender->sight, &remote->watcher);
+    tell_of_ends(sender, UINT64_MAX);
+    if (remote->watch.has_stale) onr_part_stale(sender, remote, &(uint64_t){UINT64_MAX});
+    onr_tell_of_level(sender, remote);
+    if (remote->connection.is_open) onr_serve_last_words(&serving, is_thorough);
+    collect_results(sender, remote, serving.worker);
+}

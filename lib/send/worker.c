@@ -1,0 +1,59 @@
+/* A worker's memory, and the changes that it leaves for the sender's thread. */
+#include "send/worker.h"
+
+static void spell_short_gaps(onr_worker *worker) {
+    for (uint32_t order = 0; order < ONREP_COUNT(worker->short_gaps); order++) {
+        for (uint32_t gap = 0; gap < ONR_SHORT_GAPS; gap++) {
+            uint8_t bytes[32];
+            onr_writer code = {.bytes = bytes, .capacity = sizeof bytes};
+            onr_put_golomb(&code, gap, order);
+            worker->short_gaps[order][gap] = (uint32_t)(onr_load64(bytes) << 8 | code.bits);
+        }
+    }
+}
+
+bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onrep_schema *schema,
+                     const onr_coder *coder, uint32_t rate_count) {
+    worker->heap = worker->message.heap = worker->payload.heap = heap;
+    spell_short_gaps(worker);
+    return onr_encoder_open(&worker->encoder, heap, schema, coder) &&
+           onr_writer_reserve(&worker->payload, ONREP_MAX_DATAGRAM_BYTES) &&
+           ONR_RESERVE(heap, &worker->known, rate_count);
+}
+
+void onr_worker_close(onr_worker *worker) {
+    if (!worker->heap) return;
+    onr_writer_release(&worker->message);
+    onr_writer_release(&worker->payload);
+    onr_encoder_close(&worker->encoder);
+    ONR_RELEASE(worker->heap, &worker->plain);
+    ONR_RELEASE(worker->heap, &worker->odd);
+    ONR_RELEASE(worker->heap, &worker->known);
+    ONR_RELEASE(worker->heap, &worker->encoded);
+    ONR_RELEASE(worker->heap, &worker->held);
+    ONR_RELEASE(worker->heap, &worker->released);
+    ONR_RELEASE(worker->heap, &worker->finished);
+}
+
+bool onr_replace_blob(onr_worker *worker, onr_blob **place, onr_blob *version) {
+    if (*place == version) return true;
+    if (!ONR_RESERVE(worker->heap, &worker->held, worker->held.count + 1) ||
+        !ONR_PUSH(worker->heap, &worker->released, *place)) {
+        return false;
+    }
+    worker->held.items[worker->held.count++] = *place = version;
+    return true;
+}
+
+void onr_apply_worker(onr_worker *worker, onr_coder *coder, onrep_world_stats *stats) {
+    for (uint32_t i = 0; i < worker->held.count; i++) onr_blob_hold(worker->held.items[i]);
+    for (uint32_t i = 0; i < worker->released.count; i++)
+        onr_blob_release(worker->heap, worker->released.items[i]);
+    for (uint32_t i = 0; i < worker->encoded.count; i++)
+        onr_learn_from_record(coder, &worker->encoder, &worker->encoded.items[i]);
+    stats->spawns_sent += worker->spawns_sent;
+    stats->updates_sent += worker->updates_sent;
+    stats->updates_deferred += worker->updates_deferred;
+    worker->held.count = worker->released.count = worker->encoded.count = 0;
+    worker->spawns_sent = worker->updates_sent = worker->updates_deferred = 0;
+}

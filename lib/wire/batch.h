@@ -1,0 +1,66 @@
+/* A batch: records of one tick, in one payload. Each batch stands alone, so a client can use it
+ * whatever happens to the tick's other ones.
+ *
+ *   batch = 1 tick edition ages gap-order  (1 odd record)* 0  (gap record)*
+ *   odd   = gap ages (anchor-age length)?
+ *
+ * The records of the second list share the batch's ages. An odd one has its own. */
+#ifndef ONR_WIRE_BATCH_H
+#define ONR_WIRE_BATCH_H
+
+#include "codec/coder.h"
+#include "wire/wire.h"
+
+enum { ONR_SHORT_TICK_BITS = 8, ONR_EDITION_BITS = 5, ONR_GAP_ORDER_BITS = 3, ONR_MAX_SPAN = 31 };
+
+/* No header takes more bits, nor what stands before a record. */
+enum { ONR_MAX_BATCH_HEADER_BITS = 128, ONR_MAX_ODD_HEADER_BITS = 192, ONR_MAX_GAP_BITS = 64 };
+
+/* A record's baseline: the tick that lies `age` back, and the one `span` before that. With an age
+ * of 0 there is none, and the record is absolute. */
+typedef struct onr_ages {
+    uint16_t age, span;
+} onr_ages;
+
+static inline bool onr_same_ages(onr_ages a, onr_ages b) {
+    return a.age == b.age && a.span == b.span;
+}
+
+typedef struct onr_batch_header {
+    uint64_t tick; /* only its low bits travel, if `is_tick_short` */
+    bool is_tick_short;
+    bool has_edition;
+    uint32_t edition; /* only its low bits travel */
+    onr_ages ages;
+    uint32_t gap_order;
+} onr_batch_header;
+
+void onr_put_batch_header(onr_writer *writer, const onr_batch_header *header);
+
+/* False if the payload has no batch. */
+bool onr_get_batch_header(onr_reader *reader, onr_batch_header *header);
+
+typedef struct onr_odd_header {
+    uint64_t gap;
+    onr_ages ages;
+    /* The client may not have the slot's last anchor yet. The record then names it, and its own
+     * length, so that it can be skipped. */
+    bool names_anchor;
+    uint64_t anchor_age, bits;
+} onr_odd_header;
+
+void onr_put_odd_header(onr_writer *writer, const onr_odd_header *header);
+
+static inline void onr_end_odd_records(onr_writer *writer) {
+    onr_put(writer, 0, 1);
+}
+
+/* False after the last. */
+bool onr_get_odd_header(onr_reader *reader, onr_odd_header *header);
+
+/* Of the second list. Every gap has a bit set, so zeros to the end of the last byte are padding. */
+static inline bool onr_has_more_records(const onr_reader *reader) {
+    return onr_reader_bits_left(reader) >= 8 || (!onr_reader_failed(reader) && onr_peek(reader));
+}
+
+#endif
