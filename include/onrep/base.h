@@ -57,7 +57,7 @@ enum onrep_result_code {
     ONREP_OK = 0,                   ///< Success.
     ONREP_ERROR_ARGUMENT = 1,       ///< An argument or a descriptor is invalid.
     ONREP_ERROR_MEMORY = 2,         ///< An allocation failed.
-    ONREP_ERROR_SCHEMA = 3,         ///< A class, field or RPC is declared wrongly.
+    ONREP_ERROR_SCHEMA = 3,         ///< A declaration is wrong, or the other side lacks it.
     ONREP_ERROR_STALE = 4,          ///< The handle names nothing here.
     ONREP_ERROR_ROLE = 5,           ///< This machine's role does not allow the call.
     ONREP_ERROR_STATE = 6,          ///< The call is not allowed at this moment.

@@ -1,5 +1,6 @@
 /// @file
-/// A schema as bytes or as JSON, and whether two schemas can play together.
+/// A schema as bytes or as JSON, and whether two schemas can play together. See also
+/// ONREP_WORLD_ALLOW_PATCHES.
 #ifndef ONREP_PATCH_H
 #define ONREP_PATCH_H
 
@@ -25,10 +26,10 @@ ONREP_API uint32_t onrep_schema_write(const onrep_schema *schema, uint32_t forma
 ONREP_API onrep_schema *onrep_schema_read(const void *bytes, uint32_t size,
                                           const onrep_allocator *allocator, onrep_error *error);
 
-/// Returns ONREP_OK if all that differs between a server's schema and a client's can be converted,
-/// and otherwise ONREP_ERROR_SCHEMA with the first cause. `report`, which
-/// may be NULL, gets a line for each difference, and a terminator. The lines of causes start with
-/// "refused: ", and a last line of "..." says that more did not fit.
+/// Returns ONREP_OK if a client with the one schema can join a server with the other that has
+/// ONREP_WORLD_ALLOW_PATCHES, and otherwise ONREP_ERROR_SCHEMA with the first cause. `report`,
+/// which may be NULL, gets a line for each difference, and a terminator. The lines of causes start
+/// with "refused: ", and a last line of "..." says that more did not fit.
 ONREP_API onrep_result onrep_schema_compare(const onrep_schema *server, const onrep_schema *client,
                                             char *report, uint32_t capacity, onrep_error *error);
 

@@ -232,7 +232,8 @@ ONREP_API onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep
 ONREP_API void onrep_schema_destroy(onrep_schema *schema);
 
 /// Returns a hash of all that travels: names, types, ranges, conditions and defaults, but no offset
-/// or callback. It is the same on every platform. A client joins only a server with the same hash.
+/// or callback. It is the same on every platform. A client joins only a server with the same hash,
+/// or with ONREP_WORLD_ALLOW_PATCHES.
 ONREP_API uint64_t onrep_schema_hash(const onrep_schema *schema);
 
 /// Returns the number of classes.

@@ -36,7 +36,10 @@ enum onrep_world_flag {
     ONREP_WORLD_GUEST_IDS = 16,
     /// A peer that joins with the player id of a remote peer replaces it: the earlier one is kicked
     /// first, even from a full server.
-    ONREP_WORLD_UNIQUE_IDS = 32
+    ONREP_WORLD_UNIQUE_IDS = 32,
+    /// The server takes clients whose schema differs from its own, as long as they can convert
+    /// between the two: see onrep_schema_compare.
+    ONREP_WORLD_ALLOW_PATCHES = 64
 };
 
 /// The axes of an ONREP_VEC3 along which relevancy measures distance. An ONREP_VEC2 lies in the

@@ -118,8 +118,9 @@ typedef struct onr_standing {
 typedef struct onr_mirror {
     uint64_t tick;
     onr_standing standing;
-    uint64_t prediction; /* the one that unexamined writes belong to, or 0 */
-    uint64_t last_call;  /* the number of this client's last reliable RPC that named it */
+    const onr_field *const *sources; /* its class's part of the registry's, or NULL */
+    uint64_t prediction;             /* the one that unexamined writes belong to, or 0 */
+    uint64_t last_call; /* the number of this client's last reliable RPC that named it */
     uint32_t slot;
     bool is_written;       /* since it was last examined */
     bool is_ending;        /* it shows its last state, so no receipt can end a prediction */

@@ -83,9 +83,9 @@ void onr_warn(onr_registry *registry, onrep_event about, onrep_result code, cons
     if (registry->events.waiting_warnings < MAX_WAITING_WARNINGS) onr_post(registry, &about);
 }
 
-uint32_t onr_take_first_faults(onr_registry *registry, const onr_actor *actor,
+uint32_t onr_take_first_faults(onr_registry *registry, const onr_class *type,
                                const onr_field *field, uint32_t faults) {
-    uint8_t *warned = &registry->warned[actor->type->first_field + field->index];
+    uint8_t *warned = &registry->warned[type->first_field + field->index];
     faults &= ~(uint32_t)(*warned | ONR_FAULT_ODD_REAL);
     *warned |= (uint8_t)faults;
     return faults;
@@ -93,7 +93,7 @@ uint32_t onr_take_first_faults(onr_registry *registry, const onr_actor *actor,
 
 void onr_warn_of_faults(onr_registry *registry, const onr_actor *actor, const onr_field *field,
                         uint32_t faults) {
-    faults = onr_take_first_faults(registry, actor, field, faults);
+    faults = onr_take_first_faults(registry, actor->type, field, faults);
     onrep_event about = onr_make_event(registry, ONREP_EVENT_WARNING, actor);
     about.index = field->index;
     for (; faults; faults &= faults - 1) {

@@ -30,7 +30,7 @@ void onr_warn(onr_registry *registry, onrep_event about, onrep_result code, cons
     ONR_PRINTF(4, 5);
 
 /* Returns those faults that this field has not yet had a warning for, and counts them as had. */
-uint32_t onr_take_first_faults(onr_registry *registry, const onr_actor *actor,
+uint32_t onr_take_first_faults(onr_registry *registry, const onr_class *type,
                                const onr_field *field, uint32_t faults);
 
 /* Warns of those. */

@@ -75,6 +75,7 @@ static bool read_placements(const loader *load, const onrep_level_desc *desc) {
             (onr_placement){.key = own.key,
                             .type = type,
                             .user = own.user,
+                            .has_own_state = own.state != NULL,
                             .state = own.state ? own.state : type->desc->defaults};
     }
     qsort(level->placements, level->count, sizeof(onr_placement), compare_keys);

@@ -15,7 +15,8 @@ typedef struct onr_placement {
     const onr_class *type;
     void *user;
     const void *state;
-    onr_blob **blobs; /* that state as it travels; a NULL blob is the class's default */
+    bool has_own_state; /* or else that is the class's defaults */
+    onr_blob **blobs;   /* that state as it travels; a NULL blob is the class's default */
     uint32_t *lanes;
 } onr_placement;
 

@@ -36,6 +36,7 @@ onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep
         return NULL;
     }
     actor->mirror = mirror;
+    if (registry->sources) mirror->sources = registry->sources + type->first_field;
     onr_wake_referrers(registry, handle);
     onr_mirror_apply(registry, actor, image);
     return actor;

@@ -14,8 +14,15 @@
 /* The tag of a field that this client, as the owner, steps ahead or writes for the server. */
 #define DRIVEN (UINT64_MAX - 1)
 
-static bool reaches_here(const onr_standing *standing, const onr_field *field) {
-    return onr_receives(field, standing->view, &standing->inactive);
+static bool reaches_with(const onr_mirror *mirror, const onr_standing *standing,
+                         const onr_field *field) {
+    const onr_field *source = onr_source_of(mirror, field);
+    return source && onr_condition_holds(source->desc->condition, standing->view) &&
+           !onr_set_has(&standing->inactive, field->index);
+}
+
+static bool reaches_here(const onr_mirror *mirror, const onr_field *field) {
+    return reaches_with(mirror, &mirror->standing, field);
 }
 
 bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
@@ -23,7 +30,7 @@ bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
 }
 
 bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
-    return !actor->mirror->tags[field->index] && reaches_here(&actor->mirror->standing, field);
+    return !actor->mirror->tags[field->index] && reaches_here(actor->mirror, field);
 }
 
 static void show_server_value(onr_actor *actor, const onr_field *field) {
@@ -58,7 +65,7 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
         if (onr_same_bytes(field, actor->state, mirror->expected)) continue;
         if (mirror->tags[i] ==
             DRIVEN) { /* Any write stands: a wrong one is corrected like a wrong step. */
-        } else if (!reaches_here(&mirror->standing, field)) {
+        } else if (!reaches_here(mirror, field)) {
             mirror->tags[i] = OWN_VALUE;
             if (actor->reported && !mirror->prediction)
                 onr_copy_field(field, actor->reported, actor->state);
@@ -93,10 +100,12 @@ static void resolve_references(onr_registry *registry, onr_actor *actor) {
 static bool is_left_as_placed(const onr_actor *actor, const onr_field *field,
                               const onr_image *image) {
     if (!(actor->flags & ONR_ACTOR_PLACED)) return false;
-    if (field->is_blob) return !image->blobs[field->first];
-    uint32_t condition = field->desc->condition;
+    const onr_field *source = onr_source_of(actor->mirror, field);
+    if (!source) return true;
+    if (source->is_blob) return field->is_blob && !image->blobs[field->first];
+    uint32_t condition = source->desc->condition;
     return condition != ONREP_COND_INITIAL_ONLY && condition != ONREP_COND_INITIAL_OR_OWNER &&
-           !reaches_here(&actor->mirror->standing, field);
+           !reaches_here(actor->mirror, field);
 }
 
 /* Returns whether the server's value changed. */
@@ -131,7 +140,7 @@ static void settle_driven(onr_actor *actor) {
 }
 
 static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
-    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(&mirror->standing, field);
+    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(mirror, field);
 }
 
 /* The default lies over the server's last value as a client's own write would, and so gives way
@@ -141,7 +150,7 @@ static void reset_hidden(onr_actor *actor, const onr_standing *before) {
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (!reaches_here(before, field) || !stays_reset(mirror, field)) continue;
+        if (!reaches_with(mirror, before, field) || !stays_reset(mirror, field)) continue;
         onr_copy_field(field, actor->state, actor->type->desc->defaults);
         onr_copy_field(field, mirror->expected, actor->state);
         mirror->tags[i] = OWN_VALUE;
@@ -163,7 +172,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
         const onr_field *field = &layout->fields[i];
         bool has_changed = !is_left_as_placed(actor, field, image) &&
                            take_field(registry->heap, mirror, field, image);
-        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(&mirror->standing, field);
+        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(mirror, field);
         if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
         /* A streamed value may arrive after its field was hidden. */
         if (mirror->tags[i] == OWN_VALUE && stays_reset(mirror, field)) continue;
@@ -183,7 +192,8 @@ void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor,
     const onr_layout *layout = &actor->type->state;
     examine_writes(registry, actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        bool is_streamed = layout->fields[i].desc->flags & ONREP_STREAMED;
+        const onr_field *source = onr_source_of(actor->mirror, &layout->fields[i]);
+        bool is_streamed = source && source->desc->flags & ONREP_STREAMED;
         uint64_t last = is_streamed ? ended.streamed : ended.unstreamed;
         if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last)
             show_server_value(actor, &layout->fields[i]);

@@ -19,6 +19,11 @@ static inline bool onr_receives(const onr_field *field, uint32_t view,
            !onr_set_has(inactive, field->index);
 }
 
+/* The field as the server declares it, or NULL if the server has none such. */
+static inline const onr_field *onr_source_of(const onr_mirror *mirror, const onr_field *field) {
+    return mirror->sources ? mirror->sources[field->index] : field;
+}
+
 /* Those who call a function below that changes the state also begin the actor's report. */
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image);
 

@@ -28,7 +28,16 @@ typedef struct onr_peer {
     onr_tree by_age, by_class;
     onr_peer_state state;
     bool is_ready;
+    uint64_t *lacked_rpcs; /* by number, a bit for each that its schema lacks; or NULL for none */
 } onr_peer;
+
+static inline size_t onr_rpc_set_bytes(const onrep_schema *schema) {
+    return ((size_t)schema->rpc_count + 63) / 64 * sizeof(uint64_t);
+}
+
+static inline bool onr_lacks_rpc(const onr_peer *peer, const onr_rpc *rpc) {
+    return peer->lacked_rpcs && peer->lacked_rpcs[rpc->number / 64] >> rpc->number % 64 & 1;
+}
 
 /* The new value of one reference in a state. */
 typedef struct onr_patch {
@@ -94,6 +103,9 @@ struct onr_registry {
     onr_map final_states;    /* by handle: copies for those of `ended` that were written since */
     struct onr_level *level; /* or NULL */
     onr_list *by_class;
+    /* NULL unless this is a client whose server's schema differs. By field of the schema: the
+     * server's that it comes from, whose condition and flags are the ones that count, or NULL. */
+    const onr_field *const *sources;
     onr_dead_run *dead_runs; /* by class: the last that a listing stepped over, or zeros */
     ONR_VECTOR(uint32_t) compared_classes;
     const onr_extension *extension;

@@ -26,7 +26,27 @@ onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const on
     return ONREP_OK;
 }
 
-static void put_args(onr_workspace *work, const onr_rpc *rpc, const void *args) {
+onrep_result onr_check_translation(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
+                                   const void *args, onrep_error *error) {
+    const onr_rpc_pair *pair = onr_pair_of_rpc(onr_servers_class(work, type), rpc);
+    if (!pair) {
+        return onr_fail(error, ONREP_ERROR_SCHEMA,
+                        "class \"%s\", RPC \"%s\": the server's schema lacks it", type->desc->name,
+                        rpc->desc->name);
+    }
+    const onr_field *unfit =
+        onr_translate_args(pair, ONR_THEIRS, args, work->translator->values[ONR_THEIRS]);
+    if (!unfit) return ONREP_OK;
+    return onr_fail(
+        error, ONREP_ERROR_VALUE,
+        "class \"%s\", RPC \"%s\", argument \"%s\": it does not fit the server's schema",
+        type->desc->name, rpc->desc->name, unfit->desc->name);
+}
+
+static void put_call_body(onr_workspace *work, const onr_rpc *rpc, const void *args,
+                          uint64_t view_stamp) {
+    onr_put_golomb(&work->message, rpc->index, 0);
+    if (rpc->desc->flags & ONREP_TIMED) onr_put_golomb(&work->message, view_stamp, ONR_STAMP_ORDER);
     for (uint32_t i = 0; i < rpc->args.field_count; i++) {
         const onr_field *field = &rpc->args.fields[i];
         uint32_t faults = 0;
@@ -85,9 +105,14 @@ onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *
                           const void *args, uint64_t view_stamp) {
     onr_writer *message = onr_begin_message(work, ONR_CALL);
     onr_put_handle(message, actor->handle);
-    onr_put_golomb(message, rpc->index, 0);
-    if (rpc->desc->flags & ONREP_TIMED) onr_put_golomb(message, view_stamp, ONR_STAMP_ORDER);
-    put_args(work, rpc, args);
+    if (work->translator) {
+        const onr_rpc_pair *pair = onr_pair_of_rpc(onr_servers_class(work, actor->type), rpc);
+        void *translated = work->translator->values[ONR_THEIRS];
+        onr_translate_args(pair, ONR_THEIRS, args, translated);
+        put_call_body(work, pair->rpc[ONR_THEIRS], translated, view_stamp);
+    } else {
+        put_call_body(work, rpc, args, view_stamp);
+    }
     onr_call *call = wrap_message(work, rpc, 1 + list_actors(work->registry, rpc, args, NULL));
     if (!call) return NULL;
     call->actors[0] = onr_hold(actor);
@@ -103,6 +128,13 @@ void onr_call_release(onr_workspace *work, onr_call *call) {
     if (!call || --call->holders > 0) return;
     for (uint32_t i = 0; i < call->actor_count; i++) onr_let_go(work->registry, call->actors[i]);
     onr_free(work->heap, call, call_size(call->actor_count, call->size));
+}
+
+const onr_rpc *onr_rpc_from_wire(const onr_workspace *work, const onr_class *type, uint64_t index) {
+    if (!work->translator) return index < type->desc->rpc_count ? &type->rpcs[index] : NULL;
+    const onr_class_pair *pair = onr_servers_class(work, type);
+    bool is_known = pair && index < pair->rpc_partners.count[ONR_THEIRS];
+    return is_known ? pair->rpcs[index].rpc[ONR_OURS] : NULL;
 }
 
 const onr_field *onr_get_args(onr_workspace *work, const onr_rpc *rpc, onr_reader *reader,

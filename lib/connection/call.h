@@ -26,6 +26,10 @@ static inline bool onr_waits_for_ready(const onr_rpc *rpc) {
 onrep_result onr_check_args(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
                             const void *args, onrep_error *error);
 
+/* The same for a call to a server whose schema differs, which may also lack the RPC. */
+onrep_result onr_check_translation(onr_workspace *work, const onr_class *type, const onr_rpc *rpc,
+                                   const void *args, onrep_error *error);
+
 /* Takes checked arguments, and for ONREP_TIMED the moment that the caller draws. NULL when memory
  * runs out. */
 onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *rpc,
@@ -35,6 +39,9 @@ onr_call *onr_call_create(onr_workspace *work, onr_actor *actor, const onr_rpc *
 onr_call *onr_note_create(onr_workspace *work);
 
 void onr_call_release(onr_workspace *work, onr_call *call);
+
+/* The class's RPC that the other side means by this index, or NULL. */
+const onr_rpc *onr_rpc_from_wire(const onr_workspace *work, const onr_class *type, uint64_t index);
 
 /* Reads arguments into a zeroed struct. Returns NULL, or the argument that is malformed or invalid.
  */

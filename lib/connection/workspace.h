@@ -5,6 +5,7 @@
 #include "actors/registry.h"
 #include "base/time.h"
 #include "connection/tally.h"
+#include "patch/translator.h"
 #include "wire/wire.h"
 
 /* What the other end is told when a connection ends for one of these causes. */
@@ -23,11 +24,22 @@ typedef struct onr_workspace {
     uint32_t *lanes;        /* for any struct's inline lanes */
     uint32_t *blob_lanes;   /* for any blob's */
     onr_profiler *profiler; /* NULL unless a traffic profile runs */
+    uint32_t lane_room, blob_lane_room;
+    onr_translator *translator; /* NULL unless this is a client whose server's schema differs */
 } onr_workspace;
 
 /* Set the first two members. Close it even if this fails for want of memory. */
 bool onr_workspace_open(onr_workspace *work);
 void onr_workspace_close(onr_workspace *work);
+
+/* Takes over the translator, and makes room for its other schema. False when memory runs out. */
+bool onr_workspace_translate(onr_workspace *work, onr_translator *translator);
+
+/* NULL without a translator, or if the server lacks the class. */
+static inline const onr_class_pair *onr_servers_class(const onr_workspace *work,
+                                                      const onr_class *type) {
+    return work->translator ? onr_pair_of_class(&work->translator->schemas, type) : NULL;
+}
 
 /* No message is longer that an honest server sends. */
 uint32_t onr_max_message_bytes(const onr_workspace *work);

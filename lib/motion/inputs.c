@@ -60,8 +60,9 @@ static onr_inputs *present_inputs(const onr_actor *actor) {
     return inputs && inputs->epoch == actor->epoch ? inputs : NULL;
 }
 
-static void put_input(onr_writer *note, const onr_layout *layout, const onr_input *input,
-                      const onr_input *later) {
+/* `servers` is NULL unless the server's schema differs, and may have another order. */
+static void put_input(onr_writer *note, const onr_layout *layout, const onr_class_pair *servers,
+                      const onr_input *input, const onr_input *later) {
     if (later) {
         int64_t step = (int64_t)(later->view_stamp - input->view_stamp) - ONR_STAMPS_PER_TICK;
         onr_put_golomb(note, onr_zigzag(step), STAMP_STEP_ORDER);
@@ -69,7 +70,8 @@ static void put_input(onr_writer *note, const onr_layout *layout, const onr_inpu
         onr_put_golomb(note, input->view_stamp, ONR_STAMP_ORDER);
     }
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        const onr_field *field = &layout->fields[i];
+        const onr_field *field =
+            servers ? servers->input.fields[i].field[ONR_OURS] : &layout->fields[i];
         const uint32_t *lanes = input->lanes + field->first;
         size_t size = field->lane_count * sizeof(uint32_t);
         bool differs = !later || memcmp(lanes, later->lanes + field->first, size) != 0;
@@ -101,7 +103,8 @@ void onr_send_inputs(onr_motion *motion, onr_actor *actor) {
     onr_put_golomb(note, inputs->newest, NUMBER_ORDER);
     onr_put(note, count - 1, COUNT_BITS);
     for (uint64_t number = inputs->newest; number > inputs->newest - count; number--) {
-        put_input(note, &actor->type->input, onr_input_place(inputs, number),
+        put_input(note, &actor->type->input, onr_servers_class(motion->work, actor->type),
+                  onr_input_place(inputs, number),
                   number < inputs->newest ? onr_input_place(inputs, number + 1) : NULL);
     }
     onr_send_note(motion->work, motion->connection);

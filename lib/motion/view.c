@@ -206,7 +206,9 @@ static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_a
     onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (is_smooth(field) && onr_shows_server_value(actor, field))
+        /* Only a server that glides it too says when it has come to rest. */
+        if (is_smooth(field) && onr_shows_server_value(actor, field) &&
+            is_smooth(onr_source_of(actor->mirror, field)))
             draw_field(motion, field, at, view);
     }
     return at.share > 1;

@@ -116,16 +116,20 @@ static bool capture(onr_motion *motion, onr_actor *actor, const uint32_t *before
     return memcmp(lanes, before, lanes_bytes(actor)) != 0;
 }
 
-static void put_residuals(onr_writer *note, const onr_layout *layout, const uint32_t *base,
-                          const uint32_t *lanes) {
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        const onr_field *field = &layout->fields[i];
+/* Where the server's schema differs, the order is the server's, as are the defaults that a NULL
+ * `base` stands for. */
+static void put_residuals(onr_writer *note, const onr_class *type, const onr_class_pair *servers,
+                          const uint32_t *base, const uint32_t *lanes) {
+    const onr_class *coded = servers ? servers->type[ONR_THEIRS] : type;
+    for (uint32_t i = 0; i < coded->state.field_count; i++) {
+        const onr_field *field = &coded->state.fields[i];
         if (!is_written(field)) continue;
-        size_t size = field->lane_count * sizeof *lanes;
-        bool differs = memcmp(lanes + field->first, base + field->first, size) != 0;
+        uint32_t first = servers ? servers->state.fields[i].field[ONR_OURS]->first : field->first;
+        const uint32_t *from = base ? base + first : coded->default_lanes + field->first;
+        bool differs = memcmp(lanes + first, from, field->lane_count * sizeof *lanes) != 0;
         onr_put(note, differs, 1);
-        for (uint32_t k = field->first; differs && k < field->first + field->lane_count; k++)
-            onr_put_golomb(note, onr_zigzag((int64_t)lanes[k] - base[k]), RESIDUAL_ORDER);
+        for (uint32_t k = 0; differs && k < field->lane_count; k++)
+            onr_put_golomb(note, onr_zigzag((int64_t)lanes[first + k] - from[k]), RESIDUAL_ORDER);
     }
 }
 
@@ -218,8 +222,8 @@ void onr_send_write(onr_motion *motion, onr_actor *actor) {
     onr_put_golomb(note, base ? newest->number - base->number : 0, BASE_ORDER);
     onr_put_golomb(note, newest->time - (base ? base->time : 0),
                    base ? TIME_STEP_ORDER : TIME_ORDER);
-    put_residuals(note, &actor->type->state, base ? base->lanes : actor->type->default_lanes,
-                  newest->lanes);
+    put_residuals(note, actor->type, onr_servers_class(motion->work, actor->type),
+                  base ? base->lanes : NULL, newest->lanes);
     onr_send_note(motion->work, motion->connection);
 }
 

@@ -18,6 +18,7 @@ typedef struct difference_walk {
     onr_text place; /* such as: class "enemy", field "life" */
     /* Why nothing within the place may differ in its values, or NULL. */
     const char *must_agree;
+    uint32_t depth; /* of nested structs */
     bool is_report_full;
 } difference_walk;
 
@@ -124,11 +125,11 @@ static void note_ambiguity(difference_walk *walk, const onr_partners *partners, 
 }
 
 /* Notes a thing that one side has before an earlier one of the other's. `latest` starts at 0. */
-static void check_order(difference_walk *walk, uint32_t their_index, uint32_t our_index,
-                        uint32_t *latest) {
+static void check_order(difference_walk *walk, const char *refusal, uint32_t their_index,
+                        uint32_t our_index, uint32_t *latest) {
     const char *const *sides = walk->comparison->sides;
     if (our_index < *latest) {
-        note_difference(walk, NULL, "the order differs: it is number %u on %s, but %u on %s",
+        note_difference(walk, refusal, "the order differs: it is number %u on %s, but %u on %s",
                         their_index, sides[ONR_THEIRS], our_index, sides[ONR_OURS]);
     }
     *latest = our_index;
@@ -206,7 +207,9 @@ static void compare_fields(difference_walk *walk, const onr_field_pair *pair) {
         if (!property_differs(property, &theirs, &ours)) continue;
         note_property(walk, judge_field_property(walk, pair, property), property, &theirs, &ours);
     }
+    walk->depth++;
     if (pair->members) compare_structs(walk, pair->members, "member", NULL);
+    walk->depth--;
     walk->must_agree = outer_reason;
 }
 
@@ -220,7 +223,8 @@ static void compare_structs(difference_walk *walk, const onr_struct_pair *pair, 
         size_t outer = enter_place(walk, noun, ours->desc->name);
         compare_fields(walk, &pair->fields[i]);
         if (owner) compare_defaults(walk, owner, &pair->fields[i]);
-        check_order(walk, i, ours->index, &latest);
+        /* A client sends fields in the server's order, but each one's lanes as they lie. */
+        check_order(walk, walk->depth > 0 ? walk->must_agree : NULL, i, ours->index, &latest);
         leave_place(walk, outer);
     }
     for (onr_side side = ONR_THEIRS; side < ONR_SIDES; side++) {
@@ -267,7 +271,7 @@ static void compare_rpcs(difference_walk *walk, const onr_class_pair *pair) {
         if (!ours) continue;
         size_t outer = enter_place(walk, "RPC", ours->desc->name);
         compare_rpc(walk, &pair->rpcs[i]);
-        check_order(walk, i, ours->index, &latest);
+        check_order(walk, NULL, i, ours->index, &latest);
         leave_place(walk, outer);
     }
     for (onr_side side = ONR_THEIRS; side < ONR_SIDES; side++) {
@@ -301,7 +305,7 @@ void onr_find_differences(const onr_schema_pair *schemas, onr_comparison *compar
         if (!ours) continue;
         size_t outer = enter_place(&walk, "class", ours->desc->name);
         compare_class(&walk, &schemas->classes[id]);
-        check_order(&walk, id, ours->id, &latest);
+        check_order(&walk, NULL, id, ours->id, &latest);
         leave_place(&walk, outer);
     }
     for (onr_side side = ONR_THEIRS; side < ONR_SIDES; side++) {

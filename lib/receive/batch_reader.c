@@ -62,13 +62,15 @@ static bool get_record(const batch_reading *read, onr_arrival *arrival, onr_ages
     }
     uint32_t *lanes = receiver->work->lanes;
     if (ages.age == 0) {
-        onr_get_absolute(read->reader, arrival->type, onr_newest_lanes(receiver, arrival));
+        onr_get_absolute(read->reader, onr_coded_type(arrival),
+                         onr_newest_lanes(receiver, onr_coded_history(arrival)));
     } else {
-        onr_basis basis = {onr_history_at(&arrival->history, read->tick - ages.age),
-                           onr_history_at(&arrival->history, read->tick - back), ages.age,
+        onr_basis basis = {onr_history_at(onr_coded_history(arrival), read->tick - ages.age),
+                           onr_history_at(onr_coded_history(arrival), read->tick - back), ages.age,
                            ages.span};
         if (!basis.newer || !basis.older) return false;
-        onr_decode(receiver->coder, read->edition, arrival->type, &basis, read->reader, lanes);
+        onr_decode(receiver->coder, read->edition, onr_coded_type(arrival), &basis, read->reader,
+                   lanes);
     }
     return !onr_reader_failed(read->reader) &&
            onr_store_lanes(receiver, arrival, read->tick, lanes);

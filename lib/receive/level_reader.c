@@ -183,6 +183,10 @@ void onr_queue_level_news(onr_receiver *receiver, onr_reader *reader) {
         [ONR_LEVEL_OTHER] = {.run = run_other, .release = release_task}};
     onr_level_news news = onr_get_level_news(reader);
     if (onr_reader_failed(reader)) return;
+    if (news == ONR_LEVEL_OPEN) {
+        onr_reader ahead = *reader;
+        receiver->first_placed = ONR_HANDLE_PLACED | onr_get_level_opening(&ahead).placed_before;
+    }
     level_task *work = onr_alloc(receiver->work->heap, sizeof *work + reader->size);
     if (!work) {
         onr_fault_for_memory(receiver);

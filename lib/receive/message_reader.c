@@ -3,6 +3,7 @@
 
 #include "actors/level.h"
 #include "receive/level_reader.h"
+#include "receive/translation.h"
 #include "receive/updates.h"
 #include "wire/snapshot.h"
 
@@ -30,8 +31,8 @@ static onr_arrival *get_arrival(message_reading *read) {
 
 static void get_blobs(message_reading *read, onr_arrival *arrival) {
     const onr_workspace *work = read->receiver->work;
-    if (!onr_get_blobs(&read->reader, read->kind, arrival->type, arrival->blobs, work->heap,
-                       work->blob_lanes)) {
+    if (!onr_get_blobs(&read->reader, read->kind, onr_coded_type(arrival), onr_coded_blobs(arrival),
+                       work->heap, work->blob_lanes)) {
         onr_fault_for_memory(read->receiver);
     }
 }
@@ -39,15 +40,17 @@ static void get_blobs(message_reading *read, onr_arrival *arrival) {
 static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_t tick,
                             onr_change *change) {
     onr_receiver *receiver = read->receiver;
-    uint32_t *lanes = onr_newest_lanes(receiver, arrival);
-    change->standing = onr_get_standing(&read->reader, arrival->type, receiver->peer);
-    onr_get_absolute(&read->reader, arrival->type, lanes);
+    uint32_t *lanes = onr_newest_lanes(receiver, onr_coded_history(arrival));
+    change->standing = onr_get_standing(&read->reader, onr_coded_type(arrival), receiver->peer);
+    onr_get_absolute(&read->reader, onr_coded_type(arrival), lanes);
     get_blobs(read, arrival);
     if (!onr_reader_is_done(&read->reader)) return;
+    if (arrival->original)
+        lanes = onr_translate_anchor(receiver, arrival, tick, lanes, &change->standing);
     /* Earlier entries are no baseline any more, but motion may still be drawing them, unless they
      * lack fields that come now. */
     bool has_new_fields = change->standing.view != arrival->view &&
-                          arrival->type->conditions & ~(1U << ONREP_COND_NONE);
+                          onr_coded_type(arrival)->conditions & ~(1U << ONREP_COND_NONE);
     arrival->view = change->standing.view;
     if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
         !has_new_fields && tick > arrival->history.newest_tick) {
@@ -66,7 +69,7 @@ static void start_from_place(onr_receiver *receiver, onr_arrival *arrival) {
     uint32_t rank = onr_rank_of(level, arrival->handle);
     uint64_t tick = arrival->history.newest_tick;
     if (rank == ONREP_NO_INDEX || level->placements[rank].type != arrival->type || !tick) return;
-    const uint32_t *lanes = onr_newest_lanes(receiver, arrival);
+    const uint32_t *lanes = onr_newest_lanes(receiver, &arrival->history);
     onr_history_restart(&arrival->history, tick - 1, level->placements[rank].lanes);
     onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
 }
@@ -75,7 +78,7 @@ static void get_spawn(message_reading *read) {
     onr_receiver *receiver = read->receiver;
     const onr_registry *registry = receiver->work->registry;
     uint64_t slot = onr_get_slot(&read->reader), tick = get_tick(read);
-    onr_origin origin = onr_get_origin(&read->reader, registry->schema, tick);
+    onr_origin origin = onr_get_origin(&read->reader, onr_coded_schema(receiver), tick);
     if (onr_arrival_at(receiver, slot)) onr_reader_fail(&read->reader);
     if (onr_reader_failed(&read->reader)) return;
     /* The server also numbers the actors that it has yet to send, and those that are going. */
@@ -101,7 +104,8 @@ static void get_anchor(message_reading *read) {
     onr_arrival *arrival = get_arrival(read);
     uint64_t tick = get_tick(read);
     if (!arrival) return;
-    if (onr_get_teleport(&read->reader, arrival->type)) onr_add_jump(&arrival->jumps, tick);
+    if (onr_get_teleport(&read->reader, onr_coded_type(arrival)))
+        onr_add_jump(&arrival->jumps, tick);
     get_anchor_body(read, arrival, tick, &(onr_change){.type = ONR_CHANGE_ANCHOR});
 }
 
@@ -116,8 +120,8 @@ static void get_refresh(message_reading *read) {
     onr_arrival *arrival = get_arrival(read);
     uint64_t tick = get_tick(read);
     if (!arrival) return;
-    uint32_t *lanes = onr_newest_lanes(read->receiver, arrival);
-    onr_get_absolute(&read->reader, arrival->type, lanes);
+    uint32_t *lanes = onr_newest_lanes(read->receiver, onr_coded_history(arrival));
+    onr_get_absolute(&read->reader, onr_coded_type(arrival), lanes);
     onr_ending ending = onr_get_optional_ending(&read->reader);
     if (!onr_reader_is_done(&read->reader)) return;
     /* It has only what changed up to its tick, so it says nothing on top of a later record. */
@@ -137,6 +141,7 @@ static void get_streamed(message_reading *read) {
     if (!arrival) return;
     get_blobs(read, arrival);
     if (!onr_reader_is_done(&read->reader)) return;
+    if (arrival->original) onr_translate_streamed(read->receiver, arrival);
     onr_queue_update(read->receiver, arrival);
     if (receipts > 0) onr_queue_streamed_receipts(read->receiver, arrival->handle, receipts);
 }

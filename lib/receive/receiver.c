@@ -9,6 +9,39 @@ bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work) {
     return receiver->coder != NULL;
 }
 
+bool onr_receive_through(onr_receiver *receiver, onr_translator *translator) {
+    ONR_ASSERT(!receiver->work->translator && receiver->slots.count == 0);
+    onr_coder_destroy(receiver->coder);
+    receiver->coder = onr_coder_create(receiver->work->heap, translator->theirs, false);
+    return onr_workspace_translate(receiver->work, translator) && receiver->coder;
+}
+
+static size_t original_size(const onr_class *type) {
+    return sizeof(onr_original) + 2 * (size_t)type->state.blob_count * sizeof(onr_blob *) +
+           onr_first_frames_bytes(type->state.lane_count);
+}
+
+static onr_original *create_original(onr_heap *heap, const onr_class_pair *pair) {
+    const onr_class *type = pair->type[ONR_THEIRS];
+    onr_original *original = onr_alloc_zeroed(heap, original_size(type));
+    if (!original) return NULL;
+    original->pair = pair;
+    original->translated_blobs = original->blobs + type->state.blob_count;
+    onr_history_open(&original->history, original->translated_blobs + type->state.blob_count,
+                     type->default_lanes, type->state.lane_count);
+    return original;
+}
+
+static void free_original(onr_receiver *receiver, onr_original *original) {
+    onr_heap *heap = receiver->work->heap;
+    const onr_class *type = original->pair->type[ONR_THEIRS];
+    for (uint32_t i = 0; i < 2 * type->state.blob_count; i++)
+        onr_blob_release(heap, original->blobs[i]);
+    onr_history_close(heap, &original->history);
+    receiver->excess_bytes -= original->excess;
+    onr_free(heap, original, original_size(type));
+}
+
 static size_t arrival_size(const onr_class *type) {
     return sizeof(onr_arrival) + type->state.blob_count * sizeof(onr_blob *) +
            onr_first_frames_bytes(type->state.lane_count);
@@ -19,6 +52,7 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
     onr_arrival *arrival = receiver->slots.items[slot];
     if (!arrival) return;
     ONR_ASSERT(!arrival->waiting);
+    if (arrival->original) free_original(receiver, arrival->original);
     for (uint32_t i = 0; i < arrival->type->state.blob_count; i++)
         onr_blob_release(heap, arrival->blobs[i]);
     onr_history_close(heap, &arrival->history);
@@ -35,7 +69,7 @@ void onr_receiver_close(onr_receiver *receiver) {
     if (receiver->coder) onr_coder_destroy(receiver->coder);
 }
 
-onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type) {
+static onr_arrival *add_own_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type) {
     onr_heap *heap = receiver->work->heap;
     if (!ONR_RESERVE(heap, &receiver->slots, slot + 1)) return NULL;
     while (receiver->slots.count <= slot) receiver->slots.items[receiver->slots.count++] = NULL;
@@ -49,9 +83,24 @@ onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_cl
     return arrival;
 }
 
-uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arrival) {
-    return memcpy(receiver->work->lanes, onr_history_frame(&arrival->history, 0),
-                  arrival->type->state.lane_count * sizeof(uint32_t));
+onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *coded) {
+    static const uint32_t no_lanes[1] = {0};
+    static const onr_class skipped = {.default_lanes = no_lanes};
+    const onr_translator *translator = receiver->work->translator;
+    if (!translator) return add_own_arrival(receiver, slot, coded);
+    const onr_class_pair *pair = &translator->schemas.classes[coded->id];
+    const onr_class *ours = pair->type[ONR_OURS];
+    onr_arrival *arrival = add_own_arrival(receiver, slot, ours ? ours : &skipped);
+    if (!arrival) return NULL;
+    arrival->original = create_original(receiver->work->heap, pair);
+    if (arrival->original) return arrival;
+    onr_free_arrival(receiver, slot);
+    return NULL;
+}
+
+uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_history *history) {
+    return memcpy(receiver->work->lanes, onr_history_frame(history, 0),
+                  (history->stride - 1) * sizeof(uint32_t));
 }
 
 void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...) {

@@ -10,6 +10,17 @@
 #include "receive/stand_ins.h"
 #include "wire/part.h"
 
+/* An arrival in the server's schema, where that is not the client's. Messages are decoded against
+ * this, and then translated, so nothing that reads the arrival itself can tell. */
+typedef struct onr_original {
+    const onr_class_pair *pair;
+    onr_history history;
+    size_t excess;               /* the bytes that it takes beyond what the arrival does */
+    bool is_translated;          /* it has been, at least once */
+    onr_blob **translated_blobs; /* held: `blobs` as they stood then */
+    onr_blob *blobs[];
+} onr_original;
+
 /* One slot's actor as far as it has arrived, which is ahead of what the game has polled. */
 typedef struct onr_arrival {
     onrep_actor handle;
@@ -17,6 +28,7 @@ typedef struct onr_arrival {
     onr_history history;
     uint64_t anchor_tick;
     struct onr_update *waiting; /* its last update, while a newer one may replace it */
+    onr_original *original;     /* NULL unless the server's schema differs */
     onr_jumps jumps;
     uint32_t slot, view;
     bool is_away;
@@ -61,10 +73,17 @@ typedef struct onr_receiver {
     onr_stand_ins stand_ins;
     uint64_t ready_count;       /* of this client's changes of readiness */
     uint64_t level_ready_count; /* as it stood once the present level was loaded */
+
+    size_t excess_bytes;      /* of all originals */
+    onrep_actor first_placed; /* of the last level whose opening has arrived */
 } onr_receiver;
 
 /* Close it even if this fails for want of memory. */
 bool onr_receiver_open(onr_receiver *receiver, onr_workspace *work);
+
+/* From now on what arrives is in the translator's other schema. Comes before any message, and takes
+ * over the translator. False when memory runs out. */
+bool onr_receive_through(onr_receiver *receiver, onr_translator *translator);
 
 /* After the events have closed. */
 void onr_receiver_close(onr_receiver *receiver);
@@ -73,11 +92,34 @@ static inline onr_arrival *onr_arrival_at(const onr_receiver *receiver, uint64_t
     return slot < receiver->slots.count ? receiver->slots.items[slot] : NULL;
 }
 
-/* Copies the arrival's newest lanes to the workspace's, to be changed there. */
-uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_arrival *arrival);
+/* These four give what a message is decoded with, whether or not the schemas differ. */
+static inline const onrep_schema *onr_coded_schema(const onr_receiver *receiver) {
+    const onr_translator *translator = receiver->work->translator;
+    return translator ? translator->theirs : receiver->work->registry->schema;
+}
 
-/* NULL when memory runs out. */
-onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *type);
+static inline const onr_class *onr_coded_type(const onr_arrival *arrival) {
+    return arrival->original ? arrival->original->pair->type[ONR_THEIRS] : arrival->type;
+}
+
+static inline const onr_history *onr_coded_history(const onr_arrival *arrival) {
+    return arrival->original ? &arrival->original->history : &arrival->history;
+}
+
+static inline onr_blob **onr_coded_blobs(onr_arrival *arrival) {
+    return arrival->original ? arrival->original->blobs : arrival->blobs;
+}
+
+/* An actor of a class that the client lacks is decoded, and goes no further. */
+static inline bool onr_is_skipped(const onr_arrival *arrival) {
+    return arrival->original && !arrival->original->pair->type[ONR_OURS];
+}
+
+/* Copies a history's newest lanes to the workspace's, to be changed there. */
+uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_history *history);
+
+/* `coded` is a class of the coded schema. NULL when memory runs out. */
+onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_class *coded);
 
 /* Takes an empty slot too. Its queued update must have been sealed. */
 void onr_free_arrival(onr_receiver *receiver, uint64_t slot);

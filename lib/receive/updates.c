@@ -7,6 +7,7 @@
 #include "actors/report.h"
 #include "actors/touch.h"
 #include "receive/stand_ins.h"
+#include "receive/translation.h"
 
 /* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
  * message of a few bytes can make a new version of a big field. */
@@ -127,7 +128,7 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
     static const onr_task_type update_task = {.run = run_update, .release = release_update};
     const onr_class *type = arrival->type;
     onr_seal_update(arrival);
-    if (receiver->fault.reason) return NULL;
+    if (receiver->fault.reason || onr_is_skipped(arrival)) return NULL;
     if (receiver->unpolled_bytes >
         ONR_MAX(MAX_UNPOLLED_BYTES, 2 * (size_t)receiver->work->max_queued_bytes)) {
         onr_set_fault(receiver, ONREP_REASON_TOO_SLOW,
@@ -176,12 +177,18 @@ void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival) {
 bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
                      const uint32_t *lanes) {
     onr_history *history = &arrival->history;
+    bool has_new_blob = false;
+    if (arrival->original) {
+        lanes = onr_translate_tick(receiver, arrival, tick, lanes, &has_new_blob);
+        if (!lanes) return false;
+        if (has_new_blob) onr_seal_update(arrival);
+    }
     size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
     bool is_news =
         tick > history->newest_tick && memcmp(lanes, onr_history_frame(history, 0), size) != 0;
     if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
         return false;
-    if (is_news) onr_queue_update(receiver, arrival);
+    if (is_news || has_new_blob) onr_queue_update(receiver, arrival);
     return true;
 }
 

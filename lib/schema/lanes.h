@@ -7,12 +7,13 @@
 
 /* What was wrong with a value. Functions return a set of these. */
 enum {
-    ONR_FAULT_RANGE = 1,       /* clamped: a number, or a count above its capacity */
-    ONR_FAULT_NOT_FINITE = 2,  /* has a range, so the whole value kept the lanes that it had */
-    ONR_FAULT_TEXT = 4,        /* cut where it stops being terminated UTF-8 */
-    ONR_FAULT_ODD_REAL = 8,    /* exact and not finite: fine in a field, but not in an argument */
-    ONR_FAULT_KEY = 16,        /* two elements of a keyed array have one key; found when matching */
-    ONR_FAULT_UNANNOUNCED = 32 /* written without onrep_write; found by the debug option */
+    ONR_FAULT_RANGE = 1,      /* clamped: a number, or a count above its capacity */
+    ONR_FAULT_NOT_FINITE = 2, /* has a range, so the whole value kept the lanes that it had */
+    ONR_FAULT_TEXT = 4,       /* cut where it stops being terminated UTF-8 */
+    ONR_FAULT_ODD_REAL = 8,   /* exact and not finite: fine in a field, but not in an argument */
+    ONR_FAULT_KEY = 16,       /* two elements of a keyed array have one key; found when matching */
+    ONR_FAULT_UNANNOUNCED = 32, /* written without onrep_write; found by the debug option */
+    ONR_FAULT_PATCH = 64 /* the server's value does not fit this schema; found when translating */
 };
 
 /* Says in a few words what the first of the faults is, for a message that names the field. */

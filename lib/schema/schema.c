@@ -43,6 +43,7 @@ static bool build_rpc(onr_builder *builder, onr_rpc *rpc, onrep_rpc_desc *desc) 
     if (!onr_build_layout(builder, &rpc->args, desc->args, ONR_USE_ARGUMENTS)) return false;
     desc->args = rpc->args.desc;
     rpc->desc = desc;
+    rpc->number = schema->rpc_count++;
     bool is_sequenced = (desc->flags & (ONREP_UNRELIABLE | ONREP_UNORDERED)) == ONREP_UNRELIABLE;
     rpc->limiter =
         is_sequenced || desc->max_per_second > 0 ? schema->limiter_count++ : ONREP_NO_INDEX;

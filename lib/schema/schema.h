@@ -102,6 +102,7 @@ typedef struct onr_rpc {
     const onrep_rpc_desc *desc;
     onr_layout args;
     uint32_t index;
+    uint32_t number; /* among all of the schema's RPCs */
     /* Numbers the schema's RPCs that need a memory for each peer: those with a rate limit, and the
      * unreliable ordered ones. ONREP_NO_INDEX for the rest. */
     uint32_t limiter;
@@ -137,7 +138,7 @@ struct onrep_schema {
     onr_heap heap;
     const onr_class *classes;
     const onr_class *const *ranked; /* the classes, each followed by all that derive from it */
-    uint32_t class_count, field_count, limiter_count;
+    uint32_t class_count, field_count, rpc_count, limiter_count;
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
     uint32_t max_total_lanes;               /* the same with full blobs */

@@ -187,6 +187,12 @@ static inline onr_source onr_default_lanes(const onr_class *type, const onr_fiel
     return (onr_source){field->default_blob->lanes, field->default_blob->count};
 }
 
+/* The same lanes, without the zeros at their end. */
+static inline onr_source onr_source_trimmed(onr_source source) {
+    while (source.count > 0 && source.lanes[source.count - 1] == 0) source.count--;
+    return source;
+}
+
 /* At most `count` lanes, from `at` on. */
 static inline onr_source onr_source_part(onr_source source, uint32_t at, uint32_t count) {
     if (at >= source.count) return (onr_source){NULL, 0};

@@ -6,7 +6,7 @@
 
 #include "actors/events.h"
 #include "actors/level.h"
-#include "session/mismatch.h"
+#include "session/offer.h"
 #include "session/requests.h"
 #include "wire/joining.h"
 

@@ -11,7 +11,6 @@
 #include "receive/message_reader.h"
 #include "receive/updates.h"
 #include "session/incoming.h"
-#include "session/mismatch.h"
 #include "session/refusals.h"
 #include "wire/joining.h"
 #include "wire/payload.h"
@@ -21,6 +20,8 @@ bool onr_open_client(onr_client *client, onr_context *context, const void *ticke
     client->context = context;
     client->caller = (onr_caller){
         .context = context, .connection = &client->connection, .receiver = &client->receiver};
+    client->adapter =
+        (onr_adapter){.receiver = &client->receiver, .connection = &client->connection};
     client->player.is_ready = !(context->settings->flags & ONREP_WORLD_START_UNREADY);
     if (!onr_receiver_open(&client->receiver, context->work)) return false;
     if (!ticket) return true;
@@ -33,6 +34,7 @@ bool onr_open_client(onr_client *client, onr_context *context, const void *ticke
 
 void onr_close_client(onr_client *client) {
     onr_forget_last_call(client);
+    onr_close_adapter(&client->adapter);
     onr_receiver_close(&client->receiver);
     onr_close_connection(client->context->work, &client->connection);
     onr_close_caller(&client->caller);
@@ -58,9 +60,8 @@ void onr_client_polled(onr_client *client, const onrep_event *event) {
         onr_end_loading(client->context, &client->connection, &client->loading);
 }
 
-static bool client_connected(void *context, onr_link *link) {
-    onr_client *client = context;
-    onr_join join = {.schema_hash = client->context->registry->schema->hash,
+static void ask_to_join(onr_client *client) {
+    onr_join join = {.schema_hash = onr_coded_schema(&client->receiver)->hash,
                      .level_hash = onr_level_hash(client->context->registry),
                      .is_ready = client->player.is_ready,
                      .password_size = (uint32_t)strlen(client->context->password),
@@ -69,15 +70,20 @@ static bool client_connected(void *context, onr_link *link) {
     if (client->ticket) memcpy(join.ticket, client->ticket, client->ticket_size);
     client->joined_ready = join.is_ready;
     client->joined_level = join.level_hash;
+    onr_put_join(onr_begin_message(client->context->work, ONR_JOIN), &join);
+    onr_send_message(client->context->work, &client->connection,
+                     join.is_ready ? ONR_PROMPT : ONR_VITAL);
+    sodium_memzero(join.password, sizeof join.password);
+}
+
+static bool client_connected(void *context, onr_link *link) {
+    onr_client *client = context;
     client->connection.link = link;
     client->connection.is_open = true;
     onr_link_set_user(link, client);
     onr_link_admit(link, ONR_MAX_SENT_SCHEMA_BYTES + 1);
     onr_link_set_budget(link, client->context->settings->send_bytes_per_second);
-    onr_put_join(onr_begin_message(client->context->work, ONR_JOIN), &join);
-    onr_send_message(client->context->work, &client->connection,
-                     join.is_ready ? ONR_PROMPT : ONR_VITAL);
-    sodium_memzero(join.password, sizeof join.password);
+    ask_to_join(client);
     return true;
 }
 
@@ -165,19 +171,36 @@ static void read_welcome(onr_client *client, onr_reader *reader) {
     if (has_changed && !send_readiness(client, is_ready)) onr_drop_for_memory(&client->connection);
 }
 
+/* Replaces the server's ids with the client's. False if it is none that the client can call. */
+static bool find_refused_rpc(const onr_client *client, onr_refusal *refusal) {
+    const onrep_schema *schema = onr_coded_schema(&client->receiver);
+    if (refusal->class_id >= schema->class_count) return false;
+    const onr_workspace *work = client->context->work;
+    const onr_class *type =
+        work->translator ? work->translator->schemas.classes[refusal->class_id].type[ONR_OURS]
+                         : &schema->classes[refusal->class_id];
+    const onr_rpc *rpc = type ? onr_rpc_from_wire(work, type, refusal->rpc) : NULL;
+    if (!rpc) return false;
+    refusal->class_id = type->id;
+    refusal->rpc = rpc->index;
+    return onr_is_answered(rpc);
+}
+
 static void read_refusal(onr_client *client, onr_reader *reader) {
     onr_registry *registry = client->context->registry;
-    const onrep_schema *schema = registry->schema;
     onr_refusal refusal;
     /* No more refusals than calls, so that a server cannot fill a client that does not poll. */
     if (!onr_get_refusal(reader, &refusal) || ++client->refusals > client->reliable_calls ||
-        refusal.class_id >= schema->class_count ||
-        refusal.rpc >= schema->classes[refusal.class_id].desc->rpc_count ||
-        !onr_is_answered(&schema->classes[refusal.class_id].rpcs[refusal.rpc])) {
+        !find_refused_rpc(client, &refusal)) {
         onr_drop_malformed(&client->connection, ONR_REFUSAL);
     } else if (!onr_post_refusal(registry, client->player.handle, &refusal)) {
         onr_drop_for_memory(&client->connection);
     }
+}
+
+static void read_digest(onr_client *client, onr_reader *reader) {
+    if (onr_take_digest(&client->adapter, reader) && !onr_report_level(client))
+        onr_drop_for_memory(&client->connection);
 }
 
 static void read_after_welcome(onr_client *client, onr_message message) {
@@ -189,6 +212,8 @@ static void read_after_welcome(onr_client *client, onr_message message) {
         read_refusal(client, &reader);
     } else if (kind == ONR_LOADING) {
         onr_take_loading(client->context, &client->connection, &client->loading, &reader);
+    } else if (kind == ONR_DIGEST && client->context->work->translator) {
+        read_digest(client, &reader);
     } else {
         onr_receive_message(&client->receiver, &message);
     }
@@ -203,10 +228,12 @@ static void client_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_message message = onr_assemble_message(&client->receiver, bytes, size);
         if (message.bytes) read_after_welcome(client, message);
         drop_at_fault(client);
+    } else if (kind == ONR_DIGEST) {
+        read_digest(client, &reader);
     } else if (kind == ONR_WELCOME) {
         read_welcome(client, &reader);
-    } else if (kind == ONR_SCHEMA) {
-        onr_take_schema(client->context, &client->connection, &reader);
+    } else if (kind == ONR_SCHEMA && !client->context->work->translator) {
+        if (onr_take_schema(&client->adapter, &reader)) ask_to_join(client);
     } else {
         onr_drop_malformed(&client->connection, kind);
     }

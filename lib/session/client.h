@@ -2,6 +2,7 @@
 #ifndef ONR_SESSION_CLIENT_H
 #define ONR_SESSION_CLIENT_H
 
+#include "session/adapter.h"
 #include "session/caller.h"
 #include "session/loading.h"
 #include "session/peer_events.h"
@@ -10,6 +11,7 @@ typedef struct onr_client {
     onr_context *context;
     onr_connection connection;
     onr_receiver receiver;
+    onr_adapter adapter;
     onr_caller caller; /* the server */
     onr_peer player;   /* its handle is 0 until the welcome */
     bool joined_ready; /* what its request to join said */

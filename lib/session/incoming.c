@@ -61,6 +61,24 @@ static uint64_t resolve_argument(void *context, uint32_t type, uint64_t handle) 
     return actor && (!caller->player || onr_was_shown(actor, &caller->player->remote)) ? handle : 0;
 }
 
+/* Like onr_get_args, for a call from a server whose schema differs. */
+static const onr_field *get_translated_args(const arrived_call *call, const onr_rpc *rpc,
+                                            onr_reader *reader, const onrep_event *event) {
+    onr_workspace *work = call->caller->context->work;
+    const onr_class *type = &work->registry->schema->classes[event->class_id];
+    const onr_rpc_pair *pair = onr_pair_of_rpc(onr_servers_class(work, type), rpc);
+    void *theirs = work->translator->values[ONR_THEIRS];
+    const onr_field *bad = onr_get_args(work, pair->rpc[ONR_THEIRS], reader, theirs);
+    const onr_field *unfit = bad ? NULL : onr_translate_args(pair, ONR_OURS, theirs, call->args);
+    if (unfit) {
+        onr_warn(work->registry, *event, ONREP_ERROR_VALUE,
+                 "class \"%s\", RPC \"%s\", argument \"%s\": the server's value does not fit this "
+                 "client's schema, and was clamped or cut",
+                 type->desc->name, rpc->desc->name, unfit->desc->name);
+    }
+    return bad;
+}
+
 static bool read_args(arrived_call *call, const onr_rpc *rpc, onr_reader *reader,
                       onrep_event *event) {
     onr_context *context = call->caller->context;
@@ -72,7 +90,9 @@ static bool read_args(arrived_call *call, const onr_rpc *rpc, onr_reader *reader
         call->caller->is_cut_off = true;
         return drop_call(call, event, ONREP_ERROR_MEMORY, "out of memory");
     }
-    const onr_field *bad = onr_get_args(context->work, rpc, reader, call->args);
+    const onr_field *bad = context->work->translator
+                               ? get_translated_args(call, rpc, reader, event)
+                               : onr_get_args(context->work, rpc, reader, call->args);
     if (bad || !onr_reader_is_done(reader)) {
         onrep_error why;
         onr_fail(&why, ONREP_OK, "argument \"%s\" is malformed, out of range or not valid",
@@ -99,7 +119,7 @@ static const onr_rpc *find_rpc(const arrived_call *call, const onr_actor *actor,
         drop_call(call, event, ONREP_ERROR_STALE, "its actor is gone, or has not arrived");
         return NULL;
     }
-    const onr_rpc *rpc = index < actor->type->desc->rpc_count ? &actor->type->rpcs[index] : NULL;
+    const onr_rpc *rpc = onr_rpc_from_wire(call->caller->context->work, actor->type, index);
     if (rpc) event->index = rpc->index;
     if (!rpc || (rpc->desc->kind == ONREP_RPC_SERVER) != (player != NULL) ||
         onr_is_reliable(rpc) != call->is_reliable) {

@@ -7,6 +7,7 @@
 #include "send/calls.h"
 #include "session/admission.h"
 #include "session/incoming.h"
+#include "session/offer.h"
 #include "session/requests.h"
 
 /* Beyond this a refusal gives no event, so that strangers cannot fill a world that is not polled.
@@ -50,7 +51,7 @@ void onr_close_sessions(onr_server *server) {
 void onr_close_server(onr_server *server) {
     onr_map_release(server->context->heap, &server->by_player_id);
     onr_sender_close(&server->sender);
-    onr_free(server->context->heap, server->schema_bytes, (size_t)server->schema_size);
+    onr_release_offers(server);
     if (server->tickets) onr_ticket_checker_destroy(server->tickets);
 }
 
@@ -70,8 +71,11 @@ static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
     onr_reader reader = onr_reader_of(bytes, size);
     onr_kind kind = onr_get_kind(&reader);
     if (!onr_session_connection(session)->is_open || session->has_ended) return;
-    if (session->stage == ONR_GREETING && kind == ONR_JOIN) {
+    bool may_ask_again = session->stage == ONR_COMPARING && session->is_patched;
+    if ((session->stage == ONR_GREETING || may_ask_again) && kind == ONR_JOIN) {
         onr_take_join(session, &reader);
+    } else if (may_ask_again && kind == ONR_LACKS) {
+        onr_take_lacks(session, &reader);
     } else if (session->stage == ONR_ADMITTED && kind == ONR_CALL) {
         onr_take_call(&session->caller, bytes, size);
     } else if (session->stage == ONR_ADMITTED && (kind == ONR_READY || kind == ONR_RECEIPT)) {

@@ -25,6 +25,7 @@ typedef struct onr_server {
     uint32_t unpolled_refusals;
     uint8_t *schema_bytes; /* NULL until a client with another schema has needed them */
     uint64_t schema_size;
+    onr_writer digest; /* of the level; empty until such a client has needed it */
     bool host_awaits_synced;
     char close_text[ONREP_MAX_TEXT_BYTES + 1];
 } onr_server;
@@ -44,6 +45,7 @@ typedef struct onr_session {
     onr_caller caller;
     onr_loading loading;
     onr_stage stage;
+    bool is_patched;         /* its schema differs, and that is allowed */
     bool has_asked;          /* the game, whether it may join */
     bool is_kicked;          /* after its admission */
     bool owes_last_words;    /* at the end of this tick, after which its link closes */

@@ -56,11 +56,23 @@ bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome) {
 }
 
 void onr_put_schema(onr_writer *message, const onr_offer *offer) {
-    onr_put(message, 0, 2); /* the rest starts on a byte */
+    onr_put(message, offer->allows_patches, 2); /* the rest starts on a byte */
     onr_put_bytes(message, offer->bytes, offer->size);
 }
 
 onr_offer onr_get_schema(onr_reader *reader) {
-    onr_get(reader, 2);
-    return (onr_offer){reader->bytes + reader->bits / 8, onr_reader_bits_left(reader) / 8};
+    bool allows_patches = onr_get(reader, 2) & 1;
+    return (onr_offer){allows_patches, reader->bytes + reader->bits / 8,
+                       onr_reader_bits_left(reader) / 8};
+}
+
+void onr_put_lacks(onr_writer *message, const onr_lacks *lacks) {
+    onr_put_golomb(message, lacks->word, 0);
+    onr_put64(message, lacks->bits);
+}
+
+bool onr_get_lacks(onr_reader *reader, onr_lacks *lacks) {
+    lacks->word = onr_get_golomb(reader, 0);
+    lacks->bits = onr_get64(reader);
+    return onr_reader_is_done(reader);
 }

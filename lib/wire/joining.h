@@ -1,4 +1,5 @@
-/* The messages by which a client joins: JOIN, and in answer WELCOME or SCHEMA.
+/* The messages by which a client joins: JOIN, and in answer WELCOME or SCHEMA. After
+ * SCHEMA, a client may send LACKS and another JOIN.
  *
  * Writers and readers start after the kind. A reader that returns a bool says whether the message
  * is well formed. */
@@ -28,9 +29,15 @@ typedef struct onr_welcome {
 
 /* For a client whose schema differs: the server's, as bytes. */
 typedef struct onr_offer {
+    bool allows_patches;
     const uint8_t *bytes;
     size_t size;
 } onr_offer;
+
+/* Which of 64 of the server's RPCs the client lacks, from number 64 times `word` on. */
+typedef struct onr_lacks {
+    uint64_t word, bits;
+} onr_lacks;
 
 void onr_put_join(onr_writer *message, const onr_join *join);
 bool onr_get_join(onr_reader *reader, onr_join *join);
@@ -41,5 +48,8 @@ bool onr_get_welcome(onr_reader *reader, onr_welcome *welcome);
 /* What is read points into the message. */
 void onr_put_schema(onr_writer *message, const onr_offer *offer);
 onr_offer onr_get_schema(onr_reader *reader);
+
+void onr_put_lacks(onr_writer *message, const onr_lacks *lacks);
+bool onr_get_lacks(onr_reader *reader, onr_lacks *lacks);
 
 #endif

@@ -24,6 +24,8 @@ typedef enum onr_kind {
     ONR_NOTE, /* of motion, in a payload */
     ONR_REFUSAL,
     ONR_LOADING,
+    ONR_LACKS,
+    ONR_DIGEST,
     ONR_NO_KIND
 } onr_kind;
 

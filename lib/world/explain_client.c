@@ -19,7 +19,11 @@ static bool explain_overlay(onr_question *question) {
         overlay = "this client has overwritten it, without onrep_write";
     }
     if (overlay) onr_append(&question->answer, "no, %s.", overlay);
-    return overlay || onr_explain_condition(question, standing->view, &standing->inactive);
+    const onr_field *source = onr_source_of(actor->mirror, field);
+    if (!overlay && !source) onr_append(&question->answer, "no, the server's schema lacks it.");
+    return overlay || !source ||
+           onr_explain_condition(question, source->desc->condition, standing->view,
+                                 &standing->inactive);
 }
 
 void onr_explain_mirror(onr_question *question) {

@@ -1,5 +1,6 @@
 /* The public functions on levels. */
 #include "actors/lifetime.h"
+#include "session/offer.h"
 #include "session/requests.h"
 #include "sight/placed.h"
 #include "world/checks.h"
@@ -30,6 +31,7 @@ static onrep_result load_on_server(onrep_world *world, onr_level *level) {
     registry->level = level;
     for (uint32_t rank = 0; level && rank < level->count; rank++)
         onr_announce(registry, onr_find(registry, level->first + rank));
+    onr_offer_level(world->server);
     onr_judge_readiness(world->server);
     return ONREP_OK;
 }
@@ -39,7 +41,7 @@ static onrep_result load_on_client(onrep_world *world, onr_level *level) {
     onr_level *former = registry->level;
     if (!level && !former) return ONREP_OK;
     registry->level = level;
-    if (!onr_report_level(world->client)) {
+    if (!onr_adapt_level(&world->client->adapter) || !onr_report_level(world->client)) {
         registry->level = former;
         return onr_refuse_memory(world, "onrep_load_level");
     }

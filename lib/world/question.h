@@ -13,7 +13,8 @@ typedef struct onr_question {
 } onr_question;
 
 /* Answers, and returns true, if the field's condition keeps it from a peer with this view. */
-bool onr_explain_condition(onr_question *question, uint32_t view, const onr_field_set *inactive);
+bool onr_explain_condition(onr_question *question, uint32_t condition, uint32_t view,
+                           const onr_field_set *inactive);
 
 /* Adds what may still surprise about a field that has arrived. */
 void onr_explain_arrived_field(onr_question *question);

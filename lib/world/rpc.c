@@ -140,6 +140,10 @@ static onrep_result explain_failure(const outgoing *call, onrep_result result) {
 static onrep_result call_server(const outgoing *call) {
     if (!call->world->client->connection.is_open)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the connection has ended");
+    onr_workspace *work = &call->world->work;
+    if (work->translator && onr_check_translation(work, call->actor->type, call->rpc, call->args,
+                                                  &call->world->error) != ONREP_OK)
+        return onr_refused(call->world);
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(call->world);
     onrep_result result = onr_call_server(call->world->client, encoded);
@@ -150,6 +154,8 @@ static onrep_result call_server(const outgoing *call) {
 static onrep_result call_client(const outgoing *call, onr_remote *remote) {
     if (!remote || !remote->connection.is_open || remote->is_parting)
         return refuse_call(call, ONREP_ERROR_NOT_CONNECTED, "the peer's connection has ended");
+    if (onr_lacks_rpc(&remote->watcher.viewer.peer, call->rpc))
+        return refuse_call(call, ONREP_ERROR_SCHEMA, "the peer's schema lacks it");
     if (!remote->watcher.viewer.peer.is_ready && !onr_waits_for_ready(call->rpc))
         return refuse_call(call, ONREP_ERROR_NOT_RELEVANT, "the peer is not ready");
     onr_call *encoded = encode_call(call);

@@ -20,7 +20,7 @@ bool onr_is_unannounced(onrep_world *world, const onr_actor *actor, const onr_fi
 static void warn_of_write(onr_registry *registry, const onr_actor *actor, const onr_field *field) {
     onrep_event about = onr_make_event(registry, 0, actor);
     about.index = field->index;
-    if (!onr_take_first_faults(registry, actor, field, ONR_FAULT_UNANNOUNCED)) return;
+    if (!onr_take_first_faults(registry, actor->type, field, ONR_FAULT_UNANNOUNCED)) return;
     onr_warn(registry, about, ONREP_ERROR_STATE,
              "class \"%s\", field \"%s\": written without onrep_write in that tick",
              actor->type->desc->name, field->desc->name);

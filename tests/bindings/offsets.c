@@ -385,3 +385,4 @@ MEMBER(onrep_rpc_desc, former_names, 56, 8, 40, 4);
 MEMBER(onrep_class_desc, former_names, 144, 8, 92, 4);
 VALUE(ONREP_SCHEMA_BYTES, 1);
 VALUE(ONREP_SCHEMA_JSON, 2);
+VALUE(ONREP_WORLD_ALLOW_PATCHES, 64);

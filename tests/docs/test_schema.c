@@ -1,4 +1,4 @@
-/* The code in docs/schema.md. */
+/* The code in docs/schema.md and docs/patches.md. */
 #include <stdio.h>
 
 #include "support/match.h"
@@ -89,6 +89,27 @@ static void own_fields_follow_those_of_the_base(void **state) {
     onrep_schema_destroy(schema);
 }
 
+static void a_shipped_schema_is_compared_with_the_next(void **state) {
+    (void)state;
+    onrep_error error;
+    onrep_schema *old = must_exist(onrep_schema_create(ONREP_SCHEMA(classes), NULL));
+    onrep_schema *schema = must_exist(onrep_schema_create(ONREP_SCHEMA(family), NULL));
+    uint8_t bytes[1024];
+    uint32_t size = onrep_schema_write(old, ONREP_SCHEMA_BYTES, bytes, sizeof bytes, NULL);
+
+    onrep_schema *shipped = onrep_schema_read(bytes, size, NULL, &error);
+    char report[4096];
+    onrep_result verdict = onrep_schema_compare(schema, shipped, report, sizeof report, &error);
+    fputs(report, stdout); /* a line for each difference */
+    if (verdict != ONREP_OK) fprintf(stderr, "old clients are locked out: %s\n", error.message);
+    onrep_schema_destroy(shipped);
+
+    assert_ok(verdict);
+    assert_contains(report, "class \"boss\": only the server has it");
+    onrep_schema_destroy(schema);
+    onrep_schema_destroy(old);
+}
+
 static void a_path_reaches_a_member_of_an_element(void **state) {
     onrep_class_desc chests[] = {ONREP_CLASS("chest", ONREP_STATE(chest, chest_fields))};
     match *m = match_start_offline(state, &(match_desc){.schema = ONREP_SCHEMA(chests)});
@@ -132,6 +153,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_declaration_is_accepted_and_read_back),
         cmocka_unit_test(own_fields_follow_those_of_the_base),
+        cmocka_unit_test(a_shipped_schema_is_compared_with_the_next),
         ON_DEDICATED(a_key_alone_gives_no_element_events),
         cmocka_unit_test(a_members_size_is_checked_but_not_its_type_or_struct),
         ON_HOST(a_path_reaches_a_member_of_an_element),

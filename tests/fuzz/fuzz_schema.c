@@ -19,7 +19,7 @@ static uint8_t written[2][MOST_BYTES];
 /* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature. */
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    ours = game_schema(0);
+    ours = game_schema(false);
     uint32_t size = onrep_schema_write(ours, ONREP_SCHEMA_BYTES, written[0], MOST_BYTES, NULL);
     const char *corpus = getenv("FUZZ_CORPUS");
     if (!corpus) return 0;

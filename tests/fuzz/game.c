@@ -298,9 +298,34 @@ static const onrep_class_desc classes[] = {
     ONREP_CLASS("secret", .relevancy = ONREP_RELEVANT_TO_OWNER),
 };
 
-onrep_schema *game_schema(uint32_t classes_left_out) {
-    onrep_schema_desc desc = *ONREP_SCHEMA(classes);
-    desc.class_count -= classes_left_out;
+/* With the same ids and structs, so that the same code plays it. */
+static void make_older(onrep_class_desc *types) {
+    enum { SCORE_FIELD = 1, MAP_FIELD = 11, HEADING_FIELD = 1 };
+    static onrep_field_desc heroes[ONREP_COUNT(hero_fields)];
+    static onrep_field_desc props[ONREP_COUNT(prop_fields)];
+    static onrep_struct_desc states[2];
+    memcpy(heroes, hero_fields, sizeof heroes);
+    memcpy(props, prop_fields, sizeof props);
+    heroes[SCORE_FIELD].int_max = 9;
+    heroes[SCORE_FIELD].flags |= ONREP_STREAMED;
+    heroes[BADGE_FIELD].name = "medal";
+    heroes[BAG_FIELD].key = NULL;
+    heroes[MAP_FIELD] = (onrep_field_desc)ONREP_FIELD(hero, map, ONREP_BYTES);
+    heroes[MAP_FIELD].element_size = 40;
+    props[HEADING_FIELD].max = 360;
+    states[HERO] = *ONREP_LAYOUT(hero, heroes);
+    states[PROP] = *ONREP_LAYOUT(prop, props);
+    types[HERO].state = &states[HERO];
+    types[PROP].state = &states[PROP];
+    types[HERO].rpc_count = MURMUR;
+    types[BANNER].name = "flag";
+}
+
+onrep_schema *game_schema(bool is_old) {
+    onrep_class_desc types[CLASS_COUNT];
+    memcpy(types, classes, sizeof types);
+    if (is_old) make_older(types);
+    onrep_schema_desc desc = *ONREP_SCHEMA(types);
     onrep_error error;
     onrep_schema *schema = onrep_schema_create(&desc, &error);
     if (!schema) game_broke(error.message, __FILE__, __LINE__);

@@ -33,7 +33,7 @@ typedef struct game {
     onrep_actor secret; /* on a server: never shown to a client */
 } game;
 
-onrep_schema *game_schema(uint32_t classes_left_out);
+onrep_schema *game_schema(bool is_old);
 
 /* The world's `on_event`. */
 void game_on_event(onrep_world *world, const onrep_event *event);

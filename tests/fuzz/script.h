@@ -13,7 +13,7 @@ enum setting {
     SETTING_GUARDED = 4,     /* a password, a ticket and a pinned key */
     SETTING_MANUAL = 8,      /* ONREP_WORLD_MANUAL_ADMISSION */
     SETTING_TIGHT = 16,      /* a small budget and low limits */
-    SETTING_OLD_CLIENT = 32, /* the client's schema lacks a class */
+    SETTING_OLD_CLIENT = 32, /* the client's schema differs; with a level, that is allowed */
     SETTING_LEVEL = 64,      /* both sides start with a level, which the server may change */
     SETTING_GUESTS = 128     /* unique guest ids, in place of signed tickets */
 };

@@ -32,6 +32,7 @@ void write_seeds(bool is_server) {
         SETTING_NULL_CIPHER | SETTING_TIGHT,
         SETTING_NULL_CIPHER | SETTING_LEVEL,
         SETTING_PLAIN | SETTING_GUESTS,
+        SETTING_NULL_CIPHER | SETTING_LEVEL | SETTING_OLD_CLIENT,
     };
     static const uint32_t lengths[] = {12, 16, 24, 60};
     static script datagrams, messages;

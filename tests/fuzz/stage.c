@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "link/link.h"
 #include "link/noise.h"
+#include "wire/wire.h"
 
 enum { MEMORY_LIMIT = 32 << 20, UNIX_TIME = 1900000000, HANDSHAKE_ROUNDS = 4, FRAME_MS = 34 };
 
@@ -29,6 +30,7 @@ typedef struct rogue {
 /* Global, since neither libsodium's randomness nor a wrapped function has a context. */
 static struct stage {
     bool is_server;
+    bool has_schema; /* the target is a client that was sent one */
     uint8_t settings;
     onr_time now;
     side target, other, *running;
@@ -60,6 +62,8 @@ static uint32_t random_word(void) {
 static void *allocate(void *context, size_t size) {
     (void)context;
     if (stage.allocations_to_failure > 0 && --stage.allocations_to_failure == 0) return NULL;
+    /* A server's schema may rightly ask for more than a run has time to fill. */
+    if (stage.has_schema && stage.memory + size > MEMORY_LIMIT / 2) return NULL;
     stage.memory += size;
     REQUIRE(stage.memory <= MEMORY_LIMIT);
     return malloc(size);
@@ -80,6 +84,8 @@ static uint8_t *exact_copy(const uint8_t *bytes, size_t size) {
 
 static void spy_on_message(void *user, const uint8_t *bytes, size_t size) {
     if (stage.recording) script_add(stage.recording, (step){STEP_MESSAGE, bytes, size});
+    onr_reader reader = onr_reader_of(bytes, size);
+    stage.has_schema |= !stage.is_server && onr_get_kind(&reader) == ONR_SCHEMA;
     uint8_t *copy = exact_copy(bytes, size);
     stage.handlers.message(user, copy, size);
     free(copy);
@@ -153,13 +159,14 @@ void stage_prepare(void) {
     const onrep_ticket_desc *desc =
         ONREP_DESC(onrep_ticket_desc, .expires_at = UNIX_TIME + 60, .secret_key = issuer_secret);
     REQUIRE(!onrep_ticket_issue(desc, fixed.ticket, sizeof fixed.ticket, &fixed.ticket_size, NULL));
-    fixed.schema = game_schema(0);
-    fixed.old_schema = game_schema(1);
+    fixed.schema = game_schema(false);
+    fixed.old_schema = game_schema(true);
 }
 
 static void apply_settings(onrep_world_desc *desc, bool is_server) {
     bool is_plain = stage.settings & SETTING_PLAIN;
     if (!is_server && stage.settings & SETTING_OLD_CLIENT) desc->schema = fixed.old_schema;
+    if (is_server && stage.settings & SETTING_LEVEL) desc->flags |= ONREP_WORLD_ALLOW_PATCHES;
     if (is_plain) desc->flags |= ONREP_WORLD_NO_ENCRYPTION;
     if (is_server && !is_plain) desc->secret_key = fixed.server_secret;
     if (is_server && stage.settings & SETTING_MANUAL) desc->flags |= ONREP_WORLD_MANUAL_ADMISSION;

@@ -58,28 +58,35 @@ static onrep_schema *build(const plan *p) {
     return schema;
 }
 
-/* The server keeps the plan as drawn. Leaves the client's plan as drawn, too. */
-static void expect(void **state, plan *client, onrep_result verdict, const char *line) {
-    onrep_schema *changed = build(client);
-    draw(client);
-    match *m = match_start(state, &(match_desc){.schema = &client->schema});
+/* Has a client join, or be refused with the line on both sides if that is not NULL. */
+static void expect_join(void **state, const plan *server, uint32_t flags, onrep_schema *client,
+                        const char *line) {
+    match *m = match_start(state, &(match_desc){.schema = &server->schema, .server.flags = flags});
+    onrep_world *worlds[] = {m->server, match_add_client(m, &(onrep_world_desc){.schema = client})};
+    settle(m);
+    for (size_t i = 0; i < 2; i++) {
+        uint32_t type = line ? ONREP_EVENT_PEER_REFUSED : ONREP_EVENT_PEER_JOINED;
+        const onrep_event *event = &only_event(worlds[i], type, 0)->event;
+        assert_int_equal(event->reason, line ? ONREP_REASON_SCHEMA : ONREP_REASON_NONE);
+        if (line) assert_contains(event->text, line);
+    }
+}
+
+/* The client has the changed plan, and the server the plan as drawn, as which it is left. */
+static void expect(void **state, plan *p, onrep_result verdict, const char *line) {
+    onrep_schema *client = build(p);
+    draw(p);
+    onrep_schema *server = build(p);
     char report[1024];
     onrep_error error;
-    assert_int_equal(onrep_schema_compare(m->schema, changed, report, sizeof report, &error),
-                     verdict);
+    assert_int_equal(onrep_schema_compare(server, client, report, sizeof report, &error), verdict);
     assert_contains(report, line);
     assert_int_equal(strstr(report, "refused: ") != NULL, verdict != ONREP_OK);
     if (verdict != ONREP_OK) assert_contains(error.message, line);
-
-    onrep_world *worlds[] = {m->server,
-                             match_add_client(m, &(onrep_world_desc){.schema = changed})};
-    onrep_schema_destroy(changed);
-    settle(m);
-    for (size_t i = 0; i < 2; i++) {
-        const onrep_event *refused = &only_event(worlds[i], ONREP_EVENT_PEER_REFUSED, 0)->event;
-        assert_int_equal(refused->reason, ONREP_REASON_SCHEMA);
-        assert_contains(refused->text, line);
-    }
+    expect_join(state, p, 0, client, line);
+    expect_join(state, p, ONREP_WORLD_ALLOW_PATCHES, client, verdict == ONREP_OK ? NULL : line);
+    onrep_schema_destroy(server);
+    onrep_schema_destroy(client);
 }
 
 #define CONVERTS(change, line) ((change), expect(state, &p, ONREP_OK, line))
@@ -140,6 +147,27 @@ static void what_cannot_be_converted_is_refused_by_name(void **state) {
             "one side has two things for the other's one");
 }
 
+/* Its lanes go as they lie. */
+static void the_members_of_an_input_keep_their_order(void **state) {
+    (void)state;
+    plan p;
+    onrep_schema *schemas[2];
+    for (int i = 0; i < 2; i++) {
+        draw(&p);
+        p.inputs[0] =
+            (onrep_field_desc)ONREP_FIELD(hero, slots[0], ONREP_STRUCT, .members = &p.slot);
+        p.input = (onrep_struct_desc){sizeof p.input, sizeof(hero), 1, .fields = p.inputs};
+        if (i) swap_fields(p.members);
+        schemas[i] = build(&p);
+    }
+    onrep_error error;
+    assert_int_equal(onrep_schema_compare(schemas[0], schemas[1], NULL, 0, &error),
+                     ONREP_ERROR_SCHEMA);
+    assert_contains(error.message, "input \"slots[0]\", member \"level\": the order differs");
+    onrep_schema_destroy(schemas[0]);
+    onrep_schema_destroy(schemas[1]);
+}
+
 static void a_former_name_cannot_be_in_use(void **state) {
     (void)state;
     plan p;
@@ -195,6 +223,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(what_can_be_converted_is_named),
         ON_DEDICATED(what_cannot_be_converted_is_refused_by_name),
+        cmocka_unit_test(the_members_of_an_input_keep_their_order),
         cmocka_unit_test(a_former_name_cannot_be_in_use),
         cmocka_unit_test(a_report_has_whole_lines_and_says_if_more_follow),
         cmocka_unit_test(random_patches_are_allowed_both_ways),

@@ -85,10 +85,8 @@ static uint32_t size_of_type(uint32_t type) {
 }
 
 void integer_bounds(const onrep_field_desc *field, int64_t *least, int64_t *most) {
-    uint32_t size = size_of_type(field->type);
-    uint32_t bits = field->type == ONREP_BOOL ? 1
-                    : size == 8               ? 60
-                                              : 8 * size - is_signed(field->type);
+    static const uint8_t value_bits[] = {0, 1, 7, 8, 15, 16, 31, 32, 60, 60};
+    uint32_t bits = value_bits[field->type];
     bool has_range = field->int_min || field->int_max;
     *most = has_range ? field->int_max : ((int64_t)1 << bits) - 1;
     *least = has_range ? field->int_min : is_signed(field->type) ? -*most - 1 : 0;

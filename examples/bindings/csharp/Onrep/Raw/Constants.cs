@@ -263,6 +263,7 @@ public enum WorldFlag : uint {
     CheckWrites = 8,
     GuestIds = 16,
     UniqueIds = 32,
+    AllowPatches = 64,
 }
 
 public enum Axes : uint {

@@ -228,6 +228,7 @@ return {
         ["check_writes"] = 8,
         ["guest_ids"] = 16,
         ["unique_ids"] = 32,
+        ["allow_patches"] = 64,
     },
     Axes = {
         ["xyz"] = 0,

@@ -255,6 +255,7 @@ class WorldFlag(IntFlag):
     CHECK_WRITES = 8
     GUEST_IDS = 16
     UNIQUE_IDS = 32
+    ALLOW_PATCHES = 64
 
 
 class Axes(Choice):
