@@ -25,6 +25,11 @@ static bool reaches_here(const onr_mirror *mirror, const onr_field *field) {
     return reaches_with(mirror, &mirror->standing, field);
 }
 
+static bool is_sent_streamed(const onr_mirror *mirror, const onr_field *field) {
+    bool is_sent = !mirror->sources || mirror->sources[field->index];
+    return is_sent && onr_source_of(mirror, field)->desc->flags & ONREP_STREAMED;
+}
+
 bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
     return actor->mirror && actor->mirror->tags[field] && actor->mirror->tags[field] != OWN_VALUE;
 }
@@ -192,8 +197,7 @@ void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor,
     const onr_layout *layout = &actor->type->state;
     examine_writes(registry, actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        const onr_field *source = onr_source_of(actor->mirror, &layout->fields[i]);
-        bool is_streamed = source && source->desc->flags & ONREP_STREAMED;
+        bool is_streamed = is_sent_streamed(actor->mirror, &layout->fields[i]);
         uint64_t last = is_streamed ? ended.streamed : ended.unstreamed;
         if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last)
             show_server_value(actor, &layout->fields[i]);

@@ -69,7 +69,7 @@ static void warn_of_misfit(const translation *work, const onr_field *field) {
 }
 
 /* Takes over the hold on `blob`, which is NULL if memory ran out. */
-static void replace_blob(translation *work, const onr_field *field, onr_blob *blob) {
+static void keep_translated_blob(translation *work, const onr_field *field, onr_blob *blob) {
     if (!blob) {
         onr_fault_for_memory(work->receiver);
         return;
@@ -94,7 +94,7 @@ static void translate_field(translation *work, const onr_field_pair *pair, onr_s
     const onr_blob *held = work->arrival->blobs[field->first];
     if (!held && !(work->arrival->handle & ONR_HANDLE_PLACED)) held = field->default_blob;
     if (!held || !onr_blob_equals(held, ours.lanes, ours.count))
-        replace_blob(work, field, onr_blob_create(space->heap, ours.lanes, ours.count));
+        keep_translated_blob(work, field, onr_blob_create(space->heap, ours.lanes, ours.count));
 }
 
 /* Comes before the lanes are added to the original. A blob has only its newest version. */
@@ -118,7 +118,7 @@ static void translate_blob(translation *work, const onr_field_pair *pair, onr_bl
     const onr_blob *value = blob ? blob : pair->field[ONR_THEIRS]->default_blob;
     if (!blob && work->arrival->handle & ONR_HANDLE_PLACED) return;
     if (blob && pair->is_alike && pair->field[ONR_OURS]->is_blob) {
-        replace_blob(work, pair->field[ONR_OURS], onr_blob_hold(blob));
+        keep_translated_blob(work, pair->field[ONR_OURS], onr_blob_hold(blob));
     } else {
         translate_field(work, pair, (onr_source){value->lanes, value->count});
     }
