@@ -51,7 +51,8 @@ enum {
     ONR_ACTOR_UNFINISHED = 1 << 7, /* memory ran out at the end of this tick, so it stays changed */
     ONR_ACTOR_DEFERRED = 1 << 8,   /* its check waits for the round after `checked_round` */
     ONR_ACTOR_PLACED = 1 << 9,     /* every machine loads it from the level */
-    ONR_ACTOR_DORMANT = 1 << 10    /* placed, and nothing has been sent of it */
+    ONR_ACTOR_DORMANT = 1 << 10,   /* placed, and nothing has been sent of it */
+    ONR_ACTOR_ONLY_DIED = 1 << 11  /* its destruction was all that changed its relations */
 };
 
 /* The ticks in which an actor teleported: bit i stands for `tick` - i. */

@@ -231,6 +231,27 @@ void onr_add_waiting_multicasts(onr_sender *sender, onr_remote *remote, const on
         add_multicast(sender, remote, &sender->multicasts.items[at - 1]);
 }
 
+static void show_actors_of(onr_sender *sender, onr_remote *remote, const onr_call *call) {
+    for (uint32_t i = 0; i < call->actor_count; i++)
+        onr_hurry_joiner(&sender->sight, onr_as_observed(call->actors[i]), &remote->watcher);
+}
+
+/* Nothing hurried these actors at the call, if the client began to join only since. */
+void onr_show_called_actors(onr_sender *sender) {
+    for (uint32_t place = 0; sender->sight.joining_count > 0 && place < onr_remote_count(sender);
+         place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
+        const onr_call_queue *queue = &remote->calls;
+        if (!remote->watcher.is_joining) continue;
+        for (uint32_t i = 0; i < queue->waiting.count; i++)
+            show_actors_of(sender, remote, ONR_QUEUE_AT(&queue->waiting, i).call);
+        for (uint32_t i = 0; i < queue->of_tick.count; i++)
+            show_actors_of(sender, remote, queue->of_tick.items[i].call);
+        for (uint32_t i = 0; i < sender->multicasts.count; i++)
+            show_actors_of(sender, remote, sender->multicasts.items[i].call);
+    }
+}
+
 /* Those who have it already lose the second copy when their tick's calls are put in order. */
 void onr_add_withheld_multicasts(onr_sender *sender) {
     for (uint32_t i = 0; i < sender->multicasts.count; i++) {

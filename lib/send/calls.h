@@ -15,7 +15,10 @@ bool onr_call_all(onr_sender *sender, onr_call *call, onrep_peer skipped, bool i
 /* The actor has come into the client's sight, in the tick of these calls. */
 void onr_add_waiting_multicasts(onr_sender *sender, onr_remote *remote, const onr_served *served);
 
-/* Once sight is settled: for peers that lost sight of an actor, and regained it, in this tick. */
+/* Once sight is settled: shows the clients that are still joining the actors of their calls. */
+void onr_show_called_actors(onr_sender *sender);
+
+/* Then, for peers that lost sight of an actor, and regained it, in this tick. */
 void onr_add_withheld_multicasts(onr_sender *sender);
 
 /* Once the tick is committed: no call waits for that any more. */

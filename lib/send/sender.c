@@ -201,6 +201,7 @@ static void validate_now_and_then(const onr_sender *sender, const onr_remote *re
 void onr_sender_end_tick(onr_sender *sender) {
     onr_wake_changed(sender->work);
     onr_settle_sight(&sender->sight);
+    onr_show_called_actors(sender);
     onr_add_withheld_multicasts(sender);
     onr_publish_tick(sender);
     onr_release_waiting_calls(sender);

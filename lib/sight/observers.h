@@ -18,7 +18,7 @@ typedef struct onr_observed {
     ONR_VECTOR(onr_observer) observers;
     uint64_t urgent_tick; /* in this tick, the search for its viewers must not be postponed */
     bool is_postponed;    /* that search waits for a later tick */
-    bool was_new;         /* it had only just spawned when the search was postponed */
+    bool was_new; /* it had just spawned when that was postponed, and has the same relations */
 } onr_observed;
 
 /* A client, as far as sight goes. A watch lasts from when it becomes ready until it withdraws that,

@@ -49,7 +49,8 @@ static void enter_sight(onr_sight *sight, onr_sighting sighting, uint32_t view) 
     sighting.observer->is_away = false;
     sighting.observer->view = view % ONR_VIEWS;
     bool is_new = actor_of(observed)->spawn_tick == sight->work->registry->tick ||
-                  (observed->is_postponed && observed->was_new && !sighting.watcher->is_joining);
+                  (observed->is_postponed && observed->was_new && !sighting.watcher->is_joining &&
+                   !sight->is_following_viewers);
     sight->hooks->enter(sight, sighting, is_new);
     /* A parent spawns before its child, so its own search cannot wait any longer. */
     onr_observed *parent = observed_parent(actor_of(observed));
@@ -207,8 +208,11 @@ static bool postpone(onr_sight *sight, onr_observed *observed) {
     onr_actor *actor = actor_of(observed);
     if (observed->urgent_tick == registry->tick || actor->flags & ONR_ACTOR_TORN_OFF) return false;
     /* With nothing new to hide, all that is left to say of a destroyed actor is its despawn. */
-    if (actor->flags & ONR_ACTOR_DEAD)
-        return observed->observers.count == 0 || !onr_has_any_news(sight->work, &observed->replica);
+    if (actor->flags & ONR_ACTOR_DEAD) {
+        return observed->observers.count == 0 ||
+               (actor->flags & ONR_ACTOR_ONLY_DIED &&
+                !onr_has_any_news(sight->work, &observed->replica));
+    }
     if (observed->observers.count > 0) return false;
     if (!observed->is_postponed) {
         if (!ONR_ENQUEUE(sight->work->heap, &sight->postponed, observed)) return false;
@@ -221,14 +225,31 @@ static bool postpone(onr_sight *sight, onr_observed *observed) {
     return true;
 }
 
+/* Whoever sees these from now on may not have seen them from the start. */
+static void forget_newness(onr_actor *actor) {
+    if (actor->flags & ONR_ACTOR_REPLICA) onr_as_observed(actor)->was_new = false;
+    for (onr_node *node = actor->children.first; node; node = node->next)
+        forget_newness(onr_child_at(node));
+}
+
 static void reconsider_changed(onr_sight *sight) {
     const onr_registry *registry = sight->work->registry;
     uint64_t limit = sight->pairs + sight->pairs_per_tick;
-    for (uint32_t i = 0; registry->has_new_relations && i < registry->changed.count; i++) {
+    bool has_postponed = sight->postponed.count > 0;
+    if (!registry->has_new_relations && !has_postponed) return;
+    for (uint32_t i = 0; has_postponed && i < registry->changed.count; i++) {
+        onr_actor *actor = registry->changed.items[i];
+        if (actor->flags & ONR_ACTOR_RELATIONS && !(actor->flags & ONR_ACTOR_ONLY_DIED))
+            forget_newness(actor);
+    }
+    for (uint32_t i = 0; i < registry->changed.count; i++) {
         const onr_actor *actor = registry->changed.items[i];
-        if (!(actor->flags & ONR_ACTOR_RELATIONS) || !(actor->flags & ONR_ACTOR_REPLICA)) continue;
-        if (sight->pairs < limit || !postpone(sight, onr_as_observed(actor)))
-            reconsider(sight, onr_as_observed(actor));
+        if (!(actor->flags & ONR_ACTOR_REPLICA)) continue;
+        onr_observed *observed = onr_as_observed(actor);
+        if (!(actor->flags & ONR_ACTOR_RELATIONS) &&
+            !(has_postponed && observed->is_postponed && observed->urgent_tick == registry->tick))
+            continue;
+        if (sight->pairs < limit || !postpone(sight, observed)) reconsider(sight, observed);
     }
 }
 
@@ -263,11 +284,13 @@ void onr_settle_sight(onr_sight *sight) {
         const onr_actor *actor = registry->changed.items[i];
         if (actor->flags & ONR_ACTOR_REPLICA) hide_before_change(sight, onr_as_observed(actor));
     }
+    sight->is_following_viewers = true;
     for (uint32_t place = 0; place < sight->watchers.count; place++) {
         settle_watch(sight, watchers[place]);
         onr_settle_groups(relevancy, &watchers[place]->viewer);
     }
     onr_consider_crossed(relevancy);
+    sight->is_following_viewers = false;
     reconsider_changed(sight);
     catch_up_sight(sight);
 }
@@ -276,7 +299,12 @@ void onr_hurry_sight(onr_sight *sight, onr_observed *observed) {
     onr_registry *registry = sight->work->registry;
     observed->urgent_tick = registry->tick;
     if (observed->is_postponed || sight->joining_count > 0)
-        onr_mark_changed(registry, actor_of(observed), ONR_ACTOR_RELATIONS);
+        onr_mark_changed(registry, actor_of(observed), 0);
+}
+
+void onr_hurry_joiner(onr_sight *sight, onr_observed *observed, onr_watcher *watcher) {
+    ONR_ASSERT(watcher->is_joining);
+    consider_sighting(sight, observed, watcher);
 }
 
 void onr_complete_sight(onr_sight *sight, onr_watcher *watcher) {

@@ -42,9 +42,10 @@ struct onr_sight {
     ONR_VECTOR(onr_watcher *) watchers; /* in the order that they were added */
     /* Each kind of work that can wait takes about so many pairs of actor and client in a tick. */
     uint32_t pairs_per_tick;
-    uint64_t pairs;                      /* that have been considered so far */
-    uint32_t joining_count;              /* of the watchers */
-    bool has_stale_observers;            /* set when a watch ends; the owner clears it */
+    uint64_t pairs;            /* that have been considered so far */
+    uint32_t joining_count;    /* of the watchers */
+    bool is_following_viewers; /* the pairs at hand are those that moves or groups have changed */
+    bool has_stale_observers;  /* set when a watch ends; the owner clears it */
     ONR_QUEUE(onr_observed *) postponed; /* held */
 };
 
@@ -66,8 +67,12 @@ static inline onr_watcher *onr_watcher_of(const onr_sight *sight, const onr_obse
 /* At the end of a tick, before its captures. */
 void onr_settle_sight(onr_sight *sight);
 
-/* Whoever may see the actor is to observe it by the end of this tick, as an RPC on it needs. */
+/* Whoever may see the actor is to observe it by the end of this tick, as an RPC on it needs. If a
+ * search waits, the actor counts as changed, so that the RPC waits too. */
 void onr_hurry_sight(onr_sight *sight, onr_observed *observed);
+
+/* Once sight is settled: a client whose search still waits is to observe this actor, if it may. */
+void onr_hurry_joiner(onr_sight *sight, onr_observed *observed, onr_watcher *watcher);
 
 /* Does at once, for one client, all the searches that wait. */
 void onr_complete_sight(onr_sight *sight, onr_watcher *watcher);

@@ -1,0 +1,96 @@
+/* What must not change when a server spreads its searches over ticks. */
+#include "spreading.h"
+#include "support/pawns.h"
+
+enum { CLIENTS = 3, CROWD = 12 };
+
+static match *start(void **state) {
+    match *m = match_with_clients(state, CLIENTS);
+    limit_pairs_per_tick(m->server, 1);
+    return m;
+}
+
+static void set_all_ready(match *m, int32_t is_ready) {
+    for (int i = 0; i < CLIENTS; i++) assert_ok(onrep_set_ready(m->clients[i], is_ready));
+    settle(m);
+}
+
+static void shout_when_ready(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_PEER_READY || !onrep_is_server(world)) return;
+    assert_ok(call_with(world, onrep_next_actor(world, PAWN, 0), SHOUT, 0));
+}
+
+static void multicasts_reach_all_who_begin_to_join_in_their_tick(void **state) {
+    match *m = start(state);
+    onrep_actor bell = spawn_owned(m, PAWN, 0);
+    set_all_ready(m, 0);
+    m->on_event = shout_when_ready;
+    set_all_ready(m, 1);
+    for (int i = 0; i < CLIENTS; i++)
+        assert_int_equal(count_rpcs(m->clients[i], bell, SHOUT), CLIENTS);
+}
+
+static void rpc_that_waited_for_a_join_finds_its_subject(void **state) {
+    match *m = start(state);
+    onrep_actor subject = spawn_owned(m, PAWN, 0), own[CLIENTS];
+    set_all_ready(m, 0);
+    for (int i = 0; i < CLIENTS; i++) {
+        own[i] = spawn_owned(m, PRIVATE_PAWN, m->peers[i]);
+        assert_ok(call_about(m->server, own[i], TELL, subject));
+    }
+    set_all_ready(m, 1);
+    for (int i = 0; i < CLIENTS; i++) {
+        const logged_event *told = only_event(m->clients[i], ONREP_EVENT_RPC, own[i]);
+        assert_int_equal(args_in(told)->subject, subject);
+    }
+}
+
+static void peer_is_not_told_of_the_death_of_an_actor_just_hidden(void **state) {
+    match *m = start(state);
+    onrep_actor crowd[CROWD];
+    for (int i = 0; i < CROWD; i++) crowd[i] = spawn_owned(m, PAWN, 0);
+    settle(m);
+    for (int i = 0; i < CROWD; i++) {
+        assert_ok(onrep_set_override(m->server, crowd[i], m->peers[0], ONREP_OVERRIDE_HIDE));
+        assert_ok(onrep_destroy(m->server, crowd[i]));
+    }
+    settle(m);
+    for (int i = 0; i < CROWD; i++) {
+        const logged_event *end = only_event(m->clients[0], ONREP_EVENT_DESPAWN, crowd[i]);
+        assert_int_equal(end->event.reason, ONREP_REASON_IRRELEVANT);
+    }
+}
+
+static bool spawned_as_new(match *m, onrep_actor actor) {
+    const logged_event *spawn = only_event(m->clients[0], ONREP_EVENT_SPAWN, actor);
+    return spawn->event.flags & ONREP_EVENT_IS_NEW;
+}
+
+static void actor_is_new_only_to_those_who_could_see_it_from_the_start(void **state) {
+    match *m = start(state);
+    for (int i = 0; i < CROWD; i++) spawn_owned(m, PAWN, 0);
+    onrep_actor plain = spawn_owned(m, PAWN, 0), called = spawn_owned(m, PAWN, 0);
+    onrep_actor given = spawn_owned(m, PRIVATE_PAWN, 0);
+    onrep_actor roomed =
+        onrep_spawn(m->server, ROOM_PAWN, ONREP_DESC(onrep_spawn_desc, .group = 1));
+    match_steps(m, 2);
+    assert_ok(call_with(m->server, called, SHOUT, 0));
+    assert_ok(onrep_set_owner(m->server, given, m->peers[0]));
+    assert_ok(onrep_join_group(m->server, m->peers[0], 1));
+    settle(m);
+    assert_true(spawned_as_new(m, plain));
+    assert_true(spawned_as_new(m, called));
+    assert_int_equal(count_rpcs(m->clients[0], called, SHOUT), 1);
+    assert_false(spawned_as_new(m, given));
+    assert_false(spawned_as_new(m, roomed));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_BOTH(multicasts_reach_all_who_begin_to_join_in_their_tick),
+        ON_ALL(rpc_that_waited_for_a_join_finds_its_subject),
+        ON_ALL(peer_is_not_told_of_the_death_of_an_actor_just_hidden),
+        ON_ALL(actor_is_new_only_to_those_who_could_see_it_from_the_start),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
