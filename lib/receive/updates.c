@@ -198,6 +198,8 @@ static void release_note(onr_registry *registry, onr_task *task) {
 }
 
 static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number) {
+    /* A despawn must not go ahead without the last state that could not be queued. */
+    if (receiver->fault.reason) return NULL;
     note *added = onr_alloc(receiver->work->heap, sizeof *added);
     if (!added) {
         onr_fault_for_memory(receiver);
@@ -296,7 +298,7 @@ void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uin
 /* The client may have withdrawn its readiness since the server sent this. */
 static bool run_synced(onr_registry *registry, onr_task *task) {
     const note *synced = (note *)task;
-    if (synced->number != synced->receiver->ready_count) return false;
+    if (synced->number != synced->receiver->ready_count || registry->has_failed) return false;
     onr_give_event(registry, ONREP_EVENT_SYNCED, NULL)->peer = synced->receiver->peer;
     return true;
 }

@@ -96,13 +96,29 @@ typedef struct stray {
     float point[3];
 } stray;
 
+static void fail_viewers_within(onr_relevancy *relevancy, const float point[3], float radius) {
+    const onr_table *peers = &relevancy->registry->peers;
+    for (uint32_t index = 0; index < peers->entries.count; index++) {
+        onr_viewer *viewer = peers->entries.items[index].item;
+        for (uint32_t i = 0; viewer && viewer->peer.is_ready && i < viewer->viewpoint_count; i++) {
+            onr_actor *followed = onr_find(relevancy->registry, viewer->viewpoints[i]);
+            float viewpoint[3];
+            if (followed && read_point(relevancy, followed, viewpoint) &&
+                onr_distance_squared(point, viewpoint) <= radius * radius)
+                relevancy->hooks->fail(relevancy, viewer);
+        }
+    }
+}
+
 static void move_body(onr_relevancy *relevancy, const stray *moved) {
     onr_subject *subject = moved->subject;
     if (!subject) return;
     onr_actor *actor = &subject->actor;
     float radius = subject->radius > 0 ? subject->radius : (float)actor->type->desc->radius;
     if (onr_proximity_move(relevancy->proximity, &subject->body, moved->point, radius)) return;
-    /* It is nowhere until the next tick, so that nobody follows it further than they may. */
+    /* It is nowhere until the next tick, so that nobody follows it further than they may. Those who
+     * ought to see it meanwhile would miss its calls. */
+    fail_viewers_within(relevancy, moved->point, radius);
     onr_proximity_remove(relevancy->proximity, &subject->body);
     onr_mark_changed(relevancy->registry, actor, ONR_ACTOR_UNFINISHED | ONR_ACTOR_RELATIONS);
 }

@@ -128,7 +128,7 @@ static const onr_rpc *find_rpc(const arrived_call *call, const onr_actor *actor,
         drop_call(call, event, ONREP_ERROR_ROLE, "its actor does not replicate");
     } else if (player && actor->owner != event->peer) {
         drop_call(call, event, ONREP_ERROR_ROLE, "the caller is not the actor's owner");
-    } else if (call->caller->is_cut_off) {
+    } else if (call->caller->is_cut_off || call->caller->context->registry->has_failed) {
         drop_call(call, event, ONREP_ERROR_NOT_CONNECTED, "its connection was ended");
     } else {
         return rpc;

@@ -1,0 +1,69 @@
+/* Failed allocations that random matches have come upon. Each story is played once for each
+ * allocation in it, with that one failing. */
+#include "support/pawns.h"
+#include "unpooled.h"
+
+/* Returns whether the failure came about. */
+static bool settle_failing(match *m, onrep_world *victim, uint64_t request) {
+    counting_allocator *counter = allocator_of(victim);
+    counter->fail_at = counter->requests + request;
+    settle(m);
+    counter->fail_at = 0;
+    return counter->failures > 0;
+}
+
+static void client_that_lost_a_spawn_gets_no_later_call_and_is_not_synced(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_with_clients(state, 1);
+        onrep_world *client = m->clients[0];
+        assert_ok(onrep_set_ready(client, 0));
+        settle(m);
+        onrep_actor own = spawn_owned(m, PAWN, m->peers[0]), subject = spawn_owned(m, PAWN, 0);
+        assert_ok(call_about(m->server, own, TELL, subject));
+        assert_ok(onrep_set_ready(client, 1));
+        has_failed = settle_failing(m, client, request);
+        if (onrep_exists(client, subject)) continue;
+        assert_true(has_failed);
+        assert_int_equal(count_rpcs(client, own, TELL), 0);
+        assert_int_equal(count_events(client, ONREP_EVENT_SYNCED, 0), 0);
+    }
+}
+
+static void client_that_lost_a_last_state_gets_no_despawn(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_with_clients(state, 1);
+        onrep_actor doomed = spawn_owned(m, PAWN, 0);
+        settle(m);
+        write_pawn(m->server, doomed)->life = 0;
+        assert_ok(onrep_destroy(m->server, doomed));
+        has_failed = settle_failing(m, m->clients[0], request);
+        if (has_failed && count_events(m->clients[0], ONREP_EVENT_DESPAWN, doomed) == 0) continue;
+        assert_int_equal(pawn_in(only_event(m->clients[0], ONREP_EVENT_DESPAWN, doomed))->life, 0);
+    }
+}
+
+static void peer_near_a_new_actor_gets_its_multicast_or_is_disconnected(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_with_clients(state, 1);
+        add_camera(m, m->peers[0], 0);
+        settle(m);
+        onrep_actor bell = spawn_at(m, NEARBY_PAWN, 1, 1, 1);
+        assert_ok(call_with(m->server, bell, SHOUT, 0));
+        has_failed = settle_failing(m, m->server, request);
+        if (count_rpcs(m->clients[0], bell, SHOUT) == 1) continue;
+        const logged_event *end = only_event(m->clients[0], ONREP_EVENT_PEER_LEFT, 0);
+        assert_int_equal(end->event.reason, ONREP_REASON_MEMORY);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_DEDICATED(client_that_lost_a_spawn_gets_no_later_call_and_is_not_synced),
+        ON_DEDICATED(client_that_lost_a_last_state_gets_no_despawn),
+        ON_BOTH(peer_near_a_new_actor_gets_its_multicast_or_is_disconnected),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
