@@ -6,9 +6,10 @@
 static void bind_whole(machine *m, replica *r, onrep_actor handle) {
     trial *t = m->trial;
     thing *former = r->whole_home;
-    r->whole_home = former && one_in(t, 2) ? NULL : remember(t, sizeof(thing));
-    if (former && r->whole_home) *r->whole_home = *former;
-    expect_ok(m, onrep_bind(m->world, handle, r->whole_home));
+    thing *home = former && one_in(t, 2) ? NULL : remember(t, sizeof(thing));
+    if (former && home) *home = *former;
+    if (!succeeds(m, onrep_bind(m->world, handle, home))) return;
+    r->whole_home = home;
     if (former) memset(former, 0xEE, sizeof *former);
 }
 
@@ -18,11 +19,11 @@ static void bind_fields(machine *m, replica *r, const actor *subject) {
     for (uint32_t field = 0; field < subject->type->state->field_count; field++) {
         if (one_in(t, 2)) continue;
         const onrep_field_desc *desc = &thing_fields[field];
-        r->bound_fields ^= 1U << field;
-        char *home = r->bound_fields >> field & 1 ? (char *)r->field_home : NULL;
-        expect_ok(m, onrep_bind_field(m->world, subject->handle, field,
-                                      home ? home + desc->offset : NULL,
-                                      home && desc->count_size ? home + desc->count_offset : NULL));
+        char *home = r->bound_fields & BIT(field) ? NULL : (char *)r->field_home;
+        onrep_result result =
+            onrep_bind_field(m->world, subject->handle, field, home ? home + desc->offset : NULL,
+                             home && desc->count_size ? home + desc->count_offset : NULL);
+        if (succeeds(m, result)) r->bound_fields ^= BIT(field);
     }
 }
 

@@ -71,6 +71,9 @@ static bool is_overflow(onrep_result result) {
 /* Whether the one remote peer that a call is for gives the server cause to refuse it. */
 static bool may_refuse(const trial *t, const call *c, int only_peer, onrep_result result) {
     int p = rpc_of(t, c)->kind == ONREP_RPC_CLIENT ? c->owner : only_peer;
+    if (c->from != SERVER && result == ONREP_ERROR_NOT_CONNECTED &&
+        has_lacked_memory(&t->machines[c->from]))
+        return true;
     if (c->from != SERVER) return t->has_short_queues && is_overflow(result);
     if (p == NOBODY) return false;
     if (t->has_short_queues && is_overflow(result)) return p != SERVER;
@@ -78,7 +81,8 @@ static bool may_refuse(const trial *t, const call *c, int only_peer, onrep_resul
         bool waits = c->rpc == RPC_CLIENT;
         return !waits && (p == SERVER || sight_now(t, c->actor, p) != YES);
     }
-    bool is_going = t->peers[p].presence != PLAYING || t->machines[p].has_quit;
+    bool is_going = t->peers[p].presence != PLAYING || t->machines[p].has_quit ||
+                    has_lacked_memory(&t->machines[p]);
     return result == ONREP_ERROR_NOT_CONNECTED && is_going;
 }
 
@@ -105,7 +109,8 @@ int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer) {
     call *c = &t->calls[id];
     *c = (call){.from = m->index, .actor = a, .subject = subject, .rpc = rpc, .tick = t->tick};
     c->power = 1 + (int32_t)roll(t, MAX_POWER);
-    c->payload_size = is_reliable(t, c) && one_in(t, 25) ? 1500 : roll(t, 12);
+    c->payload_size =
+        is_reliable(t, c) && one_in(t, t->is_bulky ? 8 : 25) ? 900 + roll(t, 1700) : roll(t, 12);
     onrep_result expected = ONREP_OK;
     if (m->index == SERVER) {
         address_from_server(t, c, only_peer);
@@ -120,7 +125,7 @@ int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer) {
     m->depth++;
     onrep_result result = send_call(m, id, only_peer);
     m->depth--;
-    REQUIRE(t, result == expected || may_refuse(t, c, only_peer, result),
+    REQUIRE(t, result == expected || lacks_memory(m, result) || may_refuse(t, c, only_peer, result),
             "guarantee 9: call %d returned \"%s\", not \"%s\"", id, onrep_result_name(result),
             onrep_result_name(expected));
     bool runs_here = result == ONREP_OK && c->runs_on[m->index] == YES;
@@ -202,7 +207,8 @@ bool has_silent_drop(const trial *t, int p) {
         const call *c = &t->calls[id];
         drops += c->from == p && c->runs_on[SERVER] == YES && !c->has_run[SERVER];
     }
-    return drops > t->peers[p].drop_warnings;
+    /* Without memory for its event, a warning goes only to the log. */
+    return drops > t->peers[p].drop_warnings + t->machines[SERVER].failures;
 }
 
 static bool may_run_on_server(const trial *t, const call *c) {
@@ -252,6 +258,8 @@ static void check_request(trial *t, int id, const onrep_event *event) {
     }
     /* The answer to a prediction: the server agrees, differs, or leaves the field as it is. */
     if (t->phase == STORM && one_in(t, 2)) write_field(t, c->actor, FIELD_GUESS);
+    bool has_chart = t->actors[c->actor].type->state->field_count > FIELD_CHART;
+    if (t->phase == STORM && has_chart && one_in(t, 6)) write_field(t, c->actor, FIELD_CHART);
 }
 
 static void check_delivery(machine *m, int id, const onrep_event *event) {

@@ -27,14 +27,20 @@ static int pick_any_replica(machine *m) {
 static void predict(machine *m, int a, int id) {
     bool is_amid_events = m->depth > 0 || m->is_behind;
     thing *state = onrep_predict(m->world, m->trial->actors[a].handle);
+    if (!state && lacks_memory(m, onrep_last_error(m->world)->code)) return;
     if (!state && is_amid_events && is_cut_off(m, a)) return;
     REQUIRE(m->trial, state, "guarantee 7: client %d cannot predict: %s", m->index,
             onrep_last_error(m->world)->message);
-    trace(m->trial, "client %d predicts actor %d with call %d", m->index, a, id);
-    home_of(m, a, FIELD_GUESS, state)->guess = guess_of(id);
-    m->replicas[a].prediction = id;
-    m->replicas[a].is_guess_new = true;
-    m->replicas[a].is_guess_late |= is_amid_events;
+    for (int i = 0; i < GUESSED_FIELDS; i++) {
+        uint32_t field = guessed_fields[i];
+        if (field >= m->trial->actors[a].type->state->field_count || one_in(m->trial, 4)) continue;
+        trace(m->trial, "client %d predicts %s of actor %d with call %d", m->index,
+              thing_fields[field].name, a, id);
+        write_guess(home_of(m, a, field, state), field, id);
+        m->replicas[a].predictions[i] = id;
+        m->replicas[a].new_guesses |= BIT(field);
+        if (is_amid_events) m->replicas[a].late_guesses |= BIT(field);
+    }
     m->needs_audit = true;
 }
 
@@ -69,11 +75,11 @@ void client_act(machine *m) {
 
 static void switch_readiness(machine *m) {
     if (m->ready_count + 1 >= MAX_READINGS) return;
+    if (!succeeds(m, onrep_set_ready(m->world, !m->is_ready))) return;
     m->is_ready = !m->is_ready;
     m->ready_count += m->is_ready;
     m->is_synced = false;
     trace(m->trial, "client %d is %s", m->index, m->is_ready ? "ready" : "not ready");
-    expect_ok(m, onrep_set_ready(m->world, m->is_ready));
 }
 
 static void scribble(machine *m) {
@@ -81,6 +87,7 @@ static void scribble(machine *m) {
     if (a == NOBODY) return;
     trace(m->trial, "client %d writes to actor %d", m->index, a);
     thing *state = onrep_write(m->world, m->trial->actors[a].handle);
+    if (!state && lacks_memory(m, onrep_last_error(m->world)->code)) return;
     home_of(m, a, FIELD_SCORE, state)->score = SCRIBBLE;
     m->is_put_back_owed = true;
     m->needs_audit = true;
@@ -98,7 +105,7 @@ void client_step(machine *m) {
     trial *t = m->trial;
     if (!is_active(m)) return;
     if (one_in(t, 3)) call_rpc(m);
-    if (one_in(t, m->is_ready ? 120 : 8)) switch_readiness(m);
+    if (one_in(t, (m->is_ready ? 120U : 8U) / (t->is_restless ? 4U : 1U))) switch_readiness(m);
     if (one_in(t, 60) && !m->is_behind) scribble(m);
     int a = one_in(t, 20) ? pick_any_replica(m) : NOBODY;
     if (a != NOBODY) rebind(m, a);
@@ -122,12 +129,11 @@ static void check_synced(machine *m) {
             continue;
         REQUIRE(t, is_current(&m->replicas[a]), "guarantee 3: client %d is synced without actor %d",
                 m->index, a);
-        bool has_blob = false;
-        for (uint64_t then = tick; then < t->tick && !has_blob; then++) {
-            has_blob = wrong_field(m, a, then, 1U << FIELD_BLOB, false) == FIELD_COUNT;
+        for (uint32_t field = FIELD_BLOB; field < FIELD_COUNT; field++) {
+            REQUIRE(t, has_field_since(m, a, field, tick),
+                    "guarantee 2: client %d is synced without the %s of actor %d", m->index,
+                    thing_fields[field].name, a);
         }
-        REQUIRE(t, has_blob, "guarantee 2: client %d is synced without the blob of actor %d",
-                m->index, a);
     }
     m->is_synced = true;
 }
@@ -136,8 +142,10 @@ static void check_end(machine *m, const onrep_event *event) {
     const trial *t = m->trial;
     const peer *me = &t->peers[m->index];
     m->has_ended = true;
-    notice_slowness(m, event);
+    notice_drop(m, event);
     if (m->has_quit) return;
+    REQUIRE(t, !me->is_doomed || me->dismissed_tick,
+            "guarantee 12: client %d is not told of the lack of memory", m->index);
     uint32_t reason = me->is_kicked ? ONREP_REASON_KICKED : ONREP_REASON_CLOSED;
     REQUIRE(t, me->dismissed_tick && (event->reason == reason || is_lost_goodbye(t, event)),
             "client %d lost the server: %s, \"%s\"", m->index, onrep_reason_name(event->reason),
@@ -183,7 +191,7 @@ static const char *compare_replica(const machine *m, int a, uint64_t tick) {
     const moment *then = moment_at(t, a, tick);
     onrep_actor handle = t->actors[a].handle;
     if (!is_current(&m->replicas[a])) return "presence";
-    if (m->replicas[a].prediction != NOBODY) return "prediction";
+    if (is_predicting(&m->replicas[a])) return "prediction";
     uint32_t field = wrong_field(m, a, tick, UINT32_MAX, true);
     if (field != FIELD_COUNT) return thing_fields[field].name;
     if (onrep_owner_of(m->world, handle) != peer_handle(t, then->owner)) return "owner";

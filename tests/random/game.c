@@ -32,6 +32,10 @@ const onrep_field_desc thing_fields[FIELD_COUNT] = {
                 ONREP_COUNTED_BY(thing, item_count), .key = "key", .flags = ONREP_NOTIFY),
     ONREP_FIELD(thing, blob, ONREP_BYTES, ONREP_COUNTED_BY(thing, blob_size),
                 .flags = ONREP_NOTIFY | ONREP_STREAMED),
+    ONREP_FIELD(thing, chart, ONREP_BYTES, ONREP_COUNTED_BY(thing, chart_size),
+                .flags = ONREP_NOTIFY | ONREP_STREAMED),
+    ONREP_FIELD(thing, diary, ONREP_BYTES, ONREP_COUNTED_BY(thing, diary_size),
+                .flags = ONREP_NOTIFY | ONREP_STREAMED, .condition = ONREP_COND_OWNER_ONLY),
 };
 
 static const onrep_field_desc call_fields[] = {
@@ -56,7 +60,7 @@ static int32_t has_power(onrep_world *world, const onrep_event *event) {
                 .state = ONREP_DESC(onrep_struct_desc, .struct_size = sizeof(thing),               \
                                     .field_count = (count), .fields = thing_fields))
 
-onrep_schema *game_schema(onrep_event_fn on_event) {
+onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLASS_COUNT]) {
     const onrep_rpc_desc rpcs[RPC_COUNT] = {
         CALL("ask", ONREP_RPC_SERVER),
         CALL("hint", ONREP_RPC_SERVER, .flags = ONREP_UNRELIABLE),
@@ -67,10 +71,10 @@ onrep_schema *game_schema(onrep_event_fn on_event) {
         CALL("flash", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE),
         CALL("spark", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE | ONREP_UNORDERED),
     };
-    const onrep_class_desc classes[CLASS_COUNT] = {
+    onrep_class_desc classes[CLASS_COUNT] = {
         CLASS(FIELD_COUNT, "hero", .priority = 4),
         CLASS(FIELD_INITIAL_ONLY, "ball", .flags = ONREP_OUTLIVES_OWNER),
-        CLASS(FIELD_NAME, "flag", .flags = ONREP_COMPARE_EVERY_TICK, .update_rate = 8),
+        CLASS(FIELD_NAME, "flag", .flags = ONREP_COMPARE_EVERY_TICK),
         CLASS(FIELD_COUNT, "purse", .relevancy = ONREP_RELEVANT_TO_OWNER),
         CLASS(FIELD_COUNT, "table", .relevancy = ONREP_RELEVANT_TO_GROUP,
               .flags = ONREP_OUTLIVES_OWNER),
@@ -81,6 +85,7 @@ onrep_schema *game_schema(onrep_event_fn on_event) {
         CLASS(FIELD_COUNT, "tower", .relevancy = ONREP_RELEVANT_NEARBY, .radius = RADIUS,
               .flags = ONREP_KEEP_WHEN_IRRELEVANT),
     };
+    for (int i = 0; i < CLASS_COUNT; i++) classes[i].update_rate = update_rates[i];
     return onrep_schema_create(ONREP_SCHEMA(classes), NULL);
 }
 
@@ -90,6 +95,8 @@ static size_t bytes_in_use(const thing *state, uint32_t field) {
     if (field == FIELD_LIST) return state->list_count * sizeof state->list[0];
     if (field == FIELD_ITEMS) return state->item_count * sizeof state->items[0];
     if (field == FIELD_BLOB) return state->blob_size;
+    if (field == FIELD_CHART) return state->chart_size;
+    if (field == FIELD_DIARY) return state->diary_size;
     return thing_fields[field].element_size;
 }
 

@@ -13,7 +13,7 @@ typedef struct item {
     uint16_t amount;
 } item;
 
-/* A full list, like a full blob, needs more than one datagram. */
+/* A full list, like each full streamed field, is too long for one turn, and goes in parts. */
 typedef struct thing {
     onrep_actor target;
     float position[3];
@@ -21,12 +21,14 @@ typedef struct thing {
     uint32_t score;
     int32_t guess; /* the field that clients predict */
     uint32_t initial_only, owner_only, skip_owner, initial_or_owner, group_only, custom;
-    uint32_t list_count, item_count, blob_size;
+    uint32_t list_count, item_count, blob_size, chart_size, diary_size;
     char name[24];
     char secret[12];
     item items[8];
     uint32_t list[340];
     uint8_t blob[1400];
+    uint8_t chart[2300]; /* the streamed field that clients predict */
+    uint8_t diary[1100];
 } thing;
 
 enum field {
@@ -45,7 +47,9 @@ enum field {
     FIELD_SECRET,
     FIELD_LIST,
     FIELD_ITEMS,
-    FIELD_BLOB,
+    FIELD_BLOB, /* from here on they are streamed */
+    FIELD_CHART,
+    FIELD_DIARY,
     FIELD_COUNT
 };
 
@@ -67,7 +71,7 @@ typedef struct call_args {
     uint32_t id;
     int32_t power; /* the validator refuses 0 */
     uint32_t payload_size;
-    uint8_t payload[1500];
+    uint8_t payload[2600];
 } call_args;
 
 enum { CLASS_COUNT = 9 };
@@ -76,7 +80,7 @@ extern const thing thing_defaults;
 extern const onrep_field_desc thing_fields[FIELD_COUNT];
 
 /* Every event, RPCs included, goes to `on_event`. */
-onrep_schema *game_schema(onrep_event_fn on_event);
+onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLASS_COUNT]);
 
 bool is_same_field(const thing *a, const thing *b, uint32_t field);
 void copy_field(thing *to, const thing *from, uint32_t field);

@@ -26,33 +26,34 @@ static void model_placement(trial *t, const onrep_placement_desc *placement) {
     trace(t, "place actor %d, a %s", t->actor_count - 1, placed->type->name);
 }
 
-void load_level(machine *m) {
+bool load_level(machine *m) {
     trial *t = m->trial;
-    if (t->placed_count == 0) return;
-    expect_ok(m, onrep_load_level(m->world, ONREP_DESC(onrep_level_desc, .name = "glade",
-                                                       .placements = t->placements,
-                                                       .placement_count = t->placed_count)));
+    const onrep_level_desc *level =
+        ONREP_DESC(onrep_level_desc, .name = "glade", .placements = t->placements,
+                   .placement_count = t->placed_count);
+    if (t->placed_count == 0 || !succeeds(m, onrep_load_level(m->world, level))) return false;
+    for (int a = t->actor_count - 1; m->index == SERVER && a >= 0; a--) {
+        if (t->actors[a].placement && t->actors[a].fate == LIVING) model_destroy(t, a);
+    }
     for (uint32_t i = 0; m->index == SERVER && i < t->placed_count; i++) {
         model_placement(t, &t->placements[i]);
     }
+    return true;
 }
 
 /* Every client loses all its actors, and gets them anew. */
 void begin_round(trial *t) {
     if (t->placed_count == 0 || t->rounds == MAX_ROUNDS) return;
     if (t->actor_count + MAX_PLACED > MAX_ACTORS) return;
-    t->rounds++;
     trace(t, "load the level again");
+    if (!load_level(&t->machines[SERVER])) return;
+    t->rounds++;
     for (int p = 1; p < t->machine_count; p++) {
         peer *player = &t->peers[p];
         player->unready_tick = t->tick;
         if (player->is_ready) player->start_ticks[player->start_count++] = t->tick;
         t->machines[p].is_synced = false;
     }
-    for (int a = t->actor_count - 1; a >= 0; a--) {
-        if (t->actors[a].placement && t->actors[a].fate == LIVING) model_destroy(t, a);
-    }
-    load_level(&t->machines[SERVER]);
 }
 
 /* The client drops its placed actors at once, and starts anew when the server has heard. */
@@ -61,7 +62,7 @@ void reload_level(machine *m) {
     if (t->placed_count == 0 || m->ready_count + 1 >= MAX_READINGS) return;
     if (m->is_put_back_owed) return;
     trace(t, "client %d loads the level again", m->index);
-    load_level(m);
+    if (!load_level(m)) return;
     m->has_reloaded = true;
     m->ready_count += m->is_ready;
     m->is_synced = false;

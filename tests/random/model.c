@@ -86,7 +86,7 @@ answer sight_now(const trial *t, int a, int p) {
     return t->peers[p].unready_tick == t->tick ? ONR_MIN(seen, MAYBE) : seen;
 }
 
-static uint16_t fields_for(const trial *t, int a, int p) {
+static uint32_t fields_for(const trial *t, int a, int p) {
     const actor *subject = &t->actors[a];
     bool is_owner = owner_of(t, a) == p;
     const bool passes[] = {
@@ -101,7 +101,7 @@ static uint16_t fields_for(const trial *t, int a, int p) {
     for (uint32_t field = 0; field < subject->type->state->field_count; field++) {
         if (passes[thing_fields[field].condition]) fields |= 1U << field;
     }
-    return (uint16_t)fields;
+    return fields;
 }
 
 const moment *moment_at(const trial *t, int a, uint64_t tick) {
@@ -136,7 +136,7 @@ static moment capture(trial *t, int a, bool is_tick_over) {
         subject->is_written = false;
     }
     for (int p = 1; p < t->machine_count; p++) {
-        uint16_t fields = fields_for(t, a, p);
+        uint32_t fields = fields_for(t, a, p);
         now.views[p] = (view){sight(t, a, p, is_tick_over), fields, fields};
         now.nearness[p] = nearness(t, subject, &t->peers[p]);
     }
@@ -256,10 +256,12 @@ static void compare_sight(trial *t, int a, moment *now) {
         if (t->peers[p].presence != PLAYING) continue;
         onrep_world *server = t->machines[SERVER].world;
         answer real = onrep_is_relevant(server, t->actors[a].handle, t->peers[p].handle) ? YES : NO;
-        REQUIRE(t, now->views[p].sight == MAYBE || now->views[p].sight == real,
+        bool is_right = now->views[p].sight == MAYBE || now->views[p].sight == real;
+        t->peers[p].is_doomed |= !is_right && t->machines[SERVER].failures > 0;
+        REQUIRE(t, is_right || t->peers[p].is_doomed,
                 "the server is wrong to say that actor %d is %srelevant to peer %d", a,
                 real == YES ? "" : "not ", p);
-        now->views[p].sight = real;
+        if (is_right) now->views[p].sight = real;
     }
 }
 
@@ -283,8 +285,8 @@ static void leave_room(const trial *t, int a, moment *now) {
         if (!is_last_owner || seen->sight == YES || !is_owed_to(t, a, p)) continue;
         /* It comes once the owner is ready, by when that peer may be in other groups. */
         seen->sight = MAYBE;
-        seen->due &= (uint16_t) ~(1U << FIELD_GROUP_ONLY);
-        seen->allowed |= 1U << FIELD_GROUP_ONLY;
+        seen->due &= ~BIT(FIELD_GROUP_ONLY);
+        seen->allowed |= BIT(FIELD_GROUP_ONLY);
     }
 }
 

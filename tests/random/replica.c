@@ -3,9 +3,6 @@
 
 #include "trial.h"
 
-#define BIT(field) (1U << (field))
-#define ALL_FIELDS (BIT(FIELD_COUNT) - 1)
-#define WHOLE_FIELDS (ALL_FIELDS & ~BIT(FIELD_BLOB))
 #define SPAWN_FIELDS (BIT(FIELD_INITIAL_ONLY) | BIT(FIELD_INITIAL_OR_OWNER))
 
 static const thing *shown(const machine *m, int a) {
@@ -29,10 +26,23 @@ static bool is_right_reference(const machine *m, int a, uint64_t tick, bool is_s
 
 /* A prediction, or a write that has yet to be put back. */
 static bool is_own_value(const machine *m, int a, uint32_t field) {
-    int prediction = m->replicas[a].prediction;
     if (field == FIELD_SCORE) return m->is_put_back_owed && shown(m, a)->score == SCRIBBLE;
-    return field == FIELD_GUESS && prediction != NOBODY &&
-           shown(m, a)->guess == guess_of(prediction);
+    for (int i = 0; i < GUESSED_FIELDS; i++) {
+        int id = m->replicas[a].predictions[i];
+        if (guessed_fields[i] == field) return id != NOBODY && is_guess(shown(m, a), field, id);
+    }
+    return false;
+}
+
+bool is_predicting(const replica *r) {
+    for (int i = 0; i < GUESSED_FIELDS; i++) {
+        if (r->predictions[i] != NOBODY) return true;
+    }
+    return false;
+}
+
+static void forget_predictions(replica *r) {
+    for (int i = 0; i < GUESSED_FIELDS; i++) r->predictions[i] = NOBODY;
 }
 
 /* The first of `fields` that was due at `tick` and is not as it was then, or FIELD_COUNT. */
@@ -62,6 +72,13 @@ static bool shows_since(const machine *m, int a, uint64_t tick, bool is_settled)
     return false;
 }
 
+bool has_field_since(const machine *m, int a, uint32_t field, uint64_t tick) {
+    for (; tick < m->trial->tick; tick++) {
+        if (shows(m, a, tick, BIT(field), false)) return true;
+    }
+    return false;
+}
+
 void check_no_older(machine *m, int a, uint64_t tick) {
     REQUIRE(m->trial, m->replicas[a].holding == HELD && shows_since(m, a, tick, false),
             "guarantee 5: client %d has no state of actor %d from tick %d or later", m->index, a,
@@ -78,12 +95,19 @@ bool is_cut_off(const machine *m, int a) {
 static void check_prediction(machine *m, int a) {
     const trial *t = m->trial;
     replica *r = &m->replicas[a];
-    if (r->prediction == NOBODY || shown(m, a)->guess == guess_of(r->prediction)) return;
-    uint64_t handled = t->calls[r->prediction].handled_tick;
-    REQUIRE(t, is_cut_off(m, a) || (handled && shows_since(m, a, handled, false)),
-            "guarantee 7: client %d takes back call %d's prediction for actor %d too early",
-            m->index, r->prediction, a);
-    r->prediction = NOBODY;
+    for (int i = 0; i < GUESSED_FIELDS; i++) {
+        uint32_t field = guessed_fields[i];
+        if (r->predictions[i] == NOBODY || is_own_value(m, a, field)) continue;
+        uint64_t handled = t->calls[r->predictions[i]].handled_tick;
+        bool is_answered =
+            handled && (BIT(field) & WHOLE_FIELDS ? shows_since(m, a, handled, false)
+                                                  : has_field_since(m, a, field, handled) ||
+                                                        sight_at(t, a, m->index, handled) == NO);
+        REQUIRE(t, is_answered || is_cut_off(m, a),
+                "guarantee 7: client %d takes back call %d's %s for actor %d too early", m->index,
+                r->predictions[i], thing_fields[field].name, a);
+        r->predictions[i] = NOBODY;
+    }
 }
 
 static void check_whole(machine *m, int a, uint64_t tick) {
@@ -105,6 +129,7 @@ static void check_whole(machine *m, int a, uint64_t tick) {
 static void check_origin(machine *m, int a, uint32_t field) {
     const trial *t = m->trial;
     uint64_t *tick = &m->replicas[a].field_ticks[field];
+    m->replicas[a].arrived_fields |= BIT(field);
     for (; *tick < t->tick; ++*tick) {
         const moment *then = moment_at(t, a, *tick);
         const view *seen = &then->views[m->index];
@@ -113,6 +138,13 @@ static void check_origin(machine *m, int a, uint32_t field) {
     }
     fail_trial(t, "guarantees 1 and 10: client %d has an old or secret %s of actor %d", m->index,
                thing_fields[field].name, a);
+}
+
+/* A guess can be taken back before the server's first value of its field has come. */
+static bool is_as_at_first(const machine *m, int a, uint32_t field) {
+    const onrep_placement_desc *placement = m->trial->actors[a].placement;
+    return field == FIELD_CHART && !(m->replicas[a].arrived_fields & BIT(field)) &&
+           is_same_field(shown(m, a), placement ? placement->state : &thing_defaults, field);
 }
 
 static uint32_t role_at(const machine *m, int a, uint64_t tick) {
@@ -155,11 +187,11 @@ static void check_spawn(machine *m, int a, const onrep_event *event) {
             m->index);
     uint64_t tick = within_life(t, a, event->tick);
     r->holding = HELD;
-    r->prediction = NOBODY;
+    forget_predictions(r);
     r->told = thing_defaults;
     r->is_unloaded = false;
     r->whole_home = NULL;
-    r->bound_fields = 0;
+    r->bound_fields = r->arrived_fields = 0;
     memset(r->amounts, 0, sizeof r->amounts);
     r->role = onrep_role_of(m->world, event->actor);
     if (t->actors[a].placement) {
@@ -209,7 +241,7 @@ static void check_role(machine *m, int a, const onrep_event *event) {
     if (!(event->flags & ONREP_EVENT_IS_TORN_OFF)) return;
     REQUIRE(t, role == ONREP_ROLE_AUTHORITY && t->actors[a].is_torn,
             "guarantee 6: actor %d is wrongly torn off on client %d", a, m->index);
-    r->prediction = NOBODY;
+    forget_predictions(r);
     if (r->holding == HELD) check_last_words(m, a);
     r->holding = ADOPTED;
     r->was_adopted = true;
@@ -227,7 +259,7 @@ static void check_relevancy(machine *m, int a, const onrep_event *event) {
 /* A field that only the server's updates change, and always as part of the whole. */
 static bool is_plain(uint32_t field) {
     return thing_fields[field].condition == ONREP_COND_NONE && field != FIELD_TARGET &&
-           field != FIELD_GUESS && field != FIELD_BLOB;
+           field != FIELD_GUESS && BIT(field) & WHOLE_FIELDS;
 }
 
 static void check_on_rep(machine *m, int a, const onrep_event *event) {
@@ -236,7 +268,7 @@ static void check_on_rep(machine *m, int a, const onrep_event *event) {
     uint32_t field = event->index;
     const char *name = thing_fields[field].name;
     /* A prediction can land between a change and its OnRep. */
-    if (field != FIELD_GUESS || !r->is_guess_new) {
+    if (!(r->new_guesses & BIT(field))) {
         REQUIRE(t, is_same_field(event->old_state, &r->told, field),
                 "guarantee 2: client %d gets the wrong old %s of actor %d", m->index, name, a);
         REQUIRE(t, !is_same_field(shown(m, a), &r->told, field),
@@ -253,10 +285,16 @@ static void check_on_rep(machine *m, int a, const onrep_event *event) {
     if (SPAWN_FIELDS & BIT(field) && r->holding == HELD && r->waking_tick == r->tick) {
         REQUIRE(t, is_same_field(shown(m, a), moment_at(t, a, r->tick)->state, field),
                 "actor %d wakes on client %d with the wrong %s", a, m->index, name);
-    } else if (!is_initial && (is_conditional || field == FIELD_BLOB)) {
+    } else if (!is_initial && (is_conditional || field >= FIELD_BLOB) &&
+               !is_own_value(m, a, field) && !is_as_at_first(m, a, field)) {
         check_origin(m, a, field);
     }
     copy_field(&r->told, shown(m, a), field);
+}
+
+/* Without memory for them, warnings and the events of elements go only to the log. */
+static bool may_lack_events(const machine *m) {
+    return m->failures > m->failures_audited;
 }
 
 static void check_element(machine *m, int a, const onrep_event *event) {
@@ -266,7 +304,8 @@ static void check_element(machine *m, int a, const onrep_event *event) {
     const item *old = has_old ? event->old_value : &none;
     const item *new = has_new ? &shown(m, a)->items[event->element] : &none;
     uint16_t key = has_new ? new->key : old->key;
-    REQUIRE(m->trial, key < ITEM_KEYS && m->replicas[a].amounts[key] == old->amount,
+    REQUIRE(m->trial,
+            key < ITEM_KEYS && (m->replicas[a].amounts[key] == old->amount || may_lack_events(m)),
             "client %d gets a wrong event for item %d of actor %d", m->index, key, a);
     m->replicas[a].amounts[key] = new->amount;
 }
@@ -296,7 +335,7 @@ static void audit_replica(machine *m, int a) {
     replica *r = &m->replicas[a];
     const thing *state = shown(m, a);
     for (uint32_t field = 0; field < FIELD_COUNT; field++) {
-        if (field == FIELD_GUESS && r->is_guess_late) continue;
+        if (r->late_guesses & BIT(field)) continue;
         REQUIRE(t, is_same_field(state, &r->told, field),
                 "guarantee 2: %s of actor %d changed on client %d without an OnRep",
                 thing_fields[field].name, a, m->index);
@@ -305,17 +344,20 @@ static void audit_replica(machine *m, int a) {
     for (uint32_t i = 0; i < state->item_count; i++) {
         amounts[state->items[i].key] = state->items[i].amount;
     }
+    if (may_lack_events(m)) memcpy(r->amounts, amounts, sizeof amounts);
     REQUIRE(t, memcmp(amounts, r->amounts, sizeof amounts) == 0,
             "the items of actor %d changed on client %d without their events", a, m->index);
     REQUIRE(t, onrep_role_of(m->world, t->actors[a].handle) == r->role,
             "the role for actor %d changed on client %d without an event", a, m->index);
     if (r->holding == LOADED) check_as_loaded(m, a);
-    REQUIRE(t, r->holding == LOADED || shows_since(m, a, r->tick, true),
+    bool is_healed = r->holding == LOADED || shows_since(m, a, r->tick, true);
+    m->trial->peers[m->index].is_doomed |= !is_healed && m->failures > 0;
+    REQUIRE(t, is_healed || t->peers[m->index].is_doomed,
             "guarantee 4: the reference of actor %d on client %d has not healed", a, m->index);
     check_prediction(m, a);
-    m->needs_audit |= r->is_guess_late;
-    r->is_guess_new = r->is_guess_late;
-    r->is_guess_late = false;
+    m->needs_audit |= r->late_guesses != 0;
+    r->new_guesses = r->late_guesses;
+    r->late_guesses = 0;
 }
 
 /* Once a client's events are drained, its actors are just as those events have told. */
@@ -328,5 +370,8 @@ void audit_replicas(machine *m) {
                 "actor %d came or went on client %d without an event", a, m->index);
         if (has != ABSENT && has != ADOPTED) audit_replica(m, a);
     }
-    REQUIRE(t, !m->is_put_back_owed, "guarantee 7: client %d wrote without a warning", m->index);
+    REQUIRE(t, !m->is_put_back_owed || may_lack_events(m),
+            "guarantee 7: client %d wrote without a warning", m->index);
+    m->is_put_back_owed = false;
+    m->failures_audited = m->failures;
 }

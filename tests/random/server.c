@@ -7,8 +7,9 @@ static onrep_world *server(const trial *t) {
     return t->machines[SERVER].world;
 }
 
-static void ok(const trial *t, onrep_result result) {
-    expect_ok(&t->machines[SERVER], result);
+/* A call that fails must have changed nothing, so the model then stays as it is. */
+static bool ok(trial *t, onrep_result result) {
+    return succeeds(&t->machines[SERVER], result);
 }
 
 /* Often the same as last time, since the faults hide where several things befall one actor. */
@@ -44,6 +45,8 @@ static void write_some(trial *t, int a) {
     for (uint32_t n = 1 + roll(t, 5); n > 0; n--) {
         write_field(t, a, roll(t, t->actors[a].type->state->field_count));
     }
+    bool has_list = t->actors[a].type->state->field_count > FIELD_LIST;
+    if (t->is_bulky && has_list) write_field(t, a, FIELD_LIST + roll(t, FIELD_COUNT - FIELD_LIST));
 }
 
 static void spawn(trial *t) {
@@ -52,16 +55,18 @@ static void spawn(trial *t) {
     if (t->actor_count == MAX_ACTORS || living >= MAX_LIVING) return;
     uint32_t class_id = roll(t, CLASS_COUNT);
     int parent = one_in(t, 5) ? pick_living(t) : NOBODY;
+    int owner = one_in(t, 3) ? NOBODY : pick_peer(t);
+    uint32_t group = roll(t, GROUPS + 1);
+    onrep_actor handle = onrep_spawn(server(t), class_id,
+                                     ONREP_DESC(onrep_spawn_desc, .owner = peer_handle(t, owner),
+                                                .parent = actor_handle(t, parent), .group = group));
+    if (!ok(t, handle ? ONREP_OK : onrep_last_error(server(t))->code)) return;
     t->focus = t->actor_count;
     actor *born = model_spawn(t, class_id);
-    born->own_owner = one_in(t, 3) ? NOBODY : pick_peer(t);
+    born->handle = handle;
+    born->own_owner = owner;
     born->parent = parent;
-    born->group = roll(t, GROUPS + 1);
-    born->handle =
-        onrep_spawn(server(t), class_id,
-                    ONREP_DESC(onrep_spawn_desc, .owner = peer_handle(t, born->own_owner),
-                               .parent = actor_handle(t, born->parent), .group = born->group));
-    REQUIRE(t, born->handle, "a spawn failed: %s", onrep_last_error(server(t))->message);
+    born->group = group;
     REQUIRE(t, actor_index(t, born->handle) == t->focus, "a handle repeats");
     trace(t, "spawn actor %d, a %s: owner %d, parent %d, group %u", t->focus, born->type->name,
           born->own_owner, born->parent, born->group);
@@ -76,8 +81,7 @@ static void call_rpc(trial *t, int a) {
 
 static void destroy(trial *t, int a) {
     trace(t, "destroy actor %d", a);
-    ok(t, onrep_destroy(server(t), t->actors[a].handle));
-    model_destroy(t, a);
+    if (ok(t, onrep_destroy(server(t), t->actors[a].handle))) model_destroy(t, a);
 }
 
 static void say_last_words(trial *t, int a) {
@@ -88,7 +92,7 @@ static void say_last_words(trial *t, int a) {
 
 static void tear_off(trial *t, int a) {
     trace(t, "tear off actor %d", a);
-    ok(t, onrep_tear_off(server(t), t->actors[a].handle));
+    if (!ok(t, onrep_tear_off(server(t), t->actors[a].handle))) return;
     model_tear_off(t, a);
     if (one_in(t, 3)) destroy(t, a);
 }
@@ -96,8 +100,8 @@ static void tear_off(trial *t, int a) {
 static void set_owner(trial *t, int a) {
     int p = pick_peer(t);
     trace(t, "give actor %d to peer %d", a, p);
-    ok(t, onrep_set_owner(server(t), t->actors[a].handle, peer_handle(t, p)));
-    t->actors[a].own_owner = p;
+    if (ok(t, onrep_set_owner(server(t), t->actors[a].handle, peer_handle(t, p))))
+        t->actors[a].own_owner = p;
 }
 
 static void set_parent(trial *t, int a) {
@@ -108,40 +112,57 @@ static void set_parent(trial *t, int a) {
     }
     trace(t, "put actor %d under %d%s", a, parent, is_loop ? ", a loop" : "");
     onrep_result result = onrep_set_parent(server(t), t->actors[a].handle, actor_handle(t, parent));
+    if (lacks_memory(&t->machines[SERVER], result)) return;
     REQUIRE(t, is_loop == (result != ONREP_OK), "setting a parent: %s", onrep_result_name(result));
     if (!is_loop) t->actors[a].parent = parent;
 }
 
 static void set_group(trial *t, int a) {
-    t->actors[a].group = roll(t, GROUPS + 1);
-    trace(t, "put actor %d in group %u", a, t->actors[a].group);
-    ok(t, onrep_set_group(server(t), t->actors[a].handle, t->actors[a].group));
+    uint32_t group = roll(t, GROUPS + 1);
+    trace(t, "put actor %d in group %u", a, group);
+    if (ok(t, onrep_set_group(server(t), t->actors[a].handle, group))) t->actors[a].group = group;
+}
+
+static void override(trial *t, int a, int p, uint32_t mode) {
+    trace(t, "override actor %d for peer %d with %u", a, p, mode);
+    if (ok(t, onrep_set_override(server(t), t->actors[a].handle, t->peers[p].handle, mode)))
+        t->actors[a].overrides[p] = mode;
 }
 
 static void set_override(trial *t, int a) {
     int p = pick_remote_peer(t);
-    if (p == NOBODY) return;
-    uint32_t mode = t->actors[a].overrides[p] = roll(t, 3);
-    trace(t, "override actor %d for peer %d with %u", a, p, mode);
-    ok(t, onrep_set_override(server(t), t->actors[a].handle, t->peers[p].handle, mode));
+    if (p != NOBODY) override(t, a, p, roll(t, 3));
+}
+
+/* An actor that leaves sight with news unsent, and soon returns, finds its last state waiting. */
+static void flicker(trial *t) {
+    int a = pick_living(t);
+    if (a == NOBODY) return;
+    model_change(t);
+    if (one_in(t, 2)) write_some(t, a);
+    for (int p = 1; p < t->machine_count; p++) {
+        if (t->peers[p].presence != PLAYING || one_in(t, 3)) continue;
+        bool is_shown = t->actors[a].overrides[p] == ONREP_OVERRIDE_SHOW;
+        override(t, a, p, is_shown ? ONREP_OVERRIDE_HIDE : ONREP_OVERRIDE_SHOW);
+    }
 }
 
 static void switch_custom(trial *t, int a) {
     actor *subject = &t->actors[a];
     if (subject->type->state->field_count <= FIELD_CUSTOM) return;
-    subject->is_custom_off = !subject->is_custom_off;
-    trace(t, "turn custom of actor %d %s", a, subject->is_custom_off ? "off" : "on");
-    ok(t,
-       onrep_set_field_active(server(t), subject->handle, FIELD_CUSTOM, !subject->is_custom_off));
+    trace(t, "turn custom of actor %d %s", a, subject->is_custom_off ? "on" : "off");
+    if (ok(t, onrep_set_field_active(server(t), subject->handle, FIELD_CUSTOM,
+                                     subject->is_custom_off)))
+        subject->is_custom_off = !subject->is_custom_off;
 }
 
 static void set_reach(trial *t, int a) {
     actor *subject = &t->actors[a];
     ok(t, onrep_set_priority(server(t), subject->handle, 0.25 * (1 + roll(t, 16))));
     if (subject->type->relevancy != ONREP_RELEVANT_NEARBY) return;
-    subject->radius = 10 + roll(t, 2 * RADIUS);
-    trace(t, "set the radius of actor %d to %g", a, subject->radius);
-    ok(t, onrep_set_radius(server(t), subject->handle, subject->radius));
+    double radius = 10 + roll(t, 2 * RADIUS);
+    trace(t, "set the radius of actor %d to %g", a, radius);
+    if (ok(t, onrep_set_radius(server(t), subject->handle, radius))) subject->radius = radius;
 }
 
 static void bind(trial *t, int a) {
@@ -150,20 +171,23 @@ static void bind(trial *t, int a) {
 
 static void switch_group(trial *t, int p) {
     uint32_t group = 1 + roll(t, GROUPS);
-    bool joins = t->peers[p].groups[group] = !t->peers[p].groups[group];
+    bool joins = !t->peers[p].groups[group];
     trace(t, "peer %d %s group %u", p, joins ? "joins" : "leaves", group);
-    ok(t, (joins ? onrep_join_group : onrep_leave_group)(server(t), t->peers[p].handle, group));
+    if (ok(t, (joins ? onrep_join_group : onrep_leave_group)(server(t), t->peers[p].handle, group)))
+        t->peers[p].groups[group] = joins;
 }
 
 static void set_viewpoint(trial *t, int p) {
     uint32_t index = roll(t, VIEWPOINTS);
-    int a = t->peers[p].viewpoints[index] = one_in(t, 6) ? NOBODY : pick_living(t);
+    int a = one_in(t, 6) ? NOBODY : pick_living(t);
     trace(t, "peer %d looks from actor %d in viewpoint %u", p, a, index);
-    ok(t, onrep_set_viewpoint(server(t), t->peers[p].handle, index, actor_handle(t, a)));
+    if (ok(t, onrep_set_viewpoint(server(t), t->peers[p].handle, index, actor_handle(t, a))))
+        t->peers[p].viewpoints[index] = a;
 }
 
 static void set_budget(trial *t, int p) {
     uint32_t budget = one_in(t, 2) ? 3000 + roll(t, 5000) : 200000;
+    if (t->is_starved && t->phase == STORM) budget = 1000 + roll(t, 3000);
     trace(t, "peer %d gets %u bytes a second", p, budget);
     ok(t, onrep_set_budget(server(t), t->peers[p].handle, budget));
 }
@@ -177,14 +201,20 @@ static void dismiss(trial *t, int p) {
 static void kick(trial *t, int p) {
     if (t->phase != STORM || !one_in(t, 3)) return;
     trace(t, "kick peer %d", p);
-    ok(t, onrep_kick(server(t), t->peers[p].handle, "out"));
+    if (!ok(t, onrep_kick(server(t), t->peers[p].handle, "out"))) return;
     t->peers[p].is_kicked = true;
     dismiss(t, p);
 }
 
+void server_calm(trial *t) {
+    for (int p = 1; t->is_starved && p < t->machine_count; p++) {
+        if (t->peers[p].presence == PLAYING) set_budget(t, p);
+    }
+}
+
 void server_close(trial *t) {
     trace(t, "close");
-    ok(t, onrep_close(server(t), "over"));
+    expect_ok(&t->machines[SERVER], onrep_close(server(t), "over"));
     for (int p = 1; p < t->machine_count; p++) {
         if (t->peers[p].presence == PLAYING) dismiss(t, p);
     }
@@ -225,6 +255,7 @@ void server_step(trial *t) {
     for (uint32_t n = t->tick == 1 ? 8 : 0; n > 0; n--) spawn(t);
     move_actors(t);
     for (uint32_t n = roll(t, t->pace + 1); n > 0; n--) server_act(t);
+    if (t->is_restless && one_in(t, 2)) flicker(t);
     if (t->phase == STORM && one_in(t, 150)) begin_round(t);
     if (t->phase == STORM && one_in(t, 40)) add_client(t);
 }
@@ -253,23 +284,23 @@ static void welcome(trial *t, const onrep_event *event) {
     if (p == SERVER) return;
     switch_group(t, p);
     set_viewpoint(t, p);
-    if (one_in(t, 3)) set_budget(t, p);
+    if (t->is_starved || one_in(t, 3)) set_budget(t, p);
 }
 
 static void see_off(trial *t, int p, const onrep_event *event) {
     machine *client = &t->machines[p];
-    notice_slowness(client, event);
+    notice_drop(client, event);
     bool is_dismissed = t->peers[p].presence == DISMISSED;
     uint32_t reason = client->is_unplugged ? ONREP_REASON_TIMEOUT : ONREP_REASON_CLOSED;
     /* A kick may come too late to be the reason. */
     if (t->peers[p].is_kicked && !(client->has_quit && event->reason == reason))
         reason = ONREP_REASON_KICKED;
-    bool is_expected = client->is_too_slow || event->reason == reason ||
+    bool is_expected = client->is_dropped || event->reason == reason ||
                        (client->has_quit && is_lost_goodbye(t, event));
     REQUIRE(t, (is_dismissed || client->has_quit) && is_expected,
             "peer %d left the server: %s, \"%s\"", p, onrep_reason_name(event->reason),
             event->text);
-    if (!is_dismissed && !client->is_unplugged && !client->is_too_slow) {
+    if (!is_dismissed && !client->is_unplugged && !client->is_dropped) {
         int missing = missing_request(t, p, t->call_count);
         REQUIRE(t, missing == NOBODY, "guarantee 6: peer %d closed without call %d", p, missing);
     }
@@ -306,7 +337,7 @@ void server_event(trial *t, const onrep_event *event) {
     int p = peer_index(t, event->peer);
     switch (event->type) {
     case ONREP_EVENT_PEER_ASKS:
-        ok(t, onrep_admit(server(t), event->peer, *(const uint8_t *)event->data));
+        while (!ok(t, onrep_admit(server(t), event->peer, *(const uint8_t *)event->data))) continue;
         break;
     case ONREP_EVENT_PEER_JOINED:
         welcome(t, event);
@@ -318,7 +349,9 @@ void server_event(trial *t, const onrep_event *event) {
         if (p != SERVER) see_off(t, p, event);
         break;
     case ONREP_EVENT_PEER_REFUSED:
-        fail_trial(t, "the server refused a peer: %s", event->text);
+        REQUIRE(t, event->reason == ONREP_REASON_MEMORY && t->failure_odds,
+                "the server refused a peer: %s", event->text);
+        break;
     case ONREP_EVENT_ON_REP:
     case ONREP_EVENT_DESPAWN:
         check_own_on_reps(t, event);

@@ -12,9 +12,10 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "spreading.h"
 #include "trial.h"
 
-enum { TICK_RATE = 30, STORM_TICKS = 90, FINALE_TICKS = 8, PATIENCE_TICKS = 80 * TICK_RATE };
+enum { USUAL_RATE = 30, STORM_TICKS = 90, FINALE_TICKS = 8, PATIENCE_SECONDS = 80 };
 enum { SHORT_QUEUE_BYTES = 2048 };
 
 void *remember(trial *t, size_t size) {
@@ -56,16 +57,6 @@ _Noreturn void fail_trial(const trial *t, const char *format, ...) {
 void expect_ok(const machine *m, onrep_result result) {
     REQUIRE(m->trial, result == ONREP_OK, "a call fails on machine %d: %s", m->index,
             onrep_last_error(m->world)->message);
-}
-
-static void *allocate(void *context, size_t bytes) {
-    ((trial *)context)->bytes_held += bytes;
-    return malloc(bytes);
-}
-
-static void release(void *context, void *memory, size_t bytes) {
-    ((trial *)context)->bytes_held -= bytes;
-    free(memory);
 }
 
 static void trace_event(const machine *m, const onrep_event *event) {
@@ -128,17 +119,19 @@ static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
         for (int rpc = 0; rpc < RPC_COUNT; rpc++) m->last_unreliable[a][rpc] = NOBODY;
     }
     if (!t->is_encrypted) flags |= ONREP_WORLD_NO_ENCRYPTION;
+    onrep_allocator allocator = allocator_for(m);
     onrep_error error;
     m->world = onrep_world_create(
         ONREP_DESC(onrep_world_desc, .schema = t->schema, .mode = mode, .flags = flags,
-                   .allocator = &t->allocator, .on_event = on_event, .user = m,
-                   .tick_rate = TICK_RATE, .connect_timeout = 30, .loading_timeout = 10,
+                   .allocator = &allocator, .on_event = on_event, .user = m,
+                   .tick_rate = t->tick_rate, .connect_timeout = 30, .loading_timeout = 10,
                    .max_queued_bytes = t->has_short_queues ? SHORT_QUEUE_BYTES : 0,
                    .ticket = ticket ? &ticket : NULL, .ticket_size = ticket ? 1 : 0),
         &error);
     REQUIRE(t, m->world && onrep_simulator_add(t->network, m->world, &error) == ONREP_OK, "%s",
             error.message);
     load_level(m);
+    m->is_set_up = true;
     return m;
 }
 
@@ -151,27 +144,56 @@ void add_client(trial *t) {
     trace(t, "client %d connects", m->index);
 }
 
+/* Frames keep a usual pace at the lowest tick rates, as a game's would. */
+static void choose_rates(trial *t) {
+    static const uint32_t tick_rates[] = {2, 3, 5, 9, 10, 20, 60, 64, 100, 128};
+    static const double choices[] = {0.5, 1, 3, 8, 8, 15, 29, 50};
+    t->tick_rate = one_in(t, 2) ? USUAL_RATE : tick_rates[roll(t, ONREP_COUNT(tick_rates))];
+    t->frame_rate = one_in(t, 2) ? USUAL_RATE : ONR_MAX(t->tick_rate, USUAL_RATE / 2);
+    double update_rates[CLASS_COUNT];
+    uint32_t odds = one_in(t, 2) ? 2 : CLASS_COUNT;
+    for (int i = 0; i < CLASS_COUNT; i++) {
+        update_rates[i] = one_in(t, odds) ? choices[roll(t, ONREP_COUNT(choices))] : 0;
+        trace(t, "class %d has update rate %g", i, update_rates[i]);
+    }
+    trace(t, "%u ticks and %u frames a second", t->tick_rate, t->frame_rate);
+    t->schema = game_schema(on_event, update_rates);
+    REQUIRE(t, t->schema, "the schema cannot be created");
+}
+
+static void choose_temper(trial *t) {
+    t->pace = 2 + roll(t, 8);
+    t->is_encrypted = one_in(t, 8);
+    t->is_bulky = one_in(t, 4);
+    t->is_starved = one_in(t, 4);
+    t->is_restless = one_in(t, 3);
+    t->failure_odds = one_in(t, 4) ? 200U << roll(t, 5) : 0;
+    trace(t, "bulky %d, starved %d, restless %d, one in %u allocations fails", t->is_bulky,
+          t->is_starved, t->is_restless, t->failure_odds);
+}
+
 static void set_up(trial *t) {
     t->random = t->seed;
     t->tick = 1;
     t->departing = NOBODY;
-    t->pace = 2 + roll(t, 8);
-    t->is_encrypted = one_in(t, 8);
+    choose_rates(t);
+    choose_temper(t);
     for (int p = 0; p < MAX_PEERS; p++) {
         for (int i = 0; i < VIEWPOINTS; i++) t->peers[p].viewpoints[i] = NOBODY;
     }
     model_change(t);
-    t->allocator =
-        *ONREP_DESC(onrep_allocator, .allocate = allocate, .release = release, .context = t);
     choose_weather(t);
-    t->network =
-        onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .seed = t->seed,
-                                          .faults = &t->faults, .allocator = &t->allocator),
-                               NULL);
+    t->network = onrep_simulator_create(
+        ONREP_DESC(onrep_simulator_desc, .seed = t->seed, .faults = &t->faults), NULL);
     REQUIRE(t, t->network, "the simulator cannot be created");
     make_level(t);
     add_machine(t, one_in(t, 2) ? ONREP_MODE_HOST : ONREP_MODE_DEDICATED,
                 ONREP_WORLD_MANUAL_ADMISSION);
+    if (one_in(t, 3)) {
+        uint32_t pairs = 1 + roll(t, 8);
+        trace(t, "the server considers %u pairs a tick", pairs);
+        limit_pairs_per_tick(t->machines[SERVER].world, pairs);
+    }
     for (uint32_t n = 2 + roll(t, 2); n > 0; n--) add_client(t);
 }
 
@@ -225,7 +247,7 @@ static void run_client(machine *m) {
 
 /* Frames are uneven, so that some hold no tick and some hold two. */
 static void run_frame(trial *t, uint64_t close_tick) {
-    double seconds = (0.3 + 0.1 * roll(t, 10)) / TICK_RATE;
+    double seconds = (0.3 + 0.1 * roll(t, 10)) / t->frame_rate;
     onrep_error error;
     REQUIRE(t, onrep_simulator_advance(t->network, seconds, &error) == ONREP_OK, "%s",
             error.message);
@@ -236,9 +258,11 @@ static void run_frame(trial *t, uint64_t close_tick) {
 static const char *unsettled_client(trial *t, machine *m) {
     const peer *known = &t->peers[m->index];
     if (m->has_quit || known->is_kicked) {
-        bool is_over = known->presence == GONE && (m->has_ended || m->is_unplugged);
+        bool is_absent = known->presence == GONE || (m->is_dropped && known->presence == UNKNOWN);
+        bool is_over = is_absent && (m->has_ended || m->is_unplugged);
         return is_over ? NULL : "a connection has not ended";
     }
+    if (known->is_doomed) return "a peer outlives its failed allocation (guarantee 12)";
     if (m->spell != FAIR) return "a spell has not passed";
     if (!m->has_joined || known->presence != PLAYING) return "a client has not joined";
     if (known->is_ready != m->is_ready || known->ready_count != m->ready_count) {
@@ -275,7 +299,7 @@ static const char *unclosed(trial *t) {
 }
 
 static void run_until_none(trial *t, const char *(*find_fault)(trial *t)) {
-    uint64_t deadline = t->tick + PATIENCE_TICKS;
+    uint64_t deadline = t->tick + (uint64_t)PATIENCE_SECONDS * t->tick_rate;
     for (const char *fault = find_fault(t); fault; fault = find_fault(t)) {
         REQUIRE(t, t->tick < deadline, "guarantee 1: long after the last write, %s", fault);
         for (int frame = 0; frame < 4; frame++) run_frame(t, 0);
@@ -286,15 +310,23 @@ static void free_trial(trial *t) {
     onrep_simulator_destroy(t->network);
     t->network = NULL;
     for (; t->machine_count > 0; t->machine_count--) {
-        onrep_world_destroy(t->machines[t->machine_count - 1].world);
+        const machine *m = &t->machines[t->machine_count - 1];
+        onrep_world_destroy(m->world);
+        REQUIRE(t, m->bytes_held == 0, "guarantee 12: %lu bytes leak on machine %d",
+                (unsigned long)m->bytes_held, m->index);
     }
+    onrep_schema_destroy(t->schema);
 }
 
 void play_trial(trial *t) {
     set_up(t);
     uint64_t storm_ticks = one_in(t, 16) ? 5 * STORM_TICKS : STORM_TICKS;
+    /* Clients need their time to join, and few ticks are enough where each takes long. */
+    if (t->tick_rate > USUAL_RATE) storm_ticks += t->tick_rate / 2;
+    storm_ticks = ONR_MIN(storm_ticks, (uint64_t)20 * t->tick_rate);
     while (t->tick <= storm_ticks) run_frame(t, 0);
     t->phase = CALM;
+    server_calm(t);
     excuse_requests(t);
     run_until_none(t, unsettled);
     t->phase = FINALE;
@@ -302,5 +334,4 @@ void play_trial(trial *t) {
     while (t->phase == FINALE) run_frame(t, close_tick);
     run_until_none(t, unclosed);
     free_trial(t);
-    REQUIRE(t, t->bytes_held == 0, "guarantee 12: %lu bytes leak", (unsigned long)t->bytes_held);
 }

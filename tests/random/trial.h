@@ -15,8 +15,8 @@ enum {
     MAX_PLACED = 7,
     MAX_ROUNDS = 2, /* times that the server loads the level again */
     MAX_CALLS = 2048,
-    MAX_TICKS = 6000,
-    MEMORY_WORDS = 8 * 1024 * 1024,
+    MAX_TICKS = 24000,
+    MEMORY_WORDS = 24 * 1024 * 1024,
     MAX_READINGS = 16, /* times that one client becomes ready */
     GROUPS = 2,
     VIEWPOINTS = 2,
@@ -25,14 +25,21 @@ enum {
     NOBODY = -1 /* no peer, actor or call */
 };
 
+#define BIT(field) (1U << (field))
+#define ALL_FIELDS (BIT(FIELD_COUNT) - 1)
+#define WHOLE_FIELDS (BIT(FIELD_BLOB) - 1)
+
+enum { GUESSED_FIELDS = 2 };
+static const uint32_t guessed_fields[GUESSED_FIELDS] = {FIELD_GUESS, FIELD_CHART};
+
 /* MAYBE is where the guarantees allow both. */
 typedef enum answer { NO, MAYBE, YES } answer;
 
 /* What one peer could see of one actor. The masks have a bit for each field. */
 typedef struct view {
     answer sight;
-    uint16_t due;     /* the fields that it must get */
-    uint16_t allowed; /* those that it may get */
+    uint32_t due;     /* the fields that it must get */
+    uint32_t allowed; /* those that it may get */
 } view;
 
 /* One actor at the end of one tick, or as it was destroyed within that tick. */
@@ -72,6 +79,7 @@ typedef struct peer {
     uint64_t dismissed_tick; /* of the kick or the close */
     uint64_t unready_tick;   /* it may lose everything in this one, even if it is ready again */
     bool is_ready, is_kicked;
+    bool is_doomed; /* a failed allocation has left it wrong, so it must be disconnected */
     bool groups[GROUPS + 1];
     int viewpoints[VIEWPOINTS];
     uint64_t start_ticks[MAX_READINGS + MAX_ROUNDS]; /* as it became ready, or a round began */
@@ -86,11 +94,11 @@ typedef enum holding { ABSENT, LOADED, HELD, KEPT, ADOPTED } holding;
 typedef struct replica {
     holding holding;
     bool was_adopted;
-    bool is_unloaded;   /* by its own client, so it gets no last words */
-    bool is_guess_new;  /* predicted, and perhaps not yet told */
-    bool is_guess_late; /* predicted in a callback, so its OnRep may wait for the next dispatch */
+    bool is_unloaded;      /* by its own client, so it gets no last words */
+    uint32_t new_guesses;  /* the fields that are predicted, and perhaps not yet told */
+    uint32_t late_guesses; /* those predicted in a callback, whose OnReps may wait for a dispatch */
     uint32_t role;
-    int prediction; /* the call whose guess shows */
+    int predictions[GUESSED_FIELDS]; /* the calls whose guesses show */
     uint64_t tick;
     uint64_t waking_tick;              /* of the first state that a placed actor got */
     uint64_t field_ticks[FIELD_COUNT]; /* each value is at least so new */
@@ -98,6 +106,7 @@ typedef struct replica {
     thing told;                        /* from OnReps alone */
     thing *whole_home, *field_home;    /* the game's own memory for it */
     uint32_t bound_fields;
+    uint32_t arrived_fields; /* those of which check_origin has found a value */
 } replica;
 
 /* A passing trouble of one machine. One that dawdles leaves events in the queue. */
@@ -111,8 +120,12 @@ typedef struct machine {
     bool polls, is_ready, is_synced, needs_audit;
     int depth; /* callbacks and calls in progress */
     bool is_put_back_owed, has_reloaded;
-    bool is_too_slow; /* the server has cut it off, which counts as quitting */
-    bool is_behind;   /* its events were not drained */
+    bool is_dropped; /* for being too slow or for want of memory, which counts as quitting */
+    bool is_set_up;
+    uint32_t failures, failures_reported, failures_audited,
+        failures_to_come; /* of its allocations */
+    size_t bytes_held;
+    bool is_behind; /* its events were not drained */
     spell spell;
     uint32_t spell_frames;
     uint32_t ready_count, synced_count;
@@ -148,10 +161,13 @@ typedef struct trial {
     uint64_t seed, random;
     bool is_traced, is_encrypted, is_in_tick, has_spells, has_short_queues;
     onrep_faults faults;
-    const onrep_schema *schema;
+    bool is_bulky;         /* long values are common */
+    bool is_starved;       /* budgets are tiny until the calm */
+    bool is_restless;      /* sight and readiness come and go quickly */
+    uint32_t failure_odds; /* one in so many allocations fails; or 0 */
+    uint32_t tick_rate, frame_rate;
+    onrep_schema *schema;
     onrep_simulator *network;
-    onrep_allocator allocator;
-    size_t bytes_held;
     phase phase;
     uint64_t tick;   /* the server's tick in progress, or its next one */
     uint32_t stamp;  /* makes each written value unlike any before */
@@ -172,11 +188,6 @@ typedef struct trial {
     call calls[MAX_CALLS];
 } trial;
 
-/* What a client predicts with a call. The server writes no negative value. */
-static inline int32_t guess_of(int id) {
-    return -1 - id;
-}
-
 /* trial.c */
 void play_trial(trial *t);
 
@@ -189,6 +200,12 @@ void trace(const trial *t, const char *format, ...) ONR_PRINTF(2, 3);
 _Noreturn void fail_trial(const trial *t, const char *format, ...) ONR_PRINTF(2, 3);
 void expect_ok(const machine *m, onrep_result result);
 #define REQUIRE(t, condition, ...) ((condition) ? (void)0 : fail_trial(t, __VA_ARGS__))
+
+/* memory.c */
+onrep_allocator allocator_for(machine *m);
+bool lacks_memory(machine *m, onrep_result result);
+bool succeeds(machine *m, onrep_result result); /* only the lack of memory may stop it */
+bool has_lacked_memory(const machine *client);  /* or its server has */
 
 /* model.c */
 int actor_index(const trial *t, onrep_actor handle);
@@ -213,17 +230,20 @@ void model_end_tick(trial *t);
 void server_act(trial *t);
 void server_step(trial *t);
 void server_event(trial *t, const onrep_event *event);
+void server_calm(trial *t);
 void server_close(trial *t);
 void check_server(trial *t);
 int pick_actor(trial *t);
 void change_field(trial *t, actor *subject, uint32_t field); /* in the model alone */
 void write_field(trial *t, int a, uint32_t field);
 void move_actors(trial *t);
+void write_guess(thing *state, uint32_t field, int id); /* what a client predicts with a call */
+bool is_guess(const thing *state, uint32_t field, int id);
 
 /* weather.c */
 void choose_weather(trial *t);
 void pass_weather(machine *m);
-void notice_slowness(machine *client, const onrep_event *event);
+void notice_drop(machine *client, const onrep_event *event);
 bool is_lost_goodbye(const trial *t, const onrep_event *event);
 
 /* binding.c */
@@ -232,7 +252,7 @@ thing *home_of(const machine *m, int a, uint32_t field, thing *state); /* where 
 
 /* level.c */
 void make_level(trial *t);
-void load_level(machine *m);
+bool load_level(machine *m);
 void begin_round(trial *t);
 void reload_level(machine *m);
 bool may_be_unloaded(const machine *m, int a);
@@ -248,7 +268,9 @@ const char *find_difference(machine *m, uint64_t tick);
 /* replica.c */
 void check_actor_event(machine *m, const onrep_event *event);
 void check_no_older(machine *m, int a, uint64_t tick);
+bool has_field_since(const machine *m, int a, uint32_t field, uint64_t tick);
 bool is_cut_off(const machine *m, int a);
+bool is_predicting(const replica *r);
 void audit_replicas(machine *m);
 uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled);
 

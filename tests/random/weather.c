@@ -1,7 +1,8 @@
 /* What befalls the machines apart from the game: a bad network, outages and stalls. */
 #include "trial.h"
 
-/* Longer than the history that a server keeps, and far shorter than a timeout. */
+/* In thirtieths of a second: longer than the history that a server keeps, and far shorter than a
+ * timeout. */
 enum { LONGEST_SPELL = 80 };
 
 void choose_weather(trial *t) {
@@ -23,7 +24,7 @@ static void begin_spell(machine *m, spell kind) {
     trial *t = m->trial;
     trace(t, "machine %d is under spell %d", m->index, kind);
     m->spell = kind;
-    m->spell_frames = 1 + roll(t, m->index == SERVER ? 6 : LONGEST_SPELL);
+    m->spell_frames = 1 + roll(t, (m->index == SERVER ? 6 : LONGEST_SPELL) * t->frame_rate / 30);
     if (m->index == SERVER) return;
     onrep_faults down = t->faults;
     onrep_faults up = t->faults;
@@ -45,9 +46,10 @@ bool is_lost_goodbye(const trial *t, const onrep_event *event) {
 }
 
 /* Takes a farewell, on either side. */
-void notice_slowness(machine *client, const onrep_event *event) {
-    if (!client->trial->has_short_queues || event->reason != ONREP_REASON_TOO_SLOW) return;
-    client->is_too_slow = client->has_quit = true;
+void notice_drop(machine *client, const onrep_event *event) {
+    bool is_too_slow = client->trial->has_short_queues && event->reason == ONREP_REASON_TOO_SLOW;
+    bool is_for_memory = has_lacked_memory(client) && event->reason == ONREP_REASON_MEMORY;
+    if (is_too_slow || is_for_memory) client->is_dropped = client->has_quit = true;
 }
 
 void pass_weather(machine *m) {

@@ -8,6 +8,8 @@ static void publish(trial *t, int a, uint32_t field) {
     actor *subject = &t->actors[a];
     onrep_world *server = t->machines[SERVER].world;
     thing *state = onrep_write(server, subject->handle);
+    while (!state && lacks_memory(&t->machines[SERVER], onrep_last_error(server)->code))
+        state = onrep_write(server, subject->handle);
     REQUIRE(t, state, "actor %d cannot be written: %s", a, onrep_last_error(server)->message);
     copy_field(home_of(&t->machines[SERVER], a, field, state), &subject->state, field);
     subject->is_written = true;
@@ -29,7 +31,8 @@ static void write_list(trial *t, thing *state) {
         state->list[roll(t, state->list_count)] = t->stamp;
         return;
     }
-    uint32_t count = one_in(t, 4) ? ONREP_COUNT(state->list) - roll(t, 3) : roll(t, 9);
+    uint32_t count =
+        t->is_bulky || one_in(t, 4) ? ONREP_COUNT(state->list) - roll(t, 3) : roll(t, 9);
     for (uint32_t i = one_in(t, 2) ? 0 : state->list_count; i < count; i++) {
         state->list[i] = roll(t, UINT32_MAX);
     }
@@ -52,9 +55,25 @@ static void write_items(trial *t, thing *state) {
     }
 }
 
-static void write_blob(trial *t, thing *state) {
-    state->blob_size = one_in(t, 3) ? ONREP_COUNT(state->blob) : 1 + roll(t, 40);
-    for (uint32_t i = 0; i < state->blob_size; i++) state->blob[i] = (uint8_t)(t->stamp + i * 7);
+/* Returns how many. They are longer than a guess. */
+static uint32_t write_bytes(trial *t, uint8_t *bytes, uint32_t most) {
+    uint32_t size = one_in(t, t->is_bulky ? 2 : 6) ? most - roll(t, 150) : 5 + roll(t, 40);
+    memcpy(bytes, &t->stamp, sizeof t->stamp);
+    for (uint32_t i = sizeof t->stamp; i < size; i++) bytes[i] = (uint8_t)(t->stamp + i * 7);
+    return size;
+}
+
+/* The server writes no negative number, and no chart so short. */
+void write_guess(thing *state, uint32_t field, int id) {
+    int32_t guess = -1 - id;
+    memcpy((char *)state + thing_fields[field].offset, &guess, sizeof guess);
+    if (field == FIELD_CHART) state->chart_size = sizeof guess;
+}
+
+bool is_guess(const thing *state, uint32_t field, int id) {
+    int32_t guess = -1 - id;
+    return (field != FIELD_CHART || state->chart_size == sizeof guess) &&
+           memcmp((const char *)state + thing_fields[field].offset, &guess, sizeof guess) == 0;
 }
 
 void change_field(trial *t, actor *subject, uint32_t field) {
@@ -83,7 +102,13 @@ void change_field(trial *t, actor *subject, uint32_t field) {
         for (uint32_t n = 1 + roll(t, 4); n > 0; n--) write_items(t, state);
         break;
     case FIELD_BLOB:
-        write_blob(t, state);
+        state->blob_size = write_bytes(t, state->blob, sizeof state->blob);
+        break;
+    case FIELD_CHART:
+        state->chart_size = write_bytes(t, state->chart, sizeof state->chart);
+        break;
+    case FIELD_DIARY:
+        state->diary_size = write_bytes(t, state->diary, sizeof state->diary);
         break;
     default:
         memcpy((char *)state + thing_fields[field].offset, &stamp, sizeof stamp);
