@@ -6,6 +6,7 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/family.h"
+#include "actors/guesses.h"
 #include "actors/references.h"
 
 /* The tag of a field that this client no longer receives, and has written. */
@@ -38,16 +39,35 @@ bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
     return !actor->mirror->tags[field->index] && reaches_here(actor->mirror, field);
 }
 
-static void show_server_value(onr_actor *actor, const onr_field *field) {
+bool onr_is_element_predicted(const onr_actor *actor, const onr_field *field, const void *element) {
+    return onr_is_predicted(actor, field->index) &&
+           onr_is_guessed(&actor->mirror->guesses[field->first], onr_key_of(field, element));
+}
+
+/* Whether the field shows the server's elements, but for the keys that predictions have touched. */
+static bool is_partly_predicted(const onr_actor *actor, const onr_field *field) {
+    return field->key && onr_is_predicted(actor, field->index);
+}
+
+/* Shows the server's value, under the guesses of the predictions after `last`. */
+static void show_under_guesses(onr_registry *registry, onr_actor *actor, const onr_field *field,
+                               uint64_t last) {
     onr_mirror *mirror = actor->mirror;
+    if (mirror->tags[field->index] <= last) mirror->tags[field->index] = 0;
     if (field->is_blob) {
         const onr_blob *blob = onr_blob_or_default(actor->type, field, mirror->blobs[field->first]);
+        onr_end_guesses(registry->heap, &mirror->guesses[field->first], last);
         onr_restore(field, blob->lanes, blob->count, actor->state);
     } else {
         onr_restore(field, mirror->lanes + field->first, field->lane_count, actor->state);
     }
-    mirror->tags[field->index] = 0;
+    if (mirror->tags[field->index] && !onr_lay_guesses_over(registry->heap, actor, field))
+        registry->has_failed = true;
     onr_copy_field(field, mirror->expected, actor->state);
+}
+
+static void show_server_value(onr_registry *registry, onr_actor *actor, const onr_field *field) {
+    show_under_guesses(registry, actor, field, UINT64_MAX);
 }
 
 static void put_back(onr_registry *registry, onr_actor *actor, const onr_field *field) {
@@ -76,6 +96,8 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
                 onr_copy_field(field, actor->reported, actor->state);
         } else if (mirror->prediction) {
             mirror->tags[i] = mirror->prediction;
+            if (field->key && !onr_guess_from_writes(registry->heap, actor, field))
+                registry->has_failed = true;
         } else {
             put_back(registry, actor, field);
         }
@@ -89,8 +111,9 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
 static void resolve_references(onr_registry *registry, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        if (layout->fields[i].has_references && !actor->mirror->tags[i])
-            show_server_value(actor, &layout->fields[i]);
+        const onr_field *field = &layout->fields[i];
+        if (field->has_references && (!actor->mirror->tags[i] || is_partly_predicted(actor, field)))
+            show_under_guesses(registry, actor, field, 0);
     }
     onr_scatter(actor);
     if (!onr_heal(registry, actor)) registry->has_failed = true;
@@ -131,7 +154,7 @@ static bool take_field(onr_heap *heap, onr_mirror *mirror, const onr_field *fiel
 
 /* An owner drives its fields from the server's newest values, and on losing the actor shows those.
  */
-static void settle_driven(onr_actor *actor) {
+static void settle_driven(onr_registry *registry, onr_actor *actor) {
     onr_mirror *mirror = actor->mirror;
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; actor->type->motion && i < layout->field_count; i++) {
@@ -139,7 +162,7 @@ static void settle_driven(onr_actor *actor) {
         if (mirror->standing.view & ONR_VIEW_OWNER) {
             mirror->tags[i] = DRIVEN;
         } else if (mirror->tags[i] == DRIVEN) {
-            show_server_value(actor, &layout->fields[i]);
+            show_server_value(registry, actor, &layout->fields[i]);
         }
     }
 }
@@ -178,14 +201,15 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
         bool has_changed = !is_left_as_placed(actor, field, image) &&
                            take_field(registry->heap, mirror, field, image);
         bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(mirror, field);
-        if ((!has_changed && !is_reclaimed) || onr_is_predicted(actor, i)) continue;
+        if ((!has_changed && !is_reclaimed) || (onr_is_predicted(actor, i) && !field->key))
+            continue;
         /* A streamed value may arrive after its field was hidden. */
         if (mirror->tags[i] == OWN_VALUE && stays_reset(mirror, field)) continue;
-        show_server_value(actor, field);
+        show_under_guesses(registry, actor, field, onr_is_predicted(actor, i) ? 0 : UINT64_MAX);
         has_new_references |= field->has_references;
     }
     if (image->standing) {
-        settle_driven(actor);
+        settle_driven(registry, actor);
         reset_hidden(actor, &before);
     }
     if (has_new_references) resolve_references(registry, actor);
@@ -199,8 +223,11 @@ void onr_mirror_end_predictions(onr_registry *registry, onr_actor *actor,
     for (uint32_t i = 0; i < layout->field_count; i++) {
         bool is_streamed = is_sent_streamed(actor->mirror, &layout->fields[i]);
         uint64_t last = is_streamed ? ended.streamed : ended.unstreamed;
-        if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last)
-            show_server_value(actor, &layout->fields[i]);
+        if (is_partly_predicted(actor, &layout->fields[i])) {
+            show_under_guesses(registry, actor, &layout->fields[i], last);
+        } else if (onr_is_predicted(actor, i) && actor->mirror->tags[i] <= last) {
+            show_server_value(registry, actor, &layout->fields[i]);
+        }
     }
     resolve_references(registry, actor);
 }
@@ -211,6 +238,12 @@ void onr_mirror_check(onr_registry *registry, onr_actor *actor) {
     resolve_references(registry, actor);
 }
 
+static bool is_servers_reference(const onr_actor *actor, const onr_field *field, uint32_t offset) {
+    if (!is_partly_predicted(actor, field)) return !actor->mirror->tags[field->index];
+    offset -= (offset - field->offset) % field->unit_size;
+    return !onr_is_element_predicted(actor, field, (uint8_t *)actor->mirror->expected + offset);
+}
+
 bool onr_mirror_follow(onr_registry *registry, const onr_reference *reference, uint64_t *handle) {
     onr_actor *actor = reference->holder;
     const onr_field *field = &actor->type->state.fields[reference->field];
@@ -219,7 +252,7 @@ bool onr_mirror_follow(onr_registry *registry, const onr_reference *reference, u
     memcpy(&shown, place, sizeof shown);
     *handle = onr_resolve(registry, ONREP_ACTOR, reference->target);
     /* What the client wrote itself becomes null, but never comes back. */
-    bool is_servers = !actor->mirror->tags[field->index];
+    bool is_servers = is_servers_reference(actor, field, reference->offset);
     if (shown == *handle || (!is_servers && shown != reference->target)) return false;
     memcpy(place, handle, sizeof *handle);
     memcpy((uint8_t *)actor->state + reference->offset, handle, sizeof *handle);
@@ -247,7 +280,7 @@ bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     standing->owner = 0;
     onr_set_owner(registry, actor, 0);
     onr_gather(actor);
-    settle_driven(actor);
+    settle_driven(registry, actor);
     reset_hidden(actor, &before);
     onr_scatter(actor);
     return true;

@@ -49,6 +49,9 @@ void onr_mirror_expect_writes(onr_registry *registry, onr_actor *actor, uint64_t
 
 bool onr_is_predicted(const onr_actor *actor, uint32_t field);
 
+/* Whether an open prediction has touched the key of this element of a keyed field. */
+bool onr_is_element_predicted(const onr_actor *actor, const onr_field *field, const void *element);
+
 /* Whether the field follows the server, and neither a prediction nor this client's own writes. */
 bool onr_shows_server_value(const onr_actor *actor, const onr_field *field);
 

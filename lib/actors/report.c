@@ -6,6 +6,7 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/mirror.h"
+#include "schema/types.h"
 
 static bool notifies_here(const onr_actor *actor, const onr_field *field) {
     return actor->mirror ? field->notifies : (field->desc->flags & ONREP_NOTIFY_AUTHORITY) != 0;
@@ -75,7 +76,9 @@ static void match_elements(onr_registry *registry, const onr_field *field) {
     onr_report *report = &registry->events.report;
     uint32_t faults = 0;
     uint32_t count = ONREP_NO_INDEX;
-    if (ONR_RESERVE(registry->heap, &report->changes, (size_t)field->desc->capacity * 2)) {
+    size_t most = (size_t)onr_units_in_use(field->desc, report->old_state) +
+                  onr_units_in_use(field->desc, report->actor->reported);
+    if (ONR_RESERVE(registry->heap, &report->changes, most)) {
         count = report->patches.count > 0
                     ? list_patched_elements(report, field)
                     : onr_keyed_changes(registry->heap, field, report->old_state,
@@ -93,7 +96,7 @@ static void match_elements(onr_registry *registry, const onr_field *field) {
     report->is_matched = true;
 }
 
-static void describe_element(onrep_event *event, const onr_field *field,
+static void describe_element(onrep_event *event, const onr_actor *actor, const onr_field *field,
                              const onr_element_change *change) {
     const uint8_t *old_elements = event->old_value;
     bool is_added = change->old_index == ONREP_NO_INDEX;
@@ -101,6 +104,11 @@ static void describe_element(onrep_event *event, const onr_field *field,
     event->element = change->new_index == ONREP_NO_INDEX ? change->old_index : change->new_index;
     event->old_value =
         is_added ? NULL : old_elements + (size_t)change->old_index * field->desc->element_size;
+    const uint8_t *elements = (const uint8_t *)actor->reported + field->offset;
+    const void *element =
+        is_added ? elements + (size_t)change->new_index * field->unit_size : event->old_value;
+    if (!onr_is_element_predicted(actor, field, element))
+        event->flags &= ~(uint32_t)ONREP_EVENT_IS_PREDICTED;
 }
 
 /* A keyed array's element events come first, and its OnRep last. */
@@ -114,7 +122,8 @@ static void give_on_rep(onr_registry *registry, const onr_field *field) {
     event->old_state = report->patches.count > 0 ? report->actor->reported : report->old_state;
     event->old_value = (const uint8_t *)event->old_state + field->desc->offset;
     if (report->is_matched && report->next_change < report->changes.count) {
-        describe_element(event, field, &report->changes.items[report->next_change++]);
+        describe_element(event, report->actor, field,
+                         &report->changes.items[report->next_change++]);
         return;
     }
     report->is_matched = false;
@@ -129,6 +138,12 @@ static void close_report(onr_registry *registry) {
                sizeof patch->handle);
     }
     report->patches.count = 0;
+    /* Copies into it reach only as far as an array is used, so the rest must be zeros already. */
+    const onr_layout *layout = &report->actor->type->state;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (onr_set_has(&report->fields, i))
+            onr_set_count(&layout->fields[i], report->old_state, 0);
+    }
     onr_let_go(registry, report->actor);
     report->actor = NULL;
 }

@@ -4,7 +4,7 @@
 #include "schema/lanes.h"
 
 static size_t blob_size(uint32_t count) {
-    return sizeof(onr_blob) + (size_t)count * sizeof(uint32_t);
+    return sizeof(onr_blob) + (count >= ONR_FORK ? sizeof(onr_fork) : count * sizeof(uint32_t));
 }
 
 onr_blob *onr_blob_create(onr_heap *heap, const uint32_t *lanes, uint32_t count) {
@@ -27,5 +27,16 @@ onr_blob *onr_blob_hold(onr_blob *blob) {
 }
 
 void onr_blob_release(onr_heap *heap, onr_blob *blob) {
-    if (blob && --blob->holders == 0) onr_free(heap, blob, blob_size(blob->count));
+    if (!blob || --blob->holders > 0) return;
+    if (onr_is_fork(blob)) {
+        onr_blob_release(heap, onr_fork_of(blob)->sides[0]);
+        onr_blob_release(heap, onr_fork_of(blob)->sides[1]);
+    }
+    onr_free(heap, blob, blob_size(blob->count));
+}
+
+void onr_blob_assign(onr_heap *heap, onr_blob **place, onr_blob *blob) {
+    onr_blob *old = *place;
+    *place = onr_blob_hold(blob);
+    onr_blob_release(heap, old);
 }

@@ -2,18 +2,16 @@
  * it slow. */
 #include "schema/types.h"
 
-typedef struct entry {
+typedef struct onr_key_entry {
     uint64_t key;
     uint32_t index;
 } entry;
 
-/* One version of the array. */
-typedef struct side {
-    const uint8_t *elements;
-    uint32_t count;
-    entry *entries;     /* by key, then by index */
-    uint32_t *partners; /* each element's index on the other side, or ONREP_NO_INDEX */
-} side;
+uint64_t onr_key_of(const onr_field *field, const void *element) {
+    uint32_t lanes[2];
+    onr_capture(field->key, element, lanes);
+    return onr_number_at(lanes, field->key_lanes);
+}
 
 static bool precedes(entry a, entry b) {
     return a.key != b.key ? a.key < b.key : a.index < b.index;
@@ -40,13 +38,11 @@ static void sort(entry *entries, uint32_t count) {
     }
 }
 
-static uint32_t index_entries(const onr_field *field, const side *version) {
+static uint32_t index_entries(const onr_field *field, const onr_keyed_side *version) {
     entry *entries = version->entries;
     bool is_sorted = true;
     for (uint32_t i = 0; i < version->count; i++) {
-        uint32_t lanes[2];
-        onr_capture(field->key, version->elements + (size_t)i * field->unit_size, lanes);
-        entries[i] = (entry){onr_number_at(lanes, field->key_lanes), i};
+        entries[i] = (entry){onr_key_of(field, onr_element_at(field, version, i)), i};
         version->partners[i] = ONREP_NO_INDEX;
         is_sorted = is_sorted && (i == 0 || entries[i - 1].key <= entries[i].key);
     }
@@ -57,7 +53,7 @@ static uint32_t index_entries(const onr_field *field, const side *version) {
     return 0;
 }
 
-static void pair_up(const side *was, const side *is) {
+static void pair_up(const onr_keyed_side *was, const onr_keyed_side *is) {
     for (uint32_t i = 0, j = 0; i < was->count && j < is->count;) {
         entry before = was->entries[i];
         entry after = is->entries[j];
@@ -70,11 +66,11 @@ static void pair_up(const side *was, const side *is) {
     }
 }
 
-static uint32_t list_changes(const onr_field *field, const side *was, const side *is,
-                             onr_element_change *changes) {
+static uint32_t list_changes(const onr_field *field, const onr_keyed_side *was,
+                             const onr_keyed_side *is, onr_element_change *changes) {
     size_t size = field->unit_size;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < was->count; i++) {
+    for (uint32_t i = was->count; i-- > 0;) {
         if (was->partners[i] != ONREP_NO_INDEX) continue;
         changes[count++] = (onr_element_change){ONREP_EVENT_ELEMENT_REMOVED, i, ONREP_NO_INDEX};
     }
@@ -90,25 +86,40 @@ static uint32_t list_changes(const onr_field *field, const side *was, const side
     return count;
 }
 
-static side side_of(const onr_field *field, const void *data) {
-    return (side){.elements = (const uint8_t *)data + field->offset,
-                  .count = onr_units_in_use(field->desc, data)};
+static onr_keyed_side side_of(const onr_field *field, const void *data) {
+    return (onr_keyed_side){.elements = (const uint8_t *)data + field->offset,
+                            .count = onr_units_in_use(field->desc, data)};
+}
+
+static size_t matching_size(const onr_matching *match) {
+    return ((size_t)match->before.count + match->after.count) * (sizeof(entry) + sizeof(uint32_t));
+}
+
+bool onr_match_keys(onr_heap *heap, const onr_field *field, const void *before, const void *after,
+                    onr_matching *match) {
+    *match = (onr_matching){.before = side_of(field, before), .after = side_of(field, after)};
+    onr_keyed_side *was = &match->before, *is = &match->after;
+    was->entries = onr_alloc(heap, matching_size(match));
+    if (!was->entries) return false;
+    is->entries = was->entries + was->count;
+    was->partners = (uint32_t *)(void *)(is->entries + is->count);
+    is->partners = was->partners + was->count;
+    index_entries(field, was);
+    match->faults = index_entries(field, is);
+    pair_up(was, is);
+    return true;
+}
+
+void onr_release_matching(onr_heap *heap, onr_matching *match) {
+    onr_free(heap, match->before.entries, matching_size(match));
 }
 
 uint32_t onr_keyed_changes(onr_heap *heap, const onr_field *field, const void *before,
                            const void *after, onr_element_change *changes, uint32_t *faults) {
-    side was = side_of(field, before);
-    side is = side_of(field, after);
-    size_t size = ((size_t)was.count + is.count) * (sizeof(entry) + sizeof(uint32_t));
-    was.entries = onr_alloc(heap, size);
-    if (!was.entries) return ONREP_NO_INDEX;
-    is.entries = was.entries + was.count;
-    was.partners = (uint32_t *)(void *)(is.entries + is.count);
-    is.partners = was.partners + was.count;
-    index_entries(field, &was);
-    *faults |= index_entries(field, &is);
-    pair_up(&was, &is);
-    uint32_t count = list_changes(field, &was, &is, changes);
-    onr_free(heap, was.entries, size);
+    onr_matching match;
+    if (!onr_match_keys(heap, field, before, after, &match)) return ONREP_NO_INDEX;
+    *faults |= match.faults;
+    uint32_t count = list_changes(field, &match.before, &match.after, changes);
+    onr_release_matching(heap, &match);
     return count;
 }

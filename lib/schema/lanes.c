@@ -53,27 +53,6 @@ uint32_t onr_capture_blob(const onr_field *field, const void *data, const onr_bl
     return sink.count;
 }
 
-/* Zeroes what is declared of the units from `first` on. */
-static void clear_units(const onr_field *field, uint8_t *data, uint32_t first) {
-    uint8_t *value = data + field->offset + (size_t)first * field->unit_size;
-    if (!field->members || field->members->is_dense) {
-        memset(value, 0, (size_t)(field->units - first) * field->unit_size);
-        return;
-    }
-    for (; first < field->units; first++, value += field->unit_size) {
-        for (uint32_t i = 0; i < field->members->field_count; i++) {
-            const onr_field *member = &field->members->fields[i];
-            memset(value + member->desc->count_offset, 0, member->desc->count_size);
-            clear_units(member, value, 0);
-        }
-    }
-}
-
-static void set_count(const onr_field *field, uint8_t *data, uint32_t count) {
-    onr_store_unsigned(data + field->desc->count_offset, field->desc->count_size, count);
-    clear_units(field, data, count);
-}
-
 uint32_t onr_restore(const onr_field *field, const uint32_t *lanes, uint32_t count, void *data) {
     onr_source source = {lanes, count};
     uint32_t units = field->units;
@@ -82,7 +61,7 @@ uint32_t onr_restore(const onr_field *field, const uint32_t *lanes, uint32_t cou
         uint32_t claimed = onr_source_lane(source, 0);
         if (claimed > units) faults = ONR_FAULT_RANGE;
         units = ONR_MIN(claimed, units);
-        set_count(field, data, units);
+        onr_set_count(field, data, units);
         uint32_t used = field->desc->capacity ? units * field->value_lanes : (units + 3) / 4;
         for (uint32_t i = 1 + used; i < count; i++) {
             if (lanes[i] != 0) faults = ONR_FAULT_RANGE;
@@ -95,7 +74,7 @@ uint32_t onr_restore(const onr_field *field, const uint32_t *lanes, uint32_t cou
 void onr_round(const onr_field *field, void *data) {
     const onr_walks *walks = field->form->walks;
     uint32_t count = onr_units_in_use(field->desc, data);
-    if (field->head_lanes) set_count(field, data, count);
+    if (field->head_lanes) onr_set_count(field, data, count);
     if (walks->round) walks->round(field, (uint8_t *)data + field->offset, count);
 }
 

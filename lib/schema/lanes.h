@@ -46,10 +46,23 @@ void onr_round(const onr_field *field, void *data);
  * actor. A quantised value that is not finite in `after` is no change. Quick if the bytes agree. */
 bool onr_differs(const onr_field *field, const void *before, const void *after);
 
-/* Copy and compare the bytes of the field and its count, but no nested member that is not declared.
- */
+/* Sets the field's count, if it has one, and zeroes the units in reach from there on. */
+void onr_set_count(const onr_field *field, void *data, uint32_t count);
+
+/* How many units to copy or compare between two runs of a field's values, of which at most `used`
+ * are in use. It takes in the unused ones up to the first kilobyte in which the runs agree, so a
+ * short array counts whole, and a long one costs what has been written. `other` NULL is zeros. */
+uint32_t onr_units_in_reach(const onr_field *field, const void *one, const void *other,
+                            uint32_t used);
+
+/* Copy and compare the field's count and the bytes in reach, but no nested member that is not
+ * declared. */
 void onr_copy_field(const onr_field *field, void *to, const void *from);
 bool onr_same_bytes(const onr_field *field, const void *a, const void *b);
+
+/* The same for each field of a struct. */
+void onr_copy_members(const onr_layout *layout, void *to, const void *from);
+bool onr_same_members(const onr_layout *layout, const void *a, const void *b);
 
 /* The bytes of all fields that are in use: elements up to their count, strings up to their end. */
 size_t onr_bytes_in_use(const onr_layout *layout, const void *data);
@@ -72,13 +85,44 @@ bool onr_blob_equals(const onr_blob *blob, const uint32_t *lanes, uint32_t count
 onr_blob *onr_blob_hold(onr_blob *blob);
 void onr_blob_release(onr_heap *heap, onr_blob *blob);
 
-/* How a keyed array changed between two structs: removals, then additions and changes in order. */
+/* Holds `blob` in `place`, and releases what was there. */
+void onr_blob_assign(onr_heap *heap, onr_blob **place, onr_blob *blob);
+
+/* An element's key as its lanes have it, which keeps the order of keys. */
+uint64_t onr_key_of(const onr_field *field, const void *element);
+
+/* One version of a keyed array. */
+typedef struct onr_keyed_side {
+    const uint8_t *elements;
+    uint32_t count;
+    uint32_t *partners;            /* each element's index on the other side, or ONREP_NO_INDEX */
+    struct onr_key_entry *entries; /* by key, then by index */
+} onr_keyed_side;
+
+typedef struct onr_matching {
+    onr_keyed_side before, after;
+    uint32_t faults; /* of `after` */
+} onr_matching;
+
+/* Pairs the elements of two structs' keyed arrays; those that share a key are paired in order.
+ * False when memory runs out, and then there is nothing to release. */
+bool onr_match_keys(onr_heap *heap, const onr_field *field, const void *before, const void *after,
+                    onr_matching *match);
+void onr_release_matching(onr_heap *heap, onr_matching *match);
+
+static inline const uint8_t *onr_element_at(const onr_field *field, const onr_keyed_side *side,
+                                            uint32_t index) {
+    return side->elements + (size_t)index * field->unit_size;
+}
+
+/* How a keyed array changed between two structs: removals from the highest index down, then
+ * additions and changes in order. */
 typedef struct onr_element_change {
     uint32_t type;                 /* an ONREP_EVENT_ELEMENT_ type */
     uint32_t old_index, new_index; /* ONREP_NO_INDEX where there is none */
 } onr_element_change;
 
-/* `changes` has room for twice the capacity. Returns how many it holds, or ONREP_NO_INDEX when
+/* `changes` has room for the elements of both. Returns how many it holds, or ONREP_NO_INDEX when
  * memory runs out. Adds to `faults`; elements that share a key are matched in order. */
 uint32_t onr_keyed_changes(onr_heap *heap, const onr_field *field, const void *before,
                            const void *after, onr_element_change *changes, uint32_t *faults);

@@ -38,6 +38,23 @@ typedef struct onr_blob {
     uint32_t lanes[];
 } onr_blob;
 
+/* A blob may be a fork of a trie instead: see trie.h. Its `count` is then ONR_FORK plus the number
+ * of leaves below it, and this lies in place of its lanes. */
+typedef struct onr_fork {
+    uint64_t middle;    /* the least key that belongs to the second side */
+    onr_blob *sides[2]; /* held */
+} onr_fork;
+
+#define ONR_FORK 0x80000000U
+
+static inline bool onr_is_fork(const onr_blob *blob) {
+    return blob->count >= ONR_FORK;
+}
+
+static inline onr_fork *onr_fork_of(const onr_blob *blob) {
+    return (onr_fork *)(void *)blob->lanes;
+}
+
 struct onr_field;
 
 /* Overwrites the lanes of `count` values of a fixed size, and returns the faults. */

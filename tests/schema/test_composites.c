@@ -231,8 +231,8 @@ static void keyed_changes_are_removals_then_the_rest_in_order(void **state) {
     const bag before = {5, {{.id = 9}, {.id = -4}, {.id = 7}, {.id = 2}, {.id = 5}}};
     const bag after = {
         5, {{.id = 2, .weight = 0.1F}, {.id = 3}, {.id = -4, .weight = 1}, {.id = 5}, {.id = 5}}};
-    const onr_element_change expected[] = {{ONREP_EVENT_ELEMENT_REMOVED, 0, ONREP_NO_INDEX},
-                                           {ONREP_EVENT_ELEMENT_REMOVED, 2, ONREP_NO_INDEX},
+    const onr_element_change expected[] = {{ONREP_EVENT_ELEMENT_REMOVED, 2, ONREP_NO_INDEX},
+                                           {ONREP_EVENT_ELEMENT_REMOVED, 0, ONREP_NO_INDEX},
                                            {ONREP_EVENT_ELEMENT_ADDED, ONREP_NO_INDEX, 1},
                                            {ONREP_EVENT_ELEMENT_CHANGED, 1, 2},
                                            {ONREP_EVENT_ELEMENT_ADDED, ONREP_NO_INDEX, 4}};

@@ -111,6 +111,18 @@ static void reordering_gives_no_element_event(void **state) {
     assert_string_equal(story_of(m->clients[0], bag), "items");
 }
 
+static void removals_come_highest_index_first(void **state) {
+    onrep_actor bag;
+    match *m = start(state, 10, &bag);
+    static const uint32_t removed[] = {8, 5, 1};
+    for (size_t i = 0; i < 3; i++) remove_at(open_bag(m, bag), removed[i]);
+    settle(m);
+    for (size_t i = 0; i < 3; i++) {
+        const logged_event *logged = nth_event(m->clients[0], ONREP_EVENT_ELEMENT_REMOVED, bag, i);
+        assert_int_equal(logged->event.element, removed[i]);
+    }
+}
+
 static void late_joiner_gets_each_element_as_added(void **state) {
     onrep_actor bag;
     match *m = start(state, 10, &bag);
@@ -188,6 +200,7 @@ int main(void) {
         ON_BOTH(inserting_among_many_costs_tens_of_bytes_and_one_event),
         ON_ALL(changed_element_comes_with_its_old_value),
         ON_ALL(reordering_gives_no_element_event),
+        ON_ALL(removals_come_highest_index_first),
         ON_ALL(late_joiner_gets_each_element_as_added),
         ON_ALL(repeated_key_still_converges),
         ON_ALL(element_events_alone_keep_a_copy_right),
