@@ -68,6 +68,13 @@ static inline uint32_t onr_lowest_bit(uint64_t value) {
 #endif
 }
 
+/* The number of set bits. A builtin would be a call on processors that may lack the instruction. */
+static inline uint32_t onr_count_bits(uint64_t value) {
+    value -= value >> 1 & 0x5555555555555555U;
+    value = (value & 0x3333333333333333U) + (value >> 2 & 0x3333333333333333U);
+    return (uint32_t)(((value + (value >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
+}
+
 /* Adds to a count that threads share, and returns the sum. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it. */
 static inline long onr_add_shared(long *count, long amount) {

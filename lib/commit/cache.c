@@ -1,14 +1,14 @@
 /* Numbers a tick's baselines, and encodes each active replica once for each that is wanted. */
 #include "commit/cache.h"
 
-/* The first records are zeros, which is what an entry without records finds for any baseline. */
+/* The first records are zeros, which is what a key without records finds for any baseline. */
 enum { EMPTY_RECORDS = ONR_MAX_BASES + 1 };
 
 bool onr_cache_open(onr_cache *cache, const onrep_schema *schema) {
     onr_heap *heap = cache->heap;
     if (!onr_encoder_open(&cache->encoder, heap, schema, cache->coder) ||
         !ONR_RESERVE(heap, &cache->baselines, cache->rates->all.count) ||
-        !ONR_PUSH(heap, &cache->entries, (onr_cache_entry){0}) ||
+        !ONR_PUSH(heap, &cache->rows, 0) || !ONR_PUSH(heap, &cache->rate_of_key, 0) ||
         !ONR_RESERVE(heap, &cache->records, EMPTY_RECORDS)) {
         return false;
     }
@@ -21,8 +21,10 @@ bool onr_cache_open(onr_cache *cache, const onrep_schema *schema) {
 void onr_cache_close(onr_cache *cache) {
     onr_encoder_close(&cache->encoder);
     ONR_RELEASE(cache->heap, &cache->baselines);
-    ONR_RELEASE(cache->heap, &cache->entries);
-    ONR_RELEASE(cache->heap, &cache->spare_ids);
+    ONR_RELEASE(cache->heap, &cache->rows);
+    ONR_RELEASE(cache->heap, &cache->rate_of_key);
+    ONR_RELEASE(cache->heap, &cache->spare_keys[0]);
+    ONR_RELEASE(cache->heap, &cache->spare_keys[1]);
     ONR_RELEASE(cache->heap, &cache->records);
     ONR_RELEASE(cache->heap, &cache->active);
 }
@@ -34,7 +36,7 @@ void onr_cache_start(onr_cache *cache, uint64_t tick) {
         onr_baselines *named = &cache->baselines.items[rate];
         named->count = 1;
         named->deepest = 0;
-        named->has_old_edition = false;
+        named->old_editions = 0;
     }
 }
 
@@ -49,34 +51,39 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     if (named->count == ONR_MAX_BASES) return 0;
     named->items[named->count] = baseline;
     named->deepest = ONR_MAX(named->deepest, (uint32_t)baseline.ages.age + baseline.ages.span);
-    named->has_old_edition |= baseline.edition != onr_coder_newest(cache->coder);
+    if (baseline.edition != onr_coder_newest(cache->coder)) named->old_editions |= 1U << named->count;
     return named->count++;
 }
 
-static bool give_id(onr_cache *cache, onr_replica *replica) {
-    if (cache->spare_ids.count > 0) {
-        replica->cache_id = cache->spare_ids.items[--cache->spare_ids.count];
-    } else if (ONR_RESERVE(cache->heap, &cache->spare_ids, cache->entries.count) &&
-               ONR_PUSH(cache->heap, &cache->entries, (onr_cache_entry){0})) {
-        replica->cache_id = cache->entries.count - 1;
+static uint32_t key_count(const onr_replica *replica) {
+    return replica->view_ticks ? ONR_VIEWS : 1;
+}
+
+static bool give_keys(onr_cache *cache, onr_replica *replica) {
+    uint32_t count = key_count(replica), kind = count > 1, end = cache->rows.count + count;
+    if (cache->spare_keys[kind].count > 0) {
+        replica->cache_key = cache->spare_keys[kind].items[--cache->spare_keys[kind].count];
+    } else if (ONR_RESERVE(cache->heap, &cache->spare_keys[kind], end / count) &&
+               ONR_RESERVE(cache->heap, &cache->rows, end) &&
+               ONR_RESERVE(cache->heap, &cache->rate_of_key, end)) {
+        replica->cache_key = cache->rows.count;
+        cache->rows.count = cache->rate_of_key.count = end;
     } else {
         return false;
     }
-    cache->entries.items[replica->cache_id] =
-        (onr_cache_entry){.rate = (uint16_t)onr_rate_of(cache->rates, onr_class_of(replica))};
+    for (uint32_t key = replica->cache_key; key < replica->cache_key + count; key++) {
+        cache->rows.items[key] = 0;
+        cache->rate_of_key.items[key] = (uint16_t)onr_rate_of(cache->rates, onr_class_of(replica));
+    }
     return true;
 }
 
 static bool activate(onr_cache *cache, onr_replica *replica) {
-    if (!replica->cache_id && !give_id(cache, replica)) return false;
+    if (!replica->cache_key && !give_keys(cache, replica)) return false;
     if (!ONR_PUSH(cache->heap, &cache->active, (onr_active_replica){.replica = replica}))
         return false;
     replica->cache_place = cache->active.count;
     return true;
-}
-
-static void empty_entry(onr_cache_entry *entry) {
-    entry->first = entry->view_stride = 0;
 }
 
 void onr_cache_retire(onr_cache *cache, onr_replica *replica) {
@@ -85,14 +92,15 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica) {
     cache->active.items[replica->cache_place - 1] = last;
     last.replica->cache_place = replica->cache_place;
     replica->cache_place = 0;
-    empty_entry(&cache->entries.items[replica->cache_id]);
+    for (uint32_t i = 0; i < key_count(replica); i++) cache->rows.items[replica->cache_key + i] = 0;
 }
 
 void onr_cache_forget(onr_cache *cache, onr_replica *replica) {
-    if (!replica->cache_id) return;
+    uint32_t kind = key_count(replica) > 1;
+    if (!replica->cache_key) return;
     onr_cache_retire(cache, replica);
-    cache->spare_ids.items[cache->spare_ids.count++] = replica->cache_id;
-    replica->cache_id = 0;
+    cache->spare_keys[kind].items[cache->spare_keys[kind].count++] = replica->cache_key;
+    replica->cache_key = 0;
 }
 
 /* Marks the baselines that have the replica's last change, and returns the others. */
@@ -118,78 +126,73 @@ static inline onr_basis dense_basis(const onr_history *history, onr_ages ages) {
                        ages.span};
 }
 
-/* The coder can do short records without a filter several at once. Returns the baselines that it
- * leaves. */
+/* The coder can do short records without a filter several at once, in the newest edition. Returns
+ * the baselines that it leaves. */
 static uint32_t encode_together(onr_cache *cache, const onr_replica *replica,
                                 const onr_baselines *named, uint32_t wanted, onr_packed *row) {
     const onr_history history = replica->history;
-    uint64_t tick = cache->encoder.tick;
-    bool is_dense = onr_history_is_dense(&history, tick, named->deepest);
+    uint32_t count = 0, taken = wanted & ~named->old_editions;
     onr_basis bases[ONR_MAX_BASES];
     onr_packed records[ONR_MAX_BASES];
-    uint8_t numbers[ONR_MAX_BASES];
-    uint32_t count = 0, left_over = 0;
-    for (uint32_t left = wanted; left; left &= left - 1) {
-        uint32_t number = onr_lowest_bit(left);
-        const onr_baseline *baseline = &named->items[number];
-        bases[count] = is_dense ? dense_basis(&history, baseline->ages)
-                                : onr_basis_of(&history, tick, baseline->ages);
-        if (!bases[count].older ||
-            (named->has_old_edition && baseline->edition != onr_coder_newest(cache->coder))) {
-            left_over |= 1U << number;
-        } else {
-            numbers[count++] = (uint8_t)number;
+    if (onr_history_is_dense(&history, cache->encoder.tick, named->deepest)) {
+        for (uint32_t left = taken; left; left &= left - 1)
+            bases[count++] = dense_basis(&history, named->items[onr_lowest_bit(left)].ages);
+    } else {
+        for (uint32_t left = taken; left; left &= left - 1) {
+            onr_ages ages = named->items[onr_lowest_bit(left)].ages;
+            bases[count] = onr_basis_of(&history, cache->encoder.tick, ages);
+            if (!bases[count].older) taken &= ~(left & (0 - left));
+            count += bases[count].older != NULL;
         }
     }
-    if (count == 0) return left_over;
-    onr_encode_packed(cache->coder, onr_class_of(replica), bases, count,
-                      onr_history_frame(&history, 0), records);
-    for (uint32_t i = 0; i < count; i++) {
-        row[numbers[i]] = records[i];
-        left_over |= (uint32_t)(records[i] == 0) << numbers[i];
+    if (count == 0) return wanted;
+    bool are_all_packed = onr_encode_packed(cache->coder, onr_class_of(replica), bases, count,
+                                            onr_history_frame(&history, 0), records);
+    const onr_packed *record = records;
+    for (uint32_t left = taken; left; left &= left - 1) row[onr_lowest_bit(left)] = *record++;
+    for (uint32_t left = are_all_packed ? 0 : taken; left; left &= left - 1) {
+        if (!row[onr_lowest_bit(left)]) taken &= ~(left & (0 - left));
     }
-    return left_over;
+    return wanted & ~taken;
 }
 
-/* Returns whether any of the baselines lacks the replica's last change. */
-static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t view,
-                     const onr_baselines *named, uint32_t wanted, onr_packed *row) {
-    uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, view);
-    if (rest > 0) wanted = mark_rest(replica, rest, named, wanted, row);
-    if (!wanted) return false;
-    if (!replica->view_ticks) wanted = encode_together(cache, replica, named, wanted, row);
+static void encode_each(onr_cache *cache, onr_record_key key, const onr_baselines *named,
+                        uint32_t wanted, onr_packed *row) {
     for (; wanted; wanted &= wanted - 1) {
-        onr_record_key key = {replica, view, named->items[onr_lowest_bit(wanted)]};
+        key.baseline = named->items[onr_lowest_bit(wanted)];
         onr_packed record = onr_encode_record(&cache->encoder, &key);
         if (record) onr_learn_from_record(cache->coder, &cache->encoder, &key);
         row[onr_lowest_bit(wanted)] = onr_packed_bits(record) <= ONR_MAX_RECORD_BITS ? record : 0;
     }
+}
+
+/* Returns whether any of the baselines lacks the replica's last change. */
+static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t view,
+                     const onr_baselines *named, uint32_t wanted) {
+    uint32_t *place = &cache->rows.items[replica->cache_key + view];
+    /* A row has no place for baseline 0, and none after the last that is wanted. */
+    uint32_t first = cache->records.count - 1, end = first + onr_bit_length(wanted);
+    wanted &= ~1U;
+    *place = 0;
+    if (!wanted || !ONR_RESERVE(cache->heap, &cache->records, end)) return false;
+    *place = first;
+    cache->records.count = end;
+    onr_packed *row = cache->records.items + first;
+    uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, view);
+    if (rest > 0 && !(wanted = mark_rest(replica, rest, named, wanted, row))) return false;
+    if (!replica->view_ticks) wanted = encode_together(cache, replica, named, wanted, row);
+    if (wanted) encode_each(cache, (onr_record_key){.replica = replica, .view = view}, named, wanted, row);
     return true;
 }
 
-void onr_cache_fill(onr_cache *cache, onr_replica *replica, const uint32_t wanted[ONR_VIEWS]) {
+void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const uint32_t *wanted) {
     if (!replica->cache_place && !activate(cache, replica)) return;
-    onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
-    onr_cache_entry *entry = &cache->entries.items[replica->cache_id];
-    const onr_baselines *named = &cache->baselines.items[entry->rate];
     uint64_t tick = cache->encoder.tick;
-    uint32_t any = (wanted[0] | wanted[1] | wanted[2] | wanted[3]) & ~1U;
-    uint32_t width = onr_bit_length(any >> 1), views = replica->view_ticks ? ONR_VIEWS : 1;
-    active->filled_tick = tick;
+    bool is_needed = false;
+    for (uint32_t view = 0, count = key_count(replica); view < count; view++)
+        is_needed |= fill_row(cache, replica, view, &cache->baselines.items[rate], wanted[view]);
     /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
-    active->is_needed = cache->rates->all.items[entry->rate].last_beat != tick &&
-                        tick - replica->history.newest_tick <= cache->window;
-    if (!any || !ONR_RESERVE(cache->heap, &cache->records, cache->records.count + views * width)) {
-        empty_entry(entry);
-        return;
-    }
-    /* A row has no place for baseline 0. */
-    entry->first = cache->records.count - 1;
-    entry->view_stride = (uint16_t)(views > 1 ? width : 0);
-    cache->records.count += views * width;
-    for (uint32_t view = 0; view < views; view++) {
-        uint32_t of_view = views > 1 ? wanted[view] & ~1U : any;
-        onr_packed *row = cache->records.items + entry->first + view * width;
-        active->is_needed |= of_view && fill_row(cache, replica, view, named, of_view, row);
-    }
+    is_needed = is_needed || (cache->rates->all.items[rate].last_beat != tick &&
+                              tick - replica->history.newest_tick <= cache->window);
+    cache->active.items[replica->cache_place - 1] = (onr_active_replica){replica, tick, is_needed};
 }

@@ -19,15 +19,8 @@ typedef struct onr_baselines {
     onr_baseline items[ONR_MAX_BASES];
     uint32_t count;
     uint32_t deepest;     /* the age of the oldest tick in any of them */
-    bool has_old_edition; /* in any of them */
+    uint32_t old_editions; /* a bit for each whose edition is not the newest */
 } onr_baselines;
-
-/* Where one replica's records lie: one for each view and baseline that an observer wanted. */
-typedef struct onr_cache_entry {
-    uint32_t first;       /* the place of view 0 and baseline 0; 0 if it has no records */
-    uint16_t view_stride; /* 0 if every view has the same */
-    uint16_t rate;
-} onr_cache_entry;
 
 typedef struct onr_active_replica {
     onr_replica *replica;
@@ -42,8 +35,13 @@ typedef struct onr_cache {
     uint32_t window;
     onr_encoder encoder;
     ONR_VECTOR(onr_baselines) baselines; /* by rate */
-    ONR_VECTOR(onr_cache_entry) entries; /* by a replica's `cache_id` */
-    ONR_VECTOR(uint32_t) spare_ids;      /* has room for all, so that forgetting cannot fail */
+    /* By key: where its row of records lies, with one for each baseline that an observer wanted. 0
+     * is a row of zeros. */
+    ONR_VECTOR(uint32_t) rows;
+    ONR_VECTOR(uint16_t) rate_of_key;
+    /* Of replicas with one key, and with one for each view. Each has room for all, so that
+     * forgetting cannot fail. */
+    ONR_VECTOR(uint32_t) spare_keys[2];
     ONR_VECTOR(onr_packed) records;      /* 0 where there can be none */
     ONR_VECTOR(onr_active_replica) active;
 } onr_cache;
@@ -58,9 +56,10 @@ void onr_cache_start(onr_cache *cache, uint64_t tick);
 /* Returns the baseline's number, or 0 if there are too many. */
 uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline baseline);
 
-/* Encodes the replica, and makes it active. `wanted` has, by view, a bit for each baseline's
- * number. Short of memory, it leaves the records to the clients. */
-void onr_cache_fill(onr_cache *cache, onr_replica *replica, const uint32_t wanted[ONR_VIEWS]);
+/* Encodes the replica, whose class has this rate, and makes it active. `wanted` has a bit for each
+ * baseline's number: for each view, or for all at once if the class has no conditions. Short of
+ * memory, it leaves the records to the clients. */
+void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const uint32_t *wanted);
 
 /* The replica is active no more. The last of `active` takes its place. */
 void onr_cache_retire(onr_cache *cache, onr_replica *replica);
@@ -68,10 +67,15 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica);
 /* Before the replica is freed. */
 void onr_cache_forget(onr_cache *cache, onr_replica *replica);
 
+/* A replica's records are found by a small number, for each view that may differ. It is 0 until the
+ * replica is first encoded, and then stays the same. */
+static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t view) {
+    return replica->cache_key && replica->view_ticks ? replica->cache_key + view : replica->cache_key;
+}
+
 /* Only for a view and a baseline that an observer wanted. 0 if there is none. */
-static inline onr_packed onr_cached_record(const onr_cache *cache, onr_cache_entry entry,
-                                           uint32_t view, uint32_t baseline) {
-    return cache->records.items[entry.first + view * entry.view_stride + baseline];
+static inline onr_packed onr_cached_record(const onr_cache *cache, uint32_t key, uint32_t baseline) {
+    return cache->records.items[cache->rows.items[key] + baseline];
 }
 
 /* An actor that glides is sent until the client has its last values twice, and so can tell that it

@@ -39,10 +39,11 @@ static const uint8_t *filter_of(onr_encoder *encoder, const onr_record_key *key)
 }
 
 /* Packs what has been written since `start`. A short record leaves the writer again. */
-static onr_packed pack_record(onr_writer *writer, size_t start) {
+static onr_packed pack_record(onr_encoder *encoder, size_t start) {
+    onr_writer *writer = &encoder->bits;
     uint64_t bits = ONR_MIN(writer->bits - start, UINT16_MAX);
     if (writer->has_failed || bits == 0) return 0;
-    if (bits > ONR_MAX_PACKED_BITS) return (uint64_t)start << ONR_LENGTH_BITS | bits;
+    if (bits > ONR_MAX_PACKED_BITS) return encoder->mark | (uint64_t)start << ONR_LENGTH_BITS | bits;
     /* Only zeros follow the newest bits. */
     uint64_t word = onr_load64(writer->bytes + start / 8) >> start % 8;
     onr_writer_rewind(writer, start);
@@ -57,13 +58,13 @@ onr_packed onr_encode_record(onr_encoder *encoder, const onr_record_key *key) {
     if (key->baseline.ages.age == 0) {
         onr_field_set fields = onr_fields_changed_since(key->replica, key->view, ONR_NEVER);
         onr_put_absolute(&encoder->bits, type, &fields, lanes, NULL);
-        return pack_record(&encoder->bits, start);
+        return pack_record(encoder, start);
     }
     onr_basis basis = onr_basis_of(history, encoder->tick, key->baseline.ages);
     if (!basis.newer || !basis.older) return 0;
     onr_encode(encoder->coder, key->baseline.edition, type, &basis, lanes, filter_of(encoder, key),
                &encoder->bits);
-    return pack_record(&encoder->bits, start);
+    return pack_record(encoder, start);
 }
 
 void onr_put_packed(onr_writer *writer, const onr_encoder *encoder, onr_packed record) {
@@ -71,7 +72,7 @@ void onr_put_packed(onr_writer *writer, const onr_encoder *encoder, onr_packed r
     if (bits <= ONR_MAX_PACKED_BITS) {
         onr_put(writer, record >> ONR_LENGTH_BITS, bits);
     } else {
-        onr_put_copy(writer, &encoder->bits, (size_t)(record >> ONR_LENGTH_BITS), bits);
+        onr_put_copy(writer, &encoder->bits, (size_t)((record ^ encoder->mark) >> ONR_LENGTH_BITS), bits);
     }
 }
 

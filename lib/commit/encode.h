@@ -22,12 +22,16 @@ typedef struct onr_record_key {
     onr_baseline baseline;
 } onr_record_key;
 
+/* A bit that no place reaches, and so can be an encoder's `mark`. */
+#define ONR_ENCODER_MARK ((onr_packed)1 << 63)
+
 /* Where one thread encodes the records of one tick. */
 typedef struct onr_encoder {
     const onr_coder *coder;
     uint64_t tick;
     /* The bits of a record that is too long to be packed lie here, and its word has their place. */
     onr_writer bits;
+    onr_packed mark; /* in each such word, to tell it from another encoder's */
     uint8_t *filter; /* scratch, for one record */
     size_t filter_bytes;
 } onr_encoder;

@@ -19,6 +19,7 @@ typedef struct onr_ack_word {
      */
     uint64_t young;
     uint64_t ranked;      /* its record waits in the scheduler's ranking */
+    uint64_t slow;        /* unless it is young: its class has a lower update rate */
     uint32_t quiet_ticks; /* since any of its slots was dirty */
 } onr_ack_word;
 
@@ -111,8 +112,10 @@ static inline void onr_note_chosen(onr_tracker *acks, uint32_t slot) {
 }
 
 /* No baseline will reach back before its anchor, which is confirmed. */
-static inline void onr_note_mature(onr_tracker *acks, uint32_t slot) {
-    onr_word_of(acks, slot)->young &= ~onr_slot_bit(slot);
+static inline void onr_note_mature(onr_tracker *acks, uint32_t slot, bool is_slow) {
+    onr_ack_word *word = onr_word_of(acks, slot);
+    word->young &= ~onr_slot_bit(slot);
+    word->slow = (word->slow & ~onr_slot_bit(slot)) | (is_slow ? onr_slot_bit(slot) : 0);
 }
 
 /* Nothing more is asked about the slot until its next anchor. */

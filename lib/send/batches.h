@@ -4,7 +4,7 @@
 
 #include "send/serving.h"
 
-/* Empties the worker's lists of records. The first batch goes behind the calls in the packer's open
+/* Sends the worker's chosen records. The first batch goes behind the calls in the packer's open
  * payload. Short of memory it stops early, and the slots stay dirty. */
 void onr_send_batches(onr_serving *serving, onr_packer *packer);
 

@@ -74,10 +74,11 @@ static void fill_cache(onr_sender *sender, onr_observed *observed) {
     } else if (count == onr_remote_count(sender)) {
         wanted[0] = (uint32_t)onr_low_bits(UINT32_MAX, named_count);
     } else {
-        for (size_t i = 0; i < count; i++)
-            wanted[0] |= 1U << named[observers[i].peer_index * stride];
+        uint32_t all = 0;
+        for (size_t i = 0; i < count; i++) all |= 1U << named[observers[i].peer_index * stride];
+        wanted[0] = all;
     }
-    onr_cache_fill(&commit->cache, replica, wanted);
+    onr_cache_fill(&commit->cache, replica, rate, wanted);
 }
 
 static void tell_slot(onr_heap *heap, onr_remote *remote, uint32_t index, onr_news news) {

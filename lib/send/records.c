@@ -19,12 +19,18 @@ static uint32_t rate_of_slot(const onr_serving *serving, const onr_slot *slot) {
     return onr_rate_of(&serving->commit->rates, onr_slot_class(slot));
 }
 
-/* False when memory runs out. Dirty slots then stay dirty, so a later tick makes up for this one.
- */
-static bool reserve_records(onr_worker *worker, uint32_t more) {
-    return ONR_RESERVE(worker->heap, &worker->plain, worker->plain.count + more) &&
-           ONR_RESERVE(worker->heap, &worker->odd, worker->odd.count + more) &&
-           ONR_RESERVE(worker->heap, &worker->encoded, worker->encoded.count + more);
+void onr_forget_records(const onr_serving *serving) {
+    onr_chosen *chosen = &serving->worker->chosen;
+    if (chosen->plain_count > 0) {
+        ONR_EACH_ACTIVE_WORD(at, &serving->remote->acks) chosen->words.items[at] = 0;
+    }
+    chosen->plain_count = chosen->odd.count = 0;
+}
+
+/* Returns the bits that it adds. Short of memory the slot stays dirty, for a later tick. */
+static uint32_t choose_odd(onr_worker *worker, onr_odd_record record) {
+    if (!ONR_PUSH(worker->heap, &worker->chosen.odd, record)) return 0;
+    return onr_packed_bits(record.packed) + ODD_COST;
 }
 
 /* ---- One slot ---- */
@@ -50,14 +56,14 @@ static bool needs_record(const onr_serving *serving, uint32_t index, onr_ticks k
 }
 
 /* Once no baseline can reach back before its anchor, the acks' bits alone speak for the slot. */
-static void outgrow_anchor(const onr_serving *serving, uint32_t index, uint64_t floor) {
+static void outgrow_anchor(const onr_serving *serving, uint32_t index, uint32_t rate) {
     onr_remote *remote = serving->remote;
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_slot_acks *own = &remote->acks.slots.items[index];
-    uint32_t id = onr_slot_replica(slot)->cache_id;
-    if (own->unconfirmed || own->anchor_tick > floor || !id) return;
-    remote->cache_keys.items[index] = id * ONR_VIEWS + slot->view;
-    onr_note_mature(&remote->acks, index);
+    uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->view);
+    if (own->unconfirmed || own->anchor_tick > baseline_of(serving, rate)->floor || !key) return;
+    remote->cache_keys.items[index] = key;
+    onr_note_mature(&remote->acks, index, rate != 0);
 }
 
 /* The batch's own baseline saves naming one, and the rate's is in the cache. */
@@ -72,44 +78,43 @@ static onr_ages choose_ages(const onr_serving *serving, uint32_t index, onr_ages
     return onr_best_ages(known, serving->commit->tick, serving->commit->window);
 }
 
-static void encode_privately(const onr_serving *serving, const onr_slot *slot, onr_record *record) {
+static void encode_privately(const onr_serving *serving, const onr_slot *slot, onr_odd_record *record) {
     onr_worker *worker = serving->worker;
     onr_record_key key = {
         onr_slot_replica(slot), slot->view, {record->ages, serving->remote->baselines.edition}};
-    record->is_private = true;
     record->packed = onr_encode_record(&worker->encoder, &key);
     if (record->packed) {
-        worker->encoded.items[worker->encoded.count++] = key;
+        (void)ONR_PUSH(worker->heap, &worker->encoded, key);
     } else if (record->ages.age > 0) {
         record->ages = key.baseline.ages = (onr_ages){0, 0};
         record->packed = onr_encode_record(&worker->encoder, &key);
     }
 }
 
-/* Returns the bits that it adds. The worker's lists have room. */
+/* Returns the bits that it adds. */
 static uint32_t add_record(const onr_serving *serving, uint32_t index) {
     onr_remote *remote = serving->remote;
-    const onr_cache *cache = &serving->commit->cache;
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
-    const onr_rate_baseline *named = baseline_of(serving, rate_of_slot(serving, slot));
+    uint32_t rate = rate_of_slot(serving, slot);
+    const onr_rate_baseline *named = baseline_of(serving, rate);
     onr_ticks known = onr_known_ticks(&remote->acks, index);
-    outgrow_anchor(serving, index, named->floor);
+    outgrow_anchor(serving, index, rate);
     if (!needs_record(serving, index, known)) return 0;
-    onr_record record = {.slot = index & ONR_MAX_RECORD_SLOT,
-                         .names_anchor = remote->acks.slots.items[index].unconfirmed > 0,
-                         .ages = choose_ages(serving, index, named->ages, known)};
+    onr_odd_record record = {.slot = index,
+                             .ages = choose_ages(serving, index, named->ages, known),
+                             .names_anchor = remote->acks.slots.items[index].unconfirmed > 0};
     if (named->number && onr_same_ages(record.ages, named->ages)) {
-        onr_cache_entry entry = cache->entries.items[onr_slot_replica(slot)->cache_id];
-        record.packed = onr_cached_record(cache, entry, slot->view, named->number);
+        uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->view);
+        record.packed = onr_cached_record(&serving->commit->cache, key, named->number);
     }
     if (onr_packed_bits(record.packed) == 0) encode_privately(serving, slot, &record);
     uint32_t bits = onr_packed_bits(record.packed);
     if (bits > ONR_MAX_RECORD_BITS) onr_need_anchor(serving->worker->heap, remote, index);
     if (bits == 0 || bits > ONR_MAX_RECORD_BITS) return 0;
-    bool is_plain = !record.names_anchor && onr_same_ages(record.ages, onr_plain_ages(remote));
-    onr_records *list = is_plain ? &serving->worker->plain : &serving->worker->odd;
-    list->items[list->count++] = record;
-    return bits + (is_plain ? GAP_COST : ODD_COST);
+    if (record.names_anchor || !onr_same_ages(record.ages, onr_plain_ages(remote)))
+        return choose_odd(serving->worker, record);
+    onr_choose_plain(&serving->worker->chosen, index, record.packed);
+    return bits + GAP_COST;
 }
 
 bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
@@ -129,9 +134,9 @@ bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tic
 void onr_take_record(onr_serving *serving, uint32_t index) {
     onr_tracker *acks = &serving->remote->acks;
     onr_worker *worker = serving->worker;
-    bool is_first = worker->plain.count + worker->odd.count == 0;
+    bool is_first = onr_chosen_count(&worker->chosen) == 0;
     if (!(onr_candidates_in(onr_word_of(acks, index)) & onr_slot_bit(index)) ||
-        !reserve_records(worker, 1)) {
+        !onr_reserve_chosen(worker, acks->words.count)) {
         return;
     }
     uint32_t bits = add_record(serving, index);
@@ -142,85 +147,75 @@ void onr_take_record(onr_serving *serving, uint32_t index) {
 
 /* ---- All that are due ---- */
 
-/* Fills in the worker's `known` for one word of slots. */
-static void find_known(const onr_serving *serving, uint32_t at) {
-    const onr_remote *remote = serving->remote;
-    uint64_t mature = ~remote->acks.words.items[at].young;
-    for (uint32_t rate = 0; rate < remote->baselines.by_rate.count; rate++) {
-        const onr_rate_baseline *named = baseline_of(serving, rate);
-        serving->worker->known.items[rate] =
-            named->number ? mature & onr_slots_with_baseline(&remote->acks, at, named->ages) : 0;
-    }
+/* Those of a word's slots that are not young, and have the baseline that the cache has for the rate.
+ */
+static uint64_t slots_in_cache(const onr_serving *serving, uint32_t at, uint32_t rate) {
+    const onr_tracker *acks = &serving->remote->acks;
+    const onr_rate_baseline *named = baseline_of(serving, rate);
+    if (!named->number) return 0;
+    return ~acks->words.items[at].young & onr_slots_with_baseline(acks, at, named->ages);
 }
 
-/* Takes the plain records of these slots from the cache, for as long as it has them. Returns the
- * slots that are left. */
-static uint64_t take_cached_run(const onr_serving *serving, uint32_t at, uint64_t slots,
-                                uint64_t *bits) {
+/* Chooses as plain those of these slots that the cache has a record for, and returns them. */
+static uint64_t take_cached_records(const onr_serving *serving, uint32_t at, uint64_t slots,
+                                    uint64_t *bits) {
     const onr_cache *cache = &serving->commit->cache;
     const uint32_t *keys = serving->remote->cache_keys.items + (size_t)at * 64;
-    const onr_cache_entry *entries = cache->entries.items;
-    const onr_rate_baseline *named = baseline_of(serving, 0);
-    const onr_packed *records = cache->records.items + named->number;
-    uint64_t known = serving->worker->known.items[0], sum = 0;
-    onr_records *plain = &serving->worker->plain;
-    onr_record *next = plain->items + plain->count, model = {.ages = named->ages};
-    for (; known & slots & (0 - slots); slots &= slots - 1) {
-        uint32_t index = onr_lowest_bit(slots), key = keys[index];
-        onr_cache_entry entry = entries[key / ONR_VIEWS];
-        if (entry.rate != 0) break;
-        model.packed = records[entry.first + key % ONR_VIEWS * entry.view_stride];
-        if (onr_packed_bits(model.packed) == 0) break;
-        model.slot = (at * 64 + index) & ONR_MAX_RECORD_SLOT;
-        sum += onr_packed_bits(model.packed) + GAP_COST;
-        *next++ = model;
+    const uint32_t *rows = cache->rows.items;
+    const onr_packed *records = cache->records.items + baseline_of(serving, 0)->number;
+    onr_chosen *chosen = &serving->worker->chosen;
+    onr_packed *by_slot = chosen->by_slot.items + (size_t)at * 64;
+    uint32_t sum = 0;
+    for (uint64_t left = slots; left; left &= left - 1) {
+        size_t index = onr_lowest_bit(left);
+        onr_packed record = by_slot[index] = records[rows[keys[index]]];
+        sum += onr_packed_bits(record);
+        if (onr_packed_bits(record) == 0) slots ^= (uint64_t)1 << index;
     }
-    plain->count = (uint32_t)(next - plain->items);
-    *bits += sum;
+    uint32_t count = onr_count_bits(slots);
+    chosen->words.items[at] = slots;
+    chosen->plain_count += count;
+    *bits += sum + count * GAP_COST;
     return slots;
 }
 
-/* Any slot that is not in such a run. Returns the bits that it adds. */
-static uint32_t take_other_record(const onr_serving *serving, uint32_t index,
-                                  uint64_t served_tick) {
+/* Any other slot that is due. Returns the bits that it adds. */
+static uint32_t take_other_record(const onr_serving *serving, uint32_t index, uint64_t served_tick) {
     onr_remote *remote = serving->remote;
     const onr_cache *cache = &serving->commit->cache;
-    const uint64_t *known = serving->worker->known.items;
     uint64_t bit = onr_slot_bit(index);
     if (onr_word_of(&remote->acks, index)->young & bit) {
         uint32_t rate = rate_of_slot(serving, onr_slot_at(&remote->slots, index));
         return is_on_beat(serving, rate, served_tick) ? add_record(serving, index) : 0;
     }
-    uint32_t key = remote->cache_keys.items[index];
-    onr_cache_entry entry = cache->entries.items[key / ONR_VIEWS];
-    const onr_rate_baseline *named = baseline_of(serving, entry.rate);
-    if (!is_on_beat(serving, entry.rate, served_tick)) return 0;
-    if (!(known[entry.rate] & bit)) return add_record(serving, index);
-    onr_packed packed = onr_cached_record(cache, entry, key % ONR_VIEWS, named->number);
+    uint32_t key = remote->cache_keys.items[index], rate = cache->rate_of_key.items[key];
+    if (!is_on_beat(serving, rate, served_tick)) return 0;
+    if (!(slots_in_cache(serving, index / 64, rate) & bit)) return add_record(serving, index);
+    const onr_rate_baseline *named = baseline_of(serving, rate);
+    onr_packed packed = onr_cached_record(cache, key, named->number);
     if (packed == ONR_AT_REST) {
         onr_mark_clean(&remote->acks, index, serving->commit->tick - named->ages.age);
         return 0;
     }
-    if (!packed || known[0] & bit) return add_record(serving, index);
-    onr_records *odd = &serving->worker->odd;
-    odd->items[odd->count++] =
-        (onr_record){.packed = packed, .slot = index & ONR_MAX_RECORD_SLOT, .ages = named->ages};
-    return onr_packed_bits(packed) + ODD_COST;
+    if (!packed || slots_in_cache(serving, index / 64, 0) & bit) return add_record(serving, index);
+    return choose_odd(serving->worker, (onr_odd_record){packed, index, named->ages, false});
 }
 
 bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes) {
     const onr_tracker *acks = &serving->remote->acks;
-    onr_worker *worker = serving->worker;
     uint64_t bits = 0;
+    /* Without memory, dirty slots stay dirty, so a later tick makes up for this one. */
+    if (!onr_reserve_chosen(serving->worker, acks->words.count)) return true;
     ONR_EACH_ACTIVE_WORD(at, acks) {
-        uint64_t slots = onr_candidates_in(&acks->words.items[at]);
+        const onr_ack_word *word = &acks->words.items[at];
+        uint64_t slots = onr_candidates_in(word);
         if (!slots) continue;
-        if (!reserve_records(worker, 64)) break;
-        find_known(serving, at);
-        for (; (slots = take_cached_run(serving, at, slots, &bits)) != 0; slots &= slots - 1)
+        uint64_t cached = slots & ~word->slow & slots_in_cache(serving, at, 0);
+        for (slots ^= take_cached_records(serving, at, cached, &bits); slots; slots &= slots - 1)
             bits += take_other_record(serving, at * 64 + onr_lowest_bit(slots), served_tick);
         if (bits > 0 && (bits + BATCH_COST) / 8 > most_bytes) {
-            worker->plain.count = worker->odd.count = worker->encoded.count = 0;
+            onr_forget_records(serving);
+            serving->worker->encoded.count = 0;
             return false;
         }
     }

@@ -1,5 +1,5 @@
 /* The records that one client is due: which slots, from which baseline, in which bits. They are
- * left in the worker's lists, and counted in the pass's `payload_bits`. */
+ * left among the worker's chosen ones, and counted in the pass's `payload_bits`. */
 #ifndef ONR_SEND_RECORDS_H
 #define ONR_SEND_RECORDS_H
 
@@ -16,6 +16,9 @@ bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tic
 
 /* The slot's turn has come, on its rate's beat or after it. Takes its record, if it needs one. */
 void onr_take_record(onr_serving *serving, uint32_t index);
+
+/* Empties the worker's chosen records. */
+void onr_forget_records(const onr_serving *serving);
 
 /* The dirty slots of one word that are neither paused nor ranked. */
 static inline uint64_t onr_candidates_in(const onr_ack_word *word) {

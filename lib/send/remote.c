@@ -129,7 +129,7 @@ static void validate_open_slot(const onr_remote *remote, uint32_t index) {
                onr_changed_tick(onr_slot_replica(slot), slot->view) < remote->acks.tick);
     ONR_ASSERT(word->young & onr_slot_bit(index) ||
                remote->cache_keys.items[index] ==
-                   onr_slot_replica(slot)->cache_id * ONR_VIEWS + slot->view);
+                   onr_cache_key(onr_slot_replica(slot), slot->view));
 }
 
 void onr_validate_remote(const onr_remote *remote) {

@@ -54,7 +54,7 @@ typedef struct onr_remote {
     onr_connection connection;
     onr_tracker acks;
     onr_client_baselines baselines;
-    /* By slot, unless it is young: its replica's id in the cache, times ONR_VIEWS, plus its view.
+    /* By slot, unless it is young: the key of its records in the cache.
      */
     ONR_VECTOR(uint32_t) cache_keys;
     uint32_t gap_order; /* of its batches */

@@ -122,7 +122,6 @@ static void take_ranked_turn(onr_serving *serving, onr_traffic_kind kind) {
         onr_take_off_agenda(&remote->agenda, kind, index);
         onr_note_ranked(&remote->acks, index, false);
         if (!remote->watch.has_stale) onr_take_record(serving, index);
-        serving->has_ranked_records = true;
         return;
     }
     serving->has_yielded = false;
@@ -203,7 +202,7 @@ static bool should_save_up(const onr_serving *serving, onr_allowance allowance) 
 static void note_ticks_records(const onr_serving *serving) {
     onr_remote *remote = serving->remote;
     onr_worker *worker = serving->worker;
-    uint32_t sent = worker->plain.count + worker->odd.count;
+    uint32_t sent = onr_chosen_count(&worker->chosen);
     uint32_t waiting = remote->agenda.ranked_kinds & 1U << ONR_RECORDS
                            ? onr_ranking_of(&remote->agenda, ONR_RECORDS)->count
                            : 0;
@@ -270,7 +269,7 @@ void onr_serve(onr_serving *serving) {
         onr_pack_unreliable(&remote->calls.unreliable, &packer);
         onr_send_batches(serving, &packer);
     }
-    worker->plain.count = worker->odd.count = 0;
+    onr_forget_records(serving);
     onr_seal_payload(&packer);
     onr_link_end(packer.link);
 }

@@ -18,7 +18,6 @@ typedef struct onr_serving {
     uint64_t room, stream_room; /* in bytes: for all that this pass adds, and for its messages */
     uint64_t stream_bytes;      /* that it has added */
     uint64_t payload_bits;      /* that it has chosen */
-    bool has_ranked_records;    /* so they are not in the order of their slots */
     bool has_yielded;           /* the last turn went to a transfer that was in its way */
 } onr_serving;
 

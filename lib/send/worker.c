@@ -13,12 +13,12 @@ static void spell_short_gaps(onr_worker *worker) {
 }
 
 bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onrep_schema *schema,
-                     const onr_coder *coder, uint32_t rate_count) {
+                     const onr_coder *coder) {
     worker->heap = worker->message.heap = worker->payload.heap = heap;
     spell_short_gaps(worker);
-    return onr_encoder_open(&worker->encoder, heap, schema, coder) &&
-           onr_writer_reserve(&worker->payload, ONREP_MAX_DATAGRAM_BYTES) &&
-           ONR_RESERVE(heap, &worker->known, rate_count);
+    if (!onr_encoder_open(&worker->encoder, heap, schema, coder)) return false;
+    worker->encoder.mark = ONR_ENCODER_MARK;
+    return onr_writer_reserve(&worker->payload, ONREP_MAX_DATAGRAM_BYTES);
 }
 
 void onr_worker_close(onr_worker *worker) {
@@ -26,13 +26,23 @@ void onr_worker_close(onr_worker *worker) {
     onr_writer_release(&worker->message);
     onr_writer_release(&worker->payload);
     onr_encoder_close(&worker->encoder);
-    ONR_RELEASE(worker->heap, &worker->plain);
-    ONR_RELEASE(worker->heap, &worker->odd);
-    ONR_RELEASE(worker->heap, &worker->known);
+    ONR_RELEASE(worker->heap, &worker->chosen.words);
+    ONR_RELEASE(worker->heap, &worker->chosen.odd);
+    ONR_RELEASE(worker->heap, &worker->chosen.by_slot);
     ONR_RELEASE(worker->heap, &worker->encoded);
     ONR_RELEASE(worker->heap, &worker->held);
     ONR_RELEASE(worker->heap, &worker->released);
     ONR_RELEASE(worker->heap, &worker->finished);
+}
+
+bool onr_reserve_chosen(onr_worker *worker, uint32_t words) {
+    onr_chosen *chosen = &worker->chosen;
+    if (!ONR_RESERVE(worker->heap, &chosen->by_slot, (size_t)words * 64) ||
+        !ONR_RESERVE(worker->heap, &chosen->words, words)) {
+        return false;
+    }
+    while (chosen->words.count < words) chosen->words.items[chosen->words.count++] = 0;
+    return true;
 }
 
 bool onr_replace_blob(onr_worker *worker, onr_blob **place, onr_blob *version) {
