@@ -51,7 +51,8 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     if (named->count == ONR_MAX_BASES) return 0;
     named->items[named->count] = baseline;
     named->deepest = ONR_MAX(named->deepest, (uint32_t)baseline.ages.age + baseline.ages.span);
-    if (baseline.edition != onr_coder_newest(cache->coder)) named->old_editions |= 1U << named->count;
+    if (baseline.edition != onr_coder_newest(cache->coder))
+        named->old_editions |= 1U << named->count;
     return named->count++;
 }
 
@@ -181,7 +182,8 @@ static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t view
     uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, view);
     if (rest > 0 && !(wanted = mark_rest(replica, rest, named, wanted, row))) return false;
     if (!replica->view_ticks) wanted = encode_together(cache, replica, named, wanted, row);
-    if (wanted) encode_each(cache, (onr_record_key){.replica = replica, .view = view}, named, wanted, row);
+    if (wanted)
+        encode_each(cache, (onr_record_key){.replica = replica, .view = view}, named, wanted, row);
     return true;
 }
 

@@ -18,7 +18,7 @@
 typedef struct onr_baselines {
     onr_baseline items[ONR_MAX_BASES];
     uint32_t count;
-    uint32_t deepest;     /* the age of the oldest tick in any of them */
+    uint32_t deepest;      /* the age of the oldest tick in any of them */
     uint32_t old_editions; /* a bit for each whose edition is not the newest */
 } onr_baselines;
 
@@ -42,7 +42,7 @@ typedef struct onr_cache {
     /* Of replicas with one key, and with one for each view. Each has room for all, so that
      * forgetting cannot fail. */
     ONR_VECTOR(uint32_t) spare_keys[2];
-    ONR_VECTOR(onr_packed) records;      /* 0 where there can be none */
+    ONR_VECTOR(onr_packed) records; /* 0 where there can be none */
     ONR_VECTOR(onr_active_replica) active;
 } onr_cache;
 
@@ -70,11 +70,13 @@ void onr_cache_forget(onr_cache *cache, onr_replica *replica);
 /* A replica's records are found by a small number, for each view that may differ. It is 0 until the
  * replica is first encoded, and then stays the same. */
 static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t view) {
-    return replica->cache_key && replica->view_ticks ? replica->cache_key + view : replica->cache_key;
+    return replica->cache_key && replica->view_ticks ? replica->cache_key + view
+                                                     : replica->cache_key;
 }
 
 /* Only for a view and a baseline that an observer wanted. 0 if there is none. */
-static inline onr_packed onr_cached_record(const onr_cache *cache, uint32_t key, uint32_t baseline) {
+static inline onr_packed onr_cached_record(const onr_cache *cache, uint32_t key,
+                                           uint32_t baseline) {
     return cache->records.items[cache->rows.items[key] + baseline];
 }
 

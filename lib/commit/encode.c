@@ -43,7 +43,8 @@ static onr_packed pack_record(onr_encoder *encoder, size_t start) {
     onr_writer *writer = &encoder->bits;
     uint64_t bits = ONR_MIN(writer->bits - start, UINT16_MAX);
     if (writer->has_failed || bits == 0) return 0;
-    if (bits > ONR_MAX_PACKED_BITS) return encoder->mark | (uint64_t)start << ONR_LENGTH_BITS | bits;
+    if (bits > ONR_MAX_PACKED_BITS)
+        return encoder->mark | (uint64_t)start << ONR_LENGTH_BITS | bits;
     /* Only zeros follow the newest bits. */
     uint64_t word = onr_load64(writer->bytes + start / 8) >> start % 8;
     onr_writer_rewind(writer, start);
@@ -72,7 +73,8 @@ void onr_put_packed(onr_writer *writer, const onr_encoder *encoder, onr_packed r
     if (bits <= ONR_MAX_PACKED_BITS) {
         onr_put(writer, record >> ONR_LENGTH_BITS, bits);
     } else {
-        onr_put_copy(writer, &encoder->bits, (size_t)((record ^ encoder->mark) >> ONR_LENGTH_BITS), bits);
+        onr_put_copy(writer, &encoder->bits, (size_t)((record ^ encoder->mark) >> ONR_LENGTH_BITS),
+                     bits);
     }
 }
 

@@ -167,7 +167,8 @@ static void put_body(batcher *batch, const onr_odd_record *record, size_t start)
     const onr_serving *serving = batch->serving;
     onr_writer *payload = batch->packer->payload;
     onr_put_packed(payload,
-                   record->packed & ONR_ENCODER_MARK ? &serving->worker->encoder : &serving->commit->cache.encoder,
+                   record->packed & ONR_ENCODER_MARK ? &serving->worker->encoder
+                                                     : &serving->commit->cache.encoder,
                    record->packed);
     if (serving->work->profiler) profile_record(serving, record, payload->bits - start);
     /* Where the client may skip it, the batch's ack does not say that it has it. */

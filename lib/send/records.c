@@ -78,7 +78,8 @@ static onr_ages choose_ages(const onr_serving *serving, uint32_t index, onr_ages
     return onr_best_ages(known, serving->commit->tick, serving->commit->window);
 }
 
-static void encode_privately(const onr_serving *serving, const onr_slot *slot, onr_odd_record *record) {
+static void encode_privately(const onr_serving *serving, const onr_slot *slot,
+                             onr_odd_record *record) {
     onr_worker *worker = serving->worker;
     onr_record_key key = {
         onr_slot_replica(slot), slot->view, {record->ages, serving->remote->baselines.edition}};
@@ -147,7 +148,8 @@ void onr_take_record(onr_serving *serving, uint32_t index) {
 
 /* ---- All that are due ---- */
 
-/* Those of a word's slots that are not young, and have the baseline that the cache has for the rate.
+/* Those of a word's slots that are not young, and have the baseline that the cache has for the
+ * rate.
  */
 static uint64_t slots_in_cache(const onr_serving *serving, uint32_t at, uint32_t rate) {
     const onr_tracker *acks = &serving->remote->acks;
@@ -180,7 +182,8 @@ static uint64_t take_cached_records(const onr_serving *serving, uint32_t at, uin
 }
 
 /* Any other slot that is due. Returns the bits that it adds. */
-static uint32_t take_other_record(const onr_serving *serving, uint32_t index, uint64_t served_tick) {
+static uint32_t take_other_record(const onr_serving *serving, uint32_t index,
+                                  uint64_t served_tick) {
     onr_remote *remote = serving->remote;
     const onr_cache *cache = &serving->commit->cache;
     uint64_t bit = onr_slot_bit(index);

@@ -164,6 +164,7 @@ static void tell_of_ends(onr_sender *sender, uint64_t budget) {
         pairs += tell_of_end(sender, observed);
         onr_let_go(sender->work->registry, &observed->replica.subject.actor);
     }
+    onr_tell_of_gone(sender);
 }
 
 static void finish_ended(onr_sender *sender) {
@@ -206,18 +207,16 @@ void onr_sender_end_tick(onr_sender *sender) {
     onr_publish_tick(sender);
     onr_release_waiting_calls(sender);
     for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
         onr_prefetch_for_binding(sender, place);
-        onr_bind_tick(sender, onr_remote_at(sender, place));
+        onr_bind_tick(sender, remote);
+        onr_tell_of_other_level(sender, remote);
     }
     finish_ended(sender);
     if (sender->sight.has_stale_observers)
         part_stale_observers(sender, sender->sight.pairs_per_tick);
-    for (uint32_t place = 0; place < onr_remote_count(sender); place++) {
-        onr_remote *remote = onr_remote_at(sender, place);
-        onr_tell_of_level(sender, remote);
-        onr_drop_if_too_slow(sender->work, remote);
-        validate_now_and_then(sender, remote);
-    }
+    for (uint32_t place = 0; ONR_HAS_CHECKS && place < onr_remote_count(sender); place++)
+        validate_now_and_then(sender, onr_remote_at(sender, place));
 }
 
 /* ---- Sending ---- */
@@ -255,6 +254,7 @@ void onr_send_to(onr_sender *sender, onr_remote *remote) {
     onr_prefetch_for_serving(sender, remote->watcher.place);
     onr_serve(&serving);
     collect_results(sender, remote, serving.worker);
+    onr_drop_if_too_slow(sender->work, remote);
 }
 
 void onr_send_last_words(onr_sender *sender, onr_remote *remote, bool is_thorough) {
@@ -263,7 +263,6 @@ void onr_send_last_words(onr_sender *sender, onr_remote *remote, bool is_thoroug
         onr_complete_sight(&sender->sight, &remote->watcher);
     tell_of_ends(sender, UINT64_MAX);
     if (remote->watch.has_stale) onr_part_stale(sender, remote, &(uint64_t){UINT64_MAX});
-    onr_tell_of_level(sender, remote);
     if (remote->connection.is_open) onr_serve_last_words(&serving, is_thorough);
     collect_results(sender, remote, serving.worker);
 }

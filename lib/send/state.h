@@ -32,6 +32,7 @@ typedef struct onr_sender {
 
     uint64_t placed_before;        /* in all levels so far */
     ONR_QUEUE(onr_served *) ended; /* held: those whose observers have yet to be told */
+    bool has_gone_ranks;           /* some client has, in its level's `gone` */
     onr_worker worker;
 } onr_sender;
 

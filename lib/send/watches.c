@@ -69,6 +69,7 @@ void onr_stop_watch(onr_sender *sender, onr_remote *remote) {
 }
 
 void onr_note_gone_rank(onr_sender *sender, onr_remote *remote, uint32_t rank) {
+    sender->has_gone_ranks = true;
     if (remote->level.is_open && !ONR_PUSH(sender->work->heap, &remote->level.gone, rank))
         onr_drop_for_memory(&remote->connection);
 }
@@ -78,7 +79,7 @@ static int compare_ranks(const void *left, const void *right) {
     return (*a > *b) - (*a < *b);
 }
 
-static void tell_of_gone(onr_sender *sender, onr_remote *remote) {
+static void tell_remote_of_gone(onr_sender *sender, onr_remote *remote) {
     const uint32_t *ranks = remote->level.gone.items;
     uint32_t count = remote->level.gone.count, previous_end = 0;
     onr_writer *message = begin_level_news(sender->work, ONR_LEVEL_GONE);
@@ -94,9 +95,16 @@ static void tell_of_gone(onr_sender *sender, onr_remote *remote) {
     ONR_RELEASE(sender->work->heap, &remote->level.gone);
 }
 
-void onr_tell_of_level(onr_sender *sender, onr_remote *remote) {
+void onr_tell_of_gone(onr_sender *sender) {
+    for (uint32_t place = 0; sender->has_gone_ranks && place < onr_remote_count(sender); place++) {
+        onr_remote *remote = onr_remote_at(sender, place);
+        if (remote->level.gone.count > 0) tell_remote_of_gone(sender, remote);
+    }
+    sender->has_gone_ranks = false;
+}
+
+void onr_tell_of_other_level(onr_sender *sender, onr_remote *remote) {
     const onr_registry *registry = sender->work->registry;
-    if (remote->level.gone.count > 0) tell_of_gone(sender, remote);
     if (remote->level.is_told || remote->level.hash == onr_level_hash(registry)) return;
     onr_writer *message = begin_level_news(sender->work, ONR_LEVEL_OTHER);
     onr_put_other_level(message, onr_level_hash(registry),

@@ -11,7 +11,10 @@ void onr_stop_watch(onr_sender *sender, onr_remote *remote);
 /* A placed actor has ended, and the client will get no despawn for it. */
 void onr_note_gone_rank(onr_sender *sender, onr_remote *remote, uint32_t rank);
 
-/* At the end of a tick: the placed actors that have gone, and that the server has another level. */
-void onr_tell_of_level(onr_sender *sender, onr_remote *remote);
+/* Tells every client of those. */
+void onr_tell_of_gone(onr_sender *sender);
+
+/* At the end of a tick: tells a client once that the server's level is not its own. */
+void onr_tell_of_other_level(onr_sender *sender, onr_remote *remote);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct onr_odd_record {
 
 /* The records that are to go in one pass. The plain ones have the batch's own baseline. */
 typedef struct onr_chosen {
-    ONR_VECTOR(uint64_t) words;     /* a bit for each slot with a plain record; zeros between passes */
+    ONR_VECTOR(uint64_t) words; /* a bit for each slot with a plain record; zeros between passes */
     ONR_VECTOR(onr_packed) by_slot; /* and that record */
     uint32_t plain_count;
     ONR_VECTOR(onr_odd_record) odd;

@@ -5,7 +5,7 @@
 #include "commit/capture.h"
 #include "relevancy/distance.h"
 
-enum { PAIRS_PER_TICK = 40000, WATCHERS_AHEAD = 8 };
+enum { PAIRS_PER_TICK = 24000, WATCHERS_AHEAD = 8 };
 
 static onr_sight *sight_of(onr_relevancy *relevancy) {
     return ONR_CONTAINER(relevancy, onr_sight, relevancy);
