@@ -58,10 +58,17 @@ onr_acks onr_arrivals_acks(const onr_arrivals *arrivals, onr_time now) {
                       .bits = (uint32_t)arrivals->recent_bits & ((1U << ONR_HEADER_ACKS) - 1)};
 }
 
-uint32_t onr_arrivals_more_size(const onr_arrivals *arrivals) {
-    uint32_t reach = 0;
+static uint16_t reach_of(const onr_arrivals *arrivals) {
+    uint16_t reach = 0;
     for (int i = 0; i < ONR_ACK_REPORTS; i++) reach = ONR_MAX(reach, arrivals->reach[i]);
-    return reach <= ONR_HEADER_ACKS ? 0 : 1 + (reach - ONR_HEADER_ACKS + 7) / 8;
+    return reach;
+}
+
+uint32_t onr_arrivals_more_size(const onr_arrivals *arrivals) {
+    uint32_t reach = ONR_MAX(reach_of(arrivals), arrivals->wide_reach);
+    if (reach <= ONR_HEADER_ACKS) return 0;
+    reach = ONR_MIN(ONR_WIDE_FACTOR * reach, ONR_REPLAY_WINDOW);
+    return 1 + (reach - ONR_HEADER_ACKS + 7) / 8;
 }
 
 static bool was_taken(const onr_arrivals *arrivals, uint64_t behind) {
@@ -81,6 +88,13 @@ uint8_t *onr_arrivals_write_more(const onr_arrivals *arrivals, uint8_t *at) {
 }
 
 void onr_arrivals_reported(onr_arrivals *arrivals) {
+    uint16_t reach = reach_of(arrivals);
+    if (reach > ONR_HEADER_ACKS && reach >= arrivals->wide_reach) {
+        arrivals->wide_reach = reach;
+        arrivals->wide_reports = ONR_WIDE_FACTOR * ONR_ACK_REPORTS;
+    } else if (arrivals->wide_reports > 0 && --arrivals->wide_reports == 0) {
+        arrivals->wide_reach = 0;
+    }
     for (int i = ONR_ACK_REPORTS - 1; i > 0; i--) arrivals->reach[i] = arrivals->reach[i - 1];
     arrivals->reach[0] = 0;
     arrivals->has_news = false;

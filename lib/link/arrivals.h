@@ -9,7 +9,10 @@
 enum {
     ONR_ARRIVAL_WORDS = 8,
     ONR_REPLAY_WINDOW = (ONR_ARRIVAL_WORDS - 1) * 64,
-    ONR_ACK_REPORTS = 3 /* passes that mention each packet, since acks get lost too */
+    ONR_ACK_REPORTS = 3, /* passes that mention each packet, since acks get lost too */
+    /* At a rate that outruns the header, a burst of lost acks would have many packets sent again,
+     * so it pays to mention each this many times more often. */
+    ONR_WIDE_FACTOR = 4
 };
 
 typedef struct onr_arrivals {
@@ -19,6 +22,8 @@ typedef struct onr_arrivals {
     /* How far behind `newest_taken` lies the oldest packet that was new to each of the last
      * reports, the coming one first. */
     uint16_t reach[ONR_ACK_REPORTS];
+    uint16_t wide_reach;  /* the last that a header was too small for */
+    uint8_t wide_reports; /* how many more reports are to keep it */
     bool has_news;
     struct {
         uint64_t seen, taken;

@@ -1,49 +1,51 @@
 /* Congestion control that follows delay.
  *
- * A packet that left with F bytes in flight and took a round trip of R shows that the path carries
- * F / R. The window is what that rate needs for the round trip with no queue, plus a little slack.
- * While there is no queue the slack makes the window grow, and once there is one it is the size of
- * the queue, so the window never overshoots by more.
+ * The window grows until a round shows a queue, and then backs off to a little under what the path
+ * holds without one. So the queue empties in each cycle, and all who share it see the true base.
+ * A slower link grows sooner after a back-off than a faster one, which draws the two level.
  *
- * Both sides see datagrams only at frames, so R jumps by whole frames with no queue at all. Hence
- * the window shrinks only for a delay well beyond the slack, and the base is tested. */
+ * Frames, jitter, a longer route and another's traffic all look like a queue. A back-off that does
+ * not shorten the round trip is undone, and the delay becomes part of the base. */
 #include "link/congestion.h"
+
+#include <stdlib.h>
+
+#include "link/packet.h"
 
 enum {
     PACKET = 1200,
-    LEAST_WINDOW = 2 * PACKET,
-    MOST_WINDOW = 1 << 20,
+    LEAST_WINDOW = PACKET * 3 / 2,
+    SILENT_WINDOW = 2 * PACKET, /* timeouts alone shrink it no further */
     FIRST_WINDOW = 5 * PACKET,
+    SMALL_WINDOW = 7500, /* up to here, one packet is itself a queue to speak of */
+    MEDIUM_WINDOW = 10000,
     SLOW_RATE = 32000,   /* the first window must not swamp a path of this rate */
     FIRST_RATE = 48000,  /* enough for a game's ticks from the start */
     MOST_RATE = 8000000, /* a pass's packets must fit the reach of its acks */
-    SMALL_WINDOW = 7500, /* up to here, one packet is itself a queue to speak of */
-    SPARE_BYTES = 50,
-    LEAST_PIECE = 600,
-    LEAST_TEST_PIECE = 250,
-    SLOW_ROUNDS = 4, /* of delay, before the base is doubted */
-    SLOW_HELD_ROUNDS = 2,
-    TEST_ROUNDS = 2
+    OWN_QUEUE_BYTES = 800,
+    SPARE_BYTES = 100,
+    ROUND_SAMPLES = 3,
+    JITTER_SAMPLES = 20,
+    SLOW_START = 38, /* calm rounds */
+    WARY_ROUNDS = 6  /* before slow start resumes, after a back-off is undone */
 };
 
-#define LEAST_SLACK (45 * ONR_MILLISECOND)
-#define WIDE_SLACK (70 * ONR_MILLISECOND)  /* what a large window adds */
-#define KNOWN_SLACK (30 * ONR_MILLISECOND) /* once a test has shown that the path is full */
-#define FRAME_NOISE (35 * ONR_MILLISECOND)
-#define TEST_DOUBT (15 * ONR_MILLISECOND)
-#define LEVEL_DELAY (15 * ONR_MILLISECOND)
-#define TEST_INTERVAL (3 * ONR_SECOND)
+#define GROWTH 1080.0F /* bytes a second */
+#define MOST_GROWTH 0.3F
+
+#define LEAST_ROUND (80 * ONR_MILLISECOND)
+#define LEAST_BASE (80 * ONR_MILLISECOND) /* below it, a round trip is mostly frames */
+#define MOST_QUEUE (25 * ONR_MILLISECOND)
+#define SLOW_LINK_QUEUE (60 * ONR_MILLISECOND)
+#define GAME_QUEUE (90 * ONR_MILLISECOND) /* more, for a game that has all it wants */
+#define OUTLIER (35 * ONR_MILLISECOND)
+#define DRIFT (20 * ONR_MILLISECOND) /* of a delay, may pass as the two sides' frames drift */
+#define LEVEL_RISE (45 * ONR_MILLISECOND)
 #define TICK_BURST (50 * ONR_MILLISECOND)
 #define LONGEST_GUESS (300 * ONR_MILLISECOND) /* a handshake's round trip may include retries */
 
 static uint32_t bounded(int64_t window) {
-    return (uint32_t)ONR_MAX(ONR_MIN(window, MOST_WINDOW), LEAST_WINDOW);
-}
-
-static void set_rate(onr_congestion *control, onr_time round_trip) {
-    int64_t rate = control->window * (ONR_SECOND * 9 / 8) / ONR_MAX(round_trip, ONR_MILLISECOND);
-    rate = ONR_MIN(rate, ONR_MIN(control->loss.ceiling, MOST_RATE));
-    control->rate = (uint32_t)ONR_MAX(rate, PACKET);
+    return (uint32_t)ONR_MAX(ONR_MIN(window, ONR_STREAM_WINDOW), LEAST_WINDOW);
 }
 
 void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_trip) {
@@ -52,120 +54,177 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
         (onr_congestion){.window = bounded(ONR_MAX(SLOW_RATE * guess / ONR_SECOND, FIRST_WINDOW)),
                          .rate = FIRST_RATE,
                          .pace = {PACKET * ONR_SECOND},
-                         .base = round_trip,
-                         .round_start = now,
-                         .tested_at = now - TEST_INTERVAL};
+                         .round.start = now,
+                         .jitter.last_sample = (int32_t)guess,
+                         .base = ONR_MAX(round_trip, LEAST_BASE),
+                         .next_base = ONR_MAX(round_trip, LEAST_BASE),
+                         .calm_rounds = SLOW_START};
     onr_loss_start(&control->loss, now);
 }
 
-/* A test sends little for one round, and reads the delay of those packets in the next. */
-static bool is_easing_off(const onr_congestion *control) {
-    return control->test_rounds == TEST_ROUNDS;
+static bool is_in_slow_start(const onr_congestion *control) {
+    return control->calm_rounds == SLOW_START;
 }
 
-uint32_t onr_congestion_least_piece(const onr_congestion *control) {
-    return is_easing_off(control) ? LEAST_TEST_PIECE : LEAST_PIECE;
+/* The game sends all that it likes, and no bottleneck has shown of late. */
+static bool is_carefree(const onr_congestion *control) {
+    return is_in_slow_start(control) && !control->was_held;
 }
 
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
                              uint32_t silences, bool is_bulk) {
-    bool is_easing = is_easing_off(control);
-    uint32_t rate = is_easing ? control->rate / 3 : control->rate;
     /* A tick's state comes all at once, however many passes lie between ticks. */
-    int64_t burst = rate * (is_bulk || is_easing ? elapsed : elapsed + TICK_BURST) / ONR_SECOND;
-    onr_bucket_fill(&control->pace, rate, elapsed, burst + (is_easing ? PACKET / 4 : PACKET));
-    control->passes++;
+    int64_t burst = control->rate * (is_bulk ? elapsed : elapsed + TICK_BURST) / ONR_SECOND;
+    onr_bucket_fill(&control->pace, control->rate, elapsed, burst + PACKET);
+    control->round.passes++;
     uint32_t window = control->window;
-    if (is_easing) {
-        window /= 2;
-    } else if (!is_bulk && !control->was_held) {
-        /* Lost acks must not hold up a game. The pace still bounds what it sends. */
-        window *= 2;
-    }
-    if (silences > 1) window = ONR_MAX(window >> ONR_MIN(silences, 16), LEAST_WINDOW);
+    /* Lost acks must not hold up a game. The pace still bounds what it sends. */
+    if (!is_bulk && is_carefree(control)) window *= 2;
+    if (silences > 1)
+        window = ONR_MAX(window >> ONR_MIN(silences, 16), ONR_MIN(window, SILENT_WINDOW));
     return ONR_MIN((int64_t)window - in_flight, onr_bucket_level(&control->pace));
 }
 
-static onr_time slack_of(const onr_congestion *control) {
-    onr_time wide = ONR_MAX(control->base / 4, WIDE_SLACK);
-    return LEAST_SLACK + wide - wide * SMALL_WINDOW / ONR_MAX(control->window, SMALL_WINDOW);
+static void measure_jitter(onr_jitter *jitter, onr_time round_trip) {
+    int32_t sample = (int32_t)ONR_MIN(round_trip, 60 * ONR_SECOND);
+    int32_t step = sample - jitter->last_sample;
+    bool has_turned = (step > 0) != (jitter->last_step > 0);
+    int32_t size = has_turned ? ONR_MIN(abs(step), abs(jitter->last_step)) : 0;
+    if (jitter->samples < JITTER_SAMPLES) jitter->samples++;
+    jitter->mean += (size - jitter->mean) / ONR_MAX(jitter->samples, ROUND_SAMPLES);
+    jitter->last_sample = sample;
+    jitter->last_step = step;
 }
 
-/* The slack is there for growth, and gives way as a queue builds. */
-static onr_time allowed_round_trip(const onr_congestion *control, onr_time present) {
-    onr_time queue = ONR_MAX(present - control->base, 0);
-    return control->base + ONR_MAX(slack_of(control) - queue / 2, 0);
+/* How far jitter alone can lift a round above the base. Frames zigzag by a few milliseconds. */
+static onr_time jitter_of(const onr_congestion *control) {
+    onr_time jitter = 4 * ONR_MAX(control->jitter.mean - 3 * ONR_MILLISECOND, 0);
+    return ONR_MIN(jitter, control->base * 3 / 4);
 }
 
-/* `mean` is the round trip with no queue of this link's. */
-static void finish_test(onr_congestion *control, onr_time mean) {
-    onr_time found = ONR_MIN(mean, control->slow_mean);
-    onr_time rise = found - control->base;
-    /* A rise of a frame or two may pass as the frames drift, so it is not taken whole. */
-    if (rise > 0 && rise <= 2 * FRAME_NOISE) found -= ONR_MIN(rise, TEST_DOUBT);
-    control->base = found;
-    if (mean >= control->slow_mean - control->slow_mean / 10) return;
-    uint32_t enough = bounded(control->window * (mean + KNOWN_SLACK) / control->slow_mean);
-    control->window = ONR_MIN(control->window, enough);
+/* Nothing of `time` for a window up to `size`, and nearly all of it for one far larger. */
+static onr_time beyond(const onr_congestion *control, uint32_t size, onr_time time) {
+    return time - time * size / ONR_MAX(control->window, size);
 }
 
-/* A longer route, or another's traffic, looks like a queue of this link's. A delay belongs to the
- * base if it stays level while the game sends all that it likes, or stays when this link eases off
- * for a moment. */
-static void doubt_base(onr_congestion *control, onr_time now, onr_time mean, bool was_held) {
-    if (control->slow_rounds < (was_held ? SLOW_HELD_ROUNDS : SLOW_ROUNDS)) {
-        if (control->slow_rounds++ == 0) control->slow_mean = mean;
-        return;
+/* A packet that left with F bytes in flight and took a round trip of R shows that the path carries
+ * F / R. The window becomes what that rate needs for the base and some slack, and so cannot make a
+ * queue longer than the slack. Only the first start on a long path takes the risk of much. */
+static void grow_fast(onr_congestion *control, const onr_ack_sample *sample) {
+    onr_time present = ONR_MAX(sample->smoothed, sample->round_trip);
+    onr_time base = ONR_MIN(control->base, present);
+    onr_time slack = 75 * ONR_MILLISECOND;
+    if (control->window_before == 0) {
+        control->window = ONR_MAX(control->window, bounded(SLOW_RATE * base / ONR_SECOND));
+        slack += 3 * ONR_MAX(base - 130 * ONR_MILLISECOND, 0);
     }
-    if (now - control->tested_at < TEST_INTERVAL) return;
-    control->slow_rounds = 0;
-    if (!was_held && mean > control->slow_mean + LEVEL_DELAY) return;
-    control->tested_at = now;
-    control->slow_mean = mean;
-    if (was_held) {
-        control->test_rounds = TEST_ROUNDS;
-    } else {
-        control->base = mean;
-    }
+    if (sample->in_flight <= control->window / 3) return;
+    slack = 40 * ONR_MILLISECOND + beyond(control, SMALL_WINDOW, slack);
+    /* The slack gives way as a queue builds. */
+    onr_time jitter = jitter_of(control);
+    slack -= slack * (sample->smoothed - base) / (90 * ONR_MILLISECOND + 2 * jitter);
+    onr_time allowed = base + ONR_MAX(slack, 0) + jitter;
+    int64_t target = sample->in_flight * allowed / ONR_MAX(present, allowed / 3 + 1);
+    control->window = ONR_MAX(control->window, bounded(target));
 }
 
-/* Gently, unless the queue is longer than the path. */
-static void shrink(onr_congestion *control, onr_time queue) {
-    uint32_t least = control->window - control->window / (queue > control->base ? 3 : 8);
-    control->window = ONR_MIN(control->window, bounded(ONR_MAX(control->round_target, least)));
+/* `room` is how much longer the round trip may become. The window takes a part of it that grows
+ * with the square of the time since the back-off, and falls with the rate. */
+static void grow_window(onr_congestion *control, onr_time mean, onr_time room) {
+    if (!is_in_slow_start(control)) control->calm_rounds++;
+    /* Far past the last peak, the path must have changed. */
+    if (control->window > control->window_before * 17 / 10) control->calm_rounds = SLOW_START;
+    if (!control->was_held || control->window > 2 * control->round.most_in_flight) return;
+    float rounds = is_in_slow_start(control) ? 2 : (float)control->calm_rounds;
+    float part = ONR_MIN(GROWTH * (1 + rounds * rounds) / (float)control->rate, MOST_GROWTH);
+    /* Overshooting a little makes all who share the path back off together. */
+    room += 14 * ONR_MILLISECOND + beyond(control, MEDIUM_WINDOW, 30 * ONR_MILLISECOND);
+    float gain = part * (float)room / (float)ONR_MAX(mean, ONR_MILLISECOND);
+    control->window = bounded((int64_t)((float)control->window * (1 + ONR_MIN(gain, 1))));
 }
 
-static void end_round(onr_congestion *control, onr_time now) {
-    onr_time mean = control->round_sum / control->round_samples;
-    onr_time queue = mean - control->base;
-    /* A game that sends less than it may learns nothing of what the path could carry. */
-    bool was_held = control->held_passes * 2 > control->passes;
-    control->was_held = was_held;
-    if (control->test_rounds > 0) {
-        if (--control->test_rounds == 0) finish_test(control, mean);
-    } else if (queue > slack_of(control) / 2) {
-        if (was_held && queue > slack_of(control) + FRAME_NOISE) shrink(control, queue);
-        doubt_base(control, now, mean, was_held);
-    } else if (control->slow_rounds > 0) {
-        control->slow_rounds--;
+static void back_off(onr_congestion *control, onr_time now, onr_time mean) {
+    control->window_before = ONR_MIN(control->window, control->round.most_in_flight + PACKET / 2);
+    int64_t without_queue = control->window_before * control->base / mean;
+    control->window = bounded(without_queue * 9 / 10 + SPARE_BYTES);
+    if (control->peak == 0) {
+        control->calm_before = control->calm_rounds;
+        control->base = control->next_base;
+        control->next_base = mean;
     }
-    onr_loss_judge(&control->loss, now, was_held);
-    control->round_start = now;
-    control->round_sum = 0;
-    control->round_samples = control->round_target = control->passes = control->held_passes = 0;
+    control->calm_rounds = 0;
+    control->backed_off_at = now;
+    control->peak = mean;
+}
+
+/* A round trip that has risen far since then is still catching up with a narrower path. */
+static bool was_back_off_in_vain(const onr_congestion *control, onr_time mean) {
+    onr_time peak = control->peak;
+    return peak > 0 && mean > peak - (peak - control->base) * 4 / 9 && mean < peak + LEVEL_RISE;
+}
+
+/* The delay that a back-off has left is not this link's. */
+static void raise_base(onr_congestion *control, onr_time mean) {
+    control->base = ONR_MAX(control->base, mean - DRIFT);
+    control->next_base = mean;
+    control->peak = 0;
+}
+
+static void undo_back_off(onr_congestion *control, onr_time mean) {
+    control->window = bounded(control->window_before);
+    control->calm_rounds = (uint8_t)ONR_MIN(control->calm_before, SLOW_START - WARY_ROUNDS);
+    raise_base(control, mean);
+}
+
+/* The delay over the base that counts as a queue. A link with under a packet of its own in that
+ * queue is not the one to blame for it. */
+static onr_time queue_limit(const onr_congestion *control, onr_time mean) {
+    onr_time own = ONR_MIN(OWN_QUEUE_BYTES * mean / control->window, SLOW_LINK_QUEUE);
+    onr_time limit = ONR_MAX(MOST_QUEUE + jitter_of(control), own);
+    return is_carefree(control) ? limit + GAME_QUEUE : limit;
+}
+
+static void end_round(onr_congestion *control, onr_time now, onr_time smoothed) {
+    onr_ack_round *round = &control->round;
+    /* A queue delays every packet. A stall or a detour delays only some. */
+    onr_time mean = ONR_MIN(round->total / round->samples, round->least + OUTLIER);
+    /* Neither a lucky round nor an average that lags behind a longer route lowers the base. */
+    onr_time sure = ONR_MAX(ONR_MAX(mean, smoothed), LEAST_BASE);
+    control->base = ONR_MIN(control->base, sure);
+    control->next_base = ONR_MIN(control->next_base, sure);
+    control->was_held = round->held_passes * 4 > round->passes;
+    onr_time room = control->base + queue_limit(control, mean) - mean;
+    if (room >= 0) {
+        control->peak = 0;
+        grow_window(control, mean, room);
+    } else if (was_back_off_in_vain(control, mean)) {
+        undo_back_off(control, mean);
+    } else if (control->peak > 0 && room > -DRIFT) {
+        raise_base(control, mean);
+    } else if (control->was_slow || !is_in_slow_start(control)) {
+        /* Slow start is too much to lose to one slow round. */
+        back_off(control, now, mean);
+    }
+    control->was_slow = room < 0;
+    onr_loss_judge(&control->loss, now, control->rate, control->was_held);
+    *round = (onr_ack_round){.start = now};
 }
 
 void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_sample *sample) {
-    /* Neither one lucky sample nor an average that lags behind a longer route lowers the base. */
-    onr_time present = ONR_MAX(sample->smoothed, sample->round_trip);
-    control->base = ONR_MIN(control->base, present);
-    control->round_sum += sample->round_trip;
-    control->round_samples++;
-    onr_time allowed = allowed_round_trip(control, sample->smoothed);
-    onr_time taken = ONR_MAX(present, allowed / 2 + 1);
-    uint32_t target = bounded(sample->in_flight * allowed / taken + SPARE_BYTES);
-    control->round_target = ONR_MAX(control->round_target, target);
-    control->window = ONR_MAX(control->window, target);
-    if (sample->sent_at >= control->round_start) end_round(control, now);
-    set_rate(control, sample->smoothed);
+    measure_jitter(&control->jitter, sample->round_trip);
+    /* A packet from before a back-off tells nothing of its outcome. */
+    if (sample->sent_at < control->backed_off_at) return;
+    onr_ack_round *round = &control->round;
+    if (round->samples++ == 0 || sample->round_trip < round->least)
+        round->least = sample->round_trip;
+    round->total += sample->round_trip;
+    round->most_in_flight = ONR_MAX(round->most_in_flight, sample->in_flight);
+    if (is_in_slow_start(control)) grow_fast(control, sample);
+    if (sample->sent_at >= round->start && round->samples >= ROUND_SAMPLES &&
+        now - round->start >= LEAST_ROUND)
+        end_round(control, now, sample->smoothed);
+    int64_t rate =
+        control->window * (ONR_SECOND * 9 / 8) / ONR_MAX(sample->smoothed, ONR_MILLISECOND);
+    rate = ONR_MIN(rate, ONR_MIN(control->loss.ceiling, MOST_RATE));
+    control->rate = (uint32_t)ONR_MAX(rate, PACKET);
 }

@@ -5,26 +5,42 @@
 #include "link/bucket.h"
 #include "link/loss.h"
 
+/* A round lasts until a packet that was sent in it is acknowledged, and has a few samples. */
+typedef struct onr_ack_round {
+    onr_time start;
+    onr_time total, least; /* of its samples of the round trip */
+    uint32_t samples, most_in_flight;
+    uint32_t passes, held_passes;
+} onr_ack_round;
+
+/* How much the round trip zigzags from one sample to the next. A queue only rises and falls. */
+typedef struct onr_jitter {
+    int32_t mean, last_sample, last_step; /* in microseconds */
+    uint8_t samples;
+} onr_jitter;
+
 typedef struct onr_congestion {
     uint32_t window;
     uint32_t rate; /* bytes a second */
     onr_bucket pace;
-    onr_time base; /* the usual round trip with no queue */
+    onr_ack_round round;
+    onr_jitter jitter;
+    onr_time base;       /* the round trip with no queue */
+    onr_time next_base;  /* the least since the last back-off, and so the base after the next */
+    uint8_t calm_rounds; /* since the last back-off; at their most, the link is in slow start */
+    bool was_held;       /* the last round had more to send than it might */
+    bool was_slow;       /* the last round showed a queue */
 
-    /* A round lasts until a packet that was sent in it is acknowledged. */
-    onr_time round_start, round_sum;
-    uint32_t round_samples, round_target;
-    uint32_t passes, held_passes;
-    bool was_held; /* in most passes of the last round */
+    /* The last back-off, and what is needed to undo it. */
+    uint8_t calm_before;
+    uint32_t window_before; /* zero before the first */
+    onr_time backed_off_at;
+    onr_time peak; /* the round trip that caused it; zero once its outcome is known */
 
     onr_loss_guard loss;
-
-    /* The test of whether a lasting delay is this link's own queue. */
-    uint8_t slow_rounds, test_rounds;
-    onr_time tested_at, slow_mean;
 } onr_congestion;
 
-/* `round_trip` is at least the path's. */
+/* `round_trip` is a guess, and had better be too long than too short. */
 void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_trip);
 
 /* Starts a pass, `elapsed` after the last. Returns the bytes that it may send. `silences` counts
@@ -32,18 +48,16 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
                              uint32_t silences, bool is_bulk);
 
-/* Stream bytes wait until there is room for this many, or headers would take too much. */
-uint32_t onr_congestion_least_piece(const onr_congestion *control);
-
 /* The pass had more to send than was allowed. */
 static inline void onr_congestion_held_back(onr_congestion *control) {
-    control->held_passes++;
+    control->round.held_passes++;
 }
 
 static inline void onr_congestion_sent(onr_congestion *control, uint32_t size) {
     onr_bucket_spend(&control->pace, size, 2400);
 }
 
+/* What an ack tells of the newest packet that it names. */
 typedef struct onr_ack_sample {
     onr_time sent_at, round_trip, smoothed;
     uint32_t in_flight; /* once the packet had been sent */

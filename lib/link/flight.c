@@ -4,18 +4,28 @@
 #include "link/state.h"
 
 enum { UNDECIDED, ARRIVED, LOST };
-enum { MOST_PACKETS = 4096, MOST_BACKOFF = 2 };
+enum { MOST_PACKETS = 4096, MOST_BACKOFF = 2, DATA_FLAGS = ONR_FLAG_STREAM | ONR_FLAG_PAYLOAD };
 
 #define LOSS_GAIN (1.0F / 64)
+#define MOST_REORDERING (100 * ONR_MILLISECOND) /* beyond a second round trip */
 #define LEAST_PATIENCE (60 * ONR_MILLISECOND)
 
 void onr_flight_start(onr_flight *flight, onr_time now, onr_time round_trip) {
-    round_trip = ONR_MIN(round_trip, ONR_SECOND);
-    *flight = (onr_flight){.next = 1,
-                           .undecided = 1,
-                           .acked_at = now,
-                           .round_trip = round_trip,
-                           .deviation = round_trip / 4};
+    *flight = (onr_flight){.next = 1, .undecided = 1};
+    onr_flight_change_path(flight, now, round_trip);
+    flight->least_round_trip = round_trip;
+}
+
+void onr_flight_change_path(onr_flight *flight, onr_time now, onr_time round_trip) {
+    flight->first_on_path = flight->next;
+    flight->landed = flight->total;
+    flight->acked_at = now;
+    flight->silences = 0;
+    flight->least_round_trip = INT64_MAX;
+    flight->round_trip = ONR_MIN(round_trip, ONR_SECOND);
+    flight->deviation = flight->round_trip / 4;
+    flight->ack_delay = flight->lateness = 0;
+    flight->has_sample = false;
 }
 
 void onr_flight_release(onr_heap *heap, onr_flight *flight) {
@@ -54,7 +64,7 @@ static void decide_next(onr_link *link) {
     bool is_lost = packet->fate != ARRIVED;
     if (is_overtaken || packet->flags & ONR_FLAGS_WANTING_ACK) count_fate(link, packet, is_lost);
     /* In order of sending, or else arrivals would be counted sooner than losses. */
-    if (is_overtaken && packet->flags & ONR_FLAGS_WANTING_ACK)
+    if (is_overtaken && packet->flags & DATA_FLAGS)
         onr_loss_count(&link->congestion.loss, packet->time, packet->size, is_lost);
     if (!is_lost) return;
     packet->fate = LOST;
@@ -109,7 +119,9 @@ void onr_flight_add(onr_link *link, uint32_t flags, uint32_t size, const onr_ran
 static void measure(onr_link *link, const onr_sent *packet, onr_time delay) {
     onr_flight *flight = &link->flight;
     onr_time now = link->endpoint->now;
-    onr_time sample = ONR_MAX(now - packet->time - delay, 0);
+    /* The delay is only the other side's word (RFC 9002, 5.3). */
+    flight->least_round_trip = ONR_MIN(flight->least_round_trip, now - packet->time);
+    onr_time sample = ONR_MAX(now - packet->time - delay, flight->least_round_trip);
     if (!flight->has_sample) flight->round_trip = sample;
     flight->has_sample = true;
     onr_time error = sample - flight->round_trip;
@@ -118,28 +130,30 @@ static void measure(onr_link *link, const onr_sent *packet, onr_time delay) {
     if (!(packet->flags & ONR_FLAGS_WANTING_ACK)) return;
     flight->lateness -= flight->lateness / 256;
     flight->ack_delay = ONR_MAX(delay, flight->ack_delay - flight->ack_delay / 16);
-    onr_congestion_sample(
-        &link->congestion, now,
-        &(onr_ack_sample){packet->time, sample, flight->round_trip, packet->in_flight});
+    /* A ping gets through even when all else is refused, so it shows nothing of what is carried. */
+    uint32_t in_flight = packet->flags & DATA_FLAGS ? packet->in_flight : 0;
+    onr_congestion_sample(&link->congestion, now,
+                          &(onr_ack_sample){packet->time, sample, flight->round_trip, in_flight});
 }
 
-/* An overtaken packet was given up too soon. */
+/* An overtaken packet has arrived after all, so others deserve as much patience, and a margin. */
 static void note_lateness(onr_link *link, const onr_sent *packet) {
     onr_flight *flight = &link->flight;
     onr_time lateness = link->endpoint->now - packet->time - flight->round_trip;
-    flight->lateness = ONR_MAX(flight->lateness, ONR_MIN(lateness, flight->round_trip));
+    lateness = ONR_MIN(lateness + lateness / 4, flight->round_trip + MOST_REORDERING);
+    flight->lateness = ONR_MAX(flight->lateness, lateness);
 }
 
 /* An ack counts even after the packet was given up for lost. */
-static void acknowledge(onr_link *link, uint64_t number) {
+static void acknowledge(onr_link *link, uint64_t number, bool was_overtaken) {
     onr_flight *flight = &link->flight;
     onr_sent *packet = packet_at(flight, number);
     if (packet->fate == ARRIVED) return;
     if (packet->fate == LOST && packet->flags & ONR_FLAGS_WANTING_ACK) {
         flight->lost_count--;
-        if (number < flight->newest_acked) note_lateness(link, packet);
         flight->loss = ONR_MAX(flight->loss - LOSS_GAIN, 0.0F);
     }
+    if (was_overtaken && number >= flight->first_on_path) note_lateness(link, packet);
     packet->fate = ARRIVED;
     for (uint32_t i = 0; i < packet->range_count; i++)
         onr_outflow_arrived(link->endpoint->heap, &link->outflow, range_at(flight, packet, i));
@@ -158,18 +172,20 @@ void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
     onr_flight *flight = &link->flight;
     uint64_t newest = flight->newest_acked + (uint16_t)(acks->newest - flight->newest_acked);
     if (newest >= flight->next) return;
-    if (newest > flight->newest_acked) {
+    uint64_t newest_before = flight->newest_acked;
+    if (newest > newest_before) {
         flight->newest_acked = newest;
         flight->acked_at = link->endpoint->now;
         flight->silences = 0;
         if (newest < oldest(flight)) return;
         const onr_sent *packet = packet_at(flight, newest);
         land(flight, packet);
-        if (acks->delay != ONR_UNKNOWN_DELAY) measure(link, packet, acks->delay * ONR_MILLISECOND);
+        if (acks->delay != ONR_UNKNOWN_DELAY && newest >= flight->first_on_path)
+            measure(link, packet, acks->delay * ONR_MILLISECOND);
     }
     uint64_t reach = ONR_MIN(ONR_HEADER_ACKS + 8U * acks->more_size, newest);
     for (uint64_t number = ONR_MAX(newest - reach, oldest(flight)); number <= newest; number++) {
-        if (is_acked(acks, newest - number)) acknowledge(link, number);
+        if (is_acked(acks, newest - number)) acknowledge(link, number, number < newest_before);
     }
 }
 

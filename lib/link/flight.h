@@ -28,7 +28,9 @@ typedef struct onr_flight {
     ONR_QUEUE(onr_sent) packets; /* up to `next` */
     onr_time acked_at;
     onr_time round_trip, deviation, ack_delay;
-    onr_time lateness; /* how much later than expected acks have come, of late */
+    onr_time least_round_trip; /* on this path, with no ack delay taken off */
+    uint64_t first_on_path;    /* earlier packets went to an old address */
+    onr_time lateness;         /* how much later than expected acks have come, of late */
     float loss;
     bool has_sample;
     uint64_t lost_count;
@@ -39,8 +41,12 @@ static inline uint32_t onr_flight_bytes(const onr_flight *flight) {
     return flight->total - flight->landed;
 }
 
-/* `round_trip` is a first guess. */
+/* `round_trip` is the handshake's. */
 void onr_flight_start(onr_flight *flight, onr_time now, onr_time round_trip);
+
+/* Forgets the round trip, and what is in flight on the old path. Those packets still get their
+ * verdicts, but measure nothing. `round_trip` is a guess, which the first ack replaces. */
+void onr_flight_change_path(onr_flight *flight, onr_time now, onr_time round_trip);
 void onr_flight_release(onr_heap *heap, onr_flight *flight);
 
 /* Uses up the next number. `flags` is 0 for a packet whose fate means nothing. With no memory to

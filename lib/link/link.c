@@ -4,7 +4,7 @@
 #include "link/state.h"
 
 /* The memory for stream bytes that come out of order. */
-enum { APPLICANT_EARLY_BYTES = 16384, EARLY_BYTES = 2 * ONR_STREAM_WINDOW };
+enum { APPLICANT_EARLY_BYTES = 16384, EARLY_BYTES = ONR_STREAM_WINDOW };
 
 bool onr_link_reserve(onr_endpoint *endpoint) {
     if (!endpoint->reserved)

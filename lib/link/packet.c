@@ -7,7 +7,8 @@
 #include "base/bits.h"
 #include "link/noise.h"
 
-enum { CHUNK_HAS_SIZE = 1 << ONR_OFFSET_BITS, CHUNK_HAS_NEXT = 2 << ONR_OFFSET_BITS };
+/* The top bits of a chunk's offset, and of its size. */
+enum { CHUNK_HAS_SIZE = 1 << ONR_OFFSET_BITS, CHUNK_HAS_NEXT = 1 << 15 };
 
 /* Stops strays, damage and truncation. It is no defence against a forger. */
 static uint32_t checksum(const uint8_t *key, uint64_t number, const uint8_t *bytes, size_t size) {
@@ -66,10 +67,11 @@ static uint32_t take_number(cursor *from, size_t size) {
 }
 
 static bool parse_chunks(onr_packet *packet, cursor *from) {
-    uint32_t word = CHUNK_HAS_NEXT;
-    while (word & CHUNK_HAS_NEXT) {
-        word = take_number(from, 3);
+    for (bool has_next = true; has_next;) {
+        uint32_t word = take_number(from, 3);
         uint32_t size = word & CHUNK_HAS_SIZE ? take_number(from, 2) : (uint32_t)from->left;
+        has_next = size >= CHUNK_HAS_NEXT;
+        size %= CHUNK_HAS_NEXT;
         if (size == 0 || packet->chunk_count == ONR_MAX_CHUNKS) return false;
         packet->chunks[packet->chunk_count++] =
             (onr_chunk){word & (CHUNK_HAS_SIZE - 1), size, take(from, size)};
@@ -116,7 +118,7 @@ uint8_t *onr_write_chunk_header(uint8_t *at, uint64_t offset, uint32_t size, boo
                                 bool has_next) {
     uint64_t word = onr_low_bits(offset, ONR_OFFSET_BITS);
     if (has_size) word |= CHUNK_HAS_SIZE;
-    if (has_next) word |= CHUNK_HAS_NEXT;
+    if (has_next) size |= CHUNK_HAS_NEXT;
     at = onr_wire_put(at, word, 3);
     return has_size ? onr_wire_put(at, size, 2) : at;
 }

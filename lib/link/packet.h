@@ -31,8 +31,8 @@ enum {
     ONR_MAX_GOODBYE_TEXT = 255,
     ONR_MAX_CHUNKS = 16,
     ONR_CHUNK_HEADER_BYTES = 5, /* or 3, for one that runs to the end of its packet */
-    ONR_OFFSET_BITS = 22,
-    ONR_STREAM_WINDOW = 1 << 20 /* how far a sender may run ahead of what is acknowledged */
+    ONR_OFFSET_BITS = 23,
+    ONR_STREAM_WINDOW = 2 << 20 /* how far a sender may run ahead of what is acknowledged */
 };
 
 /* What the handshake agrees on. */

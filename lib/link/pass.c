@@ -3,8 +3,10 @@
 
 enum {
     LEAST_USEFUL_BYTES = 64,
+    LEAST_PIECE = 600, /* stream bytes wait for this much room, or headers would take too much */
     LEAST_BUDGET_BURST = ONREP_MAX_DATAGRAM_BYTES,
     MOST_LEAD = 2 * ONREP_MAX_DATAGRAM_BYTES,
+    BYTES_PER_PROBE = 600, /* so that the pings of a stall take a twentieth of the rate */
     VITAL_COPIES = 4,
     MOST_VITAL_BYTES = 4 * ONR_MAX_PAYLOAD_BYTES
 };
@@ -13,6 +15,8 @@ enum {
 #define REPEAT_INTERVAL (4 * ONR_MILLISECOND)
 #define KEEP_ALIVE ONR_SECOND
 #define THRIFTY_ACK_INTERVAL (200 * ONR_MILLISECOND)
+#define LEAST_PROBE_INTERVAL (15 * ONR_MILLISECOND)
+#define LONGEST_STALL (2 * ONR_SECOND)
 #define LOST_PING_INTERVAL (250 * ONR_MILLISECOND)
 
 static uint64_t unanswered(const onr_link *link) {
@@ -43,7 +47,7 @@ static uint32_t share_out(onr_link *link, uint32_t room, uint32_t backlog, uint3
     if (wanted == 0) {
         /* Whole packets waste the least on headers, but rounding up would lengthen a queue. */
         uint32_t rest = room % ONR_MAX_PAYLOAD_BYTES;
-        bool is_worth_a_packet = rest >= onr_congestion_least_piece(&link->congestion);
+        bool is_worth_a_packet = rest >= LEAST_PIECE;
         pass->stream_share = is_worth_a_packet ? room : room - rest;
         return 0;
     }
@@ -182,9 +186,19 @@ static void send_vital_copies(onr_link *link) {
     }
 }
 
+/* Stream bytes are out, and their acks are overdue. Losses come in runs, so small pings will get
+ * an answer long before a timeout's few large packets do. An outage is not worth their bytes. */
+static bool is_stalled(const onr_link *link) {
+    if (onr_outflow_is_settled(&link->outflow) || !link->awaits_answer) return false;
+    onr_time overdue = link->endpoint->now - link->silent_since - link->flight.round_trip;
+    return overdue > 2 * link->flight.deviation + link->flight.ack_delay && overdue < LONGEST_STALL;
+}
+
 /* Pings come faster while the other side is silent, so that loss alone does not end a link. */
 static onr_time ping_interval(const onr_link *link) {
     if (unanswered(link) >= ONR_MOST_UNANSWERED) return LOST_PING_INTERVAL;
+    if (is_stalled(link))
+        return ONR_MAX(BYTES_PER_PROBE * ONR_SECOND / link->congestion.rate, LEAST_PROBE_INTERVAL);
     onr_time interval = ONR_MIN(KEEP_ALIVE, link->timeout / 8);
     bool is_silent = link->awaits_answer && link->endpoint->now - link->silent_since >
                                                 link->flight.round_trip + interval / 4;

@@ -66,7 +66,8 @@ typedef enum onr_link_phase {
     ONR_LINK_LEAVING   /* saying goodbye until that is answered */
 } onr_link_phase;
 
-/* An address that the peer's packets have come from, and that it has yet to prove. */
+/* An address that the peer's packets have come from, and that it has yet to prove. A client keeps
+ * only the token that it last echoed. */
 typedef struct onr_claim {
     onr_route address;
     uint8_t token[ONR_TOKEN_BYTES];

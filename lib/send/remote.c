@@ -67,10 +67,17 @@ bool onr_was_shown(const onr_actor *actor, const onr_remote *remote) {
     return observer && onr_slot_at(&remote->slots, observer->slot)->holding != ONR_UNSENT;
 }
 
+static size_t counted_backlog(const onr_remote *remote) {
+    const onr_link *link = remote->connection.link;
+    if (!link) return 0;
+    uint64_t start = ONR_MAX(onr_link_acked(link), remote->watch.uncounted_end);
+    return (size_t)(onr_link_queued(link) - start);
+}
+
 size_t onr_queued_bytes(const onr_remote *remote) {
     return remote->calls.waiting_bytes + remote->calls.unsent_bytes + remote->notices.bytes +
            onr_receipts_bytes(&remote->receipts) +
-           (size_t)remote->slots.owed_count * OWED_SPAWN_BYTES + onr_backlog(&remote->connection);
+           (size_t)remote->slots.owed_count * OWED_SPAWN_BYTES + counted_backlog(remote);
 }
 
 void onr_drop_if_too_slow(const onr_workspace *work, onr_remote *remote) {

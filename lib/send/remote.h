@@ -42,6 +42,7 @@ typedef struct onr_watch_standing {
     uint64_t ready_count;   /* of its changes of readiness, so far */
     uint64_t started_count; /* and when its present watch began */
     uint64_t stopped_tick;  /* in which its last watch ended */
+    uint64_t uncounted_end; /* the stream up to here does not count against max_queued_bytes */
     uint32_t next_stale;    /* the slot from which that watch's observers may still be stale */
     bool has_stale;
     bool awaits_synced;

@@ -101,9 +101,20 @@ static void review_weights(const onr_serving *serving) {
 
 /* ---- Turns ---- */
 
-/* State leaves half of max_queued_bytes free, so that it never makes a call fail. */
+/* State leaves half of max_queued_bytes free, so that it never makes a call fail. A join needs all
+ * of it to fill a long path, so there the other half goes uncounted. */
 static bool has_backlog_room(const onr_serving *serving) {
-    return onr_backlog(&serving->remote->connection) <= serving->work->max_queued_bytes / 2;
+    size_t most = serving->work->max_queued_bytes / (serving->remote->watch.awaits_synced ? 1 : 2);
+    return onr_backlog(&serving->remote->connection) <= most;
+}
+
+static void excuse_join(const onr_serving *serving) {
+    onr_remote *remote = serving->remote;
+    size_t half = serving->work->max_queued_bytes / 2;
+    size_t backlog = onr_backlog(&remote->connection);
+    if (backlog <= half) return;
+    remote->watch.uncounted_end =
+        onr_link_acked(remote->connection.link) + ONR_MIN(backlog - half, half);
 }
 
 /* The kinds that the pass still has room for. */
@@ -257,7 +268,9 @@ void onr_serve(onr_serving *serving) {
     onr_allowance allowance = onr_link_begin(packer.link, remote->has_bulk);
     serving->room = allowance.bytes;
     serving->stream_room = allowance.stream_bytes;
+    bool is_joining = remote->watch.awaits_synced;
     if (onr_is_serving(serving)) fill_pass(serving, allowance, take_acks(serving));
+    if (is_joining) excuse_join(serving);
     remote->limit = onr_is_serving(serving) ? limit_of(serving, allowance) : ONR_NO_LIMIT;
     remote->has_bulk =
         remote->limit != ONR_NO_LIMIT && remote->limit != ONR_LIMITED_BY_BACKLOG &&

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "bulk.h"
 #include "compare.h"
 #include "growth.h"
 #include "latency.h"
@@ -12,7 +13,7 @@
 static const char usage[] =
     "usage: bench --scene coop|arena|royale|mmo   replicate a scene\n"
     "       bench --trace FILE                    replicate recorded motion\n"
-    "       bench --link                          time reliable RPCs on a bad line\n"
+    "       bench --link                          time reliable RPCs and transfers on bad lines\n"
     "       bench --motion                        measure clock, views and prediction on one\n"
     "       bench --growth                        time each path at 1,000 to 100,000 items\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
@@ -185,6 +186,7 @@ static bool run_link(const options *given) {
         report_latency(&out, "enet_", hz, latency_of_enet(hz, given->seed));
 #endif
     }
+    bulk_report(&out, given->seed);
     report_end(&out);
     return true;
 }

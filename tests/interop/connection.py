@@ -55,8 +55,9 @@ class Reader:
 
     def chunks(self) -> list[tuple[int, bytes]]:
         head = self.number(3)
-        data = self.take(self.number(2) if head >> 22 & 1 else len(self.rest))
-        return [(head % 2**22, data)] + (self.chunks() if head >> 23 else [])
+        size = self.number(2) if head >> 23 else len(self.rest)
+        data = self.take(size % 2**15)
+        return [(head % 2**23, data)] + (self.chunks() if size >> 15 else [])
 
 
 class Connection:
@@ -132,7 +133,7 @@ class Connection:
 
     def write(self, data: bytes) -> None:
         for at in range(0, len(data), CHUNK_BYTES):
-            self.send_chunk(little((self.queued + at) % 2**22, 3) + data[at:at + CHUNK_BYTES])
+            self.send_chunk(little((self.queued + at) % 2**23, 3) + data[at:at + CHUNK_BYTES])
         self.queued += len(data)
 
     def read_acks(self, low: int, bits: int) -> None:
@@ -144,7 +145,7 @@ class Connection:
             self.in_flight.pop(number, None)
 
     def store(self, low: int, data: bytes) -> bool:
-        offset = widen(self.position, low, 22)
+        offset = widen(self.position, low, 23)
         if offset > self.position:
             return False
         fresh = data[self.position - offset:]

@@ -173,8 +173,10 @@ bool take_datagram(side *s, datagram *sent) {
 }
 
 static void make_pass(side *s) {
-    onr_link_begin(s->link, false);
-    uint32_t granted = onr_link_grant(s->link, s->offer, false);
+    int64_t stream_room = onr_link_begin(s->link, s->to_feed > 0).stream_bytes;
+    for (; s->to_feed > 0 && stream_room > 0; s->to_feed--, stream_room -= FED_BYTES)
+        send_message(s, FED_BYTES, ONR_BULK);
+    uint32_t granted = onr_link_grant(s->link, s->offer, s->to_feed > 0);
     s->passes++;
     if (granted < s->offer) s->held_passes++;
     while (granted > 0) {
@@ -239,8 +241,9 @@ void rig_run(rig *r, double seconds) {
 
 double rig_deliver(rig *r, side *from, double most) {
     double start = r->now;
-    while (from->other->messages < from->messages_sent && r->now - start <= most) rig_step(r);
-    assert_int_equal(from->other->messages, from->messages_sent);
+    uint32_t all = from->messages_sent + from->to_feed;
+    while (from->other->messages < all && r->now - start <= most) rig_step(r);
+    assert_int_equal(from->other->messages, all);
     return r->now - start;
 }
 

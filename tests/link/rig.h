@@ -7,7 +7,7 @@
 #include "link/link.h"
 #include "support/counting_allocator.h"
 
-enum { SERVER_PORT = 1, CLIENT_PORT = 2, RIG_MAX_MESSAGE = 64 << 20 };
+enum { SERVER_PORT = 1, CLIENT_PORT = 2, RIG_MAX_MESSAGE = 64 << 20, FED_BYTES = 1000 };
 
 typedef struct datagram {
     uint8_t bytes[ONREP_MAX_DATAGRAM_BYTES];
@@ -24,7 +24,8 @@ typedef struct side {
 
     /* A test may set these at any time. */
     uint32_t port;
-    uint32_t offer; /* payload bytes that each pass wants to send */
+    uint32_t offer;   /* payload bytes that each pass wants to send */
+    uint32_t to_feed; /* messages of FED_BYTES, each queued only in a pass that has room for it */
     bool is_stalled, is_full, refuses_payloads, stays_pending;
     bool is_unchecked; /* takes any bytes */
 
@@ -83,8 +84,8 @@ void rig_pass(rig *r, side *s);
 void rig_advance(rig *r, double seconds);
 void rig_run(rig *r, double seconds);
 
-/* Runs until all of `from`'s messages have come, and returns the seconds that it took. Fails the
- * test after `most` seconds. */
+/* Runs until all of `from`'s messages have been fed and have come, and returns the seconds that it
+ * took. Fails the test after `most` seconds. */
 double rig_deliver(rig *r, side *from, double most);
 
 void rig_set_faults(rig *r, const onrep_faults *faults);

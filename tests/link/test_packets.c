@@ -164,6 +164,52 @@ static void link_follows_the_client_to_a_new_address(void **state) {
     }
 }
 
+/* Both sides fill a fast path, and then the client moves to one of this delay and 64 kB/s. */
+static void new_path_starts_with_a_new_round_trip_and_rate(void **state) {
+    (void)state;
+    const double delays[][2] = {{0.01, 0.2}, {0.2, 0.01}};
+    for (size_t i = 0; i < ONREP_COUNT(delays); i++) {
+        rig *r = rig_connect(&(rig_desc){.faults = {.delay = delays[i][0]}, .hz = 100});
+        r->server.to_feed = r->client.to_feed = 1000;
+        rig_deliver(r, &r->server, 5);
+        rig_run(r, 1);
+        assert_true(stats_of(&r->server).send_rate > 1e6 && stats_of(&r->client).send_rate > 1e6);
+        rig_set_faults(r, &(onrep_faults){.delay = delays[i][1], .bytes_per_second = 64000});
+        r->client.port = NEW_PORT;
+        r->server.offer = r->client.offer = 10;
+        rig_run(r, 6 * delays[i][1] + 0.05);
+        for (side *s = &r->server; s; s = s == &r->server ? &r->client : NULL) {
+            assert_near(stats_of(s).round_trip, 2 * delays[i][1], 0.025);
+            assert_between(stats_of(s).send_rate * stats_of(s).round_trip, 0, 20000);
+        }
+        rig_destroy(r);
+    }
+}
+
+/* Claims that each of the client's acks was delayed for as long as a header can say. */
+static bool overstate_ack_delay(rig *r, side *from, const datagram *sent) {
+    if (from != &r->client) return true;
+    datagram *changed = &from->last;
+    onr_acks acks = onr_arrivals_acks(&from->link->arrivals, from->endpoint->now);
+    acks.delay = ONR_UNKNOWN_DELAY - 1;
+    onr_packet_seal(&from->link->session, from->link->flight.next - 1, sent->bytes[0], &acks,
+                    changed->bytes, sent->size - ONR_CHECKSUM_BYTES);
+    return true;
+}
+
+static void ack_delay_never_takes_the_round_trip_under_the_least(void **state) {
+    (void)state;
+    rig *r = rig_connect(&(rig_desc){.faults = clean_faults, .hz = 100, .is_plain = true});
+    r->tap = overstate_ack_delay;
+    r->server.offer = 100;
+    for (int step = 0; step < 500; step++) {
+        rig_step(r);
+        assert_between(stats_of(&r->server).round_trip, 0.1, 0.13);
+    }
+    assert_true(r->server.deliveries > 450);
+    rig_destroy(r);
+}
+
 typedef struct ledger {
     uint64_t from_there, to_there;
 } ledger;
@@ -205,6 +251,8 @@ int main(void) {
         cmocka_unit_test(chunks_beyond_a_gap_take_bounded_memory),
         cmocka_unit_test(packets_over_the_rate_are_dropped),
         cmocka_unit_test(link_follows_the_client_to_a_new_address),
+        cmocka_unit_test(new_path_starts_with_a_new_round_trip_and_rate),
+        cmocka_unit_test(ack_delay_never_takes_the_round_trip_under_the_least),
         cmocka_unit_test(unproven_address_gets_no_traffic_and_no_more_than_it_sent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
