@@ -14,7 +14,7 @@
 enum { ONR_SHORT_TICK_BITS = 8, ONR_EDITION_BITS = 5, ONR_GAP_ORDER_BITS = 3, ONR_MAX_SPAN = 31 };
 
 /* No header takes more bits, nor what stands before a record. */
-enum { ONR_MAX_BATCH_HEADER_BITS = 128, ONR_MAX_ODD_HEADER_BITS = 192, ONR_MAX_GAP_BITS = 64 };
+enum { ONR_MAX_BATCH_HEADER_BITS = 160, ONR_MAX_ODD_HEADER_BITS = 192, ONR_MAX_GAP_BITS = 64 };
 
 /* A record's baseline: the tick that lies `age` back, and the one `span` before that. With an age
  * of 0 there is none, and the record is absolute. */
