@@ -18,11 +18,11 @@ typedef enum onr_traffic_kind {
     ONR_UNRELIABLE_CALLS,
     ONR_EDITIONS_OF_CODES,
     /* These are slots. */
-    ONR_CHANGES,    /* anchors of actors that the client holds */
+    ONR_CHANGES,    /* anchors of actors that the client holds, and short streamed fields */
     ONR_RECORDS,    /* inline lanes, in batches */
     ONR_ARRIVALS,   /* spawns, and kept actors that come back */
     ONR_DEPARTURES, /* last states and despawns */
-    ONR_LONG_STATE, /* streamed fields, and any snapshot that goes in parts */
+    ONR_LONG_STATE, /* other streamed fields, and any snapshot that goes in parts */
     ONR_TRAFFIC_KINDS,
     ONR_FIRST_RANKED = ONR_CHANGES
 } onr_traffic_kind;

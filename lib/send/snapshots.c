@@ -5,6 +5,7 @@
 #include "commit/describe.h"
 
 enum { STREAMING_FLAGS = ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED };
+enum { SHORT_STREAMED_LANES = ONR_MAX_PART_BYTES / 8 };
 
 /* An actor that ended before its first turn is still worth showing for a quarter of a second. */
 enum { BRIEF_PARTS_OF_SECOND = 4 };
@@ -295,6 +296,25 @@ bool onr_freshen(onr_serving *serving, uint32_t index, uint64_t tick) {
 
 /* ---- Streamed fields ---- */
 
+static uint32_t lanes_if_new(const onr_blob *blob, const onr_blob *held) {
+    return blob && blob != held ? blob->count : 0;
+}
+
+/* Streamed fields that surely go whole need no channel, and need not wait among the long ones. */
+static bool has_short_streaming(const onr_slot *slot) {
+    const onr_layout *layout = &onr_slot_class(slot)->state;
+    uint64_t lanes = 0;
+    onr_blob *const *blobs = slot->final ? slot->final->blobs : onr_slot_replica(slot)->blobs;
+    if ((slot->flags & STREAMING_FLAGS) != ONR_SLOT_NEEDS_STREAMING) return false;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        uint32_t at = layout->fields[i].first;
+        if (!onr_carries_blob(ONR_STREAMED, &layout->fields[i])) continue;
+        lanes += 1 + ONR_MAX(lanes_if_new(blobs[at], slot->blobs[at]),
+                             lanes_if_new(slot->blobs[layout->blob_count + at], slot->blobs[at]));
+    }
+    return lanes <= SHORT_STREAMED_LANES;
+}
+
 /* Returns whether a message is due. */
 static bool describe_streamed(const onr_serving *serving, onr_snapshot *snapshot) {
     const onr_layout *layout = &snapshot->origin.type->state;
@@ -326,9 +346,10 @@ static void send_streamed(onr_serving *serving, uint32_t index) {
     }
     onr_snapshot snapshot = snapshot_of(serving, index);
     bool is_due = describe_streamed(serving, &snapshot);
-    if (is_due && yield_for_channel(serving, ONR_STREAMED)) return;
+    bool is_short = is_due && has_short_streaming(slot) && write_snapshot(serving, &snapshot);
+    if (is_due && !is_short && yield_for_channel(serving, ONR_STREAMED)) return;
     onr_clear_slot_flags(slot, ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_OWES_RECEIPT);
-    if (is_due && !write_snapshot(serving, &snapshot) && onr_is_serving(serving)) {
+    if (is_due && !is_short && !write_snapshot(serving, &snapshot) && onr_is_serving(serving)) {
         note_snapshot(serving, &snapshot);
         if (open_transfer(serving, (onr_transfer){.kind = ONR_STREAMED, .slot = index}))
             slot->flags |= ONR_SLOT_SENDS_STREAMED;
@@ -382,8 +403,10 @@ uint32_t onr_kinds_of_slot(const onr_serving *serving, uint32_t index) {
     if (!slot->observed || slot->flags & ONR_SLOT_IS_DONE) return 0;
     bool is_long = slot->flags & (ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_LONG);
     bool streams = slot->holding == ONR_HELD && slot->flags & STREAMING_FLAGS;
-    uint32_t kinds = is_long || streams ? 1U << ONR_LONG_STATE : 0;
+    bool is_short = streams && !is_long && has_short_streaming(slot);
+    uint32_t kinds = is_long || (streams && !is_short) ? 1U << ONR_LONG_STATE : 0;
     if (!onr_is_going(slot)) {
+        if (is_short) return 1U << ONR_CHANGES;
         if (is_long || !(slot->flags & ONR_SLOT_NEEDS_ANCHOR)) return kinds;
         return kinds | 1U << (slot->holding == ONR_HELD ? ONR_CHANGES : ONR_ARRIVALS);
     }
@@ -403,5 +426,7 @@ void onr_take_slot_turn(onr_serving *serving, uint32_t index, onr_traffic_kind k
         slot->flags & (ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_LONG | ONR_SLOT_NEEDS_ALL)) {
         send_anchor(serving, index);
     }
-    if (kind == ONR_LONG_STATE && slot->holding == ONR_HELD) send_streamed(serving, index);
+    if (slot->holding == ONR_HELD &&
+        (kind == ONR_LONG_STATE || (kind == ONR_CHANGES && has_short_streaming(slot))))
+        send_streamed(serving, index);
 }

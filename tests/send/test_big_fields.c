@@ -175,6 +175,20 @@ static void spawn_fields_and_rpcs_do_not_wait_for_a_streamed_field(void **state)
     assert_int_equal(whole_poster(m->clients[0], actor)->size, 100000);
 }
 
+static void short_streamed_field_does_not_wait_for_the_ends_of_long_ones(void **state) {
+    match *m = start(state, 30000);
+    onrep_actor note = onrep_spawn(m->server, POSTER, NULL);
+    for (uint8_t i = 0; i < 6; i++) paint(m, onrep_spawn(m->server, POSTER, NULL), i, 200000);
+    match_run(m, 1);
+    paint(m, note, 1, 20);
+    match_run(m, 1);
+    assert_int_equal(count_on_reps(m->clients[0], note, BIG_FIELD), 1);
+    paint(m, note, 2, 20);
+    assert_ok(onrep_destroy(m->server, note));
+    match_run(m, 1);
+    assert_string_equal(story_of(m->clients[0], note), "spawn image image despawn");
+}
+
 static void streamed_field_changes_whole_and_ends_current(void **state) {
     match *m = start(state, 20000);
     onrep_actor actor = onrep_spawn(m->server, POSTER, NULL);
@@ -284,6 +298,7 @@ int main(void) {
         ON_ALL(on_rep_of_an_array_that_shrank_has_the_old_elements_and_count),
         ON_DEDICATED(streamed_field_carries_a_mebibyte),
         ON_BOTH(spawn_fields_and_rpcs_do_not_wait_for_a_streamed_field),
+        ON_BOTH(short_streamed_field_does_not_wait_for_the_ends_of_long_ones),
         ON_ALL(streamed_field_changes_whole_and_ends_current),
         ON_ALL(synced_and_a_despawn_wait_for_a_streamed_field),
         ON_ALL(streamed_field_painted_while_hidden_stays_on_the_server),
