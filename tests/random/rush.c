@@ -62,9 +62,9 @@ static void make_noise(rush *r, void *bytes, size_t size) {
     }
 }
 
-/* By then congestion control has found that the line carries the budget. */
+/* By then congestion control has found what the line carries. */
 static bool is_warm(const rush *r) {
-    return rush_time(r) > 1;
+    return rush_time(r) > (r->queue_bytes ? 4 : 1);
 }
 
 /* ---- The server ---- */
@@ -88,7 +88,17 @@ static onrep_actor pick_held(rush *r) {
     return picked->kind < SPAWNS ? picked->handle : r->hero;
 }
 
+static void raise_priority(rush *r) {
+    runner *picked = &r->runners[draw(r, r->runner_count)];
+    double rise = draw_scale(r, 30);
+    picked->priority *= rise;
+    picked->own_priority *= rise;
+    picked->raised = rush_time(r);
+    assert_ok(onrep_set_priority(r->server, picked->handle, picked->own_priority));
+}
+
 static void run_server_tick(rush *r) {
+    if (draw(r, 2 * r->tick_rate) == 0) raise_priority(r);
     for (uint32_t i = 0; i < r->runner_count; i++) {
         if (r->runners[i].kind < SPAWNS) write_noise(r, r->runners[i].handle, r->runners[i].kind);
     }
@@ -102,6 +112,8 @@ static void show_or_hide(rush *r, runner *blinker) {
     bool hides = blinker->kind == SPAWNS;
     assert_ok(onrep_set_override(r->server, blinker->handle, r->peer,
                                  hides ? ONREP_OVERRIDE_HIDE : ONREP_OVERRIDE_NONE));
+    if (blinker->is_owned)
+        assert_ok(onrep_set_owner(r->server, blinker->handle, hides ? 0 : r->peer));
     blinker->kind = hides ? DEPARTURES : SPAWNS;
     blinker->since = rush_time(r);
 }
@@ -122,7 +134,7 @@ static void take_turn(rush *r, onrep_actor actor, traffic kind, uint32_t bytes) 
         runner *served = &r->runners[i];
         if (served->handle != actor || served->kind != kind) continue;
         r->judge->turn(r, served);
-        r->turns[kind][r->frame]++;
+        r->turns[kind][r->frame] += !spawns_first(served);
         r->bytes[kind] += bytes;
         served->since = rush_time(r);
         if (kind >= SPAWNS) show_or_hide(r, served);
@@ -175,10 +187,12 @@ static void add_runner(rush *r, const onrep_schema *schema, traffic kind, double
     runner *added = &r->runners[r->runner_count++];
     uint32_t class_id = draw(r, RUSH_CLASSES);
     const onrep_class_desc *type = onrep_schema_class(schema, class_id, NULL);
-    bool is_owned = kind != SPAWNS && draw(r, 10) == 0;
+    bool is_owned = draw(r, 10) == 0;
     double priority = draw_scale(r, spread), remoteness = 0.99 * onr_random_share(&r->random);
     *added = (runner){.kind = kind,
+                      .is_owned = is_owned,
                       .priority = type->priority * priority,
+                      .own_priority = priority,
                       .factor = is_owned ? 16 : 4 - 3 * remoteness,
                       .interval = kind == RECORDS && type->update_rate ? 1 / type->update_rate : 0};
     added->handle = onrep_spawn(r->server, class_id,
@@ -222,16 +236,21 @@ static void run_frame(rush *r, onrep_simulator *network) {
 
 static onrep_world *add_world(rush *r, const onrep_schema *schema, onrep_simulator *network,
                               uint32_t mode) {
-    onrep_world *world = must_exist(onrep_world_create(
-        ONREP_DESC(onrep_world_desc, .schema = schema, .mode = mode, .tick_rate = r->tick_rate,
-                   .flags = ONREP_WORLD_NO_ENCRYPTION, .on_event = take_event, .user = r),
-        NULL));
+    onrep_world *world = must_exist(
+        onrep_world_create(ONREP_DESC(onrep_world_desc, .schema = schema, .mode = mode,
+                                      .tick_rate = r->tick_rate, .flags = ONREP_WORLD_NO_ENCRYPTION,
+                                      .on_event = take_event, .user = r, .max_queued_bytes = 32768),
+                           NULL));
     assert_ok(onrep_simulator_add(network, world, NULL));
     return world;
 }
 
 static void run_rush(rush *r, onrep_simulator *network) {
-    assert_ok(onrep_set_budget(r->server, r->peer, r->budget));
+    onrep_faults open = {.size = sizeof open, .delay = r->delay}, narrow = open;
+    narrow.bytes_per_second = r->budget;
+    narrow.queue_bytes = r->queue_bytes;
+    assert_ok(r->queue_bytes ? onrep_simulator_set_faults(network, r->client, &narrow, &open, NULL)
+                             : onrep_set_budget(r->server, r->peer, r->budget));
     for (uint32_t i = 0; i < r->runner_count; i++) {
         if (r->runners[i].kind == SPAWNS) show_or_hide(r, &r->runners[i]);
     }
@@ -255,6 +274,7 @@ void play_rush(uint64_t seed, const rush_judge *judge) {
     r.frame_rate = r.tick_rate * (r.tick_rate < 20 || draw(&r, 2) ? 1 + 59 / r.tick_rate : 1);
     r.budget = (uint32_t)(3000 * draw_scale(&r, 20));
     r.delay = 0.01 * draw(&r, 10);
+    r.queue_bytes = draw(&r, 4) ? 0 : 2500 + draw(&r, r.budget / 4);
     onrep_schema *schema = choose_schema(&r);
     onrep_simulator *network = must_exist(onrep_simulator_create(
         ONREP_DESC(onrep_simulator_desc, .faults = ONREP_DESC(onrep_faults, .delay = r.delay)),

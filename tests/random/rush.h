@@ -27,10 +27,17 @@ typedef struct runner {
     onrep_actor handle;
     traffic kind;
     double priority; /* its class's times its own */
+    double own_priority;
     double factor;   /* for its owner, or for its distance */
     double interval; /* of its update rate, or 0 */
     double since;    /* from when it has had something to send */
+    double raised;   /* when its priority last rose, or 0 */
+    bool is_owned;   /* while it is in sight */
 } runner;
+
+static inline bool spawns_first(const runner *waiter) {
+    return waiter->kind == SPAWNS && waiter->is_owned;
+}
 
 /* A reliable call, or a prediction, that is under way. */
 typedef struct probe {
@@ -54,12 +61,13 @@ struct rush {
     uint64_t random;
     const rush_judge *judge;
     uint32_t tick_rate, frame_rate;
-    uint32_t budget;                           /* in bytes a second */
-    double delay;                              /* one way */
-    uint32_t frame;                            /* counts from the start of the rush */
+    uint32_t budget;      /* in bytes a second */
+    double delay;         /* one way */
+    uint32_t queue_bytes; /* unless 0, the limit is no budget but a link with such a queue */
+    uint32_t frame;       /* counts from the start of the rush */
     double offered[TRAFFIC_KINDS];             /* the bytes a second that each kind would fill */
     double bytes[TRAFFIC_KINDS];               /* of noise that has arrived */
-    uint32_t turns[TRAFFIC_KINDS][MAX_FRAMES]; /* that have arrived up to the end of each frame */
+    uint32_t turns[TRAFFIC_KINDS][MAX_FRAMES]; /* by the end of each frame, but for own spawns */
     uint32_t runner_count;
     runner runners[MAX_RUNNERS];
     onrep_actor hero; /* the client's own, and its viewpoint */

@@ -9,6 +9,10 @@
 
 enum { WAIT_FACTOR = 5, TURN_BYTES = 1024 };
 
+/* A waiting actor's weight is renewed within so long. */
+#define REVIEW_SECONDS 0.25
+enum { REVIEW_TICKS = 10 };
+
 /* A client sees only the ends of long messages, and so many may be under way at once. */
 enum { STREAMED_AT_ONCE = 4 };
 
@@ -52,9 +56,16 @@ static void judge_turn(const rush *r, const runner *waiter) {
     traffic kind = waiter->kind;
     double start = waiter->since + 1.0 / r->tick_rate + waiter->interval;
     if (kind >= SPAWNS || waiter->since == 0) start += r->delay + 1.0 / r->frame_rate;
+    if (waiter->raised > 0)
+        start = ONR_MAX(start, waiter->raised + REVIEW_SECONDS +
+                                   (double)REVIEW_TICKS / r->tick_rate + r->delay);
     uint32_t first = (uint32_t)ceil(start * r->frame_rate - 1e-6);
-    if (first >= r->frame) return;
+    if (first >= r->frame || r->queue_bytes) return; /* a full queue loses turns */
     double most = WAIT_FACTOR * total_weight(r, kind) / weight_in(kind, waiter);
+    if (spawns_first(waiter)) most = 1; /* the one that was already on its way */
+    if (is_tracing)
+        printf("an actor of weight %g among %g has waited since %.3f s\n", weight_in(kind, waiter),
+               total_weight(r, kind), start);
     judge(r, kind_names[kind], r->turns[kind][r->frame - 1] - r->turns[kind][first],
           kind == LONG_STATE ? most + STREAMED_AT_ONCE : most);
 }
@@ -64,10 +75,20 @@ static double time_for(const rush *r, uint32_t bytes) {
     double kinds = 1 + r->predicts + (r->flood > 0);
     for (traffic kind = RECORDS; kind <= DEPARTURES; kind++) kinds += total_weight(r, kind) > 0;
     double rate = r->budget - (double)HEADER_BYTES * r->frame_rate;
-    return r->delay + 2.0 / r->frame_rate + (kinds * (bytes + STATE_BYTES) + TURN_BYTES) / rate;
+    /* Congestion control may have just doubled its rate, and a datagram may be lost once. */
+    double queue = 0;
+    if (r->queue_bytes) {
+        queue = 2 * (r->delay + r->queue_bytes / (double)r->budget + 1.0 / r->frame_rate);
+        rate = ONR_MIN(rate, onrep_get_peer_stats(r->server, r->peer)->send_rate) / 2;
+    }
+    return queue + r->delay + 2.0 / r->frame_rate +
+           (kinds * (bytes + STATE_BYTES) + TURN_BYTES) / rate;
 }
 
 static void judge_call(const rush *r, const probe *call) {
+    if (is_tracing)
+        printf("a call of %u bytes; the link queues %u; congestion control allows %.0f\n",
+               call->bytes, r->queue_bytes, onrep_get_peer_stats(r->server, r->peer)->send_rate);
     judge(r, "a reliable call's delay", rush_time(r) - call->since, time_for(r, call->bytes));
 }
 
