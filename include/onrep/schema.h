@@ -46,7 +46,9 @@ enum onrep_type {
     ONREP_PEER = 17,   ///< onrep_peer. Null once that peer has left.
     ONREP_STRING = 18, ///< char[N]: UTF-8 and its terminator.
     ONREP_BYTES = 19,  ///< uint8_t[N]. All of them, or as many as its count says.
-    ONREP_STRUCT = 20  ///< A struct that `members` describes.
+    ONREP_STRUCT = 20, ///< A struct that `members` describes.
+    ONREP_DVEC2 = 21,  ///< double[2], each component like ONREP_F64.
+    ONREP_DVEC3 = 22   ///< double[3], each component like ONREP_F64.
 };
 
 /// Which clients receive a field. One that a client stops receiving keeps its last value there,
@@ -72,7 +74,7 @@ enum onrep_field_flag {
     /// The field is big, and travels in its own time: it changes whole, but the actor's other
     /// fields and its RPCs do not wait for it.
     ONREP_STREAMED = 4,
-    /// This ONREP_VEC2 or ONREP_VEC3 is where the actor stands, for relevancy by distance.
+    /// This vector, of floats or of doubles, is where the actor stands, for relevancy by distance.
     ONREP_POSITION = 8,
     /// The field glides in onrep_view, and is rewound by onrep_rewind.
     ONREP_INTERPOLATE = 16,

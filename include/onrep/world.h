@@ -42,8 +42,8 @@ enum onrep_world_flag {
     ONREP_WORLD_ALLOW_PATCHES = 64
 };
 
-/// The axes of an ONREP_VEC3 along which relevancy measures distance. An ONREP_VEC2 lies in the
-/// plane that is named, or in x and y.
+/// The axes of a position along which relevancy measures distance. One of two components lies in
+/// the plane that is named, or in x and y.
 enum onrep_axes {
     ONREP_AXES_XYZ = 0, ///< All three.
     ONREP_AXES_XY = 1,  ///< The ground, where z is up.

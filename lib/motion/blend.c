@@ -60,6 +60,11 @@ static void blend_double(const onr_field *field, operands at) {
     memcpy(at.data, &value, sizeof value);
 }
 
+static void blend_doubles(const onr_field *field, operands at) {
+    for (uint32_t i = 0; i < field->components; i++)
+        blend_double(field, offset_by(at, i * sizeof(double)));
+}
+
 static void blend_angle(const onr_field *field, operands at) {
     double turn = field->desc->max - field->desc->min;
     double way = remainder(load_float(at.to) - load_float(at.from), turn);
@@ -102,11 +107,14 @@ static void blend_struct(const onr_field *field, operands at) {
 }
 
 void onr_blend(const onr_field *field, void *data, const void *from, const void *to, double share) {
-    static void (*const blenders[ONREP_STRUCT + 1])(const onr_field *, operands) = {
-        [ONREP_F32] = blend_floats,   [ONREP_F64] = blend_double,  [ONREP_VEC2] = blend_floats,
-        [ONREP_VEC3] = blend_floats,  [ONREP_ANGLE] = blend_angle, [ONREP_QUAT] = blend_quaternion,
-        [ONREP_STRUCT] = blend_struct};
+    static void (*const blenders[])(const onr_field *, operands) = {
+        [ONREP_F32] = blend_floats,    [ONREP_F64] = blend_double,
+        [ONREP_VEC2] = blend_floats,   [ONREP_VEC3] = blend_floats,
+        [ONREP_ANGLE] = blend_angle,   [ONREP_QUAT] = blend_quaternion,
+        [ONREP_STRUCT] = blend_struct, [ONREP_DVEC2] = blend_doubles,
+        [ONREP_DVEC3] = blend_doubles};
     const onrep_field_desc *desc = field->desc;
+    if (desc->type >= ONREP_COUNT(blenders)) return;
     operands at = offset_by((operands){data, from, to, share}, desc->offset);
     for (uint32_t i = 0; blenders[desc->type] && i < ONR_MAX(desc->capacity, 1); i++)
         blenders[desc->type](field, offset_by(at, (size_t)i * desc->element_size));

@@ -26,18 +26,25 @@ static uint32_t convert_integer(conversion value) {
     return fitted == bits ? 0 : ONR_FAULT_RANGE;
 }
 
-static uint32_t convert_width(conversion value) {
-    double real = onr_load_real(value.from, value.source->unit_size);
+static uint32_t convert_component(conversion value, size_t index) {
+    uint32_t from_size = onr_real_size(value.source), to_size = onr_real_size(value.target);
+    double real = onr_load_real(value.from + index * from_size, from_size);
     double fitted = real;
-    if (value.target->unit_size == sizeof(float)) {
+    if (to_size == sizeof(float)) {
         if (isfinite(real)) fitted = fmax(fmin(real, FLT_MAX), -FLT_MAX);
     } else {
         /* The float nearest a bound may lie beyond the double that it stands for. */
         if (real == value.source->scale.min && real != 0) real = fitted = value.source->desc->min;
         if (real == value.source->scale.max && real != 0) real = fitted = value.source->desc->max;
     }
-    onr_store_real(value.to, value.target->unit_size, fitted);
+    onr_store_real(value.to + index * to_size, to_size, fitted);
     return isfinite(real) && fitted != real ? ONR_FAULT_RANGE : 0;
+}
+
+static uint32_t convert_width(conversion value) {
+    uint32_t faults = 0;
+    for (size_t i = 0; i < value.target->components; i++) faults |= convert_component(value, i);
+    return faults;
 }
 
 /* A whole turn stays a whole turn, so degrees become radians. */

@@ -53,6 +53,8 @@ static bool find_partners(pair_matcher *match, onr_partners *partners, bool is_l
 /* Types convert to others of their kind, which is named by one of them. */
 static uint32_t kind_of_type(uint32_t type) {
     if (type == ONREP_BOOL || onr_is_integer(onr_type_of(type))) return ONREP_I64;
+    if (type == ONREP_VEC2) return ONREP_DVEC2;
+    if (type == ONREP_VEC3) return ONREP_DVEC3;
     return type == ONREP_F32 ? ONREP_F64 : type;
 }
 

@@ -3,11 +3,11 @@
 #include "relevancy/distance.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "actors/binding.h"
 #include "onrep/world.h"
 #include "relevancy/hash_grid.h"
+#include "schema/types.h"
 
 enum { MOVERS_AHEAD = 16, PAIRS_AHEAD = 4 };
 
@@ -28,7 +28,7 @@ bool onr_open_distance(onr_relevancy *relevancy) {
     for (uint32_t id = 0; id < schema->class_count; id++) {
         const onr_class *type = &schema->classes[id];
         is_used |= type->desc->relevancy == ONREP_RELEVANT_NEARBY;
-        is_solid |= type->position && type->position->desc->type == ONREP_VEC3;
+        is_solid |= type->position && type->position->components == 3;
     }
     if (!is_used) return true;
     bool is_flat = !is_solid || relevancy->axes != ONREP_AXES_XYZ;
@@ -39,20 +39,21 @@ bool onr_open_distance(onr_relevancy *relevancy) {
 
 /* False if the position is not finite. */
 static bool read_gathered_point(const onr_relevancy *relevancy, const onr_actor *actor,
-                                float point[3]) {
-    const onrep_field_desc *field = actor->type->position->desc;
+                                double point[3]) {
+    const onr_field *field = actor->type->position;
     const uint8_t *value = (const uint8_t *)actor->state + field->offset;
-    bool is_solid = field->type == ONREP_VEC3;
+    bool is_solid = field->components == 3;
+    uint32_t size = onr_real_size(field);
     size_t second = is_solid && relevancy->axes == ONREP_AXES_XZ ? 2 : 1;
-    memcpy(&point[0], value, sizeof(float));
-    memcpy(&point[1], value + second * sizeof(float), sizeof(float));
+    point[0] = onr_load_real(value, size);
+    point[1] = onr_load_real(value + second * size, size);
     point[2] = 0;
     if (is_solid && relevancy->axes == ONREP_AXES_XYZ)
-        memcpy(&point[2], value + 2 * sizeof(float), sizeof(float));
+        point[2] = onr_load_real(value + 2 * (size_t)size, size);
     return isfinite(point[0]) && isfinite(point[1]) && isfinite(point[2]);
 }
 
-static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float point[3]) {
+static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, double point[3]) {
     onr_gather(actor);
     return read_gathered_point(relevancy, actor, point);
 }
@@ -63,14 +64,14 @@ static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, float p
 
 static float remoteness_without_radius(const onr_relevancy *relevancy, const onr_actor *actor,
                                        const onr_viewer *viewer) {
-    float point[3], viewpoint[3], nearest = INFINITY;
+    double point[3], viewpoint[3], nearest = INFINITY;
     if (!read_gathered_point(relevancy, actor, point)) return 1;
     for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
         const onr_actor *followed = onr_find(relevancy->registry, viewer->viewpoints[i]);
         if (followed && read_gathered_point(relevancy, followed, viewpoint))
-            nearest = fminf(nearest, onr_distance_squared(point, viewpoint));
+            nearest = fmin(nearest, onr_distance_squared(point, viewpoint));
     }
-    return fminf(log2f(1 + sqrtf(nearest)) / MOST_DOUBLINGS, 1);
+    return (float)fmin(log2(1 + sqrt(nearest)) / MOST_DOUBLINGS, 1);
 }
 
 float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,
@@ -93,7 +94,7 @@ float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,
 /* A body that has strayed, and whose cell is on its way from memory. */
 typedef struct stray {
     onr_subject *subject;
-    float point[3];
+    double point[3];
 } stray;
 
 static void fail_viewers_within(onr_relevancy *relevancy, const float point[3], float radius) {
@@ -156,14 +157,14 @@ void onr_move_bodies(onr_relevancy *relevancy) {
 
 void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer) {
     if (!relevancy->proximity) return;
-    float points[ONREP_MAX_VIEWPOINTS][3];
+    double points[ONREP_MAX_VIEWPOINTS][3];
     uint32_t count = 0;
     for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
         onr_actor *actor = onr_find(relevancy->registry, viewer->viewpoints[i]);
         if (actor && read_point(relevancy, actor, points[count])) count++;
     }
     uint32_t index = onr_index_of(viewer->peer.handle);
-    if (!onr_proximity_look(relevancy->proximity, index, (const float(*)[3])points, count))
+    if (!onr_proximity_look(relevancy->proximity, index, (const double(*)[3])points, count))
         relevancy->hooks->fail(relevancy, viewer);
 }
 

@@ -61,7 +61,7 @@ void onr_grid_take(onr_heap *heap, onr_body *body) {
     onr_free(heap, newest, cell_size(newest->capacity));
 }
 
-bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const float point[3],
+bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const double point[3],
                   float radius) {
     int64_t cube[3] = {0};
     for (uint32_t axis = 0; axis < grid->axes; axis++) cube[axis] = cube_of(grid, point[axis]);
@@ -95,7 +95,7 @@ void onr_grid_release(onr_heap *heap, onr_grid *grid) {
     onr_map_release(heap, &grid->cubes);
 }
 
-static void add_box(onr_search *search, const float a[3], const float b[3], double reach) {
+static void add_box(onr_search *search, const double a[3], const double b[3], double reach) {
     struct onr_box *box = &search->boxes[search->box_count++];
     box->low[2] = box->high[2] = box->next[2] = 0;
     for (uint32_t axis = 0; axis < search->grid->axes; axis++) {
@@ -105,8 +105,8 @@ static void add_box(onr_search *search, const float a[3], const float b[3], doub
     }
 }
 
-void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3], const float b[3],
-                      double reach) {
+void onr_search_start(onr_search *search, const onr_grid *grid, const double a[3],
+                      const double b[3], double reach) {
     search->grid = grid;
     search->taken = search->added = 0;
     search->box_count = 0;
@@ -114,7 +114,7 @@ void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3]
     if (grid->cubes.count == 0) return;
     bool is_close = true;
     for (uint32_t axis = 0; axis < grid->axes; axis++)
-        is_close = is_close && fabs((double)a[axis] - b[axis]) <= 2 * reach;
+        is_close = is_close && fabs(a[axis] - b[axis]) <= 2 * reach;
     if (is_close) {
         add_box(search, a, b, reach);
         return;
@@ -160,7 +160,7 @@ bool onr_search_refill(onr_search *search) {
         /* No branch, since which of them lie in the shell cannot be predicted. */
         uint64_t found = 0;
         for (const onr_occupant *at = cell->occupants + cell->count; at > cell->occupants;) {
-            float squared = onr_distance_squared((--at)->anchor, shell.centre);
+            double squared = onr_distance_squared((--at)->anchor, shell.centre);
             found += found + (uint64_t)((squared >= shell.inner_squared) &
                                         (squared <= shell.outer_squared));
         }

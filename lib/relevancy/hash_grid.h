@@ -10,7 +10,7 @@
 
 /* All that a search needs of a body, so that it touches only those that it reports. */
 typedef struct onr_occupant {
-    float anchor[3];
+    double anchor[3];
     float radius;
     onr_body *body;
 } onr_occupant;
@@ -38,7 +38,7 @@ static inline void onr_prefetch_cell(const onr_body *body) {
 
 /* Sets a body's anchor and radius, and takes it from wherever it was, even another grid. False when
  * memory runs out, and then nothing changed. */
-bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const float point[3],
+bool onr_grid_put(onr_heap *heap, onr_grid *grid, onr_body *body, const double point[3],
                   float radius);
 
 /* Does nothing with a body that is nowhere. */
@@ -50,17 +50,17 @@ void onr_grid_rebind(onr_body *body);
 /* Touches no body. */
 void onr_grid_release(onr_heap *heap, onr_grid *grid);
 
-static inline float onr_distance_squared(const float a[3], const float b[3]) {
-    float x = a[0] - b[0];
-    float y = a[1] - b[1];
-    float z = a[2] - b[2];
+static inline double onr_distance_squared(const double a[3], const double b[3]) {
+    double x = a[0] - b[0];
+    double y = a[1] - b[1];
+    double z = a[2] - b[2];
     return x * x + y * y + z * z;
 }
 
 /* What lies between two spheres, or on them. */
 typedef struct onr_shell {
-    float centre[3];
-    float inner_squared, outer_squared;
+    double centre[3];
+    double inner_squared, outer_squared;
 } onr_shell;
 
 enum { ONR_SEARCH_BLOCKS = 16 };
@@ -81,8 +81,8 @@ typedef struct onr_search {
 
 /* Starts a search for all within `reach`, which is a few sides at most, of either of two points.
  * One whose first coordinate is infinite is left out. */
-void onr_search_start(onr_search *search, const onr_grid *grid, const float a[3], const float b[3],
-                      double reach);
+void onr_search_start(onr_search *search, const onr_grid *grid, const double a[3],
+                      const double b[3], double reach);
 
 /* For onr_search_next. False at the end. */
 bool onr_search_refill(onr_search *search);

@@ -25,7 +25,7 @@
 
 typedef struct eye {
     onr_body body;
-    float before[3]; /* its anchor before the current look */
+    double before[3]; /* its anchor before the current look */
     uint32_t viewer;
 } eye;
 
@@ -47,20 +47,20 @@ struct onr_proximity {
 };
 
 /* Beyond every threshold of every point, so that arriving and leaving are moves like any other. */
-static const float nowhere[3] = {INFINITY, 0, 0};
+static const double nowhere[3] = {INFINITY, 0, 0};
 
-static const float *anchor_of(const onr_body *body) {
+static const double *anchor_of(const onr_body *body) {
     return body->cell ? body->anchor : nowhere;
 }
 
-static float square(float value) {
+static double square(double value) {
     return value * value;
 }
 
 /* How many thresholds a distance is beyond. */
 enum zone { ZONE_NEAR, ZONE_BETWEEN, ZONE_FAR };
 
-static inline int zone_of(float squared, float radius) {
+static inline int zone_of(double squared, float radius) {
     return (squared > square(radius * ENTER)) + (squared > square(radius * LEAVE));
 }
 
@@ -68,12 +68,12 @@ static tier *tier_of(const onr_body *body) {
     return ONR_CONTAINER(body->cell->grid, tier, bodies);
 }
 
-static float nearest_squared(const onr_body *body, uint32_t viewer) {
-    float nearest = INFINITY;
+static double nearest_squared(const onr_body *body, uint32_t viewer) {
+    double nearest = INFINITY;
     if (!body->cell || viewer >= tier_of(body)->viewers.count) return nearest;
     const eye_list *eyes = &tier_of(body)->viewers.items[viewer];
     for (uint32_t i = 0; i < eyes->count; i++) {
-        float squared = onr_distance_squared(body->anchor, anchor_of(&eyes->items[i].body));
+        double squared = onr_distance_squared(body->anchor, anchor_of(&eyes->items[i].body));
         nearest = ONR_MIN(nearest, squared);
     }
     return nearest;
@@ -89,31 +89,31 @@ bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body,
 float onr_proximity_remoteness(const onr_proximity *proximity, const onr_body *body,
                                uint32_t viewer) {
     (void)proximity;
-    float squared = nearest_squared(body, viewer);
-    return isfinite(squared) ? sqrtf(squared) / body->radius : 1;
+    double squared = nearest_squared(body, viewer);
+    return isfinite(squared) ? (float)(sqrt(squared) / body->radius) : 1;
 }
 
 /* A move can change a pair's zone only if it ends within its own length of a threshold. */
-static onr_shell shell_of(const float from[3], const float to[3], float least_radius,
+static onr_shell shell_of(const double from[3], const double to[3], float least_radius,
                           float most_radius) {
-    float length = sqrtf(onr_distance_squared(from, to));
+    double length = sqrt(onr_distance_squared(from, to));
     if (!isfinite(length)) return (onr_shell){{0}, 0, INFINITY};
-    length *= 1.001F; /* for its own rounding */
-    float inner = least_radius - length;
+    length *= 1.001; /* for its own rounding */
+    double inner = least_radius - length;
     return (onr_shell){
         {to[0], to[1], to[2]}, inner > 0 ? square(inner) : 0, square(most_radius * REACH + length)};
 }
 
 /* The zone that a move brought a pair into, or ZONE_BETWEEN if there is nothing to report. */
-static int zone_entered(const float other[3], float radius, const float from[3],
-                        const float to[3]) {
+static int zone_entered(const double other[3], float radius, const double from[3],
+                        const double to[3]) {
     int zone = zone_of(onr_distance_squared(other, to), radius);
     return zone == zone_of(onr_distance_squared(other, from), radius) ? ZONE_BETWEEN : zone;
 }
 
 /* Reports what a body's move did to the eyes of a tier. */
 static void sweep_eyes(const onr_proximity *proximity, const tier *level, onr_body *body,
-                       float radius, const float from[3], const float to[3]) {
+                       float radius, const double from[3], const double to[3]) {
     onr_search search;
     onr_search_start(&search, &level->eyes, from, to, radius * REACH);
     search.shell = shell_of(from, to, radius, radius);
@@ -128,7 +128,7 @@ static void sweep_eyes(const onr_proximity *proximity, const tier *level, onr_bo
 
 /* Reports what an eye's move did to the bodies of its tier. */
 static void sweep_bodies(const onr_proximity *proximity, const tier *level, uint32_t viewer,
-                         const float from[3], const float to[3]) {
+                         const double from[3], const double to[3]) {
     bool is_only_eye = level->viewers.items[viewer].count == 1;
     onr_search search;
     onr_search_start(&search, &level->bodies, from, to, level->most_radius * REACH);
@@ -159,7 +159,7 @@ static tier *tier_for(onr_proximity *proximity, float radius) {
     return *link;
 }
 
-bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float point[3],
+bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const double point[3],
                         float radius) {
     onr_body was = *body;
     tier *old_level = body->cell ? tier_of(body) : NULL;
@@ -170,7 +170,7 @@ bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float po
         sweep_eyes(proximity, level, body, radius, was.anchor, body->anchor);
         return true;
     }
-    body->slack_squared = square(radius * SLACK);
+    body->slack_squared = (float)square(radius * SLACK);
     level->least_radius = ONR_MIN(level->least_radius, radius);
     level->most_radius = ONR_MAX(level->most_radius, radius);
     if (old_level) sweep_eyes(proximity, old_level, body, was.radius, was.anchor, nowhere);
@@ -198,14 +198,14 @@ static bool add_eyes(onr_heap *heap, tier *level, uint32_t viewer, uint32_t coun
 
 /* An eye that cannot move for want of memory stays, and is tried again at the next look. */
 static bool look_in_tier(onr_proximity *proximity, tier *level, eye_list *eyes,
-                         const float (*points)[3], uint32_t count) {
+                         const double (*points)[3], uint32_t count) {
     bool is_done = true;
     bool has_moved = false;
     /* All move before any is swept, so that one eye can take a body over from another. */
     for (uint32_t i = 0; i < eyes->count; i++) {
         onr_body *body = &eyes->items[i].body;
         memcpy(eyes->items[i].before, anchor_of(body), sizeof body->anchor);
-        body->slack_squared = square(level->least_radius * SLACK);
+        body->slack_squared = (float)square(level->least_radius * SLACK);
         if (i >= count) {
             onr_grid_take(proximity->heap, body);
         } else if (onr_body_has_strayed(body, points[i])) {
@@ -217,7 +217,7 @@ static bool look_in_tier(onr_proximity *proximity, tier *level, eye_list *eyes,
     }
     for (uint32_t i = 0; i < eyes->count && has_moved; i++) {
         const eye *moved = &eyes->items[i];
-        const float *to = anchor_of(&moved->body);
+        const double *to = anchor_of(&moved->body);
         if (moved->before[0] != to[0] || moved->before[1] != to[1] || moved->before[2] != to[2])
             sweep_bodies(proximity, level, moved->viewer, moved->before, to);
     }
@@ -225,7 +225,7 @@ static bool look_in_tier(onr_proximity *proximity, tier *level, eye_list *eyes,
     return is_done;
 }
 
-bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const float (*points)[3],
+bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const double (*points)[3],
                         uint32_t count) {
     bool is_done = true;
     for (tier *level = proximity->tiers; level; level = level->next) {

@@ -12,7 +12,7 @@ typedef struct onr_proximity onr_proximity;
 
 /* Lies within its owner, and does not move. All zeros is a body that is nowhere. */
 typedef struct onr_body {
-    float anchor[3];
+    double anchor[3];
     float slack_squared; /* how far it may stray before onr_proximity_move has work to do */
     float radius;
     uint32_t place;
@@ -28,17 +28,17 @@ onr_proximity *onr_proximity_create(onr_heap *heap, bool is_flat, onr_pair_fn *r
                                     void *context);
 void onr_proximity_destroy(onr_proximity *proximity);
 
-static inline bool onr_body_has_strayed(const onr_body *body, const float point[3]) {
-    float x = point[0] - body->anchor[0];
-    float y = point[1] - body->anchor[1];
-    float z = point[2] - body->anchor[2];
+static inline bool onr_body_has_strayed(const onr_body *body, const double point[3]) {
+    double x = point[0] - body->anchor[0];
+    double y = point[1] - body->anchor[1];
+    double z = point[2] - body->anchor[2];
     return !body->cell || x * x + y * y + z * z > body->slack_squared;
 }
 
 /* Places a body, or moves its anchor, and reports its pairs that may have changed. Points are
  * finite, and the radius is from 1e-9 to 1e15. False when memory runs out, and then nothing
  * changed. */
-bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const float point[3],
+bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const double point[3],
                         float radius);
 
 /* Reports nothing. Does nothing with a body that is nowhere. */
@@ -47,7 +47,7 @@ void onr_proximity_remove(onr_proximity *proximity, onr_body *body);
 /* Says where all of a viewer's viewpoints are now, perhaps none, and reports its pairs that may
  * have changed. Call it in each tick, after the bodies have moved: it is quick while none has
  * strayed. Viewers are small numbers. False when memory runs out; with no points it cannot fail. */
-bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const float (*points)[3],
+bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const double (*points)[3],
                         uint32_t count);
 
 /* Whether a pair is near, given whether it was. */

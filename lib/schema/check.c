@@ -36,8 +36,11 @@ static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc
             builder,
             "ONREP_RESET_WHEN_HIDDEN needs a condition that hides the field from some peer");
     if (!(desc->flags & ONREP_POSITION)) return true;
-    if ((desc->type != ONREP_VEC2 && desc->type != ONREP_VEC3) || desc->capacity)
-        return onr_refuse_desc(builder, "ONREP_POSITION needs one ONREP_VEC2 or ONREP_VEC3");
+    uint32_t components = onr_type_of(desc->type)->components;
+    if ((components != 2 && components != 3) || desc->capacity) {
+        return onr_refuse_desc(builder, "ONREP_POSITION needs one ONREP_VEC2 or ONREP_VEC3, or one "
+                                        "ONREP_DVEC2 or ONREP_DVEC3");
+    }
     if (desc->flags & ONREP_STREAMED)
         return onr_refuse_desc(builder, "an ONREP_POSITION cannot be ONREP_STREAMED");
     return true;

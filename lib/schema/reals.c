@@ -3,12 +3,8 @@
 
 #include "schema/grid.h"
 
-static uint32_t real_size(const onr_field *field) {
-    return field->desc->type == ONREP_F64 ? sizeof(double) : sizeof(float);
-}
-
 static bool is_finite(const onr_field *field, const uint8_t *value) {
-    uint32_t size = real_size(field);
+    uint32_t size = onr_real_size(field);
     for (size_t i = 0; i < field->components; i++) {
         if (!isfinite(onr_load_real(value + i * size, size))) return false;
     }
@@ -38,14 +34,14 @@ static inline uint32_t capture_bits(const uint8_t *values, uint32_t count, uint3
 
 static uint32_t capture_exact(const onr_field *field, const uint8_t *values, uint32_t count,
                               uint32_t *lanes) {
-    if (real_size(field) == sizeof(double))
-        return capture_bits(values, count, lanes, sizeof(double));
+    if (onr_real_size(field) == sizeof(double))
+        return capture_bits(values, count * field->components, lanes, sizeof(double));
     return capture_bits(values, count * field->components, lanes, sizeof(float));
 }
 
 static uint32_t restore_exact(const onr_field *field, const uint32_t *lanes, uint32_t count,
                               uint8_t *values) {
-    uint32_t size = real_size(field);
+    uint32_t size = onr_real_size(field);
     bool has_odd = false;
     for (count *= field->components; count > 0; count--, values += size, lanes += size / 4) {
         uint64_t bits = onr_number_at(lanes, size / 4);
@@ -57,7 +53,7 @@ static uint32_t restore_exact(const onr_field *field, const uint32_t *lanes, uin
 
 static uint32_t clamp_reals(const onr_field *field, uint8_t *values, uint32_t count) {
     const onr_scale *scale = &field->scale;
-    uint32_t size = real_size(field);
+    uint32_t size = onr_real_size(field);
     uint32_t faults = 0;
     for (count *= field->components; count > 0; count--, values += size) {
         double value = onr_load_real(values, size);
@@ -93,7 +89,7 @@ static uint32_t restore_ranged(const onr_field *field, const uint32_t *lanes, ui
 static uint32_t capture_quantised(const onr_field *field, const uint8_t *values, uint32_t count,
                                   uint32_t *lanes) {
     const onr_scale *scale = &field->scale;
-    uint32_t size = real_size(field);
+    uint32_t size = onr_real_size(field);
     uint32_t width = onr_number_lanes(scale->span);
     uint32_t faults = 0;
     for (; count > 0; count--, values += field->unit_size, lanes += field->value_lanes) {
@@ -153,7 +149,7 @@ static uint32_t capture_vec3(const onr_field *field, const uint8_t *values, uint
 static uint32_t restore_quantised(const onr_field *field, const uint32_t *lanes, uint32_t count,
                                   uint8_t *values) {
     onr_scale scale = field->scale;
-    uint32_t size = real_size(field);
+    uint32_t size = onr_real_size(field);
     uint32_t width = onr_number_lanes(scale.span);
     uint32_t faults = 0;
     for (count *= field->components; count > 0; count--, values += size, lanes += width) {
@@ -181,9 +177,9 @@ static const onr_form quantised_forms[] = {
 
 onrep_result onr_prepare_real(onr_field *field, onrep_field_desc *desc, onrep_error *error) {
     onr_scale *scale = &field->scale;
-    bool is_float = real_size(field) == sizeof(float);
+    bool is_float = onr_real_size(field) == sizeof(float);
     bool has_range = desc->min != 0 || desc->max != 0;
-    onrep_result result = onr_scale_bounds(scale, desc, real_size(field), error);
+    onrep_result result = onr_scale_bounds(scale, desc, onr_real_size(field), error);
     if (result != ONREP_OK) return result;
     if (desc->step == 0) {
         scale->span = is_float ? UINT32_MAX : UINT64_MAX;

@@ -173,6 +173,11 @@ static inline onrep_schema *onr_hold_schema(const onrep_schema *schema) {
     return held;
 }
 
+/* The bytes of each number in a real, a vector, an angle or a quaternion. */
+static inline uint32_t onr_real_size(const onr_field *field) {
+    return field->unit_size == field->components * sizeof(double) ? sizeof(double) : sizeof(float);
+}
+
 static inline bool onr_is_a(const onr_class *type, const onr_class *base) {
     return type->rank - base->rank < base->family_size;
 }

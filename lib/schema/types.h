@@ -9,7 +9,7 @@
 
 #include "schema/lanes.h"
 
-enum { ONR_MAX_SCALAR_LANES = 6, ONR_MAX_SCALAR_BYTES = 16 };
+enum { ONR_MAX_SCALAR_LANES = 6, ONR_MAX_SCALAR_BYTES = 24 };
 
 /* Lanes to read, which go on as zeros. */
 typedef struct onr_source {

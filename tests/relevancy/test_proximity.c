@@ -12,8 +12,9 @@ typedef struct scene {
     onr_heap *heap;
     onr_proximity *proximity;
     onr_body bodies[BODIES];
-    float places[BODIES][3], radii[BODIES];
-    float points[VIEWERS][POINTS][3];
+    double places[BODIES][3];
+    float radii[BODIES];
+    double points[VIEWERS][POINTS][3];
     uint32_t point_counts[VIEWERS];
     bool is_near[BODIES][VIEWERS];
     bool is_flat, is_failing;
@@ -66,7 +67,7 @@ static void close_scene(scene *s) {
 }
 
 static bool look(scene *s, uint32_t viewer) {
-    return onr_proximity_look(s->proximity, viewer, (const float(*)[3])s->points[viewer],
+    return onr_proximity_look(s->proximity, viewer, (const double(*)[3])s->points[viewer],
                               s->point_counts[viewer]);
 }
 
@@ -122,12 +123,12 @@ static uint32_t below(scene *s, uint32_t bound) {
 }
 
 /* Mostly a step; now and then a stride, or a jump to somewhere near the origin. */
-static void wander(scene *s, float point[3], double scale) {
+static void wander(scene *s, double point[3], double scale) {
     uint32_t kind = below(s, 100);
     double length = scale * (kind < 2 ? 3 : kind < 6 ? 0.5 : 0.01);
     for (int axis = 0; axis < (s->is_flat ? 2 : 3); axis++) {
         double start = kind == 0 ? 0 : point[axis];
-        point[axis] = (float)(start + length * (2 * onr_random_share(&s->seed) - 1));
+        point[axis] = start + length * (2 * onr_random_share(&s->seed) - 1);
     }
 }
 
@@ -212,7 +213,8 @@ static void finding_gives_exactly_the_pairs_that_would_become_near(void **state)
 
 static void any_finite_coordinates_work(void **state) {
     (void)state;
-    static const float values[] = {0, -FLT_MIN, 1e7F, -3e9F, 1e15F, 4e18F, FLT_MAX, -FLT_MAX};
+    static const double values[] = {0,    -FLT_MIN, 1e7,      -3e9,    1e15,
+                                    4e18, FLT_MAX,  -FLT_MAX, DBL_MAX, -DBL_MAX};
     static const float radii[] = {1e-9F, 1, 1e15F};
     scene *s = open_scene(false, 9, false);
     uint32_t near_count = 0;
@@ -272,7 +274,7 @@ static void a_crowd_that_travels_needs_no_more_memory(void **state) {
     for (int step = 0; step <= 2048; step++) { /* a whole number of cubes */
         for (int i = 0; i < BODIES; i++) {
             s->radii[i] = 16;
-            s->places[i][0] = s->points[0][0][0] = (float)(step + i % 40);
+            s->places[i][0] = s->points[0][0][0] = step + i % 40;
         }
         tick(s);
         if (step == 64) bytes = s->bytes, allocations = s->allocations;

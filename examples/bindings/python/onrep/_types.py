@@ -212,6 +212,8 @@ f64: Reals[float] = Reals(FieldType.F64, "d", float)
 angle: Reals[float] = Reals(FieldType.ANGLE, "f", float)
 vec2: Reals[Vec2] = Reals(FieldType.VEC2, "ff", Vec2)
 vec3: Reals[Vec3] = Reals(FieldType.VEC3, "fff", Vec3)
+dvec2: Reals[Vec2] = Reals(FieldType.DVEC2, "dd", Vec2)
+dvec3: Reals[Vec3] = Reals(FieldType.DVEC3, "ddd", Vec3)
 
 
 def quat(step: float = 0) -> Type[Quat]:

@@ -181,6 +181,8 @@ public enum FieldType : uint {
     String = 18,
     Bytes = 19,
     Struct = 20,
+    Dvec2 = 21,
+    Dvec3 = 22,
 }
 
 public enum Condition : uint {

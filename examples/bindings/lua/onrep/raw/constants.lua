@@ -161,6 +161,8 @@ return {
         ["string"] = 18,
         ["bytes"] = 19,
         ["struct"] = 20,
+        ["dvec2"] = 21,
+        ["dvec3"] = 22,
     },
     Condition = {
         ["none"] = 0,

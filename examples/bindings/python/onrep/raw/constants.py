@@ -178,6 +178,8 @@ class FieldType(Choice):
     STRING = 18
     BYTES = 19
     STRUCT = 20
+    DVEC2 = 21
+    DVEC3 = 22
 
 
 class Condition(Choice):
