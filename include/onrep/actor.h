@@ -126,6 +126,10 @@ ONREP_API onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, on
 /// Like onrep_next_actor, for the actors that a peer owns. Owners may change on the way.
 ONREP_API onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
 
+/// Like onrep_next_actor, for the children of an actor that are here, on a client too. Parents may
+/// change on the way.
+ONREP_API onrep_actor onrep_next_child(onrep_world *world, onrep_actor parent, onrep_actor after);
+
 /// Returns the oldest actor of this class or a derived one that a peer owns, such as its character,
 /// or else null. A null or stale peer owns nothing, which is no error. A client can ask only of its
 /// own peer.

@@ -35,7 +35,7 @@ enum onrep_event_type {
     ONREP_EVENT_SYNCED = 11,
     /// Something was clamped, put back or dropped. See `code` and `text`.
     ONREP_EVENT_WARNING = 12,
-    /// `actor`, of a class that is kept when irrelevant, went out of sight or came back.
+    /// `actor`, of a class that is kept when irrelevant or unready, went out of sight or came back.
     /// ONREP_EVENT_IS_RELEVANT tells which.
     ONREP_EVENT_RELEVANCY = 13,
     /// The keyed array in field `index` gained the element now at `element`.
@@ -54,7 +54,12 @@ enum onrep_event_type {
     ONREP_EVENT_WRITE = 19,
     /// The server turned down the reliable Server RPC `index` that this machine's player called on
     /// `actor`. `code` is ONREP_ERROR_REFUSED or ONREP_ERROR_RATE, and `text` says why.
-    ONREP_EVENT_CALL_REFUSED = 20
+    ONREP_EVENT_CALL_REFUSED = 20,
+    /// The owner of `actor`, whose class has ONREP_NOTIFY_RELATIONS, is now `peer`. `old_value`
+    /// points to the former onrep_peer.
+    ONREP_EVENT_OWNER = 21,
+    /// Likewise, onrep_parent_of has a new answer. `old_value` points to the former onrep_actor.
+    ONREP_EVENT_PARENT = 22
 };
 
 /// The bits of onrep_event::flags.

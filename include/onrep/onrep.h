@@ -16,6 +16,7 @@
 #include "rpc.h"
 #include "schema.h"
 #include "security.h"
+#include "settings.h"
 #include "simulator.h"
 #include "stats.h"
 #include "transport.h"

@@ -186,7 +186,13 @@ enum onrep_class_flag {
     ONREP_PREDICTED_SPAWN = 1 << 19,
     /// Its flags, relevancy, radius, priority and update rate are its own even where they are zero,
     /// and not its base's.
-    ONREP_OWN_SETTINGS = 1 << 20
+    ONREP_OWN_SETTINGS = 1 << 20,
+    /// Unless it is placed, a client keeps it while unready, as during a change of level, and then
+    /// updates it in place. If it is no longer relevant then, it despawns before
+    /// ONREP_EVENT_SYNCED.
+    ONREP_OUTLIVES_LEVEL = 1 << 21,
+    /// Gives ONREP_EVENT_OWNER and ONREP_EVENT_PARENT, on every machine.
+    ONREP_NOTIFY_RELATIONS = 1 << 22
 };
 
 /// One class. Its index in the schema is its id.

@@ -55,6 +55,12 @@ ONREP_API onrep_result onrep_simulator_set_faults(onrep_simulator *simulator, on
                                                   const onrep_faults *to_server,
                                                   onrep_error *error);
 
+/// Returns the faults on the way to a client or from it, or those of future clients if that is
+/// NULL; NULL on failure. They last until the next call on the simulator.
+ONREP_API const onrep_faults *onrep_simulator_faults(const onrep_simulator *simulator,
+                                                     const onrep_world *client,
+                                                     int32_t is_to_server, onrep_error *error);
+
 /// Takes what every world has to send, moves the clock on, then gives every world the time and the
 /// datagrams that have arrived. Dispatch and tick the worlds between calls.
 ONREP_API onrep_result onrep_simulator_advance(onrep_simulator *simulator, double seconds,

@@ -23,6 +23,7 @@ typedef struct onrep_world_stats {
     uint64_t rpcs_received;      ///< From other machines, dropped ones included.
     uint64_t rpcs_dropped;       ///< After the call returned. Each gives a warning.
     uint64_t warnings;           ///< All of them, though at most 1,024 wait as events at a time.
+    double unix_time; ///< The wall clock by which a server judges tickets; zero if it has none.
 } onrep_world_stats;
 
 /// One connection. Times are in seconds.

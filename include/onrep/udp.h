@@ -61,6 +61,9 @@ ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds);
 /// Changes the faults. NULL is none.
 ONREP_API onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults);
 
+/// Returns the faults, which are zeros if there are none, and last as long as the socket.
+ONREP_API const onrep_faults *onrep_udp_faults(const onrep_udp *udp);
+
 /// Returns the port to which the socket is bound.
 ONREP_API uint32_t onrep_udp_port(const onrep_udp *udp);
 

@@ -106,6 +106,17 @@ typedef struct onr_actor {
     onr_task check_task, end_task; /* within it, so that writing and destroying cannot fail */
 } onr_actor;
 
+/* The owner and the parent that events last told of. */
+typedef struct onr_relations {
+    onrep_peer owner;
+    onrep_actor parent;
+} onr_relations;
+
+/* Only for a class with ONREP_NOTIFY_RELATIONS. They lie just before the reported state. */
+static inline onr_relations *onr_reported_relations(const onr_actor *actor) {
+    return (onr_relations *)actor->reported - 1;
+}
+
 /* What a client knows of an actor beside its fields. */
 typedef struct onr_standing {
     onrep_peer owner;
@@ -132,6 +143,7 @@ typedef struct onr_mirror {
     bool is_written;       /* since it was last examined */
     bool is_ending;        /* it shows its last state, so no receipt can end a prediction */
     bool is_away;          /* kept while irrelevant */
+    bool is_lingering;     /* away, and kept only because it outlives the level */
     bool wants_full_check; /* more may have changed than the targets of `woken` */
     onr_tree woken;        /* by position: those of its references whose targets came or went */
     void *expected;        /* the state as the library last left it */

@@ -1,6 +1,7 @@
 /* Keeps each actor's effective owner, and its list of children. */
 #include "actors/family.h"
 
+#include "actors/children.h"
 #include "actors/owned.h"
 #include "onrep/actor.h"
 
@@ -56,6 +57,7 @@ void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent)
     if (former == parent) return;
     if (former) onr_list_remove(&former->children, &actor->child_node);
     if (parent) onr_list_append(&onr_hold(parent)->children, &actor->child_node);
+    onr_move_child(registry, actor, onr_named_parent(actor), parent ? parent->handle : 0);
     actor->parent = parent;
     raise_ancestors_bounds(actor);
     onr_let_go(registry, former);
@@ -65,5 +67,6 @@ void onr_set_parent(onr_registry *registry, onr_actor *actor, onr_actor *parent)
 
 void onr_leave_family(onr_registry *registry, onr_actor *actor) {
     onr_leave_owner(registry, actor);
+    onr_move_child(registry, actor, onr_named_parent(actor), 0);
     if (actor->parent) onr_list_remove(&actor->parent->children, &actor->child_node);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/children.h"
 #include "actors/events.h"
 #include "actors/family.h"
 #include "actors/owned.h"
@@ -27,6 +28,18 @@ void onr_announce(onr_registry *registry, onr_actor *actor) {
     onr_queue(&registry->events.inbox, &actor->check_task, &spawn_task);
 }
 
+/* On a client, a parent may come or go while its child stays. */
+static void wake_children(onr_registry *registry, onrep_actor parent) {
+    if (!registry->notifies_relations) return;
+    if (!onr_index_children(registry)) {
+        registry->has_failed = true;
+        return;
+    }
+    for (onr_actor *child = NULL; (child = onr_next_child(registry, parent, child)) != NULL;) {
+        if (onr_notifies_relations(child->type)) onr_queue_check(registry, child);
+    }
+}
+
 onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep_actor handle,
                             const onr_image *image) {
     onr_mirror *mirror = onr_mirror_create(registry->heap, type);
@@ -39,6 +52,7 @@ onr_actor *onr_mirror_spawn(onr_registry *registry, const onr_class *type, onrep
     if (registry->sources) mirror->sources = registry->sources + type->first_field;
     onr_wake_referrers(registry, handle);
     onr_mirror_apply(registry, actor, image);
+    wake_children(registry, handle);
     return actor;
 }
 
@@ -106,6 +120,7 @@ void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason) {
         }
     }
     onr_wake_referrers(registry, actor->handle);
+    if (actor->mirror) wake_children(registry, actor->handle);
 }
 
 void onr_keep_final_state(onr_registry *registry, const onr_actor *actor) {

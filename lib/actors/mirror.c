@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/children.h"
 #include "actors/events.h"
 #include "actors/family.h"
 #include "actors/guesses.h"
@@ -193,6 +194,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     mirror->tick = image->tick;
     onr_standing before = mirror->standing;
     if (image->standing) {
+        onr_move_child(registry, actor, before.parent, image->standing->parent);
         mirror->standing = *image->standing;
         onr_set_owner(registry, actor, image->standing->owner);
     }
@@ -286,9 +288,20 @@ bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     return true;
 }
 
+void onr_mirror_start_anew(onr_registry *registry, onr_actor *actor) {
+    const onr_layout *layout = &actor->type->state;
+    examine_writes(registry, actor);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (actor->mirror->tags[i] == DRIVEN) show_server_value(actor, &layout->fields[i]);
+    }
+    actor->epoch++;
+    onr_scatter(actor);
+}
+
 void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
     onr_actor *parent = onr_find(registry, actor->mirror->standing.parent);
     bool has_own_owner = actor->mirror->standing.has_own_owner;
+    onr_move_child(registry, actor, onr_named_parent(actor), 0);
     onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
     actor->mirror = NULL;
     actor->flags |= ONR_ACTOR_TORN_OFF;

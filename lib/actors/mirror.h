@@ -59,6 +59,9 @@ bool onr_shows_server_value(const onr_actor *actor, const onr_field *field);
  * Returns whether it was until now. */
 bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor);
 
+/* Forgets the motion that this client has made ahead of the server. */
+void onr_mirror_start_anew(onr_registry *registry, onr_actor *actor);
+
 /* Makes this machine the actor's Authority. */
 void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor);
 

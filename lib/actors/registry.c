@@ -24,8 +24,12 @@ static bool reports(const onr_registry *registry, const onr_class *type) {
     return registry->is_server ? type->notifies_authority : type->notifies;
 }
 
+static size_t reported_offset(const onr_class *type) {
+    return state_size(type) + (onr_notifies_relations(type) ? sizeof(onr_relations) : 0);
+}
+
 static size_t block_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
-    size_t states = state_size(type) * (reports(registry, type) ? 2 : 1);
+    size_t states = state_size(type) + (reports(registry, type) ? reported_offset(type) : 0);
     return round_up(head_size(registry, type, flags) + states, ONR_CACHE_LINE);
 }
 
@@ -41,6 +45,7 @@ bool onr_registry_open(onr_registry *registry) {
     }
     for (uint32_t id = 0; id < schema->class_count; id++) {
         registry->has_references |= schema->classes[id].state.has_references;
+        registry->notifies_relations |= onr_notifies_relations(&schema->classes[id]);
         bool is_compared = schema->classes[id].desc->flags & ONREP_COMPARE_EVERY_TICK;
         if (is_compared && !ONR_PUSH(heap, &registry->compared_classes, id)) return false;
     }
@@ -152,8 +157,9 @@ onr_actor *onr_create_actor(onr_registry *registry, const onr_class *type, onrep
     actor->state = actor->own_state = (uint8_t *)actor + head;
     memcpy(actor->state, type->desc->defaults, type->state.struct_size);
     if (reports(registry, type)) {
-        actor->reported = (uint8_t *)actor->state + state_size(type);
+        actor->reported = (uint8_t *)actor->state + reported_offset(type);
         memcpy(actor->reported, type->desc->defaults, type->state.struct_size);
+        if (onr_notifies_relations(type)) *onr_reported_relations(actor) = (onr_relations){0};
     }
     onr_list_append(&registry->by_class[type->id], &actor->class_node);
     registry->allocated_actors++;

@@ -53,7 +53,9 @@ typedef struct onr_report {
     ONR_VECTOR(onr_element_change) changes; /* of `next_field`, once it `is_matched` */
     uint32_t next_change;
     bool is_matched;
-    bool has_new_role; /* that event comes first */
+    bool has_new_role;                  /* that event comes first */
+    bool has_new_owner, has_new_parent; /* and then these */
+    onr_relations former;
     void *old_state;
     /* In the order of the state, if they are all that changed. The actor's `reported` then serves
      * as the old state, and gets them once the last event is over. */
@@ -95,12 +97,15 @@ struct onr_registry {
     onr_list ended; /* held: replicas destroyed or torn off in this tick, in that order */
     uint64_t tick;  /* the one that writes belong to */
     bool is_server;
-    bool has_new_relations; /* in any of `changed` */
-    bool has_references;    /* in any class */
-    bool has_failed;        /* a client could not keep a change for want of memory */
+    bool has_new_relations;  /* in any of `changed` */
+    bool has_references;     /* in any class */
+    bool notifies_relations; /* in any class */
+    bool has_children_index;
+    bool has_failed; /* a client could not keep a change for want of memory */
 
     onr_map foreign;         /* actors whose handles did not come from `actors` */
     onr_map final_states;    /* by handle: copies for those of `ended` that were written since */
+    onr_map children;        /* see children.h */
     struct onr_level *level; /* or NULL */
     onr_list *by_class;
     /* NULL unless this is a client whose server's schema differs. By field of the schema: the

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/children.h"
 #include "actors/events.h"
 #include "actors/mirror.h"
 #include "schema/types.h"
@@ -18,12 +19,38 @@ static void open_report(onr_report *report, onr_actor *actor, uint32_t flags) {
     report->next_field = 0;
 }
 
+static void compare_relations(onr_registry *registry, const onr_actor *actor, uint32_t flags) {
+    onr_report *report = &registry->events.report;
+    onr_relations now = {actor->owner, onr_present_parent(registry, actor)};
+    bool is_told = !(flags & ONREP_EVENT_IS_INITIAL) && !(actor->flags & ONR_ACTOR_DEAD);
+    report->former = *onr_reported_relations(actor);
+    report->has_new_owner = is_told && now.owner != report->former.owner;
+    report->has_new_parent = is_told && now.parent != report->former.parent;
+    *onr_reported_relations(actor) = now;
+}
+
+static bool give_new_relation(onr_registry *registry) {
+    onr_report *report = &registry->events.report;
+    if (report->has_new_owner) {
+        onrep_event *event = onr_give_event(registry, ONREP_EVENT_OWNER, report->actor);
+        event->peer = onr_reported_relations(report->actor)->owner;
+        event->old_value = &report->former.owner;
+        report->has_new_owner = false;
+        return true;
+    }
+    if (!report->has_new_parent) return false;
+    onr_give_event(registry, ONREP_EVENT_PARENT, report->actor)->old_value = &report->former.parent;
+    report->has_new_parent = false;
+    return true;
+}
+
 void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) {
     onr_report *report = &registry->events.report;
     const onr_layout *layout = &actor->type->state;
     if (!actor->reported && !report->has_new_role) return;
     report->fields = (onr_field_set){{0}};
     ONR_ASSERT(report->patches.count == 0);
+    if (onr_notifies_relations(actor->type)) compare_relations(registry, actor, flags);
     onr_gather(actor);
     for (uint32_t i = 0; actor->reported && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
@@ -155,6 +182,7 @@ bool onr_continue_report(onr_registry *registry) {
         report->has_new_role = false;
         return onr_give_event(registry, ONREP_EVENT_ROLE, report->actor);
     }
+    if (give_new_relation(registry)) return true;
     const onr_layout *layout = &report->actor->type->state;
     for (; report->next_field < layout->field_count; report->next_field++) {
         if (!onr_set_has(&report->fields, report->next_field)) continue;

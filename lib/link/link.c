@@ -81,6 +81,10 @@ void onr_link_set_timeout(onr_link *link, onr_time timeout) {
     onr_link_watch(link);
 }
 
+uint32_t onr_link_budget(const onr_link *link) {
+    return link->budget;
+}
+
 void onr_link_set_budget(onr_link *link, uint32_t bytes_per_second) {
     /* A first budget starts full; the next pass trims it to what it can hold. */
     if (link->budget == 0) link->budget_left.millionths = INT64_MAX / 2;

@@ -91,6 +91,7 @@ void onr_link_set_timeout(onr_link *link, onr_time timeout);
 
 /* Whole datagrams count against it. 0 leaves the rate to congestion control. */
 void onr_link_set_budget(onr_link *link, uint32_t bytes_per_second);
+uint32_t onr_link_budget(const onr_link *link);
 
 typedef enum onr_urgency {
     ONR_BULK,   /* sent again when it is lost */

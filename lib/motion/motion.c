@@ -79,8 +79,8 @@ static void visit_own_actors(onr_motion *motion, void (*visit)(onr_motion *, onr
     const onr_peer *player = motion->work->registry->local_peer;
     for (onr_node *node = player ? player->actors.first : NULL; node; node = node->next) {
         onr_actor *actor = ONR_CONTAINER(node, onr_actor, owner_node);
-        if (!(actor->flags & ONR_ACTOR_DEAD) && (onr_is_autonomous(actor) || onr_replicates(actor)))
-            visit(motion, actor);
+        bool is_moved = onr_is_autonomous(actor) ? !actor->mirror->is_away : onr_replicates(actor);
+        if (is_moved && !(actor->flags & ONR_ACTOR_DEAD)) visit(motion, actor);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "actors/lifetime.h"
 #include "actors/report.h"
 #include "actors/touch.h"
+#include "receive/lingering.h"
 #include "receive/stand_ins.h"
 #include "receive/translation.h"
 
@@ -90,7 +91,8 @@ static bool run_update(onr_registry *registry, onr_task *task) {
                        has_standing ? &update->change.standing : NULL};
     if (update->arrival) onr_seal_update(update->arrival);
     /* A placed actor is here already, so its spawn is an anchor. */
-    if (update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED))
+    if (update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED) &&
+        !onr_stop_lingering(registry, update->handle, update->type))
         return run_spawn(registry, update, &image);
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
@@ -193,6 +195,7 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
 }
 
 static void release_note(onr_registry *registry, onr_task *task) {
+    if (task->type) return; /* it waits again */
     ((note *)task)->receiver->unpolled_bytes -= sizeof(note);
     onr_free(registry->heap, task, sizeof(note));
 }
@@ -226,6 +229,14 @@ static bool run_last_state(onr_registry *registry, onr_task *task) {
     return false;
 }
 
+static bool run_unready(onr_registry *registry, onr_actor *actor) {
+    bool was_away = actor->mirror->is_away;
+    if (onr_linger(actor))
+        return !was_away && onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor);
+    onr_destroy(registry, actor, ONREP_REASON_UNREADY);
+    return false;
+}
+
 static bool run_ending(onr_registry *registry, onr_task *task) {
     const note *ended = (note *)task;
     onr_actor *actor = find_mirror(registry, ended->number);
@@ -244,8 +255,7 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
         onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor);
         return true;
     case ONR_UNREADY:
-        onr_destroy(registry, actor, ONREP_REASON_UNREADY);
-        return false;
+        return run_unready(registry, actor);
     default:
         onr_destroy(registry, actor,
                     ended->ending == ONR_DESTROYED ? ONREP_REASON_DESTROYED
@@ -299,6 +309,12 @@ void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uin
 static bool run_synced(onr_registry *registry, onr_task *task) {
     const note *synced = (note *)task;
     if (synced->number != synced->receiver->ready_count || registry->has_failed) return false;
+    if (onr_end_lingering(registry)) {
+        /* It runs again, behind their despawns. */
+        task->type = registry->events.current_type;
+        onr_list_insert(&registry->events.inbox, NULL, &task->node);
+        return false;
+    }
     onr_give_event(registry, ONREP_EVENT_SYNCED, NULL)->peer = synced->receiver->peer;
     return true;
 }

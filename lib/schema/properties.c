@@ -20,7 +20,8 @@ const onr_property *onr_class_properties(void) {
     static const onr_enumerator flags[] = {
         NAMED(ONREP_OUTLIVES_OWNER),       NAMED(ONREP_COMPARE_EVERY_TICK),
         NAMED(ONREP_KEEP_WHEN_IRRELEVANT), NAMED(ONREP_PREDICTED_SPAWN),
-        NAMED(ONREP_OWN_SETTINGS),         {0}};
+        NAMED(ONREP_OWN_SETTINGS),         NAMED(ONREP_OUTLIVES_LEVEL),
+        NAMED(ONREP_NOTIFY_RELATIONS),     {0}};
     static const onr_enumerator relevancies[] = {NAMED(ONREP_RELEVANT_TO_ALL),
                                                  NAMED(ONREP_RELEVANT_TO_OWNER),
                                                  NAMED(ONREP_RELEVANT_TO_GROUP),
@@ -31,7 +32,7 @@ const onr_property *onr_class_properties(void) {
         PROPERTY(onrep_class_desc, former_names, ONR_PROPERTY_TEXT, 0, NULL),
         PROPERTY(onrep_class_desc, base, ONR_PROPERTY_TEXT, 0, NULL),
         PROPERTY(onrep_class_desc, flags, ONR_PROPERTY_FLAGS,
-                 ONREP_KEEP_WHEN_IRRELEVANT | ONREP_PREDICTED_SPAWN, flags),
+                 ONREP_KEEP_WHEN_IRRELEVANT | ONREP_PREDICTED_SPAWN | ONREP_OUTLIVES_LEVEL, flags),
         PROPERTY(onrep_class_desc, relevancy, ONR_PROPERTY_CHOICE, 0, relevancies),
         PROPERTY(onrep_class_desc, radius, ONR_PROPERTY_REAL, 0, NULL),
         PROPERTY(onrep_class_desc, priority, ONR_PROPERTY_REAL, 0, NULL),

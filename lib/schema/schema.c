@@ -75,6 +75,7 @@ static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *
 }
 
 static bool survey_fields(onr_builder *builder, onr_class *type) {
+    type->notifies = type->notifies_authority = onr_notifies_relations(type);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         uint32_t flags = field->desc->flags;

@@ -178,6 +178,10 @@ static inline uint32_t onr_real_size(const onr_field *field) {
     return field->unit_size == field->components * sizeof(double) ? sizeof(double) : sizeof(float);
 }
 
+static inline bool onr_notifies_relations(const onr_class *type) {
+    return type->desc->flags & ONREP_NOTIFY_RELATIONS;
+}
+
 static inline bool onr_is_a(const onr_class *type, const onr_class *base) {
     return type->rank - base->rank < base->family_size;
 }

@@ -155,6 +155,28 @@ onrep_result onrep_simulator_remove(onrep_simulator *simulator, onrep_world *wor
     return ONREP_OK;
 }
 
+static machine *need_client_machine(const onrep_simulator *simulator, const onrep_world *client,
+                                    onrep_error *error) {
+    machine *found = onr_map_get(&simulator->by_world, (uintptr_t)client);
+    if (found && found->number != SERVER_NUMBER) return found;
+    onr_fail(error, ONREP_ERROR_ARGUMENT,
+             "the world is no client on this simulator; pass one, or NULL for all");
+    return NULL;
+}
+
+const onrep_faults *onrep_simulator_faults(const onrep_simulator *simulator,
+                                           const onrep_world *client, int32_t is_to_server,
+                                           onrep_error *error) {
+    if (!simulator) {
+        fail_null(error, "simulator");
+        return NULL;
+    }
+    if (!client) return is_to_server ? &simulator->to_server : &simulator->to_client;
+    const machine *one = need_client_machine(simulator, client, error);
+    if (!one) return NULL;
+    return is_to_server ? &one->to_server.faults : &one->to_client.faults;
+}
+
 onrep_result onrep_simulator_set_faults(onrep_simulator *simulator, onrep_world *client,
                                         const onrep_faults *to_client,
                                         const onrep_faults *to_server, onrep_error *error) {
@@ -164,11 +186,8 @@ onrep_result onrep_simulator_set_faults(onrep_simulator *simulator, onrep_world 
     if (result == ONREP_OK) result = onr_read_faults(&up, to_server, error);
     if (result != ONREP_OK) return result;
     if (client) {
-        machine *one = onr_map_get(&simulator->by_world, (uintptr_t)client);
-        if (!one || one->number == SERVER_NUMBER) {
-            return onr_fail(error, ONREP_ERROR_ARGUMENT,
-                            "the world is no client on this simulator; pass one, or NULL for all");
-        }
+        machine *one = need_client_machine(simulator, client, error);
+        if (!one) return ONREP_ERROR_ARGUMENT;
         onr_path_set_faults(&one->to_client, &down);
         onr_path_set_faults(&one->to_server, &up);
         return ONREP_OK;

@@ -337,6 +337,10 @@ onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults) {
     return ONREP_OK;
 }
 
+const onrep_faults *onrep_udp_faults(const onrep_udp *udp) {
+    return udp ? &udp->outgoing.path.faults : NULL;
+}
+
 uint32_t onrep_udp_port(const onrep_udp *udp) {
     return udp ? udp->socket.port : 0;
 }

@@ -1,4 +1,5 @@
 /* The public functions that spawn, end, relate and list actors. */
+#include "actors/children.h"
 #include "actors/family.h"
 #include "actors/lifetime.h"
 #include "actors/owned.h"
@@ -140,9 +141,7 @@ onrep_result onrep_set_owner(onrep_world *world, onrep_actor handle, onrep_peer 
 
 onrep_actor onrep_parent_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
-    if (!actor || (!actor->mirror && !actor->parent)) return 0;
-    onrep_actor parent = actor->mirror ? actor->mirror->standing.parent : actor->parent->handle;
-    return onr_find(&world->registry, parent) ? parent : 0;
+    return actor ? onr_present_parent(&world->registry, actor) : 0;
 }
 
 onrep_result onrep_set_parent(onrep_world *world, onrep_actor handle, onrep_actor parent) {
@@ -199,6 +198,18 @@ onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor a
     if (!peer || !find_place(world, after, &place, __func__)) return 0;
     const onr_actor *actor = onr_next_owned(&world->registry, peer, place);
     return actor ? actor->handle : 0;
+}
+
+onrep_actor onrep_next_child(onrep_world *world, onrep_actor parent, onrep_actor after) {
+    const onr_actor *place;
+    if (!onr_need_readable(world, parent, __func__) || !find_place(world, after, &place, __func__))
+        return 0;
+    if (!onr_index_children(&world->registry)) {
+        onr_refuse_memory(world, __func__);
+        return 0;
+    }
+    const onr_actor *child = onr_next_child(&world->registry, parent, place);
+    return child ? child->handle : 0;
 }
 
 onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id) {

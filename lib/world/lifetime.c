@@ -1,6 +1,7 @@
 /* Creating, closing and destroying a world. */
 #include <sodium.h>
 
+#include "actors/children.h"
 #include "actors/events.h"
 #include "actors/level.h"
 #include "actors/owned.h"
@@ -21,6 +22,8 @@ static void free_world(onrep_world *world) {
     if (world->server) onr_close_sessions(world->server);
     if (world->client) onr_close_client(world->client);
     onr_motion_close(&world->motion);
+    ONR_RELEASE(&world->heap, &world->readback.fields);
+    onr_release_children(&world->registry);
     onr_registry_close(&world->registry);
     onr_level_destroy(&world->heap, world->registry.level);
     if (world->server) onr_close_server(world->server);
@@ -150,5 +153,9 @@ int32_t onrep_is_server(const onrep_world *world) {
 }
 
 const onrep_world_stats *onrep_get_world_stats(onrep_world *world) {
-    return world ? &world->registry.stats : NULL;
+    if (!world) return NULL;
+    if (world->server && world->server->has_wall_clock)
+        world->registry.stats.unix_time =
+            world->server->unix_origin + onr_seconds_of(world->work.now);
+    return &world->registry.stats;
 }

@@ -2,6 +2,7 @@
 #ifndef ONR_WORLD_WORLD_H
 #define ONR_WORLD_WORLD_H
 
+#include "onrep/settings.h"
 #include "session/client.h"
 #include "session/session.h"
 
@@ -32,6 +33,14 @@ struct onrep_transport {
     void (*world_destroyed)(onrep_transport *transport); /* optional; runs after it is detached */
 };
 
+/* What the getters of settings last returned. */
+typedef struct onr_readback {
+    onrep_actor_settings actor;
+    ONR_VECTOR(uint32_t) fields;
+    onrep_peer_settings peer;
+    onrep_actor viewpoints[ONREP_MAX_VIEWPOINTS];
+} onr_readback;
+
 struct onrep_world {
     onr_heap heap;
     onr_registry registry;
@@ -49,6 +58,7 @@ struct onrep_world {
     onrep_world_desc settings;
     onrep_error error;
     onrep_peer_stats peer_stats;
+    onr_readback readback;
     struct onr_profile *profile; /* or NULL */
     char explanation[768];
     uint8_t key[ONREP_KEY_BYTES]; /* a server's secret one, or a client's pinned one */

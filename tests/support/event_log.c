@@ -145,7 +145,9 @@ static const char *word_for(const onrep_world *world, const onrep_event *event) 
                                         [ONREP_EVENT_ELEMENT_CHANGED] = "changed",
                                         [ONREP_EVENT_ELEMENT_REMOVED] = "removed",
                                         [ONREP_EVENT_LEVEL] = "level",
-                                        [ONREP_EVENT_CALL_REFUSED] = "refusal"};
+                                        [ONREP_EVENT_CALL_REFUSED] = "refusal",
+                                        [ONREP_EVENT_OWNER] = "owner",
+                                        [ONREP_EVENT_PARENT] = "parent"};
     if (event->type == ONREP_EVENT_ON_REP)
         return onrep_struct_field(class_in(world, event)->state, event->index, NULL)->name;
     if (event->type == ONREP_EVENT_RPC)

@@ -117,6 +117,8 @@ public enum EventType : uint {
     Step = 18,
     Write = 19,
     CallRefused = 20,
+    Owner = 21,
+    Parent = 22,
 }
 
 [Flags]
@@ -237,6 +239,8 @@ public enum ClassFlag : uint {
     KeepWhenIrrelevant = 262144,
     PredictedSpawn = 524288,
     OwnSettings = 1048576,
+    OutlivesLevel = 2097152,
+    NotifyRelations = 4194304,
 }
 
 public enum KeyKind : uint {

@@ -60,6 +60,8 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_next_owned(IntPtr world, ulong owner, ulong after);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern ulong onrep_next_child(IntPtr world, ulong parent, ulong after);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_find_owned(IntPtr world, ulong owner, uint class_id);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_poll(IntPtr world);
@@ -262,6 +264,10 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_server_key(IntPtr world, byte[] key);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_get_actor_settings(IntPtr world, ulong actor, ulong peer);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_get_peer_settings(IntPtr world, ulong peer);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_listen(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_connect(IntPtr world, IntPtr addresses, uint count);
@@ -324,6 +330,12 @@ public static partial class Raw {
     public static extern int onrep_simulator_set_faults(IntPtr simulator, IntPtr client, ref
         onrep_faults to_client, ref onrep_faults to_server, ref onrep_error error);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_simulator_faults(IntPtr simulator, IntPtr client, int
+        is_to_server, IntPtr error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_simulator_faults(IntPtr simulator, IntPtr client, int
+        is_to_server, ref onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_simulator_advance(IntPtr simulator, double seconds, IntPtr
         error);
     [DllImport(Library, CallingConvention = Cdecl)]
@@ -351,6 +363,8 @@ public static partial class Raw {
     public static extern int onrep_udp_set_faults(IntPtr udp, IntPtr faults);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_udp_set_faults(IntPtr udp, ref onrep_faults faults);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_udp_faults(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern uint onrep_udp_port(IntPtr udp);
     [DllImport(Library, CallingConvention = Cdecl)]

@@ -208,6 +208,26 @@ public static partial class Raw {
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_actor_settings {
+        public uint size;
+        public uint override_mode;
+        public double radius;
+        public double priority;
+        public IntPtr inactive_fields;
+        public IntPtr reserved_ptr;
+        public uint inactive_count;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_peer_settings {
+        public uint size;
+        public uint budget;
+        public IntPtr viewpoints;
+        public IntPtr reserved_ptr;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct onrep_address {
         [MarshalAs(UnmanagedType.ByValArray, SizeConst = 32)]
         public byte[] bytes;
@@ -259,6 +279,7 @@ public static partial class Raw {
         public ulong rpcs_received;
         public ulong rpcs_dropped;
         public ulong warnings;
+        public double unix_time;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -104,6 +104,8 @@ return {
         ["step"] = 18,
         ["write"] = 19,
         ["call_refused"] = 20,
+        ["owner"] = 21,
+        ["parent"] = 22,
     },
     EventFlag = {
         ["is_new"] = 1,
@@ -208,6 +210,8 @@ return {
         ["keep_when_irrelevant"] = 262144,
         ["predicted_spawn"] = 524288,
         ["own_settings"] = 1048576,
+        ["outlives_level"] = 2097152,
+        ["notify_relations"] = 4194304,
     },
     KeyKind = {
         ["server_secret"] = 1,

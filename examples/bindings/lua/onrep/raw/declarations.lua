@@ -23,6 +23,8 @@ typedef struct onrep_rpc_desc onrep_rpc_desc;
 typedef struct onrep_class_desc onrep_class_desc;
 typedef struct onrep_schema_desc onrep_schema_desc;
 typedef struct onrep_ticket_desc onrep_ticket_desc;
+typedef struct onrep_actor_settings onrep_actor_settings;
+typedef struct onrep_peer_settings onrep_peer_settings;
 typedef struct onrep_address onrep_address;
 typedef struct onrep_datagram onrep_datagram;
 typedef struct onrep_faults onrep_faults;
@@ -197,6 +199,22 @@ struct onrep_ticket_desc {
     const uint8_t *secret_key;
     const uint8_t *server_key;
 };
+struct onrep_actor_settings {
+    uint32_t size;
+    uint32_t override_mode;
+    double radius;
+    double priority;
+    const uint32_t *inactive_fields;
+    void *reserved_ptr;
+    uint32_t inactive_count;
+    uint32_t reserved;
+};
+struct onrep_peer_settings {
+    uint32_t size;
+    uint32_t budget;
+    const onrep_actor *viewpoints;
+    void *reserved_ptr;
+};
 struct onrep_address {
     uint8_t bytes[32];
 };
@@ -239,6 +257,7 @@ struct onrep_world_stats {
     uint64_t rpcs_received;
     uint64_t rpcs_dropped;
     uint64_t warnings;
+    double unix_time;
 };
 struct onrep_peer_stats {
     uint32_t size;
@@ -332,6 +351,7 @@ void *onrep_user_of(onrep_world *world, onrep_actor actor);
 onrep_result onrep_set_user(onrep_world *world, onrep_actor actor, void *user);
 onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor after);
 onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
+onrep_actor onrep_next_child(onrep_world *world, onrep_actor parent, onrep_actor after);
 onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id);
 const onrep_event *onrep_poll(onrep_world *world);
 onrep_result onrep_dispatch(onrep_world *world);
@@ -413,6 +433,9 @@ onrep_result onrep_key_from_text(uint32_t kind, const char *text, uint8_t *key, 
 onrep_result onrep_ticket_issue(const onrep_ticket_desc *desc, uint8_t *ticket, uint32_t capacity,
     uint32_t *ticket_size, onrep_error *error);
 onrep_result onrep_server_key(onrep_world *world, uint8_t *key);
+const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world, onrep_actor actor,
+    onrep_peer peer);
+const onrep_peer_settings *onrep_get_peer_settings(onrep_world *world, onrep_peer peer);
 onrep_result onrep_listen(onrep_world *world);
 onrep_result onrep_connect(onrep_world *world, const onrep_address *addresses, uint32_t count);
 onrep_result onrep_set_unreachable(onrep_world *world, const char *text);
@@ -437,6 +460,8 @@ onrep_result onrep_simulator_remove(onrep_simulator *simulator, onrep_world *wor
     *error);
 onrep_result onrep_simulator_set_faults(onrep_simulator *simulator, onrep_world *client, const
     onrep_faults *to_client, const onrep_faults *to_server, onrep_error *error);
+const onrep_faults *onrep_simulator_faults(const onrep_simulator *simulator, const onrep_world
+    *client, int32_t is_to_server, onrep_error *error);
 onrep_result onrep_simulator_advance(onrep_simulator *simulator, double seconds, onrep_error
     *error);
 double onrep_simulator_time(const onrep_simulator *simulator);
@@ -448,6 +473,7 @@ onrep_result onrep_udp_receive(onrep_udp *udp);
 onrep_result onrep_udp_send(onrep_udp *udp);
 onrep_result onrep_udp_wait(onrep_udp *udp, double seconds);
 onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults);
+const onrep_faults *onrep_udp_faults(const onrep_udp *udp);
 uint32_t onrep_udp_port(const onrep_udp *udp);
 onrep_result onrep_get_int(const void *data, const onrep_path *path, int64_t *value, onrep_error
     *error);

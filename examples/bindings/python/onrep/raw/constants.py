@@ -115,6 +115,8 @@ class EventType(Choice):
     STEP = 18
     WRITE = 19
     CALL_REFUSED = 20
+    OWNER = 21
+    PARENT = 22
 
 
 class EventFlag(IntFlag):
@@ -231,6 +233,8 @@ class ClassFlag(IntFlag):
     KEEP_WHEN_IRRELEVANT = 262144
     PREDICTED_SPAWN = 524288
     OWN_SETTINGS = 1048576
+    OUTLIVES_LEVEL = 2097152
+    NOTIFY_RELATIONS = 4194304
 
 
 class KeyKind(Choice):

@@ -6,11 +6,11 @@ from typing import Any
 
 from .library import bind
 from .structs import (
-    onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram, onrep_error, onrep_event,
-    onrep_faults, onrep_field_desc, onrep_level_desc, onrep_motion_stats, onrep_path,
-    onrep_peer_stats, onrep_profile, onrep_profile_row, onrep_rpc_desc, onrep_schema_desc,
-    onrep_simulator_desc, onrep_spawn_desc, onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc,
-    onrep_world_desc, onrep_world_stats)
+    onrep_actor_settings, onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram,
+    onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_level_desc, onrep_motion_stats,
+    onrep_path, onrep_peer_settings, onrep_peer_stats, onrep_profile, onrep_profile_row,
+    onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc, onrep_spawn_desc, onrep_struct_desc,
+    onrep_ticket_desc, onrep_udp_desc, onrep_world_desc, onrep_world_stats)
 
 onrep_result_name: Callable[..., bytes] = bind(
     "onrep_result_name", c.c_char_p, result=c.c_int32)
@@ -63,6 +63,8 @@ onrep_next_actor: Callable[..., int] = bind(
     "onrep_next_actor", c.c_uint64, world=c.c_void_p, class_id=c.c_uint32, after=c.c_uint64)
 onrep_next_owned: Callable[..., int] = bind(
     "onrep_next_owned", c.c_uint64, world=c.c_void_p, owner=c.c_uint64, after=c.c_uint64)
+onrep_next_child: Callable[..., int] = bind(
+    "onrep_next_child", c.c_uint64, world=c.c_void_p, parent=c.c_uint64, after=c.c_uint64)
 onrep_find_owned: Callable[..., int] = bind(
     "onrep_find_owned", c.c_uint64, world=c.c_void_p, owner=c.c_uint64, class_id=c.c_uint32)
 onrep_poll: Callable[..., Any] = bind(
@@ -215,6 +217,11 @@ onrep_ticket_issue: Callable[..., int] = bind(
     capacity=c.c_uint32, ticket_size=c.POINTER(c.c_uint32), error=c.POINTER(onrep_error))
 onrep_server_key: Callable[..., int] = bind(
     "onrep_server_key", c.c_int32, world=c.c_void_p, key=c.c_void_p)
+onrep_get_actor_settings: Callable[..., Any] = bind(
+    "onrep_get_actor_settings", c.POINTER(onrep_actor_settings), world=c.c_void_p, actor=c.c_uint64,
+    peer=c.c_uint64)
+onrep_get_peer_settings: Callable[..., Any] = bind(
+    "onrep_get_peer_settings", c.POINTER(onrep_peer_settings), world=c.c_void_p, peer=c.c_uint64)
 onrep_listen: Callable[..., int] = bind(
     "onrep_listen", c.c_int32, world=c.c_void_p)
 onrep_connect: Callable[..., int] = bind(
@@ -261,6 +268,9 @@ onrep_simulator_set_faults: Callable[..., int] = bind(
     "onrep_simulator_set_faults", c.c_int32, simulator=c.c_void_p, client=c.c_void_p,
     to_client=c.POINTER(onrep_faults), to_server=c.POINTER(onrep_faults),
     error=c.POINTER(onrep_error))
+onrep_simulator_faults: Callable[..., Any] = bind(
+    "onrep_simulator_faults", c.POINTER(onrep_faults), simulator=c.c_void_p, client=c.c_void_p,
+    is_to_server=c.c_int32, error=c.POINTER(onrep_error))
 onrep_simulator_advance: Callable[..., int] = bind(
     "onrep_simulator_advance", c.c_int32, simulator=c.c_void_p, seconds=c.c_double,
     error=c.POINTER(onrep_error))
@@ -282,6 +292,8 @@ onrep_udp_wait: Callable[..., int] = bind(
     "onrep_udp_wait", c.c_int32, udp=c.c_void_p, seconds=c.c_double)
 onrep_udp_set_faults: Callable[..., int] = bind(
     "onrep_udp_set_faults", c.c_int32, udp=c.c_void_p, faults=c.POINTER(onrep_faults))
+onrep_udp_faults: Callable[..., Any] = bind(
+    "onrep_udp_faults", c.POINTER(onrep_faults), udp=c.c_void_p)
 onrep_udp_port: Callable[..., int] = bind(
     "onrep_udp_port", c.c_uint32, udp=c.c_void_p)
 onrep_get_int: Callable[..., int] = bind(

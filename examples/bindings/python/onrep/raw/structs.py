@@ -63,6 +63,14 @@ class onrep_ticket_desc(c.Structure):
     pass
 
 
+class onrep_actor_settings(c.Structure):
+    pass
+
+
+class onrep_peer_settings(c.Structure):
+    pass
+
+
 class onrep_address(c.Structure):
     pass
 
@@ -285,6 +293,24 @@ onrep_ticket_desc._fields_ = [
     ("server_key", c.c_void_p),
 ]
 
+onrep_actor_settings._fields_ = [
+    ("size", c.c_uint32),
+    ("override_mode", c.c_uint32),
+    ("radius", c.c_double),
+    ("priority", c.c_double),
+    ("inactive_fields", c.POINTER(c.c_uint32)),
+    ("reserved_ptr", c.c_void_p),
+    ("inactive_count", c.c_uint32),
+    ("reserved", c.c_uint32),
+]
+
+onrep_peer_settings._fields_ = [
+    ("size", c.c_uint32),
+    ("budget", c.c_uint32),
+    ("viewpoints", c.POINTER(c.c_uint64)),
+    ("reserved_ptr", c.c_void_p),
+]
+
 onrep_address._fields_ = [
     ("bytes", c.c_uint8 * 32),
 ]
@@ -331,6 +357,7 @@ onrep_world_stats._fields_ = [
     ("rpcs_received", c.c_uint64),
     ("rpcs_dropped", c.c_uint64),
     ("warnings", c.c_uint64),
+    ("unix_time", c.c_double),
 ]
 
 onrep_peer_stats._fields_ = [
