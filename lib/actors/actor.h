@@ -2,6 +2,7 @@
 #ifndef ONR_ACTORS_ACTOR_H
 #define ONR_ACTORS_ACTOR_H
 
+#include "actors/field_sets.h"
 #include "base/list.h"
 #include "base/tree.h"
 #include "base/vector.h"
@@ -26,19 +27,6 @@ struct onr_task {
     onr_node node;
     const onr_task_type *type; /* NULL unless it waits */
 };
-
-typedef struct onr_field_set {
-    uint64_t words[4];
-} onr_field_set;
-
-static inline bool onr_set_has(const onr_field_set *set, uint32_t field) {
-    return set && set->words[field / 64] >> field % 64 & 1;
-}
-
-static inline void onr_set_put(onr_field_set *set, uint32_t field, bool is_member) {
-    uint64_t bit = (uint64_t)1 << field % 64;
-    set->words[field / 64] = (set->words[field / 64] & ~bit) | (is_member ? bit : 0);
-}
 
 enum {
     ONR_ACTOR_REPLICA = 1 << 0,   /* spawned on a server to replicate, and extended for that */
@@ -88,8 +76,8 @@ typedef struct onr_actor {
     uint64_t group;
 
     void *own_state;
-    void *reported;          /* the state that OnReps last told of; NULL if the class has none */
-    onr_field_set *inactive; /* custom fields that are off, or NULL */
+    void *reported;         /* the state that OnReps last told of; NULL if the class has none */
+    onr_switches *inactive; /* custom fields that are off, or NULL */
     void *user;
     struct onr_actor *parent; /* held */
     onr_list children;
@@ -121,7 +109,7 @@ static inline onr_relations *onr_reported_relations(const onr_actor *actor) {
 typedef struct onr_standing {
     onrep_peer owner;
     onrep_actor parent;
-    onr_field_set inactive;
+    onr_switches inactive; /* numbered as the server's fields are */
     uint32_t view;
     bool has_own_owner;
 } onr_standing;

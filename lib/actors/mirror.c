@@ -20,7 +20,7 @@ static bool reaches_with(const onr_mirror *mirror, const onr_standing *standing,
                          const onr_field *field) {
     const onr_field *source = onr_source_of(mirror, field);
     return source && onr_condition_holds(source->desc->condition, standing->view) &&
-           !onr_set_has(&standing->inactive, field->index);
+           !onr_is_off(&standing->inactive, source);
 }
 
 static bool reaches_here(const onr_mirror *mirror, const onr_field *field) {
@@ -292,7 +292,8 @@ void onr_mirror_start_anew(onr_registry *registry, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     examine_writes(registry, actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        if (actor->mirror->tags[i] == DRIVEN) show_server_value(actor, &layout->fields[i]);
+        if (actor->mirror->tags[i] == DRIVEN)
+            show_server_value(registry, actor, &layout->fields[i]);
     }
     actor->epoch++;
     onr_scatter(actor);

@@ -14,9 +14,8 @@ typedef struct onr_image {
 
 /* Whether a peer receives a field after the spawn. `inactive` may be NULL. */
 static inline bool onr_receives(const onr_field *field, uint32_t view,
-                                const onr_field_set *inactive) {
-    return onr_condition_holds(field->desc->condition, view) &&
-           !onr_set_has(inactive, field->index);
+                                const onr_switches *inactive) {
+    return onr_condition_holds(field->desc->condition, view) && !onr_is_off(inactive, field);
 }
 
 /* The field as the server declares it, or NULL if the server has none such. */

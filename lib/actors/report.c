@@ -48,7 +48,7 @@ void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) 
     onr_report *report = &registry->events.report;
     const onr_layout *layout = &actor->type->state;
     if (!actor->reported && !report->has_new_role) return;
-    report->fields = (onr_field_set){{0}};
+    onr_set_clear(report->fields, &actor->type->state);
     ONR_ASSERT(report->patches.count == 0);
     if (onr_notifies_relations(actor->type)) compare_relations(registry, actor, flags);
     onr_gather(actor);
@@ -56,7 +56,7 @@ void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) 
         const onr_field *field = &layout->fields[i];
         bool has_changed =
             notifies_here(actor, field) && onr_differs(field, actor->reported, actor->state);
-        onr_set_put(&report->fields, i, has_changed);
+        onr_set_put(report->fields, i, has_changed);
         if (!has_changed) continue;
         onr_copy_field(field, report->old_state, actor->reported);
         onr_copy_field(field, actor->reported, actor->state);
@@ -79,9 +79,9 @@ bool onr_report_patch(onr_registry *registry, onr_actor *actor, onr_patch patch)
 void onr_begin_patch_report(onr_registry *registry, onr_actor *actor) {
     onr_report *report = &registry->events.report;
     if (report->patches.count == 0) return;
-    report->fields = (onr_field_set){{0}};
+    onr_set_clear(report->fields, &actor->type->state);
     for (uint32_t i = 0; i < report->patches.count; i++)
-        onr_set_put(&report->fields, report->patches.items[i].field, true);
+        onr_set_put(report->fields, report->patches.items[i].field, true);
     open_report(report, actor, 0);
 }
 
@@ -168,8 +168,7 @@ static void close_report(onr_registry *registry) {
     /* Copies into it reach only as far as an array is used, so the rest must be zeros already. */
     const onr_layout *layout = &report->actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        if (onr_set_has(&report->fields, i))
-            onr_set_count(&layout->fields[i], report->old_state, 0);
+        if (onr_set_has(report->fields, i)) onr_set_count(&layout->fields[i], report->old_state, 0);
     }
     onr_let_go(registry, report->actor);
     report->actor = NULL;
@@ -185,7 +184,7 @@ bool onr_continue_report(onr_registry *registry) {
     if (give_new_relation(registry)) return true;
     const onr_layout *layout = &report->actor->type->state;
     for (; report->next_field < layout->field_count; report->next_field++) {
-        if (!onr_set_has(&report->fields, report->next_field)) continue;
+        if (!onr_set_has(report->fields, report->next_field)) continue;
         give_on_rep(registry, &layout->fields[report->next_field]);
         return true;
     }

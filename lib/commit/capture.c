@@ -21,7 +21,7 @@ static bool has_live_own_owner(const onr_actor *actor) {
 }
 
 static bool has_switched_fields(const onr_replica *replica) {
-    const onr_field_set *live = replica->subject.actor.inactive;
+    const onr_switches *live = replica->subject.actor.inactive;
     return live && memcmp(replica->inactive, live, sizeof *live) != 0;
 }
 

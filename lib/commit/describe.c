@@ -18,22 +18,23 @@ static bool has_changed(const onr_history *history, const onr_field *field, uint
     return false;
 }
 
-onr_field_set onr_fields_changed_since(const onr_replica *replica, uint32_t view, uint64_t since) {
+void onr_find_changed_fields(const onr_replica *replica, uint32_t view, uint64_t since,
+                             onr_field_set fields) {
     const onr_layout *layout = &onr_class_of(replica)->state;
     const onr_history *history = &replica->history;
     uint32_t entries = since == ONR_NEVER ? history->count : onr_history_find(history, since);
-    onr_field_set fields = {{0}};
+    onr_set_clear(fields, layout);
     for (uint32_t i = 0; entries > 0 && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (!field->is_blob && onr_receives(field, view, replica->inactive) &&
             has_changed(history, field, entries)) {
-            onr_set_put(&fields, i, true);
+            onr_set_put(fields, i, true);
         }
     }
-    return fields;
 }
 
-onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick) {
+onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick,
+                          onr_field_set room) {
     const onr_actor *actor = &replica->subject.actor;
     const onr_history *history = &replica->history;
     if (replica->final_tick) tick = ONR_MIN(tick, replica->final_tick);
@@ -50,21 +51,23 @@ onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t ti
                                           .view = view,
                                           .has_own_owner = replica->has_own_owner},
                              .ending = ONR_NO_ENDING,
+                             .fields = room,
                              .lanes = onr_history_frame(history, 0),
                              .blobs = replica->blobs};
     if (replica->inactive) snapshot.standing.inactive = *replica->inactive;
+    onr_set_clear(room, &actor->type->state);
     return snapshot;
 }
 
 void onr_make_spawn(onr_snapshot *snapshot) {
     const onr_class *type = snapshot->origin.type;
     snapshot->kind = ONR_SPAWN;
-    snapshot->fields = (onr_field_set){{0}};
+    onr_set_clear(snapshot->fields, &type->state);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         if (!field->is_blob && !same_lanes(field, snapshot->lanes, type->default_lanes) &&
             onr_comes_with_spawn(snapshot, field)) {
-            onr_set_put(&snapshot->fields, i, true);
+            onr_set_put(snapshot->fields, i, true);
         }
     }
 }
@@ -77,28 +80,37 @@ void onr_add_changed_blobs(onr_snapshot *snapshot, onr_blob *const *held) {
         if (!onr_carries_blob(snapshot->kind, field)) continue;
         bool is_sent = snapshot->kind == ONR_SPAWN ? onr_comes_with_spawn(snapshot, field)
                                                    : onr_is_received(snapshot, field);
-        onr_set_put(&snapshot->fields, i,
+        onr_set_put(snapshot->fields, i,
                     is_sent && snapshot->blobs[field->first] != held[field->first]);
     }
 }
 
-/* A kept snapshot is followed by its blobs and then its lanes. */
+/* A kept snapshot is followed by its fields, its blobs and then its lanes. */
 static size_t kept_size(const onr_layout *layout) {
-    return sizeof(onr_snapshot) + layout->blob_count * sizeof(onr_blob *) +
-           layout->lane_count * sizeof(uint32_t);
+    return sizeof(onr_snapshot) + onr_set_words(layout) * sizeof(uint64_t) +
+           layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t);
 }
 
 onr_snapshot *onr_keep_snapshot(onr_heap *heap, const onr_snapshot *snapshot) {
     const onr_layout *layout = &snapshot->origin.type->state;
     onr_snapshot *kept = onr_alloc(heap, kept_size(layout));
     if (!kept) return NULL;
-    onr_blob **blobs = (onr_blob **)(kept + 1);
+    uint64_t *fields = (uint64_t *)(kept + 1);
+    onr_blob **blobs = (onr_blob **)(fields + onr_set_words(layout));
     for (uint32_t i = 0; i < layout->blob_count; i++) blobs[i] = onr_blob_hold(snapshot->blobs[i]);
     *kept = *snapshot;
+    kept->fields = memcpy(fields, snapshot->fields, onr_set_words(layout) * sizeof *fields);
     kept->blobs = blobs;
     kept->lanes =
         memcpy(blobs + layout->blob_count, snapshot->lanes, layout->lane_count * sizeof(uint32_t));
     return kept;
+}
+
+onr_snapshot onr_copy_snapshot(const onr_snapshot *kept, onr_field_set room) {
+    onr_snapshot copy = *kept;
+    copy.fields =
+        memcpy(room, kept->fields, onr_set_words(&kept->origin.type->state) * sizeof *room);
+    return copy;
 }
 
 void onr_free_snapshot(onr_heap *heap, onr_snapshot *snapshot) {

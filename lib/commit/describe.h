@@ -9,13 +9,15 @@
 /* A `since` before every tick, so that every field counts as changed. */
 enum { ONR_NEVER = 0 };
 
-/* The inline fields that the view receives and that a reader may lack, who has the replica as of
- * tick `since` or later. */
-onr_field_set onr_fields_changed_since(const onr_replica *replica, uint32_t view, uint64_t since);
+/* Makes `fields` the inline fields that the view receives and that a reader may lack, who has the
+ * replica as of tick `since` or later. */
+void onr_find_changed_fields(const onr_replica *replica, uint32_t view, uint64_t since,
+                             onr_field_set fields);
 
 /* A snapshot that carries no field yet. `tick` is the last committed one. It points into the
- * replica, and so lasts until the next capture. */
-onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick);
+ * replica, and so lasts until the next capture, and keeps its fields in `room`. */
+onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick,
+                          onr_field_set room);
 
 /* Whether the snapshot's reader receives the field after the spawn. */
 static inline bool onr_is_received(const onr_snapshot *snapshot, const onr_field *field) {
@@ -36,6 +38,9 @@ void onr_add_changed_blobs(onr_snapshot *snapshot, onr_blob *const *held);
 
 /* A copy that outlasts later captures, or NULL when memory runs out. */
 onr_snapshot *onr_keep_snapshot(onr_heap *heap, const onr_snapshot *snapshot);
+
+/* A copy of a kept one that may be changed, with its fields in `room`. */
+onr_snapshot onr_copy_snapshot(const onr_snapshot *kept, onr_field_set room);
 
 /* Takes NULL. */
 void onr_free_snapshot(onr_heap *heap, onr_snapshot *snapshot);

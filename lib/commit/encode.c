@@ -31,7 +31,7 @@ static const uint8_t *filter_of(onr_encoder *encoder, const onr_record_key *key)
     memcpy(encoder->filter, type->view_lanes[key->view], (type->state.lane_count + 7) / 8);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
-        if (field->is_blob || !onr_set_has(replica->inactive, i)) continue;
+        if (field->is_blob || !onr_is_off(replica->inactive, field)) continue;
         for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++)
             encoder->filter[lane / 8] &= (uint8_t) ~(1U << lane % 8);
     }
@@ -57,8 +57,9 @@ onr_packed onr_encode_record(onr_encoder *encoder, const onr_record_key *key) {
     const uint32_t *lanes = onr_history_frame(history, 0);
     size_t start = encoder->bits.bits;
     if (key->baseline.ages.age == 0) {
-        onr_field_set fields = onr_fields_changed_since(key->replica, key->view, ONR_NEVER);
-        onr_put_absolute(&encoder->bits, type, &fields, lanes, NULL);
+        onr_field_set fields;
+        onr_find_changed_fields(key->replica, key->view, ONR_NEVER, fields);
+        onr_put_absolute(&encoder->bits, type, fields, lanes, NULL);
         return pack_record(encoder, start);
     }
     onr_basis basis = onr_basis_of(history, encoder->tick, key->baseline.ages);

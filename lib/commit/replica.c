@@ -11,7 +11,7 @@ static bool has_custom_fields(const onr_class *type) {
 
 size_t onr_replica_tail_bytes(const onr_class *type) {
     return (has_conditions(type) ? ONR_VIEWS * sizeof(uint64_t) : 0) +
-           (has_custom_fields(type) ? sizeof(onr_field_set) : 0) +
+           (has_custom_fields(type) ? sizeof(onr_switches) : 0) +
            type->state.blob_count * sizeof(onr_blob *) +
            onr_first_frames_bytes(type->state.lane_count);
 }
@@ -24,7 +24,7 @@ void onr_replica_open(onr_replica *replica, void *tail) {
         at += ONR_VIEWS;
     }
     if (has_custom_fields(type)) {
-        replica->inactive = (onr_field_set *)at;
+        replica->inactive = (onr_switches *)at;
         at += ONREP_COUNT(replica->inactive->words);
     }
     replica->blobs = (onr_blob **)at;

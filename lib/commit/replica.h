@@ -14,10 +14,10 @@ typedef struct onr_replica {
     /* By view: the last tick in which a lane changed that the view receives. NULL if the class has
      * no conditions, and so every view receives the same. */
     uint64_t *view_ticks;
-    uint32_t cache_key;      /* its first in the cache of records, or 0 until it needs one */
-    uint32_t cache_place;    /* one more than its place among the cache's active replicas, or 0 */
-    onr_blob **blobs;        /* the newest version of each; NULL is the field's first value */
-    onr_field_set *inactive; /* the custom fields that are off; NULL if the class has none */
+    uint32_t cache_key;     /* its first in the cache of records, or 0 until it needs one */
+    uint32_t cache_place;   /* one more than its place among the cache's active replicas, or 0 */
+    onr_blob **blobs;       /* the newest version of each; NULL is the field's first value */
+    onr_switches *inactive; /* the custom fields that are off; NULL if the class has none */
     onrep_peer owner;
     onrep_actor parent;
     uint64_t final_tick; /* the one that destroyed it or tore it off, or 0. It changes no more */

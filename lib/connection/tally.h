@@ -27,9 +27,9 @@ typedef struct onr_tally {
 typedef struct onr_profiler {
     onr_heap *heap;
     onr_tally total;
-    uint32_t *first_cells;                 /* by class */
-    uint32_t *lane_bits;                   /* scratch, for one record */
-    uint32_t field_bits[ONREP_MAX_FIELDS]; /* of the state that is being written */
+    uint32_t *first_cells;                       /* by class */
+    uint32_t *lane_bits;                         /* scratch, for one record */
+    uint32_t field_bits[ONREP_MAX_CLASS_FIELDS]; /* of the state that is being written */
 } onr_profiler;
 
 /* Takes a zeroed one. Close it even if this fails for want of memory. */

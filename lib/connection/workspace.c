@@ -25,7 +25,7 @@ static bool grow_lanes(onr_heap *heap, uint32_t **lanes, uint32_t *room, uint32_
 
 static bool fit_schema(onr_workspace *work, const onrep_schema *schema) {
     work->max_state_bytes = (uint32_t)onr_coded_bytes_bound(schema->max_total_lanes) +
-                            ONREP_MAX_FIELDS * BYTES_PER_FIELD;
+                            ONREP_MAX_CLASS_FIELDS * BYTES_PER_FIELD;
     return grow_lanes(work->heap, &work->lanes, &work->lane_room, schema->max_lanes) &&
            grow_lanes(work->heap, &work->blob_lanes, &work->blob_lane_room,
                       schema->max_total_lanes);

@@ -99,15 +99,3 @@ const onr_field *onr_translate_args(const onr_rpc_pair *pair, onr_side target, c
     for (uint32_t i = 0; i < layout->field_count; i++) onr_round(&layout->fields[i], to);
     return unfit;
 }
-
-onr_standing onr_translate_standing(const onr_translator *translator, const onr_class_pair *pair,
-                                    const onr_standing *theirs) {
-    const onr_class *type = pair->type[ONR_OURS];
-    onr_standing ours = *theirs;
-    ours.inactive = (onr_field_set){0};
-    for (uint32_t i = 0; i < type->state.field_count; i++) {
-        const onr_field *source = translator->sources[type->first_field + i];
-        onr_set_put(&ours.inactive, i, source && onr_set_has(&theirs->inactive, source->index));
-    }
-    return ours;
-}

@@ -46,7 +46,4 @@ void onr_place_lanes(const onr_field *field, onr_source source, uint32_t *lanes)
 const onr_field *onr_translate_args(const onr_rpc_pair *pair, onr_side target, const void *from,
                                     void *to);
 
-onr_standing onr_translate_standing(const onr_translator *translator, const onr_class_pair *pair,
-                                    const onr_standing *theirs);
-
 #endif

@@ -45,8 +45,7 @@ static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_
     onr_get_absolute(&read->reader, onr_coded_type(arrival), lanes);
     get_blobs(read, arrival);
     if (!onr_reader_is_done(&read->reader)) return;
-    if (arrival->original)
-        lanes = onr_translate_anchor(receiver, arrival, tick, lanes, &change->standing);
+    if (arrival->original) lanes = onr_translate_anchor(receiver, arrival, tick, lanes);
     /* Earlier entries are no baseline any more, but motion may still be drawing them, unless they
      * lack fields that come now. */
     bool has_new_fields = change->standing.view != arrival->view &&

@@ -140,7 +140,7 @@ static void translate_blobs(translation *work) {
 }
 
 uint32_t *onr_translate_anchor(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
-                               const uint32_t *lanes, onr_standing *standing) {
+                               const uint32_t *lanes) {
     onr_original *original = arrival->original;
     if (!original->is_translated) start_as_placed(receiver, arrival);
     translation work = begin_translation(receiver, arrival);
@@ -148,8 +148,6 @@ uint32_t *onr_translate_anchor(onr_receiver *receiver, onr_arrival *arrival, uin
     translate_blobs(&work);
     original->is_translated = true;
     onr_history_restart(&original->history, tick, lanes);
-    if (!onr_is_skipped(arrival))
-        *standing = onr_translate_standing(receiver->work->translator, original->pair, standing);
     weigh_original(receiver, arrival);
     return work.lanes;
 }

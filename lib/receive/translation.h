@@ -5,10 +5,9 @@
 
 #include "receive/receiver.h"
 
-/* Restarts the original from a spawn or an anchor. Translates its blobs, its lanes and `standing`.
- */
+/* Restarts the original from a spawn or an anchor. Translates its blobs and its lanes. */
 uint32_t *onr_translate_anchor(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
-                               const uint32_t *lanes, onr_standing *standing);
+                               const uint32_t *lanes);
 
 /* Adds the lanes of a tick to the original, and translates them. NULL if the tick is too old. They
  * may be a blob here, and then that is replaced and `has_new_blob` is set. */

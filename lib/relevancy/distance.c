@@ -97,13 +97,13 @@ typedef struct stray {
     double point[3];
 } stray;
 
-static void fail_viewers_within(onr_relevancy *relevancy, const float point[3], float radius) {
+static void fail_viewers_within(onr_relevancy *relevancy, const double point[3], float radius) {
     const onr_table *peers = &relevancy->registry->peers;
     for (uint32_t index = 0; index < peers->entries.count; index++) {
         onr_viewer *viewer = peers->entries.items[index].item;
         for (uint32_t i = 0; viewer && viewer->peer.is_ready && i < viewer->viewpoint_count; i++) {
             onr_actor *followed = onr_find(relevancy->registry, viewer->viewpoints[i]);
-            float viewpoint[3];
+            double viewpoint[3];
             if (followed && read_point(relevancy, followed, viewpoint) &&
                 onr_distance_squared(point, viewpoint) <= radius * radius)
                 relevancy->hooks->fail(relevancy, viewer);

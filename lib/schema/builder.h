@@ -85,7 +85,7 @@ bool onr_build_layout(onr_builder *builder, onr_layout *layout, const onrep_stru
                       onr_use use);
 
 /* Each checks that a caller's table can be read. */
-bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc);
+bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc, onr_use use);
 bool onr_check_rpc_table(onr_builder *builder, const onrep_class_desc *desc);
 
 /* Each checks a field's descriptor: its options, and then where it lies among `earlier` ones. */

@@ -134,11 +134,12 @@ bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_l
            onr_refuse_desc(builder, "it overlaps its own count");
 }
 
-bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc) {
+bool onr_check_struct(onr_builder *builder, const onrep_struct_desc *desc, onr_use use) {
     if (desc->reserved) return onr_refuse_desc(builder, "reserved must be zero in its struct");
     if (desc->field_count && !desc->fields)
         return onr_refuse_desc(builder, "field_count is %u, but fields is NULL", desc->field_count);
-    return onr_check_limit(builder, "fields", desc->field_count, ONREP_MAX_FIELDS) &&
+    uint32_t most_fields = use == ONR_USE_STATE ? ONREP_MAX_CLASS_FIELDS : ONREP_MAX_FIELDS;
+    return onr_check_limit(builder, "fields", desc->field_count, most_fields) &&
            onr_check_limit(builder, "bytes of struct", desc->struct_size, ONREP_MAX_STRUCT_BYTES);
 }
 

@@ -102,7 +102,7 @@ static bool merge_state(onr_builder *builder, const onr_class *base, onrep_class
         return true;
     }
     if (ONR_READ_DESC(onrep_struct_desc, state, desc->state, &builder->error) != ONREP_OK ||
-        !onr_check_struct(builder, state))
+        !onr_check_struct(builder, state, ONR_USE_STATE))
         return false;
     if (state->struct_size < base->state.struct_size) {
         return onr_refuse_desc(builder,

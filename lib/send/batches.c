@@ -151,8 +151,9 @@ static void profile_record(const onr_serving *serving, const onr_odd_record *rec
     const onr_replica *replica = onr_slot_replica(slot);
     onr_clear_field_bits(profiler, onr_class_of(replica));
     if (record->ages.age == 0) {
-        onr_field_set fields = onr_fields_changed_since(replica, slot->view, ONR_NEVER);
-        onr_put_absolute(onr_new_message(serving), onr_class_of(replica), &fields,
+        onr_field_set fields;
+        onr_find_changed_fields(replica, slot->view, ONR_NEVER, fields);
+        onr_put_absolute(onr_new_message(serving), onr_class_of(replica), fields,
                          onr_history_frame(&replica->history, 0), profiler->field_bits);
     } else {
         onr_record_key key = {replica, slot->view, {record->ages, remote->baselines.edition}};

@@ -33,7 +33,8 @@ static void freeze(onr_sender *sender, onr_remote *remote, uint32_t index) {
         onr_clear_slot_flags(slot, ONR_SLOT_NEEDS_ANCHOR);
     bool is_shown = slot->holding == ONR_HELD || slot->flags & ONR_SLOT_NEEDS_ANCHOR;
     if (is_shown && lacks_anything(remote, index, tick)) {
-        onr_snapshot last = onr_describe_slot(remote, index, tick);
+        onr_field_set fields;
+        onr_snapshot last = onr_describe_slot(remote, index, tick, fields);
         slot->final = onr_keep_snapshot(sender->work->heap, &last);
         if (!slot->final) onr_drop_for_memory(&remote->connection);
     }

@@ -20,12 +20,13 @@ static uint64_t last_visible_tick(const onr_remote *remote, const onr_slot *slot
     return is_stale ? remote->watch.stopped_tick - 1 : now;
 }
 
-onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick) {
+onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick,
+                               onr_field_set room) {
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_actor *actor = &onr_slot_replica(slot)->subject.actor;
     ONR_ASSERT(!(slot->flags & ONR_SLOT_IS_HIDDEN));
-    onr_snapshot snapshot =
-        onr_describe(onr_slot_replica(slot), slot->view, last_visible_tick(remote, slot, tick));
+    onr_snapshot snapshot = onr_describe(onr_slot_replica(slot), slot->view,
+                                         last_visible_tick(remote, slot, tick), room);
     snapshot.slot = index;
     if (slot->holding == ONR_UNSENT) {
         const onr_served *served = onr_as_served(actor);
@@ -35,18 +36,18 @@ onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_
             snapshot.origin.call = served->call;
         return snapshot;
     }
-    snapshot.fields = onr_fields_changed_since(onr_slot_replica(slot), slot->view,
-                                               onr_assured_tick(remote, index, tick));
+    onr_find_changed_fields(onr_slot_replica(slot), slot->view,
+                            onr_assured_tick(remote, index, tick), room);
     snapshot.has_teleported =
         actor->type->motion &&
         onr_has_jump(&actor->jumps, remote->acks.slots.items[index].anchor_tick, snapshot.tick);
     return snapshot;
 }
 
-static onr_snapshot snapshot_of(const onr_serving *serving, uint32_t index) {
+static onr_snapshot snapshot_of(const onr_serving *serving, uint32_t index, onr_field_set room) {
     const onr_slot *slot = slot_of(serving, index);
-    return slot->final ? *slot->final
-                       : onr_describe_slot(serving->remote, index, serving->commit->tick);
+    return slot->final ? onr_copy_snapshot(slot->final, room)
+                       : onr_describe_slot(serving->remote, index, serving->commit->tick, room);
 }
 
 /* Leaves it in the worker's message, and returns whether it fits in one turn. */
@@ -72,7 +73,7 @@ static void note_snapshot(const onr_serving *serving, const onr_snapshot *snapsh
     onr_profiler *profiler = serving->work->profiler;
     for (uint32_t i = 0; type->state.blob_count > 0 && i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
-        if (onr_carries_blob(snapshot->kind, field) && onr_set_has(&snapshot->fields, i))
+        if (onr_carries_blob(snapshot->kind, field) && onr_set_has(snapshot->fields, i))
             replace_blob(serving, &slot->blobs[field->first], snapshot->blobs[field->first]);
     }
     if (snapshot->kind != ONR_STREAMED) slot->snapshot_tick = snapshot->tick;
@@ -205,7 +206,8 @@ static bool send_anchor(onr_serving *serving, uint32_t index) {
     onr_slot *slot = slot_of(serving, index);
     if (slot->flags & ONR_SLOT_SENDS_ANCHOR) return continue_own(serving, ONR_ANCHOR, index);
     if (!(slot->flags & ONR_SLOT_NEEDS_ANCHOR)) return true;
-    onr_snapshot snapshot = snapshot_of(serving, index);
+    onr_field_set fields;
+    onr_snapshot snapshot = snapshot_of(serving, index, fields);
     bool is_arrival = slot->holding != ONR_HELD;
     if (slot->holding == ONR_UNSENT) {
         onrep_actor parent = snapshot.standing.parent;
@@ -235,17 +237,11 @@ static bool send_anchor(onr_serving *serving, uint32_t index) {
     return continue_transfer(serving, transfer);
 }
 
-static bool has_any_field(const onr_field_set *fields) {
-    uint64_t any = 0;
-    for (size_t i = 0; i < ONREP_COUNT(fields->words); i++) any |= fields->words[i];
-    return any != 0;
-}
-
 static bool lacks_lanes(const onr_serving *serving, uint32_t index) {
     const onr_slot *slot = slot_of(serving, index);
     if (slot->flags & ONR_SLOT_IS_HIDDEN) {
         return slot->final && slot->snapshot_tick < slot->final->tick &&
-               has_any_field(&slot->final->fields);
+               onr_set_has_any(slot->final->fields, &onr_slot_class(slot)->state);
     }
     return onr_changed_tick(onr_slot_replica(slot), slot->view) >
            onr_assured_tick(serving->remote, index, serving->commit->tick);
@@ -271,7 +267,8 @@ static bool send_refresh(onr_serving *serving, uint32_t index, onr_ending ending
         if (ending != ONR_NO_ENDING) send_despawn(serving, index, ending);
         return true;
     }
-    onr_snapshot snapshot = snapshot_of(serving, index);
+    onr_field_set fields;
+    onr_snapshot snapshot = snapshot_of(serving, index, fields);
     snapshot.kind = ONR_REFRESH;
     snapshot.ending = ending;
     if (!write_snapshot(serving, &snapshot)) {
@@ -326,11 +323,11 @@ static bool describe_streamed(const onr_serving *serving, onr_snapshot *snapshot
     snapshot->blobs = slot->blobs + layout->blob_count;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        onr_set_put(&snapshot->fields, i,
+        onr_set_put(snapshot->fields, i,
                     onr_carries_blob(ONR_STREAMED, field) &&
                         snapshot->blobs[field->first] != slot->blobs[field->first]);
     }
-    return has_any_field(&snapshot->fields) || slot->flags & ONR_SLOT_OWES_RECEIPT;
+    return onr_set_has_any(snapshot->fields, layout) || slot->flags & ONR_SLOT_OWES_RECEIPT;
 }
 
 static void send_streamed(onr_serving *serving, uint32_t index) {
@@ -344,7 +341,8 @@ static void send_streamed(onr_serving *serving, uint32_t index) {
         slot->flags & (ONR_SLOT_NEEDS_ALL | ONR_SLOT_SENDS_ANCHOR)) {
         return;
     }
-    onr_snapshot snapshot = snapshot_of(serving, index);
+    onr_field_set fields;
+    onr_snapshot snapshot = snapshot_of(serving, index, fields);
     bool is_due = describe_streamed(serving, &snapshot);
     bool is_short = is_due && has_short_streaming(slot) && write_snapshot(serving, &snapshot);
     if (is_due && !is_short && yield_for_channel(serving, ONR_STREAMED)) return;

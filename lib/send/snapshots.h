@@ -18,6 +18,7 @@ bool onr_freshen(onr_serving *serving, uint32_t index, uint64_t tick);
 
 /* The slot's state in the committed tick, with the inline fields that the client may lack. The
  * slot is not hidden. */
-onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick);
+onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick,
+                               onr_field_set room);
 
 #endif

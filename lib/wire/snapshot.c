@@ -76,7 +76,7 @@ static void put_standing(onr_writer *writer, const onr_class *type, const onr_st
     if (!has_condition(type, ONREP_COND_CUSTOM)) return;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_put(writer, onr_set_has(&standing->inactive, i), 1);
+            onr_put(writer, onr_is_off(&standing->inactive, &type->state.fields[i]), 1);
     }
 }
 
@@ -90,7 +90,7 @@ onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_p
     if (!has_condition(type, ONREP_COND_CUSTOM)) return standing;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_set_put(&standing.inactive, i, onr_get(reader, 1));
+            onr_set_off(&standing.inactive, &type->state.fields[i], onr_get(reader, 1));
     }
     return standing;
 }
@@ -99,7 +99,7 @@ uint64_t onr_get_receipt_count(onr_reader *reader) {
     return onr_get_golomb(reader, 0);
 }
 
-void onr_put_absolute(onr_writer *writer, const onr_class *type, const onr_field_set *fields,
+void onr_put_absolute(onr_writer *writer, const onr_class *type, const uint64_t *fields,
                       const uint32_t *lanes, uint32_t *field_bits) {
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
@@ -126,8 +126,8 @@ static void put_blobs(onr_writer *writer, const onr_snapshot *snapshot, uint32_t
         const onr_field *field = &type->state.fields[i];
         if (!onr_carries_blob(snapshot->kind, field)) continue;
         size_t start = writer->bits;
-        onr_put(writer, onr_set_has(&snapshot->fields, i), 1);
-        if (!onr_set_has(&snapshot->fields, i)) continue;
+        onr_put(writer, onr_set_has(snapshot->fields, i), 1);
+        if (!onr_set_has(snapshot->fields, i)) continue;
         const onr_blob *held = onr_blob_or_default(type, field, snapshot->held_blobs[field->first]);
         const onr_blob *blob = onr_blob_or_default(type, field, snapshot->blobs[field->first]);
         onr_put_blob(writer, field, held, blob->lanes, blob->count);
@@ -189,7 +189,7 @@ void onr_put_snapshot(onr_writer *writer, const onrep_schema *schema, const onr_
     if (kind == ONR_SPAWN) put_origin(writer, schema, &snapshot->origin, snapshot->tick);
     if (kind == ONR_ANCHOR && type->motion) onr_put(writer, snapshot->has_teleported, 1);
     if (kind != ONR_REFRESH) put_standing(writer, type, &snapshot->standing);
-    onr_put_absolute(writer, type, &snapshot->fields, snapshot->lanes, field_bits);
+    onr_put_absolute(writer, type, snapshot->fields, snapshot->lanes, field_bits);
     put_blobs(writer, snapshot, field_bits);
     if (kind == ONR_REFRESH) put_optional_ending(writer, snapshot->ending);
 }

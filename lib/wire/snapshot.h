@@ -31,10 +31,10 @@ typedef struct onr_snapshot {
     uint64_t tick;
     onr_origin origin;
     onr_standing standing;
-    bool has_teleported;  /* ANCHOR: since the last anchor */
-    onr_ending ending;    /* REFRESH: the despawn that follows at once, or ONR_NO_ENDING */
-    uint64_t receipts;    /* STREAMED: how many receipts have been sent before it */
-    onr_field_set fields; /* the ones that it carries */
+    bool has_teleported; /* ANCHOR: since the last anchor */
+    onr_ending ending;   /* REFRESH: the despawn that follows at once, or ONR_NO_ENDING */
+    uint64_t receipts;   /* STREAMED: how many receipts have been sent before it */
+    uint64_t *fields;    /* the set that it carries */
     const uint32_t *lanes;
     onr_blob *const *blobs;
     onr_blob *const *held_blobs; /* the versions that the client has */
@@ -56,7 +56,7 @@ uint64_t onr_get_receipt_count(onr_reader *reader);
 
 /* Those of the inline fields that are in `fields`, at their full width. Reading overwrites their
  * lanes, and leaves the others. */
-void onr_put_absolute(onr_writer *writer, const onr_class *type, const onr_field_set *fields,
+void onr_put_absolute(onr_writer *writer, const onr_class *type, const uint64_t *fields,
                       const uint32_t *lanes, uint32_t *field_bits);
 void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes);
 

@@ -22,8 +22,7 @@ static bool explain_overlay(onr_question *question) {
     const onr_field *source = onr_source_of(actor->mirror, field);
     if (!overlay && !source) onr_append(&question->answer, "no, the server's schema lacks it.");
     return overlay || !source ||
-           onr_explain_condition(question, source->desc->condition, standing->view,
-                                 &standing->inactive);
+           onr_explain_condition(question, source, standing->view, &standing->inactive);
 }
 
 void onr_explain_mirror(onr_question *question) {

@@ -19,11 +19,11 @@ static const char *condition_in_words(uint32_t condition) {
     }
 }
 
-bool onr_explain_condition(onr_question *question, uint32_t condition, uint32_t view,
-                           const onr_field_set *inactive) {
-    if (onr_condition_holds(condition, view) && !onr_set_has(inactive, question->field->index))
-        return false;
-    onr_append(&question->answer, "no, the field is %s.", condition_in_words(condition));
+bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t view,
+                           const onr_switches *inactive) {
+    if (onr_receives(sent, view, inactive)) return false;
+    onr_append(&question->answer, "no, the field is %s.",
+               condition_in_words(sent->desc->condition));
     return true;
 }
 

@@ -12,9 +12,10 @@ typedef struct onr_question {
     onr_text answer;
 } onr_question;
 
-/* Answers, and returns true, if the field's condition keeps it from a peer with this view. */
-bool onr_explain_condition(onr_question *question, uint32_t condition, uint32_t view,
-                           const onr_field_set *inactive);
+/* Answers, and returns true, if its condition keeps the field, as the server declares it, from a
+ * peer with this view. */
+bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t view,
+                           const onr_switches *inactive);
 
 /* Adds what may still surprise about a field that has arrived. */
 void onr_explain_arrived_field(onr_question *question);

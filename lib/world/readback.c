@@ -6,7 +6,8 @@ static bool list_inactive(onrep_world *world, const onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     world->readback.fields.count = 0;
     for (uint32_t i = 0; actor->inactive && i < layout->field_count; i++) {
-        if (onr_set_has(actor->inactive, i) && !ONR_PUSH(&world->heap, &world->readback.fields, i))
+        if (onr_is_off(actor->inactive, &layout->fields[i]) &&
+            !ONR_PUSH(&world->heap, &world->readback.fields, i))
             return false;
     }
     return true;

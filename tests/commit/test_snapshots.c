@@ -24,7 +24,8 @@ static viewing start_viewing(void **state) {
 }
 
 static onr_snapshot describe(const viewing *v) {
-    return onr_describe(v->replica, 0, v->m->server->server->sender.commit.tick);
+    static onr_field_set room;
+    return onr_describe(v->replica, 0, v->m->server->server->sender.commit.tick, room);
 }
 
 static void apply(viewing *v, const onr_snapshot *snapshot) {
@@ -52,8 +53,8 @@ static void a_spawn_and_a_refresh_need_no_link(void **state) {
     match_steps(v.m, 2);
     snapshot = describe(&v);
     snapshot.kind = ONR_REFRESH;
-    snapshot.fields = onr_fields_changed_since(v.replica, 0, v.base_tick);
-    assert_false(onr_set_has(&snapshot.fields, PAWN_LIFE));
+    onr_find_changed_fields(v.replica, 0, v.base_tick, snapshot.fields);
+    assert_false(onr_set_has(snapshot.fields, PAWN_LIFE));
     apply(&v, &snapshot);
     assert_int_equal(read_pawn(v.client, v.actor)->life, 40);
     assert_int_equal(read_pawn(v.client, v.actor)->score, 12);

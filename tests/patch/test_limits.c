@@ -43,6 +43,7 @@ static void state_that_the_client_has_no_place_for_is_bounded(void **state) {
         onr_snapshot spawn = {.kind = ONR_SPAWN,
                               .slot = slot,
                               .tick = 1,
+                              .fields = (onr_field_set){0},
                               .lanes = hoard->default_lanes,
                               .origin = {hoard, (1U << 24) + slot, .spawn_tick = 1}};
         onr_writer_rewind(&message, 0);

@@ -63,7 +63,7 @@ static void wrong_ranges_are_named(void **state) {
 static void options_that_do_not_apply_are_named(void **state) {
     (void)state;
     REFUSE("type 0", .type = 0);
-    REFUSE("type 21", .type = 21);
+    REFUSE("type 99", .type = 99);
     REFUSE("use int_min and int_max", .type = ONREP_I32, .max = 5);
     REFUSE("use min and max", .type = ONREP_F32, .int_max = 5);
     REFUSE("do not apply to ONREP_BOOL", .type = ONREP_BOOL, .int_max = 1);
@@ -149,7 +149,7 @@ static void wrong_classes_and_rpcs_are_named(void **state) {
     REFUSE_CLASS("reserved", .state = ONREP_DESC(onrep_struct_desc, .reserved = 1));
     REFUSE_CLASS("limit of 16777216",
                  .state = ONREP_DESC(onrep_struct_desc, .struct_size = 16777217));
-    refuse_fields(pair_fields, 256, NULL, "limit of 255");
+    refuse_fields(pair_fields, 1025, NULL, "limit of 1024");
     REFUSE_RPC("kind 0", 0);
     REFUSE_RPC("reserved", ONREP_RPC_SERVER, .reserved = 1);
     REFUSE_RPC("unknown flags", ONREP_RPC_SERVER, .flags = 0x8000);

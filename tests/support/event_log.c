@@ -10,6 +10,7 @@ static const onrep_class_desc *class_in(const onrep_world *world, const onrep_ev
 }
 
 static size_t old_value_size(const onrep_world *world, const onrep_event *event) {
+    if (event->index == ONREP_NO_INDEX) return sizeof(onrep_actor); /* an owner or a parent */
     const onrep_field_desc *field =
         onrep_struct_field(class_in(world, event)->state, event->index, NULL);
     bool is_whole_array = event->type == ONREP_EVENT_ON_REP && field->capacity > 0;

@@ -18,6 +18,7 @@ public static partial class Raw {
     public const uint MAX_VIEWPOINTS = 16;
     public const uint MAX_UNRELIABLE_BYTES = 1024;
     public const uint MAX_CLASSES = 16384;
+    public const uint MAX_CLASS_FIELDS = 1024;
     public const uint MAX_FIELDS = 255;
     public const uint MAX_RPCS = 255;
     public const uint MAX_NAME_BYTES = 63;
