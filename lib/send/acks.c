@@ -124,7 +124,7 @@ bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t 
         word->quiet_ticks = 0;
         set_lacking(acks, slot, anchor_tick + 1, true);
     }
-    if (!ONR_ENQUEUE(heap, &acks->confirmations, ((onr_confirmation){position, slot})))
+    if (!ONR_ENQUEUE(heap, &acks->confirmations, ((onr_confirmation){position, slot, false})))
         return false;
     own->unconfirmed++;
     return true;
@@ -133,9 +133,22 @@ bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t 
 void onr_take_confirmations(onr_tracker *acks, uint64_t acked_position) {
     while (acks->confirmations.count > 0 &&
            ONR_QUEUE_AT(&acks->confirmations, 0).position <= acked_position) {
-        acks->slots.items[ONR_QUEUE_AT(&acks->confirmations, 0).slot].unconfirmed--;
+        onr_confirmation first = ONR_QUEUE_AT(&acks->confirmations, 0);
+        if (!first.is_streamed) acks->slots.items[first.slot].unconfirmed--;
         ONR_DEQUEUE(&acks->confirmations, 1);
     }
+}
+
+bool onr_note_streamed(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t position) {
+    return ONR_ENQUEUE(heap, &acks->confirmations, ((onr_confirmation){position, slot, true}));
+}
+
+bool onr_has_unconfirmed_streamed(const onr_tracker *acks, uint32_t slot) {
+    for (uint32_t i = 0; i < acks->confirmations.count; i++) {
+        onr_confirmation awaited = ONR_QUEUE_AT(&acks->confirmations, i);
+        if (awaited.is_streamed && awaited.slot == slot) return true;
+    }
+    return false;
 }
 
 static onr_sent_batch *batch_at(const onr_tracker *acks, uint32_t place) {
@@ -268,6 +281,8 @@ void onr_validate_tracker(const onr_tracker *acks) {
         ONR_ASSERT(place == 0 || batch_at(acks, place - 1)->packet < batch_at(acks, place)->packet);
         words += batch_at(acks, place)->word_count;
     }
+    for (uint32_t i = 0; i < acks->confirmations.count; i++)
+        unconfirmed += ONR_QUEUE_AT(&acks->confirmations, i).is_streamed;
     ONR_ASSERT(unconfirmed == acks->confirmations.count && words == acks->carried.count);
     ONR_ASSERT(acks->acked.newest <= acks->tick && acks->whole.newest <= acks->tick);
 }

@@ -49,6 +49,7 @@ typedef struct onr_carried {
 typedef struct onr_confirmation {
     uint64_t position; /* the end of an anchor in the stream */
     uint32_t slot;
+    bool is_streamed; /* it is the end of the slot's streamed fields instead */
 } onr_confirmation;
 
 /* Some recent ticks: bit i stands for `newest` - i. */
@@ -157,6 +158,12 @@ void onr_advance_tracker(onr_tracker *acks, uint64_t tick);
 bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t anchor_tick,
                      bool has_changed, uint64_t position);
 void onr_take_confirmations(onr_tracker *acks, uint64_t acked_position);
+
+/* The slot's streamed fields end at `position` in the stream. False when memory runs out. */
+bool onr_note_streamed(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t position);
+
+/* Whether they are yet to be acknowledged. It searches, so it is only for explanations. */
+bool onr_has_unconfirmed_streamed(const onr_tracker *acks, uint32_t slot);
 
 /* A batch of the newest tick goes out in `packet`. Reserves room for so many words of slots, which
  * onr_note_carried then adds to it. False when memory runs out. */

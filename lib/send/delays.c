@@ -55,7 +55,7 @@ onr_delay onr_delay_of(const onr_sender *sender, const onr_remote *remote,
     if (field->desc->flags & ONREP_STREAMED) {
         if (slot->flags & (ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED | ONR_SLOT_NEEDS_ALL))
             return delay_of_turn(remote, false);
-        return onr_backlog(&remote->connection) > 0 ? ONR_AWAITS_ACK : ONR_NO_DELAY;
+        return onr_has_unconfirmed_streamed(&remote->acks, index) ? ONR_AWAITS_ACK : ONR_NO_DELAY;
     }
     if (slot->flags & (ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_SENDS_ANCHOR))
         return delay_of_turn(remote, false);

@@ -119,9 +119,14 @@ static void end_anchor(const onr_serving *serving, uint32_t index) {
 }
 
 static void end_streamed(const onr_serving *serving, uint32_t index) {
+    onr_remote *remote = serving->remote;
     onr_slot *slot = slot_of(serving, index);
     onr_clear_slot_flags(slot, ONR_SLOT_SENDS_STREAMED);
-    onr_set_initial(&serving->remote->slots, slot, false);
+    onr_set_initial(&remote->slots, slot, false);
+    if (onr_is_serving(serving) && !onr_note_streamed(serving->worker->heap, &remote->acks, index,
+                                                      onr_link_queued(remote->connection.link))) {
+        onr_drop_for_memory(&remote->connection);
+    }
 }
 
 /* Returns whether it was the last part. */

@@ -92,8 +92,8 @@ static void tell_connection(onr_question *question, const onr_remote *remote) {
     onrep_peer_stats stats = {0};
     if (remote->connection.link) onr_link_stats(remote->connection.link, &stats);
     onr_append(&question->answer,
-               " The peer has %.0f ms of round trip, %.0f%% loss, %.0f bytes a second to spend and "
-               "%llu bytes queued.",
+               " The peer has %.0f ms of round trip, %.0f%% loss, a line good for %.0f bytes a "
+               "second and %llu bytes queued.",
                stats.round_trip * 1000, stats.loss * 100, stats.send_rate,
                (unsigned long long)onr_queued_bytes(remote));
 }
