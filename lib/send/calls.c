@@ -180,6 +180,7 @@ onrep_result onr_call_one(onr_sender *sender, onr_remote *remote, onr_call *call
 }
 
 static void add_multicast(onr_sender *sender, onr_remote *remote, const onr_multicast *multicast) {
+    onr_count_work(sender->work->registry, 1);
     if (!remote->connection.is_open || onr_peer_of(remote) == multicast->skipped) return;
     if (onr_lacks_rpc(&remote->watcher.viewer.peer, multicast->call->rpc)) return;
     if (remote->is_parting && multicast->serial >= remote->parting_call) return;

@@ -39,6 +39,8 @@ static void freeze(onr_sender *sender, onr_remote *remote, uint32_t index) {
         if (!slot->final) onr_drop_for_memory(&remote->connection);
     }
     slot->flags |= ONR_SLOT_IS_HIDDEN;
+    /* At its old weight, it would keep its place until a channel was free for the whole of it. */
+    onr_take_off_agenda(&remote->agenda, ONR_LONG_STATE, index);
     onr_forget_slot(&remote->acks, index);
     onr_set_initial(&remote->slots, slot, false);
 }
@@ -126,6 +128,7 @@ void onr_part_stale(onr_sender *sender, onr_remote *remote, uint64_t *budget) {
         if (!slot->observed || slot->flags & ONR_SLOT_IS_PARTED) continue;
         if (*budget == 0) return;
         --*budget;
+        onr_count_work(sender->work->registry, 1);
         onr_sighting sighting = {slot->observed, &remote->watcher,
                                  onr_find_observer(slot->observed, &remote->watcher)};
         if (onr_is_stale(sighting.observer, &remote->watcher)) onr_part_slot(sender, sighting);

@@ -138,6 +138,7 @@ static uint64_t tell_of_end(onr_sender *sender, onr_observed *observed) {
     uint32_t rank =
         onr_rank_of(sender->work->registry->level, observed->replica.subject.actor.handle);
     uint64_t pairs = 1 + observed->observers.count;
+    onr_count_work(sender->work->registry, pairs);
     for (uint32_t i = observed->observers.count; i-- > 0;) {
         onr_observer *observer = &observed->observers.items[i];
         onr_sighting sighting = {observed, onr_watcher_of(&sender->sight, observer), observer};

@@ -64,6 +64,7 @@ static void enter_sight(onr_sight *sight, onr_sighting sighting, uint32_t view) 
 static void consider_sighting(onr_sight *sight, onr_observed *observed, onr_watcher *watcher) {
     onr_subject *subject = &observed->replica.subject;
     sight->pairs++;
+    onr_count_work(sight->work->registry, 1);
     if (subject->actor.flags & ONR_ACTOR_DORMANT || observed->replica.final_tick ||
         !watcher->viewer.is_watching) {
         return;
