@@ -1,7 +1,7 @@
 /* A batch: records of one tick, in one payload. Each batch stands alone, so a client can use it
  * whatever happens to the tick's other ones.
  *
- *   batch = 1 tick edition ages gap-order  (1 odd record)* 0  (gap record)*
+ *   batch = form tick edition ages gap-order  (1 odd record)* 0  (gap record)*
  *   odd   = gap ages (anchor-age length)?
  *
  * The records of the second list share the batch's ages. An odd one has its own. */
@@ -58,7 +58,8 @@ static inline void onr_end_odd_records(onr_writer *writer) {
 /* False after the last. */
 bool onr_get_odd_header(onr_reader *reader, onr_odd_header *header);
 
-/* Of the second list. Every gap has a bit set, so zeros to the end of the last byte are padding. */
+/* Of the second list. Every gap has a bit set, as a header does, so zeros to the end of the last
+ * byte are padding. */
 static inline bool onr_has_more_records(const onr_reader *reader) {
     return onr_reader_bits_left(reader) >= 8 || (!onr_reader_failed(reader) && onr_peek(reader));
 }

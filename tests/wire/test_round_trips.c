@@ -39,6 +39,23 @@ static void a_batchs_headers_come_back(void **state) {
     onr_writer_release(&writer);
 }
 
+static void each_form_of_header_comes_back(void **state) {
+    for (uint32_t form = 0; form < 4; form++) {
+        onr_writer writer = {.heap = *state};
+        onr_batch_header got, header = {.is_tick_short = form & 1,
+                                        .has_edition = form >> 1,
+                                        .ages = {1, (uint16_t)form}};
+        onr_put_batch_header(&writer, &header);
+        onr_reader reader = reader_of(&writer);
+        assert_true(onr_get_batch_header(&reader, &got));
+        assert_true(got.is_tick_short == header.is_tick_short &&
+                    got.has_edition == header.has_edition);
+        assert_true(onr_same_ages(got.ages, header.ages) && reader.bits == writer.bits);
+        assert_false(onr_get_batch_header(&reader, &got));
+        onr_writer_release(&writer);
+    }
+}
+
 static void a_record_that_claims_more_than_is_left_fails_the_reader(void **state) {
     onr_writer writer = {.heap = *state};
     onr_odd_header odd = {.names_anchor = true, .bits = 64};
@@ -82,6 +99,7 @@ static void a_receipt_of_an_unknown_scope_fails_the_reader(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_HEAP(a_batchs_headers_come_back),
+        WITH_HEAP(each_form_of_header_comes_back),
         WITH_HEAP(a_record_that_claims_more_than_is_left_fails_the_reader),
         WITH_HEAP(runs_of_ranks_come_back_and_stay_within_the_level),
         WITH_HEAP(a_receipt_of_an_unknown_scope_fails_the_reader),
