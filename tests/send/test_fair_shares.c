@@ -11,8 +11,8 @@ static const valley_desc narrow_ways[] = {
     {.tick_rate = 64, .budget = 90000, .line = 70000, .delay = 0.015},
 };
 
-#define EACH_WAY(way, ways)                                                                        \
-    for (const valley_desc *way = ways; way < ways + ONREP_COUNT(ways); way++)
+#define EACH_WAY(ways)                                                                             \
+    for (const valley_desc *way = (ways); way < (ways) + ONREP_COUNT(ways); way++)
 
 /* The longest that any of these lines should keep a short message. */
 #define PROMPTLY 0.5
@@ -20,6 +20,7 @@ static const valley_desc narrow_ways[] = {
 /* Follows one walker, whose stamp and name are the tick of their writing. */
 typedef struct probe {
     onrep_actor actor;
+    uint32_t first_write;
     double oldest_stamp, oldest_name; /* the most seconds that the client's have been behind */
     double slowest_ping;
     uint32_t pings_sent, pings_run;
@@ -49,12 +50,15 @@ static void start_probe(match *m, probe *p) {
 }
 
 static void step_with_probe(match *m, probe *p) {
+    if (!p->first_write) p->first_write = stamp_now(m);
     write_probe(m, p);
     match_step(m);
     const walker *seen = must_exist((void *)onrep_read(m->clients[0], p->actor));
     uint32_t name = (uint32_t)strtoul(seen->name, NULL, 10);
-    if (seen->stamp) p->oldest_stamp = ONR_MAX(p->oldest_stamp, seconds_since(m, seen->stamp));
-    if (name) p->oldest_name = ONR_MAX(p->oldest_name, seconds_since(m, name));
+    double stamp_age = seconds_since(m, ONR_MAX(seen->stamp, p->first_write));
+    double name_age = seconds_since(m, ONR_MAX(name, p->first_write));
+    p->oldest_stamp = ONR_MAX(p->oldest_stamp, stamp_age);
+    p->oldest_name = ONR_MAX(p->oldest_name, name_age);
 }
 
 static void step_with_ping(match *m, probe *p) {
@@ -85,7 +89,7 @@ static bool has_voxels(match *m, onrep_actor terrain) {
 /* ---- Long messages ---- */
 
 static void long_call_holds_back_later_calls_but_no_other_actors_state(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         match *m = start_valley(state, *way);
         onrep_actor mailbox = spawn_in_valley(m, WALKER, 0, m->peers[0]);
         probe p;
@@ -104,7 +108,7 @@ static void long_call_holds_back_later_calls_but_no_other_actors_state(void **st
 }
 
 static void spawn_and_despawn_overtake_a_long_call_on_another_actor(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         match *m = start_valley(state, *way);
         onrep_actor hero = spawn_hero(m, m->peers[0]), old = spawn_in_valley(m, ROCK, 9, 0);
         settle(m);
@@ -120,7 +124,7 @@ static void spawn_and_despawn_overtake_a_long_call_on_another_actor(void **state
 }
 
 static void streamed_fields_freeze_no_state_string_or_call(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         match *m = start_valley(state, *way);
         probe p;
         start_probe(m, &p);
@@ -139,7 +143,7 @@ static void streamed_fields_freeze_no_state_string_or_call(void **state) {
 }
 
 static void streamed_field_and_a_long_call_share_the_line(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         match *m = start_valley(state, *way);
         onrep_actor hero = spawn_hero(m, m->peers[0]);
         settle(m);
@@ -181,7 +185,7 @@ static double longest_wait_in_a_crowd(match *m, uint32_t class_id) {
 }
 
 static void slow_class_of_high_priority_goes_on_its_next_beat(void **state) {
-    EACH_WAY(way, short_budgets) {
+    EACH_WAY(short_budgets) {
         double longest = longest_wait_in_a_crowd(start_valley(state, *way), SCOREBOARD);
         assert_between(longest, 0, 1.0 / SLOW_RATE + 0.3);
     }
@@ -189,7 +193,7 @@ static void slow_class_of_high_priority_goes_on_its_next_beat(void **state) {
 
 static void slow_class_that_misses_its_beat_stays_due(void **state) {
     enum { RECORD_BYTES = 16 };
-    EACH_WAY(way, short_budgets) {
+    EACH_WAY(short_budgets) {
         double round_of_crowd = (double)CROWD * RECORD_BYTES / way->budget;
         double longest = longest_wait_in_a_crowd(start_valley(state, *way), WEATHER);
         assert_between(longest, 0, 1.0 / SLOW_RATE + round_of_crowd + 0.3);
@@ -202,7 +206,7 @@ static void slow_class_that_misses_its_beat_stays_due(void **state) {
 enum { CHUNKS = 30, LITTLE_QUEUE = 48000 };
 
 static void teleport_from_unsent_terrain_delays_nothing_and_drops_nobody(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         valley_desc desc = *way;
         desc.max_queued_bytes = LITTLE_QUEUE;
         match *m = start_valley(state, desc);
@@ -281,11 +285,11 @@ static void assert_flood_is_harmless(match *m, bool is_on_new_actors) {
 }
 
 static void flood_of_unreliable_calls_delays_no_state_or_reliable_call(void **state) {
-    EACH_WAY(way, flooded_ways) assert_flood_is_harmless(start_valley(state, *way), false);
+    EACH_WAY(flooded_ways) assert_flood_is_harmless(start_valley(state, *way), false);
 }
 
 static void unreliable_calls_force_no_spawns_into_the_stream(void **state) {
-    EACH_WAY(way, flooded_ways) assert_flood_is_harmless(start_valley(state, *way), true);
+    EACH_WAY(flooded_ways) assert_flood_is_harmless(start_valley(state, *way), true);
 }
 
 /* ---- Predictions ---- */
@@ -317,7 +321,7 @@ static void assert_guess_stands_until_the_despawn(match *m, int busy_chunks) {
 }
 
 static void right_guess_about_an_actor_that_its_call_destroys_never_flickers(void **state) {
-    EACH_WAY(way, narrow_ways) {
+    EACH_WAY(narrow_ways) {
         assert_guess_stands_until_the_despawn(start_valley(state, *way), 0);
         assert_guess_stands_until_the_despawn(start_valley(state, *way), 10);
     }
