@@ -131,6 +131,7 @@ void onr_part_stale(onr_sender *sender, onr_remote *remote, uint64_t *budget) {
         onr_count_work(sender->work->registry, 1);
         onr_sighting sighting = {slot->observed, &remote->watcher,
                                  onr_find_observer(slot->observed, &remote->watcher)};
+        ONR_ASSERT(sighting.observer);
         if (onr_is_stale(sighting.observer, &remote->watcher)) onr_part_slot(sender, sighting);
     }
     watch->has_stale = false;
