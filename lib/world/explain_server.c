@@ -126,8 +126,8 @@ static const char *delay_in_words(onr_delay delay) {
         [ONR_AWAITS_PASS] = "leaves with the next send",
         [ONR_AWAITS_BUDGET] = "waits for room in the peer's budget",
         [ONR_AWAITS_PATH] = "waits for room on the peer's line, which congestion control limits",
-        [ONR_AWAITS_BACKLOG] = "waits for the peer to acknowledge its reliable stream, of which "
-                               "state may fill half of max_queued_bytes",
+        [ONR_AWAITS_BACKLOG] = ("waits for the peer to acknowledge its reliable stream, of which "
+                                "state may fill half of max_queued_bytes"),
         [ONR_AWAITS_ACK] = "is sent, and the peer has to acknowledge it"};
     return words[delay];
 }
