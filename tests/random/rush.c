@@ -246,11 +246,7 @@ static onrep_world *add_world(rush *r, const onrep_schema *schema, onrep_simulat
 }
 
 static void run_rush(rush *r, onrep_simulator *network) {
-    onrep_faults open = {.size = sizeof open, .delay = r->delay}, narrow = open;
-    narrow.bytes_per_second = r->budget;
-    narrow.queue_bytes = r->queue_bytes;
-    assert_ok(r->queue_bytes ? onrep_simulator_set_faults(network, r->client, &narrow, &open, NULL)
-                             : onrep_set_budget(r->server, r->peer, r->budget));
+    if (!r->queue_bytes) assert_ok(onrep_set_budget(r->server, r->peer, r->budget));
     for (uint32_t i = 0; i < r->runner_count; i++) {
         if (r->runners[i].kind == SPAWNS) show_or_hide(r, &r->runners[i]);
     }
@@ -276,14 +272,16 @@ void play_rush(uint64_t seed, const rush_judge *judge) {
     r.delay = 0.01 * draw(&r, 10);
     r.queue_bytes = draw(&r, 4) ? 0 : 2500 + draw(&r, r.budget / 4);
     onrep_schema *schema = choose_schema(&r);
-    onrep_simulator *network = must_exist(onrep_simulator_create(
-        ONREP_DESC(onrep_simulator_desc, .faults = ONREP_DESC(onrep_faults, .delay = r.delay)),
-        NULL));
+    const onrep_faults *line =
+        ONREP_DESC(onrep_faults, .delay = r.delay, .queue_bytes = r.queue_bytes,
+                   .bytes_per_second = r.queue_bytes ? r.budget : 0);
+    onrep_simulator *network =
+        must_exist(onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .faults = line), NULL));
     r.server = add_world(&r, schema, network, ONREP_MODE_DEDICATED);
     r.client = add_world(&r, schema, network, ONREP_MODE_CLIENT);
     for (uint32_t i = 0; i < r.frame_rate; i++) run_frame(&r, network);
     set_the_scene(&r, schema);
-    for (uint32_t i = 0; i < 2 * r.frame_rate; i++) run_frame(&r, network);
+    for (uint32_t i = 0; i < (r.queue_bytes ? 15 : 2) * r.frame_rate; i++) run_frame(&r, network);
     assert_int_equal(onrep_get_world_stats(r.client)->actors, r.runner_count + 1);
     run_rush(&r, network);
     onrep_simulator_destroy(network);

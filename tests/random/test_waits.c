@@ -16,6 +16,9 @@ enum { REVIEW_TICKS = 10 };
 /* A client sees only the ends of long messages, and so many may be under way at once. */
 enum { STREAMED_AT_ONCE = 4 };
 
+/* The link gathers up to 600 bytes of messages for a datagram, and nothing overtakes those. */
+enum { SPAWNS_UNDER_WAY = 8 };
+
 /* An actor's state goes before a call on it. */
 enum { STATE_BYTES = 200 };
 
@@ -62,7 +65,7 @@ static void judge_turn(const rush *r, const runner *waiter) {
     uint32_t first = (uint32_t)ceil(start * r->frame_rate - 1e-6);
     if (first >= r->frame || r->queue_bytes) return; /* a full queue loses turns */
     double most = WAIT_FACTOR * total_weight(r, kind) / weight_in(kind, waiter);
-    if (spawns_first(waiter)) most = 1; /* the one that was already on its way */
+    if (spawns_first(waiter)) most = SPAWNS_UNDER_WAY;
     if (is_tracing)
         printf("an actor of weight %g among %g has waited since %.3f s\n", weight_in(kind, waiter),
                total_weight(r, kind), start);
@@ -98,12 +101,13 @@ static void judge_receipt(const rush *r, const probe *guess) {
           r->delay + 1.0 / r->frame_rate + 1.0 / r->tick_rate + time_for(r, 0));
 }
 
-/* Only a kind that could fill the line alone is sure to have had something waiting throughout. */
+/* Only a kind that could fill the line alone is sure to have had something waiting throughout. What
+ * a full queue loses cannot be counted. */
 static void judge_shares(const rush *r) {
     double largest = 0;
     for (int kind = 0; kind < TRAFFIC_KINDS; kind++) largest = ONR_MAX(largest, r->bytes[kind]);
     for (int kind = 0; kind < TRAFFIC_KINDS; kind++) {
-        if (r->offered[kind] < r->budget) continue;
+        if (r->offered[kind] < r->budget || r->queue_bytes) continue;
         char what[64];
         (void)snprintf(what, sizeof what, "a third of the largest share, beside %s",
                        kind_names[kind]);
