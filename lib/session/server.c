@@ -43,6 +43,12 @@ bool onr_open_server(onr_server *server, onr_context *context, const uint8_t *is
 
 void onr_close_sessions(onr_server *server) {
     onr_remote *host = &server->host.remote;
+    /* The endpoint has freed their links, and told nobody. */
+    for (onr_node *node = server->sessions.first; node; node = node->next) {
+        onr_connection *connection = onr_session_connection(onr_session_at(node));
+        connection->link = NULL;
+        connection->is_open = false;
+    }
     onr_release_waiting_calls(&server->sender);
     while (server->sessions.first) onr_free_session(onr_session_at(server->sessions.first));
     if (host->watcher.viewer.peer.handle) onr_remove_remote(&server->sender, host);

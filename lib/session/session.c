@@ -30,8 +30,6 @@ onr_session *onr_create_session(onr_server *server, onr_link *link) {
 }
 
 void onr_free_session(onr_session *session) {
-    onr_free(session->server->context->heap, onr_session_peer(session)->lacked_rpcs,
-             onr_rpc_set_bytes(session->server->context->registry->schema));
     onr_server *server = session->server;
     onr_context *context = server->context;
     onr_list_remove(&server->sessions, &session->node);
