@@ -38,7 +38,8 @@ enum onrep_event_type {
     /// `actor`, of a class that is kept when irrelevant or unready, went out of sight or came back.
     /// ONREP_EVENT_IS_RELEVANT tells which.
     ONREP_EVENT_RELEVANCY = 13,
-    /// The keyed array in field `index` gained the element now at `element`.
+    /// The keyed array in field `index` gained the element now at `element`. A collection's
+    /// elements have no position, so here and in the next event the new one is in `data`.
     ONREP_EVENT_ELEMENT_ADDED = 14,
     /// The element now at `element` differs from `old_value`, which had the same key.
     ONREP_EVENT_ELEMENT_CHANGED = 15,
@@ -93,10 +94,12 @@ typedef struct onrep_event {
     /// The peer concerned. For an RPC, the player whose machine called it; null if that was a
     /// dedicated server or, on a client, the server.
     onrep_peer peer;
-    uint64_t tick;    ///< The server tick of the actor's state.
-    double age;       ///< On a spawn: the seconds since the actor was made.
-    const void *data; ///< An RPC's arguments, a step's input, an owner's write, or a ticket.
-    /// The field's value before this OnRep, or the element's before this element event.
+    uint64_t tick; ///< The server tick of the actor's state.
+    double age;    ///< On a spawn: the seconds since the actor was made.
+    /// An RPC's arguments, a step's input, an owner's write, a collection's element, or a ticket.
+    const void *data;
+    /// The field's value before this OnRep, or the element's before this element event. NULL in a
+    /// collection's OnRep.
     const void *old_value;
     /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
     const void *old_state;

@@ -5,6 +5,7 @@
 
 #include "actor.h"
 #include "base.h"
+#include "collection.h"
 #include "event.h"
 #include "explain.h"
 #include "level.h"

@@ -22,6 +22,8 @@ enum onrep_schema_limit {
     ONREP_MAX_NESTING = 8,              ///< Structs within structs.
     /// Numbers in an input, and in a class's owner-written fields. One of 64 bits counts twice.
     ONREP_MAX_MOTION_NUMBERS = 120,
+    /// Bytes in a collection, where an element counts as 64, and 8 more for each 32-bit number.
+    ONREP_MAX_COLLECTION_BYTES = 1073741824,
     ONREP_MAX_STRUCT_BYTES = 16777216 ///< Bytes in a state struct or an argument struct.
 };
 
@@ -50,7 +52,10 @@ enum onrep_type {
     ONREP_BYTES = 19,  ///< uint8_t[N]. All of them, or as many as its count says.
     ONREP_STRUCT = 20, ///< A struct that `members` describes.
     ONREP_DVEC2 = 21,  ///< double[2], each component like ONREP_F64.
-    ONREP_DVEC3 = 22   ///< double[3], each component like ONREP_F64.
+    ONREP_DVEC3 = 22,  ///< double[3], each component like ONREP_F64.
+    /// Any number of such structs, told apart by `key`. The library stores them, so the field takes
+    /// no room in the state struct, and its `offset` is zero. See onrep_set_element.
+    ONREP_COLLECTION = 23
 };
 
 /// Which clients receive a field. One that a client stops receiving keeps its last value there,
@@ -109,11 +114,12 @@ typedef struct onrep_field_desc {
     int64_t int_min;  ///< The least value of an integer. With `int_max`, zero means no range.
     int64_t int_max;  ///< The greatest.
     const char *name; ///< Unique within its struct.
-    /// Runs when the field changed here, and for a keyed array also for each element event.
+    /// Runs when the field changed here, and with a `key` also for each element event.
     onrep_event_fn on_rep;
-    const onrep_struct_desc *members; ///< For ONREP_STRUCT.
+    const onrep_struct_desc *members; ///< For ONREP_STRUCT and ONREP_COLLECTION.
     /// Makes a counted array of structs a keyed one: the name of the integer member that tells its
     /// elements apart. An insert or a removal then costs one element, and gives element events.
+    /// A collection always has one.
     const char *key;
     uint32_t offset;       ///< Where the value starts in its struct.
     uint32_t element_size; ///< The bytes of one value. Zero means the type's own, if it has one.
@@ -283,6 +289,14 @@ ONREP_END
         .size = sizeof(onrep_field_desc), .name = #member, .offset = offsetof(owner, member),      \
         .element_size = (uint32_t)sizeof(((owner *)0)->member[0]),                                 \
         .capacity = ONREP_COUNT(((owner *)0)->member), .type = __VA_ARGS__                         \
+    }
+
+/// Declares a collection of the struct `element`, from an array of its fields. Its key follows,
+/// then any other members: `ONREP_COLLECTION_OF("edits", edit, edit_fields, .key = "at")`.
+#define ONREP_COLLECTION_OF(field_name, element, list, ...)                                        \
+    {                                                                                              \
+        .size = sizeof(onrep_field_desc), .type = ONREP_COLLECTION, .name = (field_name),          \
+        .members = ONREP_LAYOUT(element, list), __VA_ARGS__                                        \
     }
 
 /// Within ONREP_ARRAY, or ONREP_FIELD of bytes: names the member that counts what is in use.

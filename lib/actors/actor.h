@@ -83,6 +83,7 @@ typedef struct onr_actor {
     onr_list children;
     onr_node child_node, class_node, owner_node, ended_node;
     ONR_VECTOR(struct onr_reference) references;
+    struct onr_collection *collections;
     uint64_t serial; /* counts this machine's spawns */
     uint64_t spawn_tick;
     uint64_t checked_round;

@@ -9,6 +9,7 @@
 #include "actors/family.h"
 #include "actors/guesses.h"
 #include "actors/references.h"
+#include "actors/shown.h"
 
 /* The tag of a field that this client no longer receives, and has written. */
 #define OWN_VALUE UINT64_MAX
@@ -55,6 +56,10 @@ static void show_under_guesses(onr_registry *registry, onr_actor *actor, const o
                                uint64_t last) {
     onr_mirror *mirror = actor->mirror;
     if (mirror->tags[field->index] <= last) mirror->tags[field->index] = 0;
+    if (field->is_collection) {
+        if (!onr_show_servers_elements(registry, actor, field, last)) registry->has_failed = true;
+        return;
+    }
     if (field->is_blob) {
         const onr_blob *blob = onr_blob_or_default(actor->type, field, mirror->blobs[field->first]);
         onr_end_guesses(registry->heap, &mirror->guesses[field->first], last);
@@ -128,7 +133,7 @@ static void resolve_references(onr_registry *registry, onr_actor *actor) {
  * level's value. */
 static bool is_left_as_placed(const onr_actor *actor, const onr_field *field,
                               const onr_image *image) {
-    if (!(actor->flags & ONR_ACTOR_PLACED)) return false;
+    if (!(actor->flags & ONR_ACTOR_PLACED) || field->is_collection) return false;
     const onr_field *source = onr_source_of(actor->mirror, field);
     if (!source) return true;
     if (source->is_blob) return field->is_blob && !image->blobs[field->first];
@@ -174,12 +179,15 @@ static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
 
 /* The default lies over the server's last value as a client's own write would, and so gives way
  * when the field is received again. */
-static void reset_hidden(onr_actor *actor, const onr_standing *before) {
+static void reset_hidden(onr_registry *registry, onr_actor *actor, const onr_standing *before) {
     onr_mirror *mirror = actor->mirror;
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (!reaches_with(mirror, before, field) || !stays_reset(mirror, field)) continue;
+        if (field->is_collection)
+            onr_empty_collection(registry->heap, &registry->referrers,
+                                 onr_collection_of(actor, field));
         onr_copy_field(field, actor->state, actor->type->desc->defaults);
         onr_copy_field(field, mirror->expected, actor->state);
         mirror->tags[i] = OWN_VALUE;
@@ -212,7 +220,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     }
     if (image->standing) {
         settle_driven(registry, actor);
-        reset_hidden(actor, &before);
+        reset_hidden(registry, actor, &before);
     }
     if (has_new_references) resolve_references(registry, actor);
     onr_scatter(actor);
@@ -273,6 +281,23 @@ void onr_mirror_expect_writes(onr_registry *registry, onr_actor *actor, uint64_t
     mirror->prediction = prediction;
 }
 
+bool onr_mirror_may_edit(const onr_actor *actor, const onr_field *field) {
+    return actor->mirror->prediction || !reaches_here(actor->mirror, field);
+}
+
+bool onr_mirror_edit(onr_registry *registry, onr_actor *actor, const onr_field *field, uint64_t key,
+                     onr_blob *leaf) {
+    onr_mirror *mirror = actor->mirror;
+    uint64_t tag = reaches_here(mirror, field) ? mirror->prediction : OWN_VALUE;
+    if (!onr_guess(registry->heap, &mirror->guesses[field->first], key, tag)) return false;
+    mirror->tags[field->index] = tag;
+    if (!onr_show_element(registry, actor, field, key, leaf)) return false;
+    onr_collection *collection = onr_collection_of(actor, field);
+    if (field->notifies && !mirror->prediction)
+        onr_blob_assign(registry->heap, &collection->reported, collection->shown);
+    return true;
+}
+
 bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     onr_standing *standing = &actor->mirror->standing;
     actor->mirror->is_away = true;
@@ -283,7 +308,7 @@ bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     onr_set_owner(registry, actor, 0);
     onr_gather(actor);
     settle_driven(registry, actor);
-    reset_hidden(actor, &before);
+    reset_hidden(registry, actor, &before);
     onr_scatter(actor);
     return true;
 }
@@ -305,6 +330,8 @@ void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {
     onr_move_child(registry, actor, onr_named_parent(actor), 0);
     onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
     actor->mirror = NULL;
+    for (uint32_t i = 0; i < actor->type->state.collection_count; i++)
+        onr_blob_assign(registry->heap, &actor->collections[i].base, NULL);
     actor->flags |= ONR_ACTOR_TORN_OFF;
     actor->epoch++;
     actor->spawn_tick = 0; /* in this machine's own ticks, it has always been here */

@@ -46,6 +46,13 @@ bool onr_mirror_follow(onr_registry *registry, const onr_reference *reference, u
 /* The writes that follow are plain, or for the prediction with this number. */
 void onr_mirror_expect_writes(onr_registry *registry, onr_actor *actor, uint64_t prediction);
 
+/* A client edits a collection for an open prediction, or because it does not receive it. */
+bool onr_mirror_may_edit(const onr_actor *actor, const onr_field *field);
+
+/* Shows this leaf under the key, or none if it is NULL. False when memory runs out. */
+bool onr_mirror_edit(onr_registry *registry, onr_actor *actor, const onr_field *field, uint64_t key,
+                     onr_blob *leaf);
+
 bool onr_is_predicted(const onr_actor *actor, uint32_t field);
 
 /* Whether an open prediction has touched the key of this element of a keyed field. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/shown.h"
 
 typedef struct healing {
     onr_registry *registry;
@@ -11,13 +12,6 @@ typedef struct healing {
     uint32_t field;
     bool has_failed;
 } healing;
-
-uint64_t onr_resolve(void *context, uint32_t type, uint64_t handle) {
-    const onr_registry *registry = context;
-    if (type == ONREP_ACTOR) return onr_find(registry, handle) ? handle : 0;
-    /* A client knows no other peers, and takes the server's word for them. */
-    return !registry->is_server || onr_find_peer(registry, handle) ? handle : 0;
-}
 
 static void heal_reference(void *context, uint32_t type, uint8_t *place, uint64_t handle) {
     healing *work = context;
@@ -38,6 +32,11 @@ bool onr_heal(onr_registry *registry, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     if (!layout->has_references || actor->flags & ONR_ACTOR_DEAD) return true;
     healing work = {.registry = registry, .actor = actor};
+    for (uint32_t i = 0; layout->collection_count > 0 && i < layout->field_count; i++) {
+        if (layout->fields[i].is_collection &&
+            !onr_heal_elements(registry, actor, &layout->fields[i]))
+            return false;
+    }
     registry->found_references.count = 0;
     onr_gather(actor);
     for (; work.field < layout->field_count; work.field++) {

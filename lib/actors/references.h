@@ -4,9 +4,6 @@
 
 #include "actors/registry.h"
 
-/* An onr_reference_fn whose context is the registry: null unless the target is here. */
-uint64_t onr_resolve(void *context, uint32_t type, uint64_t handle);
-
 /* Nulls the references in the actor's state whose targets are absent, and indexes them. A client
  * indexes the absent ones too, since they may arrive. False if memory ran out for the index. */
 bool onr_heal(onr_registry *registry, onr_actor *actor);

@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "actors/binding.h"
+#include "actors/collection.h"
 
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
 }
 
-/* An actor is one block: itself with its extension, its state, and the state last reported. */
+/* An actor is one block: itself with its extension, its state, the state last reported, and its
+ * collections. */
 static size_t head_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
     size_t size = flags & ONR_ACTOR_REPLICA ? registry->extension->size(type) : sizeof(onr_actor);
     return round_up(size, ONR_STATE_ALIGNMENT);
@@ -28,9 +30,17 @@ static size_t reported_offset(const onr_class *type) {
     return state_size(type) + (onr_notifies_relations(type) ? sizeof(onr_relations) : 0);
 }
 
+static size_t states_size(const onr_registry *registry, const onr_class *type) {
+    return state_size(type) + (reports(registry, type) ? reported_offset(type) : 0);
+}
+
+static size_t collections_size(const onr_class *type) {
+    return type->state.collection_count * sizeof(onr_collection);
+}
+
 static size_t block_size(const onr_registry *registry, const onr_class *type, uint32_t flags) {
-    size_t states = state_size(type) + (reports(registry, type) ? reported_offset(type) : 0);
-    return round_up(head_size(registry, type, flags) + states, ONR_CACHE_LINE);
+    size_t size = head_size(registry, type, flags) + states_size(registry, type);
+    return round_up(size + collections_size(type), ONR_CACHE_LINE);
 }
 
 bool onr_registry_open(onr_registry *registry) {
@@ -70,6 +80,7 @@ static void free_actor(onr_registry *registry, onr_actor *actor) {
     if (actor->flags & ONR_ACTOR_REPLICA) registry->extension->close(registry, actor);
     if (actor->track) registry->close_track(registry, actor);
     onr_drop_references(registry->heap, &registry->referrers, actor);
+    onr_close_collections(registry->heap, &registry->referrers, actor);
     onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
     onr_release_bindings(registry->heap, actor);
     onr_free(registry->heap, actor->inactive, sizeof *actor->inactive);
@@ -128,6 +139,13 @@ onr_peer *onr_find_peer(const onr_registry *registry, onrep_peer handle) {
     return peer && peer->state == ONR_PEER_JOINED ? peer : NULL;
 }
 
+uint64_t onr_resolve(void *context, uint32_t type, uint64_t handle) {
+    const onr_registry *registry = context;
+    if (type == ONREP_ACTOR) return onr_find(registry, handle) ? handle : 0;
+    /* A client knows no other peers, and takes the server's word for them. */
+    return !registry->is_server || onr_find_peer(registry, handle) ? handle : 0;
+}
+
 static onrep_actor index_actor(onr_registry *registry, onr_actor *actor, onrep_actor handle,
                                uint32_t flags) {
     if (handle) return onr_map_put(registry->heap, &registry->foreign, handle, actor) ? handle : 0;
@@ -160,6 +178,10 @@ onr_actor *onr_create_actor(onr_registry *registry, const onr_class *type, onrep
         actor->reported = (uint8_t *)actor->state + reported_offset(type);
         memcpy(actor->reported, type->desc->defaults, type->state.struct_size);
         if (onr_notifies_relations(type)) *onr_reported_relations(actor) = (onr_relations){0};
+    }
+    if (type->state.collection_count > 0) {
+        void *behind = (uint8_t *)actor->state + states_size(registry, type);
+        actor->collections = memset(behind, 0, collections_size(type));
     }
     onr_list_append(&registry->by_class[type->id], &actor->class_node);
     registry->allocated_actors++;

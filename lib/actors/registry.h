@@ -52,6 +52,7 @@ typedef struct onr_report {
     uint32_t next_field, flags;
     ONR_VECTOR(onr_element_change) changes; /* of `next_field`, once it `is_matched` */
     uint32_t next_change;
+    uint64_t next_key; /* in a collection, which `is_matched` once none of its changes is left */
     bool is_matched;
     bool has_new_role;                  /* that event comes first */
     bool has_new_owner, has_new_parent; /* and then these */
@@ -174,6 +175,9 @@ static inline uint64_t onr_tick_of(const onr_registry *registry, const onr_actor
 
 /* Finds a peer that the game has heard of, through its "left" event. */
 onr_peer *onr_find_peer(const onr_registry *registry, onrep_peer handle);
+
+/* An onr_reference_fn whose context is the registry: null unless the target is here. */
+uint64_t onr_resolve(void *context, uint32_t type, uint64_t handle);
 
 static inline bool onr_is_local_peer(const onr_registry *registry, onrep_peer handle) {
     return registry->local_peer && registry->local_peer->handle == handle;

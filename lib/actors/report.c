@@ -5,6 +5,7 @@
 
 #include "actors/binding.h"
 #include "actors/children.h"
+#include "actors/collection.h"
 #include "actors/events.h"
 #include "actors/mirror.h"
 #include "schema/types.h"
@@ -44,6 +45,40 @@ static bool give_new_relation(onr_registry *registry) {
     return true;
 }
 
+/* Looks from `change->key` on, between the versions that are being told of. */
+static bool find_untold_change(onr_registry *registry, const onr_actor *actor,
+                               const onr_field *field, onr_leaf_change *change) {
+    const onr_collection *collection = onr_collection_of(actor, field);
+    uint64_t steps = 0;
+    bool is_found =
+        onr_find_element_change(field, collection->told_from, collection->told_to, change, &steps);
+    onr_count_work(registry, steps);
+    return is_found;
+}
+
+static void end_telling(onr_heap *heap, onr_collection *collection) {
+    onr_blob_assign(heap, &collection->told_from, NULL);
+    onr_blob_assign(heap, &collection->told_to, NULL);
+}
+
+/* Each of these two returns whether the field has changed, and keeps what it was for the events. */
+static bool begin_telling(onr_registry *registry, const onr_actor *actor, const onr_field *field) {
+    onr_collection *collection = onr_collection_of(actor, field);
+    collection->told_from = collection->reported;
+    collection->told_to = onr_blob_hold(collection->shown);
+    collection->reported = onr_blob_hold(collection->shown);
+    if (find_untold_change(registry, actor, field, &(onr_leaf_change){0})) return true;
+    end_telling(registry->heap, collection);
+    return false;
+}
+
+static bool take_old_value(onr_report *report, onr_actor *actor, const onr_field *field) {
+    if (!onr_differs(field, actor->reported, actor->state)) return false;
+    onr_copy_field(field, report->old_state, actor->reported);
+    onr_copy_field(field, actor->reported, actor->state);
+    return true;
+}
+
 void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) {
     onr_report *report = &registry->events.report;
     const onr_layout *layout = &actor->type->state;
@@ -54,12 +89,10 @@ void onr_begin_report(onr_registry *registry, onr_actor *actor, uint32_t flags) 
     onr_gather(actor);
     for (uint32_t i = 0; actor->reported && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        bool has_changed =
-            notifies_here(actor, field) && onr_differs(field, actor->reported, actor->state);
-        onr_set_put(report->fields, i, has_changed);
-        if (!has_changed) continue;
-        onr_copy_field(field, report->old_state, actor->reported);
-        onr_copy_field(field, actor->reported, actor->state);
+        if (!notifies_here(actor, field)) continue;
+        onr_set_put(report->fields, i,
+                    field->is_collection ? begin_telling(registry, actor, field)
+                                         : take_old_value(report, actor, field));
     }
     open_report(report, actor, flags);
 }
@@ -138,14 +171,45 @@ static void describe_element(onrep_event *event, const onr_actor *actor, const o
         event->flags &= ~(uint32_t)ONREP_EVENT_IS_PREDICTED;
 }
 
-/* A keyed array's element events come first, and its OnRep last. */
+/* Makes the event one for the collection's next changed element, if there is one. */
+static bool tell_of_element(onr_registry *registry, onrep_event *event, const onr_field *field) {
+    onr_report *report = &registry->events.report;
+    onr_leaf_change change = {.key = report->next_key};
+    if (report->is_matched || !find_untold_change(registry, report->actor, field, &change)) {
+        end_telling(registry->heap, onr_collection_of(report->actor, field));
+        report->next_key = 0;
+        return false;
+    }
+    report->is_matched = change.key == UINT64_MAX;
+    report->next_key = change.key + 1;
+    event->type = change.before ? ONREP_EVENT_ELEMENT_REMOVED : ONREP_EVENT_ELEMENT_ADDED;
+    if (change.before && change.after) event->type = ONREP_EVENT_ELEMENT_CHANGED;
+    if (change.before) event->old_value = onr_leaf_value(change.before);
+    if (change.after) event->data = onr_leaf_value(change.after);
+    if (change.after) event->data_size = field->unit_size;
+    if (!onr_is_element_predicted(report->actor, field,
+                                  change.after ? event->data : event->old_value))
+        event->flags &= ~(uint32_t)ONREP_EVENT_IS_PREDICTED;
+    return true;
+}
+
+static void finish_field(onr_report *report) {
+    report->is_matched = false;
+    report->next_field++;
+}
+
+/* Element events come first, and their field's OnRep last. */
 static void give_on_rep(onr_registry *registry, const onr_field *field) {
     onr_report *report = &registry->events.report;
-    if (field->key_lanes && !report->is_matched) match_elements(registry, field);
+    if (field->key && !field->is_collection && !report->is_matched) match_elements(registry, field);
     onrep_event *event = onr_give_event(registry, ONREP_EVENT_ON_REP, report->actor);
     event->index = field->index;
     event->flags = report->flags;
     if (onr_is_predicted(report->actor, field->index)) event->flags |= ONREP_EVENT_IS_PREDICTED;
+    if (field->is_collection) {
+        if (!tell_of_element(registry, event, field)) finish_field(report);
+        return;
+    }
     event->old_state = report->patches.count > 0 ? report->actor->reported : report->old_state;
     event->old_value = (const uint8_t *)event->old_state + field->desc->offset;
     if (report->is_matched && report->next_change < report->changes.count) {
@@ -153,8 +217,7 @@ static void give_on_rep(onr_registry *registry, const onr_field *field) {
                          &report->changes.items[report->next_change++]);
         return;
     }
-    report->is_matched = false;
-    report->next_field++;
+    finish_field(report);
 }
 
 static void close_report(onr_registry *registry) {

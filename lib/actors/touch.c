@@ -1,6 +1,7 @@
 /* The check: a task that judges an actor's writes, heals its references and begins its OnReps. */
 #include "actors/touch.h"
 
+#include "actors/collection.h"
 #include "actors/events.h"
 #include "actors/mirror.h"
 #include "actors/references.h"
@@ -86,8 +87,10 @@ void onr_wake_referrers(onr_registry *registry, uint64_t target) {
     onr_reference *reference = onr_map_get(&registry->referrers, target);
     for (; reference; reference = reference->next) {
         onr_actor *holder = reference->holder;
-        if (holder->mirror && onr_tree_put(registry->heap, &holder->mirror->woken,
-                                           position_of_reference(reference), reference)) {
+        if (onr_wake_element(reference)) {
+            if (!(holder->flags & ONR_ACTOR_DEAD)) onr_touch(registry, holder);
+        } else if (holder->mirror && onr_tree_put(registry->heap, &holder->mirror->woken,
+                                                  position_of_reference(reference), reference)) {
             queue_check_task(registry, holder);
         } else {
             onr_touch(registry, holder);

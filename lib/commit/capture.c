@@ -2,6 +2,7 @@
 #include "commit/capture.h"
 
 #include "actors/binding.h"
+#include "actors/collection.h"
 #include "actors/events.h"
 #include "actors/level.h"
 
@@ -112,6 +113,24 @@ static bool has_new_blob(onr_workspace *work, const onr_replica *replica, const 
     return !onr_blob_equals(before, work->blob_lanes, *count);
 }
 
+static bool has_new_elements(const onr_replica *replica, const onr_field *field) {
+    const onr_blob *live = onr_collection_of(&replica->subject.actor, field)->shown;
+    return !onr_same_element_lanes(field, replica->blobs[field->first], live);
+}
+
+static void note_new_version(const onr_replica *replica, const onr_field *field, onr_news *news) {
+    *(field->desc->flags & ONREP_STREAMED ? &news->streamed : &news->anchor) |=
+        views_of(replica, field);
+}
+
+/* It takes even a version with the same lanes, so that no element is compared twice. */
+static void capture_collection(onr_workspace *work, onr_replica *replica, const onr_field *field,
+                               onr_news *news) {
+    if (has_new_elements(replica, field)) note_new_version(replica, field, news);
+    onr_blob_assign(work->heap, &replica->blobs[field->first],
+                    onr_collection_of(&replica->subject.actor, field)->shown);
+}
+
 static void capture_blob(onr_workspace *work, onr_replica *replica, const onr_field *field,
                          onr_news *news) {
     uint32_t count, faults = 0;
@@ -126,8 +145,7 @@ static void capture_blob(onr_workspace *work, onr_replica *replica, const onr_fi
     }
     onr_blob_release(work->heap, replica->blobs[field->first]);
     replica->blobs[field->first] = blob;
-    *(field->desc->flags & ONREP_STREAMED ? &news->streamed : &news->anchor) |=
-        views_of(replica, field);
+    note_new_version(replica, field, news);
 }
 
 onr_news onr_capture_replica(onr_workspace *work, onr_replica *replica, uint32_t window) {
@@ -139,7 +157,9 @@ onr_news onr_capture_replica(onr_workspace *work, onr_replica *replica, uint32_t
     if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, work->registry->tick, &news);
     capture_lanes(work, replica, window, &news);
     for (uint32_t i = 0; layout->blob_count > 0 && i < layout->field_count; i++) {
-        if (layout->fields[i].is_blob) capture_blob(work, replica, &layout->fields[i], &news);
+        const onr_field *field = &layout->fields[i];
+        if (field->is_blob)
+            (field->is_collection ? capture_collection : capture_blob)(work, replica, field, &news);
     }
     if (ONR_HAS_CHECKS) onr_validate_replica(replica, work->registry->tick);
     return news;
@@ -149,6 +169,7 @@ bool onr_has_new_value(onr_workspace *work, const onr_replica *replica, const on
                        uint32_t *faults) {
     uint32_t count, unwanted = 0;
     if (!faults) faults = &unwanted;
+    if (field->is_collection) return has_new_elements(replica, field);
     if (field->is_blob) return has_new_blob(work, replica, field, &count, faults);
     const uint32_t *before = onr_history_frame(&replica->history, 0) + field->first;
     size_t size = field->lane_count * sizeof(uint32_t);

@@ -65,7 +65,11 @@ static const char *find_obstacle(const onr_field_pair *pair) {
     if (!theirs->capacity != !ours->capacity) return "capacity";
     /* All of our elements would have the same key. */
     const onr_field *key = pair->field[ONR_OURS]->key;
-    return key && !onr_pair_of_field(pair->members, key) ? "key" : NULL;
+    const onr_field_pair *keys = key ? onr_pair_of_field(pair->members, key) : NULL;
+    if (key && !keys) return "key";
+    /* A collection's edits name its elements by their keys. */
+    bool has_other_key = key && keys->field[ONR_THEIRS] != pair->field[ONR_THEIRS]->key;
+    return has_other_key && ours->type == ONREP_COLLECTION ? "key" : NULL;
 }
 
 static bool has_alike_values(const onr_field_pair *pair) {

@@ -32,8 +32,8 @@ static onr_arrival *get_arrival(message_reading *read) {
 static void get_blobs(message_reading *read, onr_arrival *arrival) {
     const onr_workspace *work = read->receiver->work;
     if (!onr_get_blobs(&read->reader, read->kind, onr_coded_type(arrival), onr_coded_blobs(arrival),
-                       work->heap, work->blob_lanes)) {
-        onr_fault_for_memory(read->receiver);
+                       work->heap, work->blob_lanes, &read->receiver->quota)) {
+        onr_fault_for_room(read->receiver);
     }
 }
 

@@ -4,7 +4,9 @@
 static bool add_part(onr_receiver *receiver, onr_channel *channel, onr_reader *reader,
                      size_t size) {
     onr_writer *bytes = &channel->bytes;
-    if (size == 0 || onr_writer_size(bytes) + size > onr_max_message_bytes(receiver->work)) {
+    size_t most = onr_max_message_bytes(receiver->work);
+    if (onr_coded_schema(receiver)->has_collections) most += ONREP_MAX_COLLECTION_BYTES;
+    if (size == 0 || onr_writer_size(bytes) + size > most) {
         onr_fault_malformed(receiver, ONR_PART);
         return false;
     }

@@ -35,6 +35,7 @@ static onr_original *create_original(onr_heap *heap, const onr_class_pair *pair)
 static void free_original(onr_receiver *receiver, onr_original *original) {
     onr_heap *heap = receiver->work->heap;
     const onr_class *type = original->pair->type[ONR_THEIRS];
+    receiver->quota.weight -= onr_weigh_collections(&type->state, original->blobs);
     for (uint32_t i = 0; i < 2 * type->state.blob_count; i++)
         onr_blob_release(heap, original->blobs[i]);
     onr_history_close(heap, &original->history);
@@ -53,6 +54,7 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
     if (!arrival) return;
     ONR_ASSERT(!arrival->waiting);
     if (arrival->original) free_original(receiver, arrival->original);
+    receiver->quota.weight -= onr_weigh_collections(&arrival->type->state, arrival->blobs);
     for (uint32_t i = 0; i < arrival->type->state.blob_count; i++)
         onr_blob_release(heap, arrival->blobs[i]);
     onr_history_close(heap, &arrival->history);
@@ -114,6 +116,15 @@ void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, 
 
 void onr_fault_for_memory(onr_receiver *receiver) {
     onr_set_fault(receiver, ONREP_REASON_MEMORY, ONR_NO_MEMORY_TEXT);
+}
+
+void onr_fault_for_room(onr_receiver *receiver) {
+    if (receiver->quota.is_exceeded) {
+        onr_set_fault(receiver, ONREP_REASON_MEMORY,
+                      "the server's collections would take over 2 GiB on the client");
+    } else {
+        onr_fault_for_memory(receiver);
+    }
 }
 
 void onr_fault_malformed(onr_receiver *receiver, onr_kind kind) {

@@ -8,6 +8,7 @@
 #include "codec/history.h"
 #include "connection/workspace.h"
 #include "receive/stand_ins.h"
+#include "schema/elements.h"
 #include "wire/part.h"
 
 /* An arrival in the server's schema, where that is not the client's. Messages are decoded against
@@ -56,7 +57,8 @@ typedef struct onr_channel {
 typedef struct onr_receiver {
     onr_workspace *work;
     onr_receive_fault fault;
-    size_t unpolled_bytes; /* of the tasks that it has queued */
+    size_t unpolled_bytes;   /* of the tasks that it has queued */
+    onr_element_quota quota; /* for its arrivals and their originals */
     onr_coder *coder;
     onrep_peer peer;
     ONR_VECTOR(onr_arrival *) slots;
@@ -128,6 +130,7 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot);
 void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...)
     ONR_PRINTF(3, 4);
 void onr_fault_for_memory(onr_receiver *receiver);
+void onr_fault_for_room(onr_receiver *receiver); /* memory, or else the quota */
 void onr_fault_malformed(onr_receiver *receiver, onr_kind kind);
 void onr_fault_for_actors(onr_receiver *receiver);
 

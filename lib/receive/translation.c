@@ -4,6 +4,8 @@
 
 #include "actors/events.h"
 #include "actors/level.h"
+#include "patch/collections.h"
+#include "schema/elements.h"
 
 /* The server chose its schema, so max_actors alone does not bound what its actors take here. */
 #define MAX_EXCESS_BYTES ((size_t)256 << 20)
@@ -21,8 +23,8 @@ static size_t bytes_held(const onr_class *type, const onr_history *history,
                          onr_blob *const *blobs) {
     size_t lanes = (size_t)history->capacity * history->stride;
     for (uint32_t i = 0; i < type->state.blob_count; i++)
-        lanes += 4 + (blobs[i] ? blobs[i]->count : 0);
-    return lanes * sizeof(uint32_t);
+        lanes += 4 + (blobs[i] && !onr_is_fork(blobs[i]) ? blobs[i]->count : 0);
+    return lanes * sizeof(uint32_t) + (size_t)onr_weigh_collections(&type->state, blobs);
 }
 
 static void weigh_original(onr_receiver *receiver, const onr_arrival *arrival) {
@@ -124,6 +126,16 @@ static void translate_blob(translation *work, const onr_field_pair *pair, onr_bl
     }
 }
 
+static void translate_collection(translation *work, const onr_field_pair *pair,
+                                 const onr_blob *before, const onr_blob *after) {
+    const onr_field *field = pair->field[ONR_OURS];
+    uint32_t faults = 0;
+    if (!onr_translate_edits(work->receiver->work->heap, pair, before, after,
+                             &work->arrival->blobs[field->first], &work->receiver->quota, &faults))
+        onr_fault_for_room(work->receiver);
+    if (faults) warn_of_misfit(work, field);
+}
+
 static void translate_blobs(translation *work) {
     onr_original *original = work->arrival->original;
     const onr_struct_pair *state = &original->pair->state;
@@ -133,9 +145,12 @@ static void translate_blobs(translation *work) {
         if (!field->is_blob || !onr_converts(pair)) continue;
         onr_blob **last = &original->translated_blobs[field->first];
         if (original->is_translated && *last == original->blobs[field->first]) continue;
-        onr_blob_release(work->receiver->work->heap, *last);
-        *last = onr_blob_hold(original->blobs[field->first]);
-        translate_blob(work, pair, *last);
+        if (field->is_collection) {
+            translate_collection(work, pair, *last, original->blobs[field->first]);
+        } else {
+            translate_blob(work, pair, original->blobs[field->first]);
+        }
+        onr_blob_assign(work->receiver->work->heap, last, original->blobs[field->first]);
     }
 }
 

@@ -151,7 +151,9 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
                            .change = *change};
     for (uint32_t i = 0; i < type->state.blob_count; i++) {
         onr_blob *blob = arrival->blobs[i];
-        if (blob && blob->holders == 1) update->weight += blob->count * sizeof(uint32_t);
+        /* One collection, however big, is no sign that the game has stopped polling. */
+        size_t own_bytes = onr_blob_own_bytes(blob);
+        update->weight += ONR_MIN(own_bytes, MAX_UNPOLLED_BYTES / 4);
         update->blobs[i] = onr_blob_hold(blob);
     }
     take_lanes(update, arrival);

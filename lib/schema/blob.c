@@ -21,6 +21,14 @@ bool onr_blob_equals(const onr_blob *blob, const uint32_t *lanes, uint32_t count
            (count == 0 || memcmp(blob->lanes, lanes, count * sizeof *lanes) == 0);
 }
 
+size_t onr_blob_own_bytes(const onr_blob *blob) {
+    if (!blob || blob->holders > 1) return 0;
+    size_t size = blob_size(blob->count);
+    for (int side = 0; onr_is_fork(blob) && side < 2; side++)
+        size += onr_blob_own_bytes(onr_fork_of(blob)->sides[side]);
+    return size;
+}
+
 onr_blob *onr_blob_hold(onr_blob *blob) {
     if (blob) blob->holders++;
     return blob;

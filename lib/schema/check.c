@@ -3,6 +3,14 @@
 #include "schema/builder.h"
 #include "schema/properties.h"
 
+static bool check_collection(onr_builder *builder, const onrep_field_desc *desc) {
+    if (!desc->members || !desc->key)
+        return onr_refuse_desc(builder, "ONREP_COLLECTION needs members and a key");
+    if (!desc->offset && !desc->capacity && !desc->count_offset && !desc->count_size) return true;
+    return onr_refuse_desc(builder, "the library stores an ONREP_COLLECTION, so leave its offset, "
+                                    "capacity and count zero");
+}
+
 static bool check_type_options(onr_builder *builder, const onrep_field_desc *desc,
                                const onr_type *type) {
     bool has_real_options = desc->min != 0 || desc->max != 0 || desc->step != 0;
@@ -14,6 +22,7 @@ static bool check_type_options(onr_builder *builder, const onrep_field_desc *des
         return onr_refuse_desc(builder, "int_min and int_max do not apply to %s%s", type->name,
                                type->family == ONR_FAMILY_REAL ? "; use min and max" : "");
     }
+    if (desc->type == ONREP_COLLECTION) return check_collection(builder, desc);
     if (desc->type == ONREP_STRUCT && !desc->members)
         return onr_refuse_desc(builder, "ONREP_STRUCT needs members");
     if (desc->type != ONREP_STRUCT && desc->members)
@@ -57,7 +66,7 @@ bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_u
     if (desc->condition) option = "a condition is";
     if (desc->flags) option = "flags are";
     if (desc->on_rep) option = "on_rep is";
-    if (desc->key) option = "a key is";
+    if (desc->key) option = desc->type == ONREP_COLLECTION ? "a collection is" : "a key is";
     return !option || onr_refuse_desc(builder, "%s only for a class's own fields", option);
 }
 
@@ -94,7 +103,7 @@ typedef struct extent {
 } extent;
 
 static extent value_extent(const onrep_field_desc *desc) {
-    uint64_t size = (uint64_t)desc->element_size * ONR_MAX(desc->capacity, 1);
+    uint64_t size = (uint64_t)desc->element_size * onr_values_of(desc);
     return (extent){desc->offset, desc->offset + size};
 }
 

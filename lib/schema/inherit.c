@@ -169,7 +169,8 @@ static bool is_stored_alike(const onr_field *own, const onr_field *base) {
     const onrep_field_desc *b = base->desc;
     return a->type == b->type && a->offset == b->offset && a->element_size == b->element_size &&
            a->capacity == b->capacity && a->count_offset == b->count_offset &&
-           a->count_size == b->count_size && is_same_struct(own->members, base->members);
+           a->count_size == b->count_size && is_same_struct(own->members, base->members) &&
+           (!own->is_collection || own->key->index == base->key->index);
 }
 
 static bool is_same_struct(const onr_layout *own, const onr_layout *base) {

@@ -150,12 +150,13 @@ void onr_append_value(onr_text *text, const onr_field *field, const void *data) 
         json_hex(text, values, count);
         return;
     }
-    if (field->desc->capacity) onr_append(text, "[");
+    bool is_list = field->desc->capacity || field->is_collection;
+    if (is_list) onr_append(text, "[");
     for (size_t i = 0; i < count; i++) {
         if (i > 0) onr_append(text, ", ");
         json_element(text, field, values + i * field->unit_size);
     }
-    if (field->desc->capacity) onr_append(text, "]");
+    if (is_list) onr_append(text, "]");
 }
 
 static bool is_all_zeros(const onr_field *field, const uint8_t *data) {

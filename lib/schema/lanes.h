@@ -81,6 +81,9 @@ void onr_locate_references(const onr_field *field, void *data, onr_place_fn *vis
 onr_blob *onr_blob_create(onr_heap *heap, const uint32_t *lanes, uint32_t count);
 bool onr_blob_equals(const onr_blob *blob, const uint32_t *lanes, uint32_t count);
 
+/* The bytes that releasing it would free. Takes NULL. */
+size_t onr_blob_own_bytes(const onr_blob *blob);
+
 /* Both take NULL, which everywhere stands for the field's default. */
 onr_blob *onr_blob_hold(onr_blob *blob);
 void onr_blob_release(onr_heap *heap, onr_blob *blob);

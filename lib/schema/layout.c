@@ -56,8 +56,9 @@ static bool find_key_field(onr_builder *builder, onr_field *field, onrep_field_d
 static bool build_shape(onr_builder *builder, onr_field *field) {
     const onrep_field_desc *desc = field->desc;
     field->head_lanes = desc->count_size ? 1 : 0;
-    field->lane_count = field->head_lanes + field->value_lanes * ONR_MAX(desc->capacity, 1);
-    field->is_blob = !field->capture || field->head_lanes ||
+    field->lane_count = field->head_lanes + field->value_lanes * onr_values_of(desc);
+    field->is_collection = desc->type == ONREP_COLLECTION;
+    field->is_blob = field->is_collection || !field->capture || field->head_lanes ||
                      field->lane_count > ONR_MAX_INLINE_LANES || (desc->flags & ONREP_STREAMED);
     /* A lone run of bytes repeats one lane, however long it is. */
     bool is_run =
@@ -106,6 +107,7 @@ static void append_field(onr_layout *layout, onr_field *field) {
     field->index = layout->field_count++;
     field->lane_offset = layout->total_lanes;
     layout->total_lanes += field->lane_count;
+    if (field->is_collection) field->collection = layout->collection_count++;
     if (field->is_blob) {
         field->first = layout->blob_count++;
     } else {

@@ -42,29 +42,13 @@ const onr_property *onr_class_properties(void) {
 }
 
 const onr_property *onr_field_properties(void) {
-    static const onr_enumerator types[] = {NAMED(ONREP_BOOL),
-                                           NAMED(ONREP_I8),
-                                           NAMED(ONREP_U8),
-                                           NAMED(ONREP_I16),
-                                           NAMED(ONREP_U16),
-                                           NAMED(ONREP_I32),
-                                           NAMED(ONREP_U32),
-                                           NAMED(ONREP_I64),
-                                           NAMED(ONREP_U64),
-                                           NAMED(ONREP_F32),
-                                           NAMED(ONREP_F64),
-                                           NAMED(ONREP_VEC2),
-                                           NAMED(ONREP_VEC3),
-                                           NAMED(ONREP_ANGLE),
-                                           NAMED(ONREP_QUAT),
-                                           NAMED(ONREP_ACTOR),
-                                           NAMED(ONREP_PEER),
-                                           NAMED(ONREP_STRING),
-                                           NAMED(ONREP_BYTES),
-                                           NAMED(ONREP_STRUCT),
-                                           NAMED(ONREP_DVEC2),
-                                           NAMED(ONREP_DVEC3),
-                                           {0}};
+    static const onr_enumerator types[] = {
+        NAMED(ONREP_BOOL),  NAMED(ONREP_I8),     NAMED(ONREP_U8),         NAMED(ONREP_I16),
+        NAMED(ONREP_U16),   NAMED(ONREP_I32),    NAMED(ONREP_U32),        NAMED(ONREP_I64),
+        NAMED(ONREP_U64),   NAMED(ONREP_F32),    NAMED(ONREP_F64),        NAMED(ONREP_VEC2),
+        NAMED(ONREP_VEC3),  NAMED(ONREP_ANGLE),  NAMED(ONREP_QUAT),       NAMED(ONREP_ACTOR),
+        NAMED(ONREP_PEER),  NAMED(ONREP_STRING), NAMED(ONREP_BYTES),      NAMED(ONREP_STRUCT),
+        NAMED(ONREP_DVEC2), NAMED(ONREP_DVEC3),  NAMED(ONREP_COLLECTION), {0}};
     static const onr_enumerator conditions[] = {NAMED(ONREP_COND_NONE),
                                                 NAMED(ONREP_COND_INITIAL_ONLY),
                                                 NAMED(ONREP_COND_OWNER_ONLY),

@@ -15,6 +15,7 @@ static bool check_flags(onr_builder *builder, uint32_t flags, uint32_t known) {
 
 static void note_sizes(onrep_schema *schema, const onr_layout *layout, uint32_t *max_size) {
     *max_size = ONR_MAX(*max_size, layout->struct_size);
+    schema->has_collections |= layout->collection_count > 0;
     schema->max_lanes = ONR_MAX(schema->max_lanes, layout->lane_count);
     schema->max_total_lanes = ONR_MAX(schema->max_total_lanes, layout->total_lanes);
 }

@@ -76,11 +76,13 @@ typedef struct onr_field {
     uint32_t index;
     uint32_t storage_bytes; /* at desc->offset, without its count */
     bool is_blob;
+    bool is_collection;    /* a blob with no units and no lanes, whose versions are tries */
     bool has_references;   /* actors or peers, at any depth */
     bool notifies;         /* has on_rep, ONREP_NOTIFY or ONREP_NOTIFY_AUTHORITY */
     uint8_t switch_number; /* counts a class's custom fields from 1; 0 for any other */
     uint32_t first;        /* its first inline lane, or its number among the blobs */
     uint32_t lane_count;   /* at full capacity */
+    uint32_t collection;   /* its number among the collections */
     /* Its lanes are `head_lanes` of `shape` (a count, or nothing), then the next `element_lanes` of
      * `shape` over and over. */
     const onr_lane *shape;
@@ -105,7 +107,7 @@ typedef struct onr_layout {
     const onr_field *fields;
     uint32_t field_count, struct_size;
     const onr_lane *lanes; /* the inline ones, in the order of the fields */
-    uint32_t lane_count, blob_count;
+    uint32_t lane_count, blob_count, collection_count;
     bool has_references;
     bool is_dense;        /* every byte of the struct is declared */
     uint32_t total_lanes; /* with full blobs */
@@ -160,6 +162,7 @@ struct onrep_schema {
     uint32_t max_state_size, max_args_size; /* the largest structs, in bytes */
     uint32_t max_lanes;                     /* the most inline lanes of any state or arguments */
     uint32_t max_total_lanes;               /* the same with full blobs */
+    bool has_collections;
     long worlds;     /* that use it, less one once the game has destroyed it */
     onr_arena arena; /* all of its blocks */
     const onr_layout *first_nested;

@@ -108,11 +108,12 @@ static void load_properties(schema_input *in, const onr_property *property, void
 static void pack_field(schema_input *in, onrep_field_desc *field, onrep_struct_desc *owner) {
     uint32_t units = onr_units_of(field);
     if (field->count_size) field->count_size = units > UINT16_MAX ? 4 : units > UINT8_MAX ? 2 : 1;
-    uint64_t end = owner->struct_size + (uint64_t)field->element_size * ONR_MAX(field->capacity, 1);
+    uint64_t end = owner->struct_size + (uint64_t)field->element_size * onr_values_of(field);
     if (field->element_size == 0 || end + field->count_size > ONREP_MAX_STRUCT_BYTES) {
         reject_input(in, "are damaged: a field is empty or too large");
         return;
     }
+    if (field->type == ONREP_COLLECTION) return;
     field->offset = owner->struct_size;
     if (field->count_size) field->count_offset = (uint32_t)end;
     owner->struct_size = (uint32_t)end + field->count_size;
@@ -127,7 +128,7 @@ static void load_field(schema_input *in, onrep_field_desc *field, loaded_struct 
         return;
     }
     if (type->size) field->element_size = type->size;
-    if (field->type == ONREP_STRUCT) {
+    if (type->family == ONR_FAMILY_STRUCT) {
         uint64_t number = load_number(in, UINT32_MAX);
         if (number >= in->nested_count || in->nested[number].nesting == ONREP_MAX_NESTING) {
             reject_input(in, "are damaged: a struct is missing, or nested too deep");
@@ -176,7 +177,8 @@ static void load_value(schema_input *in, const onrep_field_desc *field, uint8_t 
 
 static uint32_t load_elements(schema_input *in, const onrep_field_desc *field, uint8_t *values) {
     size_t size = field->element_size;
-    uint32_t count = field->capacity ? (uint32_t)load_number(in, field->capacity) : 1;
+    uint32_t count =
+        field->capacity ? (uint32_t)load_number(in, field->capacity) : onr_values_of(field);
     for (size_t i = 0; i < count && is_input_sound(in); i++)
         load_value(in, field, values + i * size);
     for (size_t i = count; count > 0 && !field->count_size && i < field->capacity; i++)

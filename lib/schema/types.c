@@ -25,6 +25,7 @@ const onr_type *onr_type_of(uint32_t type) {
         [ONREP_STRUCT] = {"ONREP_STRUCT", onr_prepare_struct, ONR_FAMILY_STRUCT, 0, 1},
         [ONREP_DVEC2] = {"ONREP_DVEC2", onr_prepare_real, ONR_FAMILY_REAL, 16, 2},
         [ONREP_DVEC3] = {"ONREP_DVEC3", onr_prepare_real, ONR_FAMILY_REAL, 24, 3},
+        [ONREP_COLLECTION] = {"ONREP_COLLECTION", onr_prepare_struct, ONR_FAMILY_STRUCT, 0, 1},
     };
     return type > 0 && type < ONREP_COUNT(types) ? &types[type] : NULL;
 }

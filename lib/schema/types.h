@@ -84,8 +84,13 @@ static inline bool onr_counts_bytes(const onrep_field_desc *desc) {
     return desc->count_size && !desc->capacity;
 }
 
+/* The values that lie in the field's struct, if all are in use. */
+static inline uint32_t onr_values_of(const onrep_field_desc *desc) {
+    return desc->type == ONREP_COLLECTION ? 0 : ONR_MAX(desc->capacity, 1);
+}
+
 static inline uint32_t onr_units_of(const onrep_field_desc *desc) {
-    return onr_counts_bytes(desc) ? desc->element_size : ONR_MAX(desc->capacity, 1);
+    return onr_counts_bytes(desc) ? desc->element_size : onr_values_of(desc);
 }
 
 /* An unsigned integer of 1, 2, 4 or 8 bytes, at any alignment. */

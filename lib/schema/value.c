@@ -41,7 +41,8 @@ static bool enter_field(target *at, const onrep_struct_desc *layout, uint32_t in
                    .size = desc->element_size,
                    .is_array = desc->capacity > 0,
                    .is_vector = type->components > 1};
-    return true;
+    return desc->type != ONREP_COLLECTION ||
+           fail_at(at, error, "a collection is not in the struct; use onrep_get_element");
 }
 
 static bool take_step(target *at, uint32_t index, onrep_error *error) {

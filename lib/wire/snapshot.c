@@ -3,6 +3,7 @@
 
 #include "actors/level.h"
 #include "codec/absolute.h"
+#include "codec/edits.h"
 
 enum { SLOT_ORDER = 8, LIFETIME_ORDER = 6, CALL_NUMBER_ORDER = 8, ENDING_BITS = 3 };
 
@@ -120,6 +121,17 @@ void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes
     }
 }
 
+static void put_version(onr_writer *writer, const onr_class *type, const onr_field *field,
+                        const onr_blob *held, const onr_blob *version) {
+    if (field->is_collection) {
+        onr_put_edits(writer, field, held, version);
+        return;
+    }
+    version = onr_blob_or_default(type, field, version);
+    onr_put_blob(writer, field, onr_blob_or_default(type, field, held), version->lanes,
+                 version->count);
+}
+
 static void put_blobs(onr_writer *writer, const onr_snapshot *snapshot, uint32_t *field_bits) {
     const onr_class *type = snapshot->origin.type;
     for (uint32_t i = 0; type->state.blob_count > 0 && i < type->state.field_count; i++) {
@@ -128,19 +140,22 @@ static void put_blobs(onr_writer *writer, const onr_snapshot *snapshot, uint32_t
         size_t start = writer->bits;
         onr_put(writer, onr_set_has(snapshot->fields, i), 1);
         if (!onr_set_has(snapshot->fields, i)) continue;
-        const onr_blob *held = onr_blob_or_default(type, field, snapshot->held_blobs[field->first]);
-        const onr_blob *blob = onr_blob_or_default(type, field, snapshot->blobs[field->first]);
-        onr_put_blob(writer, field, held, blob->lanes, blob->count);
+        put_version(writer, type, field, snapshot->held_blobs[field->first],
+                    snapshot->blobs[field->first]);
         if (field_bits) field_bits[i] = (uint32_t)(writer->bits - start);
     }
 }
 
 bool onr_get_blobs(onr_reader *reader, onr_kind kind, const onr_class *type, onr_blob **blobs,
-                   onr_heap *heap, uint32_t *scratch) {
+                   onr_heap *heap, uint32_t *scratch, onr_element_quota *quota) {
     for (uint32_t i = 0; type->state.blob_count > 0 && i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         if (!onr_carries_blob(kind, field) || !onr_get(reader, 1)) continue;
         onr_blob **held = &blobs[field->first];
+        if (field->is_collection) {
+            if (!onr_get_edits(reader, field, heap, held, quota)) return false;
+            continue;
+        }
         uint32_t count =
             onr_get_blob(reader, field, onr_blob_or_default(type, field, *held), scratch);
         if (onr_reader_failed(reader)) return true;

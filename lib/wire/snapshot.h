@@ -12,6 +12,7 @@
 #define ONR_WIRE_SNAPSHOT_H
 
 #include "actors/mirror.h"
+#include "schema/elements.h"
 #include "wire/wire.h"
 
 /* What only a spawn says of an actor. */
@@ -61,9 +62,9 @@ void onr_put_absolute(onr_writer *writer, const onr_class *type, const uint64_t 
 void onr_get_absolute(onr_reader *reader, const onr_class *type, uint32_t *lanes);
 
 /* Replaces those of `blobs` that the message of this kind carries. `scratch` has room for any
- * blob's lanes. False when memory runs out. */
+ * blob's lanes. False when memory or the quota runs out. */
 bool onr_get_blobs(onr_reader *reader, onr_kind kind, const onr_class *type, onr_blob **blobs,
-                   onr_heap *heap, uint32_t *scratch);
+                   onr_heap *heap, uint32_t *scratch, onr_element_quota *quota);
 
 /* Whether a message of this kind has a place for the blob field. */
 static inline bool onr_carries_blob(onr_kind kind, const onr_field *field) {

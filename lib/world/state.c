@@ -65,6 +65,11 @@ onrep_result onrep_bind_field(onrep_world *world, onrep_actor handle, uint32_t i
     onr_actor *actor = onr_need_readable(world, handle, __func__);
     const onr_field *field = onr_need_field(world, actor, index, __func__);
     if (!field) return onr_failure(world);
+    if (field->is_collection) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT,
+                          "%s: class \"%s\", field \"%s\": the library stores a collection",
+                          __func__, actor->type->desc->name, field->desc->name);
+    }
     if ((count != NULL) != (value && field->desc->count_size > 0)) {
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\", field \"%s\": %s",
                           __func__, actor->type->desc->name, field->desc->name,

@@ -80,6 +80,22 @@ static void print_crowd(void) {
     trial_close(&t);
 }
 
+static void print_edits(void) {
+    static const uint32_t counts[SIZES] = {10, 1000, 1000000};
+    double ns[SIZES];
+    for (uint32_t i = 0; i < SIZES; i++) {
+        trial t;
+        trial_open(&t, counts[i], 0);
+        trial_edit_in_every_tick(&t);
+        ns[i] = (double)(t.p.on_server.ns + t.p.on_clients.ns) / TRIAL_EDITS;
+        trial_close(&t);
+    }
+    printf("\n%-30s      10   1,000 million  ratio\n%-30s", "ns on both sides, among",
+           "a tick with one element's edit");
+    print_side(ns, SIZES);
+    printf("\n");
+}
+
 void growth_report(uint64_t seed) {
     printf("%-30s%31s%33s\n", "ns for each item", "server", "client");
     printf("%-30s   1,000  10,000 100,000  ratio     1,000  10,000 100,000  ratio\n",
@@ -88,5 +104,6 @@ void growth_report(uint64_t seed) {
         print_row(&growth_paths[i], 0);
         if (growth_paths[i].flags & PATH_SHUFFLES) print_row(&growth_paths[i], seed | 1ULL << 63);
     }
+    print_edits();
     print_crowd();
 }

@@ -6,7 +6,7 @@
 #include "base/random.h"
 
 enum { MOST_CLIENTS = 4001, SQUAD = 1, FAR = 1000 };
-enum { UNIT, SQUAD_UNIT, NEARBY_UNIT, SHOT, ROSTER };
+enum { UNIT, SQUAD_UNIT, NEARBY_UNIT, SHOT, ROSTER, CHUNK };
 enum { ASK, FIRE, TELL, SHOUT, MURMUR };
 
 typedef struct unit {
@@ -14,6 +14,10 @@ typedef struct unit {
     int32_t score;
     onrep_actor target;
 } unit;
+
+typedef struct block {
+    uint32_t at, kind;
+} block;
 
 typedef struct roster {
     uint32_t count;
@@ -33,6 +37,10 @@ static onrep_schema *create_schema(uint32_t count) {
         ONREP_RPC("ask", ONREP_RPC_SERVER), ONREP_RPC("fire", ONREP_RPC_SERVER),
         ONREP_RPC("tell", ONREP_RPC_CLIENT), ONREP_RPC("shout", ONREP_RPC_MULTICAST),
         ONREP_RPC("murmur", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE)};
+    static const onrep_field_desc block_fields[] = {ONREP_FIELD(block, at, ONREP_U32),
+                                                    ONREP_FIELD(block, kind, ONREP_U32)};
+    const onrep_field_desc chunk_fields[] = {
+        ONREP_COLLECTION_OF("blocks", block, block_fields, .key = "at", .flags = ONREP_NOTIFY)};
     onrep_field_desc units = ONREP_ARRAY(roster, units, ONREP_ACTOR,
                                          ONREP_COUNTED_BY(roster, count), .flags = ONREP_NOTIFY);
     units.capacity = count;
@@ -51,7 +59,8 @@ static onrep_schema *create_schema(uint32_t count) {
         ONREP_CLASS("nearby_unit", ONREP_STATE(unit, unit_fields),
                     .relevancy = ONREP_RELEVANT_NEARBY, .radius = 100),
         ONREP_CLASS("shot", .flags = ONREP_PREDICTED_SPAWN),
-        ONREP_CLASS("roster", .state = &state, ONREP_RPCS(roster_rpcs))};
+        ONREP_CLASS("roster", .state = &state, ONREP_RPCS(roster_rpcs)),
+        ONREP_CLASS("chunk", ONREP_STATE(char, chunk_fields))};
     onrep_error error;
     onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
     if (!schema) give_up("%s", error.message);
@@ -380,6 +389,45 @@ static void kick_peer(trial *t, uint32_t i) {
     check(t->server, onrep_kick(t->server, onrep_local_peer(t->p.clients[1 + i]), "goodbye"));
 }
 
+/* ---- Collections ---- */
+
+static void with_chunk(trial *t) {
+    t->hub = spawn(t, CHUNK, (onrep_spawn_desc){0});
+}
+
+static void set_block(trial *t, uint32_t i) {
+    check(t->server, onrep_set_element(t->server, t->hub, 0, &(block){i, 0}));
+}
+
+static void remove_block(trial *t, uint32_t i) {
+    check(t->server, onrep_remove_element(t->server, t->hub, 0, i));
+}
+
+static void with_full_chunk(trial *t) {
+    with_chunk(t);
+    for (uint32_t i = 0; i < t->count; i++) set_block(t, i);
+}
+
+/* Each edit that arrives causes the next, at a random key, so there is one in every tick. */
+static void edit_again(onrep_world *client, const onrep_event *event) {
+    trial *t = onrep_world_user(client);
+    uint32_t done = (uint32_t)t->p.on_clients.events[ONREP_EVENT_ELEMENT_CHANGED];
+    if (event->type != ONREP_EVENT_ON_REP || done >= TRIAL_EDITS) return;
+    block edit = {(uint32_t)(onr_scramble(done) % t->count), done + 2};
+    check(t->server, onrep_set_element(t->server, t->hub, 0, &edit));
+}
+
+void trial_edit_in_every_tick(trial *t) {
+    with_full_chunk(t);
+    while (t->p.on_clients.events[ONREP_EVENT_ELEMENT_ADDED] < t->count) party_settle(&t->p);
+    party_reset(&t->p);
+    t->p.on_clients.on_event = edit_again;
+    check(t->server, onrep_set_element(t->server, t->hub, 0, &(block){0, 1}));
+    party_settle(&t->p);
+    if (t->p.on_clients.events[ONREP_EVENT_ELEMENT_CHANGED] != TRIAL_EDITS)
+        give_up("not every edit of the collection arrived");
+}
+
 enum {
     SPAWNS = ONREP_EVENT_SPAWN,
     DESPAWNS = ONREP_EVENT_DESPAWN,
@@ -406,6 +454,9 @@ const growth_path growth_paths[] = {
     {"destroy a target of all", with_referrers, destroy_hub, NULL, ON_REPS, 0},
     {"array's targets arrive", with_roster_of_unseen, join_squad, NULL, ON_REPS, PATH_SHUFFLES},
     {"array's targets die", with_roster_of_units, NULL, destroy, DESPAWNS, PATH_SHUFFLES},
+    {"set elements", with_chunk, NULL, set_block, ONREP_EVENT_ELEMENT_ADDED, PATH_SHUFFLES},
+    {"remove elements", with_full_chunk, NULL, remove_block, ONREP_EVENT_ELEMENT_REMOVED,
+     PATH_SHUFFLES},
     {"join groups", with_a_group_each, NULL, join_group, SPAWNS, PATH_SHUFFLES},
     {"leave groups", within_every_group, NULL, leave_group, DESPAWNS, PATH_SHUFFLES},
     {"set group", with_a_group_each, join_squad, move_to_squad, SPAWNS, PATH_SHUFFLES},

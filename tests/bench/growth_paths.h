@@ -48,4 +48,8 @@ void trial_close(trial *t);
 void trial_join_crowd(trial *t, int32_t peers);
 void trial_change_level(trial *t);
 
+/* Fills a collection, and then changes one element a tick. The party has the figures of that. */
+enum { TRIAL_EDITS = 5000 };
+void trial_edit_in_every_tick(trial *t);
+
 #endif

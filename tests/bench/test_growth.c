@@ -22,9 +22,19 @@ static void crowd_joins_and_changes_level(void **state) {
     trial_close(&t);
 }
 
+static void collection_is_edited_once_a_tick(void **state) {
+    (void)state;
+    trial t;
+    trial_open(&t, 10, 0);
+    trial_edit_in_every_tick(&t);
+    assert_between(t.p.frames, TRIAL_EDITS, TRIAL_EDITS + 10);
+    trial_close(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_gives_its_events_in_either_order),
+        cmocka_unit_test(collection_is_edited_once_a_tick),
         cmocka_unit_test(crowd_joins_and_changes_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

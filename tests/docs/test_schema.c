@@ -110,6 +110,28 @@ static void a_shipped_schema_is_compared_with_the_next(void **state) {
     onrep_schema_destroy(old);
 }
 
+static const onrep_field_desc vault_fields[] = {
+    ONREP_COLLECTION_OF("items", item, item_fields, .key = "id", .flags = ONREP_NOTIFY),
+};
+
+static void a_collection_is_changed_and_read_through_calls(void **state) {
+    enum { ITEMS };
+    onrep_class_desc vaults[] = {ONREP_CLASS("vault", ONREP_STATE(char, vault_fields))};
+    match *m = match_start_offline(state, &(match_desc){.schema = ONREP_SCHEMA(vaults)});
+    onrep_world *world = m->server;
+    onrep_actor vault = onrep_spawn(world, 0, NULL);
+    int total = 0;
+    for (uint32_t id = 2; id < 4; id++) onrep_set_element(world, vault, ITEMS, &(item){id, 1});
+
+    onrep_set_element(world, vault, ITEMS, &(item){.id = 7, .amount = 25});
+    onrep_remove_element(world, vault, ITEMS, 3);
+    item found;
+    if (onrep_get_element(world, vault, ITEMS, 7, &found)) total += found.amount;
+    for (item *at = NULL; onrep_list_elements(world, vault, ITEMS, at, &found, 1); at = &found)
+        total += found.amount;
+    assert_int_equal(total, 25 + 1 + 25);
+}
+
 static void a_path_reaches_a_member_of_an_element(void **state) {
     onrep_class_desc chests[] = {ONREP_CLASS("chest", ONREP_STATE(chest, chest_fields))};
     match *m = match_start_offline(state, &(match_desc){.schema = ONREP_SCHEMA(chests)});
@@ -156,6 +178,7 @@ int main(void) {
         cmocka_unit_test(a_shipped_schema_is_compared_with_the_next),
         ON_DEDICATED(a_key_alone_gives_no_element_events),
         cmocka_unit_test(a_members_size_is_checked_but_not_its_type_or_struct),
+        ON_HOST(a_collection_is_changed_and_read_through_calls),
         ON_HOST(a_path_reaches_a_member_of_an_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

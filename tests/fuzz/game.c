@@ -55,7 +55,7 @@ typedef struct prop {
 } prop;
 
 enum { HERO, PROP, BANNER, SECRET, CLASS_COUNT };
-enum { GOLD_FIELD = 2, BADGE_FIELD = 4, BAG_FIELD = 10 };
+enum { GOLD_FIELD = 2, BADGE_FIELD = 4, BAG_FIELD = 10, HOARD_FIELD = 14, DIARY_FIELD };
 enum { ASK, HINT, NUDGE, TELL, WHISPER, SHOUT, MURMUR, RPC_COUNT };
 
 void game_broke(const char *condition, const char *file, int line) {
@@ -147,6 +147,17 @@ static int32_t is_within_reach(onrep_world *world, const onrep_event *event) {
     return h->hand[0] < 1.5F;
 }
 
+static void check_hoard(onrep_world *world, onrep_actor actor) {
+    item listed;
+    uint32_t count = 0;
+    for (; onrep_list_elements(world, actor, HOARD_FIELD, count ? &listed : NULL, &listed, 1);
+         count++) {
+        REQUIRE(abs(listed.amount) <= 99 && is_text(listed.tag, sizeof listed.tag));
+        REQUIRE(onrep_get_element(world, actor, HOARD_FIELD, listed.id, NULL));
+    }
+    REQUIRE(count == onrep_count_elements(world, actor, HOARD_FIELD));
+}
+
 /* Whatever a server sends, a game can follow counts and strings without leaving the struct. */
 static void check_state(onrep_world *world, const onrep_event *event) {
     const hero *h = onrep_read(world, event->actor);
@@ -155,6 +166,7 @@ static void check_state(onrep_world *world, const onrep_event *event) {
     count_feat(world, FEAT_RESET,
                event->type == ONREP_EVENT_ON_REP && event->index == GOLD_FIELD && h->gold == 0 &&
                    !(event->flags & ONREP_EVENT_IS_INITIAL) && !onrep_is_mine(world, event->actor));
+    check_hoard(world, event->actor);
     REQUIRE(h->bag_count <= ONREP_COUNT(h->bag) && h->map_size <= sizeof h->map);
     REQUIRE(h->all.item_count <= ONREP_COUNT(h->all.items));
     REQUIRE(h->all.blob_size <= sizeof h->all.blob && is_text(h->all.name, sizeof h->all.name));
@@ -191,6 +203,9 @@ void game_on_event(onrep_world *world, const onrep_event *event) {
     if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
         welcome(world, event->peer);
     count_feat(world, FEAT_ON_REP, event->type == ONREP_EVENT_ON_REP);
+    count_feat(world, FEAT_ELEMENT,
+               event->type == ONREP_EVENT_ELEMENT_CHANGED && event->index == HOARD_FIELD &&
+                   !(event->flags & ONREP_EVENT_IS_PREDICTED));
     count_feat(world, FEAT_REFUSAL, event->type == ONREP_EVENT_CALL_REFUSED);
     count_feat(world, FEAT_UNREADY_DESPAWN,
                event->type == ONREP_EVENT_DESPAWN && event->reason == ONREP_REASON_UNREADY &&
@@ -260,6 +275,10 @@ static const onrep_field_desc hero_fields[] = {
     ONREP_FIELD(hero, hand, ONREP_VEC3, QUANTISED(2, 0.001),
                 .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
     ONREP_FIELD(hero, grip, ONREP_QUAT, .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
+    ONREP_COLLECTION_OF("hoard", item, item_fields, .key = "id", .condition = ONREP_COND_CUSTOM,
+                        .flags = ONREP_NOTIFY_AUTHORITY | ONREP_RESET_WHEN_HIDDEN),
+    ONREP_COLLECTION_OF("diary", sample, sample_fields, .key = "wide",
+                        .flags = ONREP_NOTIFY | ONREP_STREAMED),
 };
 
 static const onrep_field_desc controls_fields[] = {
@@ -310,6 +329,7 @@ static void make_older(onrep_class_desc *types) {
     heroes[SCORE_FIELD].flags |= ONREP_STREAMED;
     heroes[BADGE_FIELD].name = "medal";
     heroes[BAG_FIELD].key = NULL;
+    heroes[DIARY_FIELD].name = "journal";
     heroes[MAP_FIELD] = (onrep_field_desc)ONREP_FIELD(hero, map, ONREP_BYTES);
     heroes[MAP_FIELD].element_size = 40;
     props[HEADING_FIELD].max = 360;
@@ -380,9 +400,19 @@ static void write_hero(onrep_world *world, hero *h) {
     }
 }
 
+static void edit_collections(onrep_world *world, onrep_actor actor) {
+    item added = any_item(world, roll(world, 4) * 21845);
+    onrep_set_element(world, actor, HOARD_FIELD, &added);
+    onrep_remove_element(world, actor, HOARD_FIELD + roll(world, 2), roll(world, 3));
+    if (roll(world, 8)) return;
+    sample entry = any_sample(world);
+    entry.wide = (int64_t)roll(world, 4) - 1;
+    onrep_set_element(world, actor, DIARY_FIELD, &entry);
+}
+
 static void rearrange(onrep_world *world, onrep_peer peer) {
     onrep_actor actor = any_of(world, roll(world, SECRET));
-    uint32_t field = roll(world, 2) ? BADGE_FIELD : BAG_FIELD;
+    uint32_t field = (const uint32_t[]){BADGE_FIELD, BAG_FIELD, HOARD_FIELD}[roll(world, 3)];
     switch (roll(world, 11)) {
     case 0:
         onrep_set_owner(world, actor, roll(world, 3) ? peer : 0);
@@ -430,6 +460,7 @@ static void play_server(onrep_world *world) {
     }
     hero *h = onrep_write(world, any_of(world, HERO));
     write_hero(world, h);
+    if (roll(world, 2)) edit_collections(world, any_of(world, HERO));
     if (h && roll(world, 4) == 0) h->position[2] = (float)roll(world, 3);
     if (roll(world, 2)) rearrange(world, onrep_next_peer(world, 0));
     if (roll(world, 2)) return;
@@ -469,6 +500,7 @@ static void play_client(onrep_world *world) {
     uint32_t rpc = roll(world, TELL);
     onrep_call(world, own, rpc, rpc == NUDGE ? NULL : &args);
     write_hero(world, roll(world, 8) ? onrep_predict(world, own) : onrep_write(world, own));
+    if (roll(world, 2)) edit_collections(world, own);
     if (rpc == ASK && roll(world, 2)) onrep_predict_spawn(world, PROP, NULL);
     steer(world, own);
 }

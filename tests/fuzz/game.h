@@ -21,6 +21,7 @@ typedef enum feat {
     FEAT_REFUSAL,
     FEAT_UNREADY_DESPAWN,
     FEAT_RESET,
+    FEAT_ELEMENT,
     FEATS
 } feat;
 

@@ -25,6 +25,7 @@ public static partial class Raw {
     public const uint MAX_FORMER_NAMES_BYTES = 255;
     public const uint MAX_NESTING = 8;
     public const uint MAX_MOTION_NUMBERS = 120;
+    public const uint MAX_COLLECTION_BYTES = 1073741824;
     public const uint MAX_STRUCT_BYTES = 16777216;
     public const uint KEY_BYTES = 32;
     public const uint KEY_TEXT_BYTES = 128;
@@ -186,6 +187,7 @@ public enum FieldType : uint {
     Struct = 20,
     Dvec2 = 21,
     Dvec3 = 22,
+    Collection = 23,
 }
 
 public enum Condition : uint {

@@ -64,6 +64,25 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_find_owned(IntPtr world, ulong owner, uint class_id);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_element(IntPtr world, ulong actor, uint field, IntPtr
+        element);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_element(IntPtr world, ulong actor, uint field, byte[]
+        element);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_remove_element(IntPtr world, ulong actor, uint field, long key);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_get_element(IntPtr world, ulong actor, uint field, long key,
+        IntPtr element);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_count_elements(IntPtr world, ulong actor, uint field);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_list_elements(IntPtr world, ulong actor, uint field, IntPtr
+        after, IntPtr elements, uint capacity);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_list_elements(IntPtr world, ulong actor, uint field, byte[]
+        after, IntPtr elements, uint capacity);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_poll(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_dispatch(IntPtr world);

@@ -20,6 +20,7 @@ return {
     MAX_FORMER_NAMES_BYTES = 255,
     MAX_NESTING = 8,
     MAX_MOTION_NUMBERS = 120,
+    MAX_COLLECTION_BYTES = 1073741824,
     MAX_STRUCT_BYTES = 16777216,
     KEY_BYTES = 32,
     KEY_TEXT_BYTES = 128,
@@ -166,6 +167,7 @@ return {
         ["struct"] = 20,
         ["dvec2"] = 21,
         ["dvec3"] = 22,
+        ["collection"] = 23,
     },
     Condition = {
         ["none"] = 0,

@@ -353,6 +353,15 @@ onrep_actor onrep_next_actor(onrep_world *world, uint32_t class_id, onrep_actor 
 onrep_actor onrep_next_owned(onrep_world *world, onrep_peer owner, onrep_actor after);
 onrep_actor onrep_next_child(onrep_world *world, onrep_actor parent, onrep_actor after);
 onrep_actor onrep_find_owned(onrep_world *world, onrep_peer owner, uint32_t class_id);
+onrep_result onrep_set_element(onrep_world *world, onrep_actor actor, uint32_t field, const void
+    *element);
+onrep_result onrep_remove_element(onrep_world *world, onrep_actor actor, uint32_t field, int64_t
+    key);
+int32_t onrep_get_element(onrep_world *world, onrep_actor actor, uint32_t field, int64_t key, void
+    *element);
+uint32_t onrep_count_elements(onrep_world *world, onrep_actor actor, uint32_t field);
+uint32_t onrep_list_elements(onrep_world *world, onrep_actor actor, uint32_t field, const void
+    *after, void *elements, uint32_t capacity);
 const onrep_event *onrep_poll(onrep_world *world);
 onrep_result onrep_dispatch(onrep_world *world);
 const char *onrep_explain(onrep_world *world, onrep_actor actor, uint32_t field, onrep_peer peer);

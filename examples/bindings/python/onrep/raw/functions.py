@@ -67,6 +67,20 @@ onrep_next_child: Callable[..., int] = bind(
     "onrep_next_child", c.c_uint64, world=c.c_void_p, parent=c.c_uint64, after=c.c_uint64)
 onrep_find_owned: Callable[..., int] = bind(
     "onrep_find_owned", c.c_uint64, world=c.c_void_p, owner=c.c_uint64, class_id=c.c_uint32)
+onrep_set_element: Callable[..., int] = bind(
+    "onrep_set_element", c.c_int32, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32,
+    element=c.c_void_p)
+onrep_remove_element: Callable[..., int] = bind(
+    "onrep_remove_element", c.c_int32, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32,
+    key=c.c_int64)
+onrep_get_element: Callable[..., int] = bind(
+    "onrep_get_element", c.c_int32, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32,
+    key=c.c_int64, element=c.c_void_p)
+onrep_count_elements: Callable[..., int] = bind(
+    "onrep_count_elements", c.c_uint32, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32)
+onrep_list_elements: Callable[..., int] = bind(
+    "onrep_list_elements", c.c_uint32, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32,
+    after=c.c_void_p, elements=c.c_void_p, capacity=c.c_uint32)
 onrep_poll: Callable[..., Any] = bind(
     "onrep_poll", c.POINTER(onrep_event), world=c.c_void_p)
 onrep_dispatch: Callable[..., int] = bind(
