@@ -37,6 +37,8 @@ void onr_free_session(onr_session *session) {
     onr_remove_remote(&server->sender, onr_session_remote(session));
     onr_table_remove(&context->registry->peers, onr_session_peer(session)->handle);
     onr_close_caller(&session->caller);
+    onr_free(context->heap, onr_session_peer(session)->lacked_rpcs,
+             onr_rpc_set_bytes(context->registry->schema));
     onr_free(context->heap, session->ticket, session->ticket_size);
     onr_free(context->heap, session, sizeof *session);
 }
