@@ -78,10 +78,10 @@ static double time_for(const rush *r, uint32_t bytes) {
     double kinds = 1 + r->predicts + (r->flood > 0);
     for (traffic kind = RECORDS; kind <= DEPARTURES; kind++) kinds += total_weight(r, kind) > 0;
     double rate = r->budget - (double)HEADER_BYTES * r->frame_rate;
-    /* Congestion control may have just doubled its rate, and a datagram may be lost once. */
+    /* Congestion control may have just doubled its rate, and a datagram may be lost twice. */
     double queue = 0;
     if (r->queue_bytes) {
-        queue = 2 * (r->delay + r->queue_bytes / (double)r->budget + 1.0 / r->frame_rate);
+        queue = 4 * (r->delay + r->queue_bytes / (double)r->budget + 1.0 / r->frame_rate);
         rate = ONR_MIN(rate, onrep_get_peer_stats(r->server, r->peer)->send_rate) / 2;
     }
     return queue + r->delay + 2.0 / r->frame_rate +
