@@ -1,7 +1,7 @@
 # make install       the headers, both libraries, and the packages for pkg-config and CMake
 # make uninstall     takes them away again
 # make dist          the latest commit as $(BUILD)/onrep-VERSION.tar.gz
-# make amalgamation  the library as onrep.c and onrep.h, in $(BUILD)/amalgamation/onrep/
+# make amalgamation  the library as onrep.c, onrep.h and onrep.hpp, in $(BUILD)/amalgamation/onrep/
 #
 # PREFIX, DESTDIR, LIBDIR and INCLUDEDIR may be set.
 
@@ -52,7 +52,7 @@ dist:
 	@mkdir -p $(BUILD)
 	git archive --prefix=onrep-$(VERSION)/ --output=$(BUILD)/onrep-$(VERSION).tar.gz HEAD
 
-amalgamation: $(BUILD)/amalgamation/onrep/onrep.c $(BUILD)/amalgamation/onrep/onrep.h
+amalgamation: $(addprefix $(BUILD)/amalgamation/onrep/onrep.,c h hpp)
 
 $(BUILD)/amalgamation/onrep/onrep.%: always
 	$(call say,GEN,$@) lib/package/amalgamate $(VERSION) $* $(sort $(LIB_SOURCES)) >$@

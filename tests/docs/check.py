@@ -1,5 +1,6 @@
-"""Checks README.md and docs/*.md. Each `c` block must equal, white space apart, a run of lines in
-one file under tests/docs/ or examples/, which the tests run; a line `/* ... */` skips ahead in it.
+"""Checks README.md and docs/*.md. Each `c` or `cpp` block must equal, white space apart, a run of
+lines in one file under tests/docs/, tests/cpp/ or examples/, which the tests run; a line
+`/* ... */` skips ahead in it.
 Each relative link must lead to a file or a heading, and each onrep_ name must be in the headers."""
 
 import re
@@ -48,7 +49,7 @@ def check_snippets(page: str, programs: list[str]) -> Iterator[Fault]:
         language, code = block[2].lower(), block[3]
         if not language and C_CALL.search(code):
             yield Fault(block.start(), "this block looks like C: open it with ```c")
-        if language != "c" or any(holds(program, flatten(code)) for program in programs):
+        if language not in ("c", "cpp") or any(holds(p, flatten(code)) for p in programs):
             continue
         lines = (line.strip() for line in code.splitlines() if line.strip() != GAP)
         strays = [line for line in lines if not any(flatten(line) in p for p in programs)]
@@ -102,7 +103,7 @@ def check_names(page: str, names: set[str]) -> Iterator[Fault]:
 
 
 def check(root: Path) -> Iterator[str]:
-    sources = files_in(root, "tests/docs/*.[ch]", "examples/*/*.[ch]")
+    sources = files_in(root, "tests/docs/*.[ch]", "tests/cpp/*pp", "examples/*/*.[ch]")
     programs = [flatten(read(path)) for path in sources]
     names = known_names(root)
     for path in files_in(root, "README.md", "docs/*.md"):

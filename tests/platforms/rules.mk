@@ -10,7 +10,7 @@ triplet_aarch64 := aarch64-linux-gnu
 triplet_i386 := i686-linux-gnu
 triplet_s390x := s390x-linux-gnu
 triplet = $(or $(triplet_$(1)),$(error PLATFORMS takes windows, aarch64, i386 and s390x, not "$(1)"))
-tools_for = $(call triplet,$(1))-gcc $(if $(filter windows,$(1)),wine,qemu-$(1))
+tools_for = $(call triplet,$(1))-gcc $(if $(filter windows,$(1)),wine $(MINGW_CXX),qemu-$(1))
 
 # These start mana as a process, in POSIX's way. They run here, and start the platform's mana.
 DRIVER_SOURCES = $(shell grep -l '"process.h"' tests/mana/*.c)
@@ -45,6 +45,9 @@ platform-%: always
 	    CPPFLAGS='-isystem $(HERE)/root/include' LDFLAGS=-L$(HERE)/root/lib LDLIBS= \
 	    SKIP='$(DRIVER_SOURCES) $(skipped_on_$*)' RUNNER='tests/platforms/emulate $* $(HERE)/root' \
 	    shared $(HERE)/mana run-tests
+	$(if $(filter windows,$*),$(MINGW_CXX) -std=c++17 -static-libgcc -static-libstdc++ -Iinclude \
+	    -o $(HERE)/hello-cpp examples/hello/hello.cpp $(HERE)/libonrep.dll.a && \
+	    tests/platforms/emulate $* $(HERE)/root $(HERE)/hello-cpp)
 	$(if $(DRIVERS),+@MANA_PLATFORM=$* $(MAKE) -s --keep-going MANA=$(HERE)/run-mana $(DRIVERS:=.run))
 
 # The one file meets each system's own names. MSVC is not at hand, so clang's imitation of it at

@@ -1,0 +1,157 @@
+/// @file
+/// An event, and the forms that a handler may take.
+#ifndef ONREP_EVENT_HPP
+#define ONREP_EVENT_HPP
+
+#include <optional>
+
+#include "actor.hpp"
+
+namespace onrep {
+namespace detail {
+
+template <class Args> const Args &arguments_in(const onrep_event &raw) {
+    if constexpr (std::is_empty_v<Args>) {
+        static const Args none{};
+        return none;
+    } else {
+        return *static_cast<const Args *>(raw.data);
+    }
+}
+
+} // namespace detail
+
+/// What an element event says of one element.
+template <class Element> struct element_change {
+    const Element *now;    ///< Null if it was removed.
+    const Element *before; ///< Null if it was added.
+};
+
+/// An event, which lasts as its onrep_event does. `->` reaches that.
+class event {
+  public:
+    event(onrep_world *world, const onrep_event *raw) : world_(world), raw_(raw) {
+    }
+
+    /// False when a poll had no more.
+    explicit operator bool() const {
+        return raw_ != nullptr;
+    }
+    const onrep_event *operator->() const {
+        return raw_;
+    }
+    bool is(onrep_event_type type) const {
+        return raw_->type == static_cast<uint32_t>(type);
+    }
+    bool has(onrep_event_flag flag) const {
+        return (raw_->flags & static_cast<uint32_t>(flag)) != 0;
+    }
+    inline world_ref world() const;
+    any_actor actor() const {
+        return {world_, raw_->actor};
+    }
+    onrep::peer peer() const {
+        return {raw_->peer};
+    }
+
+    /// For a game that polls: the arguments, if this is that RPC of class T, or else null.
+    template <class T, class Args> const Args *rpc() const {
+        bool is_it =
+            is(ONREP_EVENT_RPC) && raw_->index == rpc_index<T, Args>() && actor().is_a<T>();
+        return is_it ? &detail::arguments_in<Args>(*raw_) : nullptr;
+    }
+    /// Likewise the old value, if this is that field's OnRep.
+    template <auto Member, class T = detail::owner_of<Member>>
+    const detail::value_of<Member> *on_rep() const {
+        bool is_it =
+            is(ONREP_EVENT_ON_REP) && raw_->index == field_index<Member, T>() && actor().is_a<T>();
+        return is_it ? static_cast<const detail::value_of<Member> *>(raw_->old_value) : nullptr;
+    }
+    /// Likewise the change, if this is an element event of that field.
+    template <auto Member, class T = detail::owner_of<Member>> auto element() const {
+        bool is_it = raw_->type >= ONREP_EVENT_ELEMENT_ADDED &&
+                     raw_->type <= ONREP_EVENT_ELEMENT_REMOVED &&
+                     raw_->index == field_index<Member, T>() && actor().is_a<T>();
+        return is_it ? std::optional(change<Member, T>()) : std::nullopt;
+    }
+    /// Likewise the input, if this is a step of class T.
+    template <class T> const detail::input_of<T> *step() const {
+        bool is_it = is(ONREP_EVENT_STEP) && actor().is_a<T>();
+        return is_it ? static_cast<const detail::input_of<T> *>(raw_->data) : nullptr;
+    }
+
+  private:
+    template <class...> friend class classes;
+    onrep_world *world_;
+    const onrep_event *raw_;
+
+    template <auto Member, class T> auto change() const {
+        using element = detail::element_of<detail::value_of<Member>>;
+        static_assert(!std::is_void_v<element>, "onrep: only a keyed array has element events");
+        const T *state = static_cast<const T *>(onrep_read(world_, raw_->actor));
+        bool is_here = state && !is(ONREP_EVENT_ELEMENT_REMOVED);
+        return element_change<element>{is_here ? &(state->*Member)[raw_->element] : nullptr,
+                                       static_cast<const element *>(raw_->old_value)};
+    }
+};
+
+namespace detail {
+
+/* A call with the first `Count` of the arguments. */
+template <std::size_t Count, class Function, class Arguments,
+          class = std::make_index_sequence<Count>>
+struct leading_call;
+template <std::size_t Count, class Function, class Arguments, std::size_t... Indexes>
+struct leading_call<Count, Function, Arguments, std::index_sequence<Indexes...>> {
+    static constexpr bool is_possible =
+        std::is_invocable_v<Function &, std::tuple_element_t<Indexes, Arguments>...>;
+
+    static auto run(Function &function, [[maybe_unused]] const Arguments &arguments) {
+        return std::invoke(function, std::get<Indexes>(arguments)...);
+    }
+};
+
+/* Calls a function with as many of the arguments, from the first on, as it takes. */
+template <std::size_t Count, class Function, class Arguments>
+auto call_with_leading(Function &function, const Arguments &arguments) {
+    if constexpr (leading_call<Count, Function, Arguments>::is_possible) {
+        return leading_call<Count, Function, Arguments>::run(function, arguments);
+    } else if constexpr (Count > 0) {
+        return call_with_leading<Count - 1>(function, arguments);
+    } else {
+        static_assert(never<Function>,
+                      "onrep: this handler has the wrong parameters. It takes the onrep::actor of "
+                      "its class; then the arguments, old value or input, if there are any; then "
+                      "the onrep::event. It may leave out the last ones");
+        return false;
+    }
+}
+
+template <class Function, class... Arguments>
+auto call_with_some(Function &function, const Arguments &...arguments) {
+    return call_with_leading<sizeof...(Arguments)>(function, std::tie(arguments...));
+}
+
+template <class Function> inline constexpr bool is_const_member = false;
+template <class Result, class Owner, class... Parameters, bool IsNoexcept>
+inline constexpr bool is_const_member<Result (Owner::*)(Parameters...) const noexcept(IsNoexcept)> =
+    true;
+
+/* `objects` is the object of a member function, or empty. One without is the state's own. */
+template <class T, class Function, class... Objects, class... Rest>
+auto call_handler(Function &function, const std::tuple<Objects...> &objects, actor<T> self,
+                  const Rest &...rest) {
+    if constexpr (sizeof...(Objects) > 0)
+        return call_with_some(function, std::get<0>(objects), self, rest...);
+    else if constexpr (is_const_member<Function>)
+        return call_with_some(function, self.read(), self, rest...);
+    else if constexpr (std::is_member_function_pointer_v<Function>)
+        return call_with_some(function, self.write(), self, rest...);
+    else
+        return call_with_some(function, self, rest...);
+}
+
+} // namespace detail
+} // namespace onrep
+
+#endif

@@ -1,0 +1,402 @@
+/// @file
+/// A world, a reference to one, and what spawning and levels are given.
+#ifndef ONREP_WORLD_HPP
+#define ONREP_WORLD_HPP
+
+#include <string>
+#include <utility>
+
+#include "schema.hpp"
+
+namespace onrep {
+
+/// How an actor starts. A peer converts to it as the owner, and an actor as the parent.
+class spawn_options {
+  public:
+    spawn_options() = default;
+    spawn_options(peer value) {
+        owner(value);
+    }
+    spawn_options(any_actor value) {
+        parent(value);
+    }
+    template <class T> spawn_options(actor<T> value) {
+        parent(value);
+    }
+
+    spawn_options &owner(peer value) {
+        raw_.owner = value.handle;
+        return *this;
+    }
+    spawn_options &parent(any_actor value) {
+        raw_.parent = value.handle();
+        return *this;
+    }
+    spawn_options &group(uint64_t value) {
+        raw_.group = value;
+        return *this;
+    }
+    spawn_options &user(void *value) {
+        raw_.user = value;
+        return *this;
+    }
+    spawn_options &local() {
+        raw_.flags |= ONREP_SPAWN_LOCAL;
+        return *this;
+    }
+
+  private:
+    friend class world_ref;
+    desc<onrep_spawn_desc> raw_;
+};
+
+/// A level's name and its placed actors, for world_ref::load_level.
+class level {
+  public:
+    explicit level(std::string name) : name_(std::move(name)) {
+    }
+
+    template <class T> level &place(uint64_t key, const T &state, void *user = nullptr) {
+        placements_.push_back({key, detail::class_key<T>, std::make_shared<T>(state), user});
+        return *this;
+    }
+
+  private:
+    friend class world_ref;
+    struct placement {
+        uint64_t key, class_key;
+        std::shared_ptr<const void> state;
+        void *user;
+    };
+    std::string name_;
+    std::vector<placement> placements_;
+};
+
+/// A world that something else owns. It is as cheap to copy as a pointer.
+///
+/// The call that runs a handler throws what that threw, once the library has finished its work. If
+/// several threw, each later dispatch, poll or next_step throws one more, and does nothing else.
+class world_ref {
+  public:
+    world_ref() = default;
+    /// `raw` is that of an onrep::world.
+    explicit world_ref(onrep_world *raw) : raw_(raw) {
+    }
+
+    /// Null if it could not be created.
+    operator onrep_world *() const {
+        return raw_;
+    }
+    const onrep_error &last_error() const {
+        return *onrep_last_error(raw_);
+    }
+    const onrep_world_desc *settings() const {
+        return onrep_world_settings(raw_);
+    }
+    /// The `user` that its descriptor had.
+    template <class User = void> User *user() const {
+        return static_cast<User *>(raw_ ? detail::context_of(raw_)->user : nullptr);
+    }
+    bool is_server() const {
+        return onrep_is_server(raw_) != 0;
+    }
+    onrep_status status() const {
+        return static_cast<onrep_status>(onrep_world_status(raw_));
+    }
+    onrep_result close(const char *text = nullptr) const {
+        return onrep_close(raw_, text);
+    }
+
+    // A frame
+
+    onrep_result set_time(double seconds) const {
+        return onrep_set_time(raw_, seconds);
+    }
+    onrep_result dispatch() const {
+        detail::rethrow_earlier(detail::context_of(raw_));
+        return detail::rethrowing(raw_, [this] { return onrep_dispatch(raw_); });
+    }
+    event poll() const {
+        return take(onrep_poll);
+    }
+    bool next_tick() const {
+        return detail::rethrowing(raw_, [this] { return onrep_next_tick(raw_); }) != 0;
+    }
+    onrep_result run_steps() const {
+        return detail::rethrowing(raw_, [this] { return onrep_run_steps(raw_); });
+    }
+    event next_step() const {
+        return take(onrep_next_step);
+    }
+    onrep_result refuse_call(const char *text = nullptr) const {
+        return onrep_refuse_call(raw_, text);
+    }
+
+    uint64_t current_tick() const {
+        return onrep_current_tick(raw_);
+    }
+    double tick_seconds() const {
+        return onrep_tick_seconds(raw_);
+    }
+    double server_time() const {
+        return onrep_server_time(raw_);
+    }
+    uint64_t server_tick() const {
+        return onrep_server_tick(raw_);
+    }
+    double view_time() const {
+        return onrep_view_time(raw_);
+    }
+
+    // Actors
+
+    /// ONREP_NO_INDEX if the schema lacks the class.
+    template <class T> uint32_t class_id() const {
+        return detail::class_id_in(raw_, detail::class_key<T>);
+    }
+    template <class T> actor<T> spawn(spawn_options options = {}) const {
+        return {raw_, onrep_spawn(raw_, class_id<T>(), &options.raw_)};
+    }
+    template <class T, class = std::enable_if_t<detail::is_described<T>>>
+    actor<T> spawn(const T &state, spawn_options options = {}) const {
+        options.raw_.state = &state;
+        return spawn<T>(options);
+    }
+    /// The actor lives in `state`: see ONREP_SPAWN_BOUND.
+    template <class T> actor<T> spawn_bound(T *state, spawn_options options = {}) const {
+        options.raw_.flags |= ONREP_SPAWN_BOUND;
+        options.raw_.state = state;
+        return spawn<T>(options);
+    }
+    template <class T> actor<T> predict_spawn(const T &state, spawn_options options = {}) const {
+        options.raw_.state = &state;
+        return {raw_, onrep_predict_spawn(raw_, class_id<T>(), &options.raw_)};
+    }
+    /// The actor that a reference names. It is null if that is absent, or of another class.
+    template <class T> actor<T> find(ref<T> reference) const {
+        return any_actor(raw_, reference.handle).as<T>();
+    }
+    any_actor find(ref<> reference) const {
+        return {raw_, reference.handle};
+    }
+    /// This world's actor for one that may be another world's.
+    template <class T> actor<T> find(actor<T> other) const {
+        return find(ref<T>{other.handle()});
+    }
+    template <class T> actor<T> find_owned(peer owner) const {
+        return {raw_, onrep_find_owned(raw_, owner.handle, class_id<T>())};
+    }
+    /// Those of class T and of the classes derived from it.
+    template <class T> auto actors() const {
+        return range(actor<T>(raw_, 0), [world = raw_, id = class_id<T>()](actor<T> after) {
+            return actor<T>(world, onrep_next_actor(world, id, after.handle()));
+        });
+    }
+    auto owned_by(peer owner) const {
+        return range(any_actor(raw_, 0), [world = raw_, owner](any_actor after) {
+            return any_actor(world, onrep_next_owned(world, owner.handle, after.handle()));
+        });
+    }
+
+    // Peers
+
+    peer local_peer() const {
+        return {onrep_local_peer(raw_)};
+    }
+    auto peers() const {
+        return range(peer{}, [world = raw_](peer after) {
+            return peer{onrep_next_peer(world, after.handle)};
+        });
+    }
+    uint64_t player_id_of(peer whom) const {
+        return onrep_player_id_of(raw_, whom.handle);
+    }
+    template <class User = void> User *peer_user_of(peer whom) const {
+        return static_cast<User *>(onrep_peer_user_of(raw_, whom.handle));
+    }
+    onrep_result set_peer_user(peer whom, void *user) const {
+        return onrep_set_peer_user(raw_, whom.handle, user);
+    }
+    bool is_ready(peer whom) const {
+        return onrep_is_ready(raw_, whom.handle) != 0;
+    }
+    onrep_result set_ready(bool is_ready) const {
+        return onrep_set_ready(raw_, is_ready);
+    }
+    onrep_result admit(peer whom, uint64_t player_id = 0) const {
+        return onrep_admit(raw_, whom.handle, player_id);
+    }
+    onrep_result kick(peer whom, const char *text = nullptr) const {
+        return onrep_kick(raw_, whom.handle, text);
+    }
+    onrep_result set_budget(peer whom, uint32_t bytes_per_second) const {
+        return onrep_set_budget(raw_, whom.handle, bytes_per_second);
+    }
+    onrep_result join_group(peer whom, uint64_t group) const {
+        return onrep_join_group(raw_, whom.handle, group);
+    }
+    onrep_result leave_group(peer whom, uint64_t group) const {
+        return onrep_leave_group(raw_, whom.handle, group);
+    }
+    bool is_in_group(peer whom, uint64_t group) const {
+        return onrep_is_in_group(raw_, whom.handle, group) != 0;
+    }
+    onrep_result set_viewpoint(peer whom, uint32_t index, any_actor followed) const {
+        return onrep_set_viewpoint(raw_, whom.handle, index, followed.handle());
+    }
+    const onrep_peer_settings *peer_settings(peer whom) const {
+        return onrep_get_peer_settings(raw_, whom.handle);
+    }
+
+    // Levels
+
+    onrep_result load_level(const level &next) const {
+        std::vector<onrep_placement_desc> placements;
+        placements.reserve(next.placements_.size());
+        for (const level::placement &placed : next.placements_) {
+            placements.push_back({sizeof(onrep_placement_desc),
+                                  detail::class_id_in(raw_, placed.class_key), placed.key,
+                                  placed.state.get(), placed.user});
+        }
+        onrep_level_desc whole = {sizeof whole, static_cast<uint32_t>(placements.size()),
+                                  next.name_.c_str(), placements.data()};
+        return onrep_load_level(raw_, &whole);
+    }
+    onrep_result unload_level() const {
+        return onrep_load_level(raw_, nullptr);
+    }
+    const char *level_name() const {
+        return onrep_level_name(raw_);
+    }
+    any_actor find_placed(uint64_t key) const {
+        return {raw_, onrep_find_placed(raw_, key)};
+    }
+    onrep_placed_status placed_status_of(uint64_t key) const {
+        return static_cast<onrep_placed_status>(onrep_placed_status_of(raw_, key));
+    }
+
+    // Figures
+
+    const onrep_world_stats *stats() const {
+        return onrep_get_world_stats(raw_);
+    }
+    const onrep_peer_stats *peer_stats(peer whom) const {
+        return onrep_get_peer_stats(raw_, whom.handle);
+    }
+    const onrep_motion_stats *motion_stats() const {
+        return onrep_get_motion_stats(raw_);
+    }
+    onrep_result start_profile() const {
+        return onrep_start_profile(raw_);
+    }
+    onrep_result stop_profile() const {
+        return onrep_stop_profile(raw_);
+    }
+    const char *format_profile(peer whom = {}) const {
+        return onrep_format_profile(raw_, whom.handle);
+    }
+
+  private:
+    friend class world;
+    onrep_world *raw_ = nullptr;
+
+    /* What a validator throws waits for the next call if there is an event, which must not be lost.
+     */
+    event take(const onrep_event *(*next)(onrep_world *)) const {
+        detail::context *own = detail::context_of(raw_);
+        detail::rethrow_earlier(own);
+        event taken(raw_, next(raw_));
+        if (!taken) detail::rethrow_earlier(own);
+        return taken;
+    }
+};
+
+inline world_ref any_actor::world() const {
+    return world_ref(world_);
+}
+
+inline world_ref event::world() const {
+    return world_ref(world_);
+}
+
+/// Owns a world. Do not destroy it from within one of its handlers.
+class world : public world_ref {
+  public:
+    world() = default;
+
+    /// Test it afterwards, and see last_error(). A handler, if one follows, gets each dispatched
+    /// event that its class has none for, in place of the descriptor's `on_event`.
+    template <class... Handler>
+    world(const schema &classes, onrep_world_desc settings, Handler... handler)
+        : context_(std::make_unique<detail::context>()), error_(classes.error()) {
+        if (!classes) return;
+        context_->schema = classes.data_;
+        context_->user = settings.user;
+        context_->on_event = make_handler(settings.on_event, handler...);
+        settings.schema = classes;
+        settings.user = context_.get();
+        if (context_->on_event || classes.data_->notifies_relations)
+            settings.on_event = detail::on_other_event;
+        raw_ = onrep_world_create(&settings, &error_);
+    }
+    template <class... Handler>
+    world(const schema &classes, onrep_mode mode, Handler... handler)
+        : world(classes, settings_for(mode), handler...) {
+    }
+
+    world(world &&other) noexcept {
+        *this = std::move(other);
+    }
+    world &operator=(world &&other) noexcept {
+        if (this == &other) return *this;
+        destroy();
+        raw_ = std::exchange(other.raw_, nullptr);
+        context_ = std::move(other.context_);
+        error_ = other.error_;
+        return *this;
+    }
+    ~world() {
+        destroy();
+    }
+
+    /// Also tells why the world, or its schema, could not be created.
+    const onrep_error &last_error() const {
+        return raw_ ? world_ref::last_error() : error_;
+    }
+
+  private:
+    std::unique_ptr<detail::context> context_;
+    onrep_error error_{};
+
+    /* Within a handler the library refuses, and goes on using the context. */
+    void destroy() noexcept {
+        if (onrep_world_destroy(raw_) != ONREP_OK) static_cast<void>(context_.release());
+    }
+
+    static onrep_world_desc settings_for(onrep_mode mode) {
+        desc<onrep_world_desc> settings;
+        settings.mode = mode;
+        return settings;
+    }
+
+    static detail::handler make_handler(onrep_event_fn callback) {
+        if (!callback) return nullptr;
+        return [callback](onrep_world *raw, const onrep_event &given) {
+            callback(raw, &given);
+            return true;
+        };
+    }
+    template <class Function, class... Object>
+    static detail::handler make_handler(onrep_event_fn, Function function, Object... object) {
+        static_assert(std::is_invocable_v<Function &, Object..., event>,
+                      "onrep: a world's handler takes an onrep::event");
+        return [function, object...](onrep_world *raw, const onrep_event &given) mutable {
+            std::invoke(function, object..., event(raw, &given));
+            return true;
+        };
+    }
+};
+
+} // namespace onrep
+
+#endif

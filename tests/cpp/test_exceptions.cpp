@@ -1,0 +1,124 @@
+// A handler that throws: the game gets the exception, and the world goes on.
+#include <stdexcept>
+
+#include "duo.hpp"
+#include "game.hpp"
+
+namespace {
+
+using onrep::actor;
+
+// What the call throws, or "".
+template <class Call> std::string thrown_by(Call call) {
+    try {
+        call();
+    } catch (const std::runtime_error &error) {
+        return error.what();
+    }
+    return "";
+}
+
+#define assert_throws(call, text) assert_string_equal(thrown_by([&] { call; }).c_str(), text)
+
+void throw_if_odd(actor<enemy> self, const hit &blow) {
+    if (blow.damage % 2) throw std::runtime_error(std::to_string(blow.damage));
+    self.write()->life -= blow.damage;
+}
+
+void each_exception_comes_in_turn_and_no_event_is_lost(void **) {
+    duo match(game_classes().on_rpc<enemy, hit>(throw_if_odd));
+    auto foe = match.server.spawn<enemy>(match.player);
+    match.run();
+    for (int32_t damage = 1; damage <= 4; damage++) match.client.find(foe).call(hit{damage, {}});
+    match.deliver();
+    assert_throws(match.server.dispatch(), "1");
+    assert_throws(foe.call(hit{10, {}}), "");
+    assert_throws(match.server.dispatch(), "3");
+    match.run();
+    assert_int_equal(match.client.find(foe)->life, 84);
+}
+
+void a_call_within_a_handler_throws_into_that(void **) {
+    std::string caught;
+    game_classes classes;
+    classes.on_rpc<enemy, hit>(throw_if_odd);
+    classes.on_rpc<boss, roar>([&caught](actor<boss> self) {
+        caught = thrown_by([&] { self.call(hit{5, {}}); });
+        self.call(hit{7, {}});
+    });
+    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+    assert_throws(world.spawn<boss>().call(roar{}), "7");
+    assert_string_equal(caught.c_str(), "5");
+    assert_ok(world.dispatch());
+}
+
+void a_validator_that_throws_has_refused(void **) {
+    game_classes classes;
+    classes.validate<enemy, hit>([](actor<enemy> self, const hit &blow) {
+        throw_if_odd(self, blow);
+        return true;
+    });
+    duo match(classes);
+    auto foe = match.server.spawn<enemy>(match.player);
+    match.run();
+    match.client.find(foe).call(hit{1, {}});
+    match.client.find(foe).call(hit{2, {}});
+    match.deliver();
+    int32_t damage = 0;
+    auto poll_all = [&] {
+        while (onrep::event event = match.server.poll()) {
+            if (const hit *blow = event.rpc<enemy, hit>()) damage += blow->damage;
+        }
+    };
+    assert_throws(poll_all(), "1");
+    assert_throws(poll_all(), "");
+    assert_int_equal(damage, 2);
+}
+
+void a_step_and_a_worlds_handler_may_throw(void **) {
+    int steps = 0;
+    game_classes classes;
+    classes.on_step<runner>([&steps] {
+        if (++steps <= 2) throw std::runtime_error("step");
+    });
+    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST, [](onrep::event event) {
+        if (event.is(ONREP_EVENT_SPAWN)) throw std::runtime_error("spawn");
+    });
+    world.spawn<runner>();
+    assert_throws(world.dispatch(), "spawn");
+    assert_ok(world.set_time(0));
+    assert_ok(world.set_time(0.2));
+    assert_true(world.next_tick());
+    assert_throws(world.run_steps(), "step");
+    assert_true(world.next_tick());
+    assert_throws(world.next_tick(), "step");
+    while (world.next_tick()) continue;
+    assert_true(steps > 2);
+}
+
+void a_world_is_freed_as_the_exception_passes(void **) {
+    auto token = std::make_shared<int>();
+    auto play = [&token] {
+        game_classes classes;
+        classes.on_spawn<enemy>([token] { throw std::runtime_error("spawn"); });
+        onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+        world.spawn<enemy>();
+        world.spawn<enemy>();
+        world.dispatch();
+    };
+    assert_throws(play(), "spawn");
+    assert_int_equal(token.use_count(), 1);
+}
+
+} // namespace
+
+int main() {
+    const CMUnitTest tests[] = {
+        cmocka_unit_test(each_exception_comes_in_turn_and_no_event_is_lost),
+        cmocka_unit_test(a_call_within_a_handler_throws_into_that),
+        cmocka_unit_test(a_validator_that_throws_has_refused),
+        cmocka_unit_test(a_step_and_a_worlds_handler_may_throw),
+        cmocka_unit_test(a_world_is_freed_as_the_exception_passes),
+    };
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
+}
