@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "context.hpp"
+#include "elements.hpp"
 
 namespace onrep {
 
@@ -213,6 +214,13 @@ template <class T> class actor : public any_actor {
     }
     const T *rewind(peer whom) const {
         return static_cast<const T *>(onrep_rewind(raw_world(), handle(), whom.handle));
+    }
+
+    template <auto Member> auto elements() const {
+        using member = detail::value_of<Member>;
+        static_assert(detail::is_collection<member>, "onrep: this member is no onrep::collection");
+        return element_view<detail::element_of<member>>(raw_world(), handle(),
+                                                        field_index<Member, T>());
     }
 
     /// Calls the RPC that has these arguments. If its handler runs here and throws, so does this.

@@ -19,6 +19,14 @@ template <class Args> const Args &arguments_in(const onrep_event &raw) {
     }
 }
 
+/* A collection has none, and nor does its member hold anything. */
+template <class Value> const Value &old_value_in(const onrep_event &raw) {
+    if constexpr (is_collection<Value>)
+        return arguments_in<Value>(raw);
+    else
+        return *static_cast<const Value *>(raw.old_value);
+}
+
 } // namespace detail
 
 /// What an element event says of one element.
@@ -65,7 +73,7 @@ class event {
     const detail::value_of<Member> *on_rep() const {
         bool is_it =
             is(ONREP_EVENT_ON_REP) && raw_->index == field_index<Member, T>() && actor().is_a<T>();
-        return is_it ? static_cast<const detail::value_of<Member> *>(raw_->old_value) : nullptr;
+        return is_it ? &detail::old_value_in<detail::value_of<Member>>(*raw_) : nullptr;
     }
     /// Likewise the change, if this is an element event of that field.
     template <auto Member, class T = detail::owner_of<Member>> auto element() const {
@@ -87,11 +95,16 @@ class event {
 
     template <auto Member, class T> auto change() const {
         using element = detail::element_of<detail::value_of<Member>>;
-        static_assert(!std::is_void_v<element>, "onrep: only a keyed array has element events");
-        const T *state = static_cast<const T *>(onrep_read(world_, raw_->actor));
-        bool is_here = state && !is(ONREP_EVENT_ELEMENT_REMOVED);
-        return element_change<element>{is_here ? &(state->*Member)[raw_->element] : nullptr,
-                                       static_cast<const element *>(raw_->old_value)};
+        static_assert(!std::is_void_v<element>,
+                      "onrep: only a keyed array or a collection has element events");
+        const auto *before = static_cast<const element *>(raw_->old_value);
+        if (is(ONREP_EVENT_ELEMENT_REMOVED)) return element_change<element>{nullptr, before};
+        if constexpr (detail::is_collection<detail::value_of<Member>>) {
+            return element_change<element>{static_cast<const element *>(raw_->data), before};
+        } else {
+            const T *state = static_cast<const T *>(onrep_read(world_, raw_->actor));
+            return element_change<element>{&(state->*Member)[raw_->element], before};
+        }
     }
 };
 

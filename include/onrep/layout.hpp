@@ -65,6 +65,10 @@ class layout {
         onrep_field_desc &field = fields[field_index<Member, T>()] = item.options;
         field.offset = bytes_between(&object, &(object.*Member));
         if constexpr (shape::type == ONREP_STRUCT) field.members = nest<typename shape::value>();
+        if constexpr (shape::type == ONREP_COLLECTION) {
+            field.offset = field.element_size = 0;
+            field.members = nest<element_of<typename shape::value>>();
+        }
         if constexpr (!std::is_null_pointer_v<decltype(Count)>) {
             field.count_offset = bytes_between(&object, &(object.*Count));
             field.count_size = sizeof(object.*Count);

@@ -112,9 +112,8 @@ template <class... Classes> class classes {
     static constexpr auto arguments =
         [](const event &raw) -> const Args & { return detail::arguments_in<Args>(*raw.raw_); };
     template <class Value>
-    static constexpr auto old_value = [](const event &raw) -> const Value & {
-        return *static_cast<const Value *>(raw->old_value);
-    };
+    static constexpr auto old_value =
+        [](const event &raw) -> const Value & { return detail::old_value_in<Value>(*raw.raw_); };
     template <auto Member, class T>
     static constexpr auto change = [](const event &raw) { return raw.change<Member, T>(); };
 

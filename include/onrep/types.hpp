@@ -55,6 +55,10 @@ template <class T = void> struct ref {
     }
 };
 
+/// Stands in a state struct for a collection of a described struct, and holds nothing itself. Its
+/// field needs a key. See actor::elements.
+template <class Element> struct collection {};
+
 /// The base of a field_type.
 template <uint32_t Type> using stored_as = std::integral_constant<uint32_t, Type>;
 
@@ -73,6 +77,7 @@ template <class T> struct description<T, std::void_t<decltype(T::describe())>> {
 
 template <> struct field_type<peer> : stored_as<ONREP_PEER> {};
 template <class T> struct field_type<ref<T>> : stored_as<ONREP_ACTOR> {};
+template <class Element> struct field_type<collection<Element>> : stored_as<ONREP_COLLECTION> {};
 
 namespace detail {
 
@@ -96,6 +101,12 @@ template <class Element, std::size_t Length> struct array_traits<Element[Length]
 };
 template <class Element, std::size_t Length>
 struct array_traits<std::array<Element, Length>> : array_traits<Element[Length]> {};
+template <class Element> struct array_traits<collection<Element>> {
+    using element = Element;
+    static constexpr std::size_t length = 0;
+};
+
+template <class T> inline constexpr bool is_collection = field_type<T>::value == ONREP_COLLECTION;
 
 template <class T> using element_of = typename array_traits<T>::element;
 
@@ -146,7 +157,7 @@ template <class T> constexpr uint32_t natural_type() {
 template <class T> constexpr bool holds(uint32_t type) {
     if (type == ONREP_ANGLE && std::is_same_v<T, float>) return true;
     if (type == ONREP_QUAT && is_array_of<T, float, 4>) return true;
-    return natural_type<T>() != 0 && (type == 0 || type == natural_type<T>());
+    return type == 0 ? natural_type<T>() != 0 : natural_type<T>() == type;
 }
 
 /* The bytes of a real, a vector, an angle or a quaternion; 0 for any other type. */

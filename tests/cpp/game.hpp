@@ -82,6 +82,14 @@ struct runner {
     }
 };
 
-using game_classes = onrep::classes<enemy, boss, runner>;
+struct chest {
+    onrep::collection<item> items;
+
+    static constexpr auto describe() {
+        return onrep::describe<chest>("chest", onrep::field<&chest::items>("items").key("id"));
+    }
+};
+
+using game_classes = onrep::classes<enemy, boss, runner, chest>;
 
 #endif

@@ -52,6 +52,7 @@ void play(onrep::world_ref world, actor<enemy> foe, actor<runner> self, game_cla
     world.spawn<undeclared>();                        // needs its own
     foe.call(roar{});                                 // declares no RPC with these arguments
     foe.set_field_active<&enemy::is_selected>(false); // does not declare this member
+    self.elements<&runner::bag>();                    // is no onrep::collection
     foe.give_input(stick{});                          // declares no onrep::input
     self.give_input(1.0F);                            // not the class's input
     classes.on_rpc<enemy, hit>([](actor<boss>) {});   // this handler has the wrong parameters

@@ -148,6 +148,28 @@ void element_events_are_typed(void **) {
     assert_int_equal(total, 25);
 }
 
+void a_collection_is_a_container(void **) {
+    int32_t told = 0, on_reps = 0, total = 0;
+    game_classes classes;
+    classes.on_element<&chest::items>([&told](actor<chest>, onrep::element_change<item> change) {
+        told += (change.now ? change.now->count : 0) - (change.before ? change.before->count : 0);
+    });
+    classes.on_rep<&chest::items>([&on_reps] { on_reps++; });
+    duo match(classes);
+    auto box = match.server.spawn<chest>();
+    auto items = box.elements<&chest::items>();
+    for (int32_t id = -2; id <= 3; id++) items.set({id, 10});
+    match.run();
+    for (const item &each : items)
+        assert_ok(each.id < 0 ? items.remove(each.id) : items.set({each.id, each.id}));
+    match.run();
+    auto seen = match.client.find(box).elements<&chest::items>();
+    for (const item &each : seen) total += each.count;
+    assert_true(total == 6 && told == 6 && on_reps == 2 && seen.size() == 4);
+    assert_true(seen.get(3).value().count == 3 && !seen.get(-1) && seen.contains(0));
+    assert_int_equal(seen.set({9, 9}), ONREP_ERROR_ROLE);
+}
+
 void inputs_step_and_writes_are_judged(void **) {
     game_classes classes;
     classes.on_step<runner>(
@@ -217,6 +239,7 @@ int main() {
         cmocka_unit_test(ranges_bear_destruction),
         cmocka_unit_test(an_actors_life_is_told),
         cmocka_unit_test(element_events_are_typed),
+        cmocka_unit_test(a_collection_is_a_container),
         cmocka_unit_test(inputs_step_and_writes_are_judged),
         cmocka_unit_test(a_game_can_poll),
         cmocka_unit_test(a_level_places_typed_actors),

@@ -15,7 +15,16 @@ static void walk(onrep_world *world, const onrep_event *event) {
     ((party *)onrep_write(world, event->actor))->x += ((const stride *)event->data)->length;
 }
 
+typedef struct member {
+    int32_t id, rank;
+} member;
+
+static const onrep_field_desc member_fields[] = {ONREP_FIELD(member, id, ONREP_I32),
+                                                 ONREP_FIELD(member, rank, ONREP_I32)};
+
+enum { MEMBERS };
 static const onrep_field_desc party_fields[] = {
+    ONREP_COLLECTION_OF("members", member, member_fields, .key = "id", .flags = ONREP_NOTIFY),
     ONREP_FIELD(party, gold, ONREP_I32, .flags = ONREP_NOTIFY),
     ONREP_FIELD(party, motto, ONREP_STRING, .flags = ONREP_NOTIFY)};
 static const onrep_field_desc walker_fields[] = {
@@ -87,6 +96,22 @@ static void it_stays_and_then_catches_up_in_place(void **state) {
     assert_int_equal(seen->gold, 10);
 }
 
+static void its_collection_tells_only_of_what_changed(void **state) {
+    match *m = start(state);
+    onrep_actor actor = spawn_settled(m, PARTY);
+    for (int32_t id = 0; id < 3; id++)
+        assert_ok(onrep_set_element(m->server, actor, MEMBERS, &(member){id, 1}));
+    settle(m);
+    load(m->server, "cave");
+    settle(m);
+    assert_ok(onrep_remove_element(m->server, actor, MEMBERS, 1));
+    forget_events(m);
+    load(m->clients[0], "cave");
+    settle(m);
+    assert_string_equal(story_of(m->clients[0], actor), "relevancy removed members");
+    assert_int_equal(onrep_count_elements(m->clients[0], actor, MEMBERS), 2);
+}
+
 static void one_that_ended_meanwhile_goes_before_synced(void **state) {
     match *m = start(state);
     onrep_actor actor = spawn_settled(m, PARTY);
@@ -143,6 +168,7 @@ static void a_predicted_one_waits_and_goes_on_from_its_new_place(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(it_stays_and_then_catches_up_in_place),
+        ON_ALL(its_collection_tells_only_of_what_changed),
         ON_ALL(one_that_ended_meanwhile_goes_before_synced),
         ON_ALL(it_outlives_changes_that_overtake_each_other),
         ON_ALL(a_predicted_one_waits_and_goes_on_from_its_new_place),
