@@ -187,9 +187,19 @@ void onr_note_no_batch(onr_tracker *acks) {
     add_tick(&acks->whole, acks->tick);
 }
 
-void onr_note_delivery(onr_tracker *acks, uint64_t packet) {
+/* That of the first batch in this packet or a later one. Usually every packet has a batch. */
+static uint32_t place_of_packet(const onr_tracker *acks, uint64_t packet) {
+    if (acks->batches.count == 0) return 0;
+    uint64_t guess = packet - batch_at(acks, 0)->packet;
+    if (guess < acks->batches.count && batch_at(acks, (uint32_t)guess)->packet == packet)
+        return (uint32_t)guess;
     uint32_t place;
     ONR_BISECT(&acks->batches, place, batch_at(acks, place)->packet < packet);
+    return place;
+}
+
+void onr_note_delivery(onr_tracker *acks, uint64_t packet) {
+    uint32_t place = place_of_packet(acks, packet);
     if (place == acks->batches.count || batch_at(acks, place)->packet != packet) return;
     onr_sent_batch *batch = batch_at(acks, place);
     batch->is_delivered = acks->has_deliveries = true;

@@ -26,6 +26,38 @@ void onr_prefetch_for_binding(const onr_sender *sender, uint32_t place) {
     ONR_PREFETCH(&remote->level);
 }
 
+static void prefetch_slot(const onr_remote *remote, uint32_t index) {
+    onr_prefetch_bytes(&remote->slots.all.items[index], sizeof(onr_slot));
+    ONR_PREFETCH(&remote->acks.slots.items[index]);
+}
+
+void onr_prefetch_for_arrivals(const onr_sender *sender) {
+    for (uint32_t place = 0; remote_ahead(sender, place); place++) {
+        const onr_remote *remote = remote_ahead(sender, place + 12);
+        if (remote) {
+            onr_prefetch_bytes(&remote->slots, sizeof remote->slots);
+            ONR_PREFETCH(&remote->acks.slots);
+            ONR_PREFETCH(&remote->notices.slot_count);
+        }
+        if ((remote = remote_ahead(sender, place + 6)) != NULL && remote->slots.spare.count) {
+            ONR_PREFETCH(&remote->slots.spare.items[remote->slots.spare.count - 1]);
+            ONR_PREFETCH(remote->slots.listed.items);
+        }
+        remote = onr_remote_at(sender, place);
+        if (remote->slots.spare.count)
+            prefetch_slot(remote, remote->slots.spare.items[remote->slots.spare.count - 1]);
+    }
+}
+
+void onr_prefetch_observers(const onr_sender *sender, const onr_observed *observed) {
+    for (uint32_t i = 0; i < observed->observers.count; i++) {
+        const onr_observer *observer = &observed->observers.items[i];
+        const onr_remote *remote = onr_observing_remote(sender, observer);
+        prefetch_slot(remote, observer->slot);
+        ONR_PREFETCH(onr_word_of(&remote->acks, observer->slot));
+    }
+}
+
 static uint32_t words_to_fetch(const onr_remote *remote) {
     return ONR_MIN(remote->acks.words.count, MOST_WORDS);
 }
@@ -53,11 +85,6 @@ static void prefetch_queues(const onr_remote *remote, uint64_t tick) {
     if (acks->confirmations.count) ONR_PREFETCH_QUEUE(&acks->confirmations);
     if (remote->slots.retired.count) ONR_PREFETCH_QUEUE(&remote->slots.retired);
     if (remote->slots.listed.count) ONR_PREFETCH(remote->slots.listed.items);
-}
-
-static void prefetch_slot(const onr_remote *remote, uint32_t index) {
-    onr_prefetch_bytes(&remote->slots.all.items[index], sizeof(onr_slot));
-    ONR_PREFETCH(&remote->acks.slots.items[index]);
 }
 
 static void prefetch_slots(const onr_remote *remote, uint64_t tick) {

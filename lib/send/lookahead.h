@@ -10,4 +10,8 @@
 void onr_prefetch_for_binding(const onr_sender *sender, uint32_t place);
 void onr_prefetch_for_serving(const onr_sender *sender, uint32_t place);
 
+/* The slot that each client will give out next; and those that clients have for this actor. */
+void onr_prefetch_for_arrivals(const onr_sender *sender);
+void onr_prefetch_observers(const onr_sender *sender, const onr_observed *observed);
+
 #endif

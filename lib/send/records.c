@@ -151,7 +151,7 @@ void onr_take_record(onr_serving *serving, uint32_t index) {
 /* Those of a word's slots that are not young, and have the baseline that the cache has for the
  * rate.
  */
-static uint64_t slots_in_cache(const onr_serving *serving, uint32_t at, uint32_t rate) {
+static inline uint64_t slots_in_cache(const onr_serving *serving, uint32_t at, uint32_t rate) {
     const onr_tracker *acks = &serving->remote->acks;
     const onr_rate_baseline *named = baseline_of(serving, rate);
     if (!named->number) return 0;

@@ -138,6 +138,7 @@ static uint64_t tell_of_end(onr_sender *sender, onr_observed *observed) {
     uint32_t rank =
         onr_rank_of(sender->work->registry->level, observed->replica.subject.actor.handle);
     uint64_t pairs = 1 + observed->observers.count;
+    onr_prefetch_observers(sender, observed);
     onr_count_work(sender->work->registry, pairs);
     for (uint32_t i = observed->observers.count; i-- > 0;) {
         onr_observer *observer = &observed->observers.items[i];
@@ -202,6 +203,7 @@ static void validate_now_and_then(const onr_sender *sender, const onr_remote *re
 
 void onr_sender_end_tick(onr_sender *sender) {
     onr_wake_changed(sender->work);
+    if (sender->work->registry->has_new_relations) onr_prefetch_for_arrivals(sender);
     onr_settle_sight(&sender->sight);
     onr_show_called_actors(sender);
     onr_add_withheld_multicasts(sender);
