@@ -111,7 +111,7 @@ void onr_advance_tracker(onr_tracker *acks, uint64_t tick) {
 }
 
 bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t anchor_tick,
-                     bool has_changed, uint64_t position) {
+                     bool is_owed_more, uint64_t position) {
     onr_ack_word *word = onr_word_of(acks, slot);
     onr_slot_acks *own = &acks->slots.items[slot];
     ONR_ASSERT(anchor_tick <= acks->tick);
@@ -119,7 +119,7 @@ bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t 
     word->paused &= ~onr_slot_bit(slot);
     word->young |= onr_slot_bit(slot);
     onr_mark_clean(acks, slot, anchor_tick - 1);
-    if (has_changed) {
+    if (is_owed_more) {
         onr_mark_dirty(acks, slot);
         word->quiet_ticks = 0;
         set_lacking(acks, slot, anchor_tick + 1, true);

@@ -154,9 +154,9 @@ static inline uint64_t onr_slots_with_baseline(const onr_tracker *acks, uint32_t
 void onr_advance_tracker(onr_tracker *acks, uint64_t tick);
 
 /* An anchor of `anchor_tick` ends at `position` in the stream, and the slot is paused no more.
- * `has_changed`: since then. False when memory runs out. */
+ * `is_owed_more`: the anchor does not speak for the ticks since. False when memory runs out. */
 bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t anchor_tick,
-                     bool has_changed, uint64_t position);
+                     bool is_owed_more, uint64_t position);
 void onr_take_confirmations(onr_tracker *acks, uint64_t acked_position);
 
 /* The slot's streamed fields end at `position` in the stream. False when memory runs out. */

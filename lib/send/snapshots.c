@@ -102,15 +102,14 @@ static void end_anchor(const onr_serving *serving, uint32_t index) {
     uint64_t changed = onr_changed_tick(replica, slot->view), tick = slot->snapshot_tick;
     onr_clear_slot_flags(slot, ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_LONG);
     if (!onr_is_serving(serving)) return;
-    if (!onr_note_anchor(serving->worker->heap, &remote->acks, index, tick, changed > tick,
-                         onr_link_queued(remote->connection.link))) {
+    bool owes_rest = onr_glides(replica) && replica->history.count > 1 &&
+                     changed + ONR_LONGEST_GLIDE_TICKS > tick;
+    if (!onr_note_anchor(serving->worker->heap, &remote->acks, index, tick,
+                         changed > tick || owes_rest, onr_link_queued(remote->connection.link))) {
         onr_drop_for_memory(&remote->connection);
     }
     /* One that changed in this tick stays dirty, so that the next need not mark it again. */
-    if (changed == serving->commit->tick || (onr_glides(replica) && replica->history.count > 1 &&
-                                             changed + ONR_LONGEST_GLIDE_TICKS > tick)) {
-        onr_mark_dirty(&remote->acks, index);
-    }
+    if (changed == serving->commit->tick) onr_mark_dirty(&remote->acks, index);
     if (slot->flags & ONR_SLOT_IS_HIDDEN) onr_forget_slot(&remote->acks, index);
     if (slot->flags & ONR_SLOT_NEEDS_ANCHOR || onr_is_going(slot))
         onr_pause_slot(&remote->acks, index);

@@ -299,6 +299,7 @@ static void start_match(void **state, model *game) {
     match *m = game->match =
         match_start(state, &(match_desc){.schema = &game->server->desc,
                                          .seed = game->seed,
+                                         .server.send_bytes_per_second = game->seed % 2 ? 4000 : 0,
                                          .server.flags = ONREP_WORLD_ALLOW_PATCHES});
     m->is_unlogged = true;
     m->user = game;
