@@ -368,7 +368,8 @@ static void send_streamed(onr_serving *serving, uint32_t index) {
 /* Whether a slot that is going gets its last state first. */
 static bool is_shown_to_the_end(const onr_serving *serving, const onr_slot *slot) {
     if (slot->holding == ONR_HELD || slot->flags & ONR_SLOT_IS_OWED) return true;
-    return slot->flags & ONR_SLOT_IS_BRIEF &&
+    /* The end of its watch takes back the anchor of a kept actor that was about to return. */
+    return slot->flags & ONR_SLOT_IS_BRIEF && slot->flags & ONR_SLOT_NEEDS_ANCHOR &&
            serving->commit->tick - onr_slot_replica(slot)->final_tick <=
                serving->work->tick_rate / BRIEF_PARTS_OF_SECOND + 1;
 }

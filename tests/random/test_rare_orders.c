@@ -152,6 +152,26 @@ static void unreliable_rpc_does_not_wait_for_an_unready_peer(void **state) {
     assert_rpcs_count_up(m->clients[0], 1);
 }
 
+static void
+kept_actor_that_returns_only_to_die_as_its_peer_turns_unready_despawns_once(void **state) {
+    match *m = match_with_clients(state, 1);
+    onrep_actor tower = spawn_owned(m, KEPT_PAWN, 0);
+    assert_ok(onrep_set_override(m->server, tower, m->peers[0], ONREP_OVERRIDE_SHOW));
+    settle(m);
+    assert_ok(onrep_set_override(m->server, tower, m->peers[0], ONREP_OVERRIDE_HIDE));
+    settle(m);
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    assert_ok(onrep_simulator_advance(m->simulator, 3 * onrep_tick_seconds(m->server), NULL));
+    assert_ok(onrep_set_override(m->server, tower, m->peers[0], ONREP_OVERRIDE_SHOW));
+    assert_ok(onrep_destroy(m->server, tower));
+    for (int i = 0; i < 2; i++) assert_true(onrep_next_tick(m->server));
+    assert_ok(onrep_dispatch(m->server));
+    while (onrep_next_tick(m->server)) continue;
+    settle(m);
+    assert_int_equal(onrep_world_status(m->clients[0]), ONREP_STATUS_ONLINE);
+    assert_int_equal(count_events(m->clients[0], ONREP_EVENT_DESPAWN, tower), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
@@ -163,6 +183,7 @@ int main(void) {
         ON_ALL(multicast_from_a_ready_event_reaches_that_peer),
         ON_ALL(kick_stops_the_rpcs_of_a_peer_that_has_already_hung_up),
         ON_ALL(late_owner_gets_a_torn_off_actor_as_its_owner),
+        ON_BOTH(kept_actor_that_returns_only_to_die_as_its_peer_turns_unready_despawns_once),
         ON_ALL(unreliable_rpc_does_not_wait_for_an_unready_peer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
