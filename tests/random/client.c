@@ -150,6 +150,8 @@ static void check_end(machine *m, const onrep_event *event) {
     REQUIRE(t, me->dismissed_tick && (event->reason == reason || is_lost_goodbye(t, event)),
             "client %d lost the server: %s, \"%s\"", m->index, onrep_reason_name(event->reason),
             event->text);
+    /* The goodbye that was lost may have told of a failed allocation. */
+    if (is_lost_goodbye(t, event) && t->machines[SERVER].failures > 0) return;
     int missing = missing_call(t, m->index, t->call_count);
     REQUIRE(t, missing == NOBODY, "guarantee 6: client %d is cut off without call %d", m->index,
             missing);

@@ -16,8 +16,8 @@ enum { REVIEW_TICKS = 10 };
 /* A client sees only the ends of long messages, and so many may be under way at once. */
 enum { STREAMED_AT_ONCE = 4 };
 
-/* The link gathers up to 600 bytes of messages for a datagram, and nothing overtakes those. */
-enum { SPAWNS_UNDER_WAY = 8 };
+/* The link gathers up to so many bytes of messages for a datagram, and nothing overtakes those. */
+enum { GATHERED_BYTES = 600, SPAWNS_UNDER_WAY = 8 };
 
 /* An actor's state goes before a call on it. */
 enum { STATE_BYTES = 200 };
@@ -78,14 +78,15 @@ static double time_for(const rush *r, uint32_t bytes) {
     double kinds = 1 + r->predicts + (r->flood > 0);
     for (traffic kind = RECORDS; kind <= DEPARTURES; kind++) kinds += total_weight(r, kind) > 0;
     double rate = r->budget - (double)HEADER_BYTES * r->frame_rate;
-    /* Congestion control may have just doubled its rate, and a datagram may be lost twice. */
+    /* Congestion control may have just doubled its rate, and a datagram may be lost several times,
+     * with a timeout. */
     double queue = 0;
     if (r->queue_bytes) {
-        queue = 4 * (r->delay + r->queue_bytes / (double)r->budget + 1.0 / r->frame_rate);
+        queue = 1 + 4 * (r->delay + r->queue_bytes / (double)r->budget + 1.0 / r->frame_rate);
         rate = ONR_MIN(rate, onrep_get_peer_stats(r->server, r->peer)->send_rate) / 2;
     }
     return queue + r->delay + 2.0 / r->frame_rate +
-           (kinds * (bytes + STATE_BYTES) + TURN_BYTES) / rate;
+           (kinds * (bytes + STATE_BYTES) + TURN_BYTES + GATHERED_BYTES) / rate;
 }
 
 static void judge_call(const rush *r, const probe *call) {
