@@ -46,20 +46,25 @@ static uint32_t check_children(onrep_world *world) {
     return listed;
 }
 
-/* Each actor's user pointer holds the parent that its events have told of. */
+static onrep_actor told_parents[4096];
+static size_t told_count;
+
+/* Each actor's user pointer leads to the parent that its events have told of. */
 static void follow_parents(onrep_world *world, const onrep_event *event) {
     if (event->type != ONREP_EVENT_SPAWN && event->type != ONREP_EVENT_PARENT) return;
-    if (event->type == ONREP_EVENT_PARENT) {
-        assert_int_equal((uintptr_t) * (const onrep_actor *)event->old_value,
-                         (uintptr_t)onrep_user_of(world, event->actor));
+    if (event->type == ONREP_EVENT_SPAWN) {
+        assert_true(told_count < ONREP_COUNT(told_parents));
+        assert_ok(onrep_set_user(world, event->actor, &told_parents[told_count++]));
     }
-    onrep_set_user(world, event->actor, (void *)(uintptr_t)onrep_parent_of(world, event->actor));
+    onrep_actor *told = must_exist(onrep_user_of(world, event->actor));
+    if (event->old_value) assert_int_equal(*(const onrep_actor *)event->old_value, *told);
+    *told = onrep_parent_of(world, event->actor);
 }
 
 static void check_told_parents(onrep_world *world) {
     for (onrep_actor actor = 0; (actor = onrep_next_actor(world, NOTIFYING, actor)) != 0;) {
-        assert_int_equal((uintptr_t)onrep_user_of(world, actor),
-                         (uintptr_t)onrep_parent_of(world, actor));
+        const onrep_actor *told = must_exist(onrep_user_of(world, actor));
+        assert_int_equal(*told, onrep_parent_of(world, actor));
     }
 }
 
@@ -78,6 +83,7 @@ static void change_at_random(match *m, uint64_t *seed, onrep_actor *actor, onrep
 
 static void lists_and_events_agree_with_parents_everywhere(void **state) {
     match *m = start(state);
+    told_count = 0;
     m->on_event = follow_parents;
     m->is_unlogged = true;
     onrep_actor actors[40] = {0};
