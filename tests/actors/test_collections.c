@@ -49,8 +49,10 @@ static const onrep_field_desc board_fields[] = {
 static const onrep_rpc_desc rpcs[] = {ONREP_RPC("dig", ONREP_RPC_SERVER)};
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("chunk", ONREP_STATE(chunk, chunk_fields), ONREP_RPCS(rpcs)),
-    ONREP_CLASS("board", .state = ONREP_DESC(onrep_struct_desc, .fields = board_fields,
-                                             .field_count = ONREP_COUNT(board_fields))),
+    ONREP_CLASS("board", .flags = ONREP_OUTLIVES_OWNER,
+                .state = ONREP_DESC(onrep_struct_desc, .fields = board_fields,
+                                    .field_count = ONREP_COUNT(board_fields)),
+                ONREP_RPCS(rpcs)),
     ONREP_CLASS("author", .relevancy = ONREP_RELEVANT_TO_OWNER),
 };
 
@@ -333,6 +335,51 @@ static void failed_allocation_changes_nothing(void **state) {
         assert_int_equal(sign_of(m->server, board, id).author, 0);
 }
 
+static void post_or_run_out(onrep_world *world, onrep_actor board, sign posted) {
+    onrep_result result = onrep_set_element(world, board, SIGNS, &posted);
+    assert_true(result == ONREP_OK || result == ONREP_ERROR_MEMORY);
+}
+
+/* Returns whether the allocation that was to fail was reached. */
+static bool play_with_failure(void **state, bool is_servers, uint64_t allocation) {
+    onrep_actor board;
+    match *m = start(state, BOARD, &board);
+    onrep_world *client = m->clients[0];
+    onrep_actor author = onrep_spawn(m->server, CHUNK, NULL);
+    settle(m);
+    counting_allocator *memory = allocator_of(is_servers ? m->server : client);
+    memory->fail_at = memory->requests + allocation;
+    for (int64_t id = 0; id < 3; id++)
+        post_or_run_out(m->server, board, (sign){.id = id, .author = author});
+    match_steps(m, 3);
+    if (onrep_call(client, board, 0, NULL) == ONREP_OK && onrep_predict(client, board))
+        post_or_run_out(client, board, (sign){.id = 9, .author = author});
+    post_or_run_out(m->server, board, (sign){.id = 1, .wear = 1});
+    assert_ok(onrep_destroy(m->server, author));
+    settle(m);
+    memory->fail_at = 0;
+    if (count_events(client, ONREP_EVENT_PEER_LEFT, 0) > 0) {
+        assert_int_equal(last_event(client, ONREP_EVENT_PEER_LEFT, 0)->event.reason,
+                         ONREP_REASON_MEMORY);
+        return true;
+    }
+    for (int64_t id = 0; id < 10; id++) {
+        sign truth = {0}, shown = {0};
+        assert_int_equal(onrep_get_element(client, board, SIGNS, id, &shown),
+                         onrep_get_element(m->server, board, SIGNS, id, &truth));
+        assert_true(shown.wear == truth.wear && !shown.author && !truth.author);
+    }
+    return memory->failures > 0;
+}
+
+/* It reaches each one where the heap has no pool, as under the sanitizers. */
+static void client_converges_or_leaves_whichever_allocation_fails(void **state) {
+    for (int side = 0; side < 2; side++) {
+        for (uint64_t allocation = 1; play_with_failure(state, side, allocation); allocation++)
+            assert_true(allocation < 1000);
+    }
+}
+
 static void many_small_chunks_take_little_memory(void **state) {
     match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes), .clients = 1});
     m->is_unlogged = true;
@@ -412,6 +459,7 @@ int main(void) {
         ON_ALL(last_state_arrives_before_a_despawn_or_a_tear_off),
         ON_ALL(placed_actor_fills_and_empties),
         ON_DEDICATED(failed_allocation_changes_nothing),
+        ON_DEDICATED(client_converges_or_leaves_whichever_allocation_fails),
         ON_DEDICATED(many_small_chunks_take_little_memory),
         ON_DEDICATED(one_edit_among_a_million_takes_only_a_longer_path),
         ON_DEDICATED(a_target_that_goes_touches_only_the_elements_that_name_it),
