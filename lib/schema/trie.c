@@ -41,8 +41,12 @@ static uint64_t middle_between(uint64_t low, uint64_t high) {
 }
 
 onr_blob *onr_trie_find(const onr_blob *trie, uint64_t key) {
-    while (trie && onr_is_fork(trie))
-        trie = onr_fork_of(trie)->sides[key >= onr_fork_of(trie)->middle];
+    while (trie && onr_is_fork(trie)) {
+        const onr_fork *parts = onr_fork_of(trie);
+        /* An edit goes on to copy this path, and to hold what lies beside it. */
+        ONR_PREFETCH(parts->sides[key < parts->middle]);
+        trie = parts->sides[key >= parts->middle];
+    }
     return trie && onr_leaf_key(trie) == key ? (onr_blob *)trie : NULL;
 }
 
@@ -69,7 +73,7 @@ static bool branch_off(onr_heap *heap, onr_blob **node, onr_blob *leaf) {
 /* `growth` is what this adds to the number of leaves: 1, 0 or -1. */
 static bool put_leaf(onr_heap *heap, onr_blob **node, uint64_t key, onr_blob *leaf, int growth) {
     key_range range = *node ? keys_under(*node) : (key_range){key, key};
-    if (key < range.low || key > range.high) return branch_off(heap, node, leaf);
+    if (leaf && (key < range.low || key > range.high)) return branch_off(heap, node, leaf);
     if (range.low == range.high) {
         onr_blob_assign(heap, node, leaf);
         return true;

@@ -412,7 +412,7 @@ static void edit_collections(onrep_world *world, onrep_actor actor) {
 
 static void rearrange(onrep_world *world, onrep_peer peer) {
     onrep_actor actor = any_of(world, roll(world, SECRET));
-    uint32_t field = (const uint32_t[]){BADGE_FIELD, BAG_FIELD, HOARD_FIELD}[roll(world, 3)];
+    uint32_t field = roll(world, 2) ? BADGE_FIELD : BAG_FIELD;
     switch (roll(world, 11)) {
     case 0:
         onrep_set_owner(world, actor, roll(world, 3) ? peer : 0);
@@ -428,6 +428,7 @@ static void rearrange(onrep_world *world, onrep_peer peer) {
         break;
     case 4:
         onrep_set_field_active(world, actor, field, (int32_t)roll(world, 2));
+        onrep_set_field_active(world, actor, HOARD_FIELD, field == BAG_FIELD);
         break;
     case 5:
         if (!onrep_owner_of(world, actor)) onrep_destroy(world, actor);
@@ -460,13 +461,14 @@ static void play_server(onrep_world *world) {
     }
     hero *h = onrep_write(world, any_of(world, HERO));
     write_hero(world, h);
-    if (roll(world, 2)) edit_collections(world, any_of(world, HERO));
     if (h && roll(world, 4) == 0) h->position[2] = (float)roll(world, 3);
     if (roll(world, 2)) rearrange(world, onrep_next_peer(world, 0));
-    if (roll(world, 2)) return;
-    sample args = any_sample(world);
-    onrep_actor actor = any_of(world, HERO);
-    onrep_call(world, actor, TELL + roll(world, RPC_COUNT - TELL), &args);
+    if (roll(world, 2) == 0) {
+        sample args = any_sample(world);
+        onrep_actor actor = any_of(world, HERO);
+        onrep_call(world, actor, TELL + roll(world, RPC_COUNT - TELL), &args);
+    }
+    edit_collections(world, any_of(world, HERO));
 }
 
 static void steer(onrep_world *world, onrep_actor own) {
@@ -500,9 +502,9 @@ static void play_client(onrep_world *world) {
     uint32_t rpc = roll(world, TELL);
     onrep_call(world, own, rpc, rpc == NUDGE ? NULL : &args);
     write_hero(world, roll(world, 8) ? onrep_predict(world, own) : onrep_write(world, own));
-    if (roll(world, 2)) edit_collections(world, own);
     if (rpc == ASK && roll(world, 2)) onrep_predict_spawn(world, PROP, NULL);
     steer(world, own);
+    edit_collections(world, own);
 }
 
 void game_play(onrep_world *world, uint8_t move) {
