@@ -94,16 +94,10 @@ static void end_replication(onr_registry *registry, onr_actor *actor) {
     onr_list_append(&registry->ended, &onr_hold(actor)->ended_node);
 }
 
-static bool has_same_relations(const onr_actor *actor) {
-    for (; actor; actor = actor->parent) {
-        if (actor->flags & ONR_ACTOR_RELATIONS && !(actor->flags & ONR_ACTOR_ONLY_DIED))
-            return false;
-    }
-    return true;
-}
-
 void onr_destroy(onr_registry *registry, onr_actor *actor, uint32_t reason) {
-    if (has_same_relations(actor)) actor->flags |= ONR_ACTOR_ONLY_DIED;
+    /* A child leaves its parent here, so a change in who sees the parent would miss it. */
+    if (!actor->parent && !(actor->flags & ONR_ACTOR_RELATIONS))
+        actor->flags |= ONR_ACTOR_ONLY_DIED;
     onr_unbind(registry->heap, actor);
     onr_drop_references(registry->heap, &registry->referrers, actor);
     onr_leave_family(registry, actor);

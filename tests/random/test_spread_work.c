@@ -61,6 +61,20 @@ static void peer_is_not_told_of_the_death_of_an_actor_just_hidden(void **state) 
     }
 }
 
+static void peer_is_not_told_of_the_death_of_a_child_whose_group_it_just_left(void **state) {
+    match *m = start(state);
+    onrep_actor room = onrep_spawn(m->server, ROOM_PAWN, ONREP_DESC(onrep_spawn_desc, .group = 1));
+    onrep_actor child = spawn_child(m, room, 0), other = spawn_owned(m, PAWN, 0);
+    assert_ok(onrep_join_group(m->server, m->peers[0], 1));
+    settle(m);
+    assert_ok(onrep_leave_group(m->server, m->peers[0], 1));
+    assert_ok(onrep_destroy(m->server, other));
+    assert_ok(onrep_destroy(m->server, child));
+    settle(m);
+    assert_int_equal(only_event(m->clients[0], ONREP_EVENT_DESPAWN, child)->event.reason,
+                     ONREP_REASON_IRRELEVANT);
+}
+
 static bool spawned_as_new(match *m, onrep_actor actor) {
     const logged_event *spawn = only_event(m->clients[0], ONREP_EVENT_SPAWN, actor);
     return spawn->event.flags & ONREP_EVENT_IS_NEW;
@@ -90,6 +104,7 @@ int main(void) {
         ON_BOTH(multicasts_reach_all_who_begin_to_join_in_their_tick),
         ON_ALL(rpc_that_waited_for_a_join_finds_its_subject),
         ON_ALL(peer_is_not_told_of_the_death_of_an_actor_just_hidden),
+        ON_ALL(peer_is_not_told_of_the_death_of_a_child_whose_group_it_just_left),
         ON_ALL(actor_is_new_only_to_those_who_could_see_it_from_the_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
