@@ -208,6 +208,8 @@ static bool postpone(onr_sight *sight, onr_observed *observed) {
     onr_registry *registry = sight->work->registry;
     onr_actor *actor = actor_of(observed);
     if (observed->urgent_tick == registry->tick || actor->flags & ONR_ACTOR_TORN_OFF) return false;
+    /* A call on a destroyed actor may be waiting for its owner, whose search will not find it. */
+    if (actor->flags & ONR_ACTOR_DEAD && actor->owner) return false;
     /* With nothing new to hide, all that is left to say of a destroyed actor is its despawn. */
     if (actor->flags & ONR_ACTOR_DEAD) {
         return observed->observers.count == 0 ||

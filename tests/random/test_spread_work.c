@@ -75,6 +75,24 @@ static void peer_is_not_told_of_the_death_of_a_child_whose_group_it_just_left(vo
                      ONREP_REASON_IRRELEVANT);
 }
 
+static void destroy_own_when_ready(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_PEER_READY || !onrep_is_server(world)) return;
+    for (int i = 0; i < CROWD; i++) spawn_owned(match_of(world), PAWN, 0);
+    assert_ok(onrep_destroy(world, onrep_next_actor(world, PRIVATE_PAWN, 0)));
+}
+
+static void rpc_that_waited_arrives_if_its_actor_dies_as_the_join_begins(void **state) {
+    match *m = start(state);
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    settle(m);
+    onrep_actor own = spawn_owned(m, PRIVATE_PAWN, m->peers[0]);
+    assert_ok(call_with(m->server, own, TELL, 0));
+    m->on_event = destroy_own_when_ready;
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    settle(m);
+    assert_int_equal(count_rpcs(m->clients[0], own, TELL), 1);
+}
+
 static bool spawned_as_new(match *m, onrep_actor actor) {
     const logged_event *spawn = only_event(m->clients[0], ONREP_EVENT_SPAWN, actor);
     return spawn->event.flags & ONREP_EVENT_IS_NEW;
@@ -105,6 +123,7 @@ int main(void) {
         ON_ALL(rpc_that_waited_for_a_join_finds_its_subject),
         ON_ALL(peer_is_not_told_of_the_death_of_an_actor_just_hidden),
         ON_ALL(peer_is_not_told_of_the_death_of_a_child_whose_group_it_just_left),
+        ON_ALL(rpc_that_waited_arrives_if_its_actor_dies_as_the_join_begins),
         ON_ALL(actor_is_new_only_to_those_who_could_see_it_from_the_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
