@@ -115,7 +115,8 @@ static void move_body(onr_relevancy *relevancy, const stray *moved) {
     onr_subject *subject = moved->subject;
     if (!subject) return;
     onr_actor *actor = &subject->actor;
-    float radius = subject->radius > 0 ? subject->radius : (float)actor->type->desc->radius;
+    float radius =
+        subject->body.own_radius > 0 ? subject->body.own_radius : (float)actor->type->desc->radius;
     if (onr_proximity_move(relevancy->proximity, &subject->body, moved->point, radius)) return;
     /* It is nowhere until the next tick, so that nobody follows it further than they may. Those who
      * ought to see it meanwhile would miss its calls. */

@@ -180,7 +180,7 @@ bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const double p
 
 void onr_proximity_remove(onr_proximity *proximity, onr_body *body) {
     onr_grid_take(proximity->heap, body);
-    *body = (onr_body){0};
+    *body = (onr_body){.own_radius = body->own_radius};
 }
 
 /* Gives the viewer at least `count` eyes. New ones are nowhere. */

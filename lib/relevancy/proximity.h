@@ -14,7 +14,8 @@ typedef struct onr_proximity onr_proximity;
 typedef struct onr_body {
     double anchor[3];
     float slack_squared; /* how far it may stray before onr_proximity_move has work to do */
-    float radius;
+    float radius;        /* that it is filed under */
+    float own_radius;    /* the caller's, for its next move; 0 stands for its class's */
     uint32_t place;
     struct onr_grid_cell *cell;
 } onr_body;

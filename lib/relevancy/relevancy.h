@@ -11,10 +11,9 @@
 typedef struct onr_subject {
     onr_actor actor;
     uint64_t listed_group; /* the one whose list it is on */
+    onr_body body;
     onr_node group_node;
     onr_list overrides;
-    float radius; /* 0 is its class's */
-    onr_body body;
 } onr_subject;
 
 /* Any peer of a server. */

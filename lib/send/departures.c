@@ -12,7 +12,7 @@ static void drop_slot(onr_sender *sender, onr_remote *remote, uint32_t index) {
 /* A call that was made in this tick may yet be bound to the slot. */
 static bool is_wanted_unsent(const onr_sender *sender, const onr_slot *slot) {
     return slot->pins > 0 || slot->flags & ONR_SLOT_IS_OWED ||
-           slot->observed->urgent_tick == sender->work->registry->tick;
+           onr_is_urgent(slot->observed, sender->work->registry->tick);
 }
 
 static bool lacks_anything(const onr_remote *remote, uint32_t index, uint64_t tick) {

@@ -11,7 +11,8 @@
 #include "send/slots.h"
 #include "send/transfers.h"
 
-/* An actor that a server replicates, with all that the sender keeps of it. */
+/* An actor that a server replicates, with all that the sender keeps of it. The members along its
+ * chain are so ordered that a move reads few lines of the cache: measure before adding one. */
 typedef struct onr_served {
     onr_observed observed;
     /* Its Multicasts of this tick, for the clients that it comes into sight of: one more than

@@ -16,8 +16,8 @@ typedef struct onr_observer {
 typedef struct onr_observed {
     onr_replica replica;
     ONR_VECTOR(onr_observer) observers;
-    uint64_t urgent_tick; /* in this tick, the search for its viewers must not be postponed */
-    bool is_postponed;    /* that search waits for a later tick */
+    uint32_t urgent_tick; /* the low half of one in which its viewers must be found */
+    bool is_postponed;    /* the search for them waits for a later tick */
     bool was_new; /* it had just spawned when that was postponed, and has the same relations */
 } onr_observed;
 
@@ -33,6 +33,10 @@ typedef struct onr_watcher {
 
 static inline onr_observed *onr_as_observed(const onr_actor *actor) {
     return ONR_CONTAINER(onr_as_replica(actor), onr_observed, replica);
+}
+
+static inline bool onr_is_urgent(const onr_observed *observed, uint64_t tick) {
+    return observed->urgent_tick == (uint32_t)tick;
 }
 
 static inline uint32_t onr_watcher_index(const onr_watcher *watcher) {

@@ -207,7 +207,7 @@ static void reconsider(onr_sight *sight, onr_observed *observed) {
 static bool postpone(onr_sight *sight, onr_observed *observed) {
     onr_registry *registry = sight->work->registry;
     onr_actor *actor = actor_of(observed);
-    if (observed->urgent_tick == registry->tick || actor->flags & ONR_ACTOR_TORN_OFF) return false;
+    if (onr_is_urgent(observed, registry->tick) || actor->flags & ONR_ACTOR_TORN_OFF) return false;
     /* A call on a destroyed actor may be waiting for its owner, whose search will not find it. */
     if (actor->flags & ONR_ACTOR_DEAD && actor->owner) return false;
     /* With nothing new to hide, all that is left to say of a destroyed actor is its despawn. */
@@ -250,7 +250,7 @@ static void reconsider_changed(onr_sight *sight) {
         if (!(actor->flags & ONR_ACTOR_REPLICA)) continue;
         onr_observed *observed = onr_as_observed(actor);
         if (!(actor->flags & ONR_ACTOR_RELATIONS) &&
-            !(has_postponed && observed->is_postponed && observed->urgent_tick == registry->tick))
+            !(has_postponed && observed->is_postponed && onr_is_urgent(observed, registry->tick)))
             continue;
         if (sight->pairs < limit || !postpone(sight, observed)) reconsider(sight, observed);
     }
@@ -300,7 +300,7 @@ void onr_settle_sight(onr_sight *sight) {
 
 void onr_hurry_sight(onr_sight *sight, onr_observed *observed) {
     onr_registry *registry = sight->work->registry;
-    observed->urgent_tick = registry->tick;
+    observed->urgent_tick = (uint32_t)registry->tick;
     if (observed->is_postponed || sight->joining_count > 0)
         onr_mark_changed(registry, actor_of(observed), 0);
 }

@@ -28,7 +28,8 @@ const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world, onrep_a
     world->readback.actor = (onrep_actor_settings){
         .size = sizeof(onrep_actor_settings),
         .override_mode = override ? override->mode : ONREP_OVERRIDE_NONE,
-        .radius = subject->radius > 0 ? subject->radius : subject->actor.type->desc->radius,
+        .radius = subject->body.own_radius > 0 ? subject->body.own_radius
+                                               : subject->actor.type->desc->radius,
         .priority = replica->priority,
         .inactive_fields = world->readback.fields.items,
         .inactive_count = world->readback.fields.count};

@@ -102,7 +102,7 @@ onrep_result onrep_set_radius(onrep_world *world, onrep_actor actor, double radi
                           "%s: class \"%s\": a radius is from %g to %g, not %g", __func__, name,
                           ONR_MIN_RADIUS, ONR_MAX_RADIUS, radius);
     }
-    replica->subject.radius = (float)radius;
+    replica->subject.body.own_radius = (float)radius;
     return reconsider_actor(world, replica);
 }
 

@@ -35,7 +35,7 @@ static void clients_with_one_baseline_share_its_number(void **state) {
     assert_int_not_equal(number, 0);
     assert_int_not_equal(name_baseline(commit, 2, 2), number);
     assert_int_equal(name_baseline(commit, 2, 1), number);
-    for (uint16_t age = 3; age < 3 + ONR_MAX_BASES; age++) name_baseline(commit, age, 1);
+    for (int age = 3; age < 3 + ONR_MAX_BASES; age++) name_baseline(commit, (uint16_t)age, 1);
     assert_int_equal(name_baseline(commit, 1, 1), 0);
     assert_int_equal(name_baseline(commit, 2, 1), number);
 }

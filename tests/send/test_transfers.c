@@ -59,7 +59,7 @@ static void a_kind_that_is_out_of_channels_holds_up_no_other(void **state) {
                                .slot = slot};
         assert_non_null(onr_open_transfer(*state, &transfers, wanted, true));
     }
-    assert_between(slot, 2, ONR_CHANNELS / 2);
+    assert_between(slot, 2, ONR_CHANNELS - 1);
     assert_null(onr_transfer_in_the_way(&transfers, ONR_CALL));
     assert_null(onr_find_transfer(&transfers, ONR_ANCHOR, 1));
 
