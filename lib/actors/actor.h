@@ -111,7 +111,7 @@ typedef struct onr_standing {
     onrep_peer owner;
     onrep_actor parent;
     onr_switches inactive; /* numbered as the server's fields are */
-    uint32_t view;
+    uint32_t audience;
     bool has_own_owner;
 } onr_standing;
 

@@ -20,7 +20,7 @@
 static bool reaches_with(const onr_mirror *mirror, const onr_standing *standing,
                          const onr_field *field) {
     const onr_field *source = onr_source_of(mirror, field);
-    return source && onr_condition_holds(source->desc->condition, standing->view) &&
+    return source && onr_condition_holds(source->desc->condition, standing->audience) &&
            !onr_is_off(&standing->inactive, source);
 }
 
@@ -165,7 +165,7 @@ static void settle_driven(onr_registry *registry, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     for (uint32_t i = 0; actor->type->motion && i < layout->field_count; i++) {
         if (!(layout->fields[i].desc->flags & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN))) continue;
-        if (mirror->standing.view & ONR_VIEW_OWNER) {
+        if (mirror->standing.audience & ONR_AUDIENCE_OWNER) {
             mirror->tags[i] = DRIVEN;
         } else if (mirror->tags[i] == DRIVEN) {
             show_server_value(registry, actor, &layout->fields[i]);
@@ -301,9 +301,9 @@ bool onr_mirror_edit(onr_registry *registry, onr_actor *actor, const onr_field *
 bool onr_mirror_lose_sight(onr_registry *registry, onr_actor *actor) {
     onr_standing *standing = &actor->mirror->standing;
     actor->mirror->is_away = true;
-    if (!(standing->view & ONR_VIEW_OWNER)) return false;
+    if (!(standing->audience & ONR_AUDIENCE_OWNER)) return false;
     onr_standing before = *standing;
-    standing->view &= ~(uint32_t)ONR_VIEW_OWNER;
+    standing->audience &= ~(uint32_t)ONR_AUDIENCE_OWNER;
     standing->owner = 0;
     onr_set_owner(registry, actor, 0);
     onr_gather(actor);

@@ -13,9 +13,9 @@ typedef struct onr_image {
 } onr_image;
 
 /* Whether a peer receives a field after the spawn. `inactive` may be NULL. */
-static inline bool onr_receives(const onr_field *field, uint32_t view,
+static inline bool onr_receives(const onr_field *field, uint32_t audience,
                                 const onr_switches *inactive) {
-    return onr_condition_holds(field->desc->condition, view) && !onr_is_off(inactive, field);
+    return onr_condition_holds(field->desc->condition, audience) && !onr_is_off(inactive, field);
 }
 
 /* The field as the server declares it, or NULL if the server has none such. */

@@ -98,7 +98,7 @@ bool onr_coder_has(const onr_coder *coder, uint32_t edition) {
  */
 static bool is_for_onlookers(const onr_class *type, const uint8_t *filter) {
     for (uint32_t i = 0; filter && i < (type->state.lane_count + 7) / 8; i++) {
-        if (filter[i] & ~type->view_lanes[0][i]) return false;
+        if (filter[i] & ~type->audience_lanes[0][i]) return false;
     }
     return type->desc->relevancy != ONREP_RELEVANT_TO_OWNER;
 }

@@ -1,4 +1,4 @@
-/* A ring of frames that grows only as far as an actor's rate of change needs. */
+/* A ring of entries that grows only as far as an actor's rate of change needs. */
 #include "codec/history.h"
 
 #include <string.h>
@@ -11,50 +11,50 @@ static size_t ring_bytes(const onr_history *history, size_t capacity) {
     return capacity * history->stride * sizeof(uint32_t);
 }
 
-static inline void write_frame(onr_history *history, uint32_t back, uint64_t tick,
+static inline void write_entry(onr_history *history, uint32_t back, uint64_t tick,
                                const uint32_t *lanes) {
-    uint32_t *frame = onr_history_frame(history, back);
-    frame[-1] = (uint32_t)tick;
-    for (size_t i = 0, count = history->stride - 1; i < count; i++) frame[i] = lanes[i];
+    uint32_t *entry = onr_history_entry(history, back);
+    entry[-1] = (uint32_t)tick;
+    for (size_t i = 0, count = history->stride - 1; i < count; i++) entry[i] = lanes[i];
 }
 
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
                       uint32_t lane_count) {
     *history =
-        (onr_history){.frames = memory, .stride = lane_count + 1, .capacity = ONR_FIRST_FRAMES};
+        (onr_history){.entries = memory, .stride = lane_count + 1, .capacity = ONR_FIRST_ENTRIES};
     onr_history_restart(history, 0, lanes);
 }
 
 void onr_history_close(onr_heap *heap, onr_history *history) {
-    if (history->capacity > ONR_FIRST_FRAMES)
-        onr_free(heap, history->frames, ring_bytes(history, history->capacity));
+    if (history->capacity > ONR_FIRST_ENTRIES)
+        onr_free(heap, history->entries, ring_bytes(history, history->capacity));
 }
 
 void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes) {
     history->count = 1;
     history->newest_tick = tick;
-    write_frame(history, 0, tick, lanes);
+    write_entry(history, 0, tick, lanes);
 }
 
 static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
     uint32_t capacity = ONR_MIN((uint32_t)history->capacity * GROWTH, window + 1);
-    uint32_t *frames = onr_alloc(heap, ring_bytes(history, capacity));
-    if (!frames) return;
+    uint32_t *entries = onr_alloc(heap, ring_bytes(history, capacity));
+    if (!entries) return;
     for (uint32_t back = 0; back < history->count; back++) {
-        memcpy(frames + (size_t)(history->count - 1U - back) * history->stride,
-               onr_history_frame(history, back) - 1, ring_bytes(history, 1));
+        memcpy(entries + (size_t)(history->count - 1U - back) * history->stride,
+               onr_history_entry(history, back) - 1, ring_bytes(history, 1));
     }
     onr_history_close(heap, history);
-    history->frames = frames;
+    history->entries = entries;
     history->capacity = (uint16_t)capacity;
     history->newest = (uint16_t)(history->count - 1);
 }
 
-/* Opens a place after the newest frame. The oldest is needed while it held within the window. */
+/* Opens a place after the newest entry. The oldest is needed while it held within the window. */
 static void make_room_in_history(onr_heap *heap, onr_history *history, uint64_t now,
                                  uint32_t window) {
     if (history->count == history->capacity && history->capacity <= window &&
-        (uint32_t)now - onr_history_frame(history, history->count - 2U)[-1] < window) {
+        (uint32_t)now - onr_history_entry(history, history->count - 2U)[-1] < window) {
         grow(heap, history, window);
     }
     if (history->count < history->capacity) history->count++;
@@ -65,13 +65,13 @@ static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, con
                         uint32_t window) {
     uint32_t later = onr_history_find(history, tick);
     if (later == history->count) return false;
-    if (onr_history_frame(history, later)[-1] == (uint32_t)tick) return true;
+    if (onr_history_entry(history, later)[-1] == (uint32_t)tick) return true;
     make_room_in_history(heap, history, history->newest_tick, window);
     for (uint32_t back = 0; back < later; back++) {
-        const uint32_t *moved = onr_history_frame(history, back + 1);
-        write_frame(history, back, moved[-1], moved);
+        const uint32_t *moved = onr_history_entry(history, back + 1);
+        write_entry(history, back, moved[-1], moved);
     }
-    write_frame(history, later, tick, lanes);
+    write_entry(history, later, tick, lanes);
     return true;
 }
 
@@ -81,18 +81,18 @@ bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const 
     if (tick - history->newest_tick > window) {
         /* Dating it within the window keeps half a tick number enough, however long it rested. */
         history->count = 1;
-        onr_history_frame(history, 0)[-1] = (uint32_t)(tick - window);
+        onr_history_entry(history, 0)[-1] = (uint32_t)(tick - window);
     }
     make_room_in_history(heap, history, tick, window);
     history->newest_tick = tick;
-    write_frame(history, 0, tick, lanes);
+    write_entry(history, 0, tick, lanes);
     return true;
 }
 
 void onr_validate_history(const onr_history *history) {
     ONR_ASSERT(history->count >= 1 && history->count <= history->capacity);
     ONR_ASSERT((history->capacity & (history->capacity - 1)) == 0);
-    ONR_ASSERT(onr_history_frame(history, 0)[-1] == (uint32_t)history->newest_tick);
+    ONR_ASSERT(onr_history_entry(history, 0)[-1] == (uint32_t)history->newest_tick);
     for (uint32_t back = 1; back < history->count; back++)
         ONR_ASSERT(onr_history_tick(history, back) < onr_history_tick(history, back - 1));
 }

@@ -1,53 +1,53 @@
-/* One actor's inline lanes over the last window of ticks. A server keeps a frame for each tick in
+/* One actor's inline lanes over the last window of ticks. A server keeps an entry for each tick in
  * which they changed, shared by all its clients; a client keeps one for each that it received. */
-#ifndef ONR_REPLICATE_HISTORY_H
-#define ONR_REPLICATE_HISTORY_H
+#ifndef ONR_CODEC_HISTORY_H
+#define ONR_CODEC_HISTORY_H
 
 #include "base/heap.h"
 
-/* No speed is read from two frames that lie so far apart. */
+/* No speed is read from two entries that lie so far apart. */
 enum { ONR_LONGEST_GLIDE_TICKS = 31 };
 
 typedef struct onr_history {
-    uint32_t *frames; /* a ring; each is the low half of its tick, then the lanes */
+    uint32_t *entries; /* a ring; each is the low half of its tick, then the lanes */
     uint64_t newest_tick;
     uint32_t stride;
     uint16_t newest, count, capacity; /* the first capacity is the owner's memory */
 } onr_history;
 
 /* Enough for an actor that changes now and then. */
-enum { ONR_FIRST_FRAMES = 2 };
+enum { ONR_FIRST_ENTRIES = 2 };
 
-static inline size_t onr_first_frames_bytes(uint32_t lane_count) {
-    return (size_t)ONR_FIRST_FRAMES * (lane_count + 1) * sizeof(uint32_t);
+static inline size_t onr_first_entries_bytes(uint32_t lane_count) {
+    return (size_t)ONR_FIRST_ENTRIES * (lane_count + 1) * sizeof(uint32_t);
 }
 
-/* Starts with one frame, in onr_first_frames_bytes at `memory`. */
+/* Starts with one entry, in onr_first_entries_bytes at `memory`. */
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
                       uint32_t lane_count);
 void onr_history_close(onr_heap *heap, onr_history *history);
 
-/* The lanes of the frame that lies `back` frames before the newest. */
-static inline uint32_t *onr_history_frame(const onr_history *history, uint32_t back) {
+/* The lanes of the entry that lies `back` entries before the newest. */
+static inline uint32_t *onr_history_entry(const onr_history *history, uint32_t back) {
     size_t index = (history->newest - back) & (history->capacity - 1U);
-    return history->frames + index * history->stride + 1;
+    return history->entries + index * history->stride + 1;
 }
 
 static inline uint64_t onr_history_tick(const onr_history *history, uint32_t back) {
     return history->newest_tick -
-           ((uint32_t)history->newest_tick - onr_history_frame(history, back)[-1]);
+           ((uint32_t)history->newest_tick - onr_history_entry(history, back)[-1]);
 }
 
-/* How many frames lie after the one that held at `tick`; `count` if that one is forgotten. */
+/* How many entries lie after the one that held at `tick`; `count` if that one is forgotten. */
 static inline uint32_t onr_history_find(const onr_history *history, uint64_t tick) {
     if (tick >= history->newest_tick) return 0;
     uint64_t age = history->newest_tick - tick;
-    /* What moves has a frame in every tick. */
-    if (age < history->count && onr_history_frame(history, (uint32_t)age)[-1] == (uint32_t)tick)
+    /* What moves has an entry in every tick. */
+    if (age < history->count && onr_history_entry(history, (uint32_t)age)[-1] == (uint32_t)tick)
         return (uint32_t)age;
     uint32_t back = 1;
     while (back < history->count &&
-           (uint32_t)history->newest_tick - onr_history_frame(history, back)[-1] < age) {
+           (uint32_t)history->newest_tick - onr_history_entry(history, back)[-1] < age) {
         back++;
     }
     return back;
@@ -56,13 +56,13 @@ static inline uint32_t onr_history_find(const onr_history *history, uint64_t tic
 /* The lanes as they stood at `tick`, or NULL if that is forgotten. */
 static inline const uint32_t *onr_history_at(const onr_history *history, uint64_t tick) {
     uint32_t back = onr_history_find(history, tick);
-    return back < history->count ? onr_history_frame(history, back) : NULL;
+    return back < history->count ? onr_history_entry(history, back) : NULL;
 }
 
-/* Whether there is a frame for each of the last `back` + 1 ticks, `now` being the last. */
+/* Whether there is an entry for each of the last `back` + 1 ticks, `now` being the last. */
 static inline bool onr_history_is_dense(const onr_history *history, uint64_t now, uint32_t back) {
     return history->newest_tick == now && back < history->count &&
-           onr_history_frame(history, back)[-1] == (uint32_t)now - back;
+           onr_history_entry(history, back)[-1] == (uint32_t)now - back;
 }
 
 /* Forgets all but these lanes, which lie outside the history. */

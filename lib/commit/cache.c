@@ -57,7 +57,7 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
 }
 
 static uint32_t key_count(const onr_replica *replica) {
-    return replica->view_ticks ? ONR_VIEWS : 1;
+    return replica->audience_ticks ? ONR_AUDIENCES : 1;
 }
 
 static bool give_keys(onr_cache *cache, onr_replica *replica) {
@@ -122,8 +122,8 @@ static uint32_t mark_rest(const onr_replica *replica, uint64_t rest, const onr_b
 
 /* For a history with an entry in every tick that far back. */
 static inline onr_basis dense_basis(const onr_history *history, onr_ages ages) {
-    return (onr_basis){onr_history_frame(history, ages.age),
-                       onr_history_frame(history, (uint32_t)ages.age + ages.span), ages.age,
+    return (onr_basis){onr_history_entry(history, ages.age),
+                       onr_history_entry(history, (uint32_t)ages.age + ages.span), ages.age,
                        ages.span};
 }
 
@@ -148,7 +148,7 @@ static uint32_t encode_together(onr_cache *cache, const onr_replica *replica,
     }
     if (count == 0) return wanted;
     bool are_all_packed = onr_encode_packed(cache->coder, onr_class_of(replica), bases, count,
-                                            onr_history_frame(&history, 0), records);
+                                            onr_history_entry(&history, 0), records);
     const onr_packed *record = records;
     for (uint32_t left = taken; left; left &= left - 1) row[onr_lowest_bit(left)] = *record++;
     for (uint32_t left = are_all_packed ? 0 : taken; left; left &= left - 1) {
@@ -168,9 +168,9 @@ static void encode_each(onr_cache *cache, onr_record_key key, const onr_baseline
 }
 
 /* Returns whether any of the baselines lacks the replica's last change. */
-static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t view,
+static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t audience,
                      const onr_baselines *named, uint32_t wanted) {
-    uint32_t *place = &cache->rows.items[replica->cache_key + view];
+    uint32_t *place = &cache->rows.items[replica->cache_key + audience];
     /* A row has no place for baseline 0, and none after the last that is wanted. */
     uint32_t first = cache->records.count - 1, end = first + onr_bit_length(wanted);
     wanted &= ~1U;
@@ -179,11 +179,12 @@ static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t view
     *place = first;
     cache->records.count = end;
     onr_packed *row = cache->records.items + first;
-    uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, view);
+    uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, audience);
     if (rest > 0 && !(wanted = mark_rest(replica, rest, named, wanted, row))) return false;
-    if (!replica->view_ticks) wanted = encode_together(cache, replica, named, wanted, row);
+    if (!replica->audience_ticks) wanted = encode_together(cache, replica, named, wanted, row);
     if (wanted)
-        encode_each(cache, (onr_record_key){.replica = replica, .view = view}, named, wanted, row);
+        encode_each(cache, (onr_record_key){.replica = replica, .audience = audience}, named,
+                    wanted, row);
     return true;
 }
 
@@ -191,8 +192,9 @@ void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const
     if (!replica->cache_place && !activate(cache, replica)) return;
     uint64_t tick = cache->encoder.tick;
     bool is_needed = false;
-    for (uint32_t view = 0, count = key_count(replica); view < count; view++)
-        is_needed |= fill_row(cache, replica, view, &cache->baselines.items[rate], wanted[view]);
+    for (uint32_t audience = 0, count = key_count(replica); audience < count; audience++)
+        is_needed |=
+            fill_row(cache, replica, audience, &cache->baselines.items[rate], wanted[audience]);
     /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
     is_needed = is_needed || (cache->rates->all.items[rate].last_beat != tick &&
                               tick - replica->history.newest_tick <= cache->window);

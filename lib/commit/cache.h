@@ -39,7 +39,7 @@ typedef struct onr_cache {
      * is a row of zeros. */
     ONR_VECTOR(uint32_t) rows;
     ONR_VECTOR(uint16_t) rate_of_key;
-    /* Of replicas with one key, and with one for each view. Each has room for all, so that
+    /* Of replicas with one key, and with one for each audience. Each has room for all, so that
      * forgetting cannot fail. */
     ONR_VECTOR(uint32_t) spare_keys[2];
     ONR_VECTOR(onr_packed) records; /* 0 where there can be none */
@@ -57,7 +57,7 @@ void onr_cache_start(onr_cache *cache, uint64_t tick);
 uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline baseline);
 
 /* Encodes the replica, whose class has this rate, and makes it active. `wanted` has a bit for each
- * baseline's number: for each view, or for all at once if the class has no conditions. Short of
+ * baseline's number: for each audience, or for all at once if the class has no conditions. Short of
  * memory, it leaves the records to the clients. */
 void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const uint32_t *wanted);
 
@@ -67,14 +67,14 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica);
 /* Before the replica is freed. */
 void onr_cache_forget(onr_cache *cache, onr_replica *replica);
 
-/* A replica's records are found by a small number, for each view that may differ. It is 0 until the
- * replica is first encoded, and then stays the same. */
-static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t view) {
-    return replica->cache_key && replica->view_ticks ? replica->cache_key + view
-                                                     : replica->cache_key;
+/* A replica's records are found by a small number, for each audience that may differ. It is 0 until
+ * the replica is first encoded, and then stays the same. */
+static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t audience) {
+    return replica->cache_key && replica->audience_ticks ? replica->cache_key + audience
+                                                         : replica->cache_key;
 }
 
-/* Only for a view and a baseline that an observer wanted. 0 if there is none. */
+/* Only for an audience and a baseline that an observer wanted. 0 if there is none. */
 static inline onr_packed onr_cached_record(const onr_cache *cache, uint32_t key,
                                            uint32_t baseline) {
     return cache->records.items[cache->rows.items[key] + baseline];

@@ -7,10 +7,10 @@
 #include "actors/level.h"
 
 static uint8_t views_of(const onr_replica *replica, const onr_field *field) {
-    uint32_t views = 0;
-    for (uint32_t view = 0; view < ONR_VIEWS; view++)
-        views |= (onr_receives(field, view, replica->inactive) ? 1U : 0U) << view;
-    return (uint8_t)views;
+    uint32_t audiences = 0;
+    for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++)
+        audiences |= (onr_receives(field, audience, replica->inactive) ? 1U : 0U) << audience;
+    return (uint8_t)audiences;
 }
 
 static onrep_actor live_parent(const onr_actor *actor) {
@@ -36,7 +36,7 @@ static bool has_new_relations(const onr_replica *replica, uint64_t tick) {
 static void capture_relations(onr_replica *replica, uint64_t tick, onr_news *news) {
     const onr_actor *actor = &replica->subject.actor;
     if (!has_new_relations(replica, tick)) return;
-    news->anchor = ONR_ALL_VIEWS;
+    news->anchor = ONR_ALL_AUDIENCES;
     news->has_new_fields = has_switched_fields(replica);
     if (news->has_new_fields) *replica->inactive = *actor->inactive;
     replica->owner = actor->owner;
@@ -56,29 +56,30 @@ static void warn_of_inline_faults(onr_workspace *work, const onr_actor *actor) {
 
 static uint8_t changed_views(const onr_replica *replica, const uint32_t *lanes) {
     const onr_layout *layout = &onr_class_of(replica)->state;
-    const uint32_t *before = onr_history_frame(&replica->history, 0);
-    uint8_t views = 0;
-    for (uint32_t i = 0; i < layout->field_count && views != ONR_ALL_VIEWS; i++) {
+    const uint32_t *before = onr_history_entry(&replica->history, 0);
+    uint8_t audiences = 0;
+    for (uint32_t i = 0; i < layout->field_count && audiences != ONR_ALL_AUDIENCES; i++) {
         const onr_field *field = &layout->fields[i];
         size_t size = field->lane_count * sizeof(uint32_t);
         if (!field->is_blob && memcmp(lanes + field->first, before + field->first, size) != 0)
-            views |= views_of(replica, field);
+            audiences |= views_of(replica, field);
     }
-    return views;
+    return audiences;
 }
 
 static void note_changed_views(onr_replica *replica, const uint32_t *lanes, uint64_t tick,
                                onr_news *news) {
-    if (!replica->view_ticks) {
-        news->lanes = ONR_ALL_VIEWS;
-        news->after_rest = replica->history.newest_tick + 1 == tick ? 0 : ONR_ALL_VIEWS;
+    if (!replica->audience_ticks) {
+        news->lanes = ONR_ALL_AUDIENCES;
+        news->after_rest = replica->history.newest_tick + 1 == tick ? 0 : ONR_ALL_AUDIENCES;
         return;
     }
     news->lanes = changed_views(replica, lanes);
-    for (uint32_t view = 0; view < ONR_VIEWS; view++) {
-        if (!(news->lanes >> view & 1)) continue;
-        if (replica->view_ticks[view] + 1 != tick) news->after_rest |= (uint8_t)(1U << view);
-        replica->view_ticks[view] = tick;
+    for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
+        if (!(news->lanes >> audience & 1)) continue;
+        if (replica->audience_ticks[audience] + 1 != tick)
+            news->after_rest |= (uint8_t)(1U << audience);
+        replica->audience_ticks[audience] = tick;
     }
 }
 
@@ -86,7 +87,7 @@ static void capture_lanes(onr_workspace *work, onr_replica *replica, uint32_t wi
                           onr_news *news) {
     const onr_actor *actor = &replica->subject.actor;
     const onr_layout *layout = &actor->type->state;
-    const uint32_t *before = onr_history_frame(&replica->history, 0);
+    const uint32_t *before = onr_history_entry(&replica->history, 0);
     uint64_t tick = work->registry->tick;
     memcpy(work->lanes, before, layout->lane_count * sizeof(uint32_t));
     if (onr_capture_inline(layout, actor->state, work->lanes) & ~(uint32_t)ONR_FAULT_ODD_REAL)
@@ -171,7 +172,7 @@ bool onr_has_new_value(onr_workspace *work, const onr_replica *replica, const on
     if (!faults) faults = &unwanted;
     if (field->is_collection) return has_new_elements(replica, field);
     if (field->is_blob) return has_new_blob(work, replica, field, &count, faults);
-    const uint32_t *before = onr_history_frame(&replica->history, 0) + field->first;
+    const uint32_t *before = onr_history_entry(&replica->history, 0) + field->first;
     size_t size = field->lane_count * sizeof(uint32_t);
     uint32_t *lanes = memcpy(work->blob_lanes, before, size);
     *faults |= onr_capture(field, replica->subject.actor.state, lanes);

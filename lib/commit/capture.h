@@ -5,9 +5,9 @@
 #include "commit/replica.h"
 #include "connection/workspace.h"
 
-enum { ONR_ALL_VIEWS = (1 << ONR_VIEWS) - 1 };
+enum { ONR_ALL_AUDIENCES = (1 << ONR_AUDIENCES) - 1 };
 
-/* What a capture found. Each number has a bit for each view that the change concerns. */
+/* What a capture found. Each number has a bit for each audience that the change concerns. */
 typedef struct onr_news {
     uint8_t lanes;       /* inline lanes changed, so a record is due */
     uint8_t after_rest;  /* those of `lanes` that had no such change in the tick before */

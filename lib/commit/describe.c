@@ -12,13 +12,13 @@ static bool same_lanes(const onr_field *field, const uint32_t *a, const uint32_t
 static bool has_changed(const onr_history *history, const onr_field *field, uint32_t entries) {
     if (entries == history->count) return true;
     for (uint32_t back = 1; back <= entries; back++) {
-        if (!same_lanes(field, onr_history_frame(history, 0), onr_history_frame(history, back)))
+        if (!same_lanes(field, onr_history_entry(history, 0), onr_history_entry(history, back)))
             return true;
     }
     return false;
 }
 
-void onr_find_changed_fields(const onr_replica *replica, uint32_t view, uint64_t since,
+void onr_find_changed_fields(const onr_replica *replica, uint32_t audience, uint64_t since,
                              onr_field_set fields) {
     const onr_layout *layout = &onr_class_of(replica)->state;
     const onr_history *history = &replica->history;
@@ -26,14 +26,14 @@ void onr_find_changed_fields(const onr_replica *replica, uint32_t view, uint64_t
     onr_set_clear(fields, layout);
     for (uint32_t i = 0; entries > 0 && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (!field->is_blob && onr_receives(field, view, replica->inactive) &&
+        if (!field->is_blob && onr_receives(field, audience, replica->inactive) &&
             has_changed(history, field, entries)) {
             onr_set_put(fields, i, true);
         }
     }
 }
 
-onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick,
+onr_snapshot onr_describe(const onr_replica *replica, uint32_t audience, uint64_t tick,
                           onr_field_set room) {
     const onr_actor *actor = &replica->subject.actor;
     const onr_history *history = &replica->history;
@@ -48,11 +48,11 @@ onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t ti
                                                         actor->type->motion && !actor->jumps.tick},
                              .standing = {.owner = replica->owner,
                                           .parent = replica->parent,
-                                          .view = view,
+                                          .audience = audience,
                                           .has_own_owner = replica->has_own_owner},
                              .ending = ONR_NO_ENDING,
                              .fields = room,
-                             .lanes = onr_history_frame(history, 0),
+                             .lanes = onr_history_entry(history, 0),
                              .blobs = replica->blobs};
     if (replica->inactive) snapshot.standing.inactive = *replica->inactive;
     onr_set_clear(room, &actor->type->state);

@@ -1,5 +1,5 @@
-/* Makes snapshots of replicas. It needs no client and no link: only the view to filter by, and what
- * the reader already has. */
+/* Makes snapshots of replicas. It needs no client and no link: only the audience to filter by, and
+ * what the reader already has. */
 #ifndef ONR_COMMIT_DESCRIBE_H
 #define ONR_COMMIT_DESCRIBE_H
 
@@ -9,19 +9,19 @@
 /* A `since` before every tick, so that every field counts as changed. */
 enum { ONR_NEVER = 0 };
 
-/* Makes `fields` the inline fields that the view receives and that a reader may lack, who has the
- * replica as of tick `since` or later. */
-void onr_find_changed_fields(const onr_replica *replica, uint32_t view, uint64_t since,
+/* Makes `fields` the inline fields that the audience receives and that a reader may lack, who has
+ * the replica as of tick `since` or later. */
+void onr_find_changed_fields(const onr_replica *replica, uint32_t audience, uint64_t since,
                              onr_field_set fields);
 
 /* A snapshot that carries no field yet. `tick` is the last committed one. It points into the
  * replica, and so lasts until the next capture, and keeps its fields in `room`. */
-onr_snapshot onr_describe(const onr_replica *replica, uint32_t view, uint64_t tick,
+onr_snapshot onr_describe(const onr_replica *replica, uint32_t audience, uint64_t tick,
                           onr_field_set room);
 
 /* Whether the snapshot's reader receives the field after the spawn. */
 static inline bool onr_is_received(const onr_snapshot *snapshot, const onr_field *field) {
-    return onr_receives(field, snapshot->standing.view, &snapshot->standing.inactive);
+    return onr_receives(field, snapshot->standing.audience, &snapshot->standing.inactive);
 }
 
 static inline bool onr_comes_with_spawn(const onr_snapshot *snapshot, const onr_field *field) {

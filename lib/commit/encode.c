@@ -1,4 +1,4 @@
-/* Finds a record's baseline in the history, and the lanes that its view may see. */
+/* Finds a record's baseline in the history, and the lanes that its audience may see. */
 #include "commit/encode.h"
 
 #include "commit/describe.h"
@@ -22,13 +22,13 @@ void onr_encoder_start(onr_encoder *encoder, uint64_t tick) {
     onr_writer_rewind(&encoder->bits, 0);
 }
 
-/* A bit for each lane that the view receives, or NULL for all. */
+/* A bit for each lane that the audience receives, or NULL for all. */
 static const uint8_t *filter_of(onr_encoder *encoder, const onr_record_key *key) {
     const onr_replica *replica = key->replica;
     const onr_class *type = onr_class_of(replica);
-    if (!replica->view_ticks) return NULL;
-    if (!replica->inactive) return type->view_lanes[key->view];
-    memcpy(encoder->filter, type->view_lanes[key->view], (type->state.lane_count + 7) / 8);
+    if (!replica->audience_ticks) return NULL;
+    if (!replica->inactive) return type->audience_lanes[key->audience];
+    memcpy(encoder->filter, type->audience_lanes[key->audience], (type->state.lane_count + 7) / 8);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         if (field->is_blob || !onr_is_off(replica->inactive, field)) continue;
@@ -54,11 +54,11 @@ static onr_packed pack_record(onr_encoder *encoder, size_t start) {
 onr_packed onr_encode_record(onr_encoder *encoder, const onr_record_key *key) {
     const onr_history *history = &key->replica->history;
     const onr_class *type = onr_class_of(key->replica);
-    const uint32_t *lanes = onr_history_frame(history, 0);
+    const uint32_t *lanes = onr_history_entry(history, 0);
     size_t start = encoder->bits.bits;
     if (key->baseline.ages.age == 0) {
         onr_field_set fields;
-        onr_find_changed_fields(key->replica, key->view, ONR_NEVER, fields);
+        onr_find_changed_fields(key->replica, key->audience, ONR_NEVER, fields);
         onr_put_absolute(&encoder->bits, type, fields, lanes, NULL);
         return pack_record(encoder, start);
     }
@@ -85,12 +85,12 @@ void onr_learn_from_record(onr_coder *coder, onr_encoder *encoder, const onr_rec
     const uint8_t *filter = filter_of(encoder, key);
     if (key->baseline.ages.age == 0 || !onr_coder_wants_sample(coder, type, filter)) return;
     onr_basis basis = onr_basis_of(history, encoder->tick, key->baseline.ages);
-    onr_coder_sample(coder, type, &basis, onr_history_frame(history, 0), filter);
+    onr_coder_sample(coder, type, &basis, onr_history_entry(history, 0), filter);
 }
 
 void onr_measure_record(onr_encoder *encoder, const onr_record_key *key, uint32_t *lane_bits) {
     const onr_history *history = &key->replica->history;
     onr_basis basis = onr_basis_of(history, encoder->tick, key->baseline.ages);
     onr_measure(encoder->coder, key->baseline.edition, onr_class_of(key->replica), &basis,
-                onr_history_frame(history, 0), filter_of(encoder, key), lane_bits);
+                onr_history_entry(history, 0), filter_of(encoder, key), lane_bits);
 }

@@ -1,4 +1,5 @@
-/* Encodes one record: a replica's newest lanes, as one view receives them, from one baseline. */
+/* Encodes one record: a replica's newest lanes, as one audience receives them, from one baseline.
+ */
 #ifndef ONR_COMMIT_ENCODE_H
 #define ONR_COMMIT_ENCODE_H
 
@@ -18,7 +19,7 @@ typedef struct onr_baseline {
 /* Which record to encode. */
 typedef struct onr_record_key {
     const onr_replica *replica;
-    uint32_t view;
+    uint32_t audience;
     onr_baseline baseline;
 } onr_record_key;
 

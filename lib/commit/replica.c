@@ -10,18 +10,18 @@ static bool has_custom_fields(const onr_class *type) {
 }
 
 size_t onr_replica_tail_bytes(const onr_class *type) {
-    return (has_conditions(type) ? ONR_VIEWS * sizeof(uint64_t) : 0) +
+    return (has_conditions(type) ? ONR_AUDIENCES * sizeof(uint64_t) : 0) +
            (has_custom_fields(type) ? sizeof(onr_switches) : 0) +
            type->state.blob_count * sizeof(onr_blob *) +
-           onr_first_frames_bytes(type->state.lane_count);
+           onr_first_entries_bytes(type->state.lane_count);
 }
 
 void onr_replica_open(onr_replica *replica, void *tail) {
     const onr_class *type = onr_class_of(replica);
     uint64_t *at = tail;
     if (has_conditions(type)) {
-        replica->view_ticks = at;
-        at += ONR_VIEWS;
+        replica->audience_ticks = at;
+        at += ONR_AUDIENCES;
     }
     if (has_custom_fields(type)) {
         replica->inactive = (onr_switches *)at;
@@ -45,10 +45,10 @@ void onr_validate_replica(const onr_replica *replica, uint64_t tick) {
     onr_validate_history(history);
     ONR_ASSERT(history->newest_tick <= tick && replica->final_tick <= tick);
     ONR_ASSERT(!replica->final_tick || history->newest_tick <= replica->final_tick);
-    for (uint32_t view = 0; view < ONR_VIEWS; view++)
-        ONR_ASSERT(onr_changed_tick(replica, view) <= history->newest_tick);
+    for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++)
+        ONR_ASSERT(onr_changed_tick(replica, audience) <= history->newest_tick);
     for (uint32_t i = 0; i < layout->lane_count; i++)
-        ONR_ASSERT(onr_history_frame(history, 0)[i] <= layout->lanes[i].max);
+        ONR_ASSERT(onr_history_entry(history, 0)[i] <= layout->lanes[i].max);
     for (uint32_t i = 0; i < layout->blob_count; i++)
         ONR_ASSERT(!replica->blobs[i] || replica->blobs[i]->holders > 0);
 }

@@ -11,9 +11,9 @@
 typedef struct onr_replica {
     onr_subject subject;
     onr_history history; /* of its inline lanes */
-    /* By view: the last tick in which a lane changed that the view receives. NULL if the class has
-     * no conditions, and so every view receives the same. */
-    uint64_t *view_ticks;
+    /* By audience: the last tick in which a lane changed that the audience receives. NULL if the
+     * class has no conditions, and so every audience receives the same. */
+    uint64_t *audience_ticks;
     uint32_t cache_key;     /* its first in the cache of records, or 0 until it needs one */
     uint32_t cache_place;   /* one more than its place among the cache's active replicas, or 0 */
     onr_blob **blobs;       /* the newest version of each; NULL is the field's first value */
@@ -34,9 +34,10 @@ static inline const onr_class *onr_class_of(const onr_replica *replica) {
     return replica->subject.actor.type;
 }
 
-/* The last tick in which a lane changed that this view receives. */
-static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t view) {
-    return replica->view_ticks ? replica->view_ticks[view] : replica->history.newest_tick;
+/* The last tick in which a lane changed that this audience receives. */
+static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t audience) {
+    return replica->audience_ticks ? replica->audience_ticks[audience]
+                                   : replica->history.newest_tick;
 }
 
 /* A replica's arrays lie at `tail`, behind the struct and whatever higher layers add to it. */

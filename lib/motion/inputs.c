@@ -200,7 +200,7 @@ void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_controller
     const onr_replica *replica = onr_as_replica(actor);
     uint64_t tick = motion->sender->commit.tick;
     uint64_t changed = onr_changed_tick(
-        replica, onr_view_of(&replica->subject, &controller->remote.watcher.viewer));
+        replica, onr_audience_of(&replica->subject, &controller->remote.watcher.viewer));
     double surplus = (inputs->depth - wanted_depth(motion, inputs)) * SURPLUS_STEPS;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_INPUT);
     onr_put_handle(note, actor->handle);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const uint32_t *snapshot_at_or_oldest(const onr_history *history, uint64_t tick) {
-    return onr_history_frame(history,
+    return onr_history_entry(history,
                              ONR_MIN(onr_history_find(history, tick), history->count - 1U));
 }
 
@@ -25,13 +25,13 @@ onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jump
 
 static bool was_moving(const onr_history *history, uint32_t back) {
     return back + 1 < history->count &&
-           memcmp(onr_history_frame(history, back), onr_history_frame(history, back + 1),
+           memcmp(onr_history_entry(history, back), onr_history_entry(history, back + 1),
                   (history->stride - 1) * sizeof(uint32_t)) != 0;
 }
 
 static onr_sample extrapolate(const onr_history *history, const onr_jumps *jumps, double moment,
                               double reach) {
-    const uint32_t *newest = onr_history_frame(history, 0);
+    const uint32_t *newest = onr_history_entry(history, 0);
     if (!was_moving(history, 0)) return (onr_sample){newest, newest, 0};
     uint64_t before = onr_history_tick(history, 1);
     if (history->newest_tick - before >= ONR_LONGEST_GLIDE_TICKS ||
@@ -39,7 +39,7 @@ static onr_sample extrapolate(const onr_history *history, const onr_jumps *jumps
         return (onr_sample){newest, newest, 0};
     }
     double ahead = fmin(moment - (double)history->newest_tick, reach);
-    return (onr_sample){onr_history_frame(history, 1), newest,
+    return (onr_sample){onr_history_entry(history, 1), newest,
                         1 + ahead / (double)(history->newest_tick - before)};
 }
 
@@ -47,14 +47,14 @@ onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jump
                                double period, double reach) {
     uint32_t back = onr_history_find(history, (uint64_t)fmax(moment, 0));
     if (back == 0) return extrapolate(history, jumps, moment, reach);
-    const uint32_t *to = onr_history_frame(history, back - 1);
+    const uint32_t *to = onr_history_entry(history, back - 1);
     if (back == history->count) return (onr_sample){to, to, 0};
     uint64_t start = onr_history_tick(history, back);
     uint64_t end = onr_history_tick(history, back - 1);
     double span = (double)(end - start);
     if (!was_moving(history, back)) span = fmin(span, ceil(period));
     double share = onr_has_jump(jumps, start, end) ? 0 : 1 - ((double)end - moment) / span;
-    return (onr_sample){onr_history_frame(history, back), to, fmax(share, 0)};
+    return (onr_sample){onr_history_entry(history, back), to, fmax(share, 0)};
 }
 
 /* The least of three gaps, so that loss alone seldom counts. */

@@ -107,7 +107,7 @@ onr_track *onr_track_of(onr_motion *motion, onr_actor *actor);
 onr_controller *onr_controller_of(const onr_motion *motion, const onr_actor *actor);
 
 static inline bool onr_is_autonomous(const onr_actor *actor) {
-    return actor->mirror && actor->mirror->standing.view & ONR_VIEW_OWNER;
+    return actor->mirror && actor->mirror->standing.audience & ONR_AUDIENCE_OWNER;
 }
 
 static inline bool onr_is_driven_here(const onr_motion *motion, const onr_actor *actor) {

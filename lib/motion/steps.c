@@ -49,7 +49,7 @@ static const uint32_t *outcome_lanes(const onr_arrival *arrival, const onr_outco
     uint32_t back = onr_history_find(history, outcome->tick);
     if (back == history->count || onr_history_tick(history, back) < outcome->changed_tick)
         return NULL;
-    return onr_history_frame(history, back);
+    return onr_history_entry(history, back);
 }
 
 /* Returns the number of the first step to run: this tick's, unless the server's state differs. */

@@ -63,7 +63,7 @@ static onr_view_state *view_state_of(onr_motion *motion, onr_actor *actor) {
     const onr_layout *layout = &actor->type->state;
     size_t size = aligned(layout->struct_size);
     size_t bytes =
-        aligned(sizeof(onr_view_state)) + 3 * size + onr_first_frames_bytes(layout->lane_count);
+        aligned(sizeof(onr_view_state)) + 3 * size + onr_first_entries_bytes(layout->lane_count);
     onr_view_state *shown = track->view_state = onr_alloc_zeroed(motion->work->heap, bytes);
     if (!shown) return NULL;
     uint8_t *tail = (uint8_t *)shown + aligned(sizeof(onr_view_state));
@@ -123,7 +123,7 @@ static void start_error(const onr_layout *layout, onr_view_state *shown, const v
 /* ---- The Authority ---- */
 
 static bool is_recorded(const onr_view_state *shown, const onr_actor *actor) {
-    return shown->history.frames && shown->recorded_serial == actor->serial;
+    return shown->history.entries && shown->recorded_serial == actor->serial;
 }
 
 static void record_history(onr_motion *motion, onr_actor *actor, onr_view_state *shown,
@@ -131,10 +131,10 @@ static void record_history(onr_motion *motion, onr_actor *actor, onr_view_state 
     const onr_class *type = actor->type;
     bool is_first = !is_recorded(shown, actor);
     shown->recorded_serial = actor->serial;
-    if (!shown->history.frames)
+    if (!shown->history.entries)
         onr_history_open(&shown->history, shown->first_snapshot, type->default_lanes,
                          type->state.lane_count);
-    uint32_t *lanes = memcpy(motion->work->lanes, onr_history_frame(&shown->history, 0),
+    uint32_t *lanes = memcpy(motion->work->lanes, onr_history_entry(&shown->history, 0),
                              type->state.lane_count * sizeof(uint32_t));
     onr_gather(actor);
     onr_capture_inline(&type->state, actor->state, lanes);

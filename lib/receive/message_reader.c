@@ -48,9 +48,9 @@ static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_
     if (arrival->original) lanes = onr_translate_anchor(receiver, arrival, tick, lanes);
     /* Earlier entries are no baseline any more, but motion may still be drawing them, unless they
      * lack fields that come now. */
-    bool has_new_fields = change->standing.view != arrival->view &&
+    bool has_new_fields = change->standing.audience != arrival->audience &&
                           onr_coded_type(arrival)->conditions & ~(1U << ONREP_COND_NONE);
-    arrival->view = change->standing.view;
+    arrival->audience = change->standing.audience;
     if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
         !has_new_fields && tick > arrival->history.newest_tick) {
         onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);

@@ -18,7 +18,7 @@ bool onr_receive_through(onr_receiver *receiver, onr_translator *translator) {
 
 static size_t original_size(const onr_class *type) {
     return sizeof(onr_original) + 2 * (size_t)type->state.blob_count * sizeof(onr_blob *) +
-           onr_first_frames_bytes(type->state.lane_count);
+           onr_first_entries_bytes(type->state.lane_count);
 }
 
 static onr_original *create_original(onr_heap *heap, const onr_class_pair *pair) {
@@ -45,7 +45,7 @@ static void free_original(onr_receiver *receiver, onr_original *original) {
 
 static size_t arrival_size(const onr_class *type) {
     return sizeof(onr_arrival) + type->state.blob_count * sizeof(onr_blob *) +
-           onr_first_frames_bytes(type->state.lane_count);
+           onr_first_entries_bytes(type->state.lane_count);
 }
 
 void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
@@ -101,7 +101,7 @@ onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_cl
 }
 
 uint32_t *onr_newest_lanes(const onr_receiver *receiver, const onr_history *history) {
-    return memcpy(receiver->work->lanes, onr_history_frame(history, 0),
+    return memcpy(receiver->work->lanes, onr_history_entry(history, 0),
                   (history->stride - 1) * sizeof(uint32_t));
 }
 

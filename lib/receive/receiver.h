@@ -31,7 +31,7 @@ typedef struct onr_arrival {
     struct onr_update *waiting; /* its last update, while a newer one may replace it */
     onr_original *original;     /* NULL unless the server's schema differs */
     onr_jumps jumps;
-    uint32_t slot, view;
+    uint32_t slot, audience;
     bool is_away;
     onr_blob *blobs[];
 } onr_arrival;

@@ -53,7 +53,7 @@ static translation begin_translation(onr_receiver *receiver, onr_arrival *arriva
     size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
     uint32_t *lanes = receiver->work->translator->inline_lanes;
     return (translation){receiver, arrival,
-                         memcpy(lanes, onr_history_frame(&arrival->history, 0), size), false};
+                         memcpy(lanes, onr_history_entry(&arrival->history, 0), size), false};
 }
 
 static void warn_of_misfit(const translation *work, const onr_field *field) {
@@ -103,7 +103,7 @@ static void translate_field(translation *work, const onr_field_pair *pair, onr_s
 static void translate_inline(translation *work, const uint32_t *lanes, bool is_newest) {
     const onr_original *original = work->arrival->original;
     const onr_struct_pair *state = &original->pair->state;
-    const uint32_t *before = onr_history_frame(&original->history, 0);
+    const uint32_t *before = onr_history_entry(&original->history, 0);
     for (uint32_t i = 0; i < state->partners.count[ONR_THEIRS]; i++) {
         const onr_field_pair *pair = &state->fields[i];
         const onr_field *field = pair->field[ONR_THEIRS];
@@ -181,7 +181,7 @@ const uint32_t *onr_translate_tick(onr_receiver *receiver, onr_arrival *arrival,
 void onr_translate_streamed(onr_receiver *receiver, onr_arrival *arrival) {
     translation work = begin_translation(receiver, arrival);
     translate_blobs(&work);
-    memcpy(onr_history_frame(&arrival->history, 0), work.lanes,
+    memcpy(onr_history_entry(&arrival->history, 0), work.lanes,
            arrival->type->state.lane_count * sizeof(uint32_t));
     weigh_original(receiver, arrival);
 }

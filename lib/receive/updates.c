@@ -98,11 +98,11 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     if (!actor || actor->type != update->type) return false;
     actor->flags &= ~(uint32_t)ONR_ACTOR_DORMANT;
     actor->mirror->slot = update->slot;
-    uint32_t was_owner = actor->mirror->standing.view & ONR_VIEW_OWNER;
+    uint32_t was_owner = actor->mirror->standing.audience & ONR_AUDIENCE_OWNER;
     bool is_back = actor->mirror->is_away && has_standing;
     onr_mirror_apply(registry, actor, &image);
     registry->events.report.has_new_role =
-        (actor->mirror->standing.view & ONR_VIEW_OWNER) != was_owner;
+        (actor->mirror->standing.audience & ONR_AUDIENCE_OWNER) != was_owner;
     onr_begin_report(registry, actor, 0);
     if (!is_back) return false;
     actor->mirror->is_away = false;
@@ -121,7 +121,7 @@ static void release_update(onr_registry *registry, onr_task *task) {
 
 static void take_lanes(onr_update *update, const onr_arrival *arrival) {
     update->tick = arrival->history.newest_tick;
-    memcpy(lanes_of(update), onr_history_frame(&arrival->history, 0),
+    memcpy(lanes_of(update), onr_history_entry(&arrival->history, 0),
            update->type->state.lane_count * sizeof(uint32_t));
 }
 
@@ -189,7 +189,7 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
     }
     size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
     bool is_news =
-        tick > history->newest_tick && memcmp(lanes, onr_history_frame(history, 0), size) != 0;
+        tick > history->newest_tick && memcmp(lanes, onr_history_entry(history, 0), size) != 0;
     if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
         return false;
     if (is_news || has_new_blob) onr_queue_update(receiver, arrival);

@@ -51,12 +51,12 @@ bool onr_may_see(const onr_relevancy *relevancy, const onr_subject *subject,
     }
 }
 
-uint32_t onr_view_of(const onr_subject *subject, const onr_viewer *viewer) {
+uint32_t onr_audience_of(const onr_subject *subject, const onr_viewer *viewer) {
     const onr_actor *actor = &subject->actor;
     bool is_grouped =
         actor->type->conditions & 1U << ONREP_COND_GROUP && onr_is_in_group(viewer, actor->group);
-    return (actor->owner == viewer->peer.handle ? ONR_VIEW_OWNER : 0U) |
-           (is_grouped ? ONR_VIEW_GROUP : 0U);
+    return (actor->owner == viewer->peer.handle ? ONR_AUDIENCE_OWNER : 0U) |
+           (is_grouped ? ONR_AUDIENCE_GROUP : 0U);
 }
 
 static void consider_pair(onr_relevancy *relevancy, onr_actor *actor, onr_viewer *viewer) {

@@ -73,7 +73,7 @@ const onr_subject *onr_deciding_subject(const onr_subject *subject, const onr_vi
 /* The rules, whether or not the viewer is watching. */
 bool onr_may_see(const onr_relevancy *relevancy, const onr_subject *subject,
                  const onr_viewer *viewer);
-uint32_t onr_view_of(const onr_subject *subject, const onr_viewer *viewer);
+uint32_t onr_audience_of(const onr_subject *subject, const onr_viewer *viewer);
 
 /* Both have every pair considered that may now be relevant. A subject's former viewers are the
  * caller's to consider. */

@@ -21,7 +21,7 @@ static const char *find_fault(const onr_field *field, bool has_input) {
     if (!has_input) return "ONREP_PREDICTED needs a class with an input";
     uint32_t condition = field->desc->condition;
     bool always_reaches_owner =
-        onr_condition_holds(condition, ONR_VIEW_OWNER) && condition != ONREP_COND_CUSTOM;
+        onr_condition_holds(condition, ONR_AUDIENCE_OWNER) && condition != ONREP_COND_CUSTOM;
     return always_reaches_owner ? NULL
                                 : "ONREP_PREDICTED needs a condition that includes the owner";
 }

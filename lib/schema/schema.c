@@ -95,17 +95,17 @@ static bool survey_fields(onr_builder *builder, onr_class *type) {
 }
 
 static bool build_views(onr_builder *builder, onr_class *type) {
-    for (uint32_t view = 0; view < ONR_VIEWS; view++) {
+    for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
         /* Whole words, so that a reader may load eight bytes at once. */
         uint8_t *bits = onr_keep(builder, (type->state.lane_count / 64 + 1) * sizeof(uint64_t));
         if (!bits) return false;
         for (uint32_t i = 0; i < type->state.field_count; i++) {
             const onr_field *field = &type->state.fields[i];
-            if (field->is_blob || !onr_condition_holds(field->desc->condition, view)) continue;
+            if (field->is_blob || !onr_condition_holds(field->desc->condition, audience)) continue;
             for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++)
                 bits[lane / 8] |= (uint8_t)(1U << lane % 8);
         }
-        type->view_lanes[view] = bits;
+        type->audience_lanes[audience] = bits;
     }
     return true;
 }

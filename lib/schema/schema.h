@@ -128,8 +128,8 @@ typedef struct onr_rpc {
     uint32_t limiter;
 } onr_rpc;
 
-/* A view is the bits that decide which conditions hold for one peer and one actor. */
-enum { ONR_VIEW_OWNER = 1, ONR_VIEW_GROUP = 2, ONR_VIEWS = 4 };
+/* An audience is the bits that decide which conditions hold for one peer and one actor. */
+enum { ONR_AUDIENCE_OWNER = 1, ONR_AUDIENCE_GROUP = 2, ONR_AUDIENCES = 4 };
 
 typedef struct onr_class {
     onr_layout state;
@@ -145,9 +145,9 @@ typedef struct onr_class {
     const onr_field *position; /* with ONREP_POSITION, or NULL */
     const uint32_t *default_lanes;
     const onr_blob *const *default_blobs; /* never counted in `holders`, as worlds share them */
-    /* By view: a bit for each inline lane, lowest first, set if it is sent after the spawn. Custom
-     * fields count as sent. */
-    const uint8_t *view_lanes[ONR_VIEWS];
+    /* By audience: a bit for each inline lane, lowest first, set if it is sent after the spawn.
+     * Custom fields count as sent. */
+    const uint8_t *audience_lanes[ONR_AUDIENCES];
     bool notifies, notifies_authority, has_streamed;
     uint32_t motion; /* the flags of motion that any of its fields has */
     onr_layout input;
@@ -190,18 +190,18 @@ static inline bool onr_is_a(const onr_class *type, const onr_class *base) {
     return type->rank - base->rank < base->family_size;
 }
 
-/* Whether a peer with this view receives a field after the spawn, a custom one being active. */
-static inline bool onr_condition_holds(uint32_t condition, uint32_t view) {
+/* Whether a peer with this audience receives a field after the spawn, a custom one being active. */
+static inline bool onr_condition_holds(uint32_t condition, uint32_t audience) {
     switch (condition) {
     case ONREP_COND_INITIAL_ONLY:
         return false;
     case ONREP_COND_OWNER_ONLY:
     case ONREP_COND_INITIAL_OR_OWNER:
-        return view & ONR_VIEW_OWNER;
+        return audience & ONR_AUDIENCE_OWNER;
     case ONREP_COND_SKIP_OWNER:
-        return !(view & ONR_VIEW_OWNER);
+        return !(audience & ONR_AUDIENCE_OWNER);
     case ONREP_COND_GROUP:
-        return view & ONR_VIEW_GROUP;
+        return audience & ONR_AUDIENCE_GROUP;
     default:
         return true;
     }

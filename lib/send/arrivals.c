@@ -23,10 +23,10 @@ bool onr_give_slot(onr_sender *sender, onr_sighting sighting) {
     return true;
 }
 
-void onr_change_slot_view(onr_sender *sender, onr_sighting sighting) {
+void onr_change_slot_audience(onr_sender *sender, onr_sighting sighting) {
     onr_remote *remote = onr_remote_of(sighting.watcher);
     onr_slot *slot = onr_slot_at(&remote->slots, sighting.observer->slot);
-    slot->view = sighting.observer->view;
+    slot->audience = sighting.observer->audience;
     slot->flags |= ONR_SLOT_NEEDS_ALL;
     onr_need_anchor(sender->work->heap, remote, sighting.observer->slot);
 }
@@ -51,7 +51,7 @@ void onr_show_slot(onr_sender *sender, onr_sighting sighting, bool is_new) {
     onr_clear_slot_flags(slot, ONR_SLOT_IS_HIDDEN | ONR_SLOT_GOES_AWAY);
     if (is_new) slot->flags |= ONR_SLOT_IS_NEW;
     if (sighting.watcher->is_joining) onr_set_initial(&remote->slots, slot, true);
-    onr_change_slot_view(sender, sighting);
+    onr_change_slot_audience(sender, sighting);
     if (is_new && actor->type->desc->flags & ONREP_PREDICTED_SPAWN &&
         onr_as_served(actor)->caller == onr_peer_of(remote)) {
         hurry_predicted_spawn(sender, remote, sighting.observer->slot);

@@ -8,8 +8,8 @@
 /* For a new observer. False if the client cannot have a slot. */
 bool onr_give_slot(onr_sender *sender, onr_sighting sighting);
 
-/* The observer is in sight now: for the first time, again, or with another view. */
+/* The observer is in sight now: for the first time, again, or with another audience. */
 void onr_show_slot(onr_sender *sender, onr_sighting sighting, bool is_new);
-void onr_change_slot_view(onr_sender *sender, onr_sighting sighting);
+void onr_change_slot_audience(onr_sender *sender, onr_sighting sighting);
 
 #endif

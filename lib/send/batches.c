@@ -152,11 +152,11 @@ static void profile_record(const onr_serving *serving, const onr_odd_record *rec
     onr_clear_field_bits(profiler, onr_class_of(replica));
     if (record->ages.age == 0) {
         onr_field_set fields;
-        onr_find_changed_fields(replica, slot->view, ONR_NEVER, fields);
+        onr_find_changed_fields(replica, slot->audience, ONR_NEVER, fields);
         onr_put_absolute(onr_new_message(serving), onr_class_of(replica), fields,
-                         onr_history_frame(&replica->history, 0), profiler->field_bits);
+                         onr_history_entry(&replica->history, 0), profiler->field_bits);
     } else {
-        onr_record_key key = {replica, slot->view, {record->ages, remote->baselines.edition}};
+        onr_record_key key = {replica, slot->audience, {record->ages, remote->baselines.edition}};
         onr_measure_record(&serving->worker->encoder, &key, profiler->lane_bits);
         onr_gather_lane_bits(profiler, onr_class_of(replica));
     }

@@ -39,10 +39,11 @@ static uint32_t show_ended(onr_sender *sender, onr_remote *remote, onr_observed 
         return ONREP_NO_INDEX;
     }
     /* A torn-off actor lives on here, and may have changed hands since its last state. */
-    sighting.observer->view =
-        (onr_view_of(&observed->replica.subject, &remote->watcher.viewer) | ONR_VIEW_OWNER) %
-        ONR_VIEWS;
-    onr_change_slot_view(sender, sighting);
+    sighting.observer->audience =
+        (onr_audience_of(&observed->replica.subject, &remote->watcher.viewer) |
+         ONR_AUDIENCE_OWNER) %
+        ONR_AUDIENCES;
+    onr_change_slot_audience(sender, sighting);
     onr_end_slot(sender, sighting);
     return sighting.observer->slot;
 }

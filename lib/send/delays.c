@@ -26,7 +26,7 @@ static onr_delay delay_of_lanes(const onr_sender *sender, const onr_remote *remo
                                 uint32_t index) {
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_rates *rates = &sender->commit.rates;
-    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->view);
+    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->audience);
     if (!onr_is_dirty(&remote->acks, index) ||
         onr_known_ticks(&remote->acks, index).newest >= changed) {
         return ONR_NO_DELAY;
@@ -50,7 +50,7 @@ onr_delay onr_delay_of(const onr_sender *sender, const onr_remote *remote,
     if (!onr_has_arrived(remote, index)) return delay_of_turn(remote, false);
     bool is_unconfirmed = remote->acks.slots.items[index].unconfirmed > 0;
     if (!field) return is_unconfirmed ? ONR_AWAITS_ACK : ONR_NO_DELAY;
-    if (slot->view != onr_view_of(&observed->replica.subject, &watcher->viewer))
+    if (slot->audience != onr_audience_of(&observed->replica.subject, &watcher->viewer))
         return ONR_AWAITS_TICK;
     if (field->desc->flags & ONREP_STREAMED) {
         if (slot->flags & (ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED | ONR_SLOT_NEEDS_ALL))

@@ -19,7 +19,7 @@ static bool lacks_anything(const onr_remote *remote, uint32_t index, uint64_t ti
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     return slot->flags &
                (ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED) ||
-           onr_changed_tick(onr_slot_replica(slot), slot->view) >
+           onr_changed_tick(onr_slot_replica(slot), slot->audience) >
                onr_assured_tick(remote, index, tick);
 }
 
@@ -122,7 +122,7 @@ void onr_part_slot(onr_sender *sender, onr_sighting sighting) {
 }
 
 void onr_part_stale(onr_sender *sender, onr_remote *remote, uint64_t *budget) {
-    onr_watch_standing *watch = &remote->watch;
+    onr_client_watch *watch = &remote->watch;
     for (; watch->next_stale < remote->slots.all.count; watch->next_stale++) {
         const onr_slot *slot = onr_slot_at(&remote->slots, watch->next_stale);
         if (!slot->observed || slot->flags & ONR_SLOT_IS_PARTED) continue;

@@ -18,10 +18,10 @@ static void prefetch_replica(const onr_replica *replica) {
 /* The place of its next entry, its likely baselines, and its observers. */
 static void prefetch_parts(const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
-    ONR_PREFETCH(onr_history_frame(history, UINT32_MAX));
+    ONR_PREFETCH(onr_history_entry(history, UINT32_MAX));
     for (uint32_t back = 0; back < LIKELY_ENTRIES; back += 2)
-        ONR_PREFETCH(onr_history_frame(history, back));
-    ONR_PREFETCH(onr_history_frame(history, LIKELY_ENTRIES - 1));
+        ONR_PREFETCH(onr_history_entry(history, back));
+    ONR_PREFETCH(onr_history_entry(history, LIKELY_ENTRIES - 1));
     onr_prefetch_bytes(observed->observers.items, observed->observers.count * sizeof(onr_observer));
 }
 
@@ -63,14 +63,14 @@ static void fill_cache(onr_sender *sender, onr_observed *observed) {
     onr_commit *commit = &sender->commit;
     onr_replica *replica = &observed->replica;
     uint32_t rate = onr_rate_of(&commit->rates, onr_class_of(replica));
-    uint32_t named_count = commit->cache.baselines.items[rate].count, wanted[ONR_VIEWS] = {0};
+    uint32_t named_count = commit->cache.baselines.items[rate].count, wanted[ONR_AUDIENCES] = {0};
     const onr_observer *observers = observed->observers.items;
     const uint8_t *named = sender->named_baselines.items + rate;
     size_t stride = commit->rates.all.count,
            count = named_count > 1 ? observed->observers.count : 0;
-    if (replica->view_ticks) {
+    if (replica->audience_ticks) {
         for (size_t i = 0; i < count; i++)
-            wanted[observers[i].view] |= 1U << named[observers[i].peer_index * stride];
+            wanted[observers[i].audience] |= 1U << named[observers[i].peer_index * stride];
     } else if (count == onr_remote_count(sender)) {
         wanted[0] = (uint32_t)onr_low_bits(UINT32_MAX, named_count);
     } else {
@@ -85,8 +85,8 @@ static void tell_slot(onr_heap *heap, onr_remote *remote, uint32_t index, onr_ne
     onr_slot *slot = onr_slot_at(&remote->slots, index);
     if (slot->holding != ONR_HELD) return;
     if (news.has_new_fields) slot->flags |= ONR_SLOT_NEEDS_ALL;
-    if (news.anchor >> slot->view & 1) onr_need_anchor(heap, remote, index);
-    if (news.streamed >> slot->view & 1) onr_need_streaming(heap, remote, index);
+    if (news.anchor >> slot->audience & 1) onr_need_anchor(heap, remote, index);
+    if (news.streamed >> slot->audience & 1) onr_need_streaming(heap, remote, index);
 }
 
 /* A slot stays dirty through the tick of a change, so one that goes on changing needs no telling.
@@ -97,7 +97,8 @@ static void tell_observers(onr_sender *sender, const onr_observed *observed, onr
         if (observer->is_away) continue;
         onr_remote *remote = onr_observing_remote(sender, observer);
         if (news.is_torn) onr_drop_for_memory(&remote->connection);
-        if (news.after_rest >> observer->view & 1) onr_mark_dirty(&remote->acks, observer->slot);
+        if (news.after_rest >> observer->audience & 1)
+            onr_mark_dirty(&remote->acks, observer->slot);
         if (news.anchor | news.streamed)
             tell_slot(sender->work->heap, remote, observer->slot, news);
     }

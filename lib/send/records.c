@@ -45,7 +45,7 @@ static bool owes_rest(const onr_replica *replica, uint64_t changed, onr_ticks kn
  * becomes clean. */
 static bool needs_record(const onr_serving *serving, uint32_t index, onr_ticks known) {
     const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
-    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->view);
+    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->audience);
     if (changed > known.newest) return true;
     if (owes_rest(onr_slot_replica(slot), changed, known))
         return known.newest < serving->commit->tick;
@@ -60,7 +60,7 @@ static void outgrow_anchor(const onr_serving *serving, uint32_t index, uint32_t 
     onr_remote *remote = serving->remote;
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_slot_acks *own = &remote->acks.slots.items[index];
-    uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->view);
+    uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->audience);
     if (own->unconfirmed || own->anchor_tick > baseline_of(serving, rate)->floor || !key) return;
     remote->cache_keys.items[index] = key;
     onr_note_mature(&remote->acks, index, rate != 0);
@@ -82,7 +82,7 @@ static void encode_privately(const onr_serving *serving, const onr_slot *slot,
                              onr_odd_record *record) {
     onr_worker *worker = serving->worker;
     onr_record_key key = {
-        onr_slot_replica(slot), slot->view, {record->ages, serving->remote->baselines.edition}};
+        onr_slot_replica(slot), slot->audience, {record->ages, serving->remote->baselines.edition}};
     record->packed = onr_encode_record(&worker->encoder, &key);
     if (record->packed) {
         (void)ONR_PUSH(worker->heap, &worker->encoded, key);
@@ -105,7 +105,7 @@ static uint32_t add_record(const onr_serving *serving, uint32_t index) {
                              .ages = choose_ages(serving, index, named->ages, known),
                              .names_anchor = remote->acks.slots.items[index].unconfirmed > 0};
     if (named->number && onr_same_ages(record.ages, named->ages)) {
-        uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->view);
+        uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->audience);
         record.packed = onr_cached_record(&serving->commit->cache, key, named->number);
     }
     if (onr_packed_bits(record.packed) == 0) encode_privately(serving, slot, &record);
@@ -123,7 +123,7 @@ bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tic
     const onr_tracker *acks = &serving->remote->acks;
     const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
     uint64_t now = serving->commit->tick;
-    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->view);
+    uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->audience);
     if (!is_on_beat(serving, rate_of_slot(serving, slot), served_tick)) return false;
     if (changed == now) return acks->slots.items[index].anchor_tick < now;
     uint64_t since_sent = (uint32_t)now - acks->slots.items[index].sent_tick;

@@ -119,7 +119,7 @@ static void validate_open_slot(const onr_remote *remote, uint32_t index) {
         ONR_ASSERT(is_hidden && (!observer || observer->slot != index));
     } else {
         ONR_ASSERT(observer && observer->slot == index && observer->is_away == is_hidden);
-        ONR_ASSERT(slot->view == observer->view || onr_slot_replica(slot)->final_tick);
+        ONR_ASSERT(slot->audience == observer->audience || onr_slot_replica(slot)->final_tick);
     }
     ONR_ASSERT(is_paused == (slot->holding != ONR_HELD || onr_is_going(slot) ||
                              slot->flags & (ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_SENDS_ANCHOR)));
@@ -133,10 +133,10 @@ static void validate_open_slot(const onr_remote *remote, uint32_t index) {
     if (is_paused) return;
     /* A change that the client may lack is never forgotten. */
     ONR_ASSERT(onr_is_dirty(&remote->acks, index) ||
-               onr_changed_tick(onr_slot_replica(slot), slot->view) < remote->acks.tick);
+               onr_changed_tick(onr_slot_replica(slot), slot->audience) < remote->acks.tick);
     ONR_ASSERT(word->young & onr_slot_bit(index) ||
                remote->cache_keys.items[index] ==
-                   onr_cache_key(onr_slot_replica(slot), slot->view));
+                   onr_cache_key(onr_slot_replica(slot), slot->audience));
 }
 
 void onr_validate_remote(const onr_remote *remote) {

@@ -31,15 +31,15 @@ typedef enum onr_limit {
 } onr_limit;
 
 /* Where a client stands with the level. */
-typedef struct onr_level_standing {
+typedef struct onr_client_level {
     uint64_t hash;             /* of the one that it has */
     bool is_told;              /* that the server has another */
     bool is_open;              /* its present watch has the placed actors */
     ONR_VECTOR(uint32_t) gone; /* ranks that have ended, and that it has yet to be told of */
-} onr_level_standing;
+} onr_client_level;
 
 /* Where a client stands with its watches. */
-typedef struct onr_watch_standing {
+typedef struct onr_client_watch {
     uint64_t ready_count;   /* of its changes of readiness, so far */
     uint64_t started_count; /* and when its present watch began */
     uint64_t stopped_tick;  /* in which its last watch ended */
@@ -48,7 +48,7 @@ typedef struct onr_watch_standing {
     bool has_stale;
     bool awaits_synced;
     bool has_held_slots; /* some were passed over, since their watch was not open yet */
-} onr_watch_standing;
+} onr_client_watch;
 
 /* Any peer of a server. The host has no connection, and is never served. */
 typedef struct onr_remote {
@@ -64,12 +64,12 @@ typedef struct onr_remote {
     bool has_bulk;      /* its last pass left messages that would have filled any room */
     uint64_t base_tick; /* of the last snapshot that went whole; the next is written against it */
     onr_slots slots;
-    onr_watch_standing watch;
+    onr_client_watch watch;
     onr_call_queue calls;
     onr_receipts receipts;
     onr_notices notices;
     onr_transfers transfers;
-    onr_level_standing level;
+    onr_client_level level;
     uint64_t parting_call; /* the first after its kick */
     bool is_parting;       /* it is kicked, and gets no new calls */
     onr_agenda agenda;

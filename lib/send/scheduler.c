@@ -30,7 +30,7 @@ double onr_weight_of(const onr_sight *sight, const onr_remote *remote, uint32_t 
     const onr_replica *replica = onr_slot_replica(slot);
     double weight = onr_class_of(replica)->desc->priority * replica->priority;
     if (slot->flags & ONR_SLOT_IS_HIDDEN) return weight * HIDDEN_FACTOR;
-    if (slot->view & ONR_VIEW_OWNER)
+    if (slot->audience & ONR_AUDIENCE_OWNER)
         return weight * (slot->holding == ONR_HELD ? OWNER_FACTOR : OWN_ARRIVAL_FACTOR);
     double remoteness =
         onr_remoteness(&sight->relevancy, &replica->subject, &remote->watcher.viewer);

@@ -54,8 +54,8 @@ static void on_enter(onr_sight *sight, onr_sighting sighting, bool is_new) {
                                onr_as_served(&sighting.observed->replica.subject.actor));
 }
 
-static void on_change_view(onr_sight *sight, onr_sighting sighting) {
-    onr_change_slot_view(onr_sender_of(sight), sighting);
+static void on_change_audience(onr_sight *sight, onr_sighting sighting) {
+    onr_change_slot_audience(onr_sender_of(sight), sighting);
 }
 
 static void on_leave(onr_sight *sight, onr_sighting sighting) {
@@ -75,8 +75,8 @@ static void on_fail(onr_sight *sight, onr_watcher *watcher) {
 
 bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
     static const onr_extension extension = {served_size, open_served, close_served};
-    static const onr_sight_hooks hooks = {on_start,       on_stop,  on_open, on_enter,
-                                          on_change_view, on_leave, on_part, on_fail};
+    static const onr_sight_hooks hooks = {on_start,           on_stop,  on_open, on_enter,
+                                          on_change_audience, on_leave, on_part, on_fail};
     sender->work = work;
     sender->first_waiting_call = UINT64_MAX;
     work->registry->extension = &extension;

@@ -45,7 +45,7 @@ typedef struct onr_slot {
     uint32_t pins;          /* the queued calls and receipts that its despawn waits for */
     uint32_t flags : 16;
     uint32_t watch : 8; /* the number of the watch that it belongs to */
-    uint32_t view : 2;
+    uint32_t audience : 2;
     uint32_t holding : 2;
     uint32_t ending : 3; /* the despawn that will close it, or ONR_NO_ENDING */
 } onr_slot;

@@ -25,7 +25,7 @@ onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_actor *actor = &onr_slot_replica(slot)->subject.actor;
     ONR_ASSERT(!(slot->flags & ONR_SLOT_IS_HIDDEN));
-    onr_snapshot snapshot = onr_describe(onr_slot_replica(slot), slot->view,
+    onr_snapshot snapshot = onr_describe(onr_slot_replica(slot), slot->audience,
                                          last_visible_tick(remote, slot, tick), room);
     snapshot.slot = index;
     if (slot->holding == ONR_UNSENT) {
@@ -36,7 +36,7 @@ onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_
             snapshot.origin.call = served->call;
         return snapshot;
     }
-    onr_find_changed_fields(onr_slot_replica(slot), slot->view,
+    onr_find_changed_fields(onr_slot_replica(slot), slot->audience,
                             onr_assured_tick(remote, index, tick), room);
     snapshot.has_teleported =
         actor->type->motion &&
@@ -99,7 +99,7 @@ static void end_anchor(const onr_serving *serving, uint32_t index) {
     onr_remote *remote = serving->remote;
     onr_slot *slot = slot_of(serving, index);
     const onr_replica *replica = onr_slot_replica(slot);
-    uint64_t changed = onr_changed_tick(replica, slot->view), tick = slot->snapshot_tick;
+    uint64_t changed = onr_changed_tick(replica, slot->audience), tick = slot->snapshot_tick;
     onr_clear_slot_flags(slot, ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_LONG);
     if (!onr_is_serving(serving)) return;
     bool owes_rest = onr_glides(replica) && replica->history.count > 1 &&
@@ -247,7 +247,7 @@ static bool lacks_lanes(const onr_serving *serving, uint32_t index) {
         return slot->final && slot->snapshot_tick < slot->final->tick &&
                onr_set_has_any(slot->final->fields, &onr_slot_class(slot)->state);
     }
-    return onr_changed_tick(onr_slot_replica(slot), slot->view) >
+    return onr_changed_tick(onr_slot_replica(slot), slot->audience) >
            onr_assured_tick(serving->remote, index, serving->commit->tick);
 }
 
@@ -340,7 +340,7 @@ static void send_streamed(onr_serving *serving, uint32_t index) {
         continue_own(serving, ONR_STREAMED, index);
         return;
     }
-    /* A field of a new view must not come before the anchor that gives the view. */
+    /* A field of a new audience must not come before the anchor that gives the audience. */
     if (!(slot->flags & ONR_SLOT_NEEDS_STREAMING) ||
         slot->flags & (ONR_SLOT_NEEDS_ALL | ONR_SLOT_SENDS_ANCHOR)) {
         return;

@@ -7,7 +7,7 @@
 typedef struct onr_observer {
     uint32_t slot;
     uint32_t peer_index : ONR_INDEX_BITS; /* an actor's observers are in this order */
-    uint32_t view : 2;
+    uint32_t audience : 2;
     uint32_t is_away : 1; /* it may not see the actor any more, but has it still */
     uint32_t parity : 1;  /* its watcher's, when it began to observe */
 } onr_observer;

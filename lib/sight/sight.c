@@ -33,7 +33,7 @@ static bool is_in_sight(const onr_subject *subject, const onr_viewer *viewer) {
 
 static void consider_sighting(onr_sight *sight, onr_observed *observed, onr_watcher *watcher);
 
-static void enter_sight(onr_sight *sight, onr_sighting sighting, uint32_t view) {
+static void enter_sight(onr_sight *sight, onr_sighting sighting, uint32_t audience) {
     onr_observed *observed = sighting.observed;
     bool is_first = !sighting.observer;
     if (is_first)
@@ -47,7 +47,7 @@ static void enter_sight(onr_sight *sight, onr_sighting sighting, uint32_t view) 
         return;
     }
     sighting.observer->is_away = false;
-    sighting.observer->view = view % ONR_VIEWS;
+    sighting.observer->audience = audience % ONR_AUDIENCES;
     bool is_new = actor_of(observed)->spawn_tick == sight->work->registry->tick ||
                   (observed->is_postponed && observed->was_new && !sighting.watcher->is_joining &&
                    !sight->is_following_viewers);
@@ -79,10 +79,10 @@ static void consider_sighting(onr_sight *sight, onr_observed *observed, onr_watc
         if (was_seen) sighting.observer->is_away = true;
         if (was_seen) sight->hooks->leave(sight, sighting);
     } else if (!was_seen) {
-        enter_sight(sight, sighting, onr_view_of(subject, &watcher->viewer));
-    } else if (sighting.observer->view != onr_view_of(subject, &watcher->viewer)) {
-        sighting.observer->view = onr_view_of(subject, &watcher->viewer) % ONR_VIEWS;
-        sight->hooks->change_view(sight, sighting);
+        enter_sight(sight, sighting, onr_audience_of(subject, &watcher->viewer));
+    } else if (sighting.observer->audience != onr_audience_of(subject, &watcher->viewer)) {
+        sighting.observer->audience = onr_audience_of(subject, &watcher->viewer) % ONR_AUDIENCES;
+        sight->hooks->change_audience(sight, sighting);
     }
     for (onr_node *node = subject->actor.children.first; node; node = node->next) {
         const onr_actor *child = onr_child_at(node);

@@ -27,7 +27,7 @@ typedef struct onr_sight_hooks {
     bool (*open)(onr_sight *sight, onr_sighting sighting);
     /* `is_new`: the actor has only just spawned. */
     void (*enter)(onr_sight *sight, onr_sighting sighting, bool is_new);
-    void (*change_view)(onr_sight *sight, onr_sighting sighting);
+    void (*change_audience)(onr_sight *sight, onr_sighting sighting);
     /* The first may remove the observer, and the second, for a stale one, must. */
     void (*leave)(onr_sight *sight, onr_sighting sighting);
     void (*part)(onr_sight *sight, onr_sighting sighting);

@@ -73,7 +73,7 @@ static void put_standing(onr_writer *writer, const onr_class *type, const onr_st
     onr_put_handle(writer, standing->parent);
     if (standing->parent) onr_put(writer, standing->has_own_owner, 1);
     if (has_condition(type, ONREP_COND_GROUP))
-        onr_put(writer, (standing->view & ONR_VIEW_GROUP) != 0, 1);
+        onr_put(writer, (standing->audience & ONR_AUDIENCE_GROUP) != 0, 1);
     if (!has_condition(type, ONREP_COND_CUSTOM)) return;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
@@ -85,9 +85,9 @@ onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_p
     onr_standing standing = {.owner = onr_get_handle(reader)};
     standing.parent = onr_get_handle(reader);
     standing.has_own_owner = standing.parent && onr_get(reader, 1);
-    if (standing.owner && standing.owner == receiver) standing.view = ONR_VIEW_OWNER;
+    if (standing.owner && standing.owner == receiver) standing.audience = ONR_AUDIENCE_OWNER;
     if (has_condition(type, ONREP_COND_GROUP) && onr_get(reader, 1))
-        standing.view |= ONR_VIEW_GROUP;
+        standing.audience |= ONR_AUDIENCE_GROUP;
     if (!has_condition(type, ONREP_COND_CUSTOM)) return standing;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)

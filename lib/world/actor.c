@@ -117,7 +117,7 @@ uint32_t onrep_role_of(onrep_world *world, onrep_actor handle) {
     const onr_actor *actor = onr_need_readable(world, handle, __func__);
     if (!actor) return ONREP_ROLE_NONE;
     if (!actor->mirror) return ONREP_ROLE_AUTHORITY;
-    bool is_owner = actor->mirror->standing.view & ONR_VIEW_OWNER;
+    bool is_owner = actor->mirror->standing.audience & ONR_AUDIENCE_OWNER;
     return is_owner ? ONREP_ROLE_AUTONOMOUS : ONREP_ROLE_SIMULATED;
 }
 

@@ -7,7 +7,7 @@ static bool explain_overlay(onr_question *question) {
     const onr_actor *actor = question->actor;
     const onr_field *field = question->field;
     const onr_standing *standing = &actor->mirror->standing;
-    uint32_t driven = standing->view & ONR_VIEW_OWNER ? field->desc->flags : 0;
+    uint32_t driven = standing->audience & ONR_AUDIENCE_OWNER ? field->desc->flags : 0;
     const char *overlay = NULL;
     if (driven & ONREP_OWNER_WRITTEN) {
         overlay = "it is ONREP_OWNER_WRITTEN, so it shows what this client writes";
@@ -22,7 +22,7 @@ static bool explain_overlay(onr_question *question) {
     const onr_field *source = onr_source_of(actor->mirror, field);
     if (!overlay && !source) onr_append(&question->answer, "no, the server's schema lacks it.");
     return overlay || !source ||
-           onr_explain_condition(question, source, standing->view, &standing->inactive);
+           onr_explain_condition(question, source, standing->audience, &standing->inactive);
 }
 
 void onr_explain_mirror(onr_question *question) {

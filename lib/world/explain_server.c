@@ -151,8 +151,8 @@ static void explain_delay(onr_question *question, const onr_remote *remote, onr_
 
 static void explain_field(onr_question *question, const onr_remote *remote, onr_delay delay) {
     const onr_actor *actor = question->actor;
-    uint32_t view = onr_view_of(&onr_as_replica(actor)->subject, &remote->watcher.viewer);
-    if (onr_explain_condition(question, question->field, view, actor->inactive) ||
+    uint32_t audience = onr_audience_of(&onr_as_replica(actor)->subject, &remote->watcher.viewer);
+    if (onr_explain_condition(question, question->field, audience, actor->inactive) ||
         explain_write(question))
         return;
     if (delay != ONR_NO_DELAY) {

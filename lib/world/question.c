@@ -19,9 +19,9 @@ static const char *condition_in_words(uint32_t condition) {
     }
 }
 
-bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t view,
+bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t audience,
                            const onr_switches *inactive) {
-    if (onr_receives(sent, view, inactive)) return false;
+    if (onr_receives(sent, audience, inactive)) return false;
     onr_append(&question->answer, "no, the field is %s.",
                condition_in_words(sent->desc->condition));
     return true;

@@ -13,8 +13,8 @@ typedef struct onr_question {
 } onr_question;
 
 /* Answers, and returns true, if its condition keeps the field, as the server declares it, from a
- * peer with this view. */
-bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t view,
+ * peer with this audience. */
+bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t audience,
                            const onr_switches *inactive);
 
 /* Adds what may still surprise about a field that has arrived. */

@@ -43,7 +43,7 @@ static pair *open_pair(void **state, const onr_lane *shape, uint32_t kinds, uint
     memset(both->every_lane, UINT8_MAX, sizeof both->every_lane);
     both->classes[1] = (onr_class){.id = 1,
                                    .desc = &both->desc,
-                                   .view_lanes = {both->every_lane},
+                                   .audience_lanes = {both->every_lane},
                                    .state = {.lanes = both->shape, .lane_count = lanes}};
     both->schema = (onrep_schema){.classes = both->classes, .class_count = 2};
     both->writer = *state;

@@ -23,7 +23,7 @@ static uint32_t name_baseline(onr_commit *commit, uint16_t age, uint16_t span) {
 }
 
 static onr_packed record_of(onr_commit *commit, onr_replica *replica, uint32_t number) {
-    uint32_t wanted[ONR_VIEWS] = {1U << number};
+    uint32_t wanted[ONR_AUDIENCES] = {1U << number};
     onr_cache_fill(&commit->cache, replica, 0, wanted);
     return onr_cached_record(&commit->cache, onr_cache_key(replica, 0), number);
 }

@@ -174,8 +174,8 @@ static void a_schema_reads_back_with_its_defaults_filled_in(void **state) {
 static void each_view_has_the_lanes_of_its_conditions(void **state) {
     const onr_class *type = ((const onrep_schema *)*state)->classes;
     assert_true(type->state.lane_count == 6 && type->state.blob_count == 2);
-    assert_int_equal(type->view_lanes[0][0], 0x33);
-    assert_int_equal(type->view_lanes[ONR_VIEW_OWNER][0], 0x1F);
+    assert_int_equal(type->audience_lanes[0][0], 0x33);
+    assert_int_equal(type->audience_lanes[ONR_AUDIENCE_OWNER][0], 0x1F);
 }
 
 #define PATH(...)                                                                                  \
