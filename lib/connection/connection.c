@@ -13,6 +13,7 @@ void onr_drop(onr_connection *connection, uint32_t reason, const char *format, .
 }
 
 void onr_drop_for_memory(onr_connection *connection) {
+    connection->has_lacked_memory = true;
     onr_drop(connection, ONREP_REASON_MEMORY, ONR_NO_MEMORY_TEXT);
 }
 

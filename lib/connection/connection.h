@@ -7,6 +7,7 @@
 typedef struct onr_connection {
     onr_link *link;            /* NULL once it has ended */
     bool is_open;              /* messages go both ways */
+    bool has_lacked_memory;    /* even if it had ended by then */
     onr_unreliable unreliable; /* notes, and a client's calls */
     onr_tally tally;
 } onr_connection;

@@ -269,8 +269,23 @@ static void client_delivered(void *user, uint64_t packet) {
     (void)packet;
 }
 
+/* The server's goodbye promises its last words, which may fail to apply after it has come. */
+static void correct_goodbye(onr_client *client) {
+    const onr_receive_fault *fault = &client->receiver.fault;
+    onr_disconnect *end = &client->disconnect;
+    if (end->is_ended_here ||
+        (end->reason != ONREP_REASON_KICKED && end->reason != ONREP_REASON_CLOSED))
+        return;
+    if (fault->reason) {
+        onr_set_disconnect(end, fault->reason, fault->text.message);
+    } else if (client->context->registry->has_failed || client->connection.has_lacked_memory) {
+        onr_set_disconnect(end, ONREP_REASON_MEMORY, ONR_NO_MEMORY_TEXT);
+    }
+}
+
 static bool run_own_disconnect(onr_registry *registry, onr_task *task) {
     onr_client *client = ONR_CONTAINER(task, onr_client, disconnect.task);
+    correct_goodbye(client);
     client->context->status = ONREP_STATUS_CLOSED;
     onr_end_all_predictions(&client->receiver);
     onr_give_disconnect(registry,

@@ -44,6 +44,32 @@ static void client_that_lost_a_last_state_gets_no_despawn(void **state) {
     }
 }
 
+static void client_that_lost_its_last_words_is_told_so_in_place_of_the_kick(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_with_clients(state, 1);
+        onrep_actor own = spawn_owned(m, DURABLE_PAWN, m->peers[0]);
+        assert_ok(call_with(m->server, own, TELL, 0));
+        assert_ok(onrep_kick(m->server, m->peers[0], "out"));
+        counting_allocator *counter = allocator_of(m->clients[0]);
+        counter->fail_at = counter->requests + request;
+        /* The goodbye arrives before the client polls. */
+        for (int frame = 0; frame < 30; frame++) {
+            assert_ok(onrep_simulator_advance(m->simulator, 1.0 / 30, NULL));
+            assert_ok(onrep_dispatch(m->server));
+            while (onrep_next_tick(m->server)) {
+            }
+        }
+        settle(m);
+        counter->fail_at = 0;
+        has_failed = counter->failures > 0;
+        uint32_t reason = only_event(m->clients[0], ONREP_EVENT_PEER_LEFT, 0)->event.reason;
+        if (count_rpcs(m->clients[0], own, TELL) == 0)
+            assert_int_equal(reason, ONREP_REASON_MEMORY);
+        if (!has_failed) assert_int_equal(reason, ONREP_REASON_KICKED);
+    }
+}
+
 static void peer_near_a_new_actor_gets_its_multicast_or_is_disconnected(void **state) {
     bool has_failed = true;
     for (uint64_t request = 1; has_failed; request++) {
@@ -63,6 +89,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(client_that_lost_a_spawn_gets_no_later_call_and_is_not_synced),
         ON_DEDICATED(client_that_lost_a_last_state_gets_no_despawn),
+        ON_DEDICATED(client_that_lost_its_last_words_is_told_so_in_place_of_the_kick),
         ON_BOTH(peer_near_a_new_actor_gets_its_multicast_or_is_disconnected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
