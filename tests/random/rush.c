@@ -189,12 +189,13 @@ static void add_runner(rush *r, const onrep_schema *schema, traffic kind, double
     const onrep_class_desc *type = onrep_schema_class(schema, class_id, NULL);
     bool is_owned = draw(r, 10) == 0;
     double priority = draw_scale(r, spread), remoteness = 0.99 * onr_random_share(&r->random);
-    *added = (runner){.kind = kind,
-                      .is_owned = is_owned,
-                      .priority = type->priority * priority,
-                      .own_priority = priority,
-                      .factor = is_owned ? 16 : 4 - 3 * remoteness,
-                      .interval = kind == RECORDS && type->update_rate ? 1 / type->update_rate : 0};
+    *added =
+        (runner){.kind = kind,
+                 .is_owned = is_owned,
+                 .priority = type->priority * priority,
+                 .own_priority = priority,
+                 .factor = is_owned ? 16 : 4 - 3 * remoteness,
+                 .interval = kind == RECORDS && type->update_rate > 0 ? 1 / type->update_rate : 0};
     added->handle = onrep_spawn(r->server, class_id,
                                 ONREP_DESC(onrep_spawn_desc, .owner = is_owned ? r->peer : 0));
     assert_ok(onrep_set_priority(r->server, added->handle, priority));
