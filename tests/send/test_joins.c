@@ -89,6 +89,28 @@ static void hero_moves_while_the_rest_of_its_join_arrives(void **state) {
     }
 }
 
+static void calls_are_taken_while_a_join_fills_a_long_path(void **state) {
+    match *m = start_valley(
+        state, (valley_desc){.tick_rate = 30, .delay = 0.3, .max_queued_bytes = 65536});
+    onrep_actor hero = spawn_hero(m, m->peers[0]);
+    assert_ok(onrep_set_ready(m->clients[0], 0));
+    match_run(m, 2);
+    for (int i = 0; i < 100; i++) repaint(m, spawn_in_valley(m, CHUNK, 1, 0));
+    assert_ok(onrep_set_ready(m->clients[0], 1));
+    forget_events(m);
+    size_t calls = 0;
+    for (; calls < 900 && count_events(m->clients[0], ONREP_EVENT_SYNCED, 0) == 0; calls++) {
+        /* An outage, so that no ack makes room. */
+        if (calls == 200) match_deafen(m, NULL);
+        if (calls == 240) match_mend(m);
+        assert_ok(call_stamped(m, hero, PING));
+        match_step(m);
+    }
+    match_run(m, 2);
+    assert_between(calls, 240, 899);
+    assert_int_equal(count_rpcs(m->clients[0], hero, PING), calls);
+}
+
 /* ---- Work in one tick ---- */
 
 enum { PEERS = 70, ACTORS = 2800, PAIRS = PEERS * ACTORS, HALL = 3, TICKS_TO_CATCH_UP = 30 };
@@ -232,6 +254,7 @@ int main(void) {
         ON_DEDICATED(own_actors_come_first_and_then_the_near_ones),
         ON_DEDICATED(urgent_and_own_spawns_overtake_a_join),
         ON_DEDICATED(hero_moves_while_the_rest_of_its_join_arrives),
+        ON_DEDICATED(calls_are_taken_while_a_join_fills_a_long_path),
         ON_DEDICATED(mass_join_is_spread_over_ticks),
         ON_DEDICATED(mass_join_into_one_place_is_spread_over_ticks),
         ON_DEDICATED(mass_join_into_one_group_is_spread_over_ticks),
