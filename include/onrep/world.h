@@ -39,7 +39,11 @@ enum onrep_world_flag {
     ONREP_WORLD_UNIQUE_IDS = 32,
     /// The server takes clients whose schema differs from its own, as long as they can convert
     /// between the two: see onrep_schema_compare.
-    ONREP_WORLD_ALLOW_PATCHES = 64
+    ONREP_WORLD_ALLOW_PATCHES = 64,
+    /// A client applies each change of an actor, with its events, when that actor's view reaches
+    /// it, and runs RPCs at onrep_view_time. What it owns or predicts is still applied on arrival.
+    /// A server accepts the flag and is unaffected.
+    ONREP_WORLD_TIMELINE = 128
 };
 
 /// The axes of a position along which relevancy measures distance. One of two components lies in

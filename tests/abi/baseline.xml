@@ -24,6 +24,7 @@
     <elf-symbol name='enum_onrep_rpc_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_rpc_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_rpc_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_schema_format' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_schema_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_security_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_spawn_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -41,6 +42,7 @@
     <elf-symbol name='function_onrep_class_rpc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_connect' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_count_elements' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_current_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_dispatch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -49,10 +51,13 @@
     <elf-symbol name='function_onrep_find_owned' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_find_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_format_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_actor_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_element' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_peer_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_peer_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_profile_row' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -60,6 +65,7 @@
     <elf-symbol name='function_onrep_get_world_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_give_input' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_group_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_is_a' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_in_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_mine' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -75,10 +81,12 @@
     <elf-symbol name='function_onrep_last_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_leave_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_level_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_list_elements' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_listen' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_load_level' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_local_peer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_actor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_next_child' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_datagram' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_owned' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_peer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -99,6 +107,7 @@
     <elf-symbol name='function_onrep_reason_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_refuse_call' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_remove_element' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_result_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_rewind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_role_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -106,15 +115,19 @@
     <elf-symbol name='function_onrep_run_steps' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_class' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_class_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_schema_compare' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_hash' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_schema_read' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_schema_write' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_key' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_budget' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_element' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_field_active' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -127,6 +140,7 @@
     <elf-symbol name='function_onrep_set_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_unix_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_unreachable' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_viewpoint' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -134,6 +148,7 @@
     <elf-symbol name='function_onrep_simulator_advance' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_simulator_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_simulator_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_simulator_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_simulator_remove' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_simulator_set_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_simulator_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -146,8 +161,14 @@
     <elf-symbol name='function_onrep_tick_seconds' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_ticket_issue' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_next_datagram' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_udp_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_port' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -163,6 +184,7 @@
     <elf-symbol name='function_onrep_world_status' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_world_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_write' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_actor_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_address' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_allocator' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_class_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -174,6 +196,7 @@
     <elf-symbol name='struct_onrep_level_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_path' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_peer_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_peer_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_placement_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -210,6 +233,9 @@
       <enumerator name='ONREP_COMPARE_EVERY_TICK' value='131072'/>
       <enumerator name='ONREP_KEEP_WHEN_IRRELEVANT' value='262144'/>
       <enumerator name='ONREP_PREDICTED_SPAWN' value='524288'/>
+      <enumerator name='ONREP_OWN_SETTINGS' value='1048576'/>
+      <enumerator name='ONREP_OUTLIVES_LEVEL' value='2097152'/>
+      <enumerator name='ONREP_NOTIFY_RELATIONS' value='4194304'/>
     </enum-decl>
     <enum-decl name='onrep_condition' id='b2859342'>
       <underlying-type type-id='9cac1fee'/>
@@ -256,6 +282,8 @@
       <enumerator name='ONREP_EVENT_STEP' value='18'/>
       <enumerator name='ONREP_EVENT_WRITE' value='19'/>
       <enumerator name='ONREP_EVENT_CALL_REFUSED' value='20'/>
+      <enumerator name='ONREP_EVENT_OWNER' value='21'/>
+      <enumerator name='ONREP_EVENT_PARENT' value='22'/>
     </enum-decl>
     <enum-decl name='onrep_field_flag' id='5f2c0636'>
       <underlying-type type-id='9cac1fee'/>
@@ -404,14 +432,22 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_MAX_UNRELIABLE_BYTES' value='1024'/>
     </enum-decl>
+    <enum-decl name='onrep_schema_format' id='323f88e0'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_SCHEMA_BYTES' value='1'/>
+      <enumerator name='ONREP_SCHEMA_JSON' value='2'/>
+    </enum-decl>
     <enum-decl name='onrep_schema_limit' id='4def25d2'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_MAX_CLASSES' value='16384'/>
+      <enumerator name='ONREP_MAX_CLASS_FIELDS' value='1024'/>
       <enumerator name='ONREP_MAX_FIELDS' value='255'/>
       <enumerator name='ONREP_MAX_RPCS' value='255'/>
       <enumerator name='ONREP_MAX_NAME_BYTES' value='63'/>
+      <enumerator name='ONREP_MAX_FORMER_NAMES_BYTES' value='255'/>
       <enumerator name='ONREP_MAX_NESTING' value='8'/>
       <enumerator name='ONREP_MAX_MOTION_NUMBERS' value='120'/>
+      <enumerator name='ONREP_MAX_COLLECTION_BYTES' value='1073741824'/>
       <enumerator name='ONREP_MAX_STRUCT_BYTES' value='16777216'/>
     </enum-decl>
     <enum-decl name='onrep_security_size' id='0791ccd1'>
@@ -461,6 +497,9 @@
       <enumerator name='ONREP_STRING' value='18'/>
       <enumerator name='ONREP_BYTES' value='19'/>
       <enumerator name='ONREP_STRUCT' value='20'/>
+      <enumerator name='ONREP_DVEC2' value='21'/>
+      <enumerator name='ONREP_DVEC3' value='22'/>
+      <enumerator name='ONREP_COLLECTION' value='23'/>
     </enum-decl>
     <enum-decl name='onrep_udp_flag' id='541a5ed7'>
       <underlying-type type-id='9cac1fee'/>
@@ -474,9 +513,37 @@
       <enumerator name='ONREP_WORLD_CHECK_WRITES' value='8'/>
       <enumerator name='ONREP_WORLD_GUEST_IDS' value='16'/>
       <enumerator name='ONREP_WORLD_UNIQUE_IDS' value='32'/>
+      <enumerator name='ONREP_WORLD_ALLOW_PATCHES' value='64'/>
+      <enumerator name='ONREP_WORLD_TIMELINE' value='128'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='onrep_actor_settings' size-in-bits='384' is-struct='yes' visibility='default' id='21f94443'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='override_mode' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='radius' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='priority' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='inactive_fields' type-id='a6798dcc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='inactive_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='onrep_address' size-in-bits='256' is-struct='yes' visibility='default' id='d9ccb094'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='bytes' type-id='d0f1c0cb' visibility='default'/>
@@ -502,7 +569,7 @@
         <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_class_desc' size-in-bits='1088' is-struct='yes' visibility='default' id='3744e304'>
+    <class-decl name='onrep_class_desc' size-in-bits='1216' is-struct='yes' visibility='default' id='3744e304'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -559,6 +626,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1024'>
         <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='base' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='former_names' type-id='80f4b756' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_datagram' size-in-bits='192' is-struct='yes' visibility='default' id='ef8b126f'>
@@ -671,7 +744,7 @@
         <var-decl name='bytes_per_second' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_field_desc' size-in-bits='896' is-struct='yes' visibility='default' id='ec39d0d0'>
+    <class-decl name='onrep_field_desc' size-in-bits='1024' is-struct='yes' visibility='default' id='ec39d0d0'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -729,6 +802,12 @@
       <data-member access='public' layout-offset-in-bits='864'>
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='896'>
+        <var-decl name='former_names' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='onrep_level_desc' size-in-bits='192' is-struct='yes' visibility='default' id='e140571a'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -782,6 +861,20 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='steps' type-id='a6798dcc' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='onrep_peer_settings' size-in-bits='192' is-struct='yes' visibility='default' id='d23d25f8'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='budget' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='viewpoints' type-id='31e9e6f8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_peer_stats' size-in-bits='704' is-struct='yes' visibility='default' id='ab3b277c'>
@@ -873,7 +966,7 @@
         <var-decl name='count' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_rpc_desc' size-in-bits='448' is-struct='yes' visibility='default' id='50c878f1'>
+    <class-decl name='onrep_rpc_desc' size-in-bits='576' is-struct='yes' visibility='default' id='50c878f1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -900,6 +993,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='former_names' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_schema_desc' size-in-bits='192' is-struct='yes' visibility='default' id='ef491d21'>
@@ -1126,7 +1225,7 @@
         <var-decl name='max_rewind' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_world_stats' size-in-bits='832' is-struct='yes' visibility='default' id='26412354'>
+    <class-decl name='onrep_world_stats' size-in-bits='896' is-struct='yes' visibility='default' id='26412354'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1169,6 +1268,9 @@
       <data-member access='public' layout-offset-in-bits='768'>
         <var-decl name='warnings' type-id='9c313c2d' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='unix_time' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
@@ -1178,6 +1280,7 @@
     <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='onrep_actor' type-id='9c313c2d' id='a65e58b2'/>
+    <typedef-decl name='onrep_actor_settings' type-id='21f94443' id='8168f0ea'/>
     <typedef-decl name='onrep_address' type-id='d9ccb094' id='8e7d57bb'/>
     <typedef-decl name='onrep_allocator' type-id='6be5a3a9' id='a26830ba'/>
     <typedef-decl name='onrep_class_desc' type-id='3744e304' id='a10ff589'/>
@@ -1192,6 +1295,7 @@
     <typedef-decl name='onrep_motion_stats' type-id='245513ee' id='aaa5b4a3'/>
     <typedef-decl name='onrep_path' type-id='5f019823' id='2ca3085e'/>
     <typedef-decl name='onrep_peer' type-id='9c313c2d' id='902f8301'/>
+    <typedef-decl name='onrep_peer_settings' type-id='d23d25f8' id='37e6b77f'/>
     <typedef-decl name='onrep_peer_stats' type-id='ab3b277c' id='88fa8119'/>
     <typedef-decl name='onrep_placement_desc' type-id='7945ecc5' id='bf76d5c0'/>
     <typedef-decl name='onrep_profile' type-id='5e47db41' id='9daac3c6'/>
@@ -1205,6 +1309,7 @@
     <typedef-decl name='onrep_spawn_desc' type-id='128c1b1d' id='adc2e198'/>
     <typedef-decl name='onrep_struct_desc' type-id='544eb50f' id='b2c39c80'/>
     <typedef-decl name='onrep_ticket_desc' type-id='a11916f8' id='ec3bd207'/>
+    <typedef-decl name='onrep_transport' type-id='8514b4e1' id='d49c359a'/>
     <typedef-decl name='onrep_udp' type-id='9eca907f' id='c323192c'/>
     <typedef-decl name='onrep_udp_desc' type-id='4fc10751' id='2f026674'/>
     <typedef-decl name='onrep_validate_fn' type-id='0c094094' id='5b81e4e8'/>
@@ -1231,6 +1336,11 @@
     <pointer-type-def type-id='1b64b0ee' size-in-bits='64' id='6e90d2c0'/>
     <pointer-type-def type-id='cacf0f16' size-in-bits='64' id='36b5e028'/>
     <pointer-type-def type-id='47e1f19f' size-in-bits='64' id='8f576f9b'/>
+    <qualified-type-def type-id='a65e58b2' const='yes' id='7118b802'/>
+    <pointer-type-def type-id='7118b802' size-in-bits='64' id='31e9e6f8'/>
+    <qualified-type-def type-id='8168f0ea' const='yes' id='ecff693a'/>
+    <pointer-type-def type-id='ecff693a' size-in-bits='64' id='26126430'/>
+    <pointer-type-def type-id='45f75d36' size-in-bits='64' id='df2cb260'/>
     <qualified-type-def type-id='8e7d57bb' const='yes' id='32b17a6b'/>
     <pointer-type-def type-id='32b17a6b' size-in-bits='64' id='0e637453'/>
     <qualified-type-def type-id='a26830ba' const='yes' id='e7e0fa8a'/>
@@ -1240,6 +1350,7 @@
     <pointer-type-def type-id='5de5a36e' size-in-bits='64' id='ac476978'/>
     <qualified-type-def type-id='02e45706' const='yes' id='2e5004f6'/>
     <pointer-type-def type-id='2e5004f6' size-in-bits='64' id='c3f7a654'/>
+    <pointer-type-def type-id='7538cc17' size-in-bits='64' id='59f8e033'/>
     <pointer-type-def type-id='7c38328a' size-in-bits='64' id='36c6c6ac'/>
     <qualified-type-def type-id='56d870a9' const='yes' id='a16683d9'/>
     <pointer-type-def type-id='a16683d9' size-in-bits='64' id='0761b789'/>
@@ -1249,6 +1360,8 @@
     <pointer-type-def type-id='0c097767' size-in-bits='64' id='32af4243'/>
     <qualified-type-def type-id='66ca430c' const='yes' id='fae7c59c'/>
     <pointer-type-def type-id='fae7c59c' size-in-bits='64' id='b0dc3d82'/>
+    <pointer-type-def type-id='001e73db' size-in-bits='64' id='9166c607'/>
+    <pointer-type-def type-id='62ea0cc4' size-in-bits='64' id='4e7ba4ce'/>
     <qualified-type-def type-id='ec39d0d0' const='yes' id='052fdfb1'/>
     <qualified-type-def type-id='7b4b2a81' const='yes' id='052fdfb2'/>
     <pointer-type-def type-id='052fdfb1' size-in-bits='64' id='c55d0101'/>
@@ -1261,6 +1374,9 @@
     <pointer-type-def type-id='a7554da3' size-in-bits='64' id='3adc3d77'/>
     <qualified-type-def type-id='2ca3085e' const='yes' id='d160168e'/>
     <pointer-type-def type-id='d160168e' size-in-bits='64' id='3e43a42c'/>
+    <qualified-type-def type-id='37e6b77f' const='yes' id='ad669c6f'/>
+    <pointer-type-def type-id='ad669c6f' size-in-bits='64' id='3d88009f'/>
+    <pointer-type-def type-id='457b1a35' size-in-bits='64' id='a1fafca9'/>
     <qualified-type-def type-id='88fa8119' const='yes' id='adecfea9'/>
     <pointer-type-def type-id='adecfea9' size-in-bits='64' id='4f14a839'/>
     <pointer-type-def type-id='b648b267' size-in-bits='64' id='2f12d323'/>
@@ -1311,6 +1427,7 @@
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <pointer-type-def type-id='f3dcbc6e' size-in-bits='64' id='93f6eb45'/>
+    <pointer-type-def type-id='21f94443' size-in-bits='64' id='f1451373'/>
     <pointer-type-def type-id='d9ccb094' size-in-bits='64' id='e4c96372'/>
     <pointer-type-def type-id='6be5a3a9' size-in-bits='64' id='39bd7831'/>
     <pointer-type-def type-id='0714f49c' size-in-bits='64' id='336d49a1'/>
@@ -1336,6 +1453,7 @@
     <pointer-type-def type-id='bea428e1' size-in-bits='64' id='85787fca'/>
     <pointer-type-def type-id='5f019823' size-in-bits='64' id='328072e3'/>
     <pointer-type-def type-id='588540cd' size-in-bits='64' id='d6c9bf42'/>
+    <pointer-type-def type-id='d23d25f8' size-in-bits='64' id='9db4b25e'/>
     <pointer-type-def type-id='ab3b277c' size-in-bits='64' id='d83a46da'/>
     <pointer-type-def type-id='f4fe510b' size-in-bits='64' id='b2e4d8d2'/>
     <pointer-type-def type-id='7945ecc5' size-in-bits='64' id='03c86f85'/>
@@ -1353,7 +1471,9 @@
     <pointer-type-def type-id='1ecaa5b4' size-in-bits='64' id='03bec4b3'/>
     <pointer-type-def type-id='b0c38c2e' size-in-bits='64' id='3d835147'/>
     <pointer-type-def type-id='8bb7361a' size-in-bits='64' id='cab4d78c'/>
+    <pointer-type-def type-id='1a52b7aa' size-in-bits='64' id='61e374ec'/>
     <pointer-type-def type-id='ef491d21' size-in-bits='64' id='a4e61459'/>
+    <pointer-type-def type-id='323f88e0' size-in-bits='64' id='78483743'/>
     <pointer-type-def type-id='4def25d2' size-in-bits='64' id='ae605a33'/>
     <pointer-type-def type-id='0791ccd1' size-in-bits='64' id='c19fcdb4'/>
     <pointer-type-def type-id='6b6dfef5' size-in-bits='64' id='c5fea084'/>
@@ -1364,6 +1484,8 @@
     <pointer-type-def type-id='5409b113' size-in-bits='64' id='ccca88e4'/>
     <pointer-type-def type-id='544eb50f' size-in-bits='64' id='0842abc7'/>
     <pointer-type-def type-id='a11916f8' size-in-bits='64' id='b9558e7e'/>
+    <pointer-type-def type-id='d49c359a' size-in-bits='64' id='b634d9e9'/>
+    <pointer-type-def type-id='c673f705' size-in-bits='64' id='b45014b9'/>
     <pointer-type-def type-id='6a33e9f6' size-in-bits='64' id='57592fc1'/>
     <pointer-type-def type-id='7ffb6059' size-in-bits='64' id='ae72eada'/>
     <pointer-type-def type-id='c323192c' size-in-bits='64' id='227e4287'/>
@@ -1377,6 +1499,8 @@
     <pointer-type-def type-id='26412354' size-in-bits='64' id='db2745e2'/>
     <pointer-type-def type-id='afb9b037' size-in-bits='64' id='e988be23'/>
     <pointer-type-def type-id='4fc52132' size-in-bits='64' id='0c094094'/>
+    <pointer-type-def type-id='3d957438' size-in-bits='64' id='f930c4ba'/>
+    <pointer-type-def type-id='23cd01f1' size-in-bits='64' id='1a58909d'/>
     <pointer-type-def type-id='6c06b01f' size-in-bits='64' id='e7102133'/>
     <pointer-type-def type-id='4493b8db' size-in-bits='64' id='7fb1789f'/>
     <pointer-type-def type-id='4493b8dc' size-in-bits='64' id='7fb178a0'/>
@@ -1384,10 +1508,13 @@
     <pointer-type-def type-id='4493b8dd' size-in-bits='64' id='7fb178a1'/>
     <pointer-type-def type-id='70ff4244' size-in-bits='64' id='7017778e'/>
     <pointer-type-def type-id='ec8cebf9' size-in-bits='64' id='47b0d19d'/>
+    <pointer-type-def type-id='4ef678b4' size-in-bits='64' id='63c24356'/>
     <pointer-type-def type-id='a7949611' size-in-bits='64' id='7c7f0695'/>
     <pointer-type-def type-id='1317d332' size-in-bits='64' id='1402295c'/>
     <pointer-type-def type-id='af696822' size-in-bits='64' id='16b3fd24'/>
     <pointer-type-def type-id='a93f1a38' size-in-bits='64' id='f9304132'/>
+    <pointer-type-def type-id='283317cd' size-in-bits='64' id='4aaa8f61'/>
+    <pointer-type-def type-id='279e426a' size-in-bits='64' id='ff6c31f4'/>
     <pointer-type-def type-id='520cd067' size-in-bits='64' id='ee8bc73b'/>
     <pointer-type-def type-id='9657e714' size-in-bits='64' id='12e18866'/>
     <pointer-type-def type-id='411f2204' size-in-bits='64' id='e9b4d22e'/>
@@ -1400,15 +1527,15 @@
     <pointer-type-def type-id='4bc36f8d' size-in-bits='64' id='c0d7bb39'/>
     <pointer-type-def type-id='3c7569de' size-in-bits='64' id='41730d58'/>
     <pointer-type-def type-id='13aa9609' size-in-bits='64' id='6b941fe5'/>
-    <pointer-type-def type-id='3d957438' size-in-bits='64' id='f930c4ba'/>
+    <pointer-type-def type-id='3d957439' size-in-bits='64' id='f930c4bb'/>
     <pointer-type-def type-id='5d82cff6' size-in-bits='64' id='e2de4de0'/>
     <pointer-type-def type-id='38aaa885' size-in-bits='64' id='ff0d3061'/>
+    <pointer-type-def type-id='38aaa886' size-in-bits='64' id='ff0d3062'/>
     <pointer-type-def type-id='073dffa2' size-in-bits='64' id='270b0a74'/>
     <pointer-type-def type-id='62fedb74' size-in-bits='64' id='fa0ecdae'/>
     <pointer-type-def type-id='761c40fc' size-in-bits='64' id='679e1096'/>
     <pointer-type-def type-id='d121ce90' size-in-bits='64' id='a92937a2'/>
     <pointer-type-def type-id='06c21fbb' size-in-bits='64' id='141b2247'/>
-    <pointer-type-def type-id='3d957439' size-in-bits='64' id='f930c4bb'/>
     <pointer-type-def type-id='5d82cff7' size-in-bits='64' id='e2de4de1'/>
     <pointer-type-def type-id='bb45d5b5' size-in-bits='64' id='512cd2d1'/>
     <pointer-type-def type-id='9e5c35d6' size-in-bits='64' id='5b8283a8'/>
@@ -1426,9 +1553,12 @@
     <pointer-type-def type-id='2e1f8558' size-in-bits='64' id='a323ef5a'/>
     <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
     <pointer-type-def type-id='5b9d8a45' size-in-bits='64' id='691a38d9'/>
+    <pointer-type-def type-id='5d2e89c2' size-in-bits='64' id='a3d175d4'/>
     <pointer-type-def type-id='a8e9ef6b' size-in-bits='64' id='b512f827'/>
     <pointer-type-def type-id='70ff4245' size-in-bits='64' id='7017778f'/>
     <pointer-type-def type-id='ec8cebfa' size-in-bits='64' id='47b0d19e'/>
+    <pointer-type-def type-id='4493b8de' size-in-bits='64' id='7fb178a2'/>
+    <pointer-type-def type-id='a2a77e81' size-in-bits='64' id='ec4dc955'/>
     <pointer-type-def type-id='5b9d8a46' size-in-bits='64' id='691a38da'/>
     <pointer-type-def type-id='ea03dc33' size-in-bits='64' id='bdb37b87'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
@@ -1436,6 +1566,7 @@
     <pointer-type-def type-id='b96825af' size-in-bits='64' id='ae3e8ca6'/>
     <pointer-type-def type-id='7a802b8c' size-in-bits='64' id='e41683de'/>
     <pointer-type-def type-id='e0d8e489' size-in-bits='64' id='2317f625'/>
+    <pointer-type-def type-id='93cc7e72' size-in-bits='64' id='4165806c'/>
     <pointer-type-def type-id='bd0c31e8' size-in-bits='64' id='227845aa'/>
     <pointer-type-def type-id='f9f46f05' size-in-bits='64' id='63fed769'/>
     <pointer-type-def type-id='5ba33c67' size-in-bits='64' id='390191eb'/>
@@ -1448,6 +1579,7 @@
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='onrep_schema' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea6f576f'/>
     <class-decl name='onrep_simulator' is-struct='yes' visibility='default' is-declaration-only='yes' id='76afb8ae'/>
+    <class-decl name='onrep_transport' is-struct='yes' visibility='default' is-declaration-only='yes' id='8514b4e1'/>
     <class-decl name='onrep_udp' is-struct='yes' visibility='default' is-declaration-only='yes' id='9eca907f'/>
     <class-decl name='onrep_world' is-struct='yes' visibility='default' is-declaration-only='yes' id='7e857250'/>
     <type-decl name='void' id='48b5725f'/>
@@ -1474,17 +1606,24 @@
     <var-decl name='function_onrep_bind_field' type-id='679e1096' mangled-name='function_onrep_bind_field' visibility='default' elf-symbol-id='function_onrep_bind_field'/>
     <var-decl name='function_onrep_set_field_active' type-id='ff0d3061' mangled-name='function_onrep_set_field_active' visibility='default' elf-symbol-id='function_onrep_set_field_active'/>
     <var-decl name='function_onrep_class_of' type-id='47b0d19e' mangled-name='function_onrep_class_of' visibility='default' elf-symbol-id='function_onrep_class_of'/>
+    <var-decl name='function_onrep_is_a' type-id='f930c4ba' mangled-name='function_onrep_is_a' visibility='default' elf-symbol-id='function_onrep_is_a'/>
     <var-decl name='function_onrep_role_of' type-id='47b0d19e' mangled-name='function_onrep_role_of' visibility='default' elf-symbol-id='function_onrep_role_of'/>
     <var-decl name='function_onrep_is_mine' type-id='41730d58' mangled-name='function_onrep_is_mine' visibility='default' elf-symbol-id='function_onrep_is_mine'/>
     <var-decl name='function_onrep_owner_of' type-id='47b0d19d' mangled-name='function_onrep_owner_of' visibility='default' elf-symbol-id='function_onrep_owner_of'/>
-    <var-decl name='function_onrep_set_owner' type-id='f930c4ba' mangled-name='function_onrep_set_owner' visibility='default' elf-symbol-id='function_onrep_set_owner'/>
+    <var-decl name='function_onrep_set_owner' type-id='f930c4bb' mangled-name='function_onrep_set_owner' visibility='default' elf-symbol-id='function_onrep_set_owner'/>
     <var-decl name='function_onrep_parent_of' type-id='47b0d19d' mangled-name='function_onrep_parent_of' visibility='default' elf-symbol-id='function_onrep_parent_of'/>
-    <var-decl name='function_onrep_set_parent' type-id='f930c4ba' mangled-name='function_onrep_set_parent' visibility='default' elf-symbol-id='function_onrep_set_parent'/>
+    <var-decl name='function_onrep_set_parent' type-id='f930c4bb' mangled-name='function_onrep_set_parent' visibility='default' elf-symbol-id='function_onrep_set_parent'/>
     <var-decl name='function_onrep_user_of' type-id='0809c8f9' mangled-name='function_onrep_user_of' visibility='default' elf-symbol-id='function_onrep_user_of'/>
     <var-decl name='function_onrep_set_user' type-id='a92937a2' mangled-name='function_onrep_set_user' visibility='default' elf-symbol-id='function_onrep_set_user'/>
     <var-decl name='function_onrep_next_actor' type-id='7fb178a1' mangled-name='function_onrep_next_actor' visibility='default' elf-symbol-id='function_onrep_next_actor'/>
     <var-decl name='function_onrep_next_owned' type-id='7fb1789f' mangled-name='function_onrep_next_owned' visibility='default' elf-symbol-id='function_onrep_next_owned'/>
+    <var-decl name='function_onrep_next_child' type-id='7fb1789f' mangled-name='function_onrep_next_child' visibility='default' elf-symbol-id='function_onrep_next_child'/>
     <var-decl name='function_onrep_find_owned' type-id='7fb178a0' mangled-name='function_onrep_find_owned' visibility='default' elf-symbol-id='function_onrep_find_owned'/>
+    <var-decl name='function_onrep_set_element' type-id='270b0a74' mangled-name='function_onrep_set_element' visibility='default' elf-symbol-id='function_onrep_set_element'/>
+    <var-decl name='function_onrep_remove_element' type-id='ff0d3062' mangled-name='function_onrep_remove_element' visibility='default' elf-symbol-id='function_onrep_remove_element'/>
+    <var-decl name='function_onrep_get_element' type-id='1a58909d' mangled-name='function_onrep_get_element' visibility='default' elf-symbol-id='function_onrep_get_element'/>
+    <var-decl name='function_onrep_count_elements' type-id='7fb178a2' mangled-name='function_onrep_count_elements' visibility='default' elf-symbol-id='function_onrep_count_elements'/>
+    <var-decl name='function_onrep_list_elements' type-id='ec4dc955' mangled-name='function_onrep_list_elements' visibility='default' elf-symbol-id='function_onrep_list_elements'/>
     <var-decl name='enum_onrep_event_type' type-id='7c5912c9' mangled-name='enum_onrep_event_type' visibility='default' elf-symbol-id='enum_onrep_event_type'/>
     <var-decl name='enum_onrep_event_flag' type-id='5415d773' mangled-name='enum_onrep_event_flag' visibility='default' elf-symbol-id='enum_onrep_event_flag'/>
     <var-decl name='struct_onrep_event' type-id='d07248fa' mangled-name='struct_onrep_event' visibility='default' elf-symbol-id='struct_onrep_event'/>
@@ -1512,6 +1651,10 @@
     <var-decl name='function_onrep_predict_spawn' type-id='5717e8fc' mangled-name='function_onrep_predict_spawn' visibility='default' elf-symbol-id='function_onrep_predict_spawn'/>
     <var-decl name='function_onrep_rewind' type-id='b150bf93' mangled-name='function_onrep_rewind' visibility='default' elf-symbol-id='function_onrep_rewind'/>
     <var-decl name='function_onrep_get_motion_stats' type-id='3adc3d77' mangled-name='function_onrep_get_motion_stats' visibility='default' elf-symbol-id='function_onrep_get_motion_stats'/>
+    <var-decl name='enum_onrep_schema_format' type-id='78483743' mangled-name='enum_onrep_schema_format' visibility='default' elf-symbol-id='enum_onrep_schema_format'/>
+    <var-decl name='function_onrep_schema_write' type-id='a3d175d4' mangled-name='function_onrep_schema_write' visibility='default' elf-symbol-id='function_onrep_schema_write'/>
+    <var-decl name='function_onrep_schema_read' type-id='61e374ec' mangled-name='function_onrep_schema_read' visibility='default' elf-symbol-id='function_onrep_schema_read'/>
+    <var-decl name='function_onrep_schema_compare' type-id='63c24356' mangled-name='function_onrep_schema_compare' visibility='default' elf-symbol-id='function_onrep_schema_compare'/>
     <var-decl name='enum_onrep_peer_limit' type-id='d6c9bf42' mangled-name='enum_onrep_peer_limit' visibility='default' elf-symbol-id='enum_onrep_peer_limit'/>
     <var-decl name='function_onrep_local_peer' type-id='7017778e' mangled-name='function_onrep_local_peer' visibility='default' elf-symbol-id='function_onrep_local_peer'/>
     <var-decl name='function_onrep_next_peer' type-id='47b0d19d' mangled-name='function_onrep_next_peer' visibility='default' elf-symbol-id='function_onrep_next_peer'/>
@@ -1520,9 +1663,9 @@
     <var-decl name='function_onrep_set_peer_user' type-id='a92937a2' mangled-name='function_onrep_set_peer_user' visibility='default' elf-symbol-id='function_onrep_set_peer_user'/>
     <var-decl name='function_onrep_is_ready' type-id='41730d58' mangled-name='function_onrep_is_ready' visibility='default' elf-symbol-id='function_onrep_is_ready'/>
     <var-decl name='function_onrep_set_ready' type-id='c0d7bb39' mangled-name='function_onrep_set_ready' visibility='default' elf-symbol-id='function_onrep_set_ready'/>
-    <var-decl name='function_onrep_admit' type-id='f930c4ba' mangled-name='function_onrep_admit' visibility='default' elf-symbol-id='function_onrep_admit'/>
+    <var-decl name='function_onrep_admit' type-id='f930c4bb' mangled-name='function_onrep_admit' visibility='default' elf-symbol-id='function_onrep_admit'/>
     <var-decl name='function_onrep_kick' type-id='141b2247' mangled-name='function_onrep_kick' visibility='default' elf-symbol-id='function_onrep_kick'/>
-    <var-decl name='function_onrep_set_budget' type-id='f930c4bb' mangled-name='function_onrep_set_budget' visibility='default' elf-symbol-id='function_onrep_set_budget'/>
+    <var-decl name='function_onrep_set_budget' type-id='f930c4ba' mangled-name='function_onrep_set_budget' visibility='default' elf-symbol-id='function_onrep_set_budget'/>
     <var-decl name='enum_onrep_profile_kind' type-id='7e29675a' mangled-name='enum_onrep_profile_kind' visibility='default' elf-symbol-id='enum_onrep_profile_kind'/>
     <var-decl name='struct_onrep_profile_row' type-id='e9b0314c' mangled-name='struct_onrep_profile_row' visibility='default' elf-symbol-id='struct_onrep_profile_row'/>
     <var-decl name='struct_onrep_profile' type-id='cafa5bf9' mangled-name='struct_onrep_profile' visibility='default' elf-symbol-id='struct_onrep_profile'/>
@@ -1533,16 +1676,16 @@
     <var-decl name='function_onrep_format_profile' type-id='6e90d2c0' mangled-name='function_onrep_format_profile' visibility='default' elf-symbol-id='function_onrep_format_profile'/>
     <var-decl name='enum_onrep_relevancy_limit' type-id='f01d0357' mangled-name='enum_onrep_relevancy_limit' visibility='default' elf-symbol-id='enum_onrep_relevancy_limit'/>
     <var-decl name='enum_onrep_override' type-id='85787fca' mangled-name='enum_onrep_override' visibility='default' elf-symbol-id='enum_onrep_override'/>
-    <var-decl name='function_onrep_set_group' type-id='f930c4ba' mangled-name='function_onrep_set_group' visibility='default' elf-symbol-id='function_onrep_set_group'/>
+    <var-decl name='function_onrep_set_group' type-id='f930c4bb' mangled-name='function_onrep_set_group' visibility='default' elf-symbol-id='function_onrep_set_group'/>
     <var-decl name='function_onrep_group_of' type-id='47b0d19d' mangled-name='function_onrep_group_of' visibility='default' elf-symbol-id='function_onrep_group_of'/>
-    <var-decl name='function_onrep_join_group' type-id='f930c4ba' mangled-name='function_onrep_join_group' visibility='default' elf-symbol-id='function_onrep_join_group'/>
-    <var-decl name='function_onrep_leave_group' type-id='f930c4ba' mangled-name='function_onrep_leave_group' visibility='default' elf-symbol-id='function_onrep_leave_group'/>
-    <var-decl name='function_onrep_is_in_group' type-id='f930c4ba' mangled-name='function_onrep_is_in_group' visibility='default' elf-symbol-id='function_onrep_is_in_group'/>
+    <var-decl name='function_onrep_join_group' type-id='f930c4bb' mangled-name='function_onrep_join_group' visibility='default' elf-symbol-id='function_onrep_join_group'/>
+    <var-decl name='function_onrep_leave_group' type-id='f930c4bb' mangled-name='function_onrep_leave_group' visibility='default' elf-symbol-id='function_onrep_leave_group'/>
+    <var-decl name='function_onrep_is_in_group' type-id='f930c4bb' mangled-name='function_onrep_is_in_group' visibility='default' elf-symbol-id='function_onrep_is_in_group'/>
     <var-decl name='function_onrep_set_override' type-id='e2de4de0' mangled-name='function_onrep_set_override' visibility='default' elf-symbol-id='function_onrep_set_override'/>
     <var-decl name='function_onrep_set_viewpoint' type-id='e2de4de1' mangled-name='function_onrep_set_viewpoint' visibility='default' elf-symbol-id='function_onrep_set_viewpoint'/>
     <var-decl name='function_onrep_set_radius' type-id='6b941fe5' mangled-name='function_onrep_set_radius' visibility='default' elf-symbol-id='function_onrep_set_radius'/>
     <var-decl name='function_onrep_set_priority' type-id='6b941fe5' mangled-name='function_onrep_set_priority' visibility='default' elf-symbol-id='function_onrep_set_priority'/>
-    <var-decl name='function_onrep_is_relevant' type-id='f930c4ba' mangled-name='function_onrep_is_relevant' visibility='default' elf-symbol-id='function_onrep_is_relevant'/>
+    <var-decl name='function_onrep_is_relevant' type-id='f930c4bb' mangled-name='function_onrep_is_relevant' visibility='default' elf-symbol-id='function_onrep_is_relevant'/>
     <var-decl name='enum_onrep_rpc_limit' type-id='03bec4b3' mangled-name='enum_onrep_rpc_limit' visibility='default' elf-symbol-id='enum_onrep_rpc_limit'/>
     <var-decl name='function_onrep_call' type-id='270b0a74' mangled-name='function_onrep_call' visibility='default' elf-symbol-id='function_onrep_call'/>
     <var-decl name='function_onrep_call_peer' type-id='fa0ecdae' mangled-name='function_onrep_call_peer' visibility='default' elf-symbol-id='function_onrep_call_peer'/>
@@ -1579,6 +1722,10 @@
     <var-decl name='function_onrep_key_from_text' type-id='5b8283a8' mangled-name='function_onrep_key_from_text' visibility='default' elf-symbol-id='function_onrep_key_from_text'/>
     <var-decl name='function_onrep_ticket_issue' type-id='7c7f0695' mangled-name='function_onrep_ticket_issue' visibility='default' elf-symbol-id='function_onrep_ticket_issue'/>
     <var-decl name='function_onrep_server_key' type-id='512cd2d1' mangled-name='function_onrep_server_key' visibility='default' elf-symbol-id='function_onrep_server_key'/>
+    <var-decl name='struct_onrep_actor_settings' type-id='f1451373' mangled-name='struct_onrep_actor_settings' visibility='default' elf-symbol-id='struct_onrep_actor_settings'/>
+    <var-decl name='struct_onrep_peer_settings' type-id='9db4b25e' mangled-name='struct_onrep_peer_settings' visibility='default' elf-symbol-id='struct_onrep_peer_settings'/>
+    <var-decl name='function_onrep_get_actor_settings' type-id='df2cb260' mangled-name='function_onrep_get_actor_settings' visibility='default' elf-symbol-id='function_onrep_get_actor_settings'/>
+    <var-decl name='function_onrep_get_peer_settings' type-id='a1fafca9' mangled-name='function_onrep_get_peer_settings' visibility='default' elf-symbol-id='function_onrep_get_peer_settings'/>
     <var-decl name='enum_onrep_transport_limit' type-id='57592fc1' mangled-name='enum_onrep_transport_limit' visibility='default' elf-symbol-id='enum_onrep_transport_limit'/>
     <var-decl name='struct_onrep_address' type-id='e4c96372' mangled-name='struct_onrep_address' visibility='default' elf-symbol-id='struct_onrep_address'/>
     <var-decl name='struct_onrep_datagram' type-id='1e604a97' mangled-name='struct_onrep_datagram' visibility='default' elf-symbol-id='struct_onrep_datagram'/>
@@ -1586,10 +1733,16 @@
     <var-decl name='function_onrep_connect' type-id='d619b532' mangled-name='function_onrep_connect' visibility='default' elf-symbol-id='function_onrep_connect'/>
     <var-decl name='function_onrep_set_unreachable' type-id='6c376369' mangled-name='function_onrep_set_unreachable' visibility='default' elf-symbol-id='function_onrep_set_unreachable'/>
     <var-decl name='function_onrep_set_time' type-id='8187cd27' mangled-name='function_onrep_set_time' visibility='default' elf-symbol-id='function_onrep_set_time'/>
+    <var-decl name='function_onrep_set_unix_time' type-id='8187cd27' mangled-name='function_onrep_set_unix_time' visibility='default' elf-symbol-id='function_onrep_set_unix_time'/>
     <var-decl name='function_onrep_time' type-id='31e16099' mangled-name='function_onrep_time' visibility='default' elf-symbol-id='function_onrep_time'/>
     <var-decl name='function_onrep_next_tick_time' type-id='31e16099' mangled-name='function_onrep_next_tick_time' visibility='default' elf-symbol-id='function_onrep_next_tick_time'/>
     <var-decl name='function_onrep_receive' type-id='1d7a8a70' mangled-name='function_onrep_receive' visibility='default' elf-symbol-id='function_onrep_receive'/>
     <var-decl name='function_onrep_next_datagram' type-id='36c6c6ac' mangled-name='function_onrep_next_datagram' visibility='default' elf-symbol-id='function_onrep_next_datagram'/>
+    <var-decl name='function_onrep_transport_create' type-id='b45014b9' mangled-name='function_onrep_transport_create' visibility='default' elf-symbol-id='function_onrep_transport_create'/>
+    <var-decl name='function_onrep_transport_destroy' type-id='4165806c' mangled-name='function_onrep_transport_destroy' visibility='default' elf-symbol-id='function_onrep_transport_destroy'/>
+    <var-decl name='function_onrep_transport_set_time' type-id='ff6c31f4' mangled-name='function_onrep_transport_set_time' visibility='default' elf-symbol-id='function_onrep_transport_set_time'/>
+    <var-decl name='function_onrep_transport_receive' type-id='4aaa8f61' mangled-name='function_onrep_transport_receive' visibility='default' elf-symbol-id='function_onrep_transport_receive'/>
+    <var-decl name='function_onrep_transport_next_datagram' type-id='59f8e033' mangled-name='function_onrep_transport_next_datagram' visibility='default' elf-symbol-id='function_onrep_transport_next_datagram'/>
     <var-decl name='struct_onrep_faults' type-id='59f32bc1' mangled-name='struct_onrep_faults' visibility='default' elf-symbol-id='struct_onrep_faults'/>
     <var-decl name='struct_onrep_simulator_desc' type-id='25d8c774' mangled-name='struct_onrep_simulator_desc' visibility='default' elf-symbol-id='struct_onrep_simulator_desc'/>
     <var-decl name='function_onrep_simulator_create' type-id='56f38872' mangled-name='function_onrep_simulator_create' visibility='default' elf-symbol-id='function_onrep_simulator_create'/>
@@ -1597,6 +1750,7 @@
     <var-decl name='function_onrep_simulator_add' type-id='f9304132' mangled-name='function_onrep_simulator_add' visibility='default' elf-symbol-id='function_onrep_simulator_add'/>
     <var-decl name='function_onrep_simulator_remove' type-id='f9304132' mangled-name='function_onrep_simulator_remove' visibility='default' elf-symbol-id='function_onrep_simulator_remove'/>
     <var-decl name='function_onrep_simulator_set_faults' type-id='16b3fd24' mangled-name='function_onrep_simulator_set_faults' visibility='default' elf-symbol-id='function_onrep_simulator_set_faults'/>
+    <var-decl name='function_onrep_simulator_faults' type-id='9166c607' mangled-name='function_onrep_simulator_faults' visibility='default' elf-symbol-id='function_onrep_simulator_faults'/>
     <var-decl name='function_onrep_simulator_advance' type-id='1402295c' mangled-name='function_onrep_simulator_advance' visibility='default' elf-symbol-id='function_onrep_simulator_advance'/>
     <var-decl name='function_onrep_simulator_time' type-id='a3175e03' mangled-name='function_onrep_simulator_time' visibility='default' elf-symbol-id='function_onrep_simulator_time'/>
     <var-decl name='struct_onrep_world_stats' type-id='db2745e2' mangled-name='struct_onrep_world_stats' visibility='default' elf-symbol-id='struct_onrep_world_stats'/>
@@ -1611,6 +1765,7 @@
     <var-decl name='function_onrep_udp_send' type-id='ee8bc73b' mangled-name='function_onrep_udp_send' visibility='default' elf-symbol-id='function_onrep_udp_send'/>
     <var-decl name='function_onrep_udp_wait' type-id='e9b4d22e' mangled-name='function_onrep_udp_wait' visibility='default' elf-symbol-id='function_onrep_udp_wait'/>
     <var-decl name='function_onrep_udp_set_faults' type-id='12e18866' mangled-name='function_onrep_udp_set_faults' visibility='default' elf-symbol-id='function_onrep_udp_set_faults'/>
+    <var-decl name='function_onrep_udp_faults' type-id='4e7ba4ce' mangled-name='function_onrep_udp_faults' visibility='default' elf-symbol-id='function_onrep_udp_faults'/>
     <var-decl name='function_onrep_udp_port' type-id='b512f827' mangled-name='function_onrep_udp_port' visibility='default' elf-symbol-id='function_onrep_udp_port'/>
     <var-decl name='struct_onrep_path' type-id='328072e3' mangled-name='struct_onrep_path' visibility='default' elf-symbol-id='struct_onrep_path'/>
     <var-decl name='function_onrep_get_int' type-id='00f41a81' mangled-name='function_onrep_get_int' visibility='default' elf-symbol-id='function_onrep_get_int'/>
@@ -1668,11 +1823,21 @@
       <parameter type-id='8f92235e'/>
       <return type-id='80f4b756'/>
     </function-type>
+    <function-type size-in-bits='64' id='45f75d36'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='902f8301'/>
+      <return type-id='26126430'/>
+    </function-type>
     <function-type size-in-bits='64' id='5de5a36e'>
       <parameter type-id='e23adc3c'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='70864521'/>
       <return type-id='06ea3a29'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7538cc17'>
+      <parameter type-id='b634d9e9'/>
+      <return type-id='c3f7a654'/>
     </function-type>
     <function-type size-in-bits='64' id='7c38328a'>
       <parameter type-id='f4c29246'/>
@@ -1686,6 +1851,17 @@
       <parameter type-id='f4c29246'/>
       <return type-id='8b6bb337'/>
     </function-type>
+    <function-type size-in-bits='64' id='001e73db'>
+      <parameter type-id='817fb3fd'/>
+      <parameter type-id='4a31b893'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='70864521'/>
+      <return type-id='b0dc3d82'/>
+    </function-type>
+    <function-type size-in-bits='64' id='62ea0cc4'>
+      <parameter type-id='dafd72a2'/>
+      <return type-id='b0dc3d82'/>
+    </function-type>
     <function-type size-in-bits='64' id='759a51c4'>
       <parameter type-id='d577b3ee'/>
       <parameter type-id='8f92235e'/>
@@ -1695,6 +1871,11 @@
     <function-type size-in-bits='64' id='a7554da3'>
       <parameter type-id='f4c29246'/>
       <return type-id='425da13b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='457b1a35'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='902f8301'/>
+      <return type-id='3d88009f'/>
     </function-type>
     <function-type size-in-bits='64' id='b648b267'>
       <parameter type-id='f4c29246'/>
@@ -1737,6 +1918,14 @@
       <parameter type-id='f4c29246'/>
       <return type-id='a0eb0f08'/>
     </function-type>
+    <function-type size-in-bits='64' id='4ef678b4'>
+      <parameter type-id='e23adc3c'/>
+      <parameter type-id='e23adc3c'/>
+      <parameter type-id='26a90f95'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='70864521'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='a7949611'>
       <parameter type-id='1728d747'/>
       <parameter type-id='ae3e8ca6'/>
@@ -1767,6 +1956,18 @@
       <parameter type-id='c5fea084'/>
       <parameter type-id='f4c29246'/>
       <parameter type-id='70864521'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='283317cd'>
+      <parameter type-id='b634d9e9'/>
+      <parameter type-id='0e637453'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='279e426a'>
+      <parameter type-id='b634d9e9'/>
+      <parameter type-id='a0eb0f08'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='520cd067'>
@@ -1856,13 +2057,13 @@
     <function-type size-in-bits='64' id='3d957438'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
-      <parameter type-id='902f8301'/>
-      <return type-id='86352bcc'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='3ff5601b'/>
     </function-type>
     <function-type size-in-bits='64' id='3d957439'>
       <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
       <parameter type-id='902f8301'/>
-      <parameter type-id='8f92235e'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='38aaa885'>
@@ -1871,6 +2072,21 @@
       <parameter type-id='8f92235e'/>
       <parameter type-id='3ff5601b'/>
       <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='38aaa886'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='23cd01f1'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='3ff5601b'/>
     </function-type>
     <function-type size-in-bits='64' id='5d82cff6'>
       <parameter type-id='f4c29246'/>
@@ -2013,10 +2229,21 @@
       <parameter type-id='70864521'/>
       <return type-id='3d835147'/>
     </function-type>
+    <function-type size-in-bits='64' id='1a52b7aa'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a72a89e0'/>
+      <parameter type-id='70864521'/>
+      <return type-id='3d835147'/>
+    </function-type>
     <function-type size-in-bits='64' id='d18db0f8'>
       <parameter type-id='35c1463f'/>
       <parameter type-id='70864521'/>
       <return type-id='c5fea084'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c673f705'>
+      <parameter type-id='f4c29246'/>
+      <return type-id='b634d9e9'/>
     </function-type>
     <function-type size-in-bits='64' id='21e30954'>
       <parameter type-id='f4c29246'/>
@@ -2038,6 +2265,14 @@
     <function-type size-in-bits='64' id='5b9d8a46'>
       <parameter type-id='e23adc3c'/>
       <return type-id='9c313c2d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5d2e89c2'>
+      <parameter type-id='e23adc3c'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='70864521'/>
+      <return type-id='8f92235e'/>
     </function-type>
     <function-type size-in-bits='64' id='a8e9ef6b'>
       <parameter type-id='dafd72a2'/>
@@ -2089,12 +2324,31 @@
       <parameter type-id='a65e58b2'/>
       <return type-id='a65e58b2'/>
     </function-type>
+    <function-type size-in-bits='64' id='4493b8de'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='8f92235e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a2a77e81'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='8f92235e'/>
+    </function-type>
     <function-type size-in-bits='64' id='7a802b8c'>
       <parameter type-id='3d835147'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='e0d8e489'>
       <parameter type-id='c5fea084'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='93cc7e72'>
+      <parameter type-id='b634d9e9'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='bd0c31e8'>

@@ -273,6 +273,7 @@ public enum WorldFlag : uint {
     GuestIds = 16,
     UniqueIds = 32,
     AllowPatches = 64,
+    Timeline = 128,
 }
 
 public enum Axes : uint {

@@ -238,6 +238,7 @@ return {
         ["guest_ids"] = 16,
         ["unique_ids"] = 32,
         ["allow_patches"] = 64,
+        ["timeline"] = 128,
     },
     Axes = {
         ["xyz"] = 0,

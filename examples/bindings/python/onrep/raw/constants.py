@@ -265,6 +265,7 @@ class WorldFlag(IntFlag):
     GUEST_IDS = 16
     UNIQUE_IDS = 32
     ALLOW_PATCHES = 64
+    TIMELINE = 128
 
 
 class Axes(Choice):
