@@ -85,4 +85,33 @@ static inline long onr_add_shared(long *count, long amount) {
 #endif
 }
 
+/* Returns the value that it had. */
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static inline long onr_swap_shared(long *place, long value) {
+#if defined(__GNUC__) || defined(__clang__)
+    return __atomic_exchange_n(place, value, __ATOMIC_ACQ_REL);
+#else
+    return _InterlockedExchange(place, value);
+#endif
+}
+
+/* A thread that loads a value also sees all that was written before it was stored. */
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static inline long onr_load_shared(long *place) {
+#if defined(__GNUC__) || defined(__clang__)
+    return __atomic_load_n(place, __ATOMIC_ACQUIRE);
+#else
+    return _InterlockedOr(place, 0);
+#endif
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter) */
+static inline void onr_store_shared(long *place, long value) {
+#if defined(__GNUC__) || defined(__clang__)
+    __atomic_store_n(place, value, __ATOMIC_RELEASE);
+#else
+    _InterlockedExchange(place, value);
+#endif
+}
+
 #endif

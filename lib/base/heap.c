@@ -32,6 +32,37 @@ static void system_release(void *context, void *memory, size_t bytes) {
     free(memory);
 }
 
+bool onr_has_games_allocator(const onr_heap *heap) {
+    return heap->allocator.allocate != system_allocate;
+}
+
+/* Releases the block, or allocates one if it is NULL. */
+typedef struct allocator_call {
+    const onrep_allocator *allocator;
+    void *block;
+    size_t size;
+} allocator_call;
+
+static void make_allocator_call(void *context) {
+    allocator_call *call = context;
+    const onrep_allocator *allocator = call->allocator;
+    if (call->block) {
+        allocator->release(allocator->context, call->block, call->size);
+    } else {
+        call->block = allocator->allocate(allocator->context, call->size);
+    }
+}
+
+static void *call_allocator(const onr_heap *heap, void *block, size_t size) {
+    allocator_call call = {&heap->allocator, block, size};
+    if (heap->sharing && onr_has_games_allocator(heap)) {
+        onr_ask_owner(heap->sharing, make_allocator_call, &call);
+    } else {
+        make_allocator_call(&call);
+    }
+    return call.block;
+}
+
 static bool is_pooled(size_t size) {
 #ifdef ONREP_NO_POOL
     return size == 0;
@@ -72,8 +103,8 @@ static bool is_mapped(const onrep_allocator *allocator, size_t size) {
     return size == BIG_SLAB_BYTES && allocator->allocate == system_allocate;
 }
 
-static void *allocate_slab(const onrep_allocator *allocator, size_t size) {
-    if (!is_mapped(allocator, size)) return allocator->allocate(allocator->context, size);
+static void *allocate_slab(const onr_heap *heap, size_t size) {
+    if (!is_mapped(&heap->allocator, size)) return call_allocator(heap, NULL, size);
     uint8_t *start = mmap(NULL, size + HUGE_PAGE_BYTES, PROT_READ | PROT_WRITE,
                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) return NULL;
@@ -94,8 +125,8 @@ static void release_slab(const onrep_allocator *allocator, onr_slab *slab) {
 
 #else
 
-static void *allocate_slab(const onrep_allocator *allocator, size_t size) {
-    return allocator->allocate(allocator->context, size);
+static void *allocate_slab(const onr_heap *heap, size_t size) {
+    return call_allocator(heap, NULL, size);
 }
 
 static void release_slab(const onrep_allocator *allocator, onr_slab *slab) {
@@ -107,7 +138,7 @@ static void release_slab(const onrep_allocator *allocator, onr_slab *slab) {
 static bool add_slab(onr_heap *heap) {
     size_t size = heap->slabs ? ONR_MIN(heap->slabs->size * 2, LAST_SLAB_BYTES) : FIRST_SLAB_BYTES;
     if (heap->slab_bytes >= BIG_HEAP_BYTES) size = BIG_SLAB_BYTES;
-    onr_slab *slab = allocate_slab(&heap->allocator, size);
+    onr_slab *slab = allocate_slab(heap, size);
     if (!slab) return false;
     heap->slab_bytes += size;
     *slab = (onr_slab){heap->slabs, size};
@@ -127,14 +158,22 @@ static void *cut_block(onr_heap *heap, size_t size) {
     return block;
 }
 
-void *onr_alloc(onr_heap *heap, size_t size) {
+static inline void *take_block(onr_heap *heap, size_t size) {
     size = ONR_MAX(size, 1);
     if (!is_pooled(size) && !(size <= BIG_POOLED_BYTES && is_big(heap->slabs)))
-        return heap->allocator.allocate(heap->allocator.context, size);
+        return call_allocator(heap, NULL, size);
     void **list = &heap->free_blocks[size_class(&size)];
     void *block = *list;
     if (!block) return cut_block(heap, size);
     memcpy(list, block, sizeof *list);
+    return block;
+}
+
+void *onr_alloc(onr_heap *heap, size_t size) {
+    if (!heap->sharing) return take_block(heap, size);
+    onr_lock(heap->sharing);
+    void *block = take_block(heap, size);
+    onr_unlock(heap->sharing);
     return block;
 }
 
@@ -143,16 +182,26 @@ void *onr_alloc_zeroed(onr_heap *heap, size_t size) {
     return block ? memset(block, 0, size) : NULL;
 }
 
-void onr_free(onr_heap *heap, void *block, size_t size) {
-    if (!block) return;
+static inline void return_block(onr_heap *heap, void *block, size_t size) {
     size = ONR_MAX(size, 1);
     if (!is_pooled(size) && !(size <= BIG_POOLED_BYTES && is_in_big_slab(heap, block))) {
-        heap->allocator.release(heap->allocator.context, block, size);
+        call_allocator(heap, block, size);
         return;
     }
     void **list = &heap->free_blocks[size_class(&size)];
     memcpy(block, list, sizeof *list);
     *list = block;
+}
+
+void onr_free(onr_heap *heap, void *block, size_t size) {
+    if (!block) return;
+    if (!heap->sharing) {
+        return_block(heap, block, size);
+        return;
+    }
+    onr_lock(heap->sharing);
+    return_block(heap, block, size);
+    onr_unlock(heap->sharing);
 }
 
 void *onr_owner_create(size_t size, const onrep_allocator *allocator, onrep_error *error) {

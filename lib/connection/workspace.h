@@ -3,6 +3,7 @@
 #define ONR_CONNECTION_WORKSPACE_H
 
 #include "actors/registry.h"
+#include "base/jobs.h"
 #include "base/time.h"
 #include "connection/tally.h"
 #include "patch/translator.h"
@@ -15,6 +16,7 @@
 typedef struct onr_workspace {
     onr_heap *heap;
     onr_registry *registry;
+    onr_jobs jobs;
     onr_time now;
     uint32_t tick_rate;
     uint32_t max_queued_bytes;

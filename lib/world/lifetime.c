@@ -80,6 +80,7 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
                                      .log_context = settings->log_context};
     world->work = (onr_workspace){.heap = &world->heap,
                                   .registry = &world->registry,
+                                  .jobs.heap = &world->heap,
                                   .tick_rate = settings->tick_rate,
                                   .max_queued_bytes = settings->max_queued_bytes};
     if (!onr_workspace_open(&world->work) || !onr_registry_open(&world->registry) ||
