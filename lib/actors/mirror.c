@@ -208,7 +208,8 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     }
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        bool has_changed = !is_left_as_placed(actor, field, image) &&
+        bool is_to_come = image->lacks_streamed && is_sent_streamed(mirror, field);
+        bool has_changed = !is_to_come && !is_left_as_placed(actor, field, image) &&
                            take_field(registry->heap, mirror, field, image);
         bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(mirror, field);
         if ((!has_changed && !is_reclaimed) || (onr_is_predicted(actor, i) && !field->key))

@@ -10,6 +10,7 @@ typedef struct onr_image {
     const uint32_t *lanes;
     onr_blob *const *blobs;
     const onr_standing *standing; /* NULL if it is as before */
+    bool lacks_streamed;          /* those fields have yet to come, and stay as they are */
 } onr_image;
 
 /* Whether a peer receives a field after the spawn. `inactive` may be NULL. */

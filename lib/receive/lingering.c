@@ -24,6 +24,10 @@ bool onr_stop_lingering(onr_registry *registry, onrep_actor handle, const onr_cl
     return true;
 }
 
+bool onr_may_have_returned(const onr_actor *actor) {
+    return actor->type->desc->flags & ONREP_OUTLIVES_LEVEL && !lingers(actor);
+}
+
 bool onr_end_lingering(onr_registry *registry) {
     bool has_any = false;
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {

@@ -14,6 +14,9 @@ bool onr_linger(onr_actor *actor);
  * that comes. */
 bool onr_stop_lingering(onr_registry *registry, onrep_actor handle, const onr_class *type);
 
+/* Whether it outlives levels, and does not linger now. */
+bool onr_may_have_returned(const onr_actor *actor);
+
 /* Once the client is synced: despawns those that the server has not sent again. Returns whether
  * there were any. */
 bool onr_end_lingering(onr_registry *registry);

@@ -91,6 +91,7 @@ static void get_spawn(message_reading *read) {
         return;
     }
     arrival->handle = origin.handle;
+    arrival->lacks_streamed = onr_always_streams(origin.type);
     get_anchor_body(read, arrival, tick,
                     &(onr_change){.type = ONR_CHANGE_SPAWN,
                                   .spawn_tick = origin.spawn_tick,
@@ -140,6 +141,7 @@ static void get_streamed(message_reading *read) {
     if (!arrival) return;
     get_blobs(read, arrival);
     if (!onr_reader_is_done(&read->reader)) return;
+    arrival->lacks_streamed = false;
     if (arrival->original) onr_translate_streamed(read->receiver, arrival);
     onr_queue_update(read->receiver, arrival);
     if (receipts > 0) onr_queue_streamed_receipts(read->receiver, arrival->handle, receipts);

@@ -33,6 +33,7 @@ typedef struct onr_arrival {
     onr_jumps jumps;
     uint32_t slot, audience;
     bool is_away;
+    bool lacks_streamed; /* see onr_always_streams */
     onr_blob *blobs[];
 } onr_arrival;
 

@@ -22,6 +22,7 @@ typedef struct onr_update {
     const onr_class *type;
     uint64_t tick, message_count;
     uint32_t slot;
+    bool lacks_streamed;
     size_t weight; /* against the bytes that may wait to be polled */
     onr_change change;
     onr_blob *blobs[]; /* and then the lanes */
@@ -88,11 +89,12 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     onr_update *update = (onr_update *)task;
     bool has_standing = update->change.type != ONR_CHANGE_STATE;
     onr_image image = {update->tick, lanes_of(update), update->blobs,
-                       has_standing ? &update->change.standing : NULL};
+                       has_standing ? &update->change.standing : NULL, false};
     if (update->arrival) onr_seal_update(update->arrival);
     /* A placed actor is here already, so its spawn is an anchor. */
-    if (update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED) &&
-        !onr_stop_lingering(registry, update->handle, update->type))
+    bool is_spawn =
+        update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED);
+    if (is_spawn && !onr_stop_lingering(registry, update->handle, update->type))
         return run_spawn(registry, update, &image);
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
@@ -100,7 +102,14 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     actor->mirror->slot = update->slot;
     uint32_t was_owner = actor->mirror->standing.audience & ONR_AUDIENCE_OWNER;
     bool is_back = actor->mirror->is_away && has_standing;
+    image.lacks_streamed = update->lacks_streamed;
     onr_mirror_apply(registry, actor, &image);
+    if (is_spawn) {
+        /* The receipts that came while it lingered had no state to go with them. */
+        uint64_t last = update->receiver->receipts;
+        onr_mirror_end_predictions(registry, actor,
+                                   (onr_ended_predictions){last, image.lacks_streamed ? 0 : last});
+    }
     registry->events.report.has_new_role =
         (actor->mirror->standing.audience & ONR_AUDIENCE_OWNER) != was_owner;
     onr_begin_report(registry, actor, 0);
@@ -146,6 +155,7 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
                            .handle = arrival->handle,
                            .type = type,
                            .slot = arrival->slot,
+                           .lacks_streamed = arrival->lacks_streamed,
                            .message_count = receiver->message_count,
                            .weight = update_size(type),
                            .change = *change};
@@ -281,7 +291,12 @@ static bool run_receipt(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, receipt->number);
     uint64_t number = ++receipt->receiver->receipts;
     onr_ended_predictions last = {number, receipt->scope == ONR_ENDS_ALL ? number : 0};
-    if (actor && receipt->scope != ONR_ENDS_NONE) end_predictions(registry, actor, last);
+    /* One that outlives the level may be back already, and then has no despawn to wait for. */
+    if (actor && receipt->scope == ONR_ENDS_NONE && onr_may_have_returned(actor)) {
+        end_predictions(registry, actor, (onr_ended_predictions){number, number});
+    } else if (actor && receipt->scope != ONR_ENDS_NONE) {
+        end_predictions(registry, actor, last);
+    }
     onr_end_stand_ins(registry, &receipt->receiver->stand_ins, number);
     return false;
 }

@@ -20,7 +20,7 @@ enum {
     ONR_SLOT_NEEDS_ANCHOR = 1 << 0,
     ONR_SLOT_NEEDS_ALL = 1 << 1,       /* that anchor has every field, not only the changed ones */
     ONR_SLOT_NEEDS_STREAMING = 1 << 2, /* a streamed field may differ */
-    ONR_SLOT_OWES_RECEIPT = 1 << 3,    /* a prediction waits for the next STREAMED, news or not */
+    ONR_SLOT_OWES_RECEIPT = 1 << 3,    /* the client waits for the next STREAMED, news or not */
     ONR_SLOT_SENDS_ANCHOR = 1 << 4,    /* an anchor is under way in parts */
     ONR_SLOT_SENDS_STREAMED = 1 << 5,  /* likewise, its streamed fields */
     ONR_SLOT_IS_LONG = 1 << 6,         /* its anchor has turned out to take more than one turn */

@@ -194,7 +194,10 @@ static void begin_anchor(const onr_serving *serving, const onr_snapshot *snapsho
     onr_set_owed(&serving->remote->slots, slot, false);
     slot->holding = ONR_HELD;
     if (!snapshot->origin.type->has_streamed || !may_lack_streamed) return;
-    if (snapshot->kind == ONR_SPAWN) owe_streamed(serving, snapshot);
+    if (snapshot->kind == ONR_SPAWN) {
+        owe_streamed(serving, snapshot);
+        if (onr_always_streams(snapshot->origin.type)) slot->flags |= ONR_SLOT_OWES_RECEIPT;
+    }
     onr_need_streaming(serving->worker->heap, serving->remote, snapshot->slot);
 }
 

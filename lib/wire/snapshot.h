@@ -72,6 +72,12 @@ static inline bool onr_carries_blob(onr_kind kind, const onr_field *field) {
     return field->is_blob && kind != ONR_REFRESH && is_streamed == (kind == ONR_STREAMED);
 }
 
+/* Whether a STREAMED follows the spawn even if it has nothing to carry. A client may still have the
+ * actor from the last level, and keeps those fields until then. */
+static inline bool onr_always_streams(const onr_class *type) {
+    return type->has_streamed && type->desc->flags & ONREP_OUTLIVES_LEVEL;
+}
+
 void onr_put_despawn(onr_writer *writer, uint32_t slot, onr_ending ending);
 onr_ending onr_get_ending(onr_reader *reader);
 

@@ -32,14 +32,19 @@ static const onrep_field_desc walker_fields[] = {
 static const onrep_field_desc stride_fields[] = {ONREP_FIELD(stride, length, ONREP_F32)};
 static const onrep_rpc_desc party_rpcs[] = {ONREP_RPC("say", ONREP_RPC_SERVER)};
 
-enum { PARTY, RAID, WALKER, ORDINARY };
+static const onrep_field_desc guild_fields[] = {
+    ONREP_OVERRIDE_FIELD("members", .flags = ONREP_STREAMED),
+    ONREP_OVERRIDE_FIELD("motto", .flags = ONREP_STREAMED)};
+
+enum { PARTY, RAID, WALKER, ORDINARY, GUILD };
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("party", ONREP_STATE(party, party_fields), ONREP_RPCS(party_rpcs),
                 .flags = ONREP_OUTLIVES_LEVEL),
     ONREP_CLASS("raid", .base = "party"),
     ONREP_CLASS("walker", ONREP_STATE(party, walker_fields), ONREP_INPUT(stride, stride_fields),
                 .on_step = walk, .flags = ONREP_OUTLIVES_LEVEL),
-    ONREP_CLASS("ordinary")};
+    ONREP_CLASS("ordinary"),
+    ONREP_CLASS("guild", .base = "party", ONREP_STATE(party, guild_fields))};
 
 static void load(onrep_world *world, const char *name) {
     const onrep_placement_desc placed = {.size = sizeof placed, .class_id = PARTY, .key = 1};
@@ -112,6 +117,54 @@ static void its_collection_tells_only_of_what_changed(void **state) {
     assert_int_equal(onrep_count_elements(m->clients[0], actor, MEMBERS), 2);
 }
 
+static void streamed_fields_keep_their_values_until_the_new_ones_come(void **state) {
+    match *m = start(state);
+    onrep_world *client = m->clients[0];
+    onrep_actor actor = spawn_settled(m, GUILD);
+    for (int32_t id = 0; id < 3; id++)
+        assert_ok(onrep_set_element(m->server, actor, MEMBERS, &(member){id, 1}));
+    load(m->server, "cave");
+    load(client, "cave");
+    settle(m);
+    assert_ok(onrep_remove_element(m->server, actor, MEMBERS, 1));
+    settle(m);
+    forget_events(m);
+    load(m->server, "cave");
+    settle(m);
+    assert_string_equal(story_of(client, actor), "relevancy relevancy");
+
+    load(m->server, "town");
+    settle(m);
+    for (int32_t id = 0; id < 3; id++)
+        assert_ok(onrep_remove_element(m->server, actor, MEMBERS, id));
+    *write_party(m, actor) = (party){.gold = 5};
+    forget_events(m);
+    load(client, "town");
+    settle(m);
+    assert_string_equal(story_of(client, actor), "relevancy removed removed members motto");
+}
+
+static void a_prediction_made_meanwhile_ends_when_it_returns(void **state) {
+    match *m = start(state);
+    onrep_world *client = m->clients[0];
+    for (uint32_t round = 0; round < 8; round++) {
+        onrep_actor actor = spawn_settled(m, round % 2 ? GUILD : PARTY);
+        assert_ok(onrep_set_ready(client, 0));
+        settle(m);
+        assert_ok(onrep_call(client, actor, 0, NULL));
+        party *guess = must_exist(onrep_predict(client, actor));
+        *guess = (party){99, 0, "backward"};
+        assert_ok(onrep_set_element(client, actor, MEMBERS, &(member){7, 1}));
+        match_steps(m, round / 2 * 3);
+        assert_int_equal(guess->gold, 99);
+        assert_ok(onrep_set_ready(client, 1));
+        settle(m);
+        assert_int_equal(guess->gold, 5);
+        assert_string_equal(guess->motto, "onward");
+        assert_int_equal(onrep_count_elements(client, actor, MEMBERS), 0);
+    }
+}
+
 static void one_that_ended_meanwhile_goes_before_synced(void **state) {
     match *m = start(state);
     onrep_actor actor = spawn_settled(m, PARTY);
@@ -169,6 +222,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(it_stays_and_then_catches_up_in_place),
         ON_ALL(its_collection_tells_only_of_what_changed),
+        ON_ALL(streamed_fields_keep_their_values_until_the_new_ones_come),
+        ON_ALL(a_prediction_made_meanwhile_ends_when_it_returns),
         ON_ALL(one_that_ended_meanwhile_goes_before_synced),
         ON_ALL(it_outlives_changes_that_overtake_each_other),
         ON_ALL(a_predicted_one_waits_and_goes_on_from_its_new_place),
