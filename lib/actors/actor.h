@@ -133,6 +133,7 @@ typedef struct onr_mirror {
     bool is_ending;        /* it shows its last state, so no receipt can end a prediction */
     bool is_away;          /* kept while irrelevant */
     bool is_lingering;     /* away, and kept only because it outlives the level */
+    bool is_added;         /* to what this client predicts, which its own actors need not be */
     bool wants_full_check; /* more may have changed than the targets of `woken` */
     onr_tree woken;        /* by position: those of its references whose targets came or went */
     void *expected;        /* the state as the library last left it */

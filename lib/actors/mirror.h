@@ -24,6 +24,12 @@ static inline const onr_field *onr_source_of(const onr_mirror *mirror, const onr
     return mirror->sources ? mirror->sources[field->index] : field;
 }
 
+/* Whether this client runs ahead of the server with the actor, as its owner or by prediction. Its
+ * state is then wanted on arrival. */
+static inline bool onr_runs_ahead(const onr_mirror *mirror) {
+    return mirror->standing.audience & ONR_AUDIENCE_OWNER || mirror->is_added;
+}
+
 /* Those who call a function below that changes the state also begin the actor's report. */
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image);
 
