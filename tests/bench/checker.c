@@ -1,17 +1,24 @@
 /* The two checks, and the grid that makes the second affordable. */
 #include "checker.h"
 
+enum { PREFETCH_DISTANCE = 16 };
+
 void checker_open(checker *judge, const game *play, const onrep_actor *handles) {
     const wl_scene *scene = &play->world.scene;
     int32_t columns = scene->radius_cm ? scene->side_cm / scene->radius_cm + 1 : 0;
-    *judge = (checker){play, handles, columns,
-                       zeroed((size_t)columns * (size_t)columns + 1, sizeof(int32_t)),
-                       zeroed((size_t)scene->actors, sizeof(int32_t))};
+    *judge = (checker){
+        .play = play,
+        .handles = handles,
+        .columns = columns,
+        .starts = zeroed((size_t)columns * (size_t)columns + 1, sizeof(int32_t)),
+        .places = zeroed((size_t)scene->actors, sizeof(int32_t)),
+        .sorted = {.scene = *scene, .actors = zeroed((size_t)scene->actors, sizeof(wl_actor))}};
 }
 
 void checker_close(checker *judge) {
     free(judge->starts);
-    free(judge->indices);
+    free(judge->places);
+    free(judge->sorted.actors);
 }
 
 static int32_t column_of(const checker *judge, int32_t index, int axis) {
@@ -29,7 +36,10 @@ void checker_update(checker *judge) {
     memset(judge->starts, 0, ((size_t)cells + 1) * sizeof *judge->starts);
     for (int32_t i = 0; i < actors; i++) judge->starts[cell_of(judge, i)]++;
     for (int32_t i = 0; i < cells; i++) judge->starts[i + 1] += judge->starts[i];
-    for (int32_t i = actors; i-- > 0;) judge->indices[--judge->starts[cell_of(judge, i)]] = i;
+    for (int32_t i = actors; i-- > 0;) {
+        judge->places[i] = --judge->starts[cell_of(judge, i)];
+        judge->sorted.actors[judge->places[i]] = judge->play->world.actors[i];
+    }
 }
 
 static int32_t count_visible(const checker *judge, int32_t client) {
@@ -39,7 +49,7 @@ static int32_t count_visible(const checker *judge, int32_t client) {
     for (int32_t row = ONR_MAX(y - 1, 0); row <= ONR_MIN(y + 1, last); row++) {
         const int32_t *starts = &judge->starts[row * judge->columns];
         for (int32_t i = starts[left]; i < starts[right + 1]; i++) {
-            count += wl_is_visible(&judge->play->world, client, judge->indices[i]);
+            count += wl_is_visible(&judge->sorted, judge->places[client], i);
         }
     }
     return count;
@@ -52,12 +62,21 @@ static bool is_beyond_margin(const wl_world *world, int32_t client, int32_t inde
     return dx * dx + dy * dy > limit * limit;
 }
 
+/* A big scene's actors are not in the cache, and waiting for each in turn was most of a check. */
+static void prefetch(const checker *judge, const held_actor *actor) {
+    if (actor->index < 0) return;
+    __builtin_prefetch(actor->state);
+    __builtin_prefetch(&judge->handles[actor->index]);
+    __builtin_prefetch(&judge->play->world.actors[actor->index]);
+}
+
 uint32_t checker_failures(const checker *judge, int32_t client, const held_actor *held,
                           size_t count, bool checks_membership) {
     const wl_world *world = &judge->play->world;
     int32_t visible = 0;
     bool has_wrong_value = false, has_stray = false;
     for (const held_actor *actor = held; actor < held + count; actor++) {
+        if (held + count - actor > PREFETCH_DISTANCE) prefetch(judge, actor + PREFETCH_DISTANCE);
         if (actor->index < 0 || judge->handles[actor->index] != actor->handle) {
             has_stray = true;
         } else if (wl_is_visible(world, client, actor->index)) {

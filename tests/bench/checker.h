@@ -15,7 +15,8 @@ typedef struct checker {
     const game *play;
     const onrep_actor *handles; /* the server's, by index */
     int32_t columns;
-    int32_t *starts, *indices;
+    wl_world sorted;          /* copies of the actors, cell by cell */
+    int32_t *starts, *places; /* in `sorted`: of each cell, and of each actor */
 } checker;
 
 void checker_open(checker *judge, const game *play, const onrep_actor *handles);

@@ -1,4 +1,5 @@
-/* Runs the baseline as a child process between runs of onrep, and prints a table. */
+/* Runs the baseline, or another build of the benchmark, as a child process between runs of onrep,
+ * and prints a table. */
 #include "compare.h"
 
 #include <inttypes.h>
@@ -10,18 +11,9 @@
 #include "match.h"
 #include "motion.h"
 
-/* In the order of wl_scenes. Zero is no target. */
-static const struct target {
-    double wire_bytes, time_ratio, heap_ratio;
-} targets[] = {{185, 3, 0}, {690, 1, 0}, {160, 1, 0}, {300, 1, 1.5}};
-
-typedef struct baseline {
-    double payload_bytes, server_us, heap_bytes;
-} baseline;
-
 static double number_after(const char *json, const char *key) {
     const char *at = strstr(json, key);
-    if (!at) give_up("the baseline printed no %s", key);
+    if (!at) give_up("the rival printed no %s", key);
     return strtod(at + strlen(key), NULL);
 }
 
@@ -45,59 +37,125 @@ static bool run_child(char *const *arguments, char *output, size_t capacity) {
     return has_run && waitpid(child, &status, 0) == child && status == 0;
 }
 
-static baseline run_baseline(const char *program, const plan *what) {
-    const char *slash = strrchr(program, '/');
-    char path[4096], seed[24], json[512];
-    snprintf(path, sizeof path, "%.*sbaseline", slash ? (int)(slash + 1 - program) : 0, program);
+/* What a rival printed: one JSON object. */
+typedef struct answer {
+    char json[1024];
+} answer;
+
+/* The baseline takes no `option`, and always prints JSON. */
+static answer run_rival(const char *path, const char *option, const plan *what) {
+    answer got;
+    char seed[24];
     snprintf(seed, sizeof seed, "%" PRIu64, what->seed);
-    char *arguments[] = {path, "--scene", (char *)what->scene.name, "--seed", seed, NULL};
-    if (!run_child(arguments, json, sizeof json)) {
-        give_up("%s is missing or failed: `make bench` builds it", path);
-    }
-    return (baseline){number_after(json, "\"payload_bytes\":"),
-                      number_after(json, "\"server_us\":"),
-                      number_after(json, "\"server_heap_bytes\":")};
+    char *name = (char *)what->scene.name;
+    char *arguments[] = {(char *)path, "--scene",      name,     "--seed",
+                         seed,         (char *)option, "--json", NULL};
+    if (!run_child(arguments, got.json, sizeof got.json))
+        give_up("%s is missing or failed: `make bench` builds it, or `make bench-0.1.0`", path);
+    return got;
 }
 
+static answer run_baseline(const char *program, const plan *what) {
+    const char *slash = strrchr(program, '/');
+    char path[4096];
+    snprintf(path, sizeof path, "%.*sbaseline", slash ? (int)(slash + 1 - program) : 0, program);
+    return run_rival(path, NULL, what);
+}
+
+/* `other` is NULL where there is no rival. */
 static void print_row(const char *name, double ours, const char *other, double theirs) {
-    printf("  %-22s%10.1f   %-9s%10.1f   ratio %5.2f", name, ours, other, theirs, ours / theirs);
+    printf("  %-22s%10.1f", name, ours);
+    if (other) printf("   %-9s%10.1f   ratio %5.2f", other, theirs, ours / theirs);
 }
 
 static void print_target(const char *what, double value, double most) {
-    if (most > 0) printf("   %sat most %g: %s", what, most, value <= most ? "met" : "MISSED");
+    if (most > 0) printf("   %sat most %.4g: %s", what, most, value <= most ? "met" : "MISSED");
     putchar('\n');
 }
 
-static bool compare_scene(const char *program, size_t index, uint64_t seed, int32_t rounds) {
-    plan what = {.scene = wl_scenes[index], .seed = seed, .measured_ticks = WL_MEASURED_TICKS};
-    double our_us[MAX_ROUNDS], their_us[MAX_ROUNDS];
-    printf("%s: encrypted", what.scene.name);
+static void say(const char *progress) {
+    fputs(progress, stdout);
     fflush(stdout);
-    figures ours = match_run(&what, true);
-    baseline theirs = {0};
-    for (int32_t i = 0; i < rounds; i++) {
-        printf(", round %d of %d", i + 1, rounds);
-        fflush(stdout);
-        figures plain = match_run(&what, false);
-        theirs = run_baseline(program, &what);
-        our_us[i] = plain.server_us;
-        their_us[i] = theirs.server_us;
-        ours.mismatches += plain.mismatches;
+}
+
+/* Runs onrep and its rival in turn. Both times that it gives are medians. */
+static figures run_rounds(const comparison *asked, const scene *chosen, answer *theirs,
+                          double *their_us) {
+    const plan *what = &chosen->what;
+    size_t rounds = asked->rounds ? (size_t)asked->rounds : chosen->is_long ? 1 : 3;
+    double us[2][MAX_ROUNDS] = {{0}};
+    figures ours = {0};
+    for (size_t i = 0; i < rounds; i++) {
+        say(" .");
+        uint64_t mismatches = ours.mismatches;
+        ours = match_run(what, asked->release != NULL);
+        ours.mismatches += mismatches;
+        us[0][i] = ours.server_us;
+        if (asked->release) {
+            *theirs = run_rival(asked->release, "--encrypted", what);
+            us[1][i] = number_after(theirs->json, "\"server_us_encrypted\":");
+        } else if (what->rules == &pawn_rules) {
+            *theirs = run_baseline(asked->program, what);
+            us[1][i] = number_after(theirs->json, "\"server_us\":");
+        }
     }
-    double us = percentile(our_us, (size_t)rounds, 0.5), heap = (double)ours.server_heap_bytes;
-    theirs.server_us = percentile(their_us, (size_t)rounds, 0.5);
     putchar('\n');
-    print_row("wire_bytes", ours.wire_bytes, "baseline", theirs.payload_bytes);
-    print_target("bytes ", ours.wire_bytes, targets[index].wire_bytes);
-    print_row("server_us", us, "baseline", theirs.server_us);
-    print_target("", us / theirs.server_us, targets[index].time_ratio);
-    print_row("server heap, kB", heap / 1000, "baseline", theirs.heap_bytes / 1000);
-    print_target("", heap / theirs.heap_bytes, targets[index].heap_ratio);
-    printf("  server_us_encrypted %.1f, client_us %.1f, server_allocations %" PRIu64
-           ", mismatches %" PRIu64 ", checked_share %.2f\n",
-           ours.server_us, ours.client_us, ours.server_allocations, ours.mismatches,
-           ours.checked_share);
+    ours.server_us = percentile(us[0], rounds, 0.5);
+    *their_us = percentile(us[1], rounds, 0.5);
+    return ours;
+}
+
+static bool compare_with_release(const comparison *asked, const scene *chosen) {
+    const char *rival = "0.1.0";
+    answer theirs;
+    double their_us;
+    figures ours = run_rounds(asked, chosen, &theirs, &their_us);
+    print_row("wire_bytes", ours.wire_bytes, rival, number_after(theirs.json, "\"wire_bytes\":"));
+    print_target("bytes ", ours.wire_bytes, chosen->most.wire_bytes);
+    print_row("up_bytes", ours.up_bytes, rival, number_after(theirs.json, "\"up_bytes\":"));
+    print_target("bytes ", ours.up_bytes, chosen->most.up_bytes);
+    print_row("server_us_encrypted", ours.server_us, rival, their_us);
+    print_target("", ours.server_us / their_us, chosen->most.release_ratio);
+    printf("  mismatches %" PRIu64 "\n", ours.mismatches);
     return ours.mismatches == 0;
+}
+
+/* Only the workload's scenes have a baseline. */
+static bool compare_with_baseline(const comparison *asked, const scene *chosen) {
+    const targets *most = &chosen->most;
+    const char *rival = chosen->what.rules == &pawn_rules ? "baseline" : NULL;
+    say(" .");
+    figures ours = match_run(&chosen->what, true);
+    answer theirs;
+    double their_us;
+    figures plain = run_rounds(asked, chosen, &theirs, &their_us);
+    double their_bytes = rival ? number_after(theirs.json, "\"payload_bytes\":") : 0;
+    double their_heap = rival ? number_after(theirs.json, "\"server_heap_bytes\":") : 0;
+    double heap = (double)ours.server_heap_bytes;
+    uint64_t mismatches = ours.mismatches + plain.mismatches;
+    print_row("wire_bytes", ours.wire_bytes, rival, their_bytes);
+    print_target("bytes ", ours.wire_bytes, most->wire_bytes);
+    print_row("up_bytes", ours.up_bytes, NULL, 0);
+    print_target("bytes ", ours.up_bytes, most->up_bytes);
+    print_row("server_us", plain.server_us, rival, their_us);
+    print_target("", rival ? plain.server_us / their_us : 0, most->time_ratio);
+    print_row("server_us_encrypted", ours.server_us, NULL, 0);
+    if (most->release_ratio > 0)
+        printf("   at most %g of 0.1.0's: see `make bench-0.1.0`", most->release_ratio);
+    putchar('\n');
+    print_row("server heap, kB", heap / 1000, rival, their_heap / 1000);
+    print_target("", rival ? heap / their_heap : 0, most->heap_ratio);
+    printf("  client_us %.1f, server_allocations %" PRIu64 ", mismatches %" PRIu64, ours.client_us,
+           ours.server_allocations, mismatches);
+    if (chosen->what.rules->check) printf(", checked_share %.2f", ours.checked_share);
+    putchar('\n');
+    return mismatches == 0;
+}
+
+static bool compare_scene(const comparison *asked, scene chosen) {
+    chosen.what.seed = asked->seed;
+    say(chosen.what.scene.name);
+    return (asked->release ? compare_with_release : compare_with_baseline)(asked, &chosen);
 }
 
 static void compare_link(int32_t hz, double most_ms, double most_bytes, uint64_t seed) {
@@ -110,24 +168,26 @@ static void compare_link(int32_t hz, double most_ms, double most_bytes, uint64_t
     print_target("ms ", ours.p99_ms, most_ms);
     print_row("bytes", ours.bytes, "ENet", theirs.bytes);
 #else
-    printf("  %-22s%10.1f", "p99_ms", ours.p99_ms);
+    print_row("p99_ms", ours.p99_ms, NULL, 0);
     print_target("", ours.p99_ms, most_ms);
-    printf("  %-22s%10.1f", "bytes", ours.bytes);
+    print_row("bytes", ours.bytes, NULL, 0);
 #endif
     print_target("bytes ", ours.bytes, most_bytes);
 }
 
-bool compare(const char *program, const wl_scene *only, uint64_t seed, int32_t rounds) {
-    bool has_passed = true;
+bool compare(const comparison *asked) {
     puts("Times are medians. onrep's bytes are whole datagrams; the baseline's are payload only.");
-    if (!only) {
-        compare_link(30, 120, 97, seed);
-        compare_link(60, 90, 120, seed);
-        motion_report(seed, false);
+    if (asked->only) return compare_scene(asked, *asked->only);
+    if (!asked->release) {
+        compare_link(30, 120, 97, asked->seed);
+        compare_link(60, 90, 120, asked->seed);
+        motion_report(asked->seed, false);
     }
-    for (size_t i = 0; i < ONREP_COUNT(wl_scenes); i++) {
-        if (only && strcmp(only->name, wl_scenes[i].name) != 0) continue;
-        has_passed &= compare_scene(program, i, seed, rounds);
+    bool has_passed = true;
+    for (size_t i = 0; i < SCENE_COUNT; i++) {
+        scene next = scene_at(i);
+        if (asked->release && next.what.rules == &pawn_rules) continue;
+        has_passed &= compare_scene(asked, next);
     }
     return has_passed;
 }

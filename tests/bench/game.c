@@ -25,10 +25,7 @@ static onrep_schema *declare(const plan *what) {
         ONREP_CLASS("pawn", .state = &layout, .radius = radius_cm / 100.0,
                     .relevancy = radius_cm ? ONREP_RELEVANT_NEARBY : ONREP_RELEVANT_TO_ALL),
     };
-    onrep_error error;
-    onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
-    if (!schema) give_up("%s", error.message);
-    return schema;
+    return declared(ONREP_SCHEMA(classes));
 }
 
 static void replay_actor(game *play, int32_t index, const trace_row *row) {

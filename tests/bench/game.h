@@ -2,19 +2,10 @@
 #ifndef BENCH_GAME_H
 #define BENCH_GAME_H
 
+#include "rules.h"
 #include "tools.h"
-#include "trace.h"
-#include "workload.h"
 
 enum { TRACE_CLIENTS = 4 };
-
-/* What to run. */
-typedef struct plan {
-    wl_scene scene;         /* with a recording, only its clients and actors count */
-    const trace *recording; /* or NULL */
-    uint64_t seed;
-    int32_t measured_ticks;
-} plan;
 
 typedef struct pawn {
     float position[3]; /* metres */

@@ -5,31 +5,35 @@
 
 #include "bulk.h"
 #include "compare.h"
+#include "game.h"
 #include "growth.h"
 #include "latency.h"
 #include "match.h"
 #include "motion.h"
 
 static const char usage[] =
-    "usage: bench --scene coop|arena|royale|mmo   replicate a scene\n"
+    "usage: bench --scene NAME                    replicate a scene\n"
     "       bench --trace FILE                    replicate recorded motion\n"
     "       bench --link                          time reliable RPCs and transfers on bad lines\n"
     "       bench --motion                        measure clock, views and prediction on one\n"
     "       bench --growth                        time each path at 1,000 to 100,000 items\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
+    "NAME is " SCENE_NAMES ".\n"
     "  --json      print one JSON object\n"
     "  --seed N    of the scene, or of the line's loss (default 1)\n"
-    "  --rounds N  with --compare: runs to take the median of (default 3)\n"
+    "  --rounds N  with --compare: runs to take the median of (default 3, or 1 if long)\n"
+    "  --release P with --compare: run beside P, this program as built on version 0.1.0\n"
     "To see how a scene scales, or to profile it:\n"
     "  --peers N   so many clients, with the actors and the area in proportion\n"
     "  --idle N    so many times the actors that do not move\n"
-    "  --ticks N   measure so many ticks (default 600)\n"
-    "  --plain     run once, without encryption\n";
+    "  --ticks N   measure so many ticks\n"
+    "  --plain     run once, without encryption\n"
+    "  --encrypted run once, with it\n";
 
 typedef struct options {
-    const wl_scene *scene;
-    const char *trace_path;
-    bool is_link, is_motion, is_growth, is_compare, is_json, is_plain;
+    scene chosen;
+    const char *trace_path, *release;
+    bool is_link, is_motion, is_growth, is_compare, is_json, is_plain, is_encrypted;
     uint64_t seed, rounds, peers, idle, ticks; /* all but the seed are 0 unless given */
 } options;
 
@@ -49,11 +53,11 @@ static uint64_t parse_number(const char *option, const char *text, uint64_t leas
     misused(option, problem);
 }
 
-static const wl_scene *parse_scene(const char *name) {
-    for (size_t i = 0; i < ONREP_COUNT(wl_scenes); i++) {
-        if (strcmp(name, wl_scenes[i].name) == 0) return &wl_scenes[i];
+static scene parse_scene(const char *name) {
+    for (size_t i = 0; i < SCENE_COUNT; i++) {
+        if (strcmp(name, scene_at(i).what.scene.name) == 0) return scene_at(i);
     }
-    misused("--scene", "takes coop, arena, royale or mmo");
+    misused("--scene", "takes " SCENE_NAMES);
 }
 
 static bool parse_switch(options *given, const char *name) {
@@ -63,15 +67,19 @@ static bool parse_switch(options *given, const char *name) {
     if (strcmp(name, "--growth") == 0) return given->is_growth = true;
     if (strcmp(name, "--compare") == 0) return given->is_compare = true;
     if (strcmp(name, "--plain") == 0) return given->is_plain = true;
+    if (strcmp(name, "--encrypted") == 0) return given->is_encrypted = true;
     return false;
 }
 
 static void parse_setting(options *given, const char *name, const char *value) {
     if (strcmp(name, "--scene") == 0) {
-        given->scene = parse_scene(value);
+        given->chosen = parse_scene(value);
     } else if (strcmp(name, "--trace") == 0) {
         if (!*value) misused(name, "takes a file");
         given->trace_path = value;
+    } else if (strcmp(name, "--release") == 0) {
+        if (!*value) misused(name, "takes a program");
+        given->release = value;
     } else if (strcmp(name, "--seed") == 0) {
         given->seed = parse_number(name, value, 0, UINT64_MAX);
     } else if (strcmp(name, "--rounds") == 0) {
@@ -98,49 +106,59 @@ static options parse(int argc, char **argv) {
         parse_setting(&given, argv[i], i + 1 < argc ? argv[i + 1] : "");
         i++;
     }
-    int modes = (given.scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
+    bool has_scene = given.chosen.what.rules != NULL;
+    int modes = (has_scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
                 given.is_motion + given.is_growth;
     if (modes != 1) {
         misused("choose one of", "--scene, --trace, --link, --motion, --growth and --compare");
     }
     bool is_scaled = given.peers || given.idle || given.ticks;
-    if (is_scaled && (!given.scene || given.is_compare)) {
+    if (is_scaled && (!has_scene || given.is_compare)) {
         misused("--peers, --idle and --ticks", "go with --scene alone");
     }
+    if (given.idle && given.chosen.what.rules != &pawn_rules)
+        misused("--idle", "goes with coop, arena, royale or mmo");
+    if (given.is_plain && given.is_encrypted) misused("choose one of", "--plain and --encrypted");
+    if (given.release && !given.is_compare) misused("--release", "goes with --compare");
     if (given.is_compare && given.is_json) misused("--compare", "prints a table, not JSON");
     if (given.is_growth && given.is_json) misused("--growth", "prints a table, not JSON");
     return given;
 }
 
 static bool run_plan(const plan *what, const options *given) {
-    figures plain = match_run(what, false);
-    figures full = given->is_plain ? plain : match_run(what, true);
-    uint64_t mismatches = plain.mismatches + (given->is_plain ? 0 : full.mismatches);
+    figures plain = match_run(what, given->is_encrypted);
+    bool is_once = given->is_plain || given->is_encrypted;
+    figures full = is_once ? plain : match_run(what, true);
+    uint64_t mismatches = plain.mismatches + (is_once ? 0 : full.mismatches);
     report out = {.is_json = given->is_json};
     report_text(&out, what->recording ? "trace" : "scene", what->scene.name);
     if (!what->recording) report_count(&out, "seed", what->seed);
     report_real(&out, given->is_plain ? "wire_bytes_plain" : "wire_bytes", full.wire_bytes, 1);
+    report_real(&out, given->is_plain ? "up_bytes_plain" : "up_bytes", full.up_bytes, 1);
     report_real(&out, "datagrams", full.datagrams, 3);
-    report_real(&out, "server_us", plain.server_us, 1);
+    if (!given->is_encrypted) report_real(&out, "server_us", plain.server_us, 1);
     if (!given->is_plain) report_real(&out, "server_us_encrypted", full.server_us, 1);
+    report_real(&out, "server_elapsed_us", full.elapsed_us, 1);
     report_real(&out, "client_us", full.client_us, 1);
     report_count(&out, "server_heap_bytes", full.server_heap_bytes);
     report_count(&out, "server_allocations", full.server_allocations);
     report_count(&out, "mismatches", mismatches);
-    report_real(&out, "checked_share", ONR_MIN(plain.checked_share, full.checked_share), 3);
+    if (what->rules->check)
+        report_real(&out, "checked_share", ONR_MIN(plain.checked_share, full.checked_share), 3);
     report_end(&out);
     return mismatches == 0;
 }
 
 static bool run_scene(const options *given) {
-    plan what = {.scene = *given->scene, .seed = given->seed, .measured_ticks = WL_MEASURED_TICKS};
-    wl_scene *scene = &what.scene;
-    double scale = given->peers ? (double)given->peers / scene->clients : 1;
-    double props = (scene->actors - scene->movers) * scale * (double)ONR_MAX(given->idle, 1);
-    scene->clients = (int32_t)lround(scene->clients * scale);
-    scene->movers = (int32_t)lround(scene->movers * scale);
-    scene->actors = scene->movers + (int32_t)lround(props);
-    scene->side_cm = (int32_t)lround(scene->side_cm * sqrt(scale));
+    plan what = given->chosen.what;
+    what.seed = given->seed;
+    wl_scene *size = &what.scene;
+    double scale = given->peers ? (double)given->peers / size->clients : 1;
+    double props = (size->actors - size->movers) * scale * (double)ONR_MAX(given->idle, 1);
+    size->clients = (int32_t)lround(size->clients * scale);
+    size->movers = (int32_t)lround(size->movers * scale);
+    size->actors = size->movers + (int32_t)lround(props);
+    size->side_cm = (int32_t)lround(size->side_cm * sqrt(scale));
     if (given->ticks) what.measured_ticks = (int32_t)given->ticks;
     return run_plan(&what, given);
 }
@@ -157,7 +175,8 @@ static bool run_trace(const options *given) {
         give_up("%s: the first %d ticks are the warm-up, and it has only %d", path, WL_WARMUP_TICKS,
                 recording.tick_count);
     }
-    plan what = {.scene = {.name = path,
+    plan what = {.rules = &pawn_rules,
+                 .scene = {.name = path,
                            .clients = TRACE_CLIENTS,
                            .actors = ONR_MAX(recording.actor_count, TRACE_CLIENTS),
                            .side_cm = 1},
@@ -167,6 +186,19 @@ static bool run_trace(const options *given) {
     trace_free(&recording);
     return has_passed;
 }
+
+static bool run_match(const options *given) {
+    return given->trace_path ? run_trace(given) : run_scene(given);
+}
+
+#ifdef BENCH_SCENES_ONLY /* on version 0.1.0, which lacks what the other measurements use */
+
+static bool run(const char *program, const options *given) {
+    if (!given->chosen.what.rules && !given->trace_path) misused(program, "only runs scenes");
+    return run_match(given);
+}
+
+#else
 
 static void report_latency(report *out, const char *prefix, int32_t hz, latency result) {
     const char *names[] = {"p50_ms", "p99_ms", "bytes"};
@@ -192,8 +224,13 @@ static bool run_link(const options *given) {
 }
 
 static bool run(const char *program, const options *given) {
-    int32_t rounds = given->rounds ? (int32_t)given->rounds : 3;
-    if (given->is_compare) return compare(program, given->scene, given->seed, rounds);
+    if (given->is_compare) {
+        return compare(&(comparison){.program = program,
+                                     .release = given->release,
+                                     .only = given->chosen.what.rules ? &given->chosen : NULL,
+                                     .seed = given->seed,
+                                     .rounds = (int32_t)given->rounds});
+    }
     if (given->is_link) return run_link(given);
     if (given->is_growth) {
         growth_report(given->seed);
@@ -203,8 +240,10 @@ static bool run(const char *program, const options *given) {
         motion_report(given->seed, given->is_json);
         return true;
     }
-    return given->scene ? run_scene(given) : run_trace(given);
+    return run_match(given);
 }
+
+#endif
 
 int main(int argc, char **argv) {
     options given = parse(argc, argv);

@@ -3,41 +3,61 @@
  * checked against the game as it stands, as the baseline's clients are. */
 #include "match.h"
 
+#include <pthread.h>
+#include <unistd.h>
+
+#include "audit.h"
 #include "client.h"
 
-enum { RING_TICKS = 8, CLEAN_TICKS = 12, JOINS_PER_TICK = 32, MAX_JOIN_TICKS = 3000 };
+enum { RING_TICKS = 8, JOINS_PER_TICK = 32, MAX_JOIN_TICKS = 3000, HALT_TICKS = 90 };
+/* Clients take most of a run, so several threads run them while the server waits. Each has enough
+ * of them to push the server out of its core's cache, as they would on one thread. */
+enum { LEAST_CLIENTS_PER_THREAD = 32, MOST_THREADS = 16 };
+
+typedef struct client_totals {
+    uint64_t bytes_down, bytes_up, datagrams, ns, fully_checked;
+} client_totals;
 
 typedef struct seat {
     client player;
-    mailbag inbox;
+    mailbag inbox, outbox;
     uint32_t serials[2]; /* of datagrams to the client, and to the server */
     int32_t last_loss;   /* the tick of the last datagram that did not reach it */
+    client_totals sum;
+    uint64_t mismatches;
 } seat;
 
-typedef struct totals {
-    uint64_t bytes, datagrams, server_ns, client_ns, fully_checked;
-} totals;
-
 typedef struct match {
-    game play;
+    const plan *what;
     server host;
-    checker judge;
     seat *seats;
     int32_t seat_count, tick;
+    bool is_checked;
     mailbag to_server[RING_TICKS]; /* by the tick at which they arrive */
     mailbag outbox;
-    totals sum;
-    uint64_t mismatches;
+    uint64_t server_ns, elapsed_ns;
 } match;
+
+/* The seats that one thread runs. */
+typedef struct share {
+    const match *m;
+    seat *first, *end;
+    pthread_t thread;
+} share;
+
+static bool is_lost(const match *m, seat *at, bool is_to_server) {
+    return !m->what->perfect_trip &&
+           wl_is_lost(at->player.number, is_to_server, at->serials[is_to_server]++);
+}
 
 static void carry_to_clients(match *m) {
     letter head;
     size_t at = 0;
     for (const uint8_t *data; (data = mail_next(&m->outbox, &at, &head));) {
         seat *to = &m->seats[head.client];
-        m->sum.bytes += head.size;
-        m->sum.datagrams++;
-        if (wl_is_lost(head.client, false, to->serials[0]++)) {
+        to->sum.bytes_down += head.size;
+        to->sum.datagrams++;
+        if (is_lost(m, to, false)) {
             to->last_loss = m->tick;
         } else {
             mail_post(&to->inbox, head, data);
@@ -47,94 +67,140 @@ static void carry_to_clients(match *m) {
 }
 
 static void carry_to_server(match *m, seat *from) {
-    int32_t arrival = m->tick + wl_round_trip_ticks(from->player.number);
+    int32_t trip = m->what->perfect_trip;
+    int32_t arrival = m->tick + (trip ? trip : wl_round_trip_ticks(from->player.number));
     letter head;
     size_t at = 0;
-    for (const uint8_t *data; (data = mail_next(&m->outbox, &at, &head));) {
-        if (wl_is_lost(head.client, true, from->serials[1]++)) continue;
-        mail_post(&m->to_server[arrival % RING_TICKS], head, data);
+    for (const uint8_t *data; (data = mail_next(&from->outbox, &at, &head));) {
+        from->sum.bytes_up += head.size;
+        if (!is_lost(m, from, true)) mail_post(&m->to_server[arrival % RING_TICKS], head, data);
     }
-    m->outbox.size = 0;
+    from->outbox.size = 0;
 }
 
-static void check(match *m, const seat *at) {
-    if (at->last_loss == m->tick) return;
+static void check(const match *m, seat *at) {
+    const server *host = &m->host;
+    if (!host->rules->check || at->last_loss == m->tick) return;
     bool is_clean = m->tick - at->last_loss > CLEAN_TICKS;
-    const client *player = &at->player;
-    m->mismatches +=
-        checker_failures(&m->judge, player->number, player->held, player->held_count, is_clean);
-    m->sum.fully_checked += is_clean;
+    at->mismatches += host->rules->check(host->game, at->player.number, at->player.world, is_clean);
+    at->sum.fully_checked += is_clean;
 }
 
-static void run_tick(match *m, bool is_checked) {
+static void *run_share(void *context) {
+    const share *mine = context;
+    for (seat *at = mine->first; at < mine->end; at++) {
+        uint64_t start = thread_ns();
+        client_tick(&at->player, &mine->m->host, &at->inbox, &at->outbox);
+        at->sum.ns += thread_ns() - start;
+        at->inbox.size = 0;
+        if (mine->m->is_checked) check(mine->m, at);
+    }
+    return NULL;
+}
+
+static void run_clients(match *m) {
+    long cores = ONR_MIN(sysconf(_SC_NPROCESSORS_ONLN), MOST_THREADS);
+    long count = ONR_MAX(ONR_MIN(cores, m->seat_count / LEAST_CLIENTS_PER_THREAD), 1);
+    share shares[MOST_THREADS];
+    for (long i = 0; i < count; i++) {
+        shares[i] = (share){.m = m,
+                            .first = m->seats + m->seat_count * i / count,
+                            .end = m->seats + m->seat_count * (i + 1) / count};
+        if (i > 0 && pthread_create(&shares[i].thread, NULL, run_share, &shares[i]) != 0)
+            give_up("could not start a thread for the clients");
+    }
+    run_share(&shares[0]);
+    for (long i = 1; i < count; i++) pthread_join(shares[i].thread, NULL);
+}
+
+static void run_tick(match *m) {
     mailbag *arrived = &m->to_server[++m->tick % RING_TICKS];
-    uint64_t start = thread_ns();
+    uint64_t began = elapsed_ns(), start = thread_ns();
     server_tick(&m->host, arrived, &m->outbox);
-    m->sum.server_ns += thread_ns() - start;
+    m->server_ns += thread_ns() - start;
+    m->elapsed_ns += elapsed_ns() - began;
     arrived->size = 0;
     carry_to_clients(m);
-
-    if (is_checked) checker_update(&m->judge);
-    for (seat *at = m->seats; at < m->seats + m->seat_count; at++) {
-        start = thread_ns();
-        client_tick(&at->player, &m->host, &at->inbox, &m->outbox);
-        m->sum.client_ns += thread_ns() - start;
-        at->inbox.size = 0;
-        carry_to_server(m, at);
-        if (is_checked) check(m, at);
-    }
+    run_clients(m);
+    for (seat *at = m->seats; at < m->seats + m->seat_count; at++) carry_to_server(m, at);
 }
 
 /* The game stands still until every client has synced. */
-static void join(match *m, uint32_t flags) {
-    int32_t clients = m->play.world.scene.clients;
+static void join(match *m) {
+    int32_t clients = m->what->scene.clients;
     for (int32_t synced = 0; synced < clients;) {
         if (m->tick == MAX_JOIN_TICKS) give_up("client %d never synced", synced);
         for (int32_t i = 0; i < JOINS_PER_TICK && m->seat_count < clients; i++, m->seat_count++) {
-            client_open(&m->seats[m->seat_count].player, m->seat_count, &m->host, flags);
+            client_open(&m->seats[m->seat_count].player, m->seat_count, &m->host);
         }
-        run_tick(m, false);
+        run_tick(m);
         while (synced < m->seat_count && m->seats[synced].player.is_synced) synced++;
     }
+}
+
+static void play(match *m, int32_t ticks) {
+    for (int32_t i = 0; i < ticks; i++) {
+        m->host.rules->step(m->host.game);
+        run_tick(m);
+    }
+}
+
+static figures measure(match *m) {
+    for (int32_t i = 0; i < m->seat_count; i++) m->seats[i].sum = (client_totals){0};
+    m->server_ns = m->elapsed_ns = 0;
+    m->is_checked = true;
+    server_start_measuring(&m->host);
+    play(m, m->what->measured_ticks);
+    server_stop_measuring();
+
+    double ticks = m->what->measured_ticks, client_ticks = ticks * m->seat_count;
+    figures result = {.server_us = (double)m->server_ns / 1000 / ticks,
+                      .elapsed_us = (double)m->elapsed_ns / 1000 / ticks,
+                      .server_heap_bytes = m->host.peak_heap_bytes,
+                      .server_allocations = m->host.allocations};
+    for (const seat *at = m->seats; at < m->seats + m->seat_count; at++) {
+        result.wire_bytes += (double)at->sum.bytes_down / client_ticks;
+        result.up_bytes += (double)at->sum.bytes_up / client_ticks;
+        result.datagrams += (double)at->sum.datagrams / client_ticks;
+        result.client_us += (double)at->sum.ns / 1000 / client_ticks;
+        result.checked_share += (double)at->sum.fully_checked / client_ticks;
+        result.mismatches += at->mismatches;
+    }
+    return result;
+}
+
+static uint64_t halt_and_audit(match *m) {
+    const server *host = &m->host;
+    host->rules->halt(host->game);
+    play(m, HALT_TICKS);
+    audit_prepare(host->schema, host->world);
+    uint64_t failures = 0;
+    for (int32_t i = 0; i < m->seat_count; i++) {
+        failures += audit_failures(host->schema, host->world, m->seats[i].player.world,
+                                   host->rules->avatar_of(host->game, i));
+    }
+    return failures;
 }
 
 static void close_match(match *m) {
     for (seat *at = m->seats; at < m->seats + m->seat_count; at++) {
         client_close(&at->player);
         free(at->inbox.bytes);
+        free(at->outbox.bytes);
     }
     for (size_t i = 0; i < RING_TICKS; i++) free(m->to_server[i].bytes);
     free(m->outbox.bytes);
     free(m->seats);
-    checker_close(&m->judge);
     server_close(&m->host);
-    game_close(&m->play);
 }
 
 figures match_run(const plan *what, bool is_encrypted) {
-    uint32_t flags = is_encrypted ? 0 : ONREP_WORLD_NO_ENCRYPTION;
-    match m = {.seats = zeroed((size_t)what->scene.clients, sizeof(seat))};
-    game_open(&m.play, what);
-    server_open(&m.host, &m.play, flags);
-    checker_open(&m.judge, &m.play, m.host.handles);
-    join(&m, flags);
-    for (int32_t i = -WL_WARMUP_TICKS; i < what->measured_ticks; i++) {
-        if (i == 0) {
-            m.sum = (totals){0};
-            server_start_measuring(&m.host);
-        }
-        game_step(&m.play);
-        run_tick(&m, i >= 0);
-    }
-    double ticks = what->measured_ticks, client_ticks = ticks * m.seat_count;
-    figures result = {.wire_bytes = (double)m.sum.bytes / client_ticks,
-                      .datagrams = (double)m.sum.datagrams / client_ticks,
-                      .server_us = (double)m.sum.server_ns / 1000 / ticks,
-                      .client_us = (double)m.sum.client_ns / 1000 / client_ticks,
-                      .checked_share = (double)m.sum.fully_checked / client_ticks,
-                      .server_heap_bytes = m.host.peak_heap_bytes,
-                      .server_allocations = m.host.allocations,
-                      .mismatches = m.mismatches};
+    match m = {.what = what, .seats = zeroed((size_t)what->scene.clients, sizeof(seat))};
+    server_open(&m.host, what, is_encrypted ? 0 : ONREP_WORLD_NO_ENCRYPTION);
+    join(&m);
+    play(&m, WL_WARMUP_TICKS);
+    figures result = measure(&m);
+    if (what->rules->halt) result.mismatches += halt_and_audit(&m);
     close_match(&m);
     return result;
 }

@@ -2,11 +2,11 @@
 #ifndef BENCH_MATCH_H
 #define BENCH_MATCH_H
 
-#include "game.h"
+#include "rules.h"
 
 /* docs/performance.md defines each. */
 typedef struct figures {
-    double wire_bytes, datagrams, server_us, client_us, checked_share;
+    double wire_bytes, up_bytes, datagrams, server_us, elapsed_us, client_us, checked_share;
     uint64_t server_heap_bytes, server_allocations, mismatches;
 } figures;
 

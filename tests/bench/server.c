@@ -7,6 +7,7 @@
 #include <valgrind/callgrind.h>
 #else
 #define CALLGRIND_START_INSTRUMENTATION
+#define CALLGRIND_STOP_INSTRUMENTATION
 #endif
 
 /* The library's own allocator, which this one stands in for, puts its 8 MiB slabs on huge pages. */
@@ -36,36 +37,28 @@ static void counted_release(void *context, void *memory, size_t bytes) {
     free(memory);
 }
 
-static void spawn(server *host, int32_t index) {
-    pawn state = pawn_of(&host->play->world.actors[index]);
-    onrep_actor *handle = &host->handles[index];
-    *handle =
-        onrep_spawn(host->world, 0, ONREP_DESC(onrep_spawn_desc, .state = &state, .user = handle));
-    must(host->world, *handle != 0);
-}
-
-void server_open(server *host, const game *play, uint32_t flags) {
-    const wl_scene *scene = &play->world.scene;
-    *host = (server){.play = play, .handles = zeroed((size_t)scene->actors, sizeof(onrep_actor))};
+void server_open(server *host, const plan *what, uint32_t flags) {
+    *host = (server){.rules = what->rules, .flags = flags};
+    host->game = host->rules->open(what, &host->schema);
     onrep_error error;
     host->world = onrep_world_create(
-        ONREP_DESC(onrep_world_desc, .mode = ONREP_MODE_DEDICATED, .schema = play->schema,
+        ONREP_DESC(onrep_world_desc, .mode = ONREP_MODE_DEDICATED, .schema = host->schema,
+                   .user = host->game,
                    .allocator = ONREP_DESC(onrep_allocator, .allocate = counted_allocate,
                                            .release = counted_release, .context = host),
                    .flags = flags | ONREP_WORLD_MANUAL_ADMISSION, .tick_rate = WL_TICK_RATE,
-                   .axes = ONREP_AXES_XY, .max_peers = (uint32_t)scene->clients),
+                   .axes = ONREP_AXES_XY, .max_peers = (uint32_t)what->scene.clients,
+                   .send_bytes_per_second = what->bytes_per_second),
         &error);
     if (!host->world) give_up("%s", error.message);
     must(host->world, onrep_set_time(host->world, 0) == ONREP_OK);
     must(host->world, onrep_listen(host->world) == ONREP_OK);
-    for (int32_t i = 0; i < scene->actors; i++) {
-        if (play->is_alive[i]) spawn(host, i);
-    }
+    host->rules->populate(host->game, host->world);
 }
 
 void server_close(server *host) {
     onrep_world_destroy(host->world);
-    free(host->handles);
+    host->rules->close(host->game);
 }
 
 /* A client's ticket is its number, and that number plus one becomes its player id. */
@@ -77,8 +70,9 @@ static void admit(onrep_world *world, const onrep_event *event) {
 }
 
 static void seat(server *host, onrep_peer peer) {
-    if (host->play->plan->recording) return;
-    onrep_actor own = host->handles[onrep_player_id_of(host->world, peer) - 1];
+    int32_t client = (int32_t)onrep_player_id_of(host->world, peer) - 1;
+    onrep_actor own = host->rules->avatar_of(host->game, client);
+    if (!own) return;
     must(host->world, onrep_set_owner(host->world, own, peer) == ONREP_OK);
     must(host->world, onrep_set_viewpoint(host->world, peer, 0, own) == ONREP_OK);
 }
@@ -100,25 +94,6 @@ static void take_event(server *host, const onrep_event *event) {
     }
 }
 
-static void write_changes(server *host) {
-    const wl_world *source = &host->play->world;
-    for (int32_t i = 0; i < source->changed_count; i++) {
-        int32_t index = source->changed[i];
-        pawn *state = onrep_write(host->world, host->handles[index]);
-        if (state)
-            *state = pawn_of(&source->actors[index]);
-        else
-            must(host->world, false);
-    }
-    for (int32_t i = 0; i < source->replaced_count; i++) {
-        int32_t index = source->replaced[i];
-        onrep_actor old = host->handles[index];
-        must(host->world, !old || onrep_destroy(host->world, old) == ONREP_OK);
-        host->handles[index] = 0;
-        if (host->play->is_alive[index]) spawn(host, index);
-    }
-}
-
 void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
     onrep_world *world = host->world;
     host->now = onrep_next_tick_time(world);
@@ -132,7 +107,7 @@ void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
     for (const onrep_event *event; (event = onrep_poll(world));) take_event(host, event);
 
     if (!onrep_next_tick(world)) give_up("the server began no tick when one was due");
-    write_changes(host);
+    host->rules->write(host->game, world);
     if (onrep_next_tick(world)) give_up("the server began two ticks when one was due");
 
     for (const onrep_datagram *out; (out = onrep_next_datagram(world));) {
@@ -145,7 +120,6 @@ void server_start_measuring(server *host) {
     CALLGRIND_START_INSTRUMENTATION; /* so that a count of instructions can skip the warm-up */
 }
 
-int32_t server_index_of(const server *host, onrep_actor actor) {
-    if (!onrep_exists(host->world, actor)) return -1;
-    return (int32_t)((onrep_actor *)onrep_user_of(host->world, actor) - host->handles);
+void server_stop_measuring(void) {
+    CALLGRIND_STOP_INSTRUMENTATION;
 }

@@ -11,8 +11,10 @@
 
 enum { ACTORS = 600 };
 
-static const plan town = {
-    .scene = {"town", 6, ACTORS, 100, 40000, 10000}, .seed = 5, .measured_ticks = 200};
+static const plan town = {.rules = &pawn_rules,
+                          .scene = {"town", 6, ACTORS, 100, 40000, 10000},
+                          .seed = 5,
+                          .measured_ticks = 200};
 
 static void each_kind_of_fault_fails_a_check(void **state) {
     (void)state;
@@ -58,7 +60,10 @@ static void a_small_scene_replicates_without_a_mismatch(void **state) {
 
 static void the_coop_scene_stays_within_its_bytes(void **state) {
     (void)state;
-    plan coop = {.scene = wl_scenes[0], .seed = 2, .measured_ticks = WL_MEASURED_TICKS};
+    plan coop = {.rules = &pawn_rules,
+                 .scene = wl_scenes[0],
+                 .seed = 2,
+                 .measured_ticks = WL_MEASURED_TICKS};
     figures result = match_run(&coop, true);
     assert_int_equal(result.mismatches, 0);
     assert_true(result.wire_bytes <= 185);

@@ -36,10 +36,25 @@ void *with_room(void *items, size_t *capacity, size_t count, size_t size) {
     return grown;
 }
 
-uint64_t thread_ns(void) {
+onrep_schema *declared(const onrep_schema_desc *desc) {
+    onrep_error error;
+    onrep_schema *schema = onrep_schema_create(desc, &error);
+    if (!schema) give_up("%s", error.message);
+    return schema;
+}
+
+static uint64_t read_ns(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}
+
+uint64_t thread_ns(void) {
+    return read_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+uint64_t elapsed_ns(void) {
+    return read_ns(CLOCK_MONOTONIC);
 }
 
 static int ascending(const void *a, const void *b) {

@@ -9,11 +9,13 @@
 _Noreturn void give_up(const char *format, ...) ONR_PRINTF(1, 2);
 void must(onrep_world *world, bool has_succeeded);
 void *zeroed(size_t count, size_t size);
+onrep_schema *declared(const onrep_schema_desc *desc);
 
 /* Returns `items` with room for `count` of them. */
 void *with_room(void *items, size_t *capacity, size_t count, size_t size);
 
 uint64_t thread_ns(void);
+uint64_t elapsed_ns(void);
 
 /* Sorts the values, and returns the least that `share` of them do not exceed. */
 double percentile(double *values, size_t count, double share);
