@@ -5,7 +5,7 @@
 
 static size_t expected_offset(const onr_layout *layout) {
     size_t size = sizeof(onr_mirror) + layout->field_count * sizeof(uint64_t) +
-                  layout->blob_count * (sizeof(onr_guesses) + sizeof(onr_blob *)) +
+                  layout->blob_count * (sizeof(onr_guesses *) + sizeof(onr_blob *)) +
                   layout->lane_count * sizeof(uint32_t);
     return (size + ONR_STATE_ALIGNMENT - 1) / ONR_STATE_ALIGNMENT * ONR_STATE_ALIGNMENT;
 }
@@ -19,7 +19,7 @@ onr_mirror *onr_mirror_create(onr_heap *heap, const onr_class *type) {
     onr_mirror *mirror = onr_alloc_zeroed(heap, mirror_size(layout));
     if (!mirror) return NULL;
     mirror->tags = (uint64_t *)(mirror + 1);
-    mirror->guesses = (onr_guesses *)(mirror->tags + layout->field_count);
+    mirror->guesses = (onr_guesses **)(mirror->tags + layout->field_count);
     mirror->blobs = (onr_blob **)(mirror->guesses + layout->blob_count);
     mirror->lanes = (uint32_t *)(mirror->blobs + layout->blob_count);
     mirror->expected = (uint8_t *)mirror + expected_offset(layout);
@@ -31,7 +31,8 @@ onr_mirror *onr_mirror_create(onr_heap *heap, const onr_class *type) {
 void onr_mirror_destroy(onr_heap *heap, const onr_class *type, onr_mirror *mirror) {
     if (!mirror) return;
     for (uint32_t i = 0; i < type->state.blob_count; i++) {
-        onr_blob_release(heap, mirror->guesses[i].keys);
+        if (mirror->guesses[i]) onr_blob_release(heap, mirror->guesses[i]->keys);
+        onr_free(heap, mirror->guesses[i], sizeof(onr_guesses));
         onr_blob_release(heap, mirror->blobs[i]);
     }
     onr_tree_release(heap, &mirror->woken);

@@ -118,6 +118,7 @@ typedef struct onr_standing {
 /* What the open predictions have touched in a keyed field. */
 typedef struct onr_guesses {
     onr_blob *keys;      /* a trie: for each, the number of the newest prediction that did */
+    onr_list by_age;     /* of those leaves, oldest prediction first */
     uint64_t reordering; /* the newest that changed an array's order, or 0 */
 } onr_guesses;
 
@@ -138,7 +139,7 @@ typedef struct onr_mirror {
     onr_tree woken;        /* by position: those of its references whose targets came or went */
     void *expected;        /* the state as the library last left it */
     uint64_t *tags;        /* by field: 0 if it shows the server's value, or what shows instead */
-    onr_guesses *guesses;  /* by blob */
+    onr_guesses **guesses; /* by blob; NULL until its first guess */
     onr_blob **blobs;
     uint32_t *lanes;
 } onr_mirror;

@@ -4,54 +4,65 @@
 #include "schema/trie.h"
 #include "schema/types.h"
 
-static uint64_t *prediction_of(const onr_blob *leaf) {
-    return onr_leaf_value(leaf);
+/* The value of a leaf. */
+typedef struct key_guess {
+    onr_node node;
+    uint64_t key, prediction;
+} key_guess;
+
+static bool open_guesses(onr_heap *heap, onr_guesses **guesses) {
+    if (!*guesses) *guesses = onr_alloc_zeroed(heap, sizeof **guesses);
+    return *guesses != NULL;
 }
 
-bool onr_guess(onr_heap *heap, onr_guesses *guesses, uint64_t key, uint64_t prediction) {
-    onr_blob *leaf = onr_leaf_create(heap, key, sizeof prediction);
-    if (!leaf) return false;
-    *prediction_of(leaf) = prediction;
-    bool is_put = onr_trie_put(heap, &guesses->keys, key, leaf);
+/* NULL when memory runs out. */
+static key_guess *add_guess(onr_heap *heap, onr_guesses *guesses, uint64_t key) {
+    onr_blob *leaf = onr_leaf_create(heap, key, sizeof(key_guess));
+    key_guess *added =
+        leaf && onr_trie_put(heap, &guesses->keys, key, leaf) ? onr_leaf_value(leaf) : NULL;
     onr_blob_release(heap, leaf);
-    return is_put;
+    return added;
+}
+
+bool onr_guess(onr_heap *heap, onr_guesses **guesses, uint64_t key, uint64_t prediction) {
+    if (!open_guesses(heap, guesses)) return false;
+    const onr_blob *leaf = onr_trie_find((*guesses)->keys, key);
+    key_guess *guess = leaf ? onr_leaf_value(leaf) : add_guess(heap, *guesses, key);
+    if (!guess) return false;
+    if (leaf) onr_list_remove(&(*guesses)->by_age, &guess->node);
+    *guess = (key_guess){.key = key, .prediction = prediction};
+    onr_list_append(&(*guesses)->by_age, &guess->node);
+    return true;
 }
 
 bool onr_is_guessed(const onr_guesses *guesses, uint64_t key) {
-    return onr_trie_find(guesses->keys, key) != NULL;
-}
-
-typedef struct guess_search {
-    uint64_t last, key;
-} guess_search;
-
-static bool is_still_open(void *context, onr_leaf_change change) {
-    guess_search *search = context;
-    search->key = change.key;
-    return *prediction_of(change.after) > search->last;
+    return guesses && onr_trie_find(guesses->keys, key);
 }
 
 bool onr_take_ended_guess(onr_heap *heap, onr_guesses *guesses, uint64_t last, uint64_t *key) {
-    guess_search search = {.last = last};
-    onr_trie_walk walk = {.visit = is_still_open, .context = &search, .least_key = *key};
-    if (onr_trie_compare(&walk, NULL, guesses->keys)) return false;
-    *key = search.key;
+    if (!guesses || !guesses->by_age.first) return false;
+    key_guess *oldest = ONR_CONTAINER(guesses->by_age.first, key_guess, node);
+    if (oldest->prediction > last) return false;
+    *key = oldest->key;
+    onr_list_remove(&guesses->by_age, &oldest->node);
     onr_trie_put(heap, &guesses->keys, *key, NULL);
     return true;
 }
 
 void onr_end_guesses(onr_heap *heap, onr_guesses *guesses, uint64_t last) {
     for (uint64_t key = 0; onr_take_ended_guess(heap, guesses, last, &key);) continue;
-    if (guesses->reordering <= last) guesses->reordering = 0;
+    if (guesses && guesses->reordering <= last) guesses->reordering = 0;
 }
 
 /* ---- Keyed arrays ---- */
 
 bool onr_guess_from_writes(onr_heap *heap, const onr_actor *actor, const onr_field *field) {
     const onr_mirror *mirror = actor->mirror;
-    onr_guesses *guesses = &mirror->guesses[field->first];
+    onr_guesses **guesses = &mirror->guesses[field->first];
     onr_matching match;
-    if (!onr_match_keys(heap, field, mirror->expected, actor->state, &match)) return false;
+    if (!open_guesses(heap, guesses) ||
+        !onr_match_keys(heap, field, mirror->expected, actor->state, &match))
+        return false;
     bool is_noted = true;
     for (uint32_t i = 0; i < match.before.count; i++) {
         if (match.before.partners[i] != ONREP_NO_INDEX) continue;
@@ -62,7 +73,7 @@ bool onr_guess_from_writes(onr_heap *heap, const onr_actor *actor, const onr_fie
         const uint8_t *element = onr_element_at(field, &match.after, i);
         uint32_t partner = match.after.partners[i];
         if (partner != ONREP_NO_INDEX) {
-            if (partner < latest) guesses->reordering = mirror->prediction;
+            if (partner < latest) (*guesses)->reordering = mirror->prediction;
             latest = partner;
             if (onr_same_members(field->members, onr_element_at(field, &match.before, partner),
                                  element))
@@ -116,7 +127,8 @@ static void add_unmatched_before(array_merge *merge, const onr_keyed_side *side,
 /* The order is the server's, unless a prediction changed it. What only the other side has stays in
  * front of the element that follows it there. */
 static void merge_arrays(array_merge *merge) {
-    const onr_keyed_side *leader = merge->guesses->reordering ? merge->shown : merge->servers;
+    bool is_reordered = merge->guesses && merge->guesses->reordering;
+    const onr_keyed_side *leader = is_reordered ? merge->shown : merge->servers;
     const onr_keyed_side *other = leader == merge->shown ? merge->servers : merge->shown;
     for (uint32_t i = 0; i < merge->shown->count; i++)
         merge->room -= merged_element(merge, merge->shown, i) != NULL;
@@ -133,7 +145,7 @@ bool onr_lay_guesses_over(onr_heap *heap, const onr_actor *actor, const onr_fiel
     if (!onr_match_keys(heap, field, actor->mirror->expected, actor->state, &match)) return false;
     size_t size = ((size_t)match.before.count + match.after.count) * field->unit_size;
     array_merge merge = {.field = field,
-                         .guesses = &actor->mirror->guesses[field->first],
+                         .guesses = actor->mirror->guesses[field->first],
                          .shown = &match.before,
                          .servers = &match.after,
                          .elements = onr_alloc(heap, size),

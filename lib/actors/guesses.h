@@ -6,11 +6,12 @@
 #include "actors/actor.h"
 
 /* Says that this prediction is the newest to touch the key. False when memory runs out. */
-bool onr_guess(onr_heap *heap, onr_guesses *guesses, uint64_t key, uint64_t prediction);
+bool onr_guess(onr_heap *heap, onr_guesses **guesses, uint64_t key, uint64_t prediction);
 
+/* These three take NULL for no guesses. */
 bool onr_is_guessed(const onr_guesses *guesses, uint64_t key);
 
-/* Finds the least key from `*key` on whose prediction is `last` or earlier, and forgets it. */
+/* Finds a key whose prediction is `last` or earlier, and forgets it. */
 bool onr_take_ended_guess(onr_heap *heap, onr_guesses *guesses, uint64_t last, uint64_t *key);
 
 /* Forgets all of those. */

@@ -43,7 +43,7 @@ bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
 
 bool onr_is_element_predicted(const onr_actor *actor, const onr_field *field, const void *element) {
     return onr_is_predicted(actor, field->index) &&
-           onr_is_guessed(&actor->mirror->guesses[field->first], onr_key_of(field, element));
+           onr_is_guessed(actor->mirror->guesses[field->first], onr_key_of(field, element));
 }
 
 /* Whether the field shows the server's elements, but for the keys that predictions have touched. */
@@ -62,7 +62,7 @@ static void show_under_guesses(onr_registry *registry, onr_actor *actor, const o
     }
     if (field->is_blob) {
         const onr_blob *blob = onr_blob_or_default(actor->type, field, mirror->blobs[field->first]);
-        onr_end_guesses(registry->heap, &mirror->guesses[field->first], last);
+        onr_end_guesses(registry->heap, mirror->guesses[field->first], last);
         onr_restore(field, blob->lanes, blob->count, actor->state);
     } else {
         onr_restore(field, mirror->lanes + field->first, field->lane_count, actor->state);

@@ -106,7 +106,7 @@ bool onr_show_element(onr_registry *registry, onr_actor *actor, const onr_field 
 }
 
 static bool follows_server(const onr_actor *actor, const onr_field *field, uint64_t key) {
-    return actor->mirror && !onr_is_guessed(&actor->mirror->guesses[field->first], key);
+    return actor->mirror && !onr_is_guessed(actor->mirror->guesses[field->first], key);
 }
 
 typedef struct catching_up {
@@ -125,7 +125,7 @@ bool onr_show_servers_elements(onr_registry *registry, onr_actor *actor, const o
                                uint64_t last) {
     onr_heap *heap = registry->heap;
     onr_collection *collection = onr_collection_of(actor, field);
-    onr_guesses *guesses = &actor->mirror->guesses[field->first];
+    onr_guesses *guesses = actor->mirror->guesses[field->first];
     onr_blob *servers = actor->mirror->blobs[field->first];
     if (!field->has_references && !actor->mirror->tags[field->index]) {
         onr_end_guesses(heap, guesses, UINT64_MAX);

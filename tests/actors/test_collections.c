@@ -221,6 +221,23 @@ static void predictions_hide_only_their_keys_and_end_one_by_one(void **state) {
     assert_string_equal(blocks_of(client, actor), "1=2 2=2 3=1");
 }
 
+static void a_key_that_is_guessed_again_waits_for_the_later_receipt(void **state) {
+    onrep_actor actor;
+    match *m = start(state, CHUNK, &actor);
+    onrep_world *client = m->clients[0];
+    match_set_faults(m, NULL, NULL, ONREP_DESC(onrep_faults, .delay = 1));
+    for (uint8_t round = 1; round <= 2; round++) {
+        assert_ok(onrep_call(client, actor, 0, NULL));
+        assert_non_null(onrep_predict(client, actor));
+        set_block(client, actor, 5, round);
+        set_block(client, actor, 10U - round, round);
+        match_run(m, 0.7);
+    }
+    assert_string_equal(blocks_of(client, actor), "5=2 8=2");
+    match_run(m, 2);
+    assert_string_equal(blocks_of(client, actor), "");
+}
+
 static void hidden_collection_resets_and_is_the_clients_until_it_returns(void **state) {
     onrep_actor board;
     match *m = start(state, BOARD, &board);
@@ -454,6 +471,7 @@ int main(void) {
         ON_DEDICATED(misuse_is_refused_with_its_cause),
         cmocka_unit_test(wrong_declarations_are_refused),
         ON_DEDICATED(predictions_hide_only_their_keys_and_end_one_by_one),
+        ON_DEDICATED(a_key_that_is_guessed_again_waits_for_the_later_receipt),
         ON_ALL(hidden_collection_resets_and_is_the_clients_until_it_returns),
         ON_BOTH(references_heal_with_an_event),
         ON_ALL(last_state_arrives_before_a_despawn_or_a_tear_off),
