@@ -67,3 +67,16 @@ double onr_recent_interval(const onr_history *history) {
     }
     return (double)least;
 }
+
+bool onr_match_applied_state(const onr_history *history, const onr_jumps *jumps, uint64_t applied,
+                             double *moment) {
+    uint64_t tick = (uint64_t)fmax(*moment, 0);
+    if (onr_has_jump(jumps, applied, tick)) *moment = (double)applied;
+    if (onr_has_jump(jumps, tick, applied)) {
+        tick = ONR_MIN(applied, jumps->tick);
+        while (!onr_has_jump(jumps, tick - 1, tick)) tick--;
+        *moment = (double)tick;
+    }
+    uint64_t oldest = onr_history_tick(history, history->count - 1U);
+    return applied >= oldest || *moment >= (double)oldest;
+}

@@ -22,4 +22,9 @@ onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jump
 /* The ticks between a moving actor's recent snapshots, or 0 if that cannot be told. */
 double onr_recent_interval(const onr_history *history);
 
+/* On a timeline: moves `moment` to the side of each teleport on which the state is, whose tick is
+ * `applied`. False if the history has started anew since, and holds nothing to draw it from. */
+bool onr_match_applied_state(const onr_history *history, const onr_jumps *jumps, uint64_t applied,
+                             double *moment);
+
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "actors/events.h"
+#include "receive/timeline.h"
 
 #define WARNING_INTERVAL (ONR_SECOND / 2)
 #define WARNING_BURST (4 * WARNING_INTERVAL)
@@ -20,7 +21,10 @@ onr_controller *onr_controller_of(const onr_motion *motion, const onr_actor *act
 }
 
 const onr_arrival *onr_arrival_of(const onr_motion *motion, const onr_actor *actor) {
-    const onr_arrival *arrival = onr_arrival_at(motion->receiver, actor->mirror->slot);
+    const onr_receiver *receiver = motion->receiver;
+    const onr_arrival *arrival =
+        receiver->timeline ? onr_cued_arrival(receiver, actor->handle) : NULL;
+    if (!arrival) arrival = onr_arrival_at(receiver, actor->mirror->slot);
     return arrival && arrival->handle == actor->handle && arrival->type == actor->type ? arrival
                                                                                        : NULL;
 }

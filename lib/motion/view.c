@@ -196,6 +196,12 @@ static double follow_interval(const onr_motion *motion, onr_view_state *shown,
     return ceil(period) - 1 + shown->extra_delay;
 }
 
+double onr_view_delay(const onr_motion *motion, const onr_arrival *arrival) {
+    const onr_actor *actor = onr_find(motion->work->registry, arrival->handle);
+    const onr_view_state *shown = actor && actor->track ? actor->track->view_state : NULL;
+    return ceil(onr_period_of(motion, arrival->type)) - 1 + (shown ? shown->extra_delay : 0);
+}
+
 /* Returns whether it extrapolates. */
 static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_arrival *arrival,
                          double moment, void *view) {
@@ -242,7 +248,13 @@ static void draw_received(onr_motion *motion, const onr_actor *actor, onr_view_s
     if (!arrival) return;
     const onr_history *history = &arrival->history;
     double delay = follow_interval(motion, shown, history, onr_period_of(motion, actor->type));
-    double moment = fmax(shown->moment, motion->view_moment - delay);
+    double moment = motion->view_moment - delay;
+    if (motion->receiver->timeline &&
+        !onr_match_applied_state(history, &arrival->jumps, actor->mirror->tick, &moment)) {
+        shown->guessed_from = 0;
+        return;
+    }
+    moment = fmax(shown->moment, moment);
     shown->moment = moment;
     shown->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
     shown->is_extrapolated = draw_arrival(motion, actor, arrival, moment, shown->drawn);

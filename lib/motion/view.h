@@ -7,6 +7,9 @@
 /* NULL when memory runs out. */
 const void *onr_view(onr_motion *motion, onr_actor *actor);
 
+/* The ticks by which a client draws this actor earlier than the views' time. */
+double onr_view_delay(const onr_motion *motion, const onr_arrival *arrival);
+
 /* The replica as it stood at `moment`, for a client that drew it then. */
 const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote);
 

@@ -10,6 +10,7 @@
 #include "actors/lifetime.h"
 #include "actors/report.h"
 #include "base/text.h"
+#include "receive/timeline.h"
 #include "receive/updates.h"
 #include "wire/level_news.h"
 
@@ -192,10 +193,16 @@ void onr_queue_level_news(onr_receiver *receiver, onr_reader *reader) {
         onr_fault_for_memory(receiver);
         return;
     }
-    *work = (level_task){.receiver = receiver, .reader = *reader};
+    *work = (level_task){.task.type = &types[news], .receiver = receiver, .reader = *reader};
     work->reader.bytes = memcpy(work->bytes, reader->bytes, reader->size);
     reader->bits = reader->size * 8;
     receiver->unpolled_bytes += sizeof *work + reader->size;
+    onr_cue_desc cue = {.type = ONR_CUE_RELIABLE,
+                        .tick = onr_message_tick(receiver),
+                        .bytes = sizeof *work + reader->size};
+    if (news == ONR_LEVEL_GONE && onr_add_cue(receiver, &work->task, &cue)) return;
+    /* Any other news divides all that came before it from all that follows. */
+    onr_release_all_cues(receiver);
     onr_queue(&receiver->work->registry->events.inbox, &work->task, &types[news]);
     if (news == ONR_LEVEL_GONE && !receiver->first_despawn) receiver->first_despawn = &work->task;
 }

@@ -5,6 +5,7 @@
 #include "receive/level_reader.h"
 #include "receive/translation.h"
 #include "receive/updates.h"
+#include "wire/date.h"
 #include "wire/snapshot.h"
 
 typedef struct message_reading {
@@ -109,13 +110,6 @@ static void get_anchor(message_reading *read) {
     get_anchor_body(read, arrival, tick, &(onr_change){.type = ONR_CHANGE_ANCHOR});
 }
 
-static void end_arrival(onr_receiver *receiver, onr_arrival *arrival, onr_ending ending) {
-    onr_seal_update(arrival);
-    onr_queue_ending(receiver, arrival->handle, ending);
-    arrival->is_away = true;
-    if (ending != ONR_KEPT) onr_free_arrival(receiver, arrival->slot);
-}
-
 static void get_refresh(message_reading *read) {
     onr_arrival *arrival = get_arrival(read);
     uint64_t tick = get_tick(read);
@@ -126,13 +120,14 @@ static void get_refresh(message_reading *read) {
     if (!onr_reader_is_done(&read->reader)) return;
     /* It has only what changed up to its tick, so it says nothing on top of a later record. */
     if (tick > arrival->history.newest_tick) onr_store_lanes(read->receiver, arrival, tick, lanes);
-    if (ending != ONR_NO_ENDING) end_arrival(read->receiver, arrival, ending);
+    if (ending != ONR_NO_ENDING) onr_end_arrival(read->receiver, arrival, ending);
 }
 
 static void get_despawn(message_reading *read) {
     onr_arrival *arrival = get_arrival(read);
     onr_ending ending = onr_get_ending(&read->reader);
-    if (arrival && onr_reader_is_done(&read->reader)) end_arrival(read->receiver, arrival, ending);
+    if (arrival && onr_reader_is_done(&read->reader))
+        onr_end_arrival(read->receiver, arrival, ending);
 }
 
 static void get_streamed(message_reading *read) {
@@ -144,7 +139,7 @@ static void get_streamed(message_reading *read) {
     arrival->lacks_streamed = false;
     if (arrival->original) onr_translate_streamed(read->receiver, arrival);
     onr_queue_update(read->receiver, arrival);
-    if (receipts > 0) onr_queue_streamed_receipts(read->receiver, arrival->handle, receipts);
+    if (receipts > 0) onr_queue_streamed_receipts(read->receiver, arrival, receipts);
 }
 
 static void get_edition(message_reading *read) {
@@ -160,6 +155,10 @@ static void get_synced(message_reading *read) {
     onr_queue_synced(read->receiver, onr_get_synced(&read->reader));
 }
 
+static void get_date(message_reading *read) {
+    read->receiver->date = onr_get_date(&read->reader, read->receiver->date);
+}
+
 static void get_level(message_reading *read) {
     onr_queue_level_news(read->receiver, &read->reader);
 }
@@ -168,7 +167,8 @@ void onr_receive_message(onr_receiver *receiver, const onr_message *message) {
     static void (*const readers[ONR_NO_KIND + 1])(message_reading *) = {
         [ONR_SPAWN] = get_spawn,     [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
         [ONR_ANCHOR] = get_anchor,   [ONR_RECEIPT] = get_receipt, [ONR_STREAMED] = get_streamed,
-        [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,   [ONR_LEVEL] = get_level};
+        [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,   [ONR_LEVEL] = get_level,
+        [ONR_DATE] = get_date};
     message_reading read = {receiver, message, onr_reader_of(message->bytes, message->size),
                             ONR_NO_KIND};
     read.kind = onr_get_kind(&read.reader);

@@ -48,10 +48,8 @@ static size_t arrival_size(const onr_class *type) {
            onr_first_entries_bytes(type->state.lane_count);
 }
 
-void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
+void onr_destroy_arrival(onr_receiver *receiver, onr_arrival *arrival) {
     onr_heap *heap = receiver->work->heap;
-    onr_arrival *arrival = receiver->slots.items[slot];
-    if (!arrival) return;
     ONR_ASSERT(!arrival->waiting);
     if (arrival->original) free_original(receiver, arrival->original);
     receiver->quota.weight -= onr_weigh_collections(&arrival->type->state, arrival->blobs);
@@ -59,6 +57,10 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
         onr_blob_release(heap, arrival->blobs[i]);
     onr_history_close(heap, &arrival->history);
     onr_free(heap, arrival, arrival_size(arrival->type));
+}
+
+void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
+    if (receiver->slots.items[slot]) onr_destroy_arrival(receiver, receiver->slots.items[slot]);
     receiver->slots.items[slot] = NULL;
 }
 

@@ -33,6 +33,7 @@ typedef struct onr_arrival {
     onr_jumps jumps;
     uint32_t slot, audience;
     bool is_away;
+    bool is_projectile;  /* it replaces a stand-in, and glides even for its owner */
     bool lacks_streamed; /* see onr_always_streams */
     onr_blob *blobs[];
 } onr_arrival;
@@ -58,6 +59,8 @@ typedef struct onr_channel {
 typedef struct onr_receiver {
     onr_workspace *work;
     onr_receive_fault fault;
+    struct onr_timeline *timeline; /* or NULL */
+    uint32_t unpolled_spawns;
     size_t unpolled_bytes;   /* of the tasks that it has queued */
     onr_element_quota quota; /* for its arrivals and their originals */
     onr_coder *coder;
@@ -66,6 +69,7 @@ typedef struct onr_receiver {
     uint32_t window;
     uint64_t stream_tick; /* of the newest snapshot */
     uint64_t base_tick;   /* of the last that came whole; the next is written against it */
+    uint64_t date;        /* the last DATE's, or 0 */
     uint64_t message_count;
     onr_landmark newest, recent, older;
     onr_channel channels[ONR_CHANNELS];
@@ -126,6 +130,9 @@ onr_arrival *onr_add_arrival(onr_receiver *receiver, uint32_t slot, const onr_cl
 
 /* Takes an empty slot too. Its queued update must have been sealed. */
 void onr_free_arrival(onr_receiver *receiver, uint64_t slot);
+
+/* For one that has been taken out of its slot. */
+void onr_destroy_arrival(onr_receiver *receiver, onr_arrival *arrival);
 
 /* Only the first fault is kept. */
 void onr_set_fault(onr_receiver *receiver, uint32_t reason, const char *format, ...)

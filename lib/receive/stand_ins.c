@@ -54,20 +54,26 @@ static onrep_actor take_stand_in(onr_heap *heap, onr_stand_ins *stand_ins, uint6
     return actor;
 }
 
-onrep_actor onr_replace_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onr_actor *actor,
-                                 uint64_t call) {
-    uint64_t key = stand_in_key(call, actor->type);
+onrep_actor onr_claim_stand_in(onr_registry *registry, onr_stand_ins *stand_ins,
+                               const onr_class *type, uint64_t call) {
+    uint64_t key = stand_in_key(call, type);
     for (onrep_actor handle; (handle = take_stand_in(registry->heap, stand_ins, key)) != 0;) {
-        onr_actor *stand_in = onr_find(registry, handle);
         onr_count_work(registry, 1);
-        if (!stand_in) continue; /* the game has destroyed it */
+        if (onr_find(registry, handle)) return handle; /* unless the game has destroyed it */
+    }
+    return 0;
+}
+
+onrep_actor onr_replace_stand_in(onr_registry *registry, onrep_actor claimed, onr_actor *actor) {
+    onr_actor *stand_in = claimed ? onr_find(registry, claimed) : NULL;
+    if (!stand_in) return 0;
+    if (actor) {
         actor->track = stand_in->track;
         actor->epoch = stand_in->epoch + 1;
         stand_in->track = NULL;
-        onr_destroy(registry, stand_in, ONREP_REASON_REPLACED);
-        return handle;
     }
-    return 0;
+    onr_destroy(registry, stand_in, actor ? ONREP_REASON_REPLACED : ONREP_REASON_UNCONFIRMED);
+    return claimed;
 }
 
 void onr_end_stand_ins(onr_registry *registry, onr_stand_ins *stand_ins, uint64_t last) {

@@ -19,10 +19,14 @@ bool onr_reserve_stand_in(onr_heap *heap, onr_stand_ins *stand_ins);
 void onr_add_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onrep_actor actor,
                       uint64_t call, uint64_t prediction);
 
-/* Destroys the oldest stand-in that `actor` answers, hands its view over, and returns its handle.
- */
-onrep_actor onr_replace_stand_in(onr_registry *registry, onr_stand_ins *stand_ins, onr_actor *actor,
-                                 uint64_t call);
+/* Returns the oldest stand-in that a spawn of this class and call answers, or 0. No receipt ends it
+ * from now on. */
+onrep_actor onr_claim_stand_in(onr_registry *registry, onr_stand_ins *stand_ins,
+                               const onr_class *type, uint64_t call);
+
+/* Destroys a claimed stand-in, if it is still there, and then returns it. `actor` takes over its
+ * view, or is NULL if it could not be spawned. */
+onrep_actor onr_replace_stand_in(onr_registry *registry, onrep_actor claimed, onr_actor *actor);
 
 /* Destroys those whose predictions are numbered up to `last`. */
 void onr_end_stand_ins(onr_registry *registry, onr_stand_ins *stand_ins, uint64_t last);

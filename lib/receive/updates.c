@@ -8,6 +8,7 @@
 #include "actors/touch.h"
 #include "receive/lingering.h"
 #include "receive/stand_ins.h"
+#include "receive/timeline.h"
 #include "receive/translation.h"
 
 /* Room is checked once a packet, but one that fills a gap frees all that waited behind it, and a
@@ -23,7 +24,9 @@ typedef struct onr_update {
     uint64_t tick, message_count;
     uint32_t slot;
     bool lacks_streamed;
-    size_t weight; /* against the bytes that may wait to be polled */
+    bool is_cued;         /* it has waited on the timeline */
+    onrep_actor stand_in; /* that its spawn claimed for that wait */
+    size_t weight;        /* against the bytes that may wait to be polled */
     onr_change change;
     onr_blob *blobs[]; /* and then the lanes */
 } onr_update;
@@ -36,6 +39,7 @@ typedef struct note {
     onr_ending ending;
     onr_receipt_scope scope;
     uint64_t receipts;
+    bool is_cued;
 } note;
 
 static onr_actor *find_mirror(const onr_registry *registry, onrep_actor handle) {
@@ -57,31 +61,39 @@ void onr_seal_update(onr_arrival *arrival) {
     arrival->waiting = NULL;
 }
 
-static bool run_spawn(onr_registry *registry, const onr_update *update, const onr_image *image) {
-    onr_receiver *receiver = update->receiver;
+static onr_actor *spawn_mirror(onr_registry *registry, const onr_update *update,
+                               const onr_image *image) {
     if (onr_find_any(registry, update->handle)) {
-        onr_fault_malformed(receiver, ONR_SPAWN);
-        return false;
+        onr_fault_malformed(update->receiver, ONR_SPAWN);
+        return NULL;
     }
     if (registry->stats.actors >= registry->max_actors) {
-        onr_fault_for_actors(receiver);
-        return false;
+        onr_fault_for_actors(update->receiver);
+        return NULL;
     }
     onr_actor *actor = onr_mirror_spawn(registry, update->type, update->handle, image);
-    if (!actor) {
-        registry->has_failed = true;
-        return false;
-    }
+    registry->has_failed |= !actor;
+    return actor;
+}
+
+static bool run_spawn(onr_registry *registry, const onr_update *update, const onr_image *image) {
+    onr_receiver *receiver = update->receiver;
+    onr_actor *actor = spawn_mirror(registry, update, image);
+    onrep_actor replaced = update->stand_in;
+    if (actor && !replaced)
+        replaced =
+            onr_claim_stand_in(registry, &receiver->stand_ins, actor->type, update->change.call);
+    replaced = onr_replace_stand_in(registry, replaced, actor);
+    if (!actor) return false;
     actor->mirror->slot = update->slot;
-    onrep_actor replaced =
-        onr_replace_stand_in(registry, &receiver->stand_ins, actor, update->change.call);
     uint32_t flags = update->change.is_new ? ONREP_EVENT_IS_NEW : 0;
-    uint64_t now = ONR_MAX(receiver->newest.tick, receiver->stream_tick);
+    double now = update->is_cued ? ONR_MAX((double)update->tick, onr_timeline_moment(receiver))
+                                 : (double)ONR_MAX(receiver->newest.tick, receiver->stream_tick);
     onr_begin_report(registry, actor, flags | ONREP_EVENT_IS_INITIAL);
     onrep_event *event = onr_give_event(registry, ONREP_EVENT_SPAWN, actor);
     event->flags = flags;
     event->replaced = replaced;
-    event->age = (double)(now - update->change.spawn_tick) / receiver->work->tick_rate;
+    event->age = (now - (double)update->change.spawn_tick) / receiver->work->tick_rate;
     return true;
 }
 
@@ -125,6 +137,7 @@ static void release_update(onr_registry *registry, onr_task *task) {
     for (uint32_t i = 0; i < update->type->state.blob_count; i++)
         onr_blob_release(registry->heap, update->blobs[i]);
     update->receiver->unpolled_bytes -= update->weight;
+    update->receiver->unpolled_spawns -= update->change.type == ONR_CHANGE_SPAWN;
     onr_free(registry->heap, update, update_size(update->type));
 }
 
@@ -134,8 +147,42 @@ static void take_lanes(onr_update *update, const onr_arrival *arrival) {
            update->type->state.lane_count * sizeof(uint32_t));
 }
 
+/* Whether a change of the actor waits for no view. The one that takes it from its owner does not.
+ */
+static bool is_prompt(const onr_receiver *receiver, const onr_arrival *arrival) {
+    const onr_actor *actor = find_mirror(receiver->work->registry, arrival->handle);
+    if (arrival->is_projectile) return false;
+    return (arrival->audience & ONR_AUDIENCE_OWNER && !arrival->is_away) ||
+           (actor && onr_runs_ahead(actor->mirror));
+}
+
+static bool cue_update(onr_update *update, onr_arrival *arrival, onr_cue_type type) {
+    onr_receiver *receiver = update->receiver;
+    onr_registry *registry = receiver->work->registry;
+    /* The despawns that make room for it may be waiting. */
+    if (type == ONR_CUE_SPAWN &&
+        (uint64_t)registry->stats.actors + receiver->unpolled_spawns > registry->max_actors)
+        onr_release_all_cues(receiver);
+    /* Its call's receipt may be due first. */
+    if (update->change.call && !(update->handle & ONR_HANDLE_PLACED) &&
+        !find_mirror(registry, update->handle))
+        update->stand_in =
+            onr_claim_stand_in(registry, &receiver->stand_ins, update->type, update->change.call);
+    if (update->stand_in)
+        arrival->is_projectile =
+            update->type->motion == ONREP_INTERPOLATE && !update->type->desc->input;
+    return onr_add_cue(receiver, &update->task,
+                       &(onr_cue_desc){.type = type,
+                                       .tick = update->tick,
+                                       .bytes = update->weight,
+                                       .actor = update->handle,
+                                       .parent = update->change.standing.parent,
+                                       .slot = update->slot,
+                                       .is_prompt = is_prompt(receiver, arrival)});
+}
+
 static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
-                              const onr_change *change) {
+                              const onr_change *change, onr_cue_type cue) {
     static const onr_task_type update_task = {.run = run_update, .release = release_update};
     const onr_class *type = arrival->type;
     onr_seal_update(arrival);
@@ -151,7 +198,8 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
         onr_fault_for_memory(receiver);
         return NULL;
     }
-    *update = (onr_update){.receiver = receiver,
+    *update = (onr_update){.task.type = &update_task,
+                           .receiver = receiver,
                            .handle = arrival->handle,
                            .type = type,
                            .slot = arrival->slot,
@@ -168,24 +216,35 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
     }
     take_lanes(update, arrival);
     receiver->unpolled_bytes += update->weight;
-    onr_queue(&receiver->work->registry->events.inbox, &update->task, &update_task);
+    receiver->unpolled_spawns += change->type == ONR_CHANGE_SPAWN;
+    update->is_cued = receiver->timeline && cue_update(update, arrival, cue);
+    if (!update->is_cued)
+        onr_queue(&receiver->work->registry->events.inbox, &update->task, &update_task);
     return update;
 }
 
 void onr_queue_change(onr_receiver *receiver, onr_arrival *arrival, const onr_change *change) {
-    add_update(receiver, arrival, change);
+    add_update(receiver, arrival, change,
+               change->type == ONR_CHANGE_SPAWN ? ONR_CUE_SPAWN : ONR_CUE_CHANGE);
 }
 
 /* With no message in between, the newer state replaces the older. Messages stop while too much
  * waits, so a game that does not poll keeps one update an actor. */
-void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival) {
-    if (arrival->waiting && arrival->waiting->message_count == receiver->message_count) {
+static void queue_state(onr_receiver *receiver, onr_arrival *arrival, onr_cue_type cue) {
+    if (arrival->waiting && arrival->waiting->message_count == receiver->message_count &&
+        !(receiver->timeline && onr_timeline_holds(receiver))) {
         take_lanes(arrival->waiting, arrival);
         return;
     }
-    onr_update *update = add_update(receiver, arrival, &(onr_change){.type = ONR_CHANGE_STATE});
+    onr_update *update =
+        add_update(receiver, arrival, &(onr_change){.type = ONR_CHANGE_STATE}, cue);
+    if (!update || update->is_cued) return;
     arrival->waiting = update;
-    if (update) update->arrival = arrival;
+    update->arrival = arrival;
+}
+
+void onr_queue_update(onr_receiver *receiver, onr_arrival *arrival) {
+    queue_state(receiver, arrival, ONR_CUE_CHANGE);
 }
 
 bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick,
@@ -202,7 +261,7 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
         tick > history->newest_tick && memcmp(lanes, onr_history_entry(history, 0), size) != 0;
     if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
         return false;
-    if (is_news || has_new_blob) onr_queue_update(receiver, arrival);
+    if (is_news || has_new_blob) queue_state(receiver, arrival, ONR_CUE_RECORD);
     return true;
 }
 
@@ -212,7 +271,8 @@ static void release_note(onr_registry *registry, onr_task *task) {
     onr_free(registry->heap, task, sizeof(note));
 }
 
-static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number) {
+static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number,
+                      onr_cue_desc cue) {
     /* A despawn must not go ahead without the last state that could not be queued. */
     if (receiver->fault.reason) return NULL;
     note *added = onr_alloc(receiver->work->heap, sizeof *added);
@@ -220,9 +280,11 @@ static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_
         onr_fault_for_memory(receiver);
         return NULL;
     }
-    *added = (note){.receiver = receiver, .number = number};
+    *added = (note){.task.type = type, .receiver = receiver, .number = number};
     receiver->unpolled_bytes += sizeof *added;
-    onr_queue(&receiver->work->registry->events.inbox, &added->task, type);
+    cue.bytes = sizeof *added;
+    added->is_cued = onr_add_cue(receiver, &added->task, &cue);
+    if (!added->is_cued) onr_queue(&receiver->work->registry->events.inbox, &added->task, type);
     return added;
 }
 
@@ -276,14 +338,38 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
     }
 }
 
-void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending) {
+static onr_cue_desc ending_cue(const onr_receiver *receiver, const onr_arrival *arrival,
+                               onr_ending ending) {
+    if (!receiver->timeline) return (onr_cue_desc){0};
+    uint64_t tick = ONR_MAX(onr_message_tick(receiver), arrival->history.newest_tick);
+    bool ends_gliding =
+        arrival->type->motion & ONREP_INTERPOLATE && arrival->history.newest_tick == tick;
+    return (onr_cue_desc){.type = ONR_CUE_ENDING,
+                          .tick = tick,
+                          .actor = arrival->handle,
+                          .slot = arrival->slot,
+                          .is_prompt = is_prompt(receiver, arrival),
+                          .waits_for_draw = ending == ONR_DESTROYED && ends_gliding};
+}
+
+void onr_end_arrival(onr_receiver *receiver, onr_arrival *arrival, onr_ending ending) {
     static const onr_task_type last_state_task = {.run = run_last_state, .release = release_note};
     static const onr_task_type ending_task = {.run = run_ending, .release = release_note};
-    note *first = add_note(receiver, &last_state_task, handle);
-    note *second = add_note(receiver, &ending_task, handle);
-    if (first && !receiver->first_despawn) receiver->first_despawn = &first->task;
+    onr_seal_update(arrival);
+    onr_cue_desc cue = ending_cue(receiver, arrival, ending);
+    note *first = add_note(receiver, &last_state_task, arrival->handle, cue);
+    note *second = add_note(receiver, &ending_task, arrival->handle, cue);
+    if (first && !first->is_cued && !receiver->first_despawn)
+        receiver->first_despawn = &first->task;
     if (first) first->ending = ending;
     if (second) second->ending = ending;
+    arrival->is_away = true;
+    if (ending == ONR_KEPT) return;
+    if (second && second->is_cued) {
+        onr_keep_for_cue(receiver, arrival);
+    } else {
+        onr_free_arrival(receiver, arrival->slot);
+    }
 }
 
 static bool run_receipt(onr_registry *registry, onr_task *task) {
@@ -303,8 +389,11 @@ static bool run_receipt(onr_registry *registry, onr_task *task) {
 
 void onr_queue_receipt(onr_receiver *receiver, onr_receipt receipt) {
     static const onr_task_type receipt_task = {.run = run_receipt, .release = release_note};
-    note *added = add_note(receiver, &receipt_task, receipt.actor);
+    note *added =
+        add_note(receiver, &receipt_task, receipt.actor,
+                 (onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = onr_message_tick(receiver)});
     if (added) added->scope = receipt.scope;
+    if (added && added->is_cued) onr_need_for_cue(receiver, receipt.actor);
 }
 
 static bool run_streamed_receipts(onr_registry *registry, onr_task *task) {
@@ -315,11 +404,15 @@ static bool run_streamed_receipts(onr_registry *registry, onr_task *task) {
     return false;
 }
 
-void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uint64_t count) {
+void onr_queue_streamed_receipts(onr_receiver *receiver, const onr_arrival *arrival,
+                                 uint64_t count) {
     static const onr_task_type streamed_task = {.run = run_streamed_receipts,
                                                 .release = release_note};
-    note *added = add_note(receiver, &streamed_task, handle);
+    note *added =
+        add_note(receiver, &streamed_task, arrival->handle,
+                 (onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = arrival->history.newest_tick});
     if (added) added->receipts = count;
+    if (added && added->is_cued) onr_need_for_cue(receiver, arrival->handle);
 }
 
 /* The client may have withdrawn its readiness since the server sent this. */
@@ -338,7 +431,8 @@ static bool run_synced(onr_registry *registry, onr_task *task) {
 
 void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count) {
     static const onr_task_type synced_task = {.run = run_synced, .release = release_note};
-    add_note(receiver, &synced_task, ready_count);
+    add_note(receiver, &synced_task, ready_count,
+             (onr_cue_desc){.type = ONR_CUE_SYNCED, .tick = onr_message_tick(receiver)});
 }
 
 void onr_end_all_predictions(onr_receiver *receiver) {

@@ -25,11 +25,14 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
 /* No later state replaces what is queued for the arrival. */
 void onr_seal_update(onr_arrival *arrival);
 
-void onr_queue_ending(onr_receiver *receiver, onrep_actor handle, onr_ending ending);
+/* Queues the ending, and empties the slot unless the actor is kept. */
+void onr_end_arrival(onr_receiver *receiver, onr_arrival *arrival, onr_ending ending);
+
 void onr_queue_receipt(onr_receiver *receiver, onr_receipt receipt);
 
 /* The actor's streamed fields have arrived as they stood after so many receipts. */
-void onr_queue_streamed_receipts(onr_receiver *receiver, onrep_actor handle, uint64_t count);
+void onr_queue_streamed_receipts(onr_receiver *receiver, const onr_arrival *arrival,
+                                 uint64_t count);
 
 void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count);
 

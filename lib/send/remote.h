@@ -63,6 +63,8 @@ typedef struct onr_remote {
     onr_limit limit;
     bool has_bulk;      /* its last pass left messages that would have filled any room */
     uint64_t base_tick; /* of the last snapshot that went whole; the next is written against it */
+    uint64_t date;      /* the last that it was sent */
+    bool wants_dates;   /* for its timeline */
     onr_slots slots;
     onr_client_watch watch;
     onr_call_queue calls;

@@ -46,6 +46,9 @@ void onr_emit_bytes(onr_serving *serving, const uint8_t *bytes, size_t size, onr
 /* The worker's message. */
 void onr_emit(onr_serving *serving, onr_urgency urgency);
 
+/* Dates what follows, if the client wants that. Overwrites the worker's message. */
+void onr_emit_date(onr_serving *serving, uint64_t tick);
+
 /* Returns whether it was the last, after which the transfer is gone. */
 bool onr_emit_part(onr_serving *serving, onr_transfer *transfer);
 

@@ -392,6 +392,9 @@ static void depart(onr_serving *serving, uint32_t index) {
     onr_slot *slot = slot_of(serving, index);
     onr_ending ending = (onr_ending)slot->ending;
     bool is_shown = is_shown_to_the_end(serving, slot), is_kept = slot->flags & ONR_SLOT_GOES_AWAY;
+    uint64_t final_tick = slot->flags & ONR_SLOT_IS_HIDDEN ? 0 : onr_slot_replica(slot)->final_tick;
+    if (is_shown || slot->holding == ONR_AWAY)
+        onr_emit_date(serving, final_tick ? final_tick : serving->commit->tick);
     if (is_shown && !send_last_state(serving, index, is_kept ? ONR_KEPT : ending)) return;
     if (is_shown && is_kept) slot->holding = ONR_AWAY;
     if (slot->holding == ONR_AWAY && ending != ONR_NO_ENDING) send_despawn(serving, index, ending);

@@ -42,6 +42,7 @@ static void take_notice_turn(onr_serving *serving) {
     onr_notices *notices = &serving->remote->notices;
     onr_notice notice = *onr_next_notice(notices);
     onr_transfer whole = {.kind = ONR_LEVEL, .bytes = notice.message, .size = notice.size};
+    if (notice.message) onr_emit_date(serving, serving->commit->tick);
     if (notice.message && !send_or_continue(serving, whole, false, ONR_PROMPT)) return;
     onr_note_notice_sent(serving->worker->heap, notices);
     if (notice.type == ONR_NOTICE_START && serving->remote->watch.has_held_slots)
@@ -56,6 +57,7 @@ void onr_send_synced(onr_serving *serving) {
         return;
     }
     remote->watch.awaits_synced = false;
+    onr_emit_date(serving, serving->commit->tick);
     onr_put_synced(onr_new_message(serving), remote->watch.started_count);
     onr_emit(serving, ONR_PROMPT);
 }
@@ -86,6 +88,7 @@ static void take_call_turn(onr_serving *serving) {
     }
     onr_transfer whole = {.kind = ONR_CALL, .bytes = next->call->bytes, .size = next->call->size};
     size_t before = sent_of_call(remote);
+    onr_emit_date(serving, next->tick);
     bool is_sent = send_or_continue(serving, whole, false, ONR_PROMPT);
     onr_note_call_bytes(queue, (is_sent ? whole.size : sent_of_call(remote)) - before);
     if (!is_sent) return;
@@ -116,6 +119,7 @@ static void take_receipt_turn(onr_serving *serving) {
     }
     onr_note_receipt_sent(&remote->receipts);
     if (next.is_spawn_only) return;
+    onr_emit_date(serving, next.tick);
     onr_put_receipt(onr_new_message(serving), next.receipt);
     onr_emit(serving, ONR_PROMPT);
 }

@@ -2,6 +2,7 @@
 #include "session/caller.h"
 
 #include "actors/events.h"
+#include "receive/timeline.h"
 
 #define PEER_BURST_SECONDS 10.0
 
@@ -19,6 +20,7 @@ static double now_of(const onr_caller *caller) {
 bool onr_caller_has_room(const onr_caller *caller) {
     const onr_receiver *receiver = caller->receiver;
     size_t unpolled = caller->unpolled_bytes + (receiver ? receiver->unpolled_bytes : 0);
+    if (receiver && receiver->timeline) unpolled -= onr_cued_bytes(receiver);
     return unpolled < caller->context->work->max_queued_bytes &&
            caller->busy_until - now_of(caller) < PEER_BURST_SECONDS;
 }

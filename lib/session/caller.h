@@ -13,11 +13,11 @@ typedef struct onr_rpc_limiter {
 typedef struct onr_caller {
     onr_context *context;
     onr_connection *connection;
-    onr_controller *player;       /* NULL on a client, whose caller is its server */
-    const onr_receiver *receiver; /* on a client: what that has queued counts too */
-    onr_rpc_limiter *limiters;    /* for the RPCs that need one; NULL until the first call */
-    size_t unpolled_bytes;        /* of the calls and requests that wait */
-    uint64_t reliable_calls;      /* that have run or been dropped */
+    onr_controller *player;    /* NULL on a client, whose caller is its server */
+    onr_receiver *receiver;    /* on a client: what that has queued counts too */
+    onr_rpc_limiter *limiters; /* for the RPCs that need one; NULL until the first call */
+    size_t unpolled_bytes;     /* of the calls and requests that wait */
+    uint64_t reliable_calls;   /* that have run or been dropped */
     bool is_cut_off;     /* it was kicked, or a reliable call was lost: no later one may run */
     double busy_until;   /* when its calls so far would end, at the rate that it is allowed */
     double warned_until; /* likewise, the warnings of calls that were over that rate */

@@ -9,6 +9,7 @@
 #include "motion/timing.h"
 #include "receive/batch_reader.h"
 #include "receive/message_reader.h"
+#include "receive/timeline.h"
 #include "receive/updates.h"
 #include "session/incoming.h"
 #include "session/refusals.h"
@@ -24,6 +25,8 @@ bool onr_open_client(onr_client *client, onr_context *context, const void *ticke
         (onr_adapter){.receiver = &client->receiver, .connection = &client->connection};
     client->player.is_ready = !(context->settings->flags & ONREP_WORLD_START_UNREADY);
     if (!onr_receiver_open(&client->receiver, context->work)) return false;
+    if (context->settings->flags & ONREP_WORLD_TIMELINE && !onr_open_timeline(&client->receiver))
+        return false;
     if (!ticket) return true;
     client->ticket = onr_alloc(context->heap, ticket_size);
     if (!client->ticket) return false;
@@ -56,6 +59,7 @@ static void drop_at_fault(onr_client *client) {
 
 void onr_client_polled(onr_client *client, const onrep_event *event) {
     drop_at_fault(client);
+    if (!event && client->receiver.timeline) onr_note_drained(&client->receiver);
     if (event && event->type == ONREP_EVENT_SYNCED)
         onr_end_loading(client->context, &client->connection, &client->loading);
 }
@@ -211,6 +215,7 @@ static void read_after_welcome(onr_client *client, onr_message message) {
     } else if (kind == ONR_REFUSAL) {
         read_refusal(client, &reader);
     } else if (kind == ONR_LOADING) {
+        onr_release_all_cues(&client->receiver); /* it must know which SYNCED came before it */
         onr_take_loading(client->context, &client->connection, &client->loading, &reader);
     } else if (kind == ONR_DIGEST && client->context->work->translator) {
         read_digest(client, &reader);
@@ -300,6 +305,7 @@ void onr_end_client(onr_client *client, uint32_t reason, const char *text) {
     if (client->context->endpoint) onr_endpoint_stop(client->context->endpoint);
     client->context->status = ONREP_STATUS_CLOSING;
     onr_set_disconnect(&client->disconnect, reason ? reason : ONREP_REASON_CLOSED, text);
+    onr_release_all_cues(&client->receiver);
     onr_queue(&client->context->registry->events.inbox, &client->disconnect.task, &disconnect_task);
 }
 

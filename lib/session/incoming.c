@@ -6,6 +6,7 @@
 #include "codec/absolute.h"
 #include "motion/motion.h"
 #include "send/remote.h"
+#include "session/call_cues.h"
 #include "session/refusals.h"
 #include "wire/payload.h"
 
@@ -167,26 +168,31 @@ static void release_call(onr_registry *registry, onr_task *task) {
     onr_free_task(call->caller, call, sizeof *call + call->size);
 }
 
-static arrived_call *queue_call(onr_caller *caller, const uint8_t *bytes, size_t size,
-                                onr_task *later) {
+/* `packet` is NULL for a reliable call. */
+static void queue_call(onr_caller *caller, const uint8_t *bytes, size_t size,
+                       const uint64_t *packet, onr_task *later) {
     static const onr_task_type call_task = {.run = run_call, .release = release_call};
     onr_list *inbox = &caller->context->registry->events.inbox;
     arrived_call *call =
         onr_open_limiters(caller) ? onr_alloc_task(caller, sizeof *call + size) : NULL;
-    if (!call) return NULL;
+    if (!call) return;
     *call = (arrived_call){.task.type = &call_task,
                            .caller = caller,
+                           .is_reliable = !packet,
+                           .packet = packet ? *packet : 0,
                            .time = onr_seconds_of(caller->context->work->now),
                            .size = size};
     memcpy(call->bytes, bytes, size);
+    if (caller->receiver && caller->receiver->timeline &&
+        onr_cue_call(caller->context->motion, &call->task, sizeof *call + size,
+                     onr_reader_of(bytes, size), packet))
+        return;
     onr_list_insert(inbox, later ? later->node.previous : inbox->last, &call->task.node);
-    return call;
 }
 
 void onr_take_call(onr_caller *caller, const uint8_t *bytes, size_t size) {
     caller->context->registry->stats.rpcs_received++;
-    arrived_call *call = queue_call(caller, bytes, size, NULL);
-    if (call) call->is_reliable = true;
+    queue_call(caller, bytes, size, NULL, NULL);
 }
 
 bool onr_take_unreliable(onr_caller *caller, uint64_t packet, onr_reader reader, onr_task *later) {
@@ -201,8 +207,7 @@ bool onr_take_unreliable(onr_caller *caller, uint64_t packet, onr_reader reader,
         }
         registry->stats.rpcs_received++;
         if (onr_caller_has_room(caller)) {
-            arrived_call *call = queue_call(caller, bytes, size, later);
-            if (call) call->packet = packet;
+            queue_call(caller, bytes, size, &packet, later);
         } else {
             onr_drop_for_rate(caller);
         }

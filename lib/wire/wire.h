@@ -26,6 +26,7 @@ typedef enum onr_kind {
     ONR_LOADING,
     ONR_LACKS,
     ONR_DIGEST,
+    ONR_DATE,
     ONR_NO_KIND
 } onr_kind;
 

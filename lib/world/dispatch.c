@@ -3,6 +3,7 @@
 
 #include "actors/events.h"
 #include "actors/poll.h"
+#include "motion/cues.h"
 #include "world/checks.h"
 
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event) {
@@ -15,6 +16,7 @@ void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_e
 const onrep_event *onrep_poll(onrep_world *world) {
     if (!onr_need_no_callback(world, __func__)) return NULL;
     onr_forget_last_call(world->client);
+    if (world->client && world->client->receiver.timeline) onr_follow_views(&world->motion);
     const onrep_event *event = onr_next_event(&world->registry);
     if (world->client) onr_client_polled(world->client, event);
     return event;

@@ -8,6 +8,7 @@
 #include "actors/poll.h"
 #include "link/keys.h"
 #include "motion/motion.h"
+#include "receive/timeline.h"
 #include "session/server.h"
 #include "world/checks.h"
 #include "world/profile.h"
@@ -16,6 +17,7 @@
 
 static void free_world(onrep_world *world) {
     onr_detach_all(world);
+    if (world->client) onr_close_timeline(&world->client->receiver);
     onr_close_events(&world->registry);
     onr_drop_owned_indexes(&world->registry);
     if (world->context.endpoint) onr_endpoint_destroy(world->context.endpoint);

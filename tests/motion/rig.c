@@ -122,6 +122,7 @@ rig *rig_start(void **state, rig_desc desc) {
     match *m =
         match_start_offline(state, &(match_desc){.schema = desc.schema ? desc.schema : game_schema,
                                                  .server = desc.server,
+                                                 .client = desc.client,
                                                  .is_wired = true});
     if (!desc.schema) {
         m->on_event = game_hear;

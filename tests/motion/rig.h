@@ -53,7 +53,7 @@ typedef struct rig_desc {
     double hz;         /* 0 is 60 */
     double server_hz;  /* 0 is `hz` */
     bool wakes_server; /* it has one more frame whenever a datagram arrives */
-    onrep_world_desc server;
+    onrep_world_desc server, client;
     bool has_other;                  /* one more client */
     const onrep_schema_desc *schema; /* in place of the game, whose rules then do not run */
 } rig_desc;

@@ -138,10 +138,12 @@ static machine *add_machine(trial *t, uint32_t mode, uint32_t flags) {
 void add_client(trial *t) {
     if (t->machine_count == MAX_PEERS) return;
     bool is_ready = !one_in(t, 4);
-    machine *m = add_machine(t, ONREP_MODE_CLIENT, is_ready ? 0 : ONREP_WORLD_START_UNREADY);
+    uint32_t flags =
+        (is_ready ? 0U : ONREP_WORLD_START_UNREADY) | (one_in(t, 2) ? 0U : ONREP_WORLD_TIMELINE);
+    machine *m = add_machine(t, ONREP_MODE_CLIENT, flags);
     m->is_ready = is_ready;
     m->ready_count = is_ready;
-    trace(t, "client %d connects", m->index);
+    trace(t, "client %d connects with flags %u", m->index, flags);
 }
 
 /* Frames keep a usual pace at the lowest tick rates, as a game's would. */

@@ -1,0 +1,12 @@
+/* Puts the server's calls on a client's timeline, each behind the actors that it names. */
+#ifndef ONR_SESSION_CALL_CUES_H
+#define ONR_SESSION_CALL_CUES_H
+
+#include "motion/state.h"
+
+/* `message` is the whole call, and `packet` the one that brought it, or NULL if it is reliable.
+ * False if the caller must queue the task itself. */
+bool onr_cue_call(onr_motion *motion, onr_task *task, size_t task_bytes, onr_reader message,
+                  const uint64_t *packet);
+
+#endif
