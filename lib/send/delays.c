@@ -1,6 +1,8 @@
 /* Reads a slot's state, and what limited the client's last pass. */
 #include "send/delays.h"
 
+#include "commit/describe.h"
+
 uint32_t onr_count_waiting(const onr_remote *remote) {
     uint32_t count = 0;
     for (size_t i = 0; i < ONREP_COUNT(remote->agenda.rankings); i++)
@@ -22,15 +24,23 @@ static onr_delay delay_of_turn(const onr_remote *remote, bool is_record) {
     }
 }
 
+/* Whether the field differs from what the client has acknowledged or, for a blob, has been sent. */
+static bool has_field_changed(const onr_remote *remote, uint32_t index, const onr_field *field) {
+    const onr_slot *slot = onr_slot_at(&remote->slots, index);
+    const onr_replica *replica = onr_slot_replica(slot);
+    if (field->is_blob) return slot->blobs[field->first] != replica->blobs[field->first];
+    if (!onr_is_dirty(&remote->acks, index)) return false;
+    onr_field_set fields;
+    onr_find_changed_fields(replica, slot->audience, onr_known_ticks(&remote->acks, index).newest,
+                            fields);
+    return onr_set_has(fields, field->index);
+}
+
 static onr_delay delay_of_lanes(const onr_sender *sender, const onr_remote *remote,
                                 uint32_t index) {
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_rates *rates = &sender->commit.rates;
     uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->audience);
-    if (!onr_is_dirty(&remote->acks, index) ||
-        onr_known_ticks(&remote->acks, index).newest >= changed) {
-        return ONR_NO_DELAY;
-    }
     uint64_t beat = rates->all.items[onr_rate_of(rates, onr_slot_class(slot))].last_beat;
     if (onr_is_on_agenda(&remote->agenda, ONR_RECORDS, index)) return delay_of_turn(remote, true);
     if (beat < changed) return ONR_AWAITS_BEAT;
@@ -52,13 +62,13 @@ onr_delay onr_delay_of(const onr_sender *sender, const onr_remote *remote,
     if (!field) return is_unconfirmed ? ONR_AWAITS_ACK : ONR_NO_DELAY;
     if (slot->audience != onr_audience_of(&observed->replica.subject, &watcher->viewer))
         return ONR_AWAITS_TICK;
-    if (field->desc->flags & ONREP_STREAMED) {
-        if (slot->flags & (ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED | ONR_SLOT_NEEDS_ALL))
-            return delay_of_turn(remote, false);
-        return onr_has_unconfirmed_streamed(&remote->acks, index) ? ONR_AWAITS_ACK : ONR_NO_DELAY;
-    }
-    if (slot->flags & (ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_SENDS_ANCHOR))
-        return delay_of_turn(remote, false);
-    onr_delay delay = field->is_blob ? ONR_NO_DELAY : delay_of_lanes(sender, remote, index);
-    return delay == ONR_NO_DELAY && is_unconfirmed ? ONR_AWAITS_ACK : delay;
+    bool is_streamed = field->desc->flags & ONREP_STREAMED;
+    bool has_changed = has_field_changed(remote, index, field);
+    uint32_t waiting =
+        ONR_SLOT_NEEDS_ALL | (is_streamed ? ONR_SLOT_SENDS_STREAMED : ONR_SLOT_SENDS_ANCHOR);
+    if (has_changed) waiting |= is_streamed ? ONR_SLOT_NEEDS_STREAMING : ONR_SLOT_NEEDS_ANCHOR;
+    if (slot->flags & waiting) return delay_of_turn(remote, false);
+    if (has_changed && !field->is_blob) return delay_of_lanes(sender, remote, index);
+    if (is_streamed) is_unconfirmed = onr_has_unconfirmed_streamed(&remote->acks, index);
+    return is_unconfirmed ? ONR_AWAITS_ACK : ONR_NO_DELAY;
 }

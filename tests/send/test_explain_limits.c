@@ -116,6 +116,21 @@ static void write_waits_for_the_update_rate_and_then_for_its_ack(void **state) {
     }
 }
 
+static void field_that_rests_has_arrived_though_its_actor_keeps_moving(void **state) {
+    match *m = start_valley(state, (valley_desc){.delay = 0.1});
+    onrep_actor actor = spawn_in_valley(m, WALKER, 0, 0);
+    settle(m);
+    const walker *seen = onrep_read(m->clients[0], actor);
+    for (uint32_t tick = 0; tick < 90; tick++) {
+        write_walker(m, actor)->position[0] += 1;
+        if (tick % 30 == 0) write_walker(m, actor)->stamp = tick + 1;
+        match_step(m);
+        bool has_arrived = strstr(why(m, actor, WALKER_STAMP), ARRIVED) != NULL;
+        if (has_arrived) assert_int_equal(seen->stamp, write_walker(m, actor)->stamp);
+        if (tick % 30 > 15) assert_true(has_arrived);
+    }
+}
+
 static void slow_class_that_missed_its_beat_waits_for_the_budget(void **state) {
     match *m = start_valley(state, (valley_desc){.budget = 8000, .delay = 0.02});
     onrep_actor crowd[CROWD], weather = spawn_in_valley(m, WEATHER, 0, 0);
@@ -185,6 +200,7 @@ int main(void) {
         ON_DEDICATED(streamed_field_waits_for_the_narrower_of_budget_and_line),
         ON_DEDICATED(spawn_waits_for_a_backlog_though_budget_and_line_have_room),
         ON_DEDICATED(write_waits_for_the_update_rate_and_then_for_its_ack),
+        ON_DEDICATED(field_that_rests_has_arrived_though_its_actor_keeps_moving),
         ON_DEDICATED(slow_class_that_missed_its_beat_waits_for_the_budget),
         ON_DEDICATED(string_and_streamed_field_that_have_left_wait_for_their_ack),
         ON_DEDICATED(what_has_arrived_waits_for_nothing_while_the_line_is_full),
