@@ -169,6 +169,18 @@ void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer) {
         relevancy->hooks->fail(relevancy, viewer);
 }
 
+bool onr_put_off_jump(onr_relevancy *relevancy, const onr_viewer *viewer, uint32_t first) {
+    uint32_t index = onr_index_of(viewer->peer.handle), count = relevancy->crossed.count;
+    if (first == count || !onr_proximity_has_jumped(relevancy->proximity, index)) return false;
+    relevancy->crossed.count = first;
+    for (uint32_t i = first; i < count; i++) {
+        onr_pair pair = relevancy->crossed.items[i];
+        if (!onr_proximity_is_near(relevancy->proximity, &pair.subject->body, index, false))
+            relevancy->crossed.items[relevancy->crossed.count++] = pair;
+    }
+    return relevancy->crossed.count < count;
+}
+
 void onr_consider_crossed(onr_relevancy *relevancy) {
     for (uint32_t i = 0; i < relevancy->crossed.count; i++) {
         onr_pair pair = relevancy->crossed.items[i];

@@ -15,6 +15,10 @@ bool onr_open_distance(onr_relevancy *relevancy);
 void onr_move_bodies(onr_relevancy *relevancy);
 void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer);
 
+/* The pairs from `first` on in `crossed` come from this viewer's move. If that was a jump, takes
+ * out those that have come near, and returns true: the caller then owes it onr_find_subjects. */
+bool onr_put_off_jump(onr_relevancy *relevancy, const onr_viewer *viewer, uint32_t first);
+
 /* How far the subject, or its eldest ancestor, is from the viewer: from 0 at a
  * viewpoint to 1 at its radius, and 1 if that cannot be told. It changes nothing. */
 float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,

@@ -236,6 +236,19 @@ bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const double 
     return is_done;
 }
 
+bool onr_proximity_has_jumped(const onr_proximity *proximity, uint32_t viewer) {
+    for (const tier *level = proximity->tiers; level; level = level->next) {
+        const eye_list *eyes = viewer < level->viewers.count ? &level->viewers.items[viewer] : NULL;
+        for (uint32_t i = 0; eyes && i < eyes->count; i++) {
+            const eye *moved = &eyes->items[i];
+            if (onr_distance_squared(moved->before, anchor_of(&moved->body)) >
+                square(level->most_radius))
+                return true;
+        }
+    }
+    return false;
+}
+
 void onr_proximity_find_viewers(onr_proximity *proximity, onr_body *body) {
     if (body->cell) sweep_eyes(proximity, tier_of(body), body, body->radius, nowhere, body->anchor);
 }

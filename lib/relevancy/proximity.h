@@ -51,6 +51,10 @@ void onr_proximity_remove(onr_proximity *proximity, onr_body *body);
 bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const double (*points)[3],
                         uint32_t count);
 
+/* Whether the last look moved one of the viewer's viewpoints by more than a radius, or added one.
+ */
+bool onr_proximity_has_jumped(const onr_proximity *proximity, uint32_t viewer);
+
 /* Whether a pair is near, given whether it was. */
 bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body, uint32_t viewer,
                            bool was_near);

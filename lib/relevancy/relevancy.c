@@ -51,10 +51,13 @@ bool onr_may_see(const onr_relevancy *relevancy, const onr_subject *subject,
     }
 }
 
+static bool has_group_fields(const onr_class *type) {
+    return type->conditions & 1U << ONREP_COND_GROUP;
+}
+
 uint32_t onr_audience_of(const onr_subject *subject, const onr_viewer *viewer) {
     const onr_actor *actor = &subject->actor;
-    bool is_grouped =
-        actor->type->conditions & 1U << ONREP_COND_GROUP && onr_is_in_group(viewer, actor->group);
+    bool is_grouped = has_group_fields(actor->type) && onr_is_in_group(viewer, actor->group);
     return (actor->owner == viewer->peer.handle ? ONR_AUDIENCE_OWNER : 0U) |
            (is_grouped ? ONR_AUDIENCE_GROUP : 0U);
 }
@@ -138,10 +141,30 @@ void onr_stop_watching(onr_relevancy *relevancy, onr_viewer *viewer) {
     onr_list_remove(&relevancy->watching, &viewer->watching_node);
 }
 
-void onr_settle_groups(onr_relevancy *relevancy, onr_viewer *viewer) {
-    for (uint32_t i = 0; i < viewer->changed_groups.count; i++)
-        consider_group(relevancy, viewer, viewer->changed_groups.items[i]);
+/* An actor in sight goes on being updated, and an update is whole, so its fields cannot wait. */
+static void consider_group_fields(onr_relevancy *relevancy, onr_viewer *viewer, uint64_t number) {
+    const onrep_schema *schema = relevancy->registry->schema;
+    uint32_t id = 0;
+    while (id < schema->class_count && !has_group_fields(&schema->classes[id])) id++;
+    if (id == schema->class_count) return;
+    const onr_peer_group *group = onr_map_get(&relevancy->groups, number);
+    for (onr_node *node = group->subjects.first; node; node = node->next) {
+        onr_subject *subject = ONR_CONTAINER(node, onr_subject, group_node);
+        if (has_group_fields(subject->actor.type) && relevancy->hooks->holds(subject, viewer))
+            consider_pair(relevancy, &subject->actor, viewer);
+    }
+}
+
+bool onr_settle_groups(onr_relevancy *relevancy, onr_viewer *viewer, bool should_put_off_joins) {
+    bool has_put_off = false;
+    for (uint32_t i = 0; i < viewer->changed_groups.count; i++) {
+        uint64_t group = viewer->changed_groups.items[i];
+        bool is_put_off = should_put_off_joins && onr_is_in_group(viewer, group);
+        (is_put_off ? consider_group_fields : consider_group)(relevancy, viewer, group);
+        has_put_off |= is_put_off;
+    }
     onr_clear_group_changes(relevancy, viewer);
+    return has_put_off;
 }
 
 void onr_forget_subject(onr_relevancy *relevancy, onr_subject *subject) {

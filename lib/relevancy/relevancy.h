@@ -85,8 +85,9 @@ void onr_find_subjects(onr_relevancy *relevancy, onr_viewer *viewer);
 void onr_start_watching(onr_relevancy *relevancy, onr_viewer *viewer);
 void onr_stop_watching(onr_relevancy *relevancy, onr_viewer *viewer);
 
-/* Has the pairs considered that the viewer's changes of group bear on. */
-void onr_settle_groups(onr_relevancy *relevancy, onr_viewer *viewer);
+/* Has the pairs considered that the viewer's changes of group bear on. Returns true if it has put
+ * off a group that the viewer joined: the caller then owes it onr_find_subjects. */
+bool onr_settle_groups(onr_relevancy *relevancy, onr_viewer *viewer, bool should_put_off_joins);
 
 /* Take them out of every index. Both may be called twice. */
 void onr_forget_subject(onr_relevancy *relevancy, onr_subject *subject);

@@ -124,6 +124,11 @@ bool onr_add_watcher(onr_sight *sight, onr_watcher *watcher) {
     return ONR_PUSH(sight->work->heap, &sight->watchers, watcher);
 }
 
+static void start_joining(onr_sight *sight, onr_watcher *watcher) {
+    sight->joining_count += !watcher->is_joining;
+    watcher->is_joining = true;
+}
+
 static void stop_joining(onr_sight *sight, onr_watcher *watcher) {
     sight->joining_count -= watcher->is_joining;
     watcher->is_joining = false;
@@ -158,8 +163,7 @@ static void settle_watch(onr_sight *sight, onr_watcher *watcher) {
         watcher->must_stop = false;
         sight->relevancy.has_changes = true;
     } else if (watcher->viewer.peer.is_ready && !watcher->viewer.is_watching) {
-        watcher->is_joining = true;
-        sight->joining_count++;
+        start_joining(sight, watcher);
         sight->hooks->start(sight, watcher);
         onr_start_watching(&sight->relevancy, &watcher->viewer);
     }
@@ -270,6 +274,15 @@ static void catch_up_sight(onr_sight *sight) {
         finish_joining(sight, sight->watchers.items[place]);
 }
 
+/* Past a tick's share of pairs, a client that teleports finds its new place as a joiner would. */
+static void follow_viewpoints(onr_sight *sight, onr_watcher *watcher) {
+    onr_relevancy *relevancy = &sight->relevancy;
+    uint32_t first = relevancy->crossed.count;
+    onr_move_viewpoints(relevancy, &watcher->viewer);
+    if (first >= sight->pairs_per_tick && onr_put_off_jump(relevancy, &watcher->viewer, first))
+        start_joining(sight, watcher);
+}
+
 /* Everything moves before anything is considered, so that no pair gets two answers in one tick. */
 void onr_settle_sight(onr_sight *sight) {
     const onr_registry *registry = sight->work->registry;
@@ -281,16 +294,18 @@ void onr_settle_sight(onr_sight *sight) {
         if (place + WATCHERS_AHEAD < sight->watchers.count)
             onr_prefetch_bytes(watchers[place + WATCHERS_AHEAD], sizeof(onr_watcher));
         if (watchers[place]->must_stop) stop_watch(sight, watchers[place]);
-        onr_move_viewpoints(relevancy, &watchers[place]->viewer);
+        follow_viewpoints(sight, watchers[place]);
     }
     for (uint32_t i = 0; sight->has_stale_observers && i < registry->changed.count; i++) {
         const onr_actor *actor = registry->changed.items[i];
         if (actor->flags & ONR_ACTOR_REPLICA) hide_before_change(sight, onr_as_observed(actor));
     }
     sight->is_following_viewers = true;
+    uint64_t limit = sight->pairs + sight->pairs_per_tick;
     for (uint32_t place = 0; place < sight->watchers.count; place++) {
         settle_watch(sight, watchers[place]);
-        onr_settle_groups(relevancy, &watchers[place]->viewer);
+        if (onr_settle_groups(relevancy, &watchers[place]->viewer, sight->pairs >= limit))
+            start_joining(sight, watchers[place]);
     }
     onr_consider_crossed(relevancy);
     sight->is_following_viewers = false;

@@ -2,8 +2,8 @@
  *
  * It is settled from the live state, before the tick's changes are captured, so that a client that
  * loses sight of an actor can be left with the last state that it could see. A leave therefore
- * never waits. An enter can: when many clients join at once, or many actors spawn, the searches are
- * spread over ticks. */
+ * never waits. An enter can: when many clients join, teleport or join groups at once, or many
+ * actors spawn, the searches are spread over ticks. */
 #ifndef ONR_SIGHT_SIGHT_H
 #define ONR_SIGHT_SIGHT_H
 

@@ -45,6 +45,39 @@ static void rpc_that_waited_for_a_join_finds_its_subject(void **state) {
     }
 }
 
+static void multicasts_reach_all_who_enter_a_room_or_a_place_in_their_tick(void **state) {
+    match *m = start(state);
+    onrep_actor bells[] = {spawn_owned(m, ROOM_PAWN, 0), spawn_at(m, NEARBY_PAWN, 0, 0, 0)};
+    assert_ok(onrep_set_group(m->server, bells[0], 1));
+    settle(m);
+    for (int bell = 0; bell < 2; bell++) {
+        for (int i = 0; i < CLIENTS; i++) {
+            if (bell == 0) assert_ok(onrep_join_group(m->server, m->peers[i], 1));
+            if (bell == 1) add_camera(m, m->peers[i], 0);
+        }
+        assert_ok(call_with(m->server, bells[bell], SHOUT, 0));
+        settle(m);
+        for (int i = 0; i < CLIENTS; i++)
+            assert_int_equal(count_rpcs(m->clients[i], bells[bell], SHOUT), 1);
+    }
+}
+
+static void group_fields_of_an_actor_in_sight_come_with_the_tick_of_the_join(void **state) {
+    const onrep_field_desc fields[] = {
+        ONREP_FIELD(pawn, life, ONREP_I32),
+        ONREP_FIELD(pawn, score, ONREP_I32, .condition = ONREP_COND_GROUP)};
+    const onrep_class_desc classes[] = {ONREP_CLASS("flag", ONREP_STATE(pawn, fields))};
+    match *m =
+        match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes), .clients = CLIENTS});
+    limit_pairs_per_tick(m->server, 1);
+    onrep_actor flag = onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .group = 1));
+    settle(m);
+    for (int i = 0; i < CLIENTS; i++) assert_ok(onrep_join_group(m->server, m->peers[i], 1));
+    *write_pawn(m->server, flag) = (pawn){.life = 1, .score = 1};
+    match_steps(m, 2);
+    for (int i = 0; i < CLIENTS; i++) assert_int_equal(read_pawn(m->clients[i], flag)->score, 1);
+}
+
 static void peer_is_not_told_of_the_death_of_an_actor_just_hidden(void **state) {
     match *m = start(state);
     onrep_actor crowd[CROWD];
@@ -122,6 +155,8 @@ int main(void) {
         ON_BOTH(multicasts_reach_all_who_begin_to_join_in_their_tick),
         ON_ALL(rpc_that_waited_for_a_join_finds_its_subject),
         ON_ALL(peer_is_not_told_of_the_death_of_an_actor_just_hidden),
+        ON_DEDICATED(multicasts_reach_all_who_enter_a_room_or_a_place_in_their_tick),
+        ON_DEDICATED(group_fields_of_an_actor_in_sight_come_with_the_tick_of_the_join),
         ON_ALL(peer_is_not_told_of_the_death_of_a_child_whose_group_it_just_left),
         ON_ALL(rpc_that_waited_arrives_if_its_actor_dies_as_the_join_begins),
         ON_ALL(actor_is_new_only_to_those_who_could_see_it_from_the_start),

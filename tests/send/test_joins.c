@@ -190,6 +190,19 @@ static void mass_join_into_one_group_is_spread_over_ticks(void **state) {
     assert_work_is_spread(m, ACTORS);
 }
 
+static void synced_peers_that_enter_one_place_or_group_are_spread_over_ticks(void **state) {
+    const uint32_t kinds[] = {ROCK, GUEST};
+    for (size_t kind = 0; kind < ONREP_COUNT(kinds); kind++) {
+        match *m = start_crowd(state);
+        spawn_many(m, kinds[kind]);
+        match_steps(m, 5);
+        for (uint32_t i = 0; i < PEERS; i++)
+            place_when_ready(m->server,
+                             &(onrep_event){.type = ONREP_EVENT_PEER_READY, .peer = m->peers[i]});
+        assert_work_is_spread(m, ACTORS);
+    }
+}
+
 static void mass_spawn_and_mass_destruction_are_spread_over_ticks(void **state) {
     match *m = start_crowd(state);
     spawn_many(m, WALKER);
@@ -258,6 +271,7 @@ int main(void) {
         ON_DEDICATED(mass_join_is_spread_over_ticks),
         ON_DEDICATED(mass_join_into_one_place_is_spread_over_ticks),
         ON_DEDICATED(mass_join_into_one_group_is_spread_over_ticks),
+        ON_DEDICATED(synced_peers_that_enter_one_place_or_group_are_spread_over_ticks),
         ON_DEDICATED(mass_spawn_and_mass_destruction_are_spread_over_ticks),
         ON_DEDICATED(level_change_is_spread_over_ticks),
         ON_DEDICATED(multicasts_on_new_actors_keep_their_order_for_work_in_proportion),
