@@ -63,6 +63,7 @@ bool onr_guess_from_writes(onr_heap *heap, const onr_actor *actor, const onr_fie
     if (!open_guesses(heap, guesses) ||
         !onr_match_keys(heap, field, mirror->expected, actor->state, &match))
         return false;
+    uint64_t *reordering = &(*guesses)->reordering;
     bool is_noted = true;
     for (uint32_t i = 0; i < match.before.count; i++) {
         if (match.before.partners[i] != ONREP_NO_INDEX) continue;
@@ -73,7 +74,7 @@ bool onr_guess_from_writes(onr_heap *heap, const onr_actor *actor, const onr_fie
         const uint8_t *element = onr_element_at(field, &match.after, i);
         uint32_t partner = match.after.partners[i];
         if (partner != ONREP_NO_INDEX) {
-            if (partner < latest) (*guesses)->reordering = mirror->prediction;
+            if (partner < latest) *reordering = mirror->prediction;
             latest = partner;
             if (onr_same_members(field->members, onr_element_at(field, &match.before, partner),
                                  element))
