@@ -8,6 +8,7 @@
 #include "collection.h"
 #include "event.h"
 #include "explain.h"
+#include "jobs.h"
 #include "level.h"
 #include "motion.h"
 #include "patch.h"

@@ -92,8 +92,16 @@ ONREP_API onrep_result onrep_transport_receive(onrep_transport *transport,
                                                const onrep_address *from, const void *data,
                                                uint32_t size);
 
+/// As onrep_transport_receive for each of `count` datagrams, which lie one after another at `data`.
+/// `from` and `sizes` have an item for each. A server with a job system decrypts them and takes
+/// their acks on its workers.
+ONREP_API onrep_result onrep_transport_receive_many(onrep_transport *transport,
+                                                    const onrep_address *from, const void *data,
+                                                    const uint32_t *sizes, uint32_t count);
+
 /// As onrep_next_datagram, for this transport's peers alone. A transport that has no room may stop
-/// early: its next call goes on from there, and holds up no other transport.
+/// early: its next call goes on from there, and holds up no other transport. With a job
+/// system, what it leaves has been written already.
 ONREP_API const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport);
 
 ONREP_END

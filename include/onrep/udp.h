@@ -34,6 +34,10 @@ typedef struct onrep_udp_desc {
     void *reserved_ptr; ///< NULL.
     uint32_t flags;     ///< A set of onrep_udp_flag.
     uint32_t reserved;  ///< Zero.
+    /// Above 1, the socket starts a pool, so that this many threads work on the world, the game's
+    /// included. It is the world's job system, as by onrep_set_jobs, until the socket is destroyed.
+    uint32_t threads;
+    uint32_t reserved2; ///< Zero.
 } onrep_udp_desc;
 
 /// Opens a socket on which a server listens or a client connects, or returns NULL. A client's host

@@ -106,6 +106,9 @@ class world_ref {
     onrep_result close(const char *text = nullptr) const {
         return onrep_close(raw_, text);
     }
+    onrep_result set_jobs(const onrep_jobs_desc &jobs) const {
+        return onrep_set_jobs(raw_, &jobs);
+    }
 
     // A frame
 

@@ -74,13 +74,13 @@ void onr_run_jobs(const onr_jobs *jobs, uint32_t count, uint32_t grain, onr_job 
         run.shares[i].end = (uint32_t)((uint64_t)count * (i + 1) / workers);
     }
     jobs->heap->sharing = &run.sharing;
-    void *started = jobs->start(jobs->context, run_on_thread, &run, workers - 1);
+    void *started = jobs->system.start(jobs->system.context, run_on_thread, &run, workers - 1);
     onr_store_shared(&run.is_open, 1);
     take_items(&run, 0);
     for (uint32_t turn = 0; needs_owner && onr_load_shared(&run.undone) > 0; turn++) {
         onr_run_errand(&run.sharing);
         onr_pause(turn);
     }
-    jobs->finish(jobs->context, started);
+    jobs->system.finish(jobs->system.context, started);
     jobs->heap->sharing = NULL;
 }

@@ -7,24 +7,21 @@
 #define ONR_BASE_JOBS_H
 
 #include "base/heap.h"
+#include "onrep/jobs.h"
 
-enum { ONR_MAX_WORKERS = 64 };
+enum { ONR_MAX_WORKERS = ONREP_MAX_THREADS };
 
 /* Does the items from `first` up to `end`. Worker 0 is the game's own thread. */
 typedef void onr_job(void *context, uint32_t first, uint32_t end, uint32_t worker);
 
 typedef struct onr_jobs {
     onr_heap *heap;
-    uint32_t threads; /* of the job system, beside the game's; 0 without one */
-    void *(*start)(void *context, void (*run)(void *work, uint32_t index), void *work,
-                   uint32_t count);
-    void (*finish)(void *context, void *started);
-    void *context;
+    onrep_jobs_desc system; /* all zeros without one */
 } onr_jobs;
 
 /* A job's `worker` is below this. It may change between any two of the game's calls. */
 static inline uint32_t onr_worker_count(const onr_jobs *jobs) {
-    return jobs->threads + 1;
+    return ONR_MAX(jobs->system.threads, 1);
 }
 
 /* Does each of `count` items once, and returns when all are done. Workers take `grain` at a time,

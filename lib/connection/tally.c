@@ -24,6 +24,14 @@ void onr_profiler_close(onr_profiler *profiler, const onrep_schema *schema) {
     onr_free(profiler->heap, profiler->lane_bits, schema->max_lanes * sizeof(uint32_t));
 }
 
+void onr_move_totals(onr_profiler *to, onr_profiler *from) {
+    for (uint32_t i = 0; i < to->total.cell_count; i++) {
+        to->total.cells[i].bits += from->total.cells[i].bits;
+        to->total.cells[i].count += from->total.cells[i].count;
+        from->total.cells[i] = (onr_cell){0};
+    }
+}
+
 void onr_tally_close(onr_heap *heap, onr_tally *tally) {
     onr_free(heap, tally->cells, tally->cell_count * sizeof(onr_cell));
     *tally = (onr_tally){0};

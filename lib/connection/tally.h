@@ -36,6 +36,9 @@ typedef struct onr_profiler {
 bool onr_profiler_open(onr_profiler *profiler, onr_heap *heap, const onrep_schema *schema);
 void onr_profiler_close(onr_profiler *profiler, const onrep_schema *schema);
 
+/* Adds what a worker's profiler has counted to the world's, and leaves it at zero. */
+void onr_move_totals(onr_profiler *to, onr_profiler *from);
+
 /* Empties the tally, and frees its cells. */
 void onr_tally_close(onr_heap *heap, onr_tally *tally);
 

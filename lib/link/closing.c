@@ -36,7 +36,12 @@ static onr_time deadline_of(const onr_link *link) {
 }
 
 void onr_link_watch(onr_link *link) {
-    link->endpoint->sweep_at = ONR_MIN(link->endpoint->sweep_at, deadline_of(link));
+    onr_endpoint *endpoint = link->endpoint;
+    if (link->pass == &endpoint->pass) {
+        endpoint->sweep_at = ONR_MIN(endpoint->sweep_at, deadline_of(link));
+    } else {
+        onr_store_shared(&endpoint->must_sweep, 1);
+    }
 }
 
 static void enter_phase(onr_link *link, onr_link_phase phase) {
@@ -98,6 +103,7 @@ void onr_link_take_goodbye(onr_link *link, const onr_packet *packet) {
 
 void onr_sweep(onr_endpoint *endpoint) {
     endpoint->sweep_at = INT64_MAX;
+    endpoint->must_sweep = 0;
     onr_node *node = endpoint->links.first;
     while (node) {
         onr_link *link = ONR_CONTAINER(node, onr_link, node);

@@ -5,8 +5,8 @@ enum { MOST_BUDGET_DEBT = 8 * ONREP_MAX_DATAGRAM_BYTES };
 
 onr_draft *onr_draft_start(onr_link *link) {
     onr_endpoint *endpoint = link->endpoint;
-    onr_draft *draft = &endpoint->pass.draft;
-    draft->start = onr_outbox_draft(endpoint->heap, &endpoint->outbox);
+    onr_draft *draft = &link->pass->draft;
+    draft->start = onr_outbox_draft(endpoint->heap, link->pass->outbox);
     draft->at = draft->start + ONR_HEADER_BYTES;
     draft->end = draft->start + ONREP_MAX_DATAGRAM_BYTES - onr_tag_bytes(&link->session);
     draft->flags = draft->range_count = 0;
@@ -18,7 +18,7 @@ static uint32_t size_of(onr_range range) {
 }
 
 uint32_t onr_draft_add_stream(onr_link *link, uint32_t most, uint32_t reserve) {
-    onr_draft *draft = &link->endpoint->pass.draft;
+    onr_draft *draft = &link->pass->draft;
     uint32_t room = (uint32_t)(draft->end - draft->at) - reserve;
     uint32_t added = 0;
     while (added < most && room > ONR_CHUNK_HEADER_BYTES && draft->range_count < ONR_MAX_CHUNKS) {
@@ -44,11 +44,11 @@ uint32_t onr_draft_add_stream(onr_link *link, uint32_t most, uint32_t reserve) {
 
 void onr_draft_send(onr_link *link, const onr_route *to) {
     onr_endpoint *endpoint = link->endpoint;
-    onr_draft *draft = &endpoint->pass.draft;
+    onr_draft *draft = &link->pass->draft;
     onr_acks acks = onr_arrivals_acks(&link->arrivals, endpoint->now);
     uint32_t size = onr_packet_seal(&link->session, link->flight.next, draft->flags, &acks,
                                     draft->start, (uint32_t)(draft->at - draft->start));
-    onr_outbox_post(&endpoint->outbox, to, size);
+    onr_outbox_post(link->pass->outbox, to, size);
     onr_flight_add(link, draft->flags | ONR_FLAG_PACKET, size, draft->ranges, draft->range_count);
     link->bytes_sent += size;
     link->datagrams_sent++;

@@ -11,6 +11,7 @@ onr_endpoint *onr_endpoint_create(onr_heap *heap, const onr_endpoint_config *con
     onr_endpoint *endpoint = onr_alloc_zeroed(heap, sizeof *endpoint);
     if (!endpoint) return NULL;
     endpoint->heap = heap;
+    endpoint->pass.outbox = &endpoint->outbox;
     endpoint->outer_time = now;
     endpoint->handlers = *config->handlers;
     endpoint->context = config->context;
@@ -41,6 +42,8 @@ void onr_endpoint_destroy(onr_endpoint *endpoint) {
     onr_dialer_release(endpoint);
     onr_map_release(heap, &endpoint->links_by_id);
     ONR_RELEASE(heap, &endpoint->outbox.bytes);
+    ONR_RELEASE(heap, &endpoint->intakes);
+    ONR_RELEASE(heap, &endpoint->plains);
     sodium_memzero(endpoint, sizeof *endpoint);
     onr_free(heap, endpoint, sizeof *endpoint);
 }
@@ -61,7 +64,7 @@ void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now) {
     endpoint->now += elapsed;
     if (endpoint->is_server) onr_listener_advance(endpoint, elapsed);
     if (endpoint->dialer) onr_dialer_advance(endpoint);
-    if (endpoint->now >= endpoint->sweep_at) onr_sweep(endpoint);
+    if (endpoint->now >= endpoint->sweep_at || endpoint->must_sweep) onr_sweep(endpoint);
 }
 
 const char *onr_endpoint_receive(onr_endpoint *endpoint, const onr_route *from,

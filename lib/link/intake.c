@@ -57,32 +57,88 @@ static bool note_heard(onr_link *link, size_t size) {
     return true;
 }
 
+static const char late_fault[] = "a repeated or very late packet";
+static const char rate_fault[] = "the peer sends more bytes a second than it may";
+
+static bool parse_opened(const onr_link *link, const onr_opened *opened, onr_packet *packet) {
+    packet->number = opened->number;
+    return onr_packet_parse(packet, opened->bytes, opened->frames,
+                            opened->size - ONR_HEADER_BYTES - onr_tag_bytes(&link->session));
+}
+
+/* Returns NULL, or why the packet is dropped. It changes nothing. */
+static const char *open_packet(const onr_link *link, onr_opened *opened, uint8_t *plain,
+                               onr_packet *packet) {
+    opened->number = onr_packet_number(opened->bytes, link->arrivals.newest_seen);
+    if (!onr_arrivals_is_new(&link->arrivals, opened->number)) return late_fault;
+    opened->frames =
+        onr_packet_unseal(&link->session, opened->number, opened->bytes, opened->size, plain);
+    if (!opened->frames) return "a damaged or forged packet";
+    return parse_opened(link, opened, packet) ? NULL : "a malformed packet";
+}
+
+/* False if the peer is over its rate. */
+static bool take_header(onr_link *link, const onr_packet *packet, size_t size) {
+    onr_arrivals_see(&link->arrivals, packet->number);
+    if (!note_heard(link, size)) return false;
+    if (packet->number == link->arrivals.newest_seen) onr_flight_take_acks(link, &packet->acks);
+    return true;
+}
+
+static void take_body(onr_link *link, const onr_packet *packet) {
+    if (!take_contents(link, packet)) return;
+    onr_arrivals_take(&link->arrivals, packet->number, link->endpoint->now);
+    if (packet->flags & ONR_FLAGS_WANTING_ACK) link->owes_ack = true;
+}
+
+static bool concerns_path(const onr_link *link, const onr_route *from, const onr_packet *packet) {
+    return packet->probe || !onr_same_route(from, &link->address);
+}
+
 const char *onr_link_receive(onr_link *link, const onr_route *from, const uint8_t *bytes,
                              size_t size) {
-    onr_arrivals *arrivals = &link->arrivals;
     onr_chunk chunks[ONR_MAX_CHUNKS];
     onr_packet packet;
     packet.chunks = chunks;
-    packet.number = onr_packet_number(bytes, arrivals->newest_seen);
-    if (!onr_arrivals_is_new(arrivals, packet.number)) return "a repeated or very late packet";
-    const uint8_t *frames =
-        onr_packet_unseal(&link->session, packet.number, bytes, size, link->endpoint->plain);
-    if (!frames) return "a damaged or forged packet";
-    size_t frames_size = size - ONR_HEADER_BYTES - onr_tag_bytes(&link->session);
-    if (!onr_packet_parse(&packet, bytes, frames, frames_size)) return "a malformed packet";
-    onr_arrivals_see(arrivals, packet.number);
+    const char *fault = open_packet(link, &(onr_opened){.bytes = bytes, .size = size},
+                                    link->endpoint->plain, &packet);
+    if (fault) return fault;
     if (packet.text) {
+        onr_arrivals_see(&link->arrivals, packet.number);
         onr_link_take_goodbye(link, &packet);
         return NULL;
     }
-    if (!note_heard(link, size)) return "the peer sends more bytes a second than it may";
-
-    if (packet.number == arrivals->newest_seen) onr_flight_take_acks(link, &packet.acks);
-    if (take_contents(link, &packet)) {
-        onr_arrivals_take(arrivals, packet.number, link->endpoint->now);
-        if (packet.flags & ONR_FLAGS_WANTING_ACK) link->owes_ack = true;
-    }
-    if (packet.probe || !onr_same_route(from, &link->address))
+    if (!take_header(link, &packet, size)) return rate_fault;
+    take_body(link, &packet);
+    if (concerns_path(link, from, &packet))
         onr_link_check_path(link, from, &packet, (uint32_t)size);
+    return NULL;
+}
+
+onr_rest onr_link_start_receiving(onr_link *link, const onr_route *from, onr_opened *opened,
+                                  uint8_t *plain, const char **fault) {
+    if (link->is_pending || link->rest == ONR_REST_IS_ALL) return ONR_REST_IS_ALL;
+    onr_chunk chunks[ONR_MAX_CHUNKS];
+    onr_packet packet;
+    packet.chunks = chunks;
+    *fault = open_packet(link, opened, plain, &packet);
+    if (*fault) return ONR_REST_IS_NOTHING;
+    if (packet.text || concerns_path(link, from, &packet)) return link->rest = ONR_REST_IS_ALL;
+    if (!take_header(link, &packet, opened->size)) {
+        *fault = rate_fault;
+        return ONR_REST_IS_NOTHING;
+    }
+    if (packet.chunk_count > 0 || packet.payload) link->rest = ONR_REST_IS_CONTENTS;
+    if (link->rest == ONR_REST_IS_NOTHING) take_body(link, &packet);
+    return link->rest;
+}
+
+const char *onr_link_finish_receiving(onr_link *link, const onr_opened *opened) {
+    onr_chunk chunks[ONR_MAX_CHUNKS];
+    onr_packet packet;
+    packet.chunks = chunks;
+    /* Those that were opened since may have moved the window past it. */
+    if (opened->number + ONR_REPLAY_WINDOW < link->arrivals.newest_seen) return late_fault;
+    if (parse_opened(link, opened, &packet)) take_body(link, &packet);
     return NULL;
 }

@@ -20,6 +20,7 @@ onr_link *onr_link_create(onr_endpoint *endpoint, const onr_agreement *session,
     onr_time now = endpoint->now;
     endpoint->reserved = NULL;
     link->endpoint = endpoint;
+    link->pass = &endpoint->pass;
     link->session = *session;
     link->address = *address;
     link->heard_at = link->silent_since = link->passed_at = link->sent_at = now;

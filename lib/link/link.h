@@ -5,7 +5,7 @@
 #ifndef ONR_LINK_LINK_H
 #define ONR_LINK_LINK_H
 
-#include "base/heap.h"
+#include "base/jobs.h"
 #include "base/time.h"
 #include "link/route.h"
 #include "onrep/stats.h"
@@ -70,6 +70,22 @@ void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now);
 /* Returns NULL if the datagram was taken, or else a static text that says why it was dropped. */
 const char *onr_endpoint_receive(onr_endpoint *endpoint, const onr_route *from,
                                  const uint8_t *bytes, size_t size);
+
+enum { ONR_MOST_RECEIVED_AT_ONCE = 2048 };
+
+/* Both arrays have `count` items, which is at most ONR_MOST_RECEIVED_AT_ONCE. */
+typedef struct onr_datagrams {
+    const onrep_address *from;
+    const uint32_t *sizes;
+    const uint8_t *data; /* the datagrams, one after another */
+    size_t total_size;
+    uint32_t count, transport;
+} onr_datagrams;
+
+/* As onr_endpoint_receive for each in turn, but `delivered` may run on a worker. Returns how many
+ * were dropped. */
+uint32_t onr_endpoint_receive_many(onr_endpoint *endpoint, const onr_jobs *jobs,
+                                   const onr_datagrams *datagrams, const char **last_fault);
 
 /* Takes the oldest datagram that waits, or returns NULL. It lasts until the next call on the
  * endpoint. Handshakes and whatever else belongs to no link's pass come out here too. `transport`,

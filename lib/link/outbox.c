@@ -20,6 +20,15 @@ void onr_outbox_post(onr_outbox *outbox, const onr_route *to, uint32_t size) {
     outbox->bytes.count += LABEL_BYTES + size;
 }
 
+void onr_outbox_copy(onr_heap *heap, onr_outbox *outbox, const onr_outbox *from, uint32_t first,
+                     uint32_t end) {
+    if (outbox->taken == outbox->bytes.count) outbox->taken = outbox->bytes.count = 0;
+    uint32_t size = end - first;
+    if (size == 0 || !ONR_RESERVE(heap, &outbox->bytes, (size_t)outbox->bytes.count + size)) return;
+    memcpy(outbox->bytes.items + outbox->bytes.count, from->bytes.items + first, size);
+    outbox->bytes.count += size;
+}
+
 const onrep_datagram *onr_outbox_take(onr_outbox *outbox, uint32_t *transport) {
     if (outbox->taken == outbox->bytes.count) return NULL;
     const uint8_t *label = outbox->bytes.items + outbox->taken;

@@ -18,6 +18,11 @@ typedef struct onr_outbox {
 uint8_t *onr_outbox_draft(onr_heap *heap, onr_outbox *outbox);
 void onr_outbox_post(onr_outbox *outbox, const onr_route *to, uint32_t size);
 
+/* Adds the datagrams that lie between two counts of `from`'s bytes. Without memory they are lost.
+ */
+void onr_outbox_copy(onr_heap *heap, onr_outbox *outbox, const onr_outbox *from, uint32_t first,
+                     uint32_t end);
+
 /* Takes the oldest, or returns NULL. `transport` may be NULL. */
 const onrep_datagram *onr_outbox_take(onr_outbox *outbox, uint32_t *transport);
 

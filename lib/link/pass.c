@@ -43,7 +43,7 @@ static uint32_t content_of(const onr_link *link, int64_t allowance) {
 
 /* Sets the stream's share of `room`, which is too little for both, and returns the payloads'. */
 static uint32_t share_out(onr_link *link, uint32_t room, uint32_t backlog, uint32_t wanted) {
-    onr_pass *pass = &link->endpoint->pass;
+    onr_pass *pass = link->pass;
     if (wanted == 0) {
         /* Whole packets waste the least on headers, but rounding up would lengthen a queue. */
         uint32_t rest = room % ONR_MAX_PAYLOAD_BYTES;
@@ -72,8 +72,12 @@ static uint32_t backlog_of(const onr_link *link) {
     return onr_outflow_is_settled(&link->outflow) ? 0 : onr_outflow_backlog(&link->outflow);
 }
 
+void onr_link_divert(onr_link *link, onr_pass *pass) {
+    link->pass = pass ? pass : &link->endpoint->pass;
+}
+
 onr_allowance onr_link_begin(onr_link *link, bool is_bulk) {
-    onr_pass *pass = &link->endpoint->pass;
+    onr_pass *pass = link->pass;
     onr_time elapsed = ONR_MIN(link->endpoint->now - link->passed_at, ONR_SECOND);
     link->passed_at = link->endpoint->now;
     onr_flight_find_losses(link);
@@ -94,7 +98,7 @@ onr_allowance onr_link_begin(onr_link *link, bool is_bulk) {
 }
 
 uint32_t onr_link_grant(onr_link *link, uint32_t wanted, bool has_more) {
-    onr_pass *pass = &link->endpoint->pass;
+    onr_pass *pass = link->pass;
     if (!may_carry_data(link)) return 0;
     if (link->phase != ONR_LINK_OPEN) wanted = 0;
     uint32_t backlog = backlog_of(link);
@@ -108,7 +112,7 @@ uint32_t onr_link_grant(onr_link *link, uint32_t wanted, bool has_more) {
 }
 
 static void add_lead(onr_link *link, int32_t bytes) {
-    if (!link->endpoint->pass.is_contended) return;
+    if (!link->pass->is_contended) return;
     int32_t lead = link->payload_lead + bytes;
     link->payload_lead = ONR_MAX(ONR_MIN(lead, MOST_LEAD), -MOST_LEAD);
 }
@@ -116,7 +120,7 @@ static void add_lead(onr_link *link, int32_t bytes) {
 /* The first packet of a pass carries the acks that its header cannot. */
 static onr_draft *start_packet(onr_link *link) {
     onr_draft *draft = onr_draft_start(link);
-    if (link->endpoint->pass.packets == 0 && onr_arrivals_more_size(&link->arrivals) > 0) {
+    if (link->pass->packets == 0 && onr_arrivals_more_size(&link->arrivals) > 0) {
         draft->flags = ONR_FLAG_MORE_ACKS;
         draft->at = onr_arrivals_write_more(&link->arrivals, draft->at);
     }
@@ -124,7 +128,7 @@ static onr_draft *start_packet(onr_link *link) {
 }
 
 static void add_stream(onr_link *link, uint32_t reserve) {
-    onr_pass *pass = &link->endpoint->pass;
+    onr_pass *pass = link->pass;
     if (pass->stream_share == 0) return;
     uint32_t added = onr_draft_add_stream(link, pass->stream_share, reserve);
     pass->stream_share = added > 0 ? pass->stream_share - added : 0;
@@ -133,11 +137,11 @@ static void add_stream(onr_link *link, uint32_t reserve) {
 
 static void send_packet(onr_link *link) {
     onr_draft_send(link, &link->address);
-    link->endpoint->pass.packets++;
+    link->pass->packets++;
 }
 
 uint8_t *onr_link_open(onr_link *link, uint32_t least, uint32_t *room, uint64_t *packet) {
-    onr_pass *pass = &link->endpoint->pass;
+    onr_pass *pass = link->pass;
     least = ONR_MAX(ONR_MIN(least, ONR_MAX_PAYLOAD_BYTES), 1);
     for (;;) {
         onr_draft *draft = start_packet(link);
@@ -154,7 +158,7 @@ uint8_t *onr_link_open(onr_link *link, uint32_t least, uint32_t *room, uint64_t 
 }
 
 void onr_link_seal(onr_link *link, uint32_t used) {
-    onr_draft *draft = &link->endpoint->pass.draft;
+    onr_draft *draft = &link->pass->draft;
     if (used > 0) draft->flags |= ONR_FLAG_PAYLOAD;
     draft->at += used;
     add_lead(link, (int32_t)used);
@@ -167,7 +171,7 @@ void onr_link_seal(onr_link *link, uint32_t used) {
 }
 
 static void flush_stream(onr_link *link) {
-    while (link->endpoint->pass.stream_share > 0) {
+    while (link->pass->stream_share > 0) {
         const onr_draft *draft = start_packet(link);
         add_stream(link, 0);
         if (draft->flags) send_packet(link);
@@ -181,7 +185,7 @@ static void send_vital_copies(onr_link *link) {
     if (!may_carry_data(link) || flow->queued - flow->acked > MOST_VITAL_BYTES) return;
     for (int i = 0; i < VITAL_COPIES; i++) {
         onr_outflow_lost(link->endpoint->heap, flow, (onr_range){flow->acked, flow->fresh});
-        link->endpoint->pass.stream_share = onr_outflow_backlog(flow);
+        link->pass->stream_share = onr_outflow_backlog(flow);
         flush_stream(link);
     }
 }
@@ -208,7 +212,7 @@ static onr_time ping_interval(const onr_link *link) {
 static bool should_ack(const onr_link *link) {
     const onr_endpoint *endpoint = link->endpoint;
     if (!link->owes_ack || unanswered(link) >= ONR_MOST_UNANSWERED) return false;
-    return endpoint->pass.has_budget || endpoint->now - link->sent_at >= THRIFTY_ACK_INTERVAL;
+    return link->pass->has_budget || endpoint->now - link->sent_at >= THRIFTY_ACK_INTERVAL;
 }
 
 static void send_ack_or_ping(onr_link *link) {
@@ -222,7 +226,7 @@ static void send_ack_or_ping(onr_link *link) {
 }
 
 void onr_link_end(onr_link *link) {
-    const onr_pass *pass = &link->endpoint->pass;
+    const onr_pass *pass = link->pass;
     flush_stream(link);
     if (link->is_vital) send_vital_copies(link);
     if (link->phase != ONR_LINK_OPEN) onr_link_pass_closing(link);

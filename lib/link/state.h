@@ -9,36 +9,39 @@
 #include "link/flight.h"
 #include "link/handshake.h"
 #include "link/inflow.h"
-#include "link/outbox.h"
 #include "link/outflow.h"
+#include "link/pass.h"
 
 /* A link sends only pings while this many of its packets are unanswered, and ends at twice as many.
  * So the 16 bits of a number on the wire always tell which is meant. */
 enum { ONR_MOST_UNANSWERED = 16000 };
 
-/* The packet that is being written. */
-typedef struct onr_draft {
-    uint8_t *start, *at, *end;
-    uint32_t flags, range_count;
-    onr_range ranges[ONR_MAX_CHUNKS];
-} onr_draft;
+/* A packet that has been checked and decrypted. */
+typedef struct onr_opened {
+    const uint8_t *bytes, *frames;
+    size_t size; /* of the datagram at `bytes` */
+    uint64_t number;
+} onr_opened;
 
-/* The pass that is under way. */
-typedef struct onr_pass {
-    uint32_t room;         /* for stream bytes and payloads together */
-    uint32_t stream_share; /* what is left of it */
-    uint32_t packets;
-    bool is_contended; /* the stream and the payloads did not both fit */
-    bool has_budget;
-    bool is_limited_by_path; /* congestion control allows less than the budget does */
-    onr_draft draft;
-} onr_pass;
+/* What a worker has left of a packet for the game's thread. */
+typedef enum onr_rest { ONR_REST_IS_NOTHING, ONR_REST_IS_CONTENTS, ONR_REST_IS_ALL } onr_rest;
+
+/* One of many datagrams that are taken in at once. */
+typedef struct onr_intake {
+    onr_link *link;
+    onr_opened opened;
+    const char *fault;
+    uint32_t plain_at; /* its place among the endpoint's `plains` */
+    uint32_t next;     /* in its group */
+    onr_rest rest;
+} onr_intake;
 
 struct onr_endpoint {
     onr_heap *heap;
     onr_time now;        /* starts at zero, and skips all but a second of each stall */
     onr_time outer_time; /* the caller's */
     onr_time sweep_at;   /* no link has a deadline before it */
+    long must_sweep;     /* atomic: unless a diverted link has changed its own */
     onr_link_handlers handlers;
     void *context;
     bool is_server, is_encrypted, is_stopped, is_pinned, has_server_key;
@@ -54,6 +57,8 @@ struct onr_endpoint {
     onr_pass pass;
     onr_outbox outbox;
     uint8_t plain[ONREP_MAX_DATAGRAM_BYTES];
+    ONR_VECTOR(onr_intake) intakes;
+    ONR_VECTOR(uint8_t) plains;
 
     uint8_t server_key[32];
     onr_listener listener;
@@ -79,8 +84,10 @@ typedef struct onr_claim {
 /* What each packet touches comes first. */
 struct onr_link {
     onr_endpoint *endpoint;
+    onr_pass *pass; /* the endpoint's, unless it is diverted */
     void *user;
     onr_link_phase phase;
+    onr_rest rest; /* the most that is left of any packet: later ones must not overtake it */
     bool is_pending, owes_ack, awaits_answer, is_vital;
     onr_time timeout, heard_at, passed_at, sent_at, asked_at;
     /* The silence of an idle peer counts only from the first packet that it leaves unanswered. */
@@ -153,6 +160,12 @@ void onr_draft_send(onr_link *link, const onr_route *to);
 /* Returns NULL, or why the datagram was dropped. The link may be gone afterwards. */
 const char *onr_link_receive(onr_link *link, const onr_route *from, const uint8_t *bytes,
                              size_t size);
+
+/* The same in two steps. The first writes only to the link and its user, and so suits a worker. It
+ * takes the `bytes` and `size` of `opened`, and room for as many at `plain`. */
+onr_rest onr_link_start_receiving(onr_link *link, const onr_route *from, onr_opened *opened,
+                                  uint8_t *plain, const char **fault);
+const char *onr_link_finish_receiving(onr_link *link, const onr_opened *opened);
 
 /* path.c */
 

@@ -3,7 +3,7 @@
 
 #include "send/records.h"
 
-enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16 };
+enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4 };
 
 /* The data of so few stays in the cache. */
 enum { FEW_REMOTES = 8 };
@@ -132,16 +132,28 @@ static void prefetch_actors(const onr_remote *remote) {
     }
 }
 
-void onr_prefetch_for_serving(const onr_sender *sender, uint32_t place) {
-    uint64_t tick = sender->commit.tick;
-    const onr_remote *remote = remote_ahead(sender, place + 4);
-    if (remote)
+/* Does for a client what is due when it is `distance` places from being served. */
+static inline void prefetch_stage(const onr_watcher *watcher, uint32_t distance, uint64_t tick) {
+    const onr_remote *remote = onr_remote_of(watcher);
+    if (distance == 4)
         onr_prefetch_bytes(&remote->connection,
                            offsetof(onr_remote, agenda.clocks) - offsetof(onr_remote, connection));
-    if ((remote = remote_ahead(sender, place + 3)) != NULL) prefetch_queues(remote, tick);
+    if (distance == 3) prefetch_queues(remote, tick);
     /* A client that is short of room looks at few of its slots. */
-    if ((remote = remote_ahead(sender, place + 2)) != NULL && !remote->agenda.ranked_kinds)
-        prefetch_slots(remote, tick);
-    if ((remote = remote_ahead(sender, place + 1)) != NULL && !remote->agenda.ranked_kinds)
-        prefetch_actors(remote);
+    if (distance == 2 && !remote->agenda.ranked_kinds) prefetch_slots(remote, tick);
+    if (distance == 1 && !remote->agenda.ranked_kinds) prefetch_actors(remote);
+}
+
+void onr_start_prefetching(const onr_sender *sender, onr_watcher *const *clients, uint32_t count) {
+    for (uint32_t distance = STAGES; distance > 0; distance--) {
+        for (uint32_t i = 0; i < ONR_MIN(distance, count); i++)
+            prefetch_stage(clients[i], distance, sender->commit.tick);
+    }
+}
+
+void onr_prefetch_for_serving(const onr_sender *sender, onr_watcher *const *clients,
+                              uint32_t count) {
+    if (onr_remote_count(sender) <= FEW_REMOTES) return;
+    for (uint32_t distance = ONR_MIN(STAGES, count - 1); distance > 0; distance--)
+        prefetch_stage(clients[distance], distance, sender->commit.tick);
 }

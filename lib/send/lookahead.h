@@ -8,7 +8,12 @@
 #include "send/state.h"
 
 void onr_prefetch_for_binding(const onr_sender *sender, uint32_t place);
-void onr_prefetch_for_serving(const onr_sender *sender, uint32_t place);
+
+/* Both take the clients that this thread has yet to serve, and look at no others. The second comes
+ * before each is served, and the first before that, if the loop has just begun. */
+void onr_start_prefetching(const onr_sender *sender, onr_watcher *const *clients, uint32_t count);
+void onr_prefetch_for_serving(const onr_sender *sender, onr_watcher *const *clients,
+                              uint32_t count);
 
 /* The slot that each client will give out next; and those that clients have for this actor. */
 void onr_prefetch_for_arrivals(const onr_sender *sender);

@@ -218,7 +218,7 @@ bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t m
             bits += take_other_record(serving, at * 64 + onr_lowest_bit(slots), served_tick);
         if (bits > 0 && (bits + BATCH_COST) / 8 > most_bytes) {
             onr_forget_records(serving);
-            serving->worker->encoded.count = 0;
+            serving->worker->encoded.count = serving->worker->first_encoded;
             return false;
         }
     }

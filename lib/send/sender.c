@@ -2,18 +2,16 @@
 #include "send/sender.h"
 
 #include "actors/level.h"
-#include "commit/describe.h"
 #include "send/arrivals.h"
 #include "send/calls.h"
+#include "send/crew.h"
 #include "send/departures.h"
 #include "send/lookahead.h"
 #include "send/publish.h"
+#include "send/results.h"
 #include "send/scheduler.h"
 #include "send/watches.h"
 #include "sight/placed.h"
-
-/* A client with more slots is validated only in one tick of so many for each. */
-enum { SLOTS_PER_VALIDATION = 256 };
 
 /* ---- What the layers below call ---- */
 
@@ -89,6 +87,7 @@ bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
 
 void onr_sender_close(onr_sender *sender) {
     onr_heap *heap = sender->work->heap;
+    onr_close_crew(sender);
     onr_worker_close(&sender->worker);
     onr_commit_close(&sender->commit, heap);
     onr_sight_close(&sender->sight);
@@ -195,12 +194,6 @@ static void part_stale_observers(onr_sender *sender, uint64_t budget) {
     }
 }
 
-static void validate_now_and_then(const onr_sender *sender, const onr_remote *remote) {
-    if (ONR_HAS_CHECKS && remote->connection.is_open &&
-        sender->commit.tick % (remote->slots.all.count / SLOTS_PER_VALIDATION + 1) == 0)
-        onr_validate_remote(remote);
-}
-
 void onr_sender_end_tick(onr_sender *sender) {
     onr_wake_changed(sender->work);
     if (sender->work->registry->has_new_relations) onr_prefetch_for_arrivals(sender);
@@ -219,7 +212,7 @@ void onr_sender_end_tick(onr_sender *sender) {
     if (sender->sight.has_stale_observers)
         part_stale_observers(sender, sender->sight.pairs_per_tick);
     for (uint32_t place = 0; ONR_HAS_CHECKS && place < onr_remote_count(sender); place++)
-        validate_now_and_then(sender, onr_remote_at(sender, place));
+        onr_validate_now_and_then(sender, onr_remote_at(sender, place));
 }
 
 /* ---- Sending ---- */
@@ -232,31 +225,20 @@ static onr_serving serving_of(onr_sender *sender, onr_remote *remote) {
                          .worker = &sender->worker};
 }
 
-/* Makes the changes to shared data that serving the client has left. */
-static void collect_results(onr_sender *sender, onr_remote *remote, onr_worker *worker) {
-    onr_workspace *work = sender->work;
-    onr_connection *connection = &remote->connection;
-    onr_apply_worker(worker, sender->commit.coder, &work->registry->stats);
-    for (uint32_t i = 0; i < worker->finished.count; i++) {
-        onr_slot *slot = onr_slot_at(&remote->slots, worker->finished.items[i]);
-        if (slot->flags & ONR_SLOT_IS_DONE) {
-            onr_remove_slot(work->registry, remote, worker->finished.items[i]);
-        } else {
-            onr_free_snapshot(work->heap, slot->final);
-            slot->final = NULL;
-        }
-    }
-    worker->finished.count = 0;
-    onr_retire_calls(work, &remote->calls, &connection->tally, onr_peer_of(remote));
-    onr_finish_pass(work, connection);
-    validate_now_and_then(sender, remote);
+static void collect_own_results(onr_sender *sender, onr_remote *remote) {
+    onr_worker *worker = &sender->worker;
+    onr_hold_blobs(worker);
+    onr_collect_results(sender, remote, worker, onr_end_leftovers(worker));
+    onr_clear_worker(worker, &sender->work->registry->stats);
 }
 
 void onr_send_to(onr_sender *sender, onr_remote *remote) {
     onr_serving serving = serving_of(sender, remote);
-    onr_prefetch_for_serving(sender, remote->watcher.place);
+    uint32_t place = remote->watcher.place, count = onr_remote_count(sender);
+    if (place < count)
+        onr_prefetch_for_serving(sender, sender->sight.watchers.items + place, count - place);
     onr_serve(&serving);
-    collect_results(sender, remote, serving.worker);
+    collect_own_results(sender, remote);
     onr_drop_if_too_slow(sender->work, remote);
 }
 
@@ -267,5 +249,5 @@ void onr_send_last_words(onr_sender *sender, onr_remote *remote, bool is_thoroug
     tell_of_ends(sender, UINT64_MAX);
     if (remote->watch.has_stale) onr_part_stale(sender, remote, &(uint64_t){UINT64_MAX});
     if (remote->connection.is_open) onr_serve_last_words(&serving, is_thorough);
-    collect_results(sender, remote, serving.worker);
+    collect_own_results(sender, remote);
 }

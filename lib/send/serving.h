@@ -1,6 +1,5 @@
 /* One pass over one client. It reads the commit and the sight, and writes only the client's own
- * data and the worker's, so that clients can be served in any order, or at once. A traffic profile
- * is the exception: while one runs, it counts in shared totals. */
+ * data and the worker's, so that clients can be served in any order, or at once. */
 #ifndef ONR_SEND_SERVING_H
 #define ONR_SEND_SERVING_H
 

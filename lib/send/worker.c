@@ -55,15 +55,26 @@ bool onr_replace_blob(onr_worker *worker, onr_blob **place, onr_blob *version) {
     return true;
 }
 
-void onr_apply_worker(onr_worker *worker, onr_coder *coder, onrep_world_stats *stats) {
+onr_leftovers onr_end_leftovers(onr_worker *worker) {
+    onr_leftovers added = {worker->first_encoded, worker->encoded.count, worker->first_finished,
+                           worker->finished.count};
+    worker->first_encoded = added.end_encoded;
+    worker->first_finished = added.end_finished;
+    return added;
+}
+
+void onr_hold_blobs(onr_worker *worker) {
     for (uint32_t i = 0; i < worker->held.count; i++) onr_blob_hold(worker->held.items[i]);
+}
+
+void onr_clear_worker(onr_worker *worker, onrep_world_stats *stats) {
     for (uint32_t i = 0; i < worker->released.count; i++)
         onr_blob_release(worker->heap, worker->released.items[i]);
-    for (uint32_t i = 0; i < worker->encoded.count; i++)
-        onr_learn_from_record(coder, &worker->encoder, &worker->encoded.items[i]);
     stats->spawns_sent += worker->spawns_sent;
     stats->updates_sent += worker->updates_sent;
     stats->updates_deferred += worker->updates_deferred;
-    worker->held.count = worker->released.count = worker->encoded.count = 0;
+    worker->held.count = worker->released.count = 0;
+    worker->encoded.count = worker->finished.count = 0;
+    worker->first_encoded = worker->first_finished = 0;
     worker->spawns_sent = worker->updates_sent = worker->updates_deferred = 0;
 }

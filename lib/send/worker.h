@@ -33,6 +33,11 @@ static inline void onr_choose_plain(onr_chosen *chosen, uint32_t slot, onr_packe
 
 enum { ONR_SHORT_GAPS = 64 };
 
+/* The part of a worker's lists that one client's pass has added. */
+typedef struct onr_leftovers {
+    uint32_t first_encoded, end_encoded, first_finished, end_finished;
+} onr_leftovers;
+
 typedef struct onr_worker {
     onr_heap *heap;
     onr_writer message;
@@ -42,7 +47,8 @@ typedef struct onr_worker {
 
     ONR_VECTOR(onr_record_key) encoded; /* for the coder to learn from */
     ONR_VECTOR(onr_blob *) held, released;
-    ONR_VECTOR(uint32_t) finished; /* slots that have had their despawn, or need none */
+    ONR_VECTOR(uint32_t) finished;          /* slots that have had their despawn, or need none */
+    uint32_t first_encoded, first_finished; /* of the client at hand */
     uint64_t spawns_sent, updates_sent, updates_deferred;
 
     /* By order, the code of each short gap between slots: its bits << 8 | their number. */
@@ -61,7 +67,13 @@ bool onr_reserve_chosen(onr_worker *worker, uint32_t words);
  * memory runs out, and then nothing changed. */
 bool onr_replace_blob(onr_worker *worker, onr_blob **place, onr_blob *version);
 
-/* Makes the changes that the worker has listed, but for its finished slots. */
-void onr_apply_worker(onr_worker *worker, onr_coder *coder, onrep_world_stats *stats);
+/* After each pass. */
+onr_leftovers onr_end_leftovers(onr_worker *worker);
+
+/* Before any blob is released, since one client may have taken up what another has let go. */
+void onr_hold_blobs(onr_worker *worker);
+
+/* Once each pass's leftovers are collected: releases its blobs, counts, and empties its lists. */
+void onr_clear_worker(onr_worker *worker, onrep_world_stats *stats);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "relevancy/distance.h"
 #include "send/calls.h"
+#include "send/crew.h"
 #include "session/admission.h"
 #include "session/incoming.h"
 #include "session/offer.h"
@@ -185,19 +186,34 @@ onrep_peer onr_first_session(const onr_server *server) {
     return handle_at(server->sessions.first);
 }
 
-bool onr_send_next_session(onr_server *server, uint32_t transport, onrep_peer *next) {
+/* The first, from `node` on, whose link goes by the transport; or NULL. */
+static onr_node *next_of_transport(onr_node *node, uint32_t transport) {
+    for (; node; node = node->next) {
+        const onr_link *link = onr_session_connection(onr_session_at(node))->link;
+        if (link && onr_link_transport(link) == transport) break;
+    }
+    return node;
+}
+
+bool onr_send_next_sessions(onr_server *server, uint32_t transport, onrep_peer *next,
+                            onr_outbox *outbox) {
     const onr_registry *registry = server->context->registry;
     if (!*next) return false;
     /* If it has been freed since the round was broken off, the round starts again. */
     onr_session *session = onr_as_session(registry, onr_table_find(&registry->peers, *next));
-    for (onr_node *node = session ? &session->node : server->sessions.first; node;
-         node = node->next) {
-        onr_remote *remote = onr_session_remote(onr_session_at(node));
-        const onr_link *link = remote->connection.link;
-        if (!link || onr_link_transport(link) != transport) continue;
+    onr_node *node =
+        next_of_transport(session ? &session->node : server->sessions.first, transport);
+    if (!node) return false;
+    onr_watcher **clients = outbox ? onr_prepare_crew(&server->sender) : NULL;
+    if (!clients) {
         *next = handle_at(node->next);
-        onr_send_to(&server->sender, remote);
+        onr_send_to(&server->sender, onr_session_remote(onr_session_at(node)));
         return true;
     }
-    return false;
+    uint32_t count = 0;
+    for (; node && count < ONR_MOST_SERVED_AT_ONCE; node = next_of_transport(node->next, transport))
+        clients[count++] = &onr_session_remote(onr_session_at(node))->watcher;
+    *next = handle_at(node);
+    onr_send_to_many(&server->sender, count, outbox);
+    return true;
 }

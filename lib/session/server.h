@@ -3,6 +3,7 @@
 #ifndef ONR_SESSION_SERVER_H
 #define ONR_SESSION_SERVER_H
 
+#include "link/outbox.h"
 #include "session/session.h"
 
 /* Their context is the onr_server. */
@@ -20,9 +21,11 @@ void onr_end_server_tick(onr_server *server);
 void onr_sync_host(onr_server *server);
 
 /* A round of one transport's links starts with `next` at the first session. Each call then makes
- * the pass over one link, until it returns false. */
+ * the pass over one link, until it returns false. Given an `outbox`, the workers make the passes
+ * over many, and leave the packets there. */
 onrep_peer onr_first_session(const onr_server *server);
-bool onr_send_next_session(onr_server *server, uint32_t transport, onrep_peer *next);
+bool onr_send_next_sessions(onr_server *server, uint32_t transport, onrep_peer *next,
+                            onr_outbox *outbox);
 
 /* Takes no more clients, and lets the present ones go at the end of this tick. */
 void onr_begin_closing(onr_server *server, const char *text);

@@ -8,6 +8,7 @@
 
 #include "base/faults.h"
 #include "udp/lookup.h"
+#include "udp/pool.h"
 #include "udp/socket.h"
 #include "udp/system.h"
 #include "world/checks.h"
@@ -33,6 +34,7 @@ struct onrep_udp {
     uint64_t opened_at; /* by uv_hrtime */
     double told_at;     /* by time_now: when the world was last given the time */
     onr_lookup *lookup;
+    onr_pool *pool; /* or NULL */
     direction incoming, outgoing;
     bool has_faults;
     bool is_waiting, is_closed; /* a callback on a shared loop may close it during a wait */
@@ -92,11 +94,15 @@ static onrep_result read_settings(onrep_udp_desc *settings, const onrep_world *w
                                   const onrep_udp_desc *desc, onrep_error *error) {
     onrep_result result = ONR_READ_DESC(onrep_udp_desc, settings, desc, error);
     if (result != ONREP_OK) return result;
-    if (settings->reserved || settings->reserved_ptr)
+    if (settings->reserved || settings->reserved2 || settings->reserved_ptr)
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_udp_desc: leave reserved members zero");
     if (settings->flags & ~(uint32_t)ONREP_UDP_ALLOW_UNENCRYPTED) {
         return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_udp_desc: flags 0x%x has unknown bits",
                         settings->flags);
+    }
+    if (settings->threads > ONREP_MAX_THREADS) {
+        return onr_fail(error, ONREP_ERROR_ARGUMENT, "onrep_udp_desc: threads %u is above %d",
+                        settings->threads, ONREP_MAX_THREADS);
     }
     if (settings->port > UINT16_MAX) {
         return onr_fail(error, ONREP_ERROR_ADDRESS, "onrep_udp_desc: port %u is above 65535",
@@ -178,6 +184,30 @@ static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_desti
                     place->host, (unsigned)place->port, cause.words, advice);
 }
 
+static onrep_result open_pool(onrep_udp *udp, uint32_t threads, onrep_error *error) {
+    if (threads < 2) return ONREP_OK;
+    onr_pool *pool = onr_alloc_zeroed(&udp->heap, sizeof *pool);
+    if (!pool) return onr_fail(error, ONREP_ERROR_MEMORY, "onrep_udp_create: out of memory");
+    int status = onr_pool_open(pool, threads);
+    if (status != 0) {
+        onr_free(&udp->heap, pool, sizeof *pool);
+        return onr_fail(error, ONREP_ERROR_SYSTEM, "cannot start %u threads: %s", threads - 1,
+                        onr_system_text(status).words);
+    }
+    udp->pool = pool;
+    return ONREP_OK;
+}
+
+static void close_pool(onrep_udp *udp) {
+    onrep_world *world = udp->transport.world;
+    if (!udp->pool) return;
+    if (world && world->work.jobs.system.context == udp->pool)
+        world->work.jobs.system = (onrep_jobs_desc){0};
+    onr_pool_close(udp->pool);
+    onr_free(&udp->heap, udp->pool, sizeof *udp->pool);
+    udp->pool = NULL;
+}
+
 /* A world that had a socket before carries on over the new one. */
 static onrep_result listen_or_connect(onrep_udp *udp, const onr_destination *place) {
     onrep_world *world = udp->transport.world;
@@ -223,9 +253,11 @@ onrep_udp *onrep_udp_create(onrep_world *world, const onrep_udp_desc *desc) {
     udp->outgoing = (direction){onr_path_of(settings.seed, 1), {.heap = &udp->heap}};
     udp->has_faults = settings.faults != NULL;
     set_faults(udp, &faults);
-    if (open_socket(udp, settings.loop, &place, &local, error) != ONREP_OK) {
+    if (open_socket(udp, settings.loop, &place, &local, error) != ONREP_OK ||
+        open_pool(udp, settings.threads, error) != ONREP_OK) {
         onr_refused(world);
     } else if (listen_or_connect(udp, &place) == ONREP_OK) {
+        if (udp->pool) world->work.jobs.system = onr_pool_jobs(udp->pool);
         return udp;
     }
     onrep_udp_destroy(udp);
@@ -236,6 +268,7 @@ void onrep_udp_destroy(onrep_udp *udp) {
     if (!udp) return;
     /* What the faults delay has left this machine, as far as the world knows: its goodbye, say. */
     send_held(udp, time_now(udp) + MAX_WAIT);
+    close_pool(udp);
     onr_detach(&udp->transport);
     udp->is_closed = true;
     if (udp->is_waiting) return;

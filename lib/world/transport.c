@@ -7,6 +7,7 @@
 
 #include "link/outbox.h"
 #include "motion/motion.h"
+#include "send/crew.h"
 #include "session/server.h"
 #include "world/checks.h"
 #include "world/ticks.h"
@@ -84,6 +85,16 @@ onrep_result onrep_transport_set_time(onrep_transport *transport, double seconds
                : result;
 }
 
+static bool is_on_network(const onrep_world *world) {
+    return world->context.endpoint && world->context.status != ONREP_STATUS_OFFLINE;
+}
+
+/* Not logged: anyone can send these, as fast as they like. */
+static onrep_result note_dropped(onrep_world *world, uint32_t count, const char *fault) {
+    world->registry.stats.datagrams_dropped += count;
+    return onr_fail(&world->error, ONREP_ERROR_DATAGRAM, "a datagram was dropped: %s", fault);
+}
+
 static onrep_result receive_by(onrep_transport *transport, const onrep_address *from,
                                const void *data, uint32_t size, const char *function) {
     onrep_world *world = transport->world;
@@ -95,14 +106,11 @@ static onrep_result receive_by(onrep_transport *transport, const onrep_address *
     stats->bytes_received += size;
     if (world->client) world->client->receiver.first_despawn = NULL;
     onr_route route = {*from, world->server ? transport->number : 0};
-    const char *fault = world->context.endpoint && world->context.status != ONREP_STATUS_OFFLINE
+    const char *fault = is_on_network(world)
                             ? onr_endpoint_receive(world->context.endpoint, &route, data, size)
                             : "the world neither listens nor connects";
     onr_follow_tick_rate(world);
-    if (!fault) return ONREP_OK;
-    stats->datagrams_dropped++;
-    /* Not logged: anyone can send these, as fast as they like. */
-    return onr_fail(&world->error, ONREP_ERROR_DATAGRAM, "a datagram was dropped: %s", fault);
+    return fault ? note_dropped(world, 1, fault) : ONREP_OK;
 }
 
 onrep_result onrep_receive(onrep_world *world, const onrep_address *from, const void *data,
@@ -117,7 +125,49 @@ onrep_result onrep_transport_receive(onrep_transport *transport, const onrep_add
     return result == ONREP_OK ? receive_by(transport, from, data, size, __func__) : result;
 }
 
-/* Makes the pass over one more link. False after the last. */
+static onrep_result receive_together(onrep_world *world, const onr_datagrams *datagrams) {
+    onrep_world_stats *stats = &world->registry.stats;
+    stats->datagrams_received += datagrams->count;
+    stats->bytes_received += datagrams->total_size;
+    const char *fault = NULL;
+    uint32_t dropped =
+        onr_endpoint_receive_many(world->context.endpoint, &world->work.jobs, datagrams, &fault);
+    return dropped > 0 ? note_dropped(world, dropped, fault) : ONREP_OK;
+}
+
+onrep_result onrep_transport_receive_many(onrep_transport *transport, const onrep_address *from,
+                                          const void *data, const uint32_t *sizes, uint32_t count) {
+    onrep_result result = check_attached(transport);
+    if (result != ONREP_OK) return result;
+    onrep_world *world = transport->world;
+    if (!onr_need_no_callback(world, __func__)) return onr_failure(world);
+    if (count > 0 && (!from || !data || !sizes))
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: from, data or sizes is NULL", __func__);
+    bool uses_workers =
+        world->server && is_on_network(world) && onr_worker_count(&world->work.jobs) > 1;
+    onr_datagrams some = {.data = data, .transport = transport->number};
+    for (uint32_t at = 0; at < count; at += some.count, some.data += some.total_size) {
+        some.from = from + at;
+        some.sizes = sizes + at;
+        some.count = uses_workers ? ONR_MIN(count - at, ONR_MOST_RECEIVED_AT_ONCE) : 1;
+        some.total_size = 0;
+        for (uint32_t i = 0; i < some.count; i++) some.total_size += some.sizes[i];
+        onrep_result own = uses_workers
+                               ? receive_together(world, &some)
+                               : receive_by(transport, some.from, some.data, sizes[at], __func__);
+        if (own != ONREP_OK) result = own;
+    }
+    return result;
+}
+
+/* NULL when memory runs out. */
+static onr_outbox *send_queue_of(onrep_transport *transport) {
+    if (!transport->queue)
+        transport->queue = onr_alloc_zeroed(&transport->world->heap, sizeof *transport->queue);
+    return transport->queue;
+}
+
+/* Makes the pass over one more link or, with workers, over many. False after the last. */
 static bool send_more(onrep_transport *transport) {
     onrep_world *world = transport->world;
     bool is_first = !transport->is_sending;
@@ -130,7 +180,10 @@ static bool send_more(onrep_transport *transport) {
         onr_motion_send(&world->motion);
         transport->next_peer = onr_first_session(world->server);
     }
-    return onr_send_next_session(world->server, transport->number, &transport->next_peer);
+    bool uses_workers = onr_worker_count(&world->work.jobs) > 1 &&
+                        onr_remote_count(&world->server->sender) >= ONR_LEAST_SERVED_AT_ONCE;
+    return onr_send_next_sessions(world->server, transport->number, &transport->next_peer,
+                                  uses_workers ? send_queue_of(transport) : NULL);
 }
 
 /* NULL if it has been detached. */
@@ -144,9 +197,9 @@ static onrep_transport *find_transport(onrep_world *world, uint32_t number) {
 /* Without a transport, room or memory, the datagram is lost, as it might be on its way. */
 static void set_aside(onrep_world *world, uint32_t number, const onrep_datagram *datagram) {
     onrep_transport *owner = find_transport(world, number);
-    if (!owner) return;
-    if (!owner->queue) owner->queue = onr_alloc_zeroed(&world->heap, sizeof *owner->queue);
-    if (!owner->queue || onr_outbox_bytes(owner->queue) > MAX_TRANSPORT_QUEUE_BYTES) return;
+    if (!owner || !send_queue_of(owner) ||
+        onr_outbox_bytes(owner->queue) > MAX_TRANSPORT_QUEUE_BYTES)
+        return;
     memcpy(onr_outbox_draft(&world->heap, owner->queue), datagram->data, datagram->data_size);
     onr_outbox_post(owner->queue, &(onr_route){*datagram->to, number}, datagram->data_size);
 }

@@ -7,6 +7,7 @@
     <elf-symbol name='enum_onrep_event_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_event_type' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_field_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_jobs_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_key_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_level_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_log_level' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -131,6 +132,7 @@
     <elf-symbol name='function_onrep_set_field_active' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_jobs' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_override' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_parent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -165,6 +167,7 @@
     <elf-symbol name='function_onrep_transport_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_transport_next_datagram' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_transport_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_transport_receive_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_transport_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_udp_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -193,6 +196,7 @@
     <elf-symbol name='struct_onrep_event' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_field_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_jobs_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_level_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_path' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -295,6 +299,10 @@
       <enumerator name='ONREP_PREDICTED' value='32'/>
       <enumerator name='ONREP_OWNER_WRITTEN' value='64'/>
       <enumerator name='ONREP_RESET_WHEN_HIDDEN' value='128'/>
+    </enum-decl>
+    <enum-decl name='onrep_jobs_limit' id='f839f299'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_MAX_THREADS' value='64'/>
     </enum-decl>
     <enum-decl name='onrep_key_kind' id='9e2d0fe3'>
       <underlying-type type-id='9cac1fee'/>
@@ -809,6 +817,26 @@
         <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='onrep_jobs_desc' size-in-bits='320' is-struct='yes' visibility='default' id='c9546fb4'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='threads' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='start' type-id='3feee3a5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='finish' type-id='db96c494' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='context' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='onrep_level_desc' size-in-bits='192' is-struct='yes' visibility='default' id='e140571a'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
@@ -1095,7 +1123,7 @@
         <var-decl name='server_key' type-id='9f7200cf' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_udp_desc' size-in-bits='448' is-struct='yes' visibility='default' id='4fc10751'>
+    <class-decl name='onrep_udp_desc' size-in-bits='512' is-struct='yes' visibility='default' id='4fc10751'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1122,6 +1150,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='416'>
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='threads' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='480'>
+        <var-decl name='reserved2' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_world_desc' size-in-bits='1664' is-struct='yes' visibility='default' id='b14d2298'>
@@ -1290,6 +1324,9 @@
     <typedef-decl name='onrep_event_fn' type-id='63fed769' id='7fc12edc'/>
     <typedef-decl name='onrep_faults' type-id='4d5efef9' id='66ca430c'/>
     <typedef-decl name='onrep_field_desc' type-id='ec39d0d0' id='7b4b2a81'/>
+    <typedef-decl name='onrep_finish_jobs_fn' type-id='debb4ee8' id='db96c494'/>
+    <typedef-decl name='onrep_job_fn' type-id='76794904' id='fbbec011'/>
+    <typedef-decl name='onrep_jobs_desc' type-id='c9546fb4' id='bb5151ff'/>
     <typedef-decl name='onrep_level_desc' type-id='e140571a' id='4cf553ef'/>
     <typedef-decl name='onrep_log_fn' type-id='390191eb' id='81193676'/>
     <typedef-decl name='onrep_motion_stats' type-id='245513ee' id='aaa5b4a3'/>
@@ -1307,6 +1344,7 @@
     <typedef-decl name='onrep_simulator' type-id='76afb8ae' id='6b6dfef5'/>
     <typedef-decl name='onrep_simulator_desc' type-id='eef55efe' id='40f30b1f'/>
     <typedef-decl name='onrep_spawn_desc' type-id='128c1b1d' id='adc2e198'/>
+    <typedef-decl name='onrep_start_jobs_fn' type-id='4e91f629' id='3feee3a5'/>
     <typedef-decl name='onrep_struct_desc' type-id='544eb50f' id='b2c39c80'/>
     <typedef-decl name='onrep_ticket_desc' type-id='a11916f8' id='ec3bd207'/>
     <typedef-decl name='onrep_transport' type-id='8514b4e1' id='d49c359a'/>
@@ -1367,6 +1405,8 @@
     <pointer-type-def type-id='052fdfb1' size-in-bits='64' id='c55d0101'/>
     <pointer-type-def type-id='052fdfb2' size-in-bits='64' id='c55d0102'/>
     <pointer-type-def type-id='759a51c4' size-in-bits='64' id='88a452e6'/>
+    <qualified-type-def type-id='bb5151ff' const='yes' id='6b01262f'/>
+    <pointer-type-def type-id='6b01262f' size-in-bits='64' id='77ced9df'/>
     <qualified-type-def type-id='4cf553ef' const='yes' id='8bcc5cbf'/>
     <pointer-type-def type-id='8bcc5cbf' size-in-bits='64' id='a7b5be8f'/>
     <qualified-type-def type-id='aaa5b4a3' const='yes' id='84784a93'/>
@@ -1443,6 +1483,8 @@
     <pointer-type-def type-id='4d5efef9' size-in-bits='64' id='59f32bc1'/>
     <pointer-type-def type-id='ec39d0d0' size-in-bits='64' id='07fd0026'/>
     <pointer-type-def type-id='5f2c0636' size-in-bits='64' id='81664aff'/>
+    <pointer-type-def type-id='c9546fb4' size-in-bits='64' id='87429142'/>
+    <pointer-type-def type-id='f839f299' size-in-bits='64' id='6b30bc6e'/>
     <pointer-type-def type-id='9e2d0fe3' size-in-bits='64' id='9ad102bc'/>
     <pointer-type-def type-id='e140571a' size-in-bits='64' id='492f43a8'/>
     <pointer-type-def type-id='e2aa6e91' size-in-bits='64' id='27e22b18'/>
@@ -1513,6 +1555,7 @@
     <pointer-type-def type-id='1317d332' size-in-bits='64' id='1402295c'/>
     <pointer-type-def type-id='af696822' size-in-bits='64' id='16b3fd24'/>
     <pointer-type-def type-id='a93f1a38' size-in-bits='64' id='f9304132'/>
+    <pointer-type-def type-id='15182540' size-in-bits='64' id='2f91d51a'/>
     <pointer-type-def type-id='283317cd' size-in-bits='64' id='4aaa8f61'/>
     <pointer-type-def type-id='279e426a' size-in-bits='64' id='ff6c31f4'/>
     <pointer-type-def type-id='520cd067' size-in-bits='64' id='ee8bc73b'/>
@@ -1522,6 +1565,7 @@
     <pointer-type-def type-id='072750e5' size-in-bits='64' id='6c376369'/>
     <pointer-type-def type-id='7eadadf0' size-in-bits='64' id='d619b532'/>
     <pointer-type-def type-id='f00d7bb6' size-in-bits='64' id='1d7a8a70'/>
+    <pointer-type-def type-id='195cf55a' size-in-bits='64' id='d5c5efb4'/>
     <pointer-type-def type-id='4c07ee7a' size-in-bits='64' id='c4ece42c'/>
     <pointer-type-def type-id='e53b577b' size-in-bits='64' id='8187cd27'/>
     <pointer-type-def type-id='4bc36f8d' size-in-bits='64' id='c0d7bb39'/>
@@ -1569,12 +1613,15 @@
     <pointer-type-def type-id='93cc7e72' size-in-bits='64' id='4165806c'/>
     <pointer-type-def type-id='bd0c31e8' size-in-bits='64' id='227845aa'/>
     <pointer-type-def type-id='f9f46f05' size-in-bits='64' id='63fed769'/>
+    <pointer-type-def type-id='609191f2' size-in-bits='64' id='76794904'/>
     <pointer-type-def type-id='5ba33c67' size-in-bits='64' id='390191eb'/>
+    <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
     <pointer-type-def type-id='65c9a2a8' size-in-bits='64' id='1f6ac5aa'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
     <pointer-type-def type-id='147aa018' size-in-bits='64' id='6b32615a'/>
     <pointer-type-def type-id='c667e8cd' size-in-bits='64' id='0809c8f9'/>
     <pointer-type-def type-id='844f6157' size-in-bits='64' id='b150bf93'/>
+    <pointer-type-def type-id='e282d78d' size-in-bits='64' id='4e91f629'/>
     <pointer-type-def type-id='3b757b4a' size-in-bits='64' id='0bc7c9b4'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
     <class-decl name='onrep_schema' is-struct='yes' visibility='default' is-declaration-only='yes' id='ea6f576f'/>
@@ -1630,6 +1677,9 @@
     <var-decl name='function_onrep_poll' type-id='32af4243' mangled-name='function_onrep_poll' visibility='default' elf-symbol-id='function_onrep_poll'/>
     <var-decl name='function_onrep_dispatch' type-id='9000e3b2' mangled-name='function_onrep_dispatch' visibility='default' elf-symbol-id='function_onrep_dispatch'/>
     <var-decl name='function_onrep_explain' type-id='edaaa988' mangled-name='function_onrep_explain' visibility='default' elf-symbol-id='function_onrep_explain'/>
+    <var-decl name='enum_onrep_jobs_limit' type-id='6b30bc6e' mangled-name='enum_onrep_jobs_limit' visibility='default' elf-symbol-id='enum_onrep_jobs_limit'/>
+    <var-decl name='struct_onrep_jobs_desc' type-id='87429142' mangled-name='struct_onrep_jobs_desc' visibility='default' elf-symbol-id='struct_onrep_jobs_desc'/>
+    <var-decl name='function_onrep_set_jobs' type-id='d5c5efb4' mangled-name='function_onrep_set_jobs' visibility='default' elf-symbol-id='function_onrep_set_jobs'/>
     <var-decl name='enum_onrep_level_limit' type-id='27e22b18' mangled-name='enum_onrep_level_limit' visibility='default' elf-symbol-id='enum_onrep_level_limit'/>
     <var-decl name='struct_onrep_placement_desc' type-id='03c86f85' mangled-name='struct_onrep_placement_desc' visibility='default' elf-symbol-id='struct_onrep_placement_desc'/>
     <var-decl name='struct_onrep_level_desc' type-id='492f43a8' mangled-name='struct_onrep_level_desc' visibility='default' elf-symbol-id='struct_onrep_level_desc'/>
@@ -1742,6 +1792,7 @@
     <var-decl name='function_onrep_transport_destroy' type-id='4165806c' mangled-name='function_onrep_transport_destroy' visibility='default' elf-symbol-id='function_onrep_transport_destroy'/>
     <var-decl name='function_onrep_transport_set_time' type-id='ff6c31f4' mangled-name='function_onrep_transport_set_time' visibility='default' elf-symbol-id='function_onrep_transport_set_time'/>
     <var-decl name='function_onrep_transport_receive' type-id='4aaa8f61' mangled-name='function_onrep_transport_receive' visibility='default' elf-symbol-id='function_onrep_transport_receive'/>
+    <var-decl name='function_onrep_transport_receive_many' type-id='2f91d51a' mangled-name='function_onrep_transport_receive_many' visibility='default' elf-symbol-id='function_onrep_transport_receive_many'/>
     <var-decl name='function_onrep_transport_next_datagram' type-id='59f8e033' mangled-name='function_onrep_transport_next_datagram' visibility='default' elf-symbol-id='function_onrep_transport_next_datagram'/>
     <var-decl name='struct_onrep_faults' type-id='59f32bc1' mangled-name='struct_onrep_faults' visibility='default' elf-symbol-id='struct_onrep_faults'/>
     <var-decl name='struct_onrep_simulator_desc' type-id='25d8c774' mangled-name='struct_onrep_simulator_desc' visibility='default' elf-symbol-id='struct_onrep_simulator_desc'/>
@@ -1958,6 +2009,14 @@
       <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
+    <function-type size-in-bits='64' id='15182540'>
+      <parameter type-id='b634d9e9'/>
+      <parameter type-id='0e637453'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='283317cd'>
       <parameter type-id='b634d9e9'/>
       <parameter type-id='0e637453'/>
@@ -2010,6 +2069,11 @@
       <parameter type-id='f4c29246'/>
       <parameter type-id='8b6bb337'/>
       <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='195cf55a'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='77ced9df'/>
+      <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='4c07ee7a'>
       <parameter type-id='f4c29246'/>
@@ -2360,10 +2424,20 @@
       <parameter type-id='8b6bb337'/>
       <return type-id='48b5725f'/>
     </function-type>
+    <function-type size-in-bits='64' id='609191f2'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='48b5725f'/>
+    </function-type>
     <function-type size-in-bits='64' id='5ba33c67'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='c039af2e'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='65c9a2a8'>
@@ -2390,6 +2464,13 @@
     <function-type size-in-bits='64' id='3b757b4a'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='eaa32e2f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e282d78d'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='fbbec011'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='eaa32e2f'/>
     </function-type>
   </abi-instr>

@@ -11,6 +11,7 @@ public static partial class Raw {
     public const uint VERSION_PATCH = 0;
     public const uint VERSION = 100;
     public const uint MAX_ANCESTORS = 32;
+    public const uint MAX_THREADS = 64;
     public const uint MAX_LEVEL_NAME_BYTES = 255;
     public const uint MAX_PLACEMENTS = 2097152;
     public const uint MAX_TICKET_BYTES = 4096;

@@ -89,6 +89,10 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_explain(IntPtr world, ulong actor, uint field, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_jobs(IntPtr world, IntPtr desc);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_jobs(IntPtr world, ref onrep_jobs_desc desc);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_load_level(IntPtr world, IntPtr desc);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_load_level(IntPtr world, ref onrep_level_desc desc);
@@ -323,6 +327,12 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_transport_receive(IntPtr transport, ref onrep_address from,
         byte[] data, uint size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_transport_receive_many(IntPtr transport, IntPtr from, IntPtr
+        data, IntPtr sizes, uint count);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_transport_receive_many(IntPtr transport, ref onrep_address from,
+        byte[] data, ref uint sizes, uint count);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_transport_next_datagram(IntPtr transport);
     [DllImport(Library, CallingConvention = Cdecl)]

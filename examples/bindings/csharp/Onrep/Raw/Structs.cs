@@ -14,6 +14,12 @@ public static partial class Raw {
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate void onrep_event_fn(IntPtr world, IntPtr @event);
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public delegate void onrep_job_fn(IntPtr work, uint index);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public delegate IntPtr onrep_start_jobs_fn(IntPtr context, IntPtr job, IntPtr work, uint count);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
+    public delegate void onrep_finish_jobs_fn(IntPtr context, IntPtr started);
+    [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate int onrep_validate_fn(IntPtr world, IntPtr @event);
 
     [StructLayout(LayoutKind.Sequential)]
@@ -65,6 +71,16 @@ public static partial class Raw {
         public uint data_size;
         public uint reserved;
         public ulong replaced;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_jobs_desc {
+        public uint size;
+        public uint threads;
+        public IntPtr start;
+        public IntPtr finish;
+        public IntPtr context;
+        public IntPtr reserved_ptr;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -309,6 +325,8 @@ public static partial class Raw {
         public IntPtr reserved_ptr;
         public uint flags;
         public uint reserved;
+        public uint threads;
+        public uint reserved2;
     }
 
     [StructLayout(LayoutKind.Sequential)]

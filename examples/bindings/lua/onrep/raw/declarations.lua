@@ -12,6 +12,7 @@ typedef struct onrep_error onrep_error;
 typedef struct onrep_allocator onrep_allocator;
 typedef struct onrep_spawn_desc onrep_spawn_desc;
 typedef struct onrep_event onrep_event;
+typedef struct onrep_jobs_desc onrep_jobs_desc;
 typedef struct onrep_placement_desc onrep_placement_desc;
 typedef struct onrep_level_desc onrep_level_desc;
 typedef struct onrep_motion_stats onrep_motion_stats;
@@ -38,6 +39,9 @@ typedef void *(*onrep_allocator_allocate_fn)(void *context, size_t bytes);
 typedef void (*onrep_allocator_release_fn)(void *context, void *memory, size_t bytes);
 typedef void (*onrep_log_fn)(void *context, uint32_t level, const char *message);
 typedef void (*onrep_event_fn)(onrep_world *world, const onrep_event *event);
+typedef void (*onrep_job_fn)(void *work, uint32_t index);
+typedef void *(*onrep_start_jobs_fn)(void *context, onrep_job_fn job, void *work, uint32_t count);
+typedef void (*onrep_finish_jobs_fn)(void *context, void *started);
 typedef int32_t (*onrep_validate_fn)(onrep_world *world, const onrep_event *event);
 struct onrep_error {
     onrep_result code;
@@ -80,6 +84,14 @@ struct onrep_event {
     uint32_t data_size;
     uint32_t reserved;
     onrep_actor replaced;
+};
+struct onrep_jobs_desc {
+    uint32_t size;
+    uint32_t threads;
+    onrep_start_jobs_fn start;
+    onrep_finish_jobs_fn finish;
+    void *context;
+    void *reserved_ptr;
 };
 struct onrep_placement_desc {
     uint32_t size;
@@ -283,6 +295,8 @@ struct onrep_udp_desc {
     void *reserved_ptr;
     uint32_t flags;
     uint32_t reserved;
+    uint32_t threads;
+    uint32_t reserved2;
 };
 struct onrep_path {
     uint32_t size;
@@ -365,6 +379,7 @@ uint32_t onrep_list_elements(onrep_world *world, onrep_actor actor, uint32_t fie
 const onrep_event *onrep_poll(onrep_world *world);
 onrep_result onrep_dispatch(onrep_world *world);
 const char *onrep_explain(onrep_world *world, onrep_actor actor, uint32_t field, onrep_peer peer);
+onrep_result onrep_set_jobs(onrep_world *world, const onrep_jobs_desc *desc);
 onrep_result onrep_load_level(onrep_world *world, const onrep_level_desc *desc);
 const char *onrep_level_name(const onrep_world *world);
 onrep_actor onrep_find_placed(onrep_world *world, uint64_t key);
@@ -460,6 +475,8 @@ void onrep_transport_destroy(onrep_transport *transport);
 onrep_result onrep_transport_set_time(onrep_transport *transport, double seconds);
 onrep_result onrep_transport_receive(onrep_transport *transport, const onrep_address *from, const
     void *data, uint32_t size);
+onrep_result onrep_transport_receive_many(onrep_transport *transport, const onrep_address *from,
+    const void *data, const uint32_t *sizes, uint32_t count);
 const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport);
 onrep_simulator *onrep_simulator_create(const onrep_simulator_desc *desc, onrep_error *error);
 void onrep_simulator_destroy(onrep_simulator *simulator);

@@ -7,10 +7,10 @@ from typing import Any
 from .library import bind
 from .structs import (
     onrep_actor_settings, onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram,
-    onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_level_desc, onrep_motion_stats,
-    onrep_path, onrep_peer_settings, onrep_peer_stats, onrep_profile, onrep_profile_row,
-    onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc, onrep_spawn_desc, onrep_struct_desc,
-    onrep_ticket_desc, onrep_udp_desc, onrep_world_desc, onrep_world_stats)
+    onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_jobs_desc, onrep_level_desc,
+    onrep_motion_stats, onrep_path, onrep_peer_settings, onrep_peer_stats, onrep_profile,
+    onrep_profile_row, onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc, onrep_spawn_desc,
+    onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc, onrep_world_desc, onrep_world_stats)
 
 onrep_result_name: Callable[..., bytes] = bind(
     "onrep_result_name", c.c_char_p, result=c.c_int32)
@@ -88,6 +88,8 @@ onrep_dispatch: Callable[..., int] = bind(
 onrep_explain: Callable[..., bytes] = bind(
     "onrep_explain", c.c_char_p, world=c.c_void_p, actor=c.c_uint64, field=c.c_uint32,
     peer=c.c_uint64)
+onrep_set_jobs: Callable[..., int] = bind(
+    "onrep_set_jobs", c.c_int32, world=c.c_void_p, desc=c.POINTER(onrep_jobs_desc))
 onrep_load_level: Callable[..., int] = bind(
     "onrep_load_level", c.c_int32, world=c.c_void_p, desc=c.POINTER(onrep_level_desc))
 onrep_level_name: Callable[..., bytes] = bind(
@@ -265,6 +267,9 @@ onrep_transport_set_time: Callable[..., int] = bind(
 onrep_transport_receive: Callable[..., int] = bind(
     "onrep_transport_receive", c.c_int32, transport=c.c_void_p, from_=c.POINTER(onrep_address),
     data=c.c_void_p, size=c.c_uint32)
+onrep_transport_receive_many: Callable[..., int] = bind(
+    "onrep_transport_receive_many", c.c_int32, transport=c.c_void_p, from_=c.POINTER(onrep_address),
+    data=c.c_void_p, sizes=c.POINTER(c.c_uint32), count=c.c_uint32)
 onrep_transport_next_datagram: Callable[..., Any] = bind(
     "onrep_transport_next_datagram", c.POINTER(onrep_datagram), transport=c.c_void_p)
 onrep_simulator_create: Callable[..., int | None] = bind(

@@ -19,6 +19,10 @@ class onrep_event(c.Structure):
     pass
 
 
+class onrep_jobs_desc(c.Structure):
+    pass
+
+
 class onrep_placement_desc(c.Structure):
     pass
 
@@ -115,6 +119,12 @@ onrep_log_fn = c.CFUNCTYPE(
     None, c.c_void_p, c.c_uint32, c.c_char_p)
 onrep_event_fn = c.CFUNCTYPE(
     None, c.c_void_p, c.POINTER(onrep_event))
+onrep_job_fn = c.CFUNCTYPE(
+    None, c.c_void_p, c.c_uint32)
+onrep_start_jobs_fn = c.CFUNCTYPE(
+    c.c_void_p, c.c_void_p, onrep_job_fn, c.c_void_p, c.c_uint32)
+onrep_finish_jobs_fn = c.CFUNCTYPE(
+    None, c.c_void_p, c.c_void_p)
 onrep_validate_fn = c.CFUNCTYPE(
     c.c_int32, c.c_void_p, c.POINTER(onrep_event))
 
@@ -162,6 +172,15 @@ onrep_event._fields_ = [
     ("data_size", c.c_uint32),
     ("reserved", c.c_uint32),
     ("replaced", c.c_uint64),
+]
+
+onrep_jobs_desc._fields_ = [
+    ("size", c.c_uint32),
+    ("threads", c.c_uint32),
+    ("start", onrep_start_jobs_fn),
+    ("finish", onrep_finish_jobs_fn),
+    ("context", c.c_void_p),
+    ("reserved_ptr", c.c_void_p),
 ]
 
 onrep_placement_desc._fields_ = [
@@ -385,6 +404,8 @@ onrep_udp_desc._fields_ = [
     ("reserved_ptr", c.c_void_p),
     ("flags", c.c_uint32),
     ("reserved", c.c_uint32),
+    ("threads", c.c_uint32),
+    ("reserved2", c.c_uint32),
 ]
 
 onrep_path._fields_ = [
