@@ -71,7 +71,8 @@ enum onrep_result_code {
     ONREP_ERROR_LATE = 14,          ///< An unreliable RPC arrived after a later one of its kind.
     ONREP_ERROR_DATAGRAM = 15,      ///< A datagram was dropped: damaged, repeated or unexpected.
     ONREP_ERROR_ADDRESS = 16,       ///< An address cannot be read or resolved.
-    ONREP_ERROR_SYSTEM = 17         ///< The operating system refused.
+    ONREP_ERROR_SYSTEM = 17,        ///< The operating system refused.
+    ONREP_ERROR_FILE = 18 ///< A save or a recording is damaged, or is from a later version.
 };
 
 /// What went wrong. A call on one world, or on its socket, leaves it there: see onrep_last_error.

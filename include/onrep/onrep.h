@@ -16,6 +16,7 @@
 #include "profile.h"
 #include "relevancy.h"
 #include "rpc.h"
+#include "save.h"
 #include "schema.h"
 #include "security.h"
 #include "settings.h"

@@ -69,7 +69,8 @@ enum onrep_condition {
     ONREP_COND_SIMULATED_ONLY = 3,   ///< Another name for ONREP_COND_SKIP_OWNER.
     ONREP_COND_INITIAL_OR_OWNER = 4, ///< Everyone with the spawn; after it, the owner.
     ONREP_COND_GROUP = 5,            ///< The peers in the actor's group.
-    ONREP_COND_CUSTOM = 6            ///< Everyone, unless onrep_set_field_active turns it off.
+    ONREP_COND_CUSTOM = 6,           ///< Everyone, unless onrep_set_field_active turns it off.
+    ONREP_COND_NEVER = 7             ///< Nobody, and no recording: the field is only for saves.
 };
 
 /// The bits of onrep_field_desc::flags.
@@ -90,7 +91,9 @@ enum onrep_field_flag {
     /// A client that owns the actor writes the field, and the server takes its word.
     ONREP_OWNER_WRITTEN = 64,
     /// When a client stops receiving the field, it returns to its default there, with an OnRep.
-    ONREP_RESET_WHEN_HIDDEN = 128
+    ONREP_RESET_WHEN_HIDDEN = 128,
+    /// The field stays out of saves, and starts afresh after a load.
+    ONREP_TRANSIENT = 1 << 15
 };
 
 /// The fields of one struct: an actor's state, an RPC's arguments, or a nested struct.
@@ -200,7 +203,9 @@ enum onrep_class_flag {
     /// ONREP_EVENT_SYNCED.
     ONREP_OUTLIVES_LEVEL = 1 << 21,
     /// Gives ONREP_EVENT_OWNER and ONREP_EVENT_PARENT, on every machine.
-    ONREP_NOTIFY_RELATIONS = 1 << 22
+    ONREP_NOTIFY_RELATIONS = 1 << 22,
+    /// Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
+    ONREP_TRANSIENT_CLASS = 1 << 28
 };
 
 /// One class. Its index in the schema is its id.

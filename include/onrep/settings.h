@@ -18,6 +18,8 @@ typedef struct onrep_actor_settings {
     void *reserved_ptr;      ///< NULL.
     uint32_t inactive_count; ///< The number of those fields.
     uint32_t reserved;       ///< Zero.
+    /// After onrep_load: the id of the player who owns the actor, until it returns; or else zero.
+    uint64_t awaited_player_id;
 } onrep_actor_settings;
 
 /// How one peer is served.

@@ -70,6 +70,19 @@ class level {
     };
     std::string name_;
     std::vector<placement> placements_;
+
+    template <class Use> onrep_result describe(onrep_world *raw, Use use) const {
+        std::vector<onrep_placement_desc> placements;
+        placements.reserve(placements_.size());
+        for (const placement &placed : placements_) {
+            placements.push_back({sizeof(onrep_placement_desc),
+                                  detail::class_id_in(raw, placed.class_key), placed.key,
+                                  placed.state.get(), placed.user});
+        }
+        onrep_level_desc whole = {sizeof whole, static_cast<uint32_t>(placements.size()),
+                                  name_.c_str(), placements.data()};
+        return use(&whole);
+    }
 };
 
 /// A world that something else owns. It is as cheap to copy as a pointer.
@@ -254,16 +267,7 @@ class world_ref {
     // Levels
 
     onrep_result load_level(const level &next) const {
-        std::vector<onrep_placement_desc> placements;
-        placements.reserve(next.placements_.size());
-        for (const level::placement &placed : next.placements_) {
-            placements.push_back({sizeof(onrep_placement_desc),
-                                  detail::class_id_in(raw_, placed.class_key), placed.key,
-                                  placed.state.get(), placed.user});
-        }
-        onrep_level_desc whole = {sizeof whole, static_cast<uint32_t>(placements.size()),
-                                  next.name_.c_str(), placements.data()};
-        return onrep_load_level(raw_, &whole);
+        return next.describe(raw_, [this](auto whole) { return onrep_load_level(raw_, whole); });
     }
     onrep_result unload_level() const {
         return onrep_load_level(raw_, nullptr);
@@ -276,6 +280,22 @@ class world_ref {
     }
     onrep_placed_status placed_status_of(uint64_t key) const {
         return static_cast<onrep_placed_status>(onrep_placed_status_of(raw_, key));
+    }
+
+    // Saves
+
+    /// Empty if it fails.
+    std::vector<uint8_t> save() const {
+        uint64_t size = 0;
+        const auto *bytes = static_cast<const uint8_t *>(onrep_save(raw_, &size));
+        return {bytes, bytes + size};
+    }
+    onrep_result load(const void *bytes, size_t size) const {
+        return onrep_load(raw_, bytes, size, nullptr);
+    }
+    onrep_result load(const void *bytes, size_t size, const level &saved) const {
+        return saved.describe(raw_,
+                              [&](auto whole) { return onrep_load(raw_, bytes, size, whole); });
     }
 
     // Figures

@@ -69,6 +69,7 @@ const char *onrep_result_name(onrep_result result) {
         [ONREP_ERROR_DATAGRAM] = "datagram dropped",
         [ONREP_ERROR_ADDRESS] = "bad address",
         [ONREP_ERROR_SYSTEM] = "system error",
+        [ONREP_ERROR_FILE] = "bad file",
     };
     return (uint32_t)result < ONREP_COUNT(names) ? names[result] : "unknown result";
 }

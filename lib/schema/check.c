@@ -33,13 +33,13 @@ static bool check_type_options(onr_builder *builder, const onrep_field_desc *des
 }
 
 static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc) {
-    if (desc->condition > ONREP_COND_CUSTOM)
+    if (desc->condition > ONREP_COND_NEVER)
         return onr_refuse_desc(builder, "condition %u is not an onrep_condition", desc->condition);
     uint32_t unknown = desc->flags & ~onr_known_flags(onr_field_properties());
     if (unknown) return onr_refuse_desc(builder, "unknown flags 0x%x", unknown);
-    bool can_be_hidden = desc->condition != ONREP_COND_NONE &&
-                         desc->condition != ONREP_COND_INITIAL_ONLY &&
-                         desc->condition != ONREP_COND_INITIAL_OR_OWNER;
+    bool can_be_hidden =
+        desc->condition != ONREP_COND_NONE && desc->condition != ONREP_COND_INITIAL_ONLY &&
+        desc->condition != ONREP_COND_NEVER && desc->condition != ONREP_COND_INITIAL_OR_OWNER;
     if (desc->flags & ONREP_RESET_WHEN_HIDDEN && !can_be_hidden)
         return onr_refuse_desc(
             builder,

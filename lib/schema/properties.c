@@ -17,11 +17,15 @@ _Static_assert(ENDS_WITH(onrep_field_desc, reserved_ptr) &&
 #define ALL_BITS UINT64_MAX
 
 const onr_property *onr_class_properties(void) {
-    static const onr_enumerator flags[] = {
-        NAMED(ONREP_OUTLIVES_OWNER),       NAMED(ONREP_COMPARE_EVERY_TICK),
-        NAMED(ONREP_KEEP_WHEN_IRRELEVANT), NAMED(ONREP_PREDICTED_SPAWN),
-        NAMED(ONREP_OWN_SETTINGS),         NAMED(ONREP_OUTLIVES_LEVEL),
-        NAMED(ONREP_NOTIFY_RELATIONS),     {0}};
+    static const onr_enumerator flags[] = {NAMED(ONREP_OUTLIVES_OWNER),
+                                           NAMED(ONREP_COMPARE_EVERY_TICK),
+                                           NAMED(ONREP_KEEP_WHEN_IRRELEVANT),
+                                           NAMED(ONREP_PREDICTED_SPAWN),
+                                           NAMED(ONREP_OWN_SETTINGS),
+                                           NAMED(ONREP_OUTLIVES_LEVEL),
+                                           NAMED(ONREP_NOTIFY_RELATIONS),
+                                           NAMED(ONREP_TRANSIENT_CLASS),
+                                           {0}};
     static const onr_enumerator relevancies[] = {NAMED(ONREP_RELEVANT_TO_ALL),
                                                  NAMED(ONREP_RELEVANT_TO_OWNER),
                                                  NAMED(ONREP_RELEVANT_TO_GROUP),
@@ -56,11 +60,14 @@ const onr_property *onr_field_properties(void) {
                                                 NAMED(ONREP_COND_INITIAL_OR_OWNER),
                                                 NAMED(ONREP_COND_GROUP),
                                                 NAMED(ONREP_COND_CUSTOM),
+                                                NAMED(ONREP_COND_NEVER),
                                                 {0}};
     static const onr_enumerator flags[] = {
-        NAMED(ONREP_NOTIFY),        NAMED(ONREP_NOTIFY_AUTHORITY),  NAMED(ONREP_STREAMED),
-        NAMED(ONREP_POSITION),      NAMED(ONREP_INTERPOLATE),       NAMED(ONREP_PREDICTED),
-        NAMED(ONREP_OWNER_WRITTEN), NAMED(ONREP_RESET_WHEN_HIDDEN), {0}};
+        NAMED(ONREP_NOTIFY),        NAMED(ONREP_NOTIFY_AUTHORITY),
+        NAMED(ONREP_STREAMED),      NAMED(ONREP_POSITION),
+        NAMED(ONREP_INTERPOLATE),   NAMED(ONREP_PREDICTED),
+        NAMED(ONREP_OWNER_WRITTEN), NAMED(ONREP_RESET_WHEN_HIDDEN),
+        NAMED(ONREP_TRANSIENT),     {0}};
     static const onr_property table[] = {
         PROPERTY(onrep_field_desc, name, ONR_PROPERTY_TEXT, ALL_BITS, NULL),
         PROPERTY(onrep_field_desc, type, ONR_PROPERTY_CHOICE, ALL_BITS, types),

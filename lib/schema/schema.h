@@ -194,6 +194,7 @@ static inline bool onr_is_a(const onr_class *type, const onr_class *base) {
 static inline bool onr_condition_holds(uint32_t condition, uint32_t audience) {
     switch (condition) {
     case ONREP_COND_INITIAL_ONLY:
+    case ONREP_COND_NEVER:
         return false;
     case ONREP_COND_OWNER_ONLY:
     case ONREP_COND_INITIAL_OR_OWNER:

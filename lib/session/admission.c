@@ -54,6 +54,13 @@ static bool run_joined(onr_registry *registry, onr_task *task) {
     onr_peer *peer = onr_session_peer(session);
     peer->state = ONR_PEER_JOINED;
     onr_add_remote(&session->server->sender, onr_session_remote(session));
+    onr_server *server = session->server;
+    if (onr_prepare_return(&server->sender.sight.relevancy, &server->absent,
+                           &onr_session_remote(session)->watcher.viewer)) {
+        onr_finish_return(registry, &server->absent, peer);
+    } else {
+        onr_drop_for_memory(onr_session_connection(session));
+    }
     return onr_give_peer_event(registry, ONREP_EVENT_PEER_JOINED, peer);
 }
 

@@ -3,6 +3,7 @@
 #define ONR_SESSION_SESSION_H
 
 #include "link/ticket.h"
+#include "save/absent.h"
 #include "session/caller.h"
 #include "session/loading.h"
 #include "session/peer_events.h"
@@ -26,6 +27,8 @@ typedef struct onr_server {
     uint8_t *schema_bytes; /* NULL until a client with another schema has needed them */
     uint64_t schema_size;
     onr_writer digest; /* of the level; empty until such a client has needed it */
+    onr_absent absent;
+    onr_writer saved; /* the last save, until a tick ends */
     bool host_awaits_synced;
     char close_text[ONREP_MAX_TEXT_BYTES + 1];
 } onr_server;

@@ -10,21 +10,24 @@ static void discard(onr_registry *registry, const onr_level *level, uint32_t cou
     registry->stats.actors -= count;
 }
 
+onr_actor *onr_create_placement(onr_registry *registry, const onr_level *level, uint32_t rank) {
+    const onr_placement *placement = &level->placements[rank];
+    onr_actor *actor = onr_create_actor(registry, placement->type, level->first + rank,
+                                        ONR_ACTOR_REPLICA | ONR_ACTOR_PLACED | ONR_ACTOR_DORMANT);
+    if (!actor) return NULL;
+    memcpy(actor->state, placement->state, placement->type->state.struct_size);
+    actor->user = placement->user;
+    onr_history_restart(&onr_as_replica(actor)->history, 0, placement->lanes);
+    return actor;
+}
+
 bool onr_create_placed(onr_registry *registry, onr_level *level, uint64_t *placed_before) {
     level->first = ONR_HANDLE_PLACED | *placed_before;
     level->tick = registry->tick;
     for (uint32_t rank = 0; rank < level->count; rank++) {
-        const onr_placement *placement = &level->placements[rank];
-        onr_actor *actor =
-            onr_create_actor(registry, placement->type, level->first + rank,
-                             ONR_ACTOR_REPLICA | ONR_ACTOR_PLACED | ONR_ACTOR_DORMANT);
-        if (!actor) {
-            discard(registry, level, rank);
-            return false;
-        }
-        memcpy(actor->state, placement->state, placement->type->state.struct_size);
-        actor->user = placement->user;
-        onr_history_restart(&onr_as_replica(actor)->history, 0, placement->lanes);
+        if (onr_create_placement(registry, level, rank)) continue;
+        discard(registry, level, rank);
+        return false;
     }
     *placed_before += level->count;
     return true;
@@ -55,7 +58,8 @@ static bool has_news(onr_workspace *work, onr_replica *replica) {
     onr_gather(&replica->subject.actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         uint32_t condition = layout->fields[i].desc->condition;
-        bool is_secret = condition == ONREP_COND_OWNER_ONLY || condition == ONREP_COND_GROUP;
+        bool is_secret = condition == ONREP_COND_OWNER_ONLY || condition == ONREP_COND_GROUP ||
+                         condition == ONREP_COND_NEVER;
         if (!is_secret && onr_has_new_value(work, replica, &layout->fields[i], NULL)) return true;
     }
     return false;

@@ -6,6 +6,9 @@
 #include "actors/level.h"
 #include "connection/workspace.h"
 
+/* Creates one actor of a level that has its handles, with no event. NULL when memory runs out. */
+onr_actor *onr_create_placement(onr_registry *registry, const onr_level *level, uint32_t rank);
+
 /* Gives the level its handles and creates its actors, with no events. `placed_before` counts those
  * of all earlier levels, so that no handle repeats. False when memory runs out, and then nothing
  * changed. */

@@ -28,7 +28,11 @@ static void free_world(onrep_world *world) {
     onr_release_children(&world->registry);
     onr_registry_close(&world->registry);
     onr_level_destroy(&world->heap, world->registry.level);
-    if (world->server) onr_close_server(world->server);
+    if (world->server) {
+        onr_close_server(world->server);
+        onr_release_absent(&world->heap, &world->server->absent);
+        onr_writer_release(&world->server->saved);
+    }
     onr_free(&world->heap, world->server, sizeof *world->server);
     onr_free(&world->heap, world->client, sizeof *world->client);
     onr_free_profile(world, world->profile);

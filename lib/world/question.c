@@ -14,6 +14,8 @@ static const char *condition_in_words(uint32_t condition) {
                "peer is not";
     case ONREP_COND_GROUP:
         return "ONREP_COND_GROUP, and the peer is not in the actor's group";
+    case ONREP_COND_NEVER:
+        return "ONREP_COND_NEVER, so no peer gets it";
     default:
         return "ONREP_COND_CUSTOM, and onrep_set_field_active has turned it off";
     }

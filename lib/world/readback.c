@@ -25,6 +25,7 @@ const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world, onrep_a
     }
     const onr_override *override =
         remote ? onr_map_get(&remote->watcher.viewer.overrides, handle) : NULL;
+    const onr_absent_player *awaited = onr_awaited_owner(&world->server->absent, &subject->actor);
     world->readback.actor = (onrep_actor_settings){
         .size = sizeof(onrep_actor_settings),
         .override_mode = override ? override->mode : ONREP_OVERRIDE_NONE,
@@ -32,7 +33,8 @@ const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world, onrep_a
                                                : subject->actor.type->desc->radius,
         .priority = replica->priority,
         .inactive_fields = world->readback.fields.items,
-        .inactive_count = world->readback.fields.count};
+        .inactive_count = world->readback.fields.count,
+        .awaited_player_id = awaited ? awaited->id : 0};
     return &world->readback.actor;
 }
 

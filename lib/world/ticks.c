@@ -50,6 +50,14 @@ static void tell_motion(onrep_world *world) {
                                             onr_seconds_of(lateness) * world->work.tick_rate);
 }
 
+void onr_resume_ticks(onrep_world *world) {
+    if (world->ticker.has_time) {
+        tell_motion(world);
+    } else {
+        onr_motion_set_time(&world->motion, (double)onrep_current_tick(world));
+    }
+}
+
 static double uptime_at(const onrep_world *world, double seconds) {
     return world->ticker.has_time ? seconds - world->ticker.time_origin : 0;
 }
@@ -147,6 +155,7 @@ void onr_end_tick(onrep_world *world) {
     onr_motion_end_tick(&world->motion);
     onr_clear_changes(&world->registry);
     if (world->server) onr_sync_host(world->server);
+    if (world->server && world->server->saved.bytes) onr_writer_release(&world->server->saved);
     world->ticker.is_within_tick = false;
 }
 

@@ -11,6 +11,9 @@ onrep_result onr_follow_clock(onrep_world *world, onr_transport_clock *clock, do
 /* Ends the tick that writes belong to. */
 void onr_end_tick(onrep_world *world);
 
+/* After a load has moved the tick on. */
+void onr_resume_ticks(onrep_world *world);
+
 /* After a datagram: a client's welcome may have brought another rate. */
 void onr_follow_tick_rate(onrep_world *world);
 

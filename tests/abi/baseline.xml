@@ -7,6 +7,7 @@
     <elf-symbol name='enum_onrep_event_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_event_type' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_field_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_file_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_jobs_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_key_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_level_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -84,6 +85,7 @@
     <elf-symbol name='function_onrep_level_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_list_elements' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_listen' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_load' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_load_level' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_local_peer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_actor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -96,6 +98,7 @@
     <elf-symbol name='function_onrep_next_tick_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_owner_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_parent_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_peek_file' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_peer_user_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_placed_status_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_player_id_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -114,6 +117,7 @@
     <elf-symbol name='function_onrep_role_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_round' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_run_steps' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_save' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_class' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_class_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_compare' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -196,6 +200,7 @@
     <elf-symbol name='struct_onrep_event' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_faults' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_field_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_file_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_jobs_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_level_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -220,6 +225,9 @@
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2016' id='116ad34e'>
       <subrange length='252' type-id='f0981eeb' id='36eeb456'/>
     </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='2048' id='d1617432'>
+      <subrange length='256' type-id='f0981eeb' id='36e5b9fa'/>
+    </array-type-def>
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <enum-decl name='onrep_actor_limit' id='f3dcbc6e'>
       <underlying-type type-id='9cac1fee'/>
@@ -240,6 +248,7 @@
       <enumerator name='ONREP_OWN_SETTINGS' value='1048576'/>
       <enumerator name='ONREP_OUTLIVES_LEVEL' value='2097152'/>
       <enumerator name='ONREP_NOTIFY_RELATIONS' value='4194304'/>
+      <enumerator name='ONREP_TRANSIENT_CLASS' value='268435456'/>
     </enum-decl>
     <enum-decl name='onrep_condition' id='b2859342'>
       <underlying-type type-id='9cac1fee'/>
@@ -252,6 +261,7 @@
       <enumerator name='ONREP_COND_INITIAL_OR_OWNER' value='4'/>
       <enumerator name='ONREP_COND_GROUP' value='5'/>
       <enumerator name='ONREP_COND_CUSTOM' value='6'/>
+      <enumerator name='ONREP_COND_NEVER' value='7'/>
     </enum-decl>
     <enum-decl name='onrep_event_flag' id='b06ebda6'>
       <underlying-type type-id='9cac1fee'/>
@@ -299,6 +309,12 @@
       <enumerator name='ONREP_PREDICTED' value='32'/>
       <enumerator name='ONREP_OWNER_WRITTEN' value='64'/>
       <enumerator name='ONREP_RESET_WHEN_HIDDEN' value='128'/>
+      <enumerator name='ONREP_TRANSIENT' value='32768'/>
+    </enum-decl>
+    <enum-decl name='onrep_file_kind' id='3cfca80a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_FILE_SAVE' value='1'/>
+      <enumerator name='ONREP_FILE_RECORDING' value='2'/>
     </enum-decl>
     <enum-decl name='onrep_jobs_limit' id='f839f299'>
       <underlying-type type-id='9cac1fee'/>
@@ -415,6 +431,7 @@
       <enumerator name='ONREP_ERROR_DATAGRAM' value='15'/>
       <enumerator name='ONREP_ERROR_ADDRESS' value='16'/>
       <enumerator name='ONREP_ERROR_SYSTEM' value='17'/>
+      <enumerator name='ONREP_ERROR_FILE' value='18'/>
     </enum-decl>
     <enum-decl name='onrep_role' id='b0c9f33d'>
       <underlying-type type-id='9cac1fee'/>
@@ -526,7 +543,7 @@
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='onrep_actor_settings' size-in-bits='384' is-struct='yes' visibility='default' id='21f94443'>
+    <class-decl name='onrep_actor_settings' size-in-bits='448' is-struct='yes' visibility='default' id='21f94443'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -550,6 +567,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
         <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='awaited_player_id' type-id='9c313c2d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_address' size-in-bits='256' is-struct='yes' visibility='default' id='d9ccb094'>
@@ -815,6 +835,32 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='960'>
         <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='onrep_file_info' size-in-bits='2304' is-struct='yes' visibility='default' id='743139c3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tick' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='version' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='tick_rate' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='schema_offset' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='224'>
+        <var-decl name='schema_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='level' type-id='d1617432' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_jobs_desc' size-in-bits='320' is-struct='yes' visibility='default' id='c9546fb4'>
@@ -1324,6 +1370,7 @@
     <typedef-decl name='onrep_event_fn' type-id='63fed769' id='7fc12edc'/>
     <typedef-decl name='onrep_faults' type-id='4d5efef9' id='66ca430c'/>
     <typedef-decl name='onrep_field_desc' type-id='ec39d0d0' id='7b4b2a81'/>
+    <typedef-decl name='onrep_file_info' type-id='743139c3' id='f9b07c50'/>
     <typedef-decl name='onrep_finish_jobs_fn' type-id='debb4ee8' id='db96c494'/>
     <typedef-decl name='onrep_job_fn' type-id='76794904' id='fbbec011'/>
     <typedef-decl name='onrep_jobs_desc' type-id='c9546fb4' id='bb5151ff'/>
@@ -1483,6 +1530,9 @@
     <pointer-type-def type-id='4d5efef9' size-in-bits='64' id='59f32bc1'/>
     <pointer-type-def type-id='ec39d0d0' size-in-bits='64' id='07fd0026'/>
     <pointer-type-def type-id='5f2c0636' size-in-bits='64' id='81664aff'/>
+    <pointer-type-def type-id='743139c3' size-in-bits='64' id='df8552a3'/>
+    <pointer-type-def type-id='f9b07c50' size-in-bits='64' id='df8552a4'/>
+    <pointer-type-def type-id='3cfca80a' size-in-bits='64' id='d73cb7dd'/>
     <pointer-type-def type-id='c9546fb4' size-in-bits='64' id='87429142'/>
     <pointer-type-def type-id='f839f299' size-in-bits='64' id='6b30bc6e'/>
     <pointer-type-def type-id='9e2d0fe3' size-in-bits='64' id='9ad102bc'/>
@@ -1582,6 +1632,7 @@
     <pointer-type-def type-id='06c21fbb' size-in-bits='64' id='141b2247'/>
     <pointer-type-def type-id='5d82cff7' size-in-bits='64' id='e2de4de1'/>
     <pointer-type-def type-id='bb45d5b5' size-in-bits='64' id='512cd2d1'/>
+    <pointer-type-def type-id='5399672e' size-in-bits='64' id='bdf3b6f8'/>
     <pointer-type-def type-id='9e5c35d6' size-in-bits='64' id='5b8283a8'/>
     <pointer-type-def type-id='1fa5534a' size-in-bits='64' id='e4e9b66c'/>
     <pointer-type-def type-id='5d1301c7' size-in-bits='64' id='f4e8967b'/>
@@ -1595,6 +1646,7 @@
     <pointer-type-def type-id='1363cc13' size-in-bits='64' id='bd68755f'/>
     <pointer-type-def type-id='350bd14b' size-in-bits='64' id='50b5e5ef'/>
     <pointer-type-def type-id='2e1f8558' size-in-bits='64' id='a323ef5a'/>
+    <pointer-type-def type-id='4e1179d6' size-in-bits='64' id='4e11ff98'/>
     <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
     <pointer-type-def type-id='5b9d8a45' size-in-bits='64' id='691a38d9'/>
     <pointer-type-def type-id='5d2e89c2' size-in-bits='64' id='a3d175d4'/>
@@ -1621,6 +1673,7 @@
     <pointer-type-def type-id='147aa018' size-in-bits='64' id='6b32615a'/>
     <pointer-type-def type-id='c667e8cd' size-in-bits='64' id='0809c8f9'/>
     <pointer-type-def type-id='844f6157' size-in-bits='64' id='b150bf93'/>
+    <pointer-type-def type-id='2116baf0' size-in-bits='64' id='e95c4582'/>
     <pointer-type-def type-id='e282d78d' size-in-bits='64' id='4e91f629'/>
     <pointer-type-def type-id='3b757b4a' size-in-bits='64' id='0bc7c9b4'/>
     <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df'/>
@@ -1741,6 +1794,11 @@
     <var-decl name='function_onrep_call_peer' type-id='fa0ecdae' mangled-name='function_onrep_call_peer' visibility='default' elf-symbol-id='function_onrep_call_peer'/>
     <var-decl name='function_onrep_refuse_call' type-id='6c376369' mangled-name='function_onrep_refuse_call' visibility='default' elf-symbol-id='function_onrep_refuse_call'/>
     <var-decl name='function_onrep_predict' type-id='0809c8f9' mangled-name='function_onrep_predict' visibility='default' elf-symbol-id='function_onrep_predict'/>
+    <var-decl name='enum_onrep_file_kind' type-id='d73cb7dd' mangled-name='enum_onrep_file_kind' visibility='default' elf-symbol-id='enum_onrep_file_kind'/>
+    <var-decl name='struct_onrep_file_info' type-id='df8552a3' mangled-name='struct_onrep_file_info' visibility='default' elf-symbol-id='struct_onrep_file_info'/>
+    <var-decl name='function_onrep_save' type-id='e95c4582' mangled-name='function_onrep_save' visibility='default' elf-symbol-id='function_onrep_save'/>
+    <var-decl name='function_onrep_load' type-id='bdf3b6f8' mangled-name='function_onrep_load' visibility='default' elf-symbol-id='function_onrep_load'/>
+    <var-decl name='function_onrep_peek_file' type-id='4e11ff98' mangled-name='function_onrep_peek_file' visibility='default' elf-symbol-id='function_onrep_peek_file'/>
     <var-decl name='enum_onrep_schema_limit' type-id='ae605a33' mangled-name='enum_onrep_schema_limit' visibility='default' elf-symbol-id='enum_onrep_schema_limit'/>
     <var-decl name='enum_onrep_type' type-id='ae72eada' mangled-name='enum_onrep_type' visibility='default' elf-symbol-id='enum_onrep_type'/>
     <var-decl name='enum_onrep_condition' type-id='608b3419' mangled-name='enum_onrep_condition' visibility='default' elf-symbol-id='enum_onrep_condition'/>
@@ -2195,6 +2253,13 @@
       <parameter type-id='eaa32e2f'/>
       <return type-id='86352bcc'/>
     </function-type>
+    <function-type size-in-bits='64' id='5399672e'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='a7b5be8f'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='9e5c35d6'>
       <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
@@ -2285,6 +2350,13 @@
     <function-type size-in-bits='64' id='2e1f8558'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='8f92235e'/>
+      <parameter type-id='70864521'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4e1179d6'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='df8552a4'/>
       <parameter type-id='70864521'/>
       <return type-id='86352bcc'/>
     </function-type>
@@ -2448,6 +2520,11 @@
     </function-type>
     <function-type size-in-bits='64' id='147aa018'>
       <parameter type-id='4a31b893'/>
+      <return type-id='eaa32e2f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='2116baf0'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='5d6479ae'/>
       <return type-id='eaa32e2f'/>
     </function-type>
     <function-type size-in-bits='64' id='c667e8cd'>

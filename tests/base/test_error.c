@@ -54,7 +54,7 @@ static void a_message_can_quote_the_last_and_stays_utf8_when_cut(void **state) {
 
 static void every_code_and_reason_has_a_name_of_its_own(void **state) {
     (void)state;
-    for (onrep_result a = 0; a <= ONREP_ERROR_SYSTEM; a++) {
+    for (onrep_result a = 0; a <= ONREP_ERROR_FILE; a++) {
         for (onrep_result b = -1; b < a; b++)
             assert_string_not_equal(onrep_result_name(a), onrep_result_name(b));
     }

@@ -75,7 +75,7 @@ static void options_that_do_not_apply_are_named(void **state) {
     REFUSE("counted array", PAIRS, .capacity = 2, .key = "id");
     REFUSE("names no member", PAIRS, COUNTED, .key = "di");
     REFUSE("one integer", PAIRS, COUNTED, .key = "value");
-    REFUSE("condition 7", .type = ONREP_I8, .condition = 7);
+    REFUSE("condition 99", .type = ONREP_I8, .condition = 99);
     REFUSE("unknown flags 0x10000", .type = ONREP_I8, .flags = 0x10001);
     REFUSE("reserved", .type = ONREP_I8, .reserved = 1);
     REFUSE("needs one ONREP_VEC2", .type = ONREP_F32, .flags = ONREP_POSITION);

@@ -55,6 +55,7 @@ public enum ResultCode : uint {
     ErrorDatagram = 15,
     ErrorAddress = 16,
     ErrorSystem = 17,
+    ErrorFile = 18,
 }
 
 public enum Reason : uint {
@@ -165,6 +166,11 @@ public enum Override : uint {
     Hide = 2,
 }
 
+public enum FileKind : uint {
+    Save = 1,
+    Recording = 2,
+}
+
 public enum FieldType : uint {
     Bool = 1,
     I8 = 2,
@@ -201,6 +207,7 @@ public enum Condition : uint {
     InitialOrOwner = 4,
     Group = 5,
     Custom = 6,
+    Never = 7,
 }
 
 [Flags]
@@ -213,6 +220,7 @@ public enum FieldFlag : uint {
     Predicted = 32,
     OwnerWritten = 64,
     ResetWhenHidden = 128,
+    Transient = 32768,
 }
 
 public enum RpcKind : uint {
@@ -245,6 +253,7 @@ public enum ClassFlag : uint {
     OwnSettings = 1048576,
     OutlivesLevel = 2097152,
     NotifyRelations = 4194304,
+    TransientClass = 268435456,
 }
 
 public enum KeyKind : uint {

@@ -220,6 +220,20 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_predict(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_save(IntPtr world, IntPtr size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_save(IntPtr world, ref ulong size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_load(IntPtr world, IntPtr bytes, ulong size, IntPtr level);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_load(IntPtr world, byte[] bytes, ulong size, ref onrep_level_desc
+        level);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_peek_file(IntPtr bytes, ulong size, IntPtr info, IntPtr error);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_peek_file(byte[] bytes, ulong size, ref onrep_file_info info, ref
+        onrep_error error);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_schema_create(IntPtr desc, IntPtr error);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_schema_create(ref onrep_schema_desc desc, ref onrep_error

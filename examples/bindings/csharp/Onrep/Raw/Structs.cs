@@ -131,6 +131,19 @@ public static partial class Raw {
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_file_info {
+        public uint size;
+        public uint kind;
+        public ulong tick;
+        public uint version;
+        public uint tick_rate;
+        public uint schema_offset;
+        public uint schema_size;
+        [MarshalAs(UnmanagedType.ByValArray, SizeConst = 256)]
+        public byte[] level;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct onrep_struct_desc {
         public uint size;
         public uint struct_size;
@@ -233,6 +246,7 @@ public static partial class Raw {
         public IntPtr reserved_ptr;
         public uint inactive_count;
         public uint reserved;
+        public ulong awaited_player_id;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -48,6 +48,7 @@ return {
         ["error_datagram"] = 15,
         ["error_address"] = 16,
         ["error_system"] = 17,
+        ["error_file"] = 18,
     },
     Reason = {
         ["none"] = 0,
@@ -145,6 +146,10 @@ return {
         ["show"] = 1,
         ["hide"] = 2,
     },
+    FileKind = {
+        ["save"] = 1,
+        ["recording"] = 2,
+    },
     FieldType = {
         ["bool"] = 1,
         ["i8"] = 2,
@@ -180,6 +185,7 @@ return {
         ["initial_or_owner"] = 4,
         ["group"] = 5,
         ["custom"] = 6,
+        ["never"] = 7,
     },
     FieldFlag = {
         ["notify"] = 1,
@@ -190,6 +196,7 @@ return {
         ["predicted"] = 32,
         ["owner_written"] = 64,
         ["reset_when_hidden"] = 128,
+        ["transient"] = 32768,
     },
     RpcKind = {
         ["server"] = 1,
@@ -216,6 +223,7 @@ return {
         ["own_settings"] = 1048576,
         ["outlives_level"] = 2097152,
         ["notify_relations"] = 4194304,
+        ["transient_class"] = 268435456,
     },
     KeyKind = {
         ["server_secret"] = 1,

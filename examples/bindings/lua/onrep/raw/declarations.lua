@@ -18,6 +18,7 @@ typedef struct onrep_level_desc onrep_level_desc;
 typedef struct onrep_motion_stats onrep_motion_stats;
 typedef struct onrep_profile_row onrep_profile_row;
 typedef struct onrep_profile onrep_profile;
+typedef struct onrep_file_info onrep_file_info;
 typedef struct onrep_struct_desc onrep_struct_desc;
 typedef struct onrep_field_desc onrep_field_desc;
 typedef struct onrep_rpc_desc onrep_rpc_desc;
@@ -130,6 +131,16 @@ struct onrep_profile {
     uint64_t bits;
     double seconds;
 };
+struct onrep_file_info {
+    uint32_t size;
+    uint32_t kind;
+    uint64_t tick;
+    uint32_t version;
+    uint32_t tick_rate;
+    uint32_t schema_offset;
+    uint32_t schema_size;
+    char level[256];
+};
 struct onrep_struct_desc {
     uint32_t size;
     uint32_t struct_size;
@@ -220,6 +231,7 @@ struct onrep_actor_settings {
     void *reserved_ptr;
     uint32_t inactive_count;
     uint32_t reserved;
+    uint64_t awaited_player_id;
 };
 struct onrep_peer_settings {
     uint32_t size;
@@ -435,6 +447,11 @@ onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc
     onrep_peer peer);
 onrep_result onrep_refuse_call(onrep_world *world, const char *text);
 void *onrep_predict(onrep_world *world, onrep_actor actor);
+const void *onrep_save(onrep_world *world, uint64_t *size);
+onrep_result onrep_load(onrep_world *world, const void *bytes, uint64_t size, const onrep_level_desc
+    *level);
+onrep_result onrep_peek_file(const void *bytes, uint64_t size, onrep_file_info *info, onrep_error
+    *error);
 onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *error);
 void onrep_schema_destroy(onrep_schema *schema);
 uint64_t onrep_schema_hash(const onrep_schema *schema);

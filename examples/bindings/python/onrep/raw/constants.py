@@ -54,6 +54,7 @@ class ResultCode(Choice):
     ERROR_DATAGRAM = 15
     ERROR_ADDRESS = 16
     ERROR_SYSTEM = 17
+    ERROR_FILE = 18
 
 
 class Reason(Choice):
@@ -162,6 +163,11 @@ class Override(Choice):
     HIDE = 2
 
 
+class FileKind(Choice):
+    SAVE = 1
+    RECORDING = 2
+
+
 class FieldType(Choice):
     BOOL = 1
     I8 = 2
@@ -198,6 +204,7 @@ class Condition(Choice):
     INITIAL_OR_OWNER = 4
     GROUP = 5
     CUSTOM = 6
+    NEVER = 7
 
 
 class FieldFlag(IntFlag):
@@ -209,6 +216,7 @@ class FieldFlag(IntFlag):
     PREDICTED = 32
     OWNER_WRITTEN = 64
     RESET_WHEN_HIDDEN = 128
+    TRANSIENT = 32768
 
 
 class RpcKind(Choice):
@@ -239,6 +247,7 @@ class ClassFlag(IntFlag):
     OWN_SETTINGS = 1048576
     OUTLIVES_LEVEL = 2097152
     NOTIFY_RELATIONS = 4194304
+    TRANSIENT_CLASS = 268435456
 
 
 class KeyKind(Choice):

@@ -7,10 +7,11 @@ from typing import Any
 from .library import bind
 from .structs import (
     onrep_actor_settings, onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram,
-    onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_jobs_desc, onrep_level_desc,
-    onrep_motion_stats, onrep_path, onrep_peer_settings, onrep_peer_stats, onrep_profile,
-    onrep_profile_row, onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc, onrep_spawn_desc,
-    onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc, onrep_world_desc, onrep_world_stats)
+    onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_file_info, onrep_jobs_desc,
+    onrep_level_desc, onrep_motion_stats, onrep_path, onrep_peer_settings, onrep_peer_stats,
+    onrep_profile, onrep_profile_row, onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc,
+    onrep_spawn_desc, onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc, onrep_world_desc,
+    onrep_world_stats)
 
 onrep_result_name: Callable[..., bytes] = bind(
     "onrep_result_name", c.c_char_p, result=c.c_int32)
@@ -193,6 +194,14 @@ onrep_refuse_call: Callable[..., int] = bind(
     "onrep_refuse_call", c.c_int32, world=c.c_void_p, text=c.c_char_p)
 onrep_predict: Callable[..., int | None] = bind(
     "onrep_predict", c.c_void_p, world=c.c_void_p, actor=c.c_uint64)
+onrep_save: Callable[..., int | None] = bind(
+    "onrep_save", c.c_void_p, world=c.c_void_p, size=c.POINTER(c.c_uint64))
+onrep_load: Callable[..., int] = bind(
+    "onrep_load", c.c_int32, world=c.c_void_p, bytes=c.c_void_p, size=c.c_uint64,
+    level=c.POINTER(onrep_level_desc))
+onrep_peek_file: Callable[..., int] = bind(
+    "onrep_peek_file", c.c_int32, bytes=c.c_void_p, size=c.c_uint64,
+    info=c.POINTER(onrep_file_info), error=c.POINTER(onrep_error))
 onrep_schema_create: Callable[..., int | None] = bind(
     "onrep_schema_create", c.c_void_p, desc=c.POINTER(onrep_schema_desc),
     error=c.POINTER(onrep_error))

@@ -43,6 +43,10 @@ class onrep_profile(c.Structure):
     pass
 
 
+class onrep_file_info(c.Structure):
+    pass
+
+
 class onrep_struct_desc(c.Structure):
     pass
 
@@ -225,6 +229,17 @@ onrep_profile._fields_ = [
     ("seconds", c.c_double),
 ]
 
+onrep_file_info._fields_ = [
+    ("size", c.c_uint32),
+    ("kind", c.c_uint32),
+    ("tick", c.c_uint64),
+    ("version", c.c_uint32),
+    ("tick_rate", c.c_uint32),
+    ("schema_offset", c.c_uint32),
+    ("schema_size", c.c_uint32),
+    ("level", c.c_char * 256),
+]
+
 onrep_struct_desc._fields_ = [
     ("size", c.c_uint32),
     ("struct_size", c.c_uint32),
@@ -321,6 +336,7 @@ onrep_actor_settings._fields_ = [
     ("reserved_ptr", c.c_void_p),
     ("inactive_count", c.c_uint32),
     ("reserved", c.c_uint32),
+    ("awaited_player_id", c.c_uint64),
 ]
 
 onrep_peer_settings._fields_ = [
