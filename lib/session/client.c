@@ -169,6 +169,10 @@ static void read_welcome(onr_client *client, onr_reader *reader) {
     client->player.player_id = welcome.player_id;
     client->context->work->tick_rate = welcome.tick_rate;
     onr_queue(&client->context->registry->events.inbox, &client->joined_task, &joined_task);
+    if (client->receiver.timeline) {
+        onr_begin_message(client->context->work, ONR_DATE);
+        onr_send_message(client->context->work, &client->connection, ONR_PROMPT);
+    }
     bool is_ready = client->player.is_ready;
     bool has_changed = is_ready != client->joined_ready ||
                        onr_level_hash(client->context->registry) != client->joined_level;
