@@ -49,6 +49,8 @@ bool game_open(game *g, const game_settings *settings, onrep_world_desc desc, on
     *g = (game){.settings = *settings, .dice = {settings->seed}};
     desc.size = sizeof desc;
     desc.user = g;
+    /* So an enemy falls, and drops its mana, where it is drawn. */
+    desc.flags |= ONREP_WORLD_TIMELINE;
     desc.on_event = desc.mode == ONREP_MODE_CLIENT ? on_client_event : on_server_event;
     g->world = onrep_world_create(&desc, error);
     return g->world != NULL;

@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
     if (!schema) return fail(error.message);
 
     onrep_world_desc desc = {.size = sizeof desc, .schema = schema, .on_event = on_event};
+    desc.flags = ONREP_WORLD_TIMELINE;
     if (strcmp(argv[1], "serve") == 0) desc.mode = ONREP_MODE_DEDICATED;
     if (strcmp(argv[1], "join") == 0) desc.mode = ONREP_MODE_CLIENT;
     onrep_world *world = onrep_world_create(&desc, &error);

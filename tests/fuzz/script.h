@@ -11,7 +11,7 @@ enum setting {
     SETTING_PLAIN = 1,       /* ONREP_WORLD_NO_ENCRYPTION */
     SETTING_NULL_CIPHER = 2, /* encryption is on, but packets are neither hidden nor checked */
     SETTING_GUARDED = 4,     /* a password, a ticket and a pinned key */
-    SETTING_MANUAL = 8,      /* ONREP_WORLD_MANUAL_ADMISSION */
+    SETTING_MANUAL = 8,      /* ONREP_WORLD_MANUAL_ADMISSION; the client has a timeline */
     SETTING_TIGHT = 16,      /* a small budget and low limits */
     SETTING_OLD_CLIENT = 32, /* the client's schema differs; with a level, that is allowed */
     SETTING_LEVEL = 64,      /* both sides start with a level, which the server may change */

@@ -33,6 +33,7 @@ void write_seeds(bool is_server) {
         SETTING_NULL_CIPHER | SETTING_LEVEL,
         SETTING_PLAIN | SETTING_GUESTS,
         SETTING_NULL_CIPHER | SETTING_LEVEL | SETTING_OLD_CLIENT,
+        SETTING_NULL_CIPHER | SETTING_LEVEL | SETTING_OLD_CLIENT | SETTING_MANUAL,
     };
     static const uint32_t lengths[] = {12, 16, 24, 60};
     static script datagrams, messages;

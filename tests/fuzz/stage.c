@@ -169,7 +169,8 @@ static void apply_settings(onrep_world_desc *desc, bool is_server) {
     if (is_server && stage.settings & SETTING_LEVEL) desc->flags |= ONREP_WORLD_ALLOW_PATCHES;
     if (is_plain) desc->flags |= ONREP_WORLD_NO_ENCRYPTION;
     if (is_server && !is_plain) desc->secret_key = fixed.server_secret;
-    if (is_server && stage.settings & SETTING_MANUAL) desc->flags |= ONREP_WORLD_MANUAL_ADMISSION;
+    if (stage.settings & SETTING_MANUAL)
+        desc->flags |= is_server ? ONREP_WORLD_MANUAL_ADMISSION : ONREP_WORLD_TIMELINE;
     if (stage.settings & SETTING_TIGHT) {
         desc->send_bytes_per_second = 4000;
         desc->max_queued_bytes = desc->max_rpc_bytes = 4096;
