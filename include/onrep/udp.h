@@ -54,7 +54,8 @@ ONREP_API void onrep_udp_destroy(onrep_udp *udp);
 /// server gets the wall clock too.
 ONREP_API onrep_result onrep_udp_receive(onrep_udp *udp);
 
-/// Sends what the world has to send. A datagram that the system refuses counts as lost.
+/// Sends what the world has to send. What a full system buffer has no room for goes first in the
+/// next send or wait. A datagram that the system refuses for another cause counts as lost.
 ONREP_API onrep_result onrep_udp_send(onrep_udp *udp);
 
 /// Sleeps until a datagram arrives, the world's next tick is due, or `seconds` have passed: for a

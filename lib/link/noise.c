@@ -5,36 +5,29 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "link/cipher.h"
 
 enum {
     KEY = ONR_NOISE_KEY_BYTES,
     TAG = ONR_NOISE_TAG_BYTES,
-    NONCE_BYTES = crypto_aead_chacha20poly1305_ietf_NPUBBYTES,
+    NONCE_COUNTER_AT = 4,
     /* The second message: the ephemeral key, the sealed static key, the sealed payload. */
     STATIC_AT = KEY,
     PAYLOAD_AT = STATIC_AT + KEY + TAG
 };
 
-static void write_nonce(uint8_t bytes[NONCE_BYTES], uint64_t nonce) {
-    memset(bytes, 0, 4);
-    onr_store64(bytes + 4, nonce);
-}
-
 void onr_noise_seal(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t ad_size,
                     uint8_t *bytes, size_t size) {
-    uint8_t nonce_bytes[NONCE_BYTES];
-    write_nonce(nonce_bytes, nonce);
-    crypto_aead_chacha20poly1305_ietf_encrypt(bytes, NULL, bytes, size, ad, ad_size, NULL,
-                                              nonce_bytes, key);
+    onr_cipher_input input = {.key = key, .ad = ad, .ad_size = ad_size};
+    onr_store64(input.nonce + NONCE_COUNTER_AT, nonce);
+    onr_encrypt(&input, bytes, size);
 }
 
 bool onr_noise_open(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t ad_size,
                     const uint8_t *sealed, size_t sealed_size, uint8_t *plain) {
-    if (sealed_size < TAG) return false;
-    uint8_t nonce_bytes[NONCE_BYTES];
-    write_nonce(nonce_bytes, nonce);
-    return crypto_aead_chacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed, sealed_size, ad,
-                                                     ad_size, nonce_bytes, key) == 0;
+    onr_cipher_input input = {.key = key, .ad = ad, .ad_size = ad_size};
+    onr_store64(input.nonce + NONCE_COUNTER_AT, nonce);
+    return sealed_size >= TAG && onr_decrypt(&input, sealed, sealed_size - TAG, plain);
 }
 
 /* Noise's HKDF with two outputs. `first` may be the chaining key itself. */

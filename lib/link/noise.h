@@ -47,7 +47,7 @@ bool onr_noise_read_second(const onr_noise *n, const uint8_t *message, size_t si
 void onr_noise_seal(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t ad_size,
                     uint8_t *bytes, size_t size);
 
-/* Writes `sealed_size` - ONR_NOISE_TAG_BYTES to `plain`. A failure overwrites them too, so a
+/* Writes `sealed_size` - ONR_NOISE_TAG_BYTES to `plain`. A failure may overwrite them too, so a
  * caller that may try another key or nonce must not open in place. */
 bool onr_noise_open(const uint8_t key[32], uint64_t nonce, const uint8_t *ad, size_t ad_size,
                     const uint8_t *sealed, size_t sealed_size, uint8_t *plain);

@@ -5,6 +5,10 @@
 #define _DEFAULT_SOURCE
 #endif
 
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE
+#endif
+
 #ifdef __APPLE__
 #define __APPLE_USE_RFC_3542
 #endif

@@ -1,5 +1,8 @@
 /* The local address travels as a control message: IP_PKTINFO for IPv4, even on a dual-stack
  * socket, and IPV6_PKTINFO for IPv6 (RFC 3542). */
+#if defined(__linux__) && !defined(_GNU_SOURCE)
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sendmmsg and recvmmsg */
+#endif
 #ifdef __APPLE__
 #define __APPLE_USE_RFC_3542
 #endif
@@ -12,7 +15,7 @@
 
 enum { MAPPED_IPV4_AT = 12 };
 
-/* in6_pktinfo, which glibc hides without _GNU_SOURCE. */
+/* in6_pktinfo, which some systems hide. */
 typedef struct ipv6_info {
     onr_local_ip address;
     unsigned interface_index;
@@ -76,7 +79,10 @@ static int receive_native(const onr_datagram_io *io, native_message *message) {
 
 static int send_native(const onr_datagram_io *io, native_message *message) {
     DWORD size = 0;
-    int status = WSASendMsg(onr_socket_of(io->handle), message, 0, &size, NULL, NULL);
+    SOCKET native = onr_socket_of(io->handle);
+    int status = message->Control.len > 0 ? WSASendMsg(native, message, 0, &size, NULL, NULL)
+                                          : WSASendTo(native, message->lpBuffers, 1, &size, 0,
+                                                      message->name, message->namelen, NULL, NULL);
     return status == 0 ? (int)size : onr_last_socket_error();
 }
 
@@ -101,11 +107,14 @@ static native_message message_of(uv_buf_t *bytes, onr_socket_address *peer, sock
 
 static void set_control_size(native_message *message, size_t size) {
     message->msg_controllen = (socklen_t)size;
+    if (size == 0) message->msg_control = NULL;
 }
 
 static void prepare_to_receive(const onr_datagram_io *io) {
     (void)io;
 }
+
+#ifndef __linux__
 
 static int receive_native(const onr_datagram_io *io, native_message *message) {
     int size = (int)recvmsg(onr_socket_of(io->handle), message, 0);
@@ -117,6 +126,7 @@ static int send_native(const onr_datagram_io *io, const native_message *message)
     return size >= 0 ? size : onr_last_socket_error();
 }
 
+#endif
 #endif
 
 static void turn_on(const onr_datagram_io *io, int level, int option) {
@@ -156,15 +166,6 @@ static onr_local_ip local_ip_in(native_message *message) {
     return local;
 }
 
-int onr_read_datagram(const onr_datagram_io *io, uv_buf_t buffer, onr_socket_address *from,
-                      onr_local_ip *to) {
-    control_space control;
-    native_message message = message_of(&buffer, from, sizeof *from, &control);
-    int size = receive_native(io, &message);
-    if (size >= 0) *to = local_ip_in(&message);
-    return size;
-}
-
 static void put_control(native_message *message, int level, int type, const void *data,
                         size_t size) {
     native_control *control = ONR_CONTROL(FIRSTHDR)(message);
@@ -180,18 +181,78 @@ static void put_control(native_message *message, int level, int type, const void
 #pragma GCC diagnostic pop
 #endif
 
-int onr_send_datagram_from(const onr_datagram_io *io, uv_buf_t bytes, onr_socket_address *to,
-                           const onr_local_ip *from) {
-    control_space control = {.bytes = {0}};
-    native_message message = message_of(&bytes, to, socket_address_size(to), &control);
+static native_message message_to_read(onr_envelope *envelope, control_space *control) {
+    return message_of(&envelope->bytes, &envelope->peer, sizeof envelope->peer, control);
+}
+
+static void note_read(onr_envelope *envelope, native_message *message, unsigned size) {
+    envelope->bytes.len = size;
+    envelope->local = local_ip_in(message);
+}
+
+static native_message message_to_send(onr_envelope *envelope, control_space *control) {
+    const onr_local_ip *from = &envelope->local;
+    native_message message = message_of(&envelope->bytes, &envelope->peer,
+                                        socket_address_size(&envelope->peer), control);
+    if (!onr_is_known_ip(from)) {
+        set_control_size(&message, 0);
+        return message;
+    }
+    *control = (control_space){.bytes = {0}};
 #ifdef IP_PKTINFO
     if (memcmp(from->bytes, mapped_prefix, sizeof mapped_prefix) == 0) {
         struct in_pktinfo info = {0};
         memcpy(&info.ONR_IPV4_SOURCE, from->bytes + MAPPED_IPV4_AT, 4);
         put_control(&message, IPPROTO_IP, IP_PKTINFO, &info, sizeof info);
-        return send_native(io, &message);
+        return message;
     }
 #endif
     put_control(&message, IPPROTO_IPV6, IPV6_PKTINFO, &(ipv6_info){*from, 0}, sizeof(ipv6_info));
-    return send_native(io, &message);
+    return message;
 }
+
+#ifdef __linux__
+
+int onr_read_datagrams(const onr_datagram_io *io, onr_envelope *envelopes) {
+    control_space controls[ONR_MOST_READ_AT_ONCE];
+    struct mmsghdr messages[ONR_MOST_READ_AT_ONCE];
+    for (int i = 0; i < ONR_MOST_READ_AT_ONCE; i++)
+        messages[i] = (struct mmsghdr){.msg_hdr = message_to_read(&envelopes[i], &controls[i])};
+    int count = recvmmsg(onr_socket_of(io->handle), messages, ONR_MOST_READ_AT_ONCE, 0, NULL);
+    for (int i = 0; i < count; i++)
+        note_read(&envelopes[i], &messages[i].msg_hdr, messages[i].msg_len);
+    return count >= 0 ? count : onr_last_socket_error();
+}
+
+int onr_send_datagrams(const onr_datagram_io *io, onr_envelope *envelopes, uint32_t count) {
+    control_space controls[ONR_MOST_SENT_AT_ONCE];
+    struct mmsghdr messages[ONR_MOST_SENT_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++)
+        messages[i] = (struct mmsghdr){.msg_hdr = message_to_send(&envelopes[i], &controls[i])};
+    int sent = sendmmsg(onr_socket_of(io->handle), messages, count, 0);
+    return sent >= 0 ? sent : onr_last_socket_error();
+}
+
+#else
+
+int onr_read_datagrams(const onr_datagram_io *io, onr_envelope *envelopes) {
+    for (int i = 0; i < ONR_MOST_READ_AT_ONCE; i++) {
+        control_space control;
+        native_message message = message_to_read(&envelopes[i], &control);
+        int size = receive_native(io, &message);
+        if (size == UV_EAGAIN) return i > 0 ? i : size;
+        if (size >= 0) note_read(&envelopes[i], &message, (unsigned)size);
+        /* After any other error it keeps its whole length, and so counts as too long. */
+    }
+    return ONR_MOST_READ_AT_ONCE;
+}
+
+int onr_send_datagrams(const onr_datagram_io *io, onr_envelope *envelopes, uint32_t count) {
+    control_space control;
+    native_message message = message_to_send(envelopes, &control);
+    int size = send_native(io, &message);
+    (void)count;
+    return size >= 0 ? 1 : size;
+}
+
+#endif

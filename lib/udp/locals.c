@@ -7,7 +7,7 @@
 enum { MOST_LOCAL_IPS = 1024 };
 
 uint16_t onr_number_local_ip(onr_locals *locals, const onr_local_ip *ip) {
-    if (memcmp(ip, &(onr_local_ip){{0}}, sizeof *ip) == 0) return 0;
+    if (!onr_is_known_ip(ip)) return 0;
     for (uint32_t i = 0; i < locals->ips.count; i++) {
         if (memcmp(ip, &locals->ips.items[i], sizeof *ip) == 0) return (uint16_t)(i + 1);
     }

@@ -7,18 +7,23 @@
 
 enum { MAX_READS_AT_ONCE = 8192, MIN_BUFFER_BYTES = 256 * 1024 };
 
+static void hand_over(onr_socket *socket, const onr_envelope *envelope) {
+    if (envelope->bytes.len > ONREP_MAX_DATAGRAM_BYTES) return;
+    onrep_address address = onr_address_of(&envelope->peer.any);
+    onr_address_set_local(&address, onr_number_local_ip(&socket->locals, &envelope->local));
+    socket->handlers->received(socket, &address, envelope->bytes.base,
+                               (uint32_t)envelope->bytes.len);
+}
+
 static void read_all(onr_socket *socket) {
-    uv_buf_t buffer = uv_buf_init(socket->buffer, sizeof socket->buffer);
-    for (int i = 0; i < MAX_READS_AT_ONCE; i++) {
-        onr_socket_address from;
-        onr_local_ip to;
-        int size = onr_read_datagram(&socket->io, buffer, &from, &to);
-        if (size == UV_EAGAIN) return;
+    for (int read = 0; read < MAX_READS_AT_ONCE; read += ONR_MOST_READ_AT_ONCE) {
+        onr_envelope envelopes[ONR_MOST_READ_AT_ONCE];
+        for (int i = 0; i < ONR_MOST_READ_AT_ONCE; i++)
+            envelopes[i].bytes = uv_buf_init(socket->buffers[i], sizeof socket->buffers[i]);
+        int count = onr_read_datagrams(&socket->io, envelopes);
+        for (int i = 0; i < count; i++) hand_over(socket, &envelopes[i]);
         /* Any other error is about one datagram, such as one sent to a port that has closed. */
-        if (size < 0 || size > ONREP_MAX_DATAGRAM_BYTES) continue;
-        onrep_address address = onr_address_of(&from.any);
-        onr_address_set_local(&address, onr_number_local_ip(&socket->locals, &to));
-        socket->handlers->received(socket, &address, socket->buffer, (uint32_t)size);
+        if (count == UV_EAGAIN || (count >= 0 && count < ONR_MOST_READ_AT_ONCE)) return;
     }
 }
 
@@ -126,9 +131,9 @@ static int grow_buffer(onr_socket *socket, int (*option)(uv_handle_t *, int *), 
     return granted;
 }
 
-int onr_socket_grow_buffers(onr_socket *socket, int bytes) {
-    grow_buffer(socket, uv_send_buffer_size, bytes);
-    return grow_buffer(socket, uv_recv_buffer_size, bytes);
+onr_buffer_sizes onr_socket_grow_buffers(onr_socket *socket, int bytes) {
+    int sending = grow_buffer(socket, uv_send_buffer_size, bytes);
+    return (onr_buffer_sizes){sending, grow_buffer(socket, uv_recv_buffer_size, bytes)};
 }
 
 /* This bypasses the loop: uv_run would run the game's own
@@ -138,17 +143,40 @@ void onr_socket_drain(onr_socket *socket) {
     read_all(socket);
 }
 
-void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *data, uint32_t size) {
-    onr_socket_address address;
-    if (!onr_to_socket_address(to, socket->family, &address)) return;
-    uv_buf_t buffer = uv_buf_init((char *)data, size);
-    const onr_local_ip *from = onr_local_ip_of(&socket->locals, onr_address_local(to));
-    if (from) {
-        /* It fails too for an address that is gone, or a broadcast one. Then the system chooses. */
-        int status = onr_send_datagram_from(&socket->io, buffer, &address, from);
-        if (status >= 0 || status == UV_EAGAIN || status == UV_ENOBUFS) return;
+/* Returns how many it filled: it stops at an address that the socket cannot reach. */
+static uint32_t fill_envelopes(const onr_socket *socket, const onrep_datagram *datagrams,
+                               uint32_t count, onr_envelope *envelopes) {
+    for (uint32_t i = 0; i < count; i++) {
+        const onrep_address *to = datagrams[i].to;
+        const onr_local_ip *from = onr_local_ip_of(&socket->locals, onr_address_local(to));
+        if (!onr_to_socket_address(to, socket->family, &envelopes[i].peer)) return i;
+        envelopes[i].bytes = uv_buf_init((char *)datagrams[i].data, datagrams[i].data_size);
+        envelopes[i].local = from ? *from : (onr_local_ip){{0}};
     }
-    uv_udp_try_send(&socket->handle, &buffer, 1, &address.any);
+    return count;
+}
+
+bool onr_socket_send(const onr_socket *socket, const onrep_datagram *datagrams, uint32_t *count) {
+    onr_envelope envelopes[ONR_MOST_SENT_AT_ONCE];
+    for (uint32_t gone = 0, filled = 0; gone < *count;) {
+        if (filled <= gone)
+            filled =
+                gone + fill_envelopes(socket, datagrams + gone, *count - gone, envelopes + gone);
+        int status =
+            filled > gone ? onr_send_datagrams(&socket->io, envelopes + gone, filled - gone) : 1;
+        if (status == UV_EAGAIN || status == UV_ENOBUFS) {
+            /* The second may be about one route alone, whose datagram must not hold up the rest. */
+            *count = gone + (status == UV_ENOBUFS);
+            return false;
+        }
+        if (status < 0 && onr_is_known_ip(&envelopes[gone].local)) {
+            /* The address may be gone, or a broadcast one. Then the system chooses. */
+            envelopes[gone].local = (onr_local_ip){{0}};
+        } else {
+            gone += (uint32_t)ONR_MAX(status, 1);
+        }
+    }
+    return true;
 }
 
 static void on_alarm(uv_timer_t *alarm) {

@@ -25,7 +25,8 @@ struct onr_socket {
     int family, open_handles;
     uint16_t port;
     bool is_reading, has_alarm_rung;
-    char buffer[ONREP_MAX_DATAGRAM_BYTES + 1]; /* the extra byte shows up a longer datagram */
+    /* The extra byte shows up a longer datagram. */
+    char buffers[ONR_MOST_READ_AT_ONCE][ONREP_MAX_DATAGRAM_BYTES + 1];
 };
 
 /* Binds a zeroed socket to `local`, where :: is every interface of both families. `loop` may be
@@ -39,14 +40,20 @@ void onr_socket_keep_local_ips(onr_socket *socket, onr_heap *heap);
 /* `closed` runs at once, or on a borrowed loop when that next runs. */
 void onr_socket_close(onr_socket *socket);
 
-/* Asks for system buffers of `bytes` each way, and returns what it got for receiving. */
-int onr_socket_grow_buffers(onr_socket *socket, int bytes);
+typedef struct onr_buffer_sizes {
+    int sending, receiving;
+} onr_buffer_sizes;
+
+/* Asks for system buffers of `bytes` each way, and returns what it got. */
+onr_buffer_sizes onr_socket_grow_buffers(onr_socket *socket, int bytes);
 
 /* Reads what has arrived, up to a budget that keeps a flood from holding up the frame. */
 void onr_socket_drain(onr_socket *socket);
 
-/* Never blocks. A datagram that the system refuses is lost. */
-void onr_socket_send(onr_socket *socket, const onrep_address *to, const void *data, uint32_t size);
+/* Sends up to ONR_MOST_SENT_AT_ONCE, from any thread, and never blocks. If the system's buffer
+ * fills, it returns false, with `count` cut to those that are gone. One that it refuses otherwise
+ * is lost. */
+bool onr_socket_send(const onr_socket *socket, const onrep_datagram *datagrams, uint32_t *count);
 
 /* Sleeps for at most `seconds`, running the loop. Returns true if something else on a borrowed loop
  * may have ended the sleep. */

@@ -1,12 +1,12 @@
 /* Joins a world to a socket. Datagrams and the time go through a transport's public calls.
  *
  * Whoever runs a shared loop reads every socket on it, at a moment when their worlds may be busy.
- * So datagrams wait in `incoming`, and reach the world in onrep_udp_receive alone. */
+ * So datagrams wait in `inbox`, and reach the world in onrep_udp_receive alone. */
 #include "onrep/udp.h"
 
-#include <stdio.h>
-
 #include "base/faults.h"
+#include "udp/backlog.h"
+#include "udp/inbox.h"
 #include "udp/lookup.h"
 #include "udp/pool.h"
 #include "udp/socket.h"
@@ -16,6 +16,7 @@
 
 #define MAX_WAIT 3600.0
 #define LOOKUP_POLL 0.002
+#define FULL_BUFFER_POLL 0.001
 
 enum {
     SERVER_BUFFER_BYTES = 4 << 20,
@@ -34,9 +35,12 @@ struct onrep_udp {
     uint64_t opened_at; /* by uv_hrtime */
     double told_at;     /* by time_now: when the world was last given the time */
     onr_lookup *lookup;
-    onr_pool *pool; /* or NULL */
-    direction incoming, outgoing;
-    bool has_faults;
+    onr_pool *pool;               /* or NULL */
+    direction incoming, outgoing; /* hold what the faults delay */
+    onr_udp_inbox inbox;
+    onr_udp_backlog backlog;
+    onr_buffer_sizes buffers;
+    bool has_faults, has_warned_of_buffer;
     bool is_waiting, is_closed; /* a callback on a shared loop may close it during a wait */
     onr_socket socket;
 };
@@ -70,21 +74,86 @@ static void hold(onrep_udp *udp, direction *way, const onrep_address *address, c
         onr_transit_send(&way->transit, &way->path, time_now(udp), address, data, size);
 }
 
+static void log_of_buffer(const onrep_udp *udp, uint32_t level, const char *format, ...)
+    ONR_PRINTF(3, 4);
+
+static void log_of_buffer(const onrep_udp *udp, uint32_t level, const char *format, ...) {
+    const onrep_world_desc *settings = onrep_world_settings(udp->transport.world);
+    if (!settings || !settings->log) return;
+    onrep_error line;
+    va_list values;
+    va_start(values, format);
+    onr_vfail(&line, ONREP_OK, format, values);
+    va_end(values);
+    settings->log(settings->log_context, level, line.message);
+}
+
+/* A socket may outlast its world, and then has no workers. */
+static onr_jobs jobs_of(onrep_udp *udp) {
+    onrep_world *world = udp->transport.world;
+    return world ? world->work.jobs : (onr_jobs){.heap = &udp->heap};
+}
+
+/* False if the system's buffer is full, and so datagrams still wait. */
+static bool flush_backlog(onrep_udp *udp) {
+    onr_jobs jobs = jobs_of(udp);
+    onr_flush_unsent(&udp->backlog, &udp->socket, &jobs);
+    if (udp->backlog.is_blocked && !udp->has_warned_of_buffer) {
+        udp->has_warned_of_buffer = true;
+        log_of_buffer(udp, ONREP_LOG_WARNING,
+                      "the socket's send buffer of %d bytes is too small for a frame's datagrams, "
+                      "so peers wait their turn; raise the system's limit (net.core.wmem_max on "
+                      "Linux), or send less",
+                      udp->buffers.sending);
+    }
+    return !udp->backlog.is_blocked;
+}
+
 static void send_held(onrep_udp *udp, double until) {
-    for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->outgoing.transit, until));)
-        onr_socket_send(&udp->socket, &parcel->address, parcel->data, parcel->size);
+    for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->outgoing.transit, until));) {
+        if (udp->backlog.datagrams.count < MAX_HELD_DATAGRAMS)
+            onr_add_unsent(&udp->heap, &udp->backlog, &parcel->address, parcel->data, parcel->size);
+    }
+    flush_backlog(udp);
+}
+
+/* Takes the world's datagrams to the end of its round of the peers. If the system's buffer fills
+ * first it returns false, and the next call goes on from there: so no peer is always the last. */
+static bool send_round(onrep_udp *udp) {
+    const onr_jobs *jobs = &udp->transport.world->work.jobs;
+    for (const onrep_datagram *next; (next = onrep_transport_next_datagram(&udp->transport));) {
+        if (udp->has_faults) {
+            hold(udp, &udp->outgoing, next->to, next->data, next->data_size);
+            continue;
+        }
+        onr_add_unsent(&udp->heap, &udp->backlog, next->to, next->data, next->data_size);
+        if (onr_has_full_batch(&udp->backlog, jobs) && !flush_backlog(udp)) return false;
+    }
+    return true;
+}
+
+/* Sends what a full buffer has held up. False if it is full again. */
+static bool catch_up_sending(onrep_udp *udp) {
+    if (udp->backlog.is_blocked && !flush_backlog(udp)) return false;
+    return !udp->transport.is_sending || send_round(udp);
 }
 
 static void on_received(onr_socket *socket, const onrep_address *from, const void *data,
                         uint32_t size) {
     onrep_udp *udp = ONR_CONTAINER(socket, onrep_udp, socket);
-    hold(udp, &udp->incoming, from, data, size);
+    if (udp->has_faults) {
+        hold(udp, &udp->incoming, from, data, size);
+    } else if (udp->inbox.sizes.count < MAX_HELD_DATAGRAMS) {
+        onr_add_to_inbox(&udp->heap, &udp->inbox, from, data, size);
+    }
 }
 
 static void on_socket_closed(onr_socket *socket) {
     onrep_udp *udp = ONR_CONTAINER(socket, onrep_udp, socket);
     onr_transit_release(&udp->incoming.transit);
     onr_transit_release(&udp->outgoing.transit);
+    onr_release_inbox(&udp->heap, &udp->inbox);
+    onr_release_unsent(&udp->heap, &udp->backlog);
     onr_owner_destroy(udp, sizeof *udp);
 }
 
@@ -154,15 +223,13 @@ static onrep_result choose_client_address(const onr_destination *server, onrep_a
 static void grow_buffers(onrep_udp *udp) {
     bool is_server = onrep_is_server(udp->transport.world);
     int wanted = is_server ? SERVER_BUFFER_BYTES : CLIENT_BUFFER_BYTES;
-    int granted = onr_socket_grow_buffers(&udp->socket, wanted);
-    const onrep_world_desc *settings = onrep_world_settings(udp->transport.world);
-    if (!is_server || granted >= wanted || !settings->log) return;
-    char line[200];
-    snprintf(line, sizeof line,
-             "the socket's receive buffer is %d bytes, not %d; for hundreds of players, raise the "
-             "system's limit (net.core.rmem_max on Linux)",
-             granted, wanted);
-    settings->log(settings->log_context, ONREP_LOG_INFO, line);
+    udp->buffers = onr_socket_grow_buffers(&udp->socket, wanted);
+    if (!is_server || ONR_MIN(udp->buffers.sending, udp->buffers.receiving) >= wanted) return;
+    log_of_buffer(udp, ONREP_LOG_INFO,
+                  "the socket's receive buffer is %d bytes and its send buffer %d, not %d; for "
+                  "hundreds of players, raise the system's limits (net.core.rmem_max and wmem_max "
+                  "on Linux)",
+                  udp->buffers.receiving, udp->buffers.sending, wanted);
 }
 
 static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_destination *place,
@@ -306,7 +373,8 @@ onrep_result onrep_udp_receive(onrep_udp *udp) {
     result = tell_time(udp, now);
     if (result != ONREP_OK) return result;
     for (const onr_parcel *parcel; (parcel = onr_transit_take(&udp->incoming.transit, now));)
-        onrep_transport_receive(&udp->transport, &parcel->address, parcel->data, parcel->size);
+        onr_add_to_inbox(&udp->heap, &udp->inbox, &parcel->address, parcel->data, parcel->size);
+    onr_deliver_inbox(&udp->inbox, &udp->transport);
     return udp->lookup && has_lookup_ended(udp, now) ? end_lookup(udp) : ONREP_OK;
 }
 
@@ -315,26 +383,22 @@ onrep_result onrep_udp_send(onrep_udp *udp) {
     if (result != ONREP_OK) return result;
     if (!onr_need_no_callback(udp->transport.world, __func__))
         return onr_failure(udp->transport.world);
-    for (const onrep_datagram *datagram;
-         (datagram = onrep_transport_next_datagram(&udp->transport));) {
-        if (udp->has_faults) {
-            hold(udp, &udp->outgoing, datagram->to, datagram->data, datagram->data_size);
-        } else {
-            onr_socket_send(&udp->socket, datagram->to, datagram->data, datagram->data_size);
-        }
-    }
-    send_held(udp, time_now(udp));
+    if (catch_up_sending(udp) && send_round(udp)) send_held(udp, time_now(udp));
     return ONREP_OK;
 }
 
 /* Sleeps until the next thing is due. False when the wait is over. */
 static bool sleep_towards(onrep_udp *udp, double deadline) {
     double now = time_now(udp);
-    send_held(udp, now);
+    if (udp->transport.world->context.callback_depth > 0 || catch_up_sending(udp))
+        send_held(udp, now);
     deadline = onr_transit_next_due(&udp->incoming.transit, deadline);
-    if (now >= deadline || (udp->lookup && has_lookup_ended(udp, now))) return false;
+    if (now >= deadline || udp->inbox.sizes.count > 0 ||
+        (udp->lookup && has_lookup_ended(udp, now)))
+        return false;
     double seconds = onr_transit_next_due(&udp->outgoing.transit, deadline) - now;
     if (udp->lookup) seconds = ONR_MIN(seconds, LOOKUP_POLL);
+    if (udp->backlog.is_blocked) seconds = ONR_MIN(seconds, FULL_BUFFER_POLL);
     return !onr_socket_sleep(&udp->socket, ONR_MAX(seconds, 0)) && udp->transport.world;
 }
 

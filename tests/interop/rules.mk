@@ -17,8 +17,8 @@ lint-interop:
 	cd tests/interop && $(PYTHON) -m flake8 . && $(PYTHON) -m mypy .
 
 # The library hides these functions, so Python gets a copy that shows them.
-$(INTEROP)/noise.so: lib/link/noise.c lib/link/noise.h $(BUILD)/settings
-	$(call say,CC,$<) $(COMPILE) $(LIB_FLAGS) -fPIC -shared $(LDFLAGS) -o $@ $< $(LIBS)
+$(INTEROP)/noise.so: $(wildcard lib/link/noise.[ch] lib/link/cipher.[ch]) $(BUILD)/settings
+	$(call say,CC,$<) $(COMPILE) $(LIB_FLAGS) -fPIC -shared $(LDFLAGS) -o $@ $(filter %.c,$^) $(LIBS)
 
 $(INTEROP)/server: $(call objects_of,tests/interop/server.c) $(STATIC)
 	$(call say,LD,$@) $(LINK)

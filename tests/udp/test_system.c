@@ -1,5 +1,5 @@
 /* The driver on a system that is slow or says no. This program has its own getaddrinfo, so that no
- * name server is asked, and its own uv_udp_try_send. */
+ * name server is asked. */
 #ifdef _WIN32
 #define WINSOCK_API_LINKAGE /* lets this file define what Winsock declares */
 #endif
@@ -13,7 +13,6 @@ enum { IPV6_ANSWERS = 12 };
 
 static atomic_bool is_resolver_stuck;
 static atomic_int answers_freed;
-static uint32_t sends, refuse_every;
 
 typedef struct answer {
     struct addrinfo entries[IPV6_ANSWERS + 1];
@@ -57,21 +56,6 @@ int (*__imp_getaddrinfo)(const char *, const char *, const struct addrinfo *,
                          struct addrinfo **) = getaddrinfo;
 void (*__imp_freeaddrinfo)(struct addrinfo *) = freeaddrinfo;
 #endif
-
-int uv_udp_try_send(uv_udp_t *handle, const uv_buf_t bufs[], unsigned nbufs,
-                    const struct sockaddr *addr) {
-    assert_int_equal(nbufs, 1);
-    if (refuse_every && ++sends % refuse_every == 0) return sends % 2 ? UV_EAGAIN : UV_ENETUNREACH;
-    return send_now(handle, bufs[0], addr);
-}
-
-static void a_refused_send_counts_as_lost(void **state) {
-    add_server(*state, NULL);
-    refuse_every = 3;
-    assert_can_play(*state, add_client(*state, NULL));
-    refuse_every = 0;
-    assert_true(sends >= 3);
-}
 
 static void frames_run_while_a_name_resolves_and_every_answer_is_tried(void **state) {
     node *server = add_server(*state, "127.0.0.1");
@@ -156,7 +140,6 @@ static void a_socket_opens_and_closes_without_standard_input(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_LOOPBACK(a_refused_send_counts_as_lost),
         ON_LOOPBACK(frames_run_while_a_name_resolves_and_every_answer_is_tried),
         ON_LOOPBACK(a_server_listens_on_a_names_ipv4_address),
         ON_LOOPBACK(an_unknown_name_is_reported),
