@@ -198,7 +198,7 @@ figures match_run(const plan *what, bool is_encrypted) {
     match m = {.what = what, .seats = zeroed((size_t)what->scene.clients, sizeof(seat))};
     server_open(&m.host, what, is_encrypted ? 0 : ONREP_WORLD_NO_ENCRYPTION);
     join(&m);
-    play(&m, WL_WARMUP_TICKS);
+    play(&m, what->warm_up_ticks ? what->warm_up_ticks : WL_WARMUP_TICKS);
     figures result = measure(&m);
     if (what->rules->halt) result.mismatches += halt_and_audit(&m);
     close_match(&m);

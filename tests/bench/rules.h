@@ -14,6 +14,7 @@ typedef struct plan {
     const trace *recording; /* or NULL */
     uint64_t seed;
     int32_t measured_ticks;
+    int32_t warm_up_ticks;     /* or 0 for the workload's */
     uint32_t bytes_per_second; /* that a client is sent, or 0 for the library's default */
     int32_t perfect_trip;      /* if not 0, every round trip has so many ticks and loses nothing */
 } plan;
@@ -46,6 +47,6 @@ struct rules {
 
 enum { CLEAN_TICKS = 12 };
 
-extern const rules pawn_rules, shooter_rules, standing_rules, rock_rules;
+extern const rules pawn_rules, shooter_rules, crowd_rules, standing_rules, rock_rules;
 
 #endif

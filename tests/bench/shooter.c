@@ -54,12 +54,11 @@ static void step_soldier(onrep_world *world, const onrep_event *event) {
 static void *open_battle(const plan *what, const onrep_schema **schema) {
     battle *game = zeroed(1, sizeof *game);
     const wl_scene *scene = &what->scene;
-    /* A crowd, which is what needs a budget, does not all fight at once. */
     *game = (battle){.random = what->seed,
                      .side = (float)scene->side_cm / 100,
                      .player_count = scene->clients,
                      .fighter_count = scene->actors,
-                     .ticks_between_shots = what->bytes_per_second ? 5 * SECOND : SECOND,
+                     .ticks_between_shots = what->rules == &crowd_rules ? 5 * SECOND : SECOND,
                      .fighters = zeroed((size_t)scene->actors, sizeof(fighter))};
     *schema = game->schema = shooter_declare(game->side, step_soldier);
     return game;
@@ -265,11 +264,15 @@ static void draw(void *context, onrep_world *world) {
     }
 }
 
-#define BATTLE_RULES(thinking)                                                                     \
+#define BATTLE_RULES(thinking, drawing)                                                            \
     {                                                                                              \
         .open = open_battle, .close = close_battle, .populate = populate, .avatar_of = avatar_of,  \
-        .step = (thinking), .write = write_battle, .control = control, .draw = draw, .halt = halt  \
+        .step = (thinking), .write = write_battle, .control = control, .draw = (drawing),          \
+        .halt = halt                                                                               \
     }
 
-const rules shooter_rules = BATTLE_RULES(think);
-const rules standing_rules = BATTLE_RULES(stand);
+const rules shooter_rules = BATTLE_RULES(think, draw);
+/* A crowd fights less, and is not drawn: that would be a fifth of the run, and is nothing to the
+ * server. */
+const rules crowd_rules = BATTLE_RULES(think, NULL);
+const rules standing_rules = BATTLE_RULES(stand, draw);
