@@ -4,6 +4,7 @@
 #define ONREP_ACTOR_HPP
 
 #include <iterator>
+#include <optional>
 
 #include "context.hpp"
 #include "elements.hpp"
@@ -20,18 +21,27 @@ template <class Item, class Next> class range {
     class iterator {
       public:
         using iterator_category = std::input_iterator_tag;
+        using iterator_concept = std::forward_iterator_tag;
         using value_type = Item;
         using difference_type = std::ptrdiff_t;
         using pointer = const Item *;
         using reference = Item;
 
+        iterator() = default;
         iterator(Item item, Next next) : item_(item), next_(next) {
+        }
+        iterator(const iterator &) = default;
+        /// A lambda cannot be assigned, only constructed.
+        iterator &operator=(iterator other) {
+            item_ = other.item_;
+            if (other.next_) next_.emplace(*other.next_);
+            return *this;
         }
         Item operator*() const {
             return item_;
         }
         iterator &operator++() {
-            item_ = next_(item_);
+            item_ = (*next_)(item_);
             return *this;
         }
         iterator operator++(int) { // NOLINT(cert-dcl21-cpp): the standard's iterators do so
@@ -47,22 +57,21 @@ template <class Item, class Next> class range {
         }
 
       private:
-        Item item_;
-        Next next_;
+        Item item_{};
+        std::optional<Next> next_;
     };
 
-    range(Item null, Next next) : null_(null), next_(next) {
+    range(Item null, Next next) : end_(null, next) {
     }
     iterator begin() const {
-        return {next_(null_), next_};
+        return ++end();
     }
     iterator end() const {
-        return {null_, next_};
+        return end_;
     }
 
   private:
-    Item null_;
-    Next next_;
+    iterator end_;
 };
 
 /// An actor of any class, in one world. Like a pointer, it may be null or stale, and owns nothing.
@@ -88,6 +97,9 @@ class any_actor {
     }
     friend bool operator!=(any_actor a, any_actor b) {
         return a.handle_ != b.handle_;
+    }
+    friend bool operator<(any_actor a, any_actor b) {
+        return a.handle_ < b.handle_;
     }
 
     uint32_t class_id() const {
@@ -238,13 +250,21 @@ template <class T> class actor : public any_actor {
     template <class Input> onrep_result give_input(const Input &given) const {
         static_assert(std::is_same_v<Input, detail::input_of<T>>,
                       "onrep: this is not the class's input");
+        if (*this && !detail::takes_input<Input>(raw_world(), class_id())) {
+            return detail::refuse(raw_world(), "give_input: the actor is of a derived class with "
+                                               "an input of its own; cast it with as()");
+        }
         return onrep_give_input(raw_world(), handle(), &given);
     }
 
     /// `state` is the whole state, so the actor must be of class T itself, and no derived one.
     onrep_result bind(T *state) const {
-        if (state && *this && class_id() != detail::class_id_in(raw_world(), detail::class_key<T>))
-            return ONREP_ERROR_ARGUMENT;
+        if (state && *this &&
+            class_id() != detail::class_id_in(raw_world(), detail::class_key<T>)) {
+            return detail::refuse(
+                raw_world(),
+                "bind: the actor is of a derived class, whose state is larger; cast it with as()");
+        }
         return onrep_bind(raw_world(), handle(), state);
     }
     template <auto Member>
@@ -265,5 +285,12 @@ template <class T> class actor : public any_actor {
 };
 
 } // namespace onrep
+
+template <> struct std::hash<onrep::any_actor> {
+    std::size_t operator()(onrep::any_actor key) const noexcept {
+        return std::hash<onrep_actor>()(key.handle());
+    }
+};
+template <class T> struct std::hash<onrep::actor<T>> : std::hash<onrep::any_actor> {};
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef ONREP_CONTEXT_HPP
 #define ONREP_CONTEXT_HPP
 
+#include <cstdio>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -24,6 +25,17 @@ template <class Object, auto Destroy> using owned = std::unique_ptr<Object, dest
 
 /* Returns a validator's verdict. */
 using handler = std::function<bool(onrep_world *, const onrep_event &)>;
+
+/* A std::function takes only what can be copied, and a lambda may own a std::unique_ptr. */
+template <class Function> handler as_handler(Function function) {
+    if constexpr (std::is_copy_constructible_v<Function>) {
+        return function;
+    } else {
+        return
+            [shared = std::make_shared<Function>(std::move(function))](
+                onrep_world *world, const onrep_event &event) { return (*shared)(world, event); };
+    }
+}
 
 /* The first four are by field or by RPC. */
 enum hook {
@@ -45,6 +57,7 @@ enum hook {
 /* One class's handlers. A derived class starts with its base's. */
 struct class_handlers {
     std::array<std::vector<const handler *>, hook_count> by_hook;
+    uint64_t input_key = 0; /* of the input that its step takes */
 
     const handler *find(hook which, uint32_t index = 0) const {
         return index < by_hook[which].size() ? by_hook[which][index] : nullptr;
@@ -74,17 +87,18 @@ struct schema_data {
     }
 };
 
-/* It is the C world's user pointer. */
+/* It is the C world's `log_context`, which leaves the user pointer to the game. */
 struct context {
     std::shared_ptr<const schema_data> schema;
     handler on_event;
-    void *user = nullptr;
+    onrep_log_fn log = nullptr; /* the game's, and its context */
+    void *log_context = nullptr;
     std::vector<std::exception_ptr> thrown; /* those that the game has yet to get, oldest first */
     uint32_t depth = 0;                     /* of the handlers that are running */
 };
 
 inline context *context_of(const onrep_world *world) {
-    return static_cast<context *>(onrep_world_user(world));
+    return world ? static_cast<context *>(onrep_world_settings(world)->log_context) : nullptr;
 }
 
 inline uint32_t class_id_in(const onrep_world *world, uint64_t key) {
@@ -92,19 +106,31 @@ inline uint32_t class_id_in(const onrep_world *world, uint64_t key) {
     return found ? found->schema->class_id(key) : ONREP_NO_INDEX;
 }
 
+template <class Input> bool takes_input(const onrep_world *world, uint32_t class_id) {
+    return context_of(world)->schema->classes[class_id].input_key == class_key<Input>;
+}
+
+/* Fails as a C function does, for a mistake that only these headers can see. */
+inline onrep_result refuse(onrep_world *world, const char *message) {
+    auto *error = const_cast<onrep_error *>(onrep_last_error(world));
+    error->code = ONREP_ERROR_ARGUMENT;
+    std::snprintf(error->message, sizeof error->message, "%s", message);
+    return ONREP_ERROR_ARGUMENT;
+}
+
 /* A validator that throws has refused. */
-inline bool guard(context &own, const handler &run, onrep_world *world,
-                  const onrep_event &event) noexcept {
+template <class Run, class... Arguments>
+bool guard(context &own, const Run &run, const Arguments &...arguments) noexcept {
     bool verdict = false;
     own.depth++;
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     try {
-        verdict = run(world, event);
+        verdict = run(arguments...);
     } catch (...) {
         own.thrown.push_back(std::current_exception());
     }
 #else
-    verdict = run(world, event);
+    verdict = run(arguments...);
 #endif
     own.depth--;
     return verdict;
@@ -159,6 +185,14 @@ inline void on_other_event(onrep_world *world, const onrep_event *event) {
     } else if (context &own = *context_of(world); own.on_event) {
         guard(own, own.on_event, world, *event);
     }
+}
+
+inline void on_log(void *log_context, uint32_t level, const char *message) {
+    context &own = *static_cast<context *>(log_context);
+    guard(own, [&] {
+        own.log(own.log_context, level, message);
+        return true;
+    });
 }
 
 } // namespace onrep::detail

@@ -223,13 +223,24 @@ template <class T> using fields_of = typename all_ids<T, item_kind::field>::type
 template <class T> using rpcs_of = typename all_ids<T, item_kind::rpc>::type;
 template <class T> using inputs_of = typename all_ids<T, item_kind::input>::type;
 
-template <class Ids> struct only_input {
-    static_assert(Ids::count > 0, "onrep: the class declares no onrep::input");
-    static_assert(Ids::count < 2,
-                  "onrep: a class has one input, which is its base's if that has one");
+/* The input that a class declares, or else its base's, or void. */
+template <class Base, class Own> struct nearest_input {
+    static_assert(never<Own>, "onrep: a class has one input");
+    using type = void;
 };
-template <class Input> struct only_input<ids<Input>> { using type = Input; };
-template <class T> using input_of = typename only_input<inputs_of<T>>::type;
+template <class T>
+using any_input_of =
+    typename nearest_input<base_of<T>, typename decltype(gather<item_kind::input, ids<>>(
+                                           static_cast<item_types_of<T> *>(nullptr)))::type>::type;
+template <class Base, class Input> struct nearest_input<Base, ids<Input>> { using type = Input; };
+template <class Base> struct nearest_input<Base, ids<>> { using type = any_input_of<Base>; };
+template <> struct nearest_input<void, ids<>> { using type = void; };
+
+template <class T> struct checked_input {
+    static_assert(!std::is_void_v<any_input_of<T>>, "onrep: the class declares no onrep::input");
+    using type = std::conditional_t<std::is_void_v<any_input_of<T>>, ids<>, any_input_of<T>>;
+};
+template <class T> using input_of = typename checked_input<T>::type;
 
 /* Stands for a class in a schema. It is no address, so that it is the same in every DLL. */
 template <class T> constexpr uint64_t make_class_key() {

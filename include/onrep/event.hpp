@@ -4,6 +4,7 @@
 #define ONREP_EVENT_HPP
 
 #include <optional>
+#include <utility>
 
 #include "actor.hpp"
 
@@ -82,9 +83,10 @@ class event {
                      raw_->index == field_index<Member, T>() && actor().is_a<T>();
         return is_it ? std::optional(change<Member, T>()) : std::nullopt;
     }
-    /// Likewise the input, if this is a step of class T.
+    /// Likewise the input, if this is a step of class T, and with that class's input.
     template <class T> const detail::input_of<T> *step() const {
-        bool is_it = is(ONREP_EVENT_STEP) && actor().is_a<T>();
+        bool is_it = is(ONREP_EVENT_STEP) && actor().is_a<T>() &&
+                     detail::takes_input<detail::input_of<T>>(world_, raw_->class_id);
         return is_it ? static_cast<const detail::input_of<T> *>(raw_->data) : nullptr;
     }
 
@@ -145,6 +147,25 @@ auto call_with_some(Function &function, const Arguments &...arguments) {
     return call_with_leading<sizeof...(Arguments)>(function, std::tie(arguments...));
 }
 
+template <std::size_t Count, class Function, class Arguments> constexpr bool takes_leading() {
+    if constexpr (leading_call<Count, Function, Arguments>::is_possible)
+        return true;
+    else if constexpr (Count > 0)
+        return takes_leading<Count - 1, Function, Arguments>();
+    else
+        return false;
+}
+
+/* A member function of the state has `this`, and so may do without the actor. */
+template <class Function, class State, class Actor, class... Rest>
+auto call_member(Function &function, State *state, Actor self, const Rest &...rest) {
+    if constexpr (takes_leading<2 + sizeof...(Rest), Function,
+                                decltype(std::tie(state, std::as_const(self), rest...))>())
+        return call_with_some(function, state, self, rest...);
+    else
+        return call_with_some(function, state, rest...);
+}
+
 template <class Function> inline constexpr bool is_const_member = false;
 template <class Result, class Owner, class... Parameters, bool IsNoexcept>
 inline constexpr bool is_const_member<Result (Owner::*)(Parameters...) const noexcept(IsNoexcept)> =
@@ -157,9 +178,9 @@ auto call_handler(Function &function, const std::tuple<Objects...> &objects, act
     if constexpr (sizeof...(Objects) > 0)
         return call_with_some(function, std::get<0>(objects), self, rest...);
     else if constexpr (is_const_member<Function>)
-        return call_with_some(function, self.read(), self, rest...);
+        return call_member(function, self.read(), self, rest...);
     else if constexpr (std::is_member_function_pointer_v<Function>)
-        return call_with_some(function, self.write(), self, rest...);
+        return call_member(function, self.write(), self, rest...);
     else
         return call_with_some(function, self, rest...);
 }

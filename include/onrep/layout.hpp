@@ -22,6 +22,7 @@ class layout {
     std::vector<onrep_field_desc> fields;
     std::vector<onrep_rpc_desc> rpcs;
     const onrep_struct_desc *input = nullptr;
+    uint64_t input_key = 0;
     std::shared_ptr<const void> defaults;
     bool has_bases_first = true;
 
@@ -82,6 +83,7 @@ class layout {
 
     template <class T, class Input> void add(const T &, const onrep::input<Input> &) {
         input = nest<input_of<T>>();
+        input_key = class_key<input_of<T>>;
     }
 };
 

@@ -31,56 +31,59 @@ struct declared_handler {
 ///
 /// A handler is a lambda or a function; a member function of the state; or a member function and
 /// then a pointer to its object. It takes the actor, then what each method names, then the event,
-/// and may leave out the last ones. A derived class has its base's until it is given its own.
+/// and may leave out the last ones. The state's own may leave out the actor too. A derived class
+/// has its base's until it is given its own; one with an input of its own needs its own step.
 template <class... Classes> class classes {
   public:
     /// With the RPC's arguments.
     template <class T, class Args, class... Handler> classes &on_rpc(Handler... handler) {
-        return add<T, detail::hook_rpc>(rpc_index<T, Args>(), arguments<Args>, handler...);
+        return add<T, detail::hook_rpc>(rpc_index<T, Args>(), arguments<Args>,
+                                        std::move(handler)...);
     }
     /// With the RPC's arguments. It returns whether the call may run.
     template <class T, class Args, class... Handler> classes &validate(Handler... handler) {
-        return add<T, detail::hook_validate>(rpc_index<T, Args>(), arguments<Args>, handler...);
+        return add<T, detail::hook_validate>(rpc_index<T, Args>(), arguments<Args>,
+                                             std::move(handler)...);
     }
-    /// With the field's old value.
+    /// With the field's old value. For a derived class alone, name it: `on_rep<&boss::life, boss>`.
     template <auto Member, class T = detail::owner_of<Member>, class... Handler>
     classes &on_rep(Handler... handler) {
-        return add<T, detail::hook_on_rep>(field_index<Member, T>(),
-                                           old_value<detail::value_of<Member>>, handler...);
+        return add<T, detail::hook_on_rep>(
+            field_index<Member, T>(), old_value<detail::value_of<Member>>, std::move(handler)...);
     }
     /// With an element_change, for each element event of the field.
     template <auto Member, class T = detail::owner_of<Member>, class... Handler>
     classes &on_element(Handler... handler) {
         return add<T, detail::hook_element>(field_index<Member, T>(), change<Member, T>,
-                                            handler...);
+                                            std::move(handler)...);
     }
     /// With the input.
     template <class T, class... Handler> classes &on_step(Handler... handler) {
-        return add<T, detail::hook_step>(0, arguments<detail::input_of<T>>, handler...);
+        return add<T, detail::hook_step>(0, arguments<detail::input_of<T>>, std::move(handler)...);
     }
     /// With the state that the owner has written. It returns whether the write is taken.
     template <class T, class... Handler> classes &validate_write(Handler... handler) {
-        return add<T, detail::hook_validate_write>(0, arguments<T>, handler...);
+        return add<T, detail::hook_validate_write>(0, arguments<T>, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_spawn(Handler... handler) {
-        return add<T, detail::hook_spawn>(0, nullptr, handler...);
+        return add<T, detail::hook_spawn>(0, nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_despawn(Handler... handler) {
-        return add<T, detail::hook_despawn>(0, nullptr, handler...);
+        return add<T, detail::hook_despawn>(0, nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_role(Handler... handler) {
-        return add<T, detail::hook_role>(0, nullptr, handler...);
+        return add<T, detail::hook_role>(0, nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_relevancy(Handler... handler) {
-        return add<T, detail::hook_relevancy>(0, nullptr, handler...);
+        return add<T, detail::hook_relevancy>(0, nullptr, std::move(handler)...);
     }
     /// With the former owner. It implies ONREP_NOTIFY_RELATIONS.
     template <class T, class... Handler> classes &on_owner(Handler... handler) {
-        return add<T, detail::hook_owner>(0, old_value<peer>, handler...);
+        return add<T, detail::hook_owner>(0, old_value<peer>, std::move(handler)...);
     }
     /// With the former parent, as a ref. It implies ONREP_NOTIFY_RELATIONS.
     template <class T, class... Handler> classes &on_parent(Handler... handler) {
-        return add<T, detail::hook_parent>(0, old_value<ref<>>, handler...);
+        return add<T, detail::hook_parent>(0, old_value<ref<>>, std::move(handler)...);
     }
 
     /// The id of a class, for the C API.
@@ -122,7 +125,7 @@ template <class... Classes> class classes {
     classes &add(uint32_t index, Payload payload, Function function, Object... object) {
         static_assert(sizeof...(Object) <= 1 && (std::is_pointer_v<Object> && ...),
                       "onrep: only a pointer to its object may follow a handler");
-        auto run = [payload, function, objects = std::make_tuple(object...)](
+        auto run = [payload, function = std::move(function), objects = std::make_tuple(object...)](
                        onrep_world *world, const onrep_event &raw) mutable {
             auto call = [&] {
                 actor<T> self(world, raw.actor);
@@ -143,7 +146,9 @@ template <class... Classes> class classes {
                 return true;
             }
         };
-        handlers_.push_back({id_of<T>(), Which, index, std::make_shared<detail::handler>(run)});
+        handlers_.push_back(
+            {id_of<T>(), Which, index,
+             std::make_shared<detail::handler>(detail::as_handler(std::move(run)))});
         return *this;
     }
 };
@@ -175,8 +180,11 @@ class schema {
     onrep_error error_{};
 
     static void gather_handlers(detail::schema_data &data, uint32_t id, uint32_t base,
+                                uint64_t input_key,
                                 const std::vector<detail::declared_handler> &handlers) {
         if (base != ONREP_NO_INDEX) data.classes[id] = data.classes[base];
+        if (std::exchange(data.classes[id].input_key, input_key) != input_key)
+            data.classes[id].by_hook[detail::hook_step].clear();
         for (const detail::declared_handler &declared : handlers) {
             if (declared.class_id != id) continue;
             auto &list = data.classes[id].by_hook[declared.which];
@@ -227,7 +235,7 @@ class schema {
                 return;
             }
             data->places[data->place_of(declared.key)] = {declared.key, id};
-            gather_handlers(*data, id, declared.base, handlers);
+            gather_handlers(*data, id, declared.base, state.input_key, handlers);
             set_callbacks(type, state, data->classes[id]);
             data->notifies_relations |= (type.flags & ONREP_NOTIFY_RELATIONS) != 0;
             if (declared.base != ONREP_NO_INDEX) type.base = list[declared.base].options.name;

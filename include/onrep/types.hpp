@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <type_traits>
 
 #include "onrep.h"
@@ -37,6 +38,9 @@ struct peer {
     friend constexpr bool operator!=(peer a, peer b) {
         return a.handle != b.handle;
     }
+    friend constexpr bool operator<(peer a, peer b) {
+        return a.handle < b.handle;
+    }
 };
 
 /// An actor of class T, or of any, as a field or an argument holds it. Assign an actor to it, and
@@ -52,6 +56,14 @@ template <class T = void> struct ref {
     }
     friend constexpr bool operator!=(ref a, ref b) {
         return a.handle != b.handle;
+    }
+    friend constexpr bool operator<(ref a, ref b) {
+        return a.handle < b.handle;
+    }
+    template <class Base, class = std::enable_if_t<
+                              std::disjunction_v<std::is_void<Base>, std::is_base_of<Base, T>>>>
+    constexpr operator ref<Base>() const {
+        return {handle};
     }
 };
 
@@ -202,5 +214,16 @@ template <auto Member> using owner_of = typename member_traits<decltype(Member)>
 
 } // namespace detail
 } // namespace onrep
+
+template <> struct std::hash<onrep::peer> {
+    std::size_t operator()(onrep::peer key) const noexcept {
+        return std::hash<onrep_peer>()(key.handle);
+    }
+};
+template <class T> struct std::hash<onrep::ref<T>> {
+    std::size_t operator()(onrep::ref<T> key) const noexcept {
+        return std::hash<onrep_actor>()(key.handle);
+    }
+};
 
 #endif

@@ -108,7 +108,7 @@ class world_ref {
     }
     /// The `user` that its descriptor had.
     template <class User = void> User *user() const {
-        return static_cast<User *>(raw_ ? detail::context_of(raw_)->user : nullptr);
+        return static_cast<User *>(onrep_world_user(raw_));
     }
     bool is_server() const {
         return onrep_is_server(raw_) != 0;
@@ -354,17 +354,17 @@ class world : public world_ref {
         : context_(std::make_unique<detail::context>()), error_(classes.error()) {
         if (!classes) return;
         context_->schema = classes.data_;
-        context_->user = settings.user;
-        context_->on_event = make_handler(settings.on_event, handler...);
+        context_->on_event = make_handler(settings.on_event, std::move(handler)...);
         settings.schema = classes;
-        settings.user = context_.get();
+        context_->log_context = std::exchange(settings.log_context, context_.get());
+        if (settings.log) context_->log = std::exchange(settings.log, detail::on_log);
         if (context_->on_event || classes.data_->notifies_relations)
             settings.on_event = detail::on_other_event;
         raw_ = onrep_world_create(&settings, &error_);
     }
     template <class... Handler>
     world(const schema &classes, onrep_mode mode, Handler... handler)
-        : world(classes, settings_for(mode), handler...) {
+        : world(classes, settings_for(mode), std::move(handler)...) {
     }
 
     world(world &&other) noexcept {
@@ -413,10 +413,11 @@ class world : public world_ref {
     static detail::handler make_handler(onrep_event_fn, Function function, Object... object) {
         static_assert(std::is_invocable_v<Function &, Object..., event>,
                       "onrep: a world's handler takes an onrep::event");
-        return [function, object...](onrep_world *raw, const onrep_event &given) mutable {
+        return detail::as_handler([function = std::move(function),
+                                   object...](onrep_world *raw, const onrep_event &given) mutable {
             std::invoke(function, object..., event(raw, &given));
             return true;
-        };
+        });
     }
 };
 

@@ -39,6 +39,10 @@ const onr_class *onr_need_class(onrep_world *world, uint32_t class_id, const cha
     if (!world) return NULL;
     const onrep_schema *schema = world->registry.schema;
     if (class_id < schema->class_count) return &schema->classes[class_id];
+    if (class_id == ONREP_NO_INDEX) { /* what a failed search for a class returns */
+        onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: the class is not in the schema", function);
+        return NULL;
+    }
     onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: there is no class %u; the schema has %u", function,
                class_id, schema->class_count);
     return NULL;

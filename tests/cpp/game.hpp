@@ -27,7 +27,7 @@ struct enemy {
     int32_t life = 100;
     bool is_selected = false; // not declared, so it stays on each machine
 
-    void take(onrep::actor<enemy>, const hit &blow) {
+    void take(const hit &blow) {
         life -= blow.damage;
     }
     static constexpr auto describe() {

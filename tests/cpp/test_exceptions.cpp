@@ -96,6 +96,17 @@ void a_step_and_a_worlds_handler_may_throw(void **) {
     assert_true(steps > 2);
 }
 
+void a_log_may_throw(void **) {
+    onrep::desc<onrep_world_desc> settings;
+    settings.log = [](void *, uint32_t level, const char *) {
+        if (level == ONREP_LOG_ERROR) throw std::runtime_error("log");
+    };
+    onrep::world world(onrep::schema(game_classes{}), settings);
+    assert_throws(actor<enemy>(world, 0).read(), "");
+    assert_throws(world.dispatch(), "log");
+    assert_ok(world.dispatch());
+}
+
 void a_world_is_freed_as_the_exception_passes(void **) {
     auto token = std::make_shared<int>();
     auto play = [&token] {
@@ -118,6 +129,7 @@ int main() {
         cmocka_unit_test(a_call_within_a_handler_throws_into_that),
         cmocka_unit_test(a_validator_that_throws_has_refused),
         cmocka_unit_test(a_step_and_a_worlds_handler_may_throw),
+        cmocka_unit_test(a_log_may_throw),
         cmocka_unit_test(a_world_is_freed_as_the_exception_passes),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
