@@ -3,8 +3,8 @@
 #ifndef ONR_COMMIT_ENCODE_H
 #define ONR_COMMIT_ENCODE_H
 
+#include "base/payload_size.h"
 #include "commit/replica.h"
-#include "link/link.h"
 #include "wire/batch.h"
 
 /* A longer record does not fit in a payload. The actor's state then goes as an anchor. */

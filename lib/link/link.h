@@ -6,14 +6,12 @@
 #define ONR_LINK_LINK_H
 
 #include "base/jobs.h"
+#include "base/payload_size.h"
 #include "base/time.h"
 #include "link/route.h"
 #include "onrep/stats.h"
 
-enum {
-    ONR_PROTOCOL_VERSION = 2,
-    ONR_MAX_PAYLOAD_BYTES = 1160 /* a packet can always offer this much room */
-};
+enum { ONR_PROTOCOL_VERSION = 2 };
 
 /* A server's port, or a client's. */
 typedef struct onr_endpoint onr_endpoint;

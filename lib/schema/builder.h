@@ -11,6 +11,9 @@
 /* A class, an RPC, a field, and a member at each level and one too many. */
 enum { ONR_MAX_PLACES = ONREP_MAX_NESTING + 4 };
 
+/* An override has a type or a kind of zero, and is taken for a declaration if there is no base. */
+#define ONR_NEEDS_BASE "; to override, give the class a base"
+
 typedef struct onr_place {
     const char *noun;
     const char *name; /* NULL until it is known to be fit to show */

@@ -57,7 +57,10 @@ static bool check_own_options(onr_builder *builder, const onrep_field_desc *desc
 
 bool onr_check_options(onr_builder *builder, const onrep_field_desc *desc, onr_use use) {
     const onr_type *type = onr_type_of(desc->type);
-    if (!type) return onr_refuse_desc(builder, "type %u is not an onrep_type", desc->type);
+    if (!type) {
+        return onr_refuse_desc(builder, "type %u is not an onrep_type%s", desc->type,
+                               desc->type || use != ONR_USE_STATE ? "" : ONR_NEEDS_BASE);
+    }
     if (desc->reserved || desc->reserved_ptr)
         return onr_refuse_desc(builder, "reserved must be zero");
     if (!check_type_options(builder, desc, type)) return false;

@@ -21,8 +21,10 @@ static void note_sizes(onrep_schema *schema, const onr_layout *layout, uint32_t 
 }
 
 static bool check_rpc(onr_builder *builder, const onrep_rpc_desc *desc) {
-    if (desc->kind < ONREP_RPC_SERVER || desc->kind > ONREP_RPC_MULTICAST)
-        return onr_refuse_desc(builder, "kind %u is not an onrep_rpc_kind", desc->kind);
+    if (desc->kind < ONREP_RPC_SERVER || desc->kind > ONREP_RPC_MULTICAST) {
+        return onr_refuse_desc(builder, "kind %u is not an onrep_rpc_kind%s", desc->kind,
+                               desc->kind ? "" : ONR_NEEDS_BASE);
+    }
     if (desc->reserved || desc->reserved_ptr)
         return onr_refuse_desc(builder, "reserved must be zero");
     if (!check_flags(builder, desc->flags, onr_known_flags(onr_rpc_properties()))) return false;

@@ -1,6 +1,8 @@
 /* A worker's memory, and the changes that it leaves for the sender's thread. */
 #include "send/worker.h"
 
+#include "onrep/transport.h"
+
 static void spell_short_gaps(onr_worker *worker) {
     for (uint32_t order = 0; order < ONREP_COUNT(worker->short_gaps); order++) {
         for (uint32_t gap = 0; gap < ONR_SHORT_GAPS; gap++) {

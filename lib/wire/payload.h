@@ -4,7 +4,7 @@
 #ifndef ONR_WIRE_PAYLOAD_H
 #define ONR_WIRE_PAYLOAD_H
 
-#include "link/link.h"
+#include "base/payload_size.h"
 #include "wire/wire.h"
 
 enum { ONR_PAYLOAD_CALL_SIZE_ORDER = 4, ONR_PAYLOAD_CALL_HEADER_BYTES = 3 };

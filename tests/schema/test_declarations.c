@@ -62,7 +62,7 @@ static void wrong_ranges_are_named(void **state) {
 
 static void options_that_do_not_apply_are_named(void **state) {
     (void)state;
-    REFUSE("type 0", .type = 0);
+    REFUSE("type 0 is not an onrep_type; to override, give the class a base", .type = 0);
     REFUSE("type 99", .type = 99);
     REFUSE("use int_min and int_max", .type = ONREP_I32, .max = 5);
     REFUSE("use min and max", .type = ONREP_F32, .int_max = 5);
@@ -150,7 +150,7 @@ static void wrong_classes_and_rpcs_are_named(void **state) {
     REFUSE_CLASS("limit of 16777216",
                  .state = ONREP_DESC(onrep_struct_desc, .struct_size = 16777217));
     refuse_fields(pair_fields, 1025, NULL, "limit of 1024");
-    REFUSE_RPC("kind 0", 0);
+    REFUSE_RPC("kind 0 is not an onrep_rpc_kind; to override, give the class a base", 0);
     REFUSE_RPC("reserved", ONREP_RPC_SERVER, .reserved = 1);
     REFUSE_RPC("unknown flags", ONREP_RPC_SERVER, .flags = 0x8000);
     REFUSE_RPC("needs ONREP_UNRELIABLE", ONREP_RPC_SERVER, .flags = ONREP_UNORDERED);
