@@ -126,6 +126,13 @@ class any_actor {
         return onrep_teleport(world_, handle_);
     }
 
+    onrep_result set_predicted(bool is_predicted) const {
+        return onrep_set_predicted(world_, handle_, is_predicted);
+    }
+    bool is_moved_here() const {
+        return onrep_is_moved_here(world_, handle_) != 0;
+    }
+
     onrep_role role() const {
         return static_cast<onrep_role>(onrep_role_of(world_, handle_));
     }

@@ -60,7 +60,14 @@ enum onrep_event_type {
     /// points to the former onrep_peer.
     ONREP_EVENT_OWNER = 21,
     /// Likewise, onrep_parent_of has a new answer. `old_value` points to the former onrep_actor.
-    ONREP_EVENT_PARENT = 22
+    ONREP_EVENT_PARENT = 22,
+    /// From onrep_next_step, with ONREP_WORLD_PHYSICS: a tick's steps are done, so move the bodies
+    /// by one tick. It comes in each tick, and with ONREP_EVENT_IS_REPLAY for each replayed one.
+    /// `tick` is the server's that it stands for, or 0 while a client cannot tell.
+    ONREP_EVENT_PHYSICS = 23,
+    /// Likewise: a replay begins. All that this client predicts is back at the server's `tick`, so
+    /// set the bodies from those actors.
+    ONREP_EVENT_RESTORE = 24
 };
 
 /// The bits of onrep_event::flags.

@@ -52,10 +52,26 @@ ONREP_API onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, c
 /// it within a tick, where the game wants its actors to move; otherwise the tick's end does.
 ONREP_API onrep_result onrep_run_steps(onrep_world *world);
 
-/// The same for a game that polls: returns this tick's next ONREP_EVENT_STEP or ONREP_EVENT_WRITE,
-/// or NULL when none is left. The game does the step's work before it asks for the next. At the
-/// tick's end, steps that are left go to the callbacks or are lost, and writes are accepted.
+/// The same for a game that polls: returns this tick's next ONREP_EVENT_STEP, ONREP_EVENT_WRITE or
+/// event of ONREP_WORLD_PHYSICS, or NULL when none is left. The game does the step's work before it
+/// asks for the next. At the tick's end, steps that are left go to the callbacks or are lost, and
+/// writes are accepted.
 ONREP_API const onrep_event *onrep_next_step(onrep_world *world);
+
+/// Has this client predict an actor together with its own, or stop that, from the next steps on.
+/// Its ONREP_PREDICTED fields are then the client's to move, and its steps run with inputs of
+/// zeros. It waits while the client owns no actor with an input. On the Authority it does nothing.
+ONREP_API onrep_result onrep_set_predicted(onrep_world *world, onrep_actor actor,
+                                           int32_t is_predicted);
+
+/// Returns whether this machine moves the actor's ONREP_PREDICTED fields in its ticks: as the
+/// Authority, as the owner that gives its input, or by onrep_set_predicted.
+ONREP_API int32_t onrep_is_moved_here(onrep_world *world, onrep_actor actor);
+
+/// Lets each number in an ONREP_PREDICTED field of a class, and of those derived from it, be off by
+/// this much without a correction. It is in the field's own units, and zero at first.
+ONREP_API onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id, uint32_t field,
+                                           double tolerance);
 
 /// Spawns a local stand-in for an actor that the reliable Server RPC just called is expected to
 /// spawn. If its handler spawns one of this class, which has ONREP_PREDICTED_SPAWN, that replaces

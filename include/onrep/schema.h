@@ -86,7 +86,7 @@ enum onrep_field_flag {
     ONREP_POSITION = 8,
     /// The field glides in onrep_view, and is rewound by onrep_rewind.
     ONREP_INTERPOLATE = 16,
-    /// The class's step changes the field, on the server and ahead of it on the owner.
+    /// A step changes the field: on the server, and ahead of it on a client that predicts it.
     ONREP_PREDICTED = 32,
     /// A client that owns the actor writes the field, and the server takes its word.
     ONREP_OWNER_WRITTEN = 64,
@@ -225,7 +225,7 @@ typedef struct onrep_class_desc {
     onrep_event_fn on_relevancy;    ///< Optional.
     uint32_t rpc_count;             ///< May be zero.
     uint32_t relevancy;             ///< An onrep_relevancy.
-    /// What the owner gives in each tick: see onrep_give_input. NULL if the class has no step.
+    /// What the owner gives in each tick: see onrep_give_input. May be NULL.
     const onrep_struct_desc *input;
     onrep_event_fn on_step;           ///< Moves the actor by one tick. NULL for a game that polls.
     onrep_validate_fn validate_write; ///< Optional. Judges each ONREP_EVENT_WRITE.

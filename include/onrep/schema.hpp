@@ -57,9 +57,13 @@ template <class... Classes> class classes {
         return add<T, detail::hook_element>(field_index<Member, T>(), change<Member, T>,
                                             std::move(handler)...);
     }
-    /// With the input.
+    /// With the input, if the class has one.
     template <class T, class... Handler> classes &on_step(Handler... handler) {
-        return add<T, detail::hook_step>(0, arguments<detail::input_of<T>>, std::move(handler)...);
+        if constexpr (detail::inputs_of<T>::count == 0)
+            return add<T, detail::hook_step>(0, nullptr, std::move(handler)...);
+        else
+            return add<T, detail::hook_step>(0, arguments<detail::input_of<T>>,
+                                             std::move(handler)...);
     }
     /// With the state that the owner has written. It returns whether the write is taken.
     template <class T, class... Handler> classes &validate_write(Handler... handler) {

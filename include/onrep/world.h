@@ -43,7 +43,10 @@ enum onrep_world_flag {
     /// A client applies each change of an actor, with its events, when that actor's view reaches
     /// it, and runs RPCs at onrep_view_time. What it owns or predicts is still applied on arrival.
     /// A server accepts the flag and is unaffected.
-    ONREP_WORLD_TIMELINE = 128
+    ONREP_WORLD_TIMELINE = 128,
+    /// For a game that moves bodies after their steps, as a physics engine does: gives
+    /// ONREP_EVENT_PHYSICS and ONREP_EVENT_RESTORE.
+    ONREP_WORLD_PHYSICS = 256
 };
 
 /// The axes of a position along which relevancy measures distance. One of two components lies in

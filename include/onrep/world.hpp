@@ -188,6 +188,11 @@ class world_ref {
         options.raw_.state = &state;
         return {raw_, onrep_predict_spawn(raw_, class_id<T>(), &options.raw_)};
     }
+    /// For the member's class, or for T, and for those derived from it.
+    template <auto Member, class T = detail::owner_of<Member>>
+    onrep_result set_tolerance(double tolerance) const {
+        return onrep_set_tolerance(raw_, class_id<T>(), field_index<Member, T>(), tolerance);
+    }
     /// The actor that a reference names. It is null if that is absent, or of another class.
     template <class T> actor<T> find(ref<T> reference) const {
         return any_actor(raw_, reference.handle).as<T>();

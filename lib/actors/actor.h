@@ -40,7 +40,8 @@ enum {
     ONR_ACTOR_DEFERRED = 1 << 8,   /* its check waits for the round after `checked_round` */
     ONR_ACTOR_PLACED = 1 << 9,     /* every machine loads it from the level */
     ONR_ACTOR_DORMANT = 1 << 10,   /* placed, and nothing has been sent of it */
-    ONR_ACTOR_ONLY_DIED = 1 << 11  /* its destruction was all that changed its relations */
+    ONR_ACTOR_ONLY_DIED = 1 << 11, /* its destruction was all that changed its relations */
+    ONR_ACTOR_ROUNDED = 1 << 12    /* its predicted fields lack their remainders */
 };
 
 /* The ticks in which an actor teleported: bit i stands for `tick` - i. */

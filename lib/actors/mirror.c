@@ -24,7 +24,7 @@ static bool reaches_with(const onr_mirror *mirror, const onr_standing *standing,
            !onr_is_off(&standing->inactive, source);
 }
 
-static bool reaches_here(const onr_mirror *mirror, const onr_field *field) {
+bool onr_reaches_here(const onr_mirror *mirror, const onr_field *field) {
     return reaches_with(mirror, &mirror->standing, field);
 }
 
@@ -38,7 +38,7 @@ bool onr_is_predicted(const onr_actor *actor, uint32_t field) {
 }
 
 bool onr_shows_server_value(const onr_actor *actor, const onr_field *field) {
-    return !actor->mirror->tags[field->index] && reaches_here(actor->mirror, field);
+    return !actor->mirror->tags[field->index] && onr_reaches_here(actor->mirror, field);
 }
 
 bool onr_is_element_predicted(const onr_actor *actor, const onr_field *field, const void *element) {
@@ -96,7 +96,7 @@ static void examine_writes(onr_registry *registry, onr_actor *actor) {
         if (onr_same_bytes(field, actor->state, mirror->expected)) continue;
         if (mirror->tags[i] ==
             DRIVEN) { /* Any write stands: a wrong one is corrected like a wrong step. */
-        } else if (!reaches_here(mirror, field)) {
+        } else if (!onr_reaches_here(mirror, field)) {
             mirror->tags[i] = OWN_VALUE;
             if (actor->reported && !mirror->prediction)
                 onr_copy_field(field, actor->reported, actor->state);
@@ -139,7 +139,7 @@ static bool is_left_as_placed(const onr_actor *actor, const onr_field *field,
     if (source->is_blob) return field->is_blob && !image->blobs[field->first];
     uint32_t condition = source->desc->condition;
     return condition != ONREP_COND_INITIAL_ONLY && condition != ONREP_COND_INITIAL_OR_OWNER &&
-           !reaches_here(actor->mirror, field);
+           !onr_reaches_here(actor->mirror, field);
 }
 
 /* Returns whether the server's value changed. */
@@ -163,18 +163,28 @@ static bool take_field(onr_heap *heap, onr_mirror *mirror, const onr_field *fiel
 static void settle_driven(onr_registry *registry, onr_actor *actor) {
     onr_mirror *mirror = actor->mirror;
     const onr_layout *layout = &actor->type->state;
+    bool is_owner = mirror->standing.audience & ONR_AUDIENCE_OWNER;
+    uint32_t driven = is_owner ? ONREP_OWNER_WRITTEN : 0;
+    if (mirror->is_added || (is_owner && actor->type->desc->input)) driven |= ONREP_PREDICTED;
     for (uint32_t i = 0; actor->type->motion && i < layout->field_count; i++) {
-        if (!(layout->fields[i].desc->flags & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN))) continue;
-        if (mirror->standing.audience & ONR_AUDIENCE_OWNER) {
+        if (layout->fields[i].desc->flags & driven) {
             mirror->tags[i] = DRIVEN;
         } else if (mirror->tags[i] == DRIVEN) {
             show_server_value(registry, actor, &layout->fields[i]);
+            if (layout->fields[i].has_references) resolve_references(registry, actor);
         }
     }
 }
 
+void onr_mirror_set_added(onr_registry *registry, onr_actor *actor, bool is_added) {
+    examine_writes(registry, actor);
+    actor->mirror->is_added = is_added;
+    settle_driven(registry, actor);
+    onr_scatter(actor);
+}
+
 static bool stays_reset(const onr_mirror *mirror, const onr_field *field) {
-    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !reaches_here(mirror, field);
+    return field->desc->flags & ONREP_RESET_WHEN_HIDDEN && !onr_reaches_here(mirror, field);
 }
 
 /* The default lies over the server's last value as a client's own write would, and so gives way
@@ -211,7 +221,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
         bool is_to_come = image->lacks_streamed && is_sent_streamed(mirror, field);
         bool has_changed = !is_to_come && !is_left_as_placed(actor, field, image) &&
                            take_field(registry->heap, mirror, field, image);
-        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && reaches_here(mirror, field);
+        bool is_reclaimed = mirror->tags[i] == OWN_VALUE && onr_reaches_here(mirror, field);
         if ((!has_changed && !is_reclaimed) || (onr_is_predicted(actor, i) && !field->key))
             continue;
         /* A streamed value may arrive after its field was hidden. */
@@ -283,13 +293,13 @@ void onr_mirror_expect_writes(onr_registry *registry, onr_actor *actor, uint64_t
 }
 
 bool onr_mirror_may_edit(const onr_actor *actor, const onr_field *field) {
-    return actor->mirror->prediction || !reaches_here(actor->mirror, field);
+    return actor->mirror->prediction || !onr_reaches_here(actor->mirror, field);
 }
 
 bool onr_mirror_edit(onr_registry *registry, onr_actor *actor, const onr_field *field, uint64_t key,
                      onr_blob *leaf) {
     onr_mirror *mirror = actor->mirror;
-    uint64_t tag = reaches_here(mirror, field) ? mirror->prediction : OWN_VALUE;
+    uint64_t tag = onr_reaches_here(mirror, field) ? mirror->prediction : OWN_VALUE;
     if (!onr_guess(registry->heap, &mirror->guesses[field->first], key, tag)) return false;
     mirror->tags[field->index] = tag;
     if (!onr_show_element(registry, actor, field, key, leaf)) return false;
@@ -322,7 +332,8 @@ void onr_mirror_start_anew(onr_registry *registry, onr_actor *actor) {
             show_server_value(registry, actor, &layout->fields[i]);
     }
     actor->epoch++;
-    onr_scatter(actor);
+    actor->mirror->is_added = false;
+    resolve_references(registry, actor);
 }
 
 void onr_mirror_tear_off(onr_registry *registry, onr_actor *actor) {

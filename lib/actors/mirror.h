@@ -30,6 +30,12 @@ static inline bool onr_runs_ahead(const onr_mirror *mirror) {
     return mirror->standing.audience & ONR_AUDIENCE_OWNER || mirror->is_added;
 }
 
+/* Whether this client receives the field now. */
+bool onr_reaches_here(const onr_mirror *mirror, const onr_field *field);
+
+/* Makes the predicted fields this client's to move, though it may not own them, or ends that. */
+void onr_mirror_set_added(onr_registry *registry, onr_actor *actor, bool is_added);
+
 /* Those who call a function below that changes the state also begin the actor's report. */
 void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image *image);
 

@@ -2,15 +2,22 @@
 #include "motion/motion.h"
 
 #include "codec/absolute.h"
+#include "motion/input_notes.h"
 #include "motion/inputs.h"
+#include "motion/members.h"
+#include "motion/outcomes.h"
+#include "motion/remainders.h"
 #include "motion/steps.h"
 #include "motion/timing.h"
+#include "motion/tolerance.h"
 #include "motion/view.h"
 #include "motion/writes.h"
 
 static void close_track(onr_registry *registry, onr_actor *actor) {
     onr_close_view(registry->heap, actor);
     onr_close_inputs(registry->heap, actor);
+    onr_close_remainders(registry->heap, actor);
+    onr_close_predictions(registry->heap, actor);
     onr_close_writes(registry->heap, actor);
     onr_free(registry->heap, actor->track, sizeof *actor->track);
 }
@@ -22,10 +29,11 @@ bool onr_motion_open(onr_motion *motion) {
     motion->stats.size = sizeof motion->stats;
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         const onr_class *type = &registry->schema->classes[id];
-        bool is_driven = type->desc->input || type->motion & ONREP_OWNER_WRITTEN;
+        bool is_driven = onr_has_step(type) || type->motion & ONREP_OWNER_WRITTEN;
         onr_driven_class driven = {.id = id};
         if (is_driven && !ONR_PUSH(heap, &motion->driven_classes, driven)) return false;
         if (!is_driven && !type->motion) continue;
+        motion->has_stepped_class |= onr_has_step(type);
         motion->has_smooth_class |= (type->motion & ONREP_INTERPOLATE) != 0;
         motion->has_written_class |= (type->motion & ONREP_OWNER_WRITTEN) != 0;
         motion->struct_bytes = ONR_MAX(motion->struct_bytes, type->state.struct_size);
@@ -44,7 +52,12 @@ void onr_motion_close(onr_motion *motion) {
     if (!motion->work) return;
     onr_heap *heap = motion->work->heap;
     onr_let_go(motion->work->registry, motion->stepper.actor);
+    for (uint32_t i = 0; i < motion->driven_classes.count; i++)
+        ONR_RELEASE(heap, &motion->driven_classes.items[i].order.actors);
     ONR_RELEASE(heap, &motion->driven_classes);
+    onr_close_members(motion);
+    onr_close_tolerances(motion);
+    onr_close_reals(motion);
     onr_free(heap, motion->scratch[0], motion->struct_bytes);
     onr_free(heap, motion->scratch[1], motion->struct_bytes);
     onr_free(heap, motion->event_data, motion->struct_bytes);
@@ -64,7 +77,8 @@ void onr_motion_take_note(onr_motion *motion, onr_controller *controller, onr_re
         (controller ? onr_controller_of(motion, actor) != controller : !onr_is_autonomous(actor)))
         return;
     if (type == ONR_NOTE_INPUT && actor->type->desc->input) {
-        if (controller) onr_take_inputs(motion, actor, reader);
+        if (controller && onr_take_inputs(motion, actor, controller, reader))
+            onr_answer_reminder(motion, actor, controller);
         if (!controller) onr_take_outcome(motion, actor, reader);
     } else if (type == ONR_NOTE_WRITE && actor->type->motion & ONREP_OWNER_WRITTEN) {
         if (controller) onr_take_write(motion, actor, reader);
@@ -88,8 +102,11 @@ void onr_motion_send(onr_motion *motion) {
     const onr_receiver *receiver = motion->receiver;
     if (receiver) {
         if (!motion->wants_clock || !receiver->peer || !motion->connection->is_open) return;
-        onr_send_ping(motion);
-        if (motion->driven_classes.count > 0) visit_own_actors(motion, onr_send_inputs);
+        /* Reminders of held inputs share the packets of pings. */
+        bool is_quiet = onr_is_quiet(motion);
+        bool has_pinged = onr_send_ping(motion, is_quiet);
+        if (motion->has_stepped_class && (has_pinged || !is_quiet))
+            visit_own_actors(motion, onr_send_inputs);
     }
     if (motion->has_written_class) visit_own_actors(motion, onr_send_write);
 }
@@ -100,6 +117,7 @@ void onr_motion_begin_tick(onr_motion *motion) {
 }
 
 void onr_motion_settle_tick(onr_motion *motion) {
+    onr_settle_steps(motion);
     if (motion->has_written_class) visit_own_actors(motion, onr_see_ticks_write);
 }
 

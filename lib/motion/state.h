@@ -6,7 +6,9 @@
 
 #include "motion/cadence.h"
 #include "motion/clock.h"
+#include "motion/order.h"
 #include "motion/playout.h"
+#include "motion/predictor.h"
 #include "onrep/motion.h"
 #include "receive/receiver.h"
 #include "send/sender.h"
@@ -18,6 +20,8 @@ enum { ONR_STAMPS_PER_TICK = 64 };
 typedef struct onr_track {
     struct onr_view_state *view_state;
     struct onr_inputs *inputs;
+    struct onr_remainders *remainders;
+    struct onr_predictions *predictions;
     struct onr_writes *writes;
     onr_time warned_until; /* each warning of its owner's notes moves this on */
 } onr_track;
@@ -28,6 +32,7 @@ typedef struct onr_controller {
     uint64_t view_stamp;      /* the moment that it was drawing when it last acted */
     uint64_t view_stamp_tick; /* the tick in which that reached the game, or 0 if none has */
     onr_time next_answer;     /* its requests for the time are ignored until then */
+    onr_input_buffer buffer;
 } onr_controller;
 
 /* Every peer of a server is one, the host included. Takes NULL. */
@@ -36,21 +41,41 @@ static inline onr_controller *onr_as_controller(const onr_registry *registry,
     return peer ? ONR_CONTAINER(onr_as_remote(registry, peer), onr_controller, remote) : NULL;
 }
 
-/* A class with input or owner-written fields. */
+static inline bool onr_has_step(const onr_class *type) {
+    return type->desc->input || type->desc->on_step;
+}
+
+/* A class with a step or owner-written fields. */
 typedef struct onr_driven_class {
     uint32_t id;
     bool has_warned[2]; /* that nobody took its steps, and its writes */
+    onr_step_order order;
 } onr_driven_class;
+
+/* What comes next in a tick's steps. */
+typedef enum onr_step_stage {
+    ONR_STAGE_DONE,
+    ONR_STAGE_RECONCILE,
+    ONR_STAGE_RESTORED, /* the first replayed tick */
+    ONR_STAGE_REPLAY,   /* a member's step, or the physics after the last */
+    ONR_STAGE_REPLAYED, /* the end of a replayed tick */
+    ONR_STAGE_NEXT_CLASS,
+    ONR_STAGE_NEXT_ACTOR,
+    ONR_STAGE_WRITE,
+    ONR_STAGE_STEP
+} onr_step_stage;
 
 /* Where this tick's steps have got to. */
 typedef struct onr_stepper {
-    uint32_t next_class;
+    onr_step_stage stage;
+    uint32_t next_class, next_member;
     onr_actor *actor; /* held */
-    enum { ONR_STAGE_WRITE, ONR_STAGE_RECONCILE, ONR_STAGE_STEP, ONR_STAGE_DONE } stage;
-    uint64_t number;   /* of the client's next step, which is a replay if it is not this tick's */
+    onr_applied replayed;
     onrep_event event; /* its type is 0 unless the game is doing it */
     bool is_refused;
-    bool is_polled; /* the game has asked for a step at some time */
+    bool is_polled;        /* the game has asked for a step at some time */
+    bool has_physics;      /* ONREP_WORLD_PHYSICS */
+    bool has_lost_physics; /* and has warned of it */
 } onr_stepper;
 
 typedef struct onr_motion {
@@ -61,10 +86,13 @@ typedef struct onr_motion {
     double own_moment;          /* by this world's own ticks */
     onr_cadence cadence;
     ONR_VECTOR(onr_driven_class) driven_classes;
+    bool has_stepped_class;
     bool has_smooth_class, has_written_class;
     uint32_t struct_bytes;
     void *scratch[2], *event_data, *rewound; /* structs; NULL if the schema declares no motion */
     onr_stepper stepper;
+    onr_predictor predictor;
+    struct onr_reals *reals; /* by class, or NULL */
     onrep_motion_stats stats;
 
     bool wants_clock;
@@ -76,12 +104,11 @@ typedef struct onr_motion {
     onr_landmark newest_update;
     uint64_t datagrams; /* received by that update */
     double update_loss;
-    double server_stride; /* the ticks that the server runs in one of its own frames */
-    double view_moment;   /* that views show */
-    uint64_t view_stamp;  /* on a client: the same, as it travels */
-    double called_moment; /* a host's, when it last called an RPC with ONREP_TIMED */
-    double surplus;       /* the ticks by which the server finds this client's inputs too early */
-    uint64_t surplus_tick;
+    double server_stride;   /* the ticks that the server runs in one of its own frames */
+    double view_moment;     /* that views show */
+    uint64_t view_stamp;    /* on a client: the same, as it travels */
+    double called_moment;   /* a host's, when it last called an RPC with ONREP_TIMED */
+    double surplus;         /* the ticks by which the server finds this client's inputs too early */
     uint64_t samples_taken; /* the highest number of any owner-written sample */
 } onr_motion;
 

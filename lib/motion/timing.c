@@ -3,11 +3,12 @@
 
 #include <math.h>
 
-enum { EARLY_PINGS = 200, PING_BITS = 32, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
-enum { FRAME_ORDER = 4, PINGS_IN_STEP = 4 };
+enum { EARLY_PINGS = 200, PING_BITS = 24, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
+enum { FRAME_ORDER = 4, PINGS_IN_STEP = 4, FIRST_PINGS = 30 };
 
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
+#define QUIET_PING_INTERVAL (ONR_SECOND / 6)
 #define MAX_ROUND_TRIP (10 * ONR_SECOND)
 #define LONGEST_SERVER_FRAME 0.25
 #define MAX_DRAG 0.08
@@ -85,16 +86,18 @@ double onr_motion_drag(onr_motion *motion) {
 
 /* ---- Pings ---- */
 
-void onr_send_ping(onr_motion *motion) {
+bool onr_send_ping(onr_motion *motion, bool is_quiet) {
     onr_time now = motion->work->now;
-    if (now < motion->next_ping) return;
+    if (now < motion->next_ping) return false;
     onr_time interval = motion->pings++ < EARLY_PINGS ? EARLY_PING_INTERVAL : PING_INTERVAL;
+    if (is_quiet && motion->pings > FIRST_PINGS) interval = QUIET_PING_INTERVAL;
     /* Every so often one is a frame late, so that they meet each part of the server's frames. */
     motion->next_ping =
         now + interval + (motion->pings % PINGS_IN_STEP ? -ONR_MILLISECOND : ONR_MILLISECOND);
     onr_put(onr_begin_note(motion, ONR_NOTE_TIME), onr_low_bits((uint64_t)now, PING_BITS),
             PING_BITS);
     onr_send_note(motion->work, motion->connection);
+    return true;
 }
 
 void onr_answer_ping(onr_motion *motion, onr_controller *controller, onr_reader *reader) {

@@ -6,7 +6,7 @@
 
 #include "actors/binding.h"
 #include "motion/blend.h"
-#include "motion/inputs.h"
+#include "motion/predictions.h"
 #include "motion/sampling.h"
 
 enum { STRUCT_ALIGNMENT = 16 };
@@ -262,13 +262,13 @@ static void draw_received(onr_motion *motion, const onr_actor *actor, onr_view_s
 
 /* Between the last two steps, as a host draws its own. */
 static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
-    const onr_inputs *inputs = actor->track->inputs;
+    const onr_predictions *made = onr_predictions_of(motion, actor);
     const onr_layout *layout = &actor->type->state;
-    if (!inputs || inputs->epoch != actor->epoch || !inputs->newest) return;
-    onr_sample at = {onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest - 1)),
-                     onr_predicted_lanes(actor->type, onr_input_place(inputs, inputs->newest)),
-                     fmax(0, fmin(motion->own_moment - (double)inputs->newest, 1))};
-    if (actor->jumps.tick == inputs->newest) at = (onr_sample){at.to, at.to, 0};
+    if (!made) return;
+    onr_sample at = {onr_predicted_lanes(made, made->newest - 1),
+                     onr_predicted_lanes(made, made->newest),
+                     fmax(0, fmin(motion->own_moment - (double)made->newest, 1))};
+    if (actor->jumps.tick == made->newest) at = (onr_sample){at.to, at.to, 0};
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED)
@@ -296,7 +296,9 @@ void onr_end_correction(onr_motion *motion, onr_actor *actor) {
 }
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
-    if (actor->mirror) return onr_is_driven_here(motion, actor) ? OWNED : REMOTE;
+    if (actor->mirror)
+        return onr_is_driven_here(motion, actor) || onr_predictions_of(motion, actor) ? OWNED
+                                                                                      : REMOTE;
     if (!onr_replicates(actor)) return LOCAL;
     return onr_is_local_peer(motion->work->registry, actor->owner) ? OWN_AUTHORITY : AUTHORITY;
 }

@@ -10,15 +10,15 @@ static bool has_reals(const onr_field *field) {
     return onr_type_of(field->desc->type)->family == ONR_FAMILY_REAL;
 }
 
-static const char *find_fault(const onr_field *field, bool has_input) {
+static const char *find_fault(const onr_field *field) {
     uint32_t flags = field->desc->flags;
     if (field->is_blob) return "a field that moves has a fixed size: no string, count or stream";
-    if (field->has_references) return "a field that moves holds no reference";
+    if (field->has_references && flags & (ONREP_INTERPOLATE | ONREP_OWNER_WRITTEN))
+        return "a field that glides or that its owner writes holds no reference";
     if (flags & ONREP_INTERPOLATE && !has_reals(field))
         return "ONREP_INTERPOLATE needs a real, a vector, an angle or a quaternion";
     if (!(flags & ONREP_PREDICTED)) return NULL;
     if (flags & ONREP_OWNER_WRITTEN) return "it is either ONREP_PREDICTED or ONREP_OWNER_WRITTEN";
-    if (!has_input) return "ONREP_PREDICTED needs a class with an input";
     uint32_t condition = field->desc->condition;
     bool always_reaches_owner =
         onr_condition_holds(condition, ONR_AUDIENCE_OWNER) && condition != ONREP_COND_CUSTOM;
@@ -44,7 +44,7 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         uint32_t flags = field->desc->flags & MOTION_FLAGS;
-        const char *fault = flags ? find_fault(field, desc->input != NULL) : NULL;
+        const char *fault = flags ? find_fault(field) : NULL;
         if (fault) {
             onr_enter(builder, "field", i, field->desc->name);
             return onr_refuse_desc(builder, "%s", fault);
@@ -55,7 +55,8 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
     if (desc->reserved_ptr) return onr_refuse_desc(builder, "reserved_ptr must be NULL");
     if (type->base && written_lanes && !desc->validate_write)
         desc->validate_write = type->base->desc->validate_write;
-    if (desc->on_step && !desc->input) return onr_refuse_desc(builder, "on_step needs an input");
+    if (desc->on_step && !desc->input && !(type->motion & ONREP_PREDICTED))
+        return onr_refuse_desc(builder, "on_step needs an input, or a field with ONREP_PREDICTED");
     if (desc->validate_write && !written_lanes)
         return onr_refuse_desc(builder, "validate_write needs a field with ONREP_OWNER_WRITTEN");
     return onr_check_limit(builder, "owner-written numbers", written_lanes,

@@ -8,6 +8,8 @@ static bool explain_overlay(onr_question *question) {
     const onr_field *field = question->field;
     const onr_standing *standing = &actor->mirror->standing;
     uint32_t driven = standing->audience & ONR_AUDIENCE_OWNER ? field->desc->flags : 0;
+    if (!actor->type->desc->input) driven &= ONREP_OWNER_WRITTEN;
+    if (actor->mirror->is_added) driven |= field->desc->flags & ONREP_PREDICTED;
     const char *overlay = NULL;
     if (driven & ONREP_OWNER_WRITTEN) {
         overlay = "it is ONREP_OWNER_WRITTEN, so it shows what this client writes";

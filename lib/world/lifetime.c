@@ -97,6 +97,7 @@ static bool open_world(onrep_world *world, const onrep_world_desc *settings) {
                                  .sender = is_server ? &world->server->sender : NULL,
                                  .receiver = is_server ? NULL : &world->client->receiver,
                                  .connection = is_server ? NULL : &world->client->connection};
+    world->motion.stepper.has_physics = world->settings.flags & ONREP_WORLD_PHYSICS;
     return onr_motion_open(&world->motion);
 }
 

@@ -14,7 +14,7 @@ enum { MIB = 1 << 20 };
 #define WORLD_FLAGS                                                                                \
     (ONREP_WORLD_START_UNREADY | ONREP_WORLD_MANUAL_ADMISSION | ONREP_WORLD_NO_ENCRYPTION |        \
      ONREP_WORLD_CHECK_WRITES | ONREP_WORLD_GUEST_IDS | ONREP_WORLD_UNIQUE_IDS |                   \
-     ONREP_WORLD_ALLOW_PATCHES | ONREP_WORLD_TIMELINE)
+     ONREP_WORLD_ALLOW_PATCHES | ONREP_WORLD_TIMELINE | ONREP_WORLD_PHYSICS)
 
 /* Longer than any game runs, and short enough to count in microseconds. */
 #define MAX_SECONDS 1e11

@@ -2,6 +2,7 @@
 #include "actors/binding.h"
 #include "actors/lifetime.h"
 #include "actors/touch.h"
+#include "motion/remainders.h"
 #include "world/checks.h"
 
 const void *onrep_read(onrep_world *world, onrep_actor handle) {
@@ -30,6 +31,8 @@ void *onrep_write(onrep_world *world, onrep_actor handle) {
         onr_keep_final_state(&world->registry, actor);
         return actor->state;
     }
+    /* The game may be about to move it outside its step. */
+    if (actor->flags & ONR_ACTOR_ROUNDED && world->ticker.is_within_tick) onr_unround(actor);
     if (actor->mirror) {
         onr_mirror_open(&world->registry, actor, 0);
     } else {

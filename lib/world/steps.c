@@ -18,9 +18,10 @@ void onr_refuse_write(onrep_world *world, const char *why) {
 }
 
 static bool passes_validator(onrep_world *world, const onrep_event *event) {
+    if (event->type != ONREP_EVENT_WRITE) return true;
     onrep_validate_fn validate =
         world->registry.schema->classes[event->class_id].desc->validate_write;
-    if (event->type != ONREP_EVENT_WRITE || !validate) return true;
+    if (!validate) return true;
     world->context.callback_depth++;
     bool is_valid = validate(world, event) != 0;
     world->context.callback_depth--;
@@ -37,7 +38,8 @@ static const onrep_event *next_step(onrep_world *world) {
 /* Once for each class and type of event. */
 static void warn_of_untaken(onrep_world *world, const onrep_event *event, const char *text) {
     onr_motion *motion = &world->motion;
-    onr_driven_class *driven = &motion->driven_classes.items[motion->stepper.next_class - 1];
+    onr_driven_class *driven = motion->driven_classes.items;
+    while (driven->id != event->class_id) driven++;
     bool *has_warned = &driven->has_warned[event->type == ONREP_EVENT_WRITE];
     if (*has_warned) return;
     *has_warned = true;
@@ -48,9 +50,24 @@ static void warn_of_untaken(onrep_world *world, const onrep_event *event, const 
              motion->stepper.actor->type->desc->name, text);
 }
 
+static void give_physics(onrep_world *world, const onrep_event *event) {
+    if (world->settings.on_event) {
+        onr_run_callback(world, world->settings.on_event, event);
+    } else if (!world->motion.stepper.has_lost_physics) {
+        world->motion.stepper.has_lost_physics = true;
+        onr_warn(&world->registry, onr_make_event(&world->registry, 0, NULL), ONREP_ERROR_STATE,
+                 "ONREP_EVENT_PHYSICS was lost: set on_event, or call onrep_next_step in each tick "
+                 "until it returns NULL");
+    }
+}
+
 void onr_run_steps(onrep_world *world, bool is_ending_tick) {
     bool polls = world->motion.stepper.is_polled || !world->has_dispatched;
     for (const onrep_event *event; (event = next_step(world)) != NULL;) {
+        if (!event->actor) {
+            give_physics(world, event);
+            continue;
+        }
         const onrep_class_desc *type = world->registry.schema->classes[event->class_id].desc;
         onrep_event_fn callback = type->on_step ? type->on_step : world->settings.on_event;
         if (event->type == ONREP_EVENT_STEP && callback) {

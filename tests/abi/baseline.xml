@@ -70,6 +70,7 @@
     <elf-symbol name='function_onrep_is_a' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_in_group' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_mine' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_is_moved_here' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_is_relevant' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -141,11 +142,13 @@
     <elf-symbol name='function_onrep_set_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_parent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_peer_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_predicted' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_priority' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_radius' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_tolerance' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_unix_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_unreachable' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -298,6 +301,8 @@
       <enumerator name='ONREP_EVENT_CALL_REFUSED' value='20'/>
       <enumerator name='ONREP_EVENT_OWNER' value='21'/>
       <enumerator name='ONREP_EVENT_PARENT' value='22'/>
+      <enumerator name='ONREP_EVENT_PHYSICS' value='23'/>
+      <enumerator name='ONREP_EVENT_RESTORE' value='24'/>
     </enum-decl>
     <enum-decl name='onrep_field_flag' id='5f2c0636'>
       <underlying-type type-id='9cac1fee'/>
@@ -540,6 +545,7 @@
       <enumerator name='ONREP_WORLD_UNIQUE_IDS' value='32'/>
       <enumerator name='ONREP_WORLD_ALLOW_PATCHES' value='64'/>
       <enumerator name='ONREP_WORLD_TIMELINE' value='128'/>
+      <enumerator name='ONREP_WORLD_PHYSICS' value='256'/>
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
@@ -1621,6 +1627,7 @@
     <pointer-type-def type-id='4bc36f8d' size-in-bits='64' id='c0d7bb39'/>
     <pointer-type-def type-id='3c7569de' size-in-bits='64' id='41730d58'/>
     <pointer-type-def type-id='13aa9609' size-in-bits='64' id='6b941fe5'/>
+    <pointer-type-def type-id='fc4f4573' size-in-bits='64' id='c99ba0c7'/>
     <pointer-type-def type-id='3d957439' size-in-bits='64' id='f930c4bb'/>
     <pointer-type-def type-id='5d82cff6' size-in-bits='64' id='e2de4de0'/>
     <pointer-type-def type-id='38aaa885' size-in-bits='64' id='ff0d3061'/>
@@ -1631,6 +1638,7 @@
     <pointer-type-def type-id='d121ce90' size-in-bits='64' id='a92937a2'/>
     <pointer-type-def type-id='06c21fbb' size-in-bits='64' id='141b2247'/>
     <pointer-type-def type-id='5d82cff7' size-in-bits='64' id='e2de4de1'/>
+    <pointer-type-def type-id='507f2903' size-in-bits='64' id='2a4d31ff'/>
     <pointer-type-def type-id='bb45d5b5' size-in-bits='64' id='512cd2d1'/>
     <pointer-type-def type-id='5399672e' size-in-bits='64' id='bdf3b6f8'/>
     <pointer-type-def type-id='9e5c35d6' size-in-bits='64' id='5b8283a8'/>
@@ -1751,6 +1759,9 @@
     <var-decl name='function_onrep_give_input' type-id='a92937a2' mangled-name='function_onrep_give_input' visibility='default' elf-symbol-id='function_onrep_give_input'/>
     <var-decl name='function_onrep_run_steps' type-id='9000e3b2' mangled-name='function_onrep_run_steps' visibility='default' elf-symbol-id='function_onrep_run_steps'/>
     <var-decl name='function_onrep_next_step' type-id='32af4243' mangled-name='function_onrep_next_step' visibility='default' elf-symbol-id='function_onrep_next_step'/>
+    <var-decl name='function_onrep_set_predicted' type-id='c99ba0c7' mangled-name='function_onrep_set_predicted' visibility='default' elf-symbol-id='function_onrep_set_predicted'/>
+    <var-decl name='function_onrep_is_moved_here' type-id='41730d58' mangled-name='function_onrep_is_moved_here' visibility='default' elf-symbol-id='function_onrep_is_moved_here'/>
+    <var-decl name='function_onrep_set_tolerance' type-id='2a4d31ff' mangled-name='function_onrep_set_tolerance' visibility='default' elf-symbol-id='function_onrep_set_tolerance'/>
     <var-decl name='function_onrep_predict_spawn' type-id='5717e8fc' mangled-name='function_onrep_predict_spawn' visibility='default' elf-symbol-id='function_onrep_predict_spawn'/>
     <var-decl name='function_onrep_rewind' type-id='b150bf93' mangled-name='function_onrep_rewind' visibility='default' elf-symbol-id='function_onrep_rewind'/>
     <var-decl name='function_onrep_get_motion_stats' type-id='3adc3d77' mangled-name='function_onrep_get_motion_stats' visibility='default' elf-symbol-id='function_onrep_get_motion_stats'/>
@@ -2170,6 +2181,12 @@
       <parameter type-id='a0eb0f08'/>
       <return type-id='86352bcc'/>
     </function-type>
+    <function-type size-in-bits='64' id='fc4f4573'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='a65e58b2'/>
+      <parameter type-id='3ff5601b'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='6c06b01f'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
@@ -2186,6 +2203,13 @@
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
       <parameter type-id='902f8301'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='507f2903'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a0eb0f08'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='38aaa885'>

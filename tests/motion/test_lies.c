@@ -6,7 +6,7 @@
 #include "motion/rig.h"
 #include "world/world.h"
 
-enum { FULL_PUSH = 200, NO_LIFT = 100, LAST_POSITION = 1000000 };
+enum { FULL_PUSH = 200, NO_PUSH = 100, NO_LIFT = 100, LAST_POSITION = 1000000 };
 #define NAN_BITS 0x7FC00000U
 
 typedef struct forgery {
@@ -21,8 +21,11 @@ static void send_note(onrep_world *liar) {
 static void forge_input(onrep_world *liar, onrep_actor pawn, forgery input) {
     onr_writer *note = onr_begin_note(&liar->motion, ONR_NOTE_INPUT);
     onr_put_handle(note, pawn);
+    onr_put(note, 0, 1 + 8); /* no wish for all outcomes, and no check */
+    onr_put(note, 1, 1);     /* whole... */
+    onr_put(note, 0, 1);     /* ...and not held */
     onr_put_golomb(note, input.number, 12);
-    onr_put(note, 0, 6);
+    onr_put_golomb(note, 0, 2);
     onr_put_golomb(note, input.view_stamp, ONR_STAMP_ORDER);
     onr_put(note, input.push, 8);
     onr_put(note, NO_LIFT, 8);
@@ -71,7 +74,9 @@ static void forged_input_counts_only_if_it_is_valid_and_the_owners(void **state)
     rig_run(r, 0.5);
     assert_near(x_of(r->server->world, pawn), 0, 0);
 
+    /* The honest notes that follow rest on the last one. */
     forge_input(liar, pawn, (forgery){next_number(liar), .push = FULL_PUSH});
+    forge_input(liar, pawn, (forgery){next_number(liar) + 1, .push = NO_PUSH});
     rig_run(r, 0.5);
     assert_near(x_of(r->server->world, pawn), SPEED / 30, 0.001);
 }
@@ -169,7 +174,7 @@ static void flood_of_requests_for_the_time_is_not_echoed(void **state) {
     rig *r = rig_start(state, (rig_desc){0});
     uint64_t before = onrep_get_world_stats(r->server->world)->bytes_sent;
     for (int i = 0; i < 1000; i++) {
-        onr_put(onr_begin_note(&r->player->world->motion, ONR_NOTE_TIME), 0, 32);
+        onr_put(onr_begin_note(&r->player->world->motion, ONR_NOTE_TIME), 0, 24);
         send_note(r->player->world);
     }
     rig_run(r, 0.5);

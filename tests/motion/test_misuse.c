@@ -32,7 +32,7 @@ static void wrong_declaration_names_its_cause(void **state) {
         {
             {{ONREP_FIELD(odd, whole, ONREP_I32, .flags = ONREP_INTERPOLATE)}, "needs a real"},
             {{ONREP_FIELD(odd, name, ONREP_STRING, .flags = ONREP_OWNER_WRITTEN)}, "a fixed size"},
-            {{ONREP_FIELD(odd, target, ONREP_ACTOR, .flags = ONREP_PREDICTED)}, "no reference"},
+            {{ONREP_FIELD(odd, target, ONREP_ACTOR, .flags = ONREP_OWNER_WRITTEN)}, "no reference"},
             {{ONREP_FIELD(odd, real, ONREP_F32, .flags = ONREP_PREDICTED | ONREP_OWNER_WRITTEN)},
              "either"},
             {{ONREP_FIELD(odd, real, ONREP_F32, .flags = ONREP_PREDICTED,
@@ -45,8 +45,6 @@ static void wrong_declaration_names_its_cause(void **state) {
           {{ONREP_FIELD(odd, target, ONREP_ACTOR)}, "use an RPC"},
           {{ONREP_ARRAY(odd, many, ONREP_F32)}, "numbers"},
       };
-    static const onrep_field_desc predicted[] = {
-        ONREP_FIELD(odd, real, ONREP_F32, .flags = ONREP_PREDICTED)};
     (void)state;
 #define ODD(...) (onrep_class_desc) ONREP_CLASS("odd", __VA_ARGS__)
     for (size_t i = 0; i < ONREP_COUNT(states); i++)
@@ -54,7 +52,6 @@ static void wrong_declaration_names_its_cause(void **state) {
                        states[i].words);
     for (size_t i = 0; i < ONREP_COUNT(inputs); i++)
         assert_refused(ODD(ONREP_INPUT(odd, inputs[i].field)), inputs[i].words);
-    assert_refused(ODD(ONREP_STATE(odd, predicted)), "needs a class with an input");
     assert_refused(ODD(.on_step = game_step), "on_step needs an input");
     assert_refused(ODD(.validate_write = allow), "validate_write needs");
     const onrep_rpc_desc timed[] = {ONREP_RPC("tell", ONREP_RPC_CLIENT, .flags = ONREP_TIMED)};

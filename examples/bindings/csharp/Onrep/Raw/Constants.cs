@@ -123,6 +123,8 @@ public enum EventType : uint {
     CallRefused = 20,
     Owner = 21,
     Parent = 22,
+    Physics = 23,
+    Restore = 24,
 }
 
 [Flags]
@@ -284,6 +286,7 @@ public enum WorldFlag : uint {
     UniqueIds = 32,
     AllowPatches = 64,
     Timeline = 128,
+    Physics = 256,
 }
 
 public enum Axes : uint {

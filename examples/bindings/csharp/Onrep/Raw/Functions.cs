@@ -125,6 +125,13 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_next_step(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_predicted(IntPtr world, ulong actor, int is_predicted);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_is_moved_here(IntPtr world, ulong actor);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_tolerance(IntPtr world, uint class_id, uint field, double
+        tolerance);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_predict_spawn(IntPtr world, uint class_id, IntPtr desc);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_predict_spawn(IntPtr world, uint class_id, ref onrep_spawn_desc

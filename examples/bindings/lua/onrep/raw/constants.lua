@@ -110,6 +110,8 @@ return {
         ["call_refused"] = 20,
         ["owner"] = 21,
         ["parent"] = 22,
+        ["physics"] = 23,
+        ["restore"] = 24,
     },
     EventFlag = {
         ["is_new"] = 1,
@@ -248,6 +250,7 @@ return {
         ["unique_ids"] = 32,
         ["allow_patches"] = 64,
         ["timeline"] = 128,
+        ["physics"] = 256,
     },
     Axes = {
         ["xyz"] = 0,

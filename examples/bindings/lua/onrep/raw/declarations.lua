@@ -405,6 +405,10 @@ onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
 onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, const void *input);
 onrep_result onrep_run_steps(onrep_world *world);
 const onrep_event *onrep_next_step(onrep_world *world);
+onrep_result onrep_set_predicted(onrep_world *world, onrep_actor actor, int32_t is_predicted);
+int32_t onrep_is_moved_here(onrep_world *world, onrep_actor actor);
+onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id, uint32_t field, double
+    tolerance);
 onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id, const onrep_spawn_desc
     *desc);
 const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);

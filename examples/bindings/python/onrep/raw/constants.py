@@ -121,6 +121,8 @@ class EventType(Choice):
     CALL_REFUSED = 20
     OWNER = 21
     PARENT = 22
+    PHYSICS = 23
+    RESTORE = 24
 
 
 class EventFlag(IntFlag):
@@ -276,6 +278,7 @@ class WorldFlag(IntFlag):
     UNIQUE_IDS = 32
     ALLOW_PATCHES = 64
     TIMELINE = 128
+    PHYSICS = 256
 
 
 class Axes(Choice):

@@ -117,6 +117,13 @@ onrep_run_steps: Callable[..., int] = bind(
     "onrep_run_steps", c.c_int32, world=c.c_void_p)
 onrep_next_step: Callable[..., Any] = bind(
     "onrep_next_step", c.POINTER(onrep_event), world=c.c_void_p)
+onrep_set_predicted: Callable[..., int] = bind(
+    "onrep_set_predicted", c.c_int32, world=c.c_void_p, actor=c.c_uint64, is_predicted=c.c_int32)
+onrep_is_moved_here: Callable[..., int] = bind(
+    "onrep_is_moved_here", c.c_int32, world=c.c_void_p, actor=c.c_uint64)
+onrep_set_tolerance: Callable[..., int] = bind(
+    "onrep_set_tolerance", c.c_int32, world=c.c_void_p, class_id=c.c_uint32, field=c.c_uint32,
+    tolerance=c.c_double)
 onrep_predict_spawn: Callable[..., int] = bind(
     "onrep_predict_spawn", c.c_uint64, world=c.c_void_p, class_id=c.c_uint32,
     desc=c.POINTER(onrep_spawn_desc))
