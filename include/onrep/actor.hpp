@@ -125,6 +125,9 @@ class any_actor {
     onrep_result teleport() const {
         return onrep_teleport(world_, handle_);
     }
+    onrep_result move_owner() const {
+        return onrep_move_owner(world_, handle_);
+    }
 
     onrep_result set_predicted(bool is_predicted) const {
         return onrep_set_predicted(world_, handle_, is_predicted);

@@ -51,7 +51,8 @@ enum onrep_event_type {
     /// From onrep_next_step: move `actor` by one tick, with the input in `data`.
     ONREP_EVENT_STEP = 18,
     /// From onrep_next_step, on a server: `actor` is about to take its owner-written fields from
-    /// the state struct in `data`, unless the game calls onrep_refuse_call.
+    /// the state struct in `data`, a sample of its owner's, unless the game calls
+    /// onrep_refuse_call.
     ONREP_EVENT_WRITE = 19,
     /// The server turned down the reliable Server RPC `index` that this machine's player called on
     /// `actor`. `code` is ONREP_ERROR_REFUSED or ONREP_ERROR_RATE, and `text` says why.
@@ -89,7 +90,9 @@ enum onrep_event_flag {
     ONREP_EVENT_IS_REPLAY = 64,
     /// On ONREP_EVENT_PEER_LEFT and ONREP_EVENT_PEER_REFUSED: this machine's own onrep_close or
     /// onrep_kick ended the connection.
-    ONREP_EVENT_IS_ENDED_HERE = 128
+    ONREP_EVENT_IS_ENDED_HERE = 128,
+    /// On ONREP_EVENT_WRITE: the owner has marked a teleport since its last accepted sample.
+    ONREP_EVENT_IS_TELEPORT = 256
 };
 
 /// One event. It and all that it points to belong to the library, and last until the next poll or,

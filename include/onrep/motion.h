@@ -41,8 +41,13 @@ ONREP_API double onrep_view_time(onrep_world *world);
 ONREP_API const void *onrep_view(onrep_world *world, onrep_actor actor);
 
 /// Says that the actor jumps in this tick, so that no view glides across. For the Authority, and
-/// for the actor's step wherever that runs.
+/// for the actor's step wherever that runs. The owner of ONREP_OWNER_WRITTEN fields calls it with
+/// the write that jumps. While a server judges an ONREP_EVENT_WRITE, it marks that sample.
 ONREP_API onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
+
+/// A teleport that the actor's owner must follow: it gets the ONREP_OWNER_WRITTEN fields as the
+/// server leaves them in this tick, and what it writes before then is dropped. For the Authority.
+ONREP_API onrep_result onrep_move_owner(onrep_world *world, onrep_actor actor);
 
 /// Gives the input struct for the actor's next step: its owner does, or the Authority if no client
 /// owns it. Call it once in each tick, before the steps. A tick without one has an input of zeros.

@@ -20,8 +20,8 @@ enum onrep_schema_limit {
     ONREP_MAX_NAME_BYTES = 63,          ///< Bytes in a name.
     ONREP_MAX_FORMER_NAMES_BYTES = 255, ///< Bytes in a list of former names.
     ONREP_MAX_NESTING = 8,              ///< Structs within structs.
-    /// Numbers in an input, and in a class's owner-written fields. One of 64 bits counts twice.
-    ONREP_MAX_MOTION_NUMBERS = 120,
+    ONREP_MAX_MOTION_NUMBERS = 120,     ///< Numbers in an input. One of 64 bits counts twice.
+    ONREP_MAX_WRITTEN_NUMBERS = 1024,   ///< Likewise, in a class's owner-written fields.
     /// Bytes in a collection, where an element counts as 64, and 8 more for each 32-bit number.
     ONREP_MAX_COLLECTION_BYTES = 1073741824,
     ONREP_MAX_STRUCT_BYTES = 16777216 ///< Bytes in a state struct or an argument struct.
@@ -204,6 +204,8 @@ enum onrep_class_flag {
     ONREP_OUTLIVES_LEVEL = 1 << 21,
     /// Gives ONREP_EVENT_OWNER and ONREP_EVENT_PARENT, on every machine.
     ONREP_NOTIFY_RELATIONS = 1 << 22,
+    /// When an update is overdue its view holds, and so never goes where the actor has not been.
+    ONREP_NO_EXTRAPOLATION = 1 << 23,
     /// Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
     ONREP_TRANSIENT_CLASS = 1 << 28
 };

@@ -49,6 +49,10 @@ const onrep_event *onr_next_event(onr_registry *registry) {
 
 void onr_close_events(onr_registry *registry) {
     onr_events *events = &registry->events;
+    for (onr_node *node; (node = events->deferred.first) != NULL;) {
+        onr_list_remove(&events->deferred, node);
+        onr_list_append(&events->inbox, node);
+    }
     do {
         const onr_task_type *type = events->current ? events->current_type : NULL;
         if (type && type->release) type->release(registry, events->current);

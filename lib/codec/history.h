@@ -5,9 +5,6 @@
 
 #include "base/heap.h"
 
-/* No speed is read from two entries that lie so far apart. */
-enum { ONR_LONGEST_GLIDE_TICKS = 31 };
-
 typedef struct onr_history {
     uint32_t *entries; /* a ring; each is the low half of its tick, then the lanes */
     uint64_t newest_tick;

@@ -5,6 +5,7 @@
 #include "actors/collection.h"
 #include "actors/events.h"
 #include "actors/level.h"
+#include "wire/gliding.h"
 
 static uint8_t views_of(const onr_replica *replica, const onr_field *field) {
     uint32_t audiences = 0;
@@ -101,7 +102,8 @@ static void capture_lanes(onr_workspace *work, onr_replica *replica, uint32_t wi
     for (uint32_t i = 0; i < layout->lane_count; i++) difference |= work->lanes[i] ^ before[i];
     if (!difference) return;
     note_changed_views(replica, work->lanes, tick, news);
-    onr_history_add(work->heap, &replica->history, tick, work->lanes, window);
+    onr_history_add(work->heap, &replica->history, tick, work->lanes,
+                    onr_history_window(actor->type, window, work->tick_rate));
 }
 
 /* Leaves the live value in the workspace's `blob_lanes`, and their number in `count`. */

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "schema/types.h"
+
 typedef struct operands {
     uint8_t *data;
     const uint8_t *from, *to;
@@ -84,10 +86,12 @@ static quaternion multiply(quaternion a, quaternion b) {
                         a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+static quaternion way_between(quaternion from, quaternion to) {
+    return multiply(to, (quaternion){-from.x, -from.y, -from.z, from.w});
+}
+
 static void blend_quaternion(const onr_field *field, operands at) {
-    quaternion from = load_quaternion(at.from);
-    quaternion way =
-        multiply(load_quaternion(at.to), (quaternion){-from.x, -from.y, -from.z, from.w});
+    quaternion way = way_between(load_quaternion(at.from), load_quaternion(at.to));
     double sine = sqrt(way.x * way.x + way.y * way.y + way.z * way.z);
     (void)field;
     if (!(sine > 0) || !isfinite(sine)) return;
@@ -118,4 +122,33 @@ void onr_blend(const onr_field *field, void *data, const void *from, const void 
     operands at = offset_by((operands){data, from, to, share}, desc->offset);
     for (uint32_t i = 0; blenders[desc->type] && i < ONR_MAX(desc->capacity, 1); i++)
         blenders[desc->type](field, offset_by(at, (size_t)i * desc->element_size));
+}
+
+static double squared_way(const onr_field *field, const uint8_t *from, const uint8_t *to) {
+    uint32_t type = field->desc->type;
+    double sum = 0;
+    for (uint32_t i = 0; field->members && i < field->members->field_count; i++)
+        sum += onr_squared_distance(&field->members->fields[i], from, to);
+    if (type == ONREP_QUAT) {
+        quaternion way = way_between(load_quaternion(from), load_quaternion(to));
+        return way.x * way.x + way.y * way.y + way.z * way.z;
+    }
+    if (onr_type_of(type)->family != ONR_FAMILY_REAL) return sum;
+    uint32_t size = field->unit_size / field->components;
+    for (uint32_t at = 0; at < field->unit_size; at += size) {
+        double way = onr_load_real(to + at, size) - onr_load_real(from + at, size);
+        if (type == ONREP_ANGLE) way = remainder(way, field->desc->max - field->desc->min);
+        if (isfinite(way)) sum += way * way;
+    }
+    return sum;
+}
+
+double onr_squared_distance(const onr_field *field, const void *from, const void *to) {
+    const onrep_field_desc *desc = field->desc;
+    double sum = 0;
+    for (uint32_t i = 0; i < ONR_MAX(desc->capacity, 1); i++) {
+        size_t offset = desc->offset + (size_t)i * desc->element_size;
+        sum += squared_way(field, (const uint8_t *)from + offset, (const uint8_t *)to + offset);
+    }
+    return sum;
 }

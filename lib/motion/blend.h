@@ -9,4 +9,7 @@
  * stays. With `data` equal to `from`, this interpolates. */
 void onr_blend(const onr_field *field, void *data, const void *from, const void *to, double share);
 
+/* The square of how far apart the field's reals are in two structs. */
+double onr_squared_distance(const onr_field *field, const void *from, const void *to);
+
 #endif

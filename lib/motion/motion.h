@@ -15,6 +15,9 @@ void onr_motion_settle_tick(onr_motion *motion);
 /* Between the two halves of the registry's end of a tick, after the sender's. */
 void onr_motion_end_tick(onr_motion *motion);
 
+/* On a client, before a reliable call enters the stream. */
+void onr_motion_precede_call(onr_motion *motion);
+
 /* Before a pass over the links. */
 void onr_motion_send(onr_motion *motion);
 

@@ -30,42 +30,44 @@ static bool was_moving(const onr_history *history, uint32_t back) {
 }
 
 static onr_sample extrapolate(const onr_history *history, const onr_jumps *jumps, double moment,
-                              double reach) {
+                              const onr_gliding *gliding) {
     const uint32_t *newest = onr_history_entry(history, 0);
     if (!was_moving(history, 0)) return (onr_sample){newest, newest, 0};
     uint64_t before = onr_history_tick(history, 1);
-    if (history->newest_tick - before >= ONR_LONGEST_GLIDE_TICKS ||
+    if (history->newest_tick - before >= gliding->window ||
         onr_has_jump(jumps, before, history->newest_tick)) {
         return (onr_sample){newest, newest, 0};
     }
-    double ahead = fmin(moment - (double)history->newest_tick, reach);
+    double ahead = fmin(moment - (double)history->newest_tick, gliding->reach);
     return (onr_sample){onr_history_entry(history, 1), newest,
                         1 + ahead / (double)(history->newest_tick - before)};
 }
 
 onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
-                               double period, double reach) {
+                               const onr_gliding *gliding) {
     uint32_t back = onr_history_find(history, (uint64_t)fmax(moment, 0));
-    if (back == 0) return extrapolate(history, jumps, moment, reach);
+    if (back == 0) return extrapolate(history, jumps, moment, gliding);
     const uint32_t *to = onr_history_entry(history, back - 1);
     if (back == history->count) return (onr_sample){to, to, 0};
     uint64_t start = onr_history_tick(history, back);
     uint64_t end = onr_history_tick(history, back - 1);
     double span = (double)(end - start);
-    if (!was_moving(history, back)) span = fmin(span, ceil(period));
+    if (!was_moving(history, back)) span = fmin(span, gliding->start);
     double share = onr_has_jump(jumps, start, end) ? 0 : 1 - ((double)end - moment) / span;
     return (onr_sample){onr_history_entry(history, back), to, fmax(share, 0)};
 }
 
-/* The least of three gaps, so that loss alone seldom counts. */
-double onr_recent_interval(const onr_history *history) {
-    uint64_t least = UINT64_MAX;
-    for (uint32_t back = 0; back < 3; back++) {
-        if (!was_moving(history, back)) return 0;
-        uint64_t gap = onr_history_tick(history, back) - onr_history_tick(history, back + 1);
-        least = ONR_MIN(least, gap);
-    }
-    return (double)least;
+onr_sample onr_sample_gap(const onr_history *history, const onr_jumps *jumps, double moment,
+                          uint64_t from, uint64_t to, double start) {
+    /* What the history has forgotten is not guessed at. */
+    from = ONR_MAX(from, onr_history_tick(history, history->count - 1U));
+    onr_sample at = {snapshot_at_or_oldest(history, from), snapshot_at_or_oldest(history, to), 0};
+    if (from >= to || onr_has_jump(jumps, from, to)) return at;
+    double span = (double)(to - from);
+    bool was_at_rest =
+        onr_history_at(history, from - (uint64_t)fmin(start, (double)from)) == at.from;
+    at.share = fmax(1 - ((double)to - moment) / (was_at_rest ? fmin(span, start) : span), 0);
+    return at;
 }
 
 bool onr_match_applied_state(const onr_history *history, const onr_jumps *jumps, uint64_t applied,

@@ -15,12 +15,19 @@ typedef struct onr_sample {
 onr_sample onr_sample_complete(const onr_history *history, const onr_jumps *jumps, double moment,
                                double period, uint64_t last_tick);
 
-/* For a client's, which has gaps. It extrapolates by at most `reach` ticks. */
-onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
-                               double period, double reach);
+/* How a client's history, which has gaps, is read. All are in ticks. */
+typedef struct onr_gliding {
+    double start;    /* the longest that the way from a rest to the next entry takes */
+    double reach;    /* how far it extrapolates */
+    uint32_t window; /* no speed is read from entries that lie so far apart */
+} onr_gliding;
 
-/* The ticks between a moving actor's recent snapshots, or 0 if that cannot be told. */
-double onr_recent_interval(const onr_history *history);
+onr_sample onr_sample_received(const onr_history *history, const onr_jumps *jumps, double moment,
+                               const onr_gliding *gliding);
+
+/* What that gives a client which has just these two ticks of an Authority's history. */
+onr_sample onr_sample_gap(const onr_history *history, const onr_jumps *jumps, double moment,
+                          uint64_t from, uint64_t to, double start);
 
 /* On a timeline: moves `moment` to the side of each teleport on which the state is, whose tick is
  * `applied`. False if the history has started anew since, and holds nothing to draw it from. */

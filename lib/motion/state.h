@@ -26,6 +26,13 @@ typedef struct onr_track {
     onr_time warned_until; /* each warning of its owner's notes moves this on */
 } onr_track;
 
+/* A client had no update between these two ticks, and drew up to `mended` before the second came.
+ */
+typedef struct onr_outage {
+    uint64_t from, to;
+    double mended;
+} onr_outage;
+
 /* A server's peer, with what motion keeps of it. */
 typedef struct onr_controller {
     onr_remote remote;
@@ -33,6 +40,7 @@ typedef struct onr_controller {
     uint64_t view_stamp_tick; /* the tick in which that reached the game, or 0 if none has */
     onr_time next_answer;     /* its requests for the time are ignored until then */
     onr_input_buffer buffer;
+    onr_outage outage; /* the last that it told of */
 } onr_controller;
 
 /* Every peer of a server is one, the host included. Takes NULL. */
@@ -89,7 +97,8 @@ typedef struct onr_motion {
     bool has_stepped_class;
     bool has_smooth_class, has_written_class;
     uint32_t struct_bytes;
-    void *scratch[2], *event_data, *rewound; /* structs; NULL if the schema declares no motion */
+    /* Structs; NULL if the schema declares no motion. */
+    void *scratch[2], *event_data, *rewound, *guess;
     onr_stepper stepper;
     onr_predictor predictor;
     struct onr_reals *reals; /* by class, or NULL */
@@ -104,18 +113,31 @@ typedef struct onr_motion {
     onr_landmark newest_update;
     uint64_t datagrams; /* received by that update */
     double update_loss;
+    double loss_run; /* the mean of the recent runs of lost updates */
+    uint32_t loss_runs, outage_copies;
+    onr_outage outage;    /* the last, of which so many copies are yet to be sent */
+    uint64_t outage_tick; /* in which the last copy went */
+    uint64_t input_tick;  /* in which inputs last went, and when */
+    onr_time input_time;
+    double drawn_moment;    /* that views showed when one was last asked for */
     double server_stride;   /* the ticks that the server runs in one of its own frames */
     double view_moment;     /* that views show */
     uint64_t view_stamp;    /* on a client: the same, as it travels */
     double called_moment;   /* a host's, when it last called an RPC with ONREP_TIMED */
     double surplus;         /* the ticks by which the server finds this client's inputs too early */
     uint64_t samples_taken; /* the highest number of any owner-written sample */
+    uint64_t moves;         /* of owners, by this server */
+    void *written;          /* a struct, if any class has owner-written fields */
+    bool is_within_tick;
+    bool is_backed_up; /* a client's notes wait for its budget or its path */
+    bool has_loans;    /* in this tick some client's actor is ahead of what is played of it */
 } onr_motion;
 
 typedef enum onr_note_type {
     ONR_NOTE_TIME,
     ONR_NOTE_INPUT,
     ONR_NOTE_WRITE,
+    ONR_NOTE_OUTAGE,
     ONR_NOTE_BITS = 2
 } onr_note_type;
 

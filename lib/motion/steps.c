@@ -8,10 +8,10 @@
 #include "motion/inputs.h"
 #include "motion/members.h"
 #include "motion/reconcile.h"
+#include "motion/relay.h"
 #include "motion/remainders.h"
 #include "motion/tolerance.h"
 #include "motion/view.h"
-#include "motion/writes.h"
 
 bool onr_give_input(onr_motion *motion, onr_actor *actor, const void *input) {
     onr_inputs *inputs = onr_inputs_of(motion, actor);
@@ -205,7 +205,7 @@ static void offer_write(onr_motion *motion) {
     stepper->is_refused = false;
     if (!(stepper->actor->flags & ONR_ACTOR_DEAD))
         onr_offer_write(motion, stepper->actor, &stepper->event);
-    stepper->stage = ONR_STAGE_STEP;
+    if (!stepper->event.type) stepper->stage = ONR_STAGE_STEP;
 }
 
 /* Moves on by one stage, which may give an event. */

@@ -3,8 +3,13 @@
 
 #include <math.h>
 
+#include "motion/outages.h"
+
 enum { EARLY_PINGS = 200, PING_BITS = 24, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
 enum { FRAME_ORDER = 4, PINGS_IN_STEP = 4, FIRST_PINGS = 30 };
+
+/* Below it, a wait for lost updates would show more than extrapolating over them does. */
+enum { LEAST_RATE_TO_WAIT = 8 };
 
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
@@ -32,7 +37,8 @@ double onr_server_moment(onr_motion *motion) {
 
 /* The next update is a tick away, and further by each one that is likely to be lost on the way. */
 static double updates_to_wait(const onr_motion *motion) {
-    if (motion->update_loss <= BEARABLE_LOSS) return 1;
+    if (motion->update_loss <= BEARABLE_LOSS || motion->work->tick_rate < LEAST_RATE_TO_WAIT)
+        return 1;
     return fmin(log(BEARABLE_LOSS) / log(fmin(motion->update_loss, 0.5)) + 0.25,
                 MAX_COUNTED_LOSSES);
 }
@@ -62,6 +68,7 @@ static void count_losses(onr_motion *motion, onr_landmark update) {
                      (double)(link.datagrams_received - motion->datagrams);
     double lost = fmax(0, fmin((double)(update.tick - motion->newest_update.tick - 1), missing));
     motion->datagrams = link.datagrams_received;
+    onr_see_gap(motion, update.tick, lost);
     /* No delay would hide a longer outage. */
     if (lost <= MAX_COUNTED_LOSSES)
         motion->update_loss += (lost - motion->update_loss * (lost + 1)) / 256;

@@ -6,8 +6,10 @@
 
 #include "actors/binding.h"
 #include "motion/blend.h"
+#include "motion/outages.h"
 #include "motion/predictions.h"
 #include "motion/sampling.h"
+#include "send/extra_delays.h"
 
 enum { STRUCT_ALIGNMENT = 16 };
 
@@ -19,8 +21,12 @@ enum { STRUCT_ALIGNMENT = 16 };
 #define FADE_SECONDS 0.1
 #define HANDOVER_SECONDS 0.4
 #define FADES_TO_FORGET 10
-#define MAX_EXTRA_DELAY_SECONDS 0.5
-#define EXTRA_DELAY_PACE 0.05
+
+/* In a handover an actor stands still for about a round trip. A view that is ahead of it waits for
+ * up to this long and two round trips, and meanwhile gives up only this share of each way forward.
+ */
+#define PATIENCE_SECONDS 1.0
+#define YIELDED_SHARE 0.75
 
 typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY, LOCAL } source;
 
@@ -29,7 +35,7 @@ typedef struct onr_view_state {
     size_t bytes;
     source source;
     onr_time viewed_at;
-    double extra_delay;       /* in ticks, for an actor that a short budget updates seldom */
+    onr_time waits_until;     /* until then its error shrinks only as the actor moves */
     double moment;            /* at which the received history was last drawn */
     uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
     onr_history history;      /* of an actor that does not replicate */
@@ -120,7 +126,38 @@ static void start_error(const onr_layout *layout, onr_view_state *shown, const v
     shown->error_time = since;
 }
 
+static void wait_for_actor(const onr_motion *motion, onr_view_state *shown) {
+    shown->fade = HANDOVER_SECONDS;
+    shown->waits_until =
+        motion->work->now + onr_time_of(PATIENCE_SECONDS + 2 * motion->clock.round_trip);
+}
+
+/* Restates the error from this frame's source, which is in `drawn`, less what that has earned. */
+static void yield_error(onr_motion *motion, const onr_layout *layout, onr_view_state *shown) {
+    double most = 1 - exp(-onr_seconds_of(motion->work->now - shown->error_time) / shown->fade);
+    void *ahead = memcpy(motion->scratch[1], shown->drawn, layout->struct_size);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        double error =
+            is_smooth(field) ? onr_squared_distance(field, shown->error_from, shown->error_to) : 0;
+        if (!(error > 0)) continue;
+        double way = onr_squared_distance(field, shown->error_from, shown->drawn);
+        onr_blend(field, ahead, shown->error_from, shown->error_to,
+                  1 - fmin(most, YIELDED_SHARE * sqrt(way / error)));
+    }
+    memcpy(shown->error_from, shown->drawn, layout->struct_size);
+    memcpy(shown->error_to, ahead, layout->struct_size);
+    shown->error_time = motion->work->now;
+}
+
 /* ---- The Authority ---- */
+
+/* The ticks for which a client extrapolates. They cover one lost update, whatever the tick rate. */
+static double reach_of(const onr_motion *motion, const onr_class *type) {
+    double period = onr_period_of(motion, type);
+    if (type->desc->flags & ONREP_NO_EXTRAPOLATION) return 0;
+    return fmax(EXTRAPOLATION_SECONDS * motion->work->tick_rate + period - 1, ceil(period));
+}
 
 static bool is_recorded(const onr_view_state *shown, const onr_actor *actor) {
     return shown->history.entries && shown->recorded_serial == actor->serial;
@@ -167,49 +204,96 @@ static void draw_authority(onr_motion *motion, onr_actor *actor, onr_view_state 
                 shown->source == OWN_AUTHORITY ? ONREP_OWNER_WRITTEN : 0, shown->drawn);
 }
 
-const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote) {
+/* ---- Rewinding ---- */
+
+static onr_sample guess_at(const onr_motion *motion, const onr_actor *actor, uint64_t from,
+                           double moment) {
+    const onr_history *history = &onr_as_replica(actor)->history;
+    onr_sample at = onr_sample_gap(history, &actor->jumps, (double)from, from - 1, from, 1);
+    if (at.share == 0) return (onr_sample){at.to, at.to, 0};
+    at.share += fmin(moment - (double)from, reach_of(motion, actor->type));
+    return at;
+}
+
+/* Draws what the client's extrapolation, or what was left of its error, made of `rewound`. False
+ * if that would show the actor as it was before `oldest`. */
+static bool replay_outage(onr_motion *motion, const onr_actor *actor, const onr_outage *outage,
+                          double moment, double oldest) {
     const onr_layout *layout = &actor->type->state;
-    double period = is_remote ? onr_period_of(motion, actor->type) : 1;
+    const onr_history *history = &onr_as_replica(actor)->history;
+    double guessed = fmin(moment, outage->mended);
+    double share = exp((guessed - moment) / motion->work->tick_rate / FADE_SECONDS);
+    double held = fmax(guessed - (double)outage->from - reach_of(motion, actor->type), 0);
+    if (moment - held * share < oldest || !onr_history_at(history, outage->from - 1) ||
+        onr_has_jump(&actor->jumps, outage->from,
+                     outage->to ? ONR_MAX(outage->to, (uint64_t)moment) : outage->from)) {
+        return false;
+    }
+    onr_sample guess = guess_at(motion, actor, outage->from, guessed);
+    if (moment <= outage->mended) {
+        draw_fields(motion, layout, guess, 0, motion->rewound);
+        return true;
+    }
+    uint64_t last_tick = motion->sender->commit.tick;
+    void *const structs[] = {motion->rewound, motion->scratch[1]};
+    for (int i = 0; i < 2; i++) {
+        double when = i == 0 ? moment : guessed;
+        onr_sample at =
+            when < (double)outage->to
+                ? onr_sample_gap(history, &actor->jumps, when, outage->from, outage->to, 1)
+                : onr_sample_complete(history, &actor->jumps, when, 1, last_tick);
+        draw_fields(motion, layout, at, 0, structs[i]);
+    }
+    draw_fields(motion, layout, guess, 0, motion->guess);
+    blend_fields(layout, motion->rewound, motion->scratch[1], motion->guess, share);
+    return true;
+}
+
+/* A client with an extra delay glides across the ticks that it was not sent. */
+const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, double oldest,
+                       const onr_controller *client) {
+    const onr_layout *layout = &actor->type->state;
+    const onr_observed *observed = onr_as_observed(actor);
+    const onr_history *history = &observed->replica.history;
+    double period = client ? onr_period_of(motion, actor->type) : 1;
+    double extra = client ? onr_extra_delay_of(&client->remote, observed, moment) : 0;
     uint64_t last_tick = motion->sender->commit.tick;
     memcpy(motion->rewound, actor->state, layout->struct_size);
     if (actor->spawn_tick > last_tick) return motion->rewound;
-    onr_sample at = onr_sample_complete(&onr_as_replica(actor)->history, &actor->jumps,
-                                        moment - (ceil(period) - 1), period, last_tick);
+    moment = fmax(0, fmin(moment - (ceil(period) - 1) - extra, (double)last_tick));
+    onr_outage outage;
+    if (client && period == 1 && extra == 0 && onr_find_outage(client, observed, moment, &outage) &&
+        replay_outage(motion, actor, &outage, moment, oldest)) {
+        return motion->rewound;
+    }
+    onr_gap gap;
+    onr_sample at =
+        extra > 0 && onr_find_gap(&client->remote, observed, (uint64_t)moment, &gap)
+            ? onr_sample_gap(history, &actor->jumps, moment, gap.from, gap.to, ceil(period) + extra)
+            : onr_sample_complete(history, &actor->jumps, moment, period, last_tick);
     draw_fields(motion, layout, at, 0, motion->rewound);
     return motion->rewound;
 }
 
 /* ---- A client ---- */
 
-static double follow_interval(const onr_motion *motion, onr_view_state *shown,
-                              const onr_history *history, double period) {
-    double rate = motion->work->tick_rate;
-    double interval = onr_recent_interval(history);
-    if (interval > 0) {
-        /* The view's time allows for the server's own frames, and a rewind knows no more. */
-        double usual = ceil(period) + ceil(fmax(motion->server_stride, 1)) - 1;
-        double wanted = fmin(fmax(interval - usual, 0), MAX_EXTRA_DELAY_SECONDS * rate);
-        double limit = onr_seconds_of(motion->work->now - shown->viewed_at) * rate *
-                       (wanted > shown->extra_delay + 1 ? 10 * EXTRA_DELAY_PACE : EXTRA_DELAY_PACE);
-        shown->extra_delay += fmax(-limit, fmin(limit, wanted - shown->extra_delay));
-    }
-    return ceil(period) - 1 + shown->extra_delay;
-}
-
 double onr_view_delay(const onr_motion *motion, const onr_arrival *arrival) {
-    const onr_actor *actor = onr_find(motion->work->registry, arrival->handle);
-    const onr_view_state *shown = actor && actor->track ? actor->track->view_state : NULL;
-    return ceil(onr_period_of(motion, arrival->type)) - 1 + (shown ? shown->extra_delay : 0);
+    const onr_receiver *receiver = motion->receiver;
+    double delay = ceil(onr_period_of(motion, arrival->type)) - 1;
+    if (arrival->slot >= receiver->delays.count) return delay;
+    return delay + onr_extra_delay_at(&receiver->delays.items[arrival->slot], arrival->handle,
+                                      motion->view_moment);
 }
 
 /* Returns whether it extrapolates. */
 static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_arrival *arrival,
                          double moment, void *view) {
     const onr_layout *layout = &actor->type->state;
-    double period = onr_period_of(motion, actor->type);
     bool has_future = !arrival->is_away && motion->connection->is_open;
-    double reach = has_future ? EXTRAPOLATION_SECONDS * motion->work->tick_rate + period - 1 : 0;
-    onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, period, reach);
+    double reach = has_future ? reach_of(motion, actor->type) : 0;
+    onr_gliding gliding = {onr_view_delay(motion, arrival) + 1, reach,
+                           onr_arrivals_window(motion->receiver, arrival)};
+    onr_sample at = onr_sample_received(&arrival->history, &arrival->jumps, moment, &gliding);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         /* Only a server that glides it too says when it has come to rest. */
@@ -218,6 +302,14 @@ static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_a
             draw_field(motion, field, at, view);
     }
     return at.share > 1;
+}
+
+/* A new owner comes with an anchor. */
+static bool may_have_changed_hands(const onr_motion *motion, const onr_arrival *arrival,
+                                   uint64_t tick) {
+    return arrival->type->motion & (ONREP_OWNER_WRITTEN | ONREP_PREDICTED) &&
+           arrival->anchor_tick + motion->work->tick_rate / 4 >= tick &&
+           arrival->jumps.tick != arrival->anchor_tick;
 }
 
 /* Where the last view was extrapolated and the truth has come since, the difference fades out. */
@@ -229,7 +321,8 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
         return;
     /* After so long a gap the history no longer knows that the actor was moving. */
     uint64_t newest = arrival->history.newest_tick;
-    if (shown->is_extrapolated && newest - shown->guessed_from >= ONR_LONGEST_GLIDE_TICKS)
+    if (shown->is_extrapolated &&
+        newest - shown->guessed_from >= onr_arrivals_window(motion->receiver, arrival))
         shown->moment = fmax(shown->moment, (double)newest);
     uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
     bool has_come_back = oldest == arrival->anchor_tick && oldest > shown->guessed_from;
@@ -241,20 +334,24 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
     draw_arrival(motion, actor, arrival, shown->moment, actual);
     memcpy(shown->error_to, shown->drawn, layout->struct_size);
     start_error(layout, shown, actual, shown->viewed_at, FADE_SECONDS);
+    if (shown->is_extrapolated && may_have_changed_hands(motion, arrival, shown->guessed_from))
+        wait_for_actor(motion, shown);
 }
 
 static void draw_received(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
     const onr_arrival *arrival = onr_arrival_of(motion, actor);
     if (!arrival) return;
     const onr_history *history = &arrival->history;
-    double delay = follow_interval(motion, shown, history, onr_period_of(motion, actor->type));
-    double moment = motion->view_moment - delay;
+    double moment = motion->view_moment - onr_view_delay(motion, arrival);
     if (motion->receiver->timeline &&
         !onr_match_applied_state(history, &arrival->jumps, actor->mirror->tick, &moment)) {
         shown->guessed_from = 0;
         return;
     }
     moment = fmax(shown->moment, moment);
+    if (shown->source == REMOTE &&
+        onr_has_jump(&arrival->jumps, (uint64_t)shown->moment, (uint64_t)moment))
+        shown->fade = 0;
     shown->moment = moment;
     shown->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
     shown->is_extrapolated = draw_arrival(motion, actor, arrival, moment, shown->drawn);
@@ -311,6 +408,7 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     if (!shown) return NULL;
     onr_time now = motion->work->now;
     source before = shown->source;
+    motion->drawn_moment = motion->view_moment;
     shown->source = source_of(motion, actor);
     if (!before) shown->viewed_at = now;
     bool is_fresh = before && onr_seconds_of(now - shown->viewed_at) < FRESH_SECONDS;
@@ -325,6 +423,9 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     if (shown->source == OWNED) draw_predicted(motion, actor, shown);
     if (!actor->mirror) draw_authority(motion, actor, shown);
     if (has_new_source) start_error(layout, shown, shown->drawn, now, HANDOVER_SECONDS);
+    if (has_new_source && (before == OWNED || before == OWN_AUTHORITY))
+        wait_for_actor(motion, shown);
+    if (is_fresh && now < shown->waits_until && shown->fade > 0) yield_error(motion, layout, shown);
     add_error(motion, layout, shown, shown->drawn);
     shown->viewed_at = now;
     return shown->drawn;

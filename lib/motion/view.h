@@ -10,8 +10,10 @@ const void *onr_view(onr_motion *motion, onr_actor *actor);
 /* The ticks by which a client draws this actor earlier than the views' time. */
 double onr_view_delay(const onr_motion *motion, const onr_arrival *arrival);
 
-/* The replica as it stood at `moment`, for a client that drew it then. */
-const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, bool is_remote);
+/* The replica as the client drew it when its views showed `moment`. NULL stands for the host. No
+ * outage that it tells of reaches back before `oldest`. */
+const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, double oldest,
+                       const onr_controller *client);
 
 /* Around a correction and its replays: the difference that they make fades from the view, unless it
  * is a teleport's. Ending does nothing without a beginning. */

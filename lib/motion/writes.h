@@ -1,11 +1,11 @@
-/* Owner-written fields: sampled on the owner whenever it sends, and played out on the server by the
- * times at which they were captured, so that neither jitter nor a rate of their own shows. */
+/* Owner-written fields on their way: sampled on the owner whenever it sends, and kept by the server
+ * with the times at which they were captured. */
 #ifndef ONR_MOTION_WRITES_H
 #define ONR_MOTION_WRITES_H
 
-#include "motion/state.h"
+#include "motion/samples.h"
 
-void onr_close_writes(onr_heap *heap, onr_actor *actor);
+enum { ONR_WRITE_NUMBER_ORDER = 12 };
 
 /* The owner's side, for any actor of the local player's. What was written before a tick is dated by
  * its frame, and what was written within it by the tick. A host sends nothing but keeps the sample.
@@ -15,17 +15,13 @@ void onr_see_ticks_write(onr_motion *motion, onr_actor *actor);
 void onr_send_write(onr_motion *motion, onr_actor *actor);
 void onr_take_write_ack(const onr_actor *actor, onr_reader *reader);
 
-/* On a host, onr_see_ticks_write leaves the played-out values in the actor, for the tick's capture.
- * This brings back the latest. */
-void onr_restore_hosts_write(onr_motion *motion, onr_actor *actor);
+/* Puts the latest values in the stream, for a reliable call to follow. */
+void onr_stream_write(onr_motion *motion, onr_actor *actor);
 
-/* The server's side. */
-void onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader);
+/* The server's side. Returns the note's sample if it is whole, a later one if it is lost, or NULL.
+ */
+onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader,
+                          bool is_streamed);
 void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_controller *controller);
-
-/* Makes `event` an ONREP_EVENT_WRITE if the owner's fields have new values for this tick. Applying
- * then copies them to the actor. */
-void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event);
-void onr_apply_write(onr_motion *motion, onr_actor *actor);
 
 #endif

@@ -54,7 +54,8 @@ static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_
     arrival->audience = change->standing.audience;
     if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
         !has_new_fields && tick > arrival->history.newest_tick) {
-        onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
+        onr_history_add(receiver->work->heap, &arrival->history, tick, lanes,
+                        onr_arrivals_window(receiver, arrival));
     } else {
         onr_history_restart(&arrival->history, tick, lanes);
     }
@@ -159,6 +160,23 @@ static void get_date(message_reading *read) {
     read->receiver->date = onr_get_date(&read->reader, read->receiver->date);
 }
 
+static void get_delays(message_reading *read) {
+    onr_receiver *receiver = read->receiver;
+    onr_delay_change change = {.tick = onr_get_delays_tick(&read->reader)};
+    while (onr_get_delay_change(&read->reader, &change)) {
+        const onr_arrival *arrival = onr_arrival_at(receiver, change.slot);
+        if (!arrival) {
+            onr_reader_fail(&read->reader);
+        } else if (!ONR_RESERVE(receiver->work->heap, &receiver->delays, arrival->slot + 1)) {
+            onr_fault_for_memory(receiver);
+        } else {
+            while (receiver->delays.count <= arrival->slot)
+                receiver->delays.items[receiver->delays.count++] = (onr_extra_delay){0};
+            onr_change_extra_delay(&receiver->delays.items[arrival->slot], arrival->handle, change);
+        }
+    }
+}
+
 static void get_level(message_reading *read) {
     onr_queue_level_news(read->receiver, &read->reader);
 }
@@ -168,7 +186,7 @@ void onr_receive_message(onr_receiver *receiver, const onr_message *message) {
         [ONR_SPAWN] = get_spawn,     [ONR_DESPAWN] = get_despawn, [ONR_REFRESH] = get_refresh,
         [ONR_ANCHOR] = get_anchor,   [ONR_RECEIPT] = get_receipt, [ONR_STREAMED] = get_streamed,
         [ONR_EDITION] = get_edition, [ONR_SYNCED] = get_synced,   [ONR_LEVEL] = get_level,
-        [ONR_DATE] = get_date};
+        [ONR_DATE] = get_date,       [ONR_DELAYS] = get_delays};
     message_reading read = {receiver, message, onr_reader_of(message->bytes, message->size),
                             ONR_NO_KIND};
     read.kind = onr_get_kind(&read.reader);

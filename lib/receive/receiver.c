@@ -67,6 +67,7 @@ void onr_free_arrival(onr_receiver *receiver, uint64_t slot) {
 void onr_receiver_close(onr_receiver *receiver) {
     for (uint32_t slot = 0; slot < receiver->slots.count; slot++) onr_free_arrival(receiver, slot);
     ONR_RELEASE(receiver->work->heap, &receiver->slots);
+    ONR_RELEASE(receiver->work->heap, &receiver->delays);
     onr_release_stand_ins(receiver->work->heap, &receiver->stand_ins);
     for (uint32_t i = 0; i < ONR_CHANNELS; i++) onr_writer_release(&receiver->channels[i].bytes);
     onr_writer_release(&receiver->assembled);

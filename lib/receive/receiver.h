@@ -9,6 +9,7 @@
 #include "connection/workspace.h"
 #include "receive/stand_ins.h"
 #include "schema/elements.h"
+#include "wire/gliding.h"
 #include "wire/part.h"
 
 /* An arrival in the server's schema, where that is not the client's. Messages are decoded against
@@ -66,6 +67,7 @@ typedef struct onr_receiver {
     onr_coder *coder;
     onrep_peer peer;
     ONR_VECTOR(onr_arrival *) slots;
+    ONR_VECTOR(onr_extra_delay) delays; /* by slot, as far as any has had one */
     uint32_t window;
     uint64_t stream_tick; /* of the newest snapshot */
     uint64_t base_tick;   /* of the last that came whole; the next is written against it */
@@ -97,6 +99,11 @@ void onr_receiver_close(onr_receiver *receiver);
 
 static inline onr_arrival *onr_arrival_at(const onr_receiver *receiver, uint64_t slot) {
     return slot < receiver->slots.count ? receiver->slots.items[slot] : NULL;
+}
+
+static inline uint32_t onr_arrivals_window(const onr_receiver *receiver,
+                                           const onr_arrival *arrival) {
+    return onr_history_window(arrival->type, receiver->window, receiver->work->tick_rate);
 }
 
 /* These four give what a message is decoded with, whether or not the schemas differ. */

@@ -259,7 +259,8 @@ bool onr_store_lanes(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick
     size_t size = arrival->type->state.lane_count * sizeof(uint32_t);
     bool is_news =
         tick > history->newest_tick && memcmp(lanes, onr_history_entry(history, 0), size) != 0;
-    if (!onr_history_add(receiver->work->heap, history, tick, lanes, receiver->window))
+    if (!onr_history_add(receiver->work->heap, history, tick, lanes,
+                         onr_arrivals_window(receiver, arrival)))
         return false;
     if (is_news || has_new_blob) queue_state(receiver, arrival, ONR_CUE_RECORD);
     return true;

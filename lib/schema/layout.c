@@ -58,8 +58,11 @@ static bool build_shape(onr_builder *builder, onr_field *field) {
     field->head_lanes = desc->count_size ? 1 : 0;
     field->lane_count = field->head_lanes + field->value_lanes * onr_values_of(desc);
     field->is_collection = desc->type == ONREP_COLLECTION;
-    field->is_blob = field->is_collection || !field->capture || field->head_lanes ||
-                     field->lane_count > ONR_MAX_INLINE_LANES || (desc->flags & ONREP_STREAMED);
+    /* An owner's fields have a limit of their own, which is checked for the whole class. */
+    bool is_large =
+        field->lane_count > ONR_MAX_INLINE_LANES && !(desc->flags & ONREP_OWNER_WRITTEN);
+    field->is_blob = field->is_collection || !field->capture || field->head_lanes || is_large ||
+                     (desc->flags & ONREP_STREAMED);
     /* A lone run of bytes repeats one lane, however long it is. */
     bool is_run =
         field->is_blob && !desc->capacity && onr_type_of(desc->type)->family == ONR_FAMILY_BYTES;

@@ -60,6 +60,6 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
     if (desc->validate_write && !written_lanes)
         return onr_refuse_desc(builder, "validate_write needs a field with ONREP_OWNER_WRITTEN");
     return onr_check_limit(builder, "owner-written numbers", written_lanes,
-                           ONREP_MAX_MOTION_NUMBERS) &&
+                           ONREP_MAX_WRITTEN_NUMBERS) &&
            build_input(builder, type, desc);
 }

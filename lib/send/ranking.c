@@ -104,6 +104,12 @@ uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now) {
     return best;
 }
 
+uint32_t onr_wait_of_most_urgent(const onr_ranking *ranking, uint32_t slot, uint64_t now) {
+    uint32_t at, level = ranking->slots.items[slot].level;
+    ONR_BISECT(&ranking->levels, at, ranking->levels.items[at].level < level);
+    return wait_of_head(&ranking->levels.items[at], now);
+}
+
 uint32_t onr_longest_wait(const onr_ranking *ranking, uint64_t now) {
     uint32_t longest = 0;
     for (uint32_t i = 0; ranking->count > 0 && i < ranking->levels.count; i++) {

@@ -49,6 +49,9 @@ void onr_unrank(onr_ranking *ranking, uint32_t slot);
 /* The most urgent slot in tick `now`. One must wait. It stays until it is unranked. */
 uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now);
 
+/* The ticks that this slot, which onr_most_urgent has just returned, has waited. */
+uint32_t onr_wait_of_most_urgent(const onr_ranking *ranking, uint32_t slot, uint64_t now);
+
 /* The ticks that the one which has waited longest has waited. */
 uint32_t onr_longest_wait(const onr_ranking *ranking, uint64_t now);
 

@@ -35,10 +35,12 @@ static uint32_t choose_odd(onr_worker *worker, onr_odd_record record) {
 
 /* ---- One slot ---- */
 
-static bool owes_rest(const onr_replica *replica, uint64_t changed, onr_ticks known) {
+static bool owes_rest(const onr_serving *serving, const onr_replica *replica, uint64_t changed,
+                      onr_ticks known) {
     uint64_t rest = known.newest - changed;
-    return onr_glides(replica) && rest < ONR_LONGEST_GLIDE_TICKS && replica->history.count > 1 &&
-           onr_low_bits(known.bits, (uint32_t)rest + 1) == 1;
+    return onr_glides(replica) && rest < onr_longest_glide_of(serving, replica) &&
+           replica->history.count > 1 &&
+           onr_low_bits(known.bits, (uint32_t)ONR_MIN(rest, ONR_MAX_SPAN) + 1) == 1;
 }
 
 /* Whether the client lacks something of the slot in this tick. If it lacks nothing at all, the slot
@@ -47,7 +49,7 @@ static bool needs_record(const onr_serving *serving, uint32_t index, onr_ticks k
     const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
     uint64_t changed = onr_changed_tick(onr_slot_replica(slot), slot->audience);
     if (changed > known.newest) return true;
-    if (owes_rest(onr_slot_replica(slot), changed, known))
+    if (owes_rest(serving, onr_slot_replica(slot), changed, known))
         return known.newest < serving->commit->tick;
     /* One that changed in this tick stays dirty, so that the next need not mark it again. */
     if (changed < serving->commit->tick)

@@ -101,6 +101,8 @@ void onr_release_remote(onr_workspace *work, onr_remote *remote) {
     onr_release_receipts(heap, &remote->receipts);
     onr_release_notices(heap, &remote->notices);
     onr_release_agenda(heap, &remote->agenda);
+    ONR_RELEASE(heap, &remote->waits.slots);
+    ONR_RELEASE(heap, &remote->waits.due);
     onr_release_baselines(heap, &remote->baselines);
     onr_release_slots(heap, &remote->slots);
     onr_release_tracker(heap, &remote->acks);

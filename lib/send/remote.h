@@ -10,6 +10,7 @@
 #include "send/receipts.h"
 #include "send/slots.h"
 #include "send/transfers.h"
+#include "send/waits.h"
 
 /* An actor that a server replicates, with all that the sender keeps of it. The members along its
  * chain are so ordered that a move reads few lines of the cache: measure before adding one. */
@@ -75,6 +76,7 @@ typedef struct onr_remote {
     uint64_t parting_call; /* the first after its kick */
     bool is_parting;       /* it is kicked, and gets no new calls */
     onr_agenda agenda;
+    onr_waits waits;
 } onr_remote;
 
 static inline onr_served *onr_as_served(const onr_actor *actor) {

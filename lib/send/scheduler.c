@@ -3,6 +3,7 @@
 
 #include "relevancy/distance.h"
 #include "send/batches.h"
+#include "send/extra_delays.h"
 #include "send/records.h"
 #include "send/snapshots.h"
 #include "send/turns.h"
@@ -130,9 +131,12 @@ static void take_ranked_turn(onr_serving *serving, onr_traffic_kind kind) {
     uint64_t now = serving->commit->tick;
     uint32_t index = onr_most_urgent(onr_ranking_of(&remote->agenda, kind), now);
     if (kind == ONR_RECORDS) {
+        uint32_t wait = onr_wait_of_most_urgent(onr_ranking_of(&remote->agenda, kind), index, now);
         onr_take_off_agenda(&remote->agenda, kind, index);
         onr_note_ranked(&remote->acks, index, false);
         if (!remote->watch.has_stale) onr_take_record(serving, index);
+        if (onr_slot_at(&remote->slots, index)->observed)
+            onr_note_record_wait(serving, index, wait);
         return;
     }
     serving->has_yielded = false;
@@ -233,6 +237,7 @@ static void fill_pass(onr_serving *serving, onr_allowance allowance, uint64_t se
     rank_listed(serving);
     if (is_new_tick) {
         review_weights(serving);
+        if (remote->waits.slots.count > 0) onr_send_extra_delays(serving);
         /* Stale slots get their last state in the stream, and the new ones wait for that. */
         if (!remote->watch.has_stale) choose_records(serving, served_tick);
     }

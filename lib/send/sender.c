@@ -10,6 +10,7 @@
 #include "send/publish.h"
 #include "send/results.h"
 #include "send/scheduler.h"
+#include "send/snapshots.h"
 #include "send/watches.h"
 #include "sight/placed.h"
 
@@ -42,6 +43,14 @@ static void on_stop(onr_sight *sight, onr_watcher *watcher) {
     onr_stop_watch(onr_sender_of(sight), onr_remote_of(watcher));
 }
 
+static onr_serving serving_of(onr_sender *sender, onr_remote *remote) {
+    return (onr_serving){.work = sender->work,
+                         .commit = &sender->commit,
+                         .sight = &sender->sight,
+                         .remote = remote,
+                         .worker = &sender->worker};
+}
+
 static bool on_open(onr_sight *sight, onr_sighting sighting) {
     return onr_give_slot(onr_sender_of(sight), sighting);
 }
@@ -53,6 +62,10 @@ static void on_enter(onr_sight *sight, onr_sighting sighting, bool is_new) {
 }
 
 static void on_change_audience(onr_sight *sight, onr_sighting sighting) {
+    if (sighting.observer->audience & ONR_AUDIENCE_OWNER) {
+        onr_serving serving = serving_of(onr_sender_of(sight), onr_remote_of(sighting.watcher));
+        onr_prepare_handover(&serving, sighting.observer->slot);
+    }
     onr_change_slot_audience(onr_sender_of(sight), sighting);
 }
 
@@ -216,14 +229,6 @@ void onr_sender_end_tick(onr_sender *sender) {
 }
 
 /* ---- Sending ---- */
-
-static onr_serving serving_of(onr_sender *sender, onr_remote *remote) {
-    return (onr_serving){.work = sender->work,
-                         .commit = &sender->commit,
-                         .sight = &sender->sight,
-                         .remote = remote,
-                         .worker = &sender->worker};
-}
 
 static void collect_own_results(onr_sender *sender, onr_remote *remote) {
     onr_worker *worker = &sender->worker;

@@ -32,6 +32,13 @@ static inline bool onr_is_serving(const onr_serving *serving) {
     return serving->remote->connection.is_open;
 }
 
+/* For so many ticks after a change, a client may take the actor to be moving still. */
+static inline uint32_t onr_longest_glide_of(const onr_serving *serving,
+                                            const onr_replica *replica) {
+    return onr_history_window(onr_class_of(replica), serving->commit->window,
+                              serving->work->tick_rate);
+}
+
 /* Empties the worker's message, and returns it. */
 static inline onr_writer *onr_new_message(const onr_serving *serving) {
     onr_writer_rewind(&serving->worker->message, 0);

@@ -103,7 +103,7 @@ static void end_anchor(const onr_serving *serving, uint32_t index) {
     onr_clear_slot_flags(slot, ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_LONG);
     if (!onr_is_serving(serving)) return;
     bool owes_rest = onr_glides(replica) && replica->history.count > 1 &&
-                     changed + ONR_LONGEST_GLIDE_TICKS > tick;
+                     changed + onr_longest_glide_of(serving, replica) > tick;
     if (!onr_note_anchor(serving->worker->heap, &remote->acks, index, tick,
                          changed > tick || owes_rest, onr_link_queued(remote->connection.link))) {
         onr_drop_for_memory(&remote->connection);
@@ -296,6 +296,18 @@ bool onr_freshen(onr_serving *serving, uint32_t index, uint64_t tick) {
     if (slot->holding == ONR_HELD && slot->snapshot_tick >= tick) return true;
     if (!send_anchor(serving, index)) return false;
     return slot->holding != ONR_HELD || send_refresh(serving, index, ONR_NO_ENDING);
+}
+
+void onr_prepare_handover(onr_serving *serving, uint32_t index) {
+    const onr_slot *slot = slot_of(serving, index);
+    const onr_class *type = onr_slot_class(slot);
+    uint32_t unsettled =
+        ONR_SLOT_NEEDS_ANCHOR | ONR_SLOT_NEEDS_ALL | ONR_SLOT_SENDS_ANCHOR | ONR_SLOT_IS_HIDDEN;
+    if (type->motion & ONREP_OWNER_WRITTEN && type->conditions & 1U << ONREP_COND_SKIP_OWNER &&
+        !(slot->audience & ONR_AUDIENCE_OWNER) && slot->holding == ONR_HELD &&
+        !(slot->flags & unsettled) && !onr_is_going(slot) && onr_is_serving(serving)) {
+        onr_freshen(serving, index, serving->commit->tick);
+    }
 }
 
 /* ---- Streamed fields ---- */

@@ -16,6 +16,10 @@ void onr_take_slot_turn(onr_serving *serving, uint32_t index, onr_traffic_kind k
  * fields, before the stream's next message. Returns whether it will. */
 bool onr_freshen(onr_serving *serving, uint32_t index, uint64_t tick);
 
+/* The client is about to own the actor. If that stops the fields that it will write, it first gets
+ * their last values, so that it goes on from those and not from before a lost record. */
+void onr_prepare_handover(onr_serving *serving, uint32_t index);
+
 /* The slot's state in the committed tick, with the inline fields that the client may lack. The
  * slot is not hidden. */
 onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick,

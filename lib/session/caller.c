@@ -82,3 +82,10 @@ void onr_drop_for_rate(onr_caller *caller) {
     onr_warn_of_call(registry, about, ONREP_ERROR_RATE,
                      "its connection is over receive_rpcs_per_second or max_queued_bytes");
 }
+
+bool onr_put_off(onr_caller *caller, onr_task *task) {
+    onr_events *events = &caller->context->registry->events;
+    if (caller->waiting_round != events->round) return false;
+    onr_queue(&events->deferred, task, events->current_type);
+    return true;
+}

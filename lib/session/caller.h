@@ -13,11 +13,14 @@ typedef struct onr_rpc_limiter {
 typedef struct onr_caller {
     onr_context *context;
     onr_connection *connection;
-    onr_controller *player;    /* NULL on a client, whose caller is its server */
-    onr_receiver *receiver;    /* on a client: what that has queued counts too */
-    onr_rpc_limiter *limiters; /* for the RPCs that need one; NULL until the first call */
-    size_t unpolled_bytes;     /* of the calls and requests that wait */
-    uint64_t reliable_calls;   /* that have run or been dropped */
+    onr_controller *player;     /* NULL on a client, whose caller is its server */
+    onr_receiver *receiver;     /* on a client: what that has queued counts too */
+    onr_rpc_limiter *limiters;  /* for the RPCs that need one; NULL until the first call */
+    size_t unpolled_bytes;      /* of the calls and requests that wait */
+    uint64_t reliable_calls;    /* that have run or been dropped */
+    uint64_t arrived_calls;     /* the reliable ones so far */
+    uint64_t call_after_writes; /* the last that owner-written samples came ahead of */
+    uint64_t waiting_round;     /* the poll in which its tasks wait for the steps */
     bool is_cut_off;     /* it was kicked, or a reliable call was lost: no later one may run */
     double busy_until;   /* when its calls so far would end, at the rate that it is allowed */
     double warned_until; /* likewise, the warnings of calls that were over that rate */
@@ -43,6 +46,9 @@ void onr_charge_calls(onr_caller *caller, uint32_t calls);
  * connection. */
 void *onr_alloc_task(onr_caller *caller, size_t size);
 void onr_free_task(onr_caller *caller, void *task, size_t size);
+
+/* If the caller's tasks wait, puts this one off until the next poll, and returns true. */
+bool onr_put_off(onr_caller *caller, onr_task *task);
 
 /* Counts an unreliable call for which there was no room, and warns unless that happens all the
  * time. */

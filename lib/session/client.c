@@ -13,6 +13,7 @@
 #include "receive/updates.h"
 #include "session/incoming.h"
 #include "session/refusals.h"
+#include "session/writes.h"
 #include "wire/joining.h"
 #include "wire/payload.h"
 
@@ -126,7 +127,9 @@ onrep_result onr_call_server(onr_client *client, onr_call *call) {
     size_t backlog = onr_backlog(connection);
     if (backlog > 0 && backlog + call->size > client->context->work->max_queued_bytes)
         return ONREP_ERROR_BUSY;
-    if (!onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
+    onr_motion_precede_call(client->context->motion);
+    if (!connection->is_open ||
+        !onr_link_send(connection->link, call->bytes, call->size, ONR_PROMPT))
         return ONREP_ERROR_MEMORY;
     onr_count_call(client->context->work, &connection->tally, call);
     call->holders++;
@@ -216,6 +219,8 @@ static void read_after_welcome(onr_client *client, onr_message message) {
     onr_kind kind = onr_get_kind(&reader);
     if (kind == ONR_CALL) {
         onr_take_call(&client->caller, message.bytes, message.size);
+    } else if (kind == ONR_MOVE) {
+        onr_queue_move(&client->caller, message.bytes, message.size);
     } else if (kind == ONR_REFUSAL) {
         read_refusal(client, &reader);
     } else if (kind == ONR_LOADING) {

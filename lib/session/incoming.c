@@ -8,6 +8,7 @@
 #include "send/remote.h"
 #include "session/call_cues.h"
 #include "session/refusals.h"
+#include "session/writes.h"
 #include "wire/payload.h"
 
 #define RPC_BURST_SECONDS 1.0
@@ -140,6 +141,8 @@ static const onr_rpc *find_rpc(const arrived_call *call, const onr_actor *actor,
 static bool run_call(onr_registry *registry, onr_task *task) {
     arrived_call *call = ONR_CONTAINER(task, arrived_call, task);
     onr_controller *player = call->caller->player;
+    if (call->is_reliable) onr_catch_up_writes(call->caller, call->time);
+    if (onr_put_off(call->caller, task)) return false;
     uint64_t number = call->is_reliable ? ++call->caller->reliable_calls : 0;
     onr_reader reader = onr_reader_of(call->bytes, call->size);
     onrep_actor handle = onr_get_kind(&reader) == ONR_CALL ? onr_get_handle(&reader) : 0;
@@ -164,6 +167,7 @@ static bool run_call(onr_registry *registry, onr_task *task) {
 
 static void release_call(onr_registry *registry, onr_task *task) {
     arrived_call *call = ONR_CONTAINER(task, arrived_call, task);
+    if (task->type) return; /* it was put off */
     onr_free(registry->heap, call->args, call->args_size);
     onr_free_task(call->caller, call, sizeof *call + call->size);
 }
@@ -192,6 +196,7 @@ static void queue_call(onr_caller *caller, const uint8_t *bytes, size_t size,
 
 void onr_take_call(onr_caller *caller, const uint8_t *bytes, size_t size) {
     caller->context->registry->stats.rpcs_received++;
+    caller->arrived_calls++;
     queue_call(caller, bytes, size, NULL, NULL);
 }
 

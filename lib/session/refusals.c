@@ -16,9 +16,21 @@ bool onr_post_refusal(onr_registry *registry, onrep_peer caller, const onr_refus
     return onr_post(registry, &event);
 }
 
+static void warn_of_write(onr_registry *registry, onrep_event about, const char *why) {
+    about.data = NULL;
+    about.data_size = about.flags = 0;
+    onr_warn(registry, about, ONREP_ERROR_REFUSED,
+             "class \"%s\": its owner's write was dropped: %s",
+             registry->schema->classes[about.class_id].desc->name, why);
+}
+
 void onr_turn_down(onr_context *context, const onrep_event *event, onrep_result code,
                    const char *why) {
     onr_registry *registry = context->registry;
+    if (event->type == ONREP_EVENT_WRITE) {
+        warn_of_write(registry, *event, why);
+        return;
+    }
     onr_refusal refusal = {.actor = event->actor,
                            .class_id = event->class_id,
                            .rpc = event->index,
@@ -53,6 +65,11 @@ static bool ask_callback(onr_context *context, const onrep_event *event, onrep_v
 
 bool onr_validate(onr_context *context, const onr_rpc *rpc, const onrep_event *event) {
     return !rpc->desc->validate || ask_callback(context, event, rpc->desc->validate, NULL);
+}
+
+bool onr_validate_write(onr_context *context, const onrep_event *event) {
+    const onrep_class_desc *type = context->registry->schema->classes[event->class_id].desc;
+    return !type->validate_write || ask_callback(context, event, type->validate_write, NULL);
 }
 
 bool onr_handle_at_once(onr_context *context, const onr_rpc *rpc, const onrep_event *event) {

@@ -3,6 +3,7 @@
 #include "session/requests.h"
 
 #include "actors/events.h"
+#include "session/writes.h"
 
 /* Each may cost the server a visit to every actor. */
 enum { READINESS_CHANGES_PER_SECOND = 4 };
@@ -38,7 +39,8 @@ static bool run_request(onr_registry *registry, onr_task *task) {
     onr_session *session = asked->session;
     onr_remote *remote = onr_session_remote(session);
     const onr_peer *peer = onr_session_peer(session);
-    if (!remote->connection.is_open || session->is_kicked) return false;
+    if (!remote->connection.is_open || session->is_kicked || onr_put_off(&session->caller, task))
+        return false;
     if (asked->kind == ONR_RECEIPT) {
         if (!ONR_PUSH(registry->heap, &remote->receipts.asked, asked->actor))
             onr_drop_for_memory(&remote->connection);
@@ -54,7 +56,7 @@ static bool run_request(onr_registry *registry, onr_task *task) {
 static void release_request(onr_registry *registry, onr_task *task) {
     request *asked = ONR_CONTAINER(task, request, task);
     (void)registry;
-    onr_free_task(&asked->session->caller, asked, sizeof *asked);
+    if (!task->type) onr_free_task(&asked->session->caller, asked, sizeof *asked);
 }
 
 void onr_take_request(onr_session *session, onr_kind kind, onr_reader *reader) {

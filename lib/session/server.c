@@ -10,6 +10,7 @@
 #include "session/incoming.h"
 #include "session/offer.h"
 #include "session/requests.h"
+#include "session/writes.h"
 
 /* Beyond this a refusal gives no event, so that strangers cannot fill a world that is not polled.
  */
@@ -89,6 +90,8 @@ static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_request(session, kind, &reader);
     } else if (session->stage == ONR_ADMITTED && kind == ONR_DATE && onr_reader_is_done(&reader)) {
         onr_session_remote(session)->wants_dates = true;
+    } else if (session->stage == ONR_ADMITTED && (kind == ONR_NOTE || kind == ONR_MOVE)) {
+        onr_take_written(&session->caller, kind, &reader);
     } else if (session->stage == ONR_ADMITTED && kind == ONR_LOADING) {
         onr_take_loading(session->server->context, onr_session_connection(session),
                          &session->loading, &reader);

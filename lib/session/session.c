@@ -52,6 +52,7 @@ onr_session *onr_find_session(const onr_registry *registry, onrep_peer handle) {
 
 static bool run_disconnect(onr_registry *registry, onr_task *task) {
     onr_session *session = ONR_CONTAINER(task, onr_session, disconnect.task);
+    if (onr_put_off(&session->caller, task)) return false;
     uint32_t type =
         session->stage == ONR_ADMITTED ? ONREP_EVENT_PEER_LEFT : ONREP_EVENT_PEER_REFUSED;
     onr_give_disconnect(registry, type, onr_session_peer(session), &session->disconnect);
@@ -61,6 +62,7 @@ static bool run_disconnect(onr_registry *registry, onr_task *task) {
 static void finish_disconnect(onr_registry *registry, onr_task *task) {
     onr_session *session = ONR_CONTAINER(task, onr_session, disconnect.task);
     onr_server *server = session->server;
+    if (task->type) return; /* it was put off */
     if (session->stage == ONR_ADMITTED) {
         onr_retire_peer(registry, onr_session_peer(session));
         server->players--;

@@ -21,12 +21,14 @@ typedef enum onr_kind {
     ONR_SCHEMA,
     ONR_READY,
     ONR_LEVEL,
-    ONR_NOTE, /* of motion, in a payload */
+    ONR_NOTE, /* of motion: in a payload, or a write ahead of a call */
     ONR_REFUSAL,
     ONR_LOADING,
     ONR_LACKS,
     ONR_DIGEST,
     ONR_DATE,
+    ONR_MOVE,
+    ONR_DELAYS,
     ONR_NO_KIND
 } onr_kind;
 

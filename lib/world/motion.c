@@ -1,5 +1,7 @@
 /* The public functions on time, views, input and rewinding. */
 #include "actors/binding.h"
+#include "motion/moves.h"
+#include "motion/relay.h"
 #include "motion/steps.h"
 #include "motion/timing.h"
 #include "motion/view.h"
@@ -36,10 +38,33 @@ onrep_result onrep_teleport(onrep_world *world, onrep_actor handle) {
     if (!actor) return onr_failure(world);
     const onrep_event *step = &world->motion.stepper.event;
     bool is_predicted = actor->mirror && step->type == ONREP_EVENT_STEP && step->actor == handle;
-    if (!is_predicted && !onr_need_authority(world, handle, __func__)) return onr_failure(world);
     if (is_predicted && step->flags & ONREP_EVENT_IS_REPLAY) return ONREP_OK;
+    if (onr_is_autonomous(actor) && actor->type->motion & ONREP_OWNER_WRITTEN) {
+        onr_writes *writes = onr_writes_of(&world->motion, actor);
+        if (!writes) return onr_refuse_memory(world, __func__);
+        writes->is_jumping = true;
+        if (!is_predicted) return ONREP_OK;
+    }
+    if (!is_predicted && !onr_need_authority(world, handle, __func__)) return onr_failure(world);
+    if (onr_mark_offered_jump(actor)) return ONREP_OK;
     onr_add_jump(&actor->jumps, world->registry.tick);
     if (!is_predicted) onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
+    return ONREP_OK;
+}
+
+onrep_result onrep_move_owner(onrep_world *world, onrep_actor handle) {
+    onr_actor *actor = onr_need_authority(world, handle, __func__);
+    if (!actor) return onr_failure(world);
+    if (!(actor->type->motion & ONREP_OWNER_WRITTEN)) {
+        return onr_refuse(
+            world, ONREP_ERROR_ARGUMENT,
+            "%s: class \"%s\" has no field with ONREP_OWNER_WRITTEN; use onrep_teleport", __func__,
+            actor->type->desc->name);
+    }
+    if (onr_controller_of(&world->motion, actor) && !onr_begin_move(&world->motion, actor))
+        return onr_refuse_memory(world, __func__);
+    onr_add_jump(&actor->jumps, world->registry.tick);
+    onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
     return ONREP_OK;
 }
 
@@ -90,7 +115,7 @@ const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer
     if (!(actor->type->motion & ONREP_INTERPOLATE) || (is_driven && actor->owner == peer))
         return actor->state;
     if (onr_is_local_peer(&world->registry, peer))
-        return onr_rewind(&world->motion, actor, hosts_moment(world), false);
+        return onr_rewind(&world->motion, actor, hosts_moment(world), 0, NULL);
     if (!controller->view_stamp_tick) {
         onr_refuse(world, ONREP_ERROR_STATE,
                    "%s: the peer has given no input and called no RPC with ONREP_TIMED", __func__);
@@ -98,13 +123,15 @@ const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer
     }
     double lag =
         (double)controller->view_stamp_tick - (double)controller->view_stamp / ONR_STAMPS_PER_TICK;
-    if (lag > world->settings.max_rewind * world->work.tick_rate) {
+    double most_lag = world->settings.max_rewind * world->work.tick_rate;
+    if (lag > most_lag) {
         onr_refuse(world, ONREP_ERROR_LIMIT,
                    "%s: the peer's view is %.3f seconds old, over the max_rewind of %g", __func__,
                    lag / world->work.tick_rate, world->settings.max_rewind);
         return NULL;
     }
-    return onr_rewind(&world->motion, actor, (double)world->registry.tick - lag, true);
+    return onr_rewind(&world->motion, actor, (double)world->registry.tick - lag,
+                      (double)world->registry.tick - most_lag, controller);
 }
 
 const onrep_motion_stats *onrep_get_motion_stats(onrep_world *world) {

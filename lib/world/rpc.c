@@ -289,7 +289,7 @@ onrep_result onrep_refuse_call(onrep_world *world, const char *text) {
         onr_refuse_write(world, text);
         return ONREP_OK;
     }
-    if (event->type != ONREP_EVENT_RPC || *is_refused) {
+    if ((event->type != ONREP_EVENT_RPC && event->type != ONREP_EVENT_WRITE) || *is_refused) {
         return onr_refuse(world, ONREP_ERROR_STATE,
                           "%s: the last event is no RPC, or has been refused already", __func__);
     }

@@ -3,30 +3,19 @@
 
 #include "actors/events.h"
 #include "motion/steps.h"
+#include "session/refusals.h"
 #include "world/checks.h"
 #include "world/dispatch.h"
 
 void onr_refuse_write(onrep_world *world, const char *why) {
-    onr_stepper *stepper = &world->motion.stepper;
-    onrep_event about = stepper->event;
-    about.data = NULL;
-    about.data_size = 0;
-    stepper->is_refused = true;
-    onr_warn(&world->registry, about, ONREP_ERROR_REFUSED,
-             "class \"%s\": its owner's write was dropped: %s", stepper->actor->type->desc->name,
-             why);
+    world->motion.stepper.is_refused = true;
+    onr_turn_down(&world->context, &world->motion.stepper.event, ONREP_ERROR_REFUSED, why);
 }
 
 static bool passes_validator(onrep_world *world, const onrep_event *event) {
-    if (event->type != ONREP_EVENT_WRITE) return true;
-    onrep_validate_fn validate =
-        world->registry.schema->classes[event->class_id].desc->validate_write;
-    if (!validate) return true;
-    world->context.callback_depth++;
-    bool is_valid = validate(world, event) != 0;
-    world->context.callback_depth--;
-    if (!is_valid) onr_refuse_write(world, "its validator refused it");
-    return is_valid;
+    if (event->type != ONREP_EVENT_WRITE || onr_validate_write(&world->context, event)) return true;
+    world->motion.stepper.is_refused = true;
+    return false;
 }
 
 static const onrep_event *next_step(onrep_world *world) {

@@ -89,6 +89,7 @@
     <elf-symbol name='function_onrep_load' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_load_level' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_local_peer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_move_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_actor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_child' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_datagram' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -251,6 +252,7 @@
       <enumerator name='ONREP_OWN_SETTINGS' value='1048576'/>
       <enumerator name='ONREP_OUTLIVES_LEVEL' value='2097152'/>
       <enumerator name='ONREP_NOTIFY_RELATIONS' value='4194304'/>
+      <enumerator name='ONREP_NO_EXTRAPOLATION' value='8388608'/>
       <enumerator name='ONREP_TRANSIENT_CLASS' value='268435456'/>
     </enum-decl>
     <enum-decl name='onrep_condition' id='b2859342'>
@@ -276,6 +278,7 @@
       <enumerator name='ONREP_EVENT_IS_RELEVANT' value='32'/>
       <enumerator name='ONREP_EVENT_IS_REPLAY' value='64'/>
       <enumerator name='ONREP_EVENT_IS_ENDED_HERE' value='128'/>
+      <enumerator name='ONREP_EVENT_IS_TELEPORT' value='256'/>
     </enum-decl>
     <enum-decl name='onrep_event_type' id='df92de34'>
       <underlying-type type-id='9cac1fee'/>
@@ -477,6 +480,7 @@
       <enumerator name='ONREP_MAX_FORMER_NAMES_BYTES' value='255'/>
       <enumerator name='ONREP_MAX_NESTING' value='8'/>
       <enumerator name='ONREP_MAX_MOTION_NUMBERS' value='120'/>
+      <enumerator name='ONREP_MAX_WRITTEN_NUMBERS' value='1024'/>
       <enumerator name='ONREP_MAX_COLLECTION_BYTES' value='1073741824'/>
       <enumerator name='ONREP_MAX_STRUCT_BYTES' value='16777216'/>
     </enum-decl>
@@ -1756,6 +1760,7 @@
     <var-decl name='function_onrep_view_time' type-id='4521c5c0' mangled-name='function_onrep_view_time' visibility='default' elf-symbol-id='function_onrep_view_time'/>
     <var-decl name='function_onrep_view' type-id='0809c8f9' mangled-name='function_onrep_view' visibility='default' elf-symbol-id='function_onrep_view'/>
     <var-decl name='function_onrep_teleport' type-id='41730d58' mangled-name='function_onrep_teleport' visibility='default' elf-symbol-id='function_onrep_teleport'/>
+    <var-decl name='function_onrep_move_owner' type-id='41730d58' mangled-name='function_onrep_move_owner' visibility='default' elf-symbol-id='function_onrep_move_owner'/>
     <var-decl name='function_onrep_give_input' type-id='a92937a2' mangled-name='function_onrep_give_input' visibility='default' elf-symbol-id='function_onrep_give_input'/>
     <var-decl name='function_onrep_run_steps' type-id='9000e3b2' mangled-name='function_onrep_run_steps' visibility='default' elf-symbol-id='function_onrep_run_steps'/>
     <var-decl name='function_onrep_next_step' type-id='32af4243' mangled-name='function_onrep_next_step' visibility='default' elf-symbol-id='function_onrep_next_step'/>

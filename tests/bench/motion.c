@@ -12,8 +12,9 @@ enum { PAWN, RUNNER };
 
 #define SPEED 6.0
 #define LOSS 0.05
-#define FASTEST_TURN 3.14159 /* radians a second */
-#define FIRST_HEADING 0.6    /* along neither axis, so that rounding shows */
+#define REFUSED_REWIND_METRES 100.0 /* a miss by any measure */
+#define FASTEST_TURN 3.14159        /* radians a second */
+#define FIRST_HEADING 0.6           /* along neither axis, so that rounding shows */
 
 typedef struct body {
     float position[2];
@@ -71,8 +72,10 @@ static void step_pawn(onrep_world *world, const onrep_event *event) {
     if (world != r->server || !r->is_measuring || input->number <= r->stepped) return;
     r->stepped = input->number;
     const body *rewound = onrep_rewind(world, r->runner, event->peer);
-    if (!rewound) give_up("%s", onrep_last_error(world)->message);
-    r->rewind_errors[r->rewinds++] = distance(rewound, &r->drawn[input->number]);
+    if (!rewound && onrep_last_error(world)->code != ONREP_ERROR_LIMIT)
+        give_up("%s", onrep_last_error(world)->message);
+    r->rewind_errors[r->rewinds++] =
+        rewound ? distance(rewound, &r->drawn[input->number]) : REFUSED_REWIND_METRES;
 }
 
 static onrep_schema *create_schema(void) {
@@ -160,12 +163,13 @@ static void measure_frame(run *r, double seconds) {
     r->last_drawn = *drawn;
 }
 
-static void play(run *r, uint64_t seed, int32_t hz, double loss, bool is_turning) {
+static void play(run *r, uint64_t seed, int32_t hz, double loss, double burst, bool is_turning) {
     memset(r, 0, sizeof *r);
     r->random = seed;
     r->is_turning = is_turning;
     r->heading = FIRST_HEADING;
-    onrep_faults faults = {.size = sizeof faults, .delay = 0.075, .jitter = 0.02, .loss = loss};
+    onrep_faults faults = {
+        .size = sizeof faults, .delay = 0.075, .jitter = 0.02, .loss = loss, .burst = burst};
     onrep_error error;
     onrep_simulator *network = onrep_simulator_create(
         ONREP_DESC(onrep_simulator_desc, .seed = seed, .faults = &faults), &error);
@@ -194,18 +198,18 @@ static double corrected_share(const run *r) {
     return r->corrected_ticks / r->ticks;
 }
 
-motion_figures motion_measure(uint64_t seed) {
+motion_figures motion_measure(uint64_t seed, double burst) {
     motion_figures out;
     run *r = zeroed(1, sizeof *r);
-    play(r, seed, 60, LOSS, true);
+    play(r, seed, 60, LOSS, burst, true);
     out.clock_error_ms = 1000 * r->worst_clock_error;
     out.corrected_share = corrected_share(r);
     out.input_buffer_ticks =
         TICK_RATE * r->on_server.input_wait / (double)r->on_server.inputs_applied;
     out.rewind_error_cm = 100 * percentile(r->rewind_errors, r->rewinds, 0.99);
-    play(r, seed, 60, 0, true);
+    play(r, seed, 60, 0, 0, true);
     out.corrected_share_lossless = corrected_share(r);
-    play(r, seed, 144, LOSS, false);
+    play(r, seed, 144, LOSS, burst, false);
     out.uneven_share = r->uneven_frames / r->frames;
     out.view_delay_ms = 1000 * r->delay_sum / r->frames;
     out.view_delay_worst_ms = 1000 * r->worst_delay;
@@ -213,8 +217,8 @@ motion_figures motion_measure(uint64_t seed) {
     return out;
 }
 
-void motion_report(uint64_t seed, bool is_json) {
-    motion_figures got = motion_measure(seed);
+static void report_line(report *out, bool is_json, uint64_t seed, double burst) {
+    motion_figures got = motion_measure(seed, burst);
     const struct {
         const char *key;
         double value, target;
@@ -227,15 +231,26 @@ void motion_report(uint64_t seed, bool is_json) {
                 {"view_delay_ms", got.view_delay_ms, 200, 1},
                 {"view_delay_worst_ms", got.view_delay_worst_ms, 200, 1},
                 {"rewind_error_cm", got.rewind_error_cm, 3, 2}};
-    report out = {.is_json = true};
-    if (!is_json) puts("motion, at 150 ms of round trip, 20 ms of jitter and 5% loss");
+    if (!is_json) {
+        printf("motion, at 150 ms of round trip, 20 ms of jitter and 5%% loss%s\n",
+               burst > 0 ? " in bursts of three" : "");
+    }
     for (size_t i = 0; i < ONREP_COUNT(rows); i++) {
+        char key[64];
+        (void)snprintf(key, sizeof key, "%s%s", burst > 0 ? "burst_" : "", rows[i].key);
+        if (burst > 0 && strstr(key, "lossless")) continue;
         if (is_json) {
-            report_real(&out, rows[i].key, rows[i].value, rows[i].decimals);
+            report_real(out, key, rows[i].value, rows[i].decimals);
         } else {
-            printf("  %-24s%8.*f   at most %-5g %s\n", rows[i].key, rows[i].decimals, rows[i].value,
+            printf("  %-26s%8.*f   at most %-5g %s\n", key, rows[i].decimals, rows[i].value,
                    rows[i].target, rows[i].value <= rows[i].target ? "met" : "MISSED");
         }
     }
+}
+
+void motion_report(uint64_t seed, bool is_json) {
+    report out = {.is_json = true};
+    report_line(&out, is_json, seed, 0);
+    report_line(&out, is_json, seed, MOTION_BURST);
     if (is_json) report_end(&out);
 }

@@ -14,9 +14,12 @@ typedef struct motion_figures {
     double rewind_error_cm;
 } motion_figures;
 
-motion_figures motion_measure(uint64_t seed);
+enum { MOTION_BURST = 3 };
 
-/* Prints them as JSON, or each beside its target. */
+/* `burst` is that of onrep_faults. */
+motion_figures motion_measure(uint64_t seed, double burst);
+
+/* Prints them, without bursts and with, as JSON, or each beside its target. */
 void motion_report(uint64_t seed, bool is_json);
 
 #endif

@@ -5,7 +5,7 @@
 static void every_target_is_met(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        motion_figures got = motion_measure(seed);
+        motion_figures got = motion_measure(seed, 0);
         assert_between(got.clock_error_ms, 0, 6);
         assert_between(got.corrected_share, 0, 0.01);
         assert_between(got.corrected_share_lossless, 0, 0);

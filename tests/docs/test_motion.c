@@ -3,7 +3,7 @@
 
 #include "support/match.h"
 
-enum { HERO, ARROW, HEADSET };
+enum { HERO, ARROW, VR_RIG };
 enum { HERO_SHOOT };
 
 typedef struct hero {
@@ -17,9 +17,20 @@ typedef struct controls {
     bool strikes;
 } controls;
 
-typedef struct headset {
+typedef struct joint {
     float offset[3], turn[4];
-} headset;
+} joint;
+
+typedef struct vr_rig {
+    float origin[3];
+    joint head, hands[52];
+} vr_rig;
+
+typedef struct device {
+    joint head, hands[52];
+    float way[3];
+    bool blinks;
+} device;
 
 static int swings_heard;
 
@@ -52,11 +63,6 @@ static void shoot(onrep_world *world, const onrep_event *call) {
     onrep_spawn(world, ARROW, ONREP_DESC(onrep_spawn_desc, .owner = call->peer));
 }
 
-static int32_t is_plausible(onrep_world *world, const onrep_event *write) {
-    (void)world;
-    return ((const headset *)write->data)->offset[2] > 0; /* above the floor */
-}
-
 static const onrep_field_desc hero_fields[] = {
     ONREP_FIELD(hero, position, ONREP_VEC2, .min = -500, .max = 500, .step = 0.01,
                 .flags = ONREP_INTERPOLATE | ONREP_PREDICTED),
@@ -71,17 +77,39 @@ static const onrep_field_desc controls_fields[] = {
 
 static const onrep_rpc_desc hero_rpcs[] = {ONREP_RPC("shoot", ONREP_RPC_SERVER, .handler = shoot)};
 
-static const onrep_field_desc headset_fields[] = {
-    ONREP_FIELD(headset, offset, ONREP_VEC3, .min = -3, .max = 3, .step = 0.001,
-                .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
-    ONREP_FIELD(headset, turn, ONREP_QUAT, .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE),
+static const onrep_field_desc joint_fields[] = {
+    ONREP_FIELD(joint, offset, ONREP_VEC3, .min = -3, .max = 3, .step = 0.001),
+    ONREP_FIELD(joint, turn, ONREP_QUAT),
 };
+
+#define TRACKED .flags = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE, .condition = ONREP_COND_SKIP_OWNER
+static const onrep_field_desc vr_rig_fields[] = {
+    ONREP_FIELD(vr_rig, origin, ONREP_VEC3, .min = -500, .max = 500, .step = 0.01, TRACKED),
+    ONREP_FIELD(vr_rig, head, ONREP_STRUCT, ONREP_MEMBERS(joint, joint_fields), TRACKED),
+    ONREP_ARRAY(vr_rig, hands, ONREP_STRUCT, ONREP_MEMBERS(joint, joint_fields), TRACKED),
+};
+
+static int32_t is_plausible(onrep_world *world, const onrep_event *write) {
+    const vr_rig *next = write->data, *last = onrep_read(world, write->actor);
+    float way = hypotf(next->origin[0] - last->origin[0], next->origin[1] - last->origin[1]);
+    if (way < (write->flags & ONREP_EVENT_IS_TELEPORT ? 10 : 2)) return 1;
+    onrep_move_owner(world, write->actor); /* back to the last accepted place */
+    return 0;
+}
+
+static void track(onrep_world *world, onrep_actor rig, const device *read) {
+    vr_rig *own = onrep_write(world, rig);
+    own->head = read->head;
+    memcpy(own->hands, read->hands, sizeof own->hands);
+    for (int i = 0; i < 3; i++) own->origin[i] += read->way[i];
+    if (read->blinks) onrep_teleport(world, rig);
+}
 
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("hero", ONREP_STATE(hero, hero_fields), ONREP_RPCS(hero_rpcs),
                 ONREP_INPUT(controls, controls_fields), .on_step = move_hero),
     ONREP_CLASS("arrow", .flags = ONREP_PREDICTED_SPAWN),
-    ONREP_CLASS("headset", ONREP_STATE(headset, headset_fields), .validate_write = is_plausible),
+    ONREP_CLASS("vr_rig", ONREP_STATE(vr_rig, vr_rig_fields), .validate_write = is_plausible),
 };
 
 static onrep_actor me;
@@ -144,13 +172,21 @@ static void arrow_flies_at_once(void **state) {
     assert_int_equal(last_event(world, ONREP_EVENT_SPAWN, 0)->event.replaced, stand_in);
 }
 
-static void headset_reaches_the_server(void **state) {
-    match *m = start(state, HEADSET);
-    onrep_world *world = m->clients[0];
-    headset tracked = {{0, 0, 1.75F}, {0, 0, 0, 1}};
-    *(headset *)onrep_write(world, me) = tracked;
+static void vr_rig_blinks_but_not_too_far(void **state) {
+    match *m = start(state, VR_RIG);
+    device read = {
+        .head.offset = {0, 0, 1.75F}, .hands[51].offset = {0.5F}, .way = {8}, .blinks = true};
+    track(m->clients[0], me, &read);
     match_run(m, 1);
-    assert_near(((const headset *)onrep_read(m->server, me))->offset[2], 1.75, 0.001);
+    read.way[0] = 50;
+    track(m->clients[0], me, &read);
+    match_run(m, 1);
+
+    const vr_rig *relayed = onrep_read(m->server, me), *own = onrep_read(m->clients[0], me);
+    assert_near(relayed->head.offset[2], 1.75, 0.001);
+    assert_near(relayed->hands[51].offset[0], 0.5, 0.001);
+    assert_near(relayed->origin[0], 8, 0.01);
+    assert_near(own->origin[0], 8, 0.01);
 }
 
 int main(void) {
@@ -158,7 +194,7 @@ int main(void) {
         ON_BOTH(clock_counts_down_alike_everywhere),
         ON_BOTH(hero_walks_up_and_strikes),
         ON_BOTH(arrow_flies_at_once),
-        ON_BOTH(headset_reaches_the_server),
+        ON_BOTH(vr_rig_blinks_but_not_too_far),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -437,7 +437,7 @@ static void rearrange(onrep_world *world, onrep_peer peer) {
         if (!onrep_owner_of(world, actor)) onrep_tear_off(world, actor);
         break;
     case 7:
-        onrep_teleport(world, actor);
+        if (onrep_move_owner(world, actor) != ONREP_OK) onrep_teleport(world, actor);
         break;
     default:
         onrep_spawn(world, roll(world, SECRET), ONREP_DESC(onrep_spawn_desc, .group = 1));

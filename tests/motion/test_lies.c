@@ -43,6 +43,8 @@ static void forge_write(onrep_world *liar, onrep_actor prop, uint64_t number, ui
     onr_put_golomb(note, number, 12);
     onr_put_golomb(note, 0, 3);
     onr_put_golomb(note, time, 24);
+    onr_put_golomb(note, 0, 0);
+    onr_put_golomb(note, 2, 2);
     onr_put(note, 1, 1);
     onr_put_golomb(note, onr_zigzag(steps), 2);
     onr_put_golomb(note, 0, 2);

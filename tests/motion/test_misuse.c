@@ -5,7 +5,7 @@
 #include "motion/rig.h"
 
 typedef struct odd {
-    float real, many[ONREP_MAX_MOTION_NUMBERS + 1];
+    float real, many[ONREP_MAX_MOTION_NUMBERS + 1], more[ONREP_MAX_WRITTEN_NUMBERS + 1];
     int32_t whole;
     onrep_actor target;
     char name[8];
@@ -38,7 +38,7 @@ static void wrong_declaration_names_its_cause(void **state) {
             {{ONREP_FIELD(odd, real, ONREP_F32, .flags = ONREP_PREDICTED,
                           .condition = ONREP_COND_SKIP_OWNER)},
              "includes the owner"},
-            {{ONREP_ARRAY(odd, many, ONREP_F32, .flags = ONREP_OWNER_WRITTEN)}, "numbers"},
+            {{ONREP_ARRAY(odd, more, ONREP_F32, .flags = ONREP_OWNER_WRITTEN)}, "numbers"},
         },
       inputs[] = {
           {{ONREP_FIELD(odd, name, ONREP_STRING)}, "use an RPC"},
@@ -124,6 +124,10 @@ static void call_in_the_wrong_role_or_place_is_refused(void **state) {
     assert_fails(server, onrep_give_input(server, pawn, &(controls){0}), ONREP_ERROR_ROLE);
     assert_fails(other, onrep_give_input(other, pawn, &(controls){0}), ONREP_ERROR_ROLE);
     assert_fails(owner, onrep_teleport(owner, pawn), ONREP_ERROR_ROLE);
+    assert_fails(server, onrep_move_owner(server, pawn), ONREP_ERROR_ARGUMENT);
+    onrep_actor prop = rig_spawn(r, PROP, r->player);
+    assert_fails(owner, onrep_move_owner(owner, prop), ONREP_ERROR_ROLE);
+    assert_fails(other, onrep_teleport(other, prop), ONREP_ERROR_ROLE);
     assert_fails(owner, onrep_run_steps(owner), ONREP_ERROR_STATE);
     assert_null(onrep_next_step(server));
     assert_last_error(server, ONREP_ERROR_STATE);

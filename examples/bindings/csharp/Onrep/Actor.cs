@@ -55,6 +55,8 @@ public abstract class Actor {
 
     public void Teleport() => World.Check(Raw.onrep_teleport(World.Pointer, Own));
 
+    public void MoveOwner() => World.Check(Raw.onrep_move_owner(World.Pointer, Own));
+
     /// <summary>Calls the Multicast with this method name for one peer alone.</summary>
     public void CallPeer(Peer peer, string rpc, params object[] arguments) {
         RpcInfo called = Info.Rpc(rpc);

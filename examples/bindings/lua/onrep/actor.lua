@@ -85,6 +85,7 @@ end
 function Actor:destroy() run(self, C.onrep_destroy) end
 function Actor:tear_off() run(self, C.onrep_tear_off) end
 function Actor:teleport() run(self, C.onrep_teleport) end
+function Actor:move_owner() run(self, C.onrep_move_owner) end
 
 -- Calls the Multicast with this name for one peer alone.
 function Actor:call_peer(peer, name, ...)

@@ -244,6 +244,9 @@ class Actor:
     def teleport(self) -> None:
         self._do(raw.onrep_teleport)
 
+    def move_owner(self) -> None:
+        self._do(raw.onrep_move_owner)
+
     def call_peer(self, peer: Peer, rpc: str, *args: object) -> None:
         """Calls the Multicast method with this name for one peer alone."""
         declared = getattr(getattr(self, rpc, None), "_rpc", None)

@@ -26,6 +26,7 @@ public static partial class Raw {
     public const uint MAX_FORMER_NAMES_BYTES = 255;
     public const uint MAX_NESTING = 8;
     public const uint MAX_MOTION_NUMBERS = 120;
+    public const uint MAX_WRITTEN_NUMBERS = 1024;
     public const uint MAX_COLLECTION_BYTES = 1073741824;
     public const uint MAX_STRUCT_BYTES = 16777216;
     public const uint KEY_BYTES = 32;
@@ -137,6 +138,7 @@ public enum EventFlag : uint {
     IsRelevant = 32,
     IsReplay = 64,
     IsEndedHere = 128,
+    IsTeleport = 256,
 }
 
 public enum PlacedStatus : uint {
@@ -255,6 +257,7 @@ public enum ClassFlag : uint {
     OwnSettings = 1048576,
     OutlivesLevel = 2097152,
     NotifyRelations = 4194304,
+    NoExtrapolation = 8388608,
     TransientClass = 268435456,
 }
 

@@ -117,6 +117,8 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_teleport(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_move_owner(IntPtr world, ulong actor);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_give_input(IntPtr world, ulong actor, IntPtr input);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_give_input(IntPtr world, ulong actor, byte[] input);

@@ -21,6 +21,7 @@ return {
     MAX_FORMER_NAMES_BYTES = 255,
     MAX_NESTING = 8,
     MAX_MOTION_NUMBERS = 120,
+    MAX_WRITTEN_NUMBERS = 1024,
     MAX_COLLECTION_BYTES = 1073741824,
     MAX_STRUCT_BYTES = 16777216,
     KEY_BYTES = 32,
@@ -122,6 +123,7 @@ return {
         ["is_relevant"] = 32,
         ["is_replay"] = 64,
         ["is_ended_here"] = 128,
+        ["is_teleport"] = 256,
     },
     PlacedStatus = {
         ["unknown"] = 0,
@@ -225,6 +227,7 @@ return {
         ["own_settings"] = 1048576,
         ["outlives_level"] = 2097152,
         ["notify_relations"] = 4194304,
+        ["no_extrapolation"] = 8388608,
         ["transient_class"] = 268435456,
     },
     KeyKind = {

@@ -402,6 +402,7 @@ uint64_t onrep_server_tick(onrep_world *world);
 double onrep_view_time(onrep_world *world);
 const void *onrep_view(onrep_world *world, onrep_actor actor);
 onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
+onrep_result onrep_move_owner(onrep_world *world, onrep_actor actor);
 onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, const void *input);
 onrep_result onrep_run_steps(onrep_world *world);
 const onrep_event *onrep_next_step(onrep_world *world);

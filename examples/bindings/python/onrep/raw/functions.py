@@ -111,6 +111,8 @@ onrep_view: Callable[..., int | None] = bind(
     "onrep_view", c.c_void_p, world=c.c_void_p, actor=c.c_uint64)
 onrep_teleport: Callable[..., int] = bind(
     "onrep_teleport", c.c_int32, world=c.c_void_p, actor=c.c_uint64)
+onrep_move_owner: Callable[..., int] = bind(
+    "onrep_move_owner", c.c_int32, world=c.c_void_p, actor=c.c_uint64)
 onrep_give_input: Callable[..., int] = bind(
     "onrep_give_input", c.c_int32, world=c.c_void_p, actor=c.c_uint64, input=c.c_void_p)
 onrep_run_steps: Callable[..., int] = bind(
