@@ -10,6 +10,7 @@
 #include "latency.h"
 #include "match.h"
 #include "motion.h"
+#include "sockets.h"
 
 static double number_after(const char *json, const char *key) {
     const char *at = strstr(json, key);
@@ -175,10 +176,25 @@ static void compare_link(int32_t hz, double most_ms, double most_bytes, uint64_t
     print_target("bytes ", ours.bytes, most_bytes);
 }
 
+static void compare_sockets(const char *release) {
+    say("sockets and encryption, for each client and tick\n");
+    socket_figures ours = measure_sockets(SOCKET_CLIENTS, SOCKET_TICKS);
+    answer theirs;
+    if (!run_child((char *[]){(char *)release, "--sockets", "--json", NULL}, theirs.json,
+                   sizeof theirs.json))
+        give_up("%s is missing or failed: `make bench-0.1.0` builds it", release);
+    double our_us = ours.udp_us - ours.memory_us;
+    double their_us = number_after(theirs.json, "\"sockets_us\":");
+    print_row("sockets_us", our_us, "0.1.0", their_us);
+    print_target("", our_us / their_us, 0.72);
+}
+
 bool compare(const comparison *asked) {
     puts("Times are medians. onrep's bytes are whole datagrams; the baseline's are payload only.");
     if (asked->only) return compare_scene(asked, *asked->only);
-    if (!asked->release) {
+    if (asked->release) {
+        compare_sockets(asked->release);
+    } else {
         compare_link(30, 120, 97, asked->seed);
         compare_link(60, 90, 120, asked->seed);
         motion_report(asked->seed, false);

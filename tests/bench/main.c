@@ -10,6 +10,7 @@
 #include "latency.h"
 #include "match.h"
 #include "motion.h"
+#include "sockets.h"
 
 static const char usage[] =
     "usage: bench --scene NAME                    replicate a scene\n"
@@ -17,6 +18,7 @@ static const char usage[] =
     "       bench --link                          time reliable RPCs and transfers on bad lines\n"
     "       bench --motion                        measure clock, views and prediction on one\n"
     "       bench --growth                        time each path at 1,000 to 100,000 items\n"
+    "       bench --sockets                       time sockets and encryption, on loopback\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
     "NAME is " SCENE_NAMES ".\n"
     "  --json      print one JSON object\n"
@@ -27,14 +29,15 @@ static const char usage[] =
     "  --peers N   so many clients, with the actors and the area in proportion\n"
     "  --idle N    so many times the actors that do not move\n"
     "  --ticks N   measure so many ticks\n"
+    "  --threads N run the server on so many, and give the share of its work that is in jobs\n"
     "  --plain     run once, without encryption\n"
     "  --encrypted run once, with it\n";
 
 typedef struct options {
     scene chosen;
     const char *trace_path, *release;
-    bool is_link, is_motion, is_growth, is_compare, is_json, is_plain, is_encrypted;
-    uint64_t seed, rounds, peers, idle, ticks; /* all but the seed are 0 unless given */
+    bool is_link, is_motion, is_growth, is_sockets, is_compare, is_json, is_plain, is_encrypted;
+    uint64_t seed, rounds, peers, idle, ticks, threads; /* all but the seed are 0 unless given */
 } options;
 
 static _Noreturn void misused(const char *option, const char *problem) {
@@ -65,6 +68,7 @@ static bool parse_switch(options *given, const char *name) {
     if (strcmp(name, "--link") == 0) return given->is_link = true;
     if (strcmp(name, "--motion") == 0) return given->is_motion = true;
     if (strcmp(name, "--growth") == 0) return given->is_growth = true;
+    if (strcmp(name, "--sockets") == 0) return given->is_sockets = true;
     if (strcmp(name, "--compare") == 0) return given->is_compare = true;
     if (strcmp(name, "--plain") == 0) return given->is_plain = true;
     if (strcmp(name, "--encrypted") == 0) return given->is_encrypted = true;
@@ -88,6 +92,8 @@ static void parse_setting(options *given, const char *name, const char *value) {
         given->peers = parse_number(name, value, 1, 4096);
     } else if (strcmp(name, "--idle") == 0) {
         given->idle = parse_number(name, value, 1, 100);
+    } else if (strcmp(name, "--threads") == 0) {
+        given->threads = parse_number(name, value, 1, 64);
     } else if (strcmp(name, "--ticks") == 0) {
         given->ticks = parse_number(name, value, 1, 10000000);
     } else {
@@ -108,13 +114,14 @@ static options parse(int argc, char **argv) {
     }
     bool has_scene = given.chosen.what.rules != NULL;
     int modes = (has_scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
-                given.is_motion + given.is_growth;
+                given.is_motion + given.is_growth + given.is_sockets;
     if (modes != 1) {
-        misused("choose one of", "--scene, --trace, --link, --motion, --growth and --compare");
+        misused("choose one of",
+                "--scene, --trace, --link, --motion, --growth, --sockets and --compare");
     }
-    bool is_scaled = given.peers || given.idle || given.ticks;
+    bool is_scaled = given.peers || given.idle || given.ticks || given.threads;
     if (is_scaled && (!has_scene || given.is_compare)) {
-        misused("--peers, --idle and --ticks", "go with --scene alone");
+        misused("--peers, --idle, --ticks and --threads", "go with --scene alone");
     }
     if (given.idle && given.chosen.what.rules != &pawn_rules)
         misused("--idle", "goes with coop, arena, royale or mmo");
@@ -139,6 +146,7 @@ static bool run_plan(const plan *what, const options *given) {
     if (!given->is_encrypted) report_real(&out, "server_us", plain.server_us, 1);
     if (!given->is_plain) report_real(&out, "server_us_encrypted", full.server_us, 1);
     report_real(&out, "server_elapsed_us", full.elapsed_us, 1);
+    if (what->threads) report_real(&out, "parallel_share", full.parallel_share, 3);
     report_real(&out, "client_us", full.client_us, 1);
     report_count(&out, "server_heap_bytes", full.server_heap_bytes);
     report_count(&out, "server_allocations", full.server_allocations);
@@ -152,6 +160,7 @@ static bool run_plan(const plan *what, const options *given) {
 static bool run_scene(const options *given) {
     plan what = given->chosen.what;
     what.seed = given->seed;
+    what.threads = (uint32_t)given->threads;
     wl_scene *size = &what.scene;
     double scale = given->peers ? (double)given->peers / size->clients : 1;
     double props = (size->actors - size->movers) * scale * (double)ONR_MAX(given->idle, 1);
@@ -191,9 +200,21 @@ static bool run_match(const options *given) {
     return given->trace_path ? run_trace(given) : run_scene(given);
 }
 
+static bool run_sockets(const options *given) {
+    socket_figures got = measure_sockets(SOCKET_CLIENTS, SOCKET_TICKS);
+    report out = {.is_json = given->is_json};
+    report_real(&out, "wire_bytes", got.wire_bytes, 1);
+    report_real(&out, "udp_us", got.udp_us, 2);
+    report_real(&out, "memory_us", got.memory_us, 2);
+    report_real(&out, "sockets_us", got.udp_us - got.memory_us, 2);
+    report_end(&out);
+    return true;
+}
+
 #ifdef BENCH_SCENES_ONLY /* on version 0.1.0, which lacks what the other measurements use */
 
 static bool run(const char *program, const options *given) {
+    if (given->is_sockets) return run_sockets(given);
     if (!given->chosen.what.rules && !given->trace_path) misused(program, "only runs scenes");
     return run_match(given);
 }
@@ -231,6 +252,7 @@ static bool run(const char *program, const options *given) {
                                      .seed = given->seed,
                                      .rounds = (int32_t)given->rounds});
     }
+    if (given->is_sockets) return run_sockets(given);
     if (given->is_link) return run_link(given);
     if (given->is_growth) {
         growth_report(given->seed);

@@ -36,6 +36,7 @@ typedef struct match {
     mailbag to_server[RING_TICKS]; /* by the tick at which they arrive */
     mailbag outbox;
     uint64_t server_ns, elapsed_ns;
+    uint64_t serial_ns; /* of the server's CPU time, outside its jobs */
 } match;
 
 /* The seats that one thread runs. */
@@ -115,9 +116,13 @@ static void run_clients(match *m) {
 
 static void run_tick(match *m) {
     mailbag *arrived = &m->to_server[++m->tick % RING_TICKS];
-    uint64_t began = elapsed_ns(), start = thread_ns();
+    bool has_workers = m->what->threads > 1;
+    uint64_t began = elapsed_ns(), shared = server_shared_ns(&m->host);
+    uint64_t all = has_workers ? process_ns() : 0, start = thread_ns();
     server_tick(&m->host, arrived, &m->outbox);
-    m->server_ns += thread_ns() - start;
+    uint64_t own = thread_ns() - start;
+    m->server_ns += has_workers ? process_ns() - all : own;
+    m->serial_ns += own - (server_shared_ns(&m->host) - shared);
     m->elapsed_ns += elapsed_ns() - began;
     arrived->size = 0;
     carry_to_clients(m);
@@ -147,7 +152,7 @@ static void play(match *m, int32_t ticks) {
 
 static figures measure(match *m) {
     for (int32_t i = 0; i < m->seat_count; i++) m->seats[i].sum = (client_totals){0};
-    m->server_ns = m->elapsed_ns = 0;
+    m->server_ns = m->elapsed_ns = m->serial_ns = 0;
     m->is_checked = true;
     server_start_measuring(&m->host);
     play(m, m->what->measured_ticks);
@@ -156,6 +161,7 @@ static figures measure(match *m) {
     double ticks = m->what->measured_ticks, client_ticks = ticks * m->seat_count;
     figures result = {.server_us = (double)m->server_ns / 1000 / ticks,
                       .elapsed_us = (double)m->elapsed_ns / 1000 / ticks,
+                      .parallel_share = 1 - (double)m->serial_ns / (double)m->server_ns,
                       .server_heap_bytes = m->host.peak_heap_bytes,
                       .server_allocations = m->host.allocations};
     for (const seat *at = m->seats; at < m->seats + m->seat_count; at++) {

@@ -7,6 +7,7 @@
 /* docs/performance.md defines each. */
 typedef struct figures {
     double wire_bytes, up_bytes, datagrams, server_us, elapsed_us, client_us, checked_share;
+    double parallel_share;
     uint64_t server_heap_bytes, server_allocations, mismatches;
 } figures;
 

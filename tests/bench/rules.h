@@ -16,6 +16,7 @@ typedef struct plan {
     int32_t measured_ticks;
     int32_t warm_up_ticks;     /* or 0 for the workload's */
     uint32_t bytes_per_second; /* that a client is sent, or 0 for the library's default */
+    uint32_t threads;          /* that work on the server, or 0 for no job system */
     int32_t perfect_trip;      /* if not 0, every round trip has so many ticks and loses nothing */
 } plan;
 

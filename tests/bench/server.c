@@ -3,6 +3,16 @@
 
 #include <sys/mman.h>
 
+#ifdef BENCH_SCENES_ONLY /* version 0.1.0 has no threads */
+#define threads_open(world, count) (give_up("this version has no threads"), NULL)
+#define threads_close(team) ((void)0)
+#define threads_shared_ns(team) 0
+#define threads_receive(team, arrived) ((void)0)
+#define threads_send(team, sent) ((void)0)
+#else
+#include "threads.h"
+#endif
+
 #if __has_include(<valgrind/callgrind.h>)
 #include <valgrind/callgrind.h>
 #else
@@ -52,12 +62,14 @@ void server_open(server *host, const plan *what, uint32_t flags) {
         &error);
     if (!host->world) give_up("%s", error.message);
     must(host->world, onrep_set_time(host->world, 0) == ONREP_OK);
+    if (what->threads) host->team = threads_open(host->world, what->threads);
     must(host->world, onrep_listen(host->world) == ONREP_OK);
     host->rules->populate(host->game, host->world);
 }
 
 void server_close(server *host) {
     onrep_world_destroy(host->world);
+    if (host->team) threads_close(host->team);
     host->rules->close(host->game);
 }
 
@@ -98,9 +110,10 @@ void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
     onrep_world *world = host->world;
     host->now = onrep_next_tick_time(world);
     must(world, onrep_set_time(world, host->now) == ONREP_OK);
+    if (host->team) threads_receive(host->team, arrived);
     letter head;
     size_t at = 0;
-    for (const uint8_t *data; (data = mail_next(arrived, &at, &head));) {
+    for (const uint8_t *data; !host->team && (data = mail_next(arrived, &at, &head));) {
         onrep_address from = address_of(head.client);
         onrep_receive(world, &from, data, head.size);
     }
@@ -110,9 +123,14 @@ void server_tick(server *host, const mailbag *arrived, mailbag *sent) {
     host->rules->write(host->game, world);
     if (onrep_next_tick(world)) give_up("the server began two ticks when one was due");
 
-    for (const onrep_datagram *out; (out = onrep_next_datagram(world));) {
+    if (host->team) threads_send(host->team, sent);
+    for (const onrep_datagram *out; !host->team && (out = onrep_next_datagram(world));) {
         mail_post(sent, (letter){client_at(out->to), out->data_size}, out->data);
     }
+}
+
+uint64_t server_shared_ns(const server *host) {
+    return host->team ? threads_shared_ns(host->team) : 0;
 }
 
 void server_start_measuring(server *host) {

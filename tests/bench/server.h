@@ -7,6 +7,7 @@
 
 typedef struct server {
     onrep_world *world;
+    struct threads *team; /* NULL without a job system */
     const rules *rules;
     void *game;
     const onrep_schema *schema;
@@ -21,6 +22,9 @@ void server_close(server *host);
 
 /* All of the server's work for one tick, and all that is timed. */
 void server_tick(server *host, const mailbag *arrived, mailbag *sent);
+
+/* The CPU time that this thread has spent in jobs so far. */
+uint64_t server_shared_ns(const server *host);
 
 /* Marks the end of the warm-up, for the count of allocations and for a profiler. */
 void server_start_measuring(server *host);

@@ -53,6 +53,10 @@ uint64_t thread_ns(void) {
     return read_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
+uint64_t process_ns(void) {
+    return read_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 uint64_t elapsed_ns(void) {
     return read_ns(CLOCK_MONOTONIC);
 }

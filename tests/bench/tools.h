@@ -15,6 +15,7 @@ onrep_schema *declared(const onrep_schema_desc *desc);
 void *with_room(void *items, size_t *capacity, size_t count, size_t size);
 
 uint64_t thread_ns(void);
+uint64_t process_ns(void);
 uint64_t elapsed_ns(void);
 
 /* Sorts the values, and returns the least that `share` of them do not exceed. */
