@@ -9,7 +9,7 @@
 #include "relevancy/hash_grid.h"
 #include "schema/types.h"
 
-enum { MOVERS_AHEAD = 16, PAIRS_AHEAD = 4 };
+enum { MOVERS_AHEAD = 16, PAIRS_AHEAD = 4, MOVERS_PER_GRAIN = 512 };
 
 static void note_crossing(void *context, onr_body *body, uint32_t index, bool is_near) {
     onr_relevancy *relevancy = context;
@@ -125,33 +125,93 @@ static void move_body(onr_relevancy *relevancy, const stray *moved) {
     onr_mark_changed(relevancy->registry, actor, ONR_ACTOR_UNFINISHED | ONR_ACTOR_RELATIONS);
 }
 
+static bool has_body(const onr_relevancy *relevancy, const onr_actor *actor) {
+    bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&
+                     onr_list_has(&relevancy->registry->ended, &actor->ended_node);
+    return (onr_replicates(actor) || is_ending) && onr_goes_by_distance((const onr_subject *)actor);
+}
+
+static bool has_strayed(const onr_relevancy *relevancy, const onr_subject *subject,
+                        double point[3]) {
+    return read_gathered_point(relevancy, &subject->actor, point) &&
+           (subject->actor.flags & ONR_ACTOR_RELATIONS ||
+            onr_body_has_strayed(&subject->body, point));
+}
+
 /* If this body has strayed, moves the one that waits, and leaves this one in its place. */
 static void check_body(onr_relevancy *relevancy, onr_subject *subject, stray *waiting) {
     stray found = {.subject = subject};
-    if (!read_point(relevancy, &subject->actor, found.point)) return;
-    if (!(subject->actor.flags & ONR_ACTOR_RELATIONS) &&
-        !onr_body_has_strayed(&subject->body, found.point))
-        return;
+    onr_gather(&subject->actor);
+    if (!has_strayed(relevancy, subject, found.point)) return;
     onr_prefetch_cell(&subject->body);
     move_body(relevancy, waiting);
     *waiting = found;
 }
 
-void onr_move_bodies(onr_relevancy *relevancy) {
+/* Takes `count` actors, of which it is at `at`. */
+static inline void prefetch_movers(onr_actor *const *actors, uint32_t at, uint32_t count) {
+    if (at + MOVERS_AHEAD >= count) return;
+    ONR_PREFETCH(actors[at + MOVERS_AHEAD]);
+    onr_prefetch_at(actors[at + MOVERS_AHEAD], offsetof(onr_subject, body));
+    ONR_PREFETCH(actors[at + MOVERS_AHEAD / 2]->state);
+}
+
+static void find_strays(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    const onr_relevancy *relevancy = context;
+    onr_actor *const *changed = relevancy->registry->changed.items;
+    (void)worker;
+    for (uint32_t i = first; i < end; i++) {
+        double point[3];
+        prefetch_movers(changed, i, relevancy->registry->changed.count);
+        relevancy->strays.items[i] =
+            has_body(relevancy, changed[i]) &&
+            (changed[i]->bindings || has_strayed(relevancy, (onr_subject *)changed[i], point));
+    }
+}
+
+/* Workers sift the actors and make the searches. Only the grids are changed in turn. */
+static void move_bodies_with_workers(onr_relevancy *relevancy, const onr_jobs *jobs,
+                                     uint32_t count) {
+    enum { BATCH = 32 };
+    onr_run_jobs(jobs, count, MOVERS_PER_GRAIN, find_strays, relevancy);
+    onr_proximity_defer(relevancy->proximity);
     stray waiting = {0};
+    for (uint32_t at = 0; at < count;) {
+        onr_actor *batch[BATCH];
+        uint32_t found = 0;
+        for (; at < count && found < BATCH; at++) {
+            batch[found] = relevancy->registry->changed.items[at];
+            found += relevancy->strays.items[at];
+        }
+        for (uint32_t i = 0; i < found; i++) {
+            ONR_PREFETCH(batch[i]);
+            onr_prefetch_at(batch[i], offsetof(onr_subject, body));
+        }
+        for (uint32_t i = 0; i < found; i++) {
+            ONR_PREFETCH(batch[i]->state);
+            onr_prefetch_cell(&((onr_subject *)batch[i])->body);
+        }
+        for (uint32_t i = 0; i < found; i++)
+            check_body(relevancy, (onr_subject *)batch[i], &waiting);
+    }
+    move_body(relevancy, &waiting);
+    onr_proximity_search(relevancy->proximity, jobs);
+    onr_proximity_report(relevancy->proximity, ONREP_NO_INDEX);
+}
+
+void onr_move_bodies(onr_relevancy *relevancy, const onr_jobs *jobs) {
     onr_actor **changed = relevancy->registry->changed.items;
     uint32_t count = relevancy->proximity ? relevancy->registry->changed.count : 0;
+    if (count > 0 && onr_worker_count(jobs) > 1 &&
+        ONR_RESERVE(relevancy->registry->heap, &relevancy->strays, count)) {
+        move_bodies_with_workers(relevancy, jobs, count);
+        return;
+    }
+    stray waiting = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (i + MOVERS_AHEAD < count) {
-            ONR_PREFETCH(changed[i + MOVERS_AHEAD]);
-            ONR_PREFETCH((char *)changed[i + MOVERS_AHEAD] + offsetof(onr_subject, body));
-            ONR_PREFETCH(changed[i + MOVERS_AHEAD / 2]->state);
-        }
-        onr_actor *actor = changed[i];
-        bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&
-                         onr_list_has(&relevancy->registry->ended, &actor->ended_node);
-        if ((onr_replicates(actor) || is_ending) && onr_goes_by_distance((onr_subject *)actor))
-            check_body(relevancy, (onr_subject *)actor, &waiting);
+        prefetch_movers(changed, i, count);
+        if (has_body(relevancy, changed[i]))
+            check_body(relevancy, (onr_subject *)changed[i], &waiting);
     }
     move_body(relevancy, &waiting);
 }

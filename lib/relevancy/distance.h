@@ -12,7 +12,7 @@ static inline bool onr_goes_by_distance(const onr_subject *subject) {
 bool onr_open_distance(onr_relevancy *relevancy);
 
 /* At the end of a tick: moves the changed actors and every viewpoint. */
-void onr_move_bodies(onr_relevancy *relevancy);
+void onr_move_bodies(onr_relevancy *relevancy, const onr_jobs *jobs);
 void onr_move_viewpoints(onr_relevancy *relevancy, onr_viewer *viewer);
 
 /* The pairs from `first` on in `crossed` come from this viewer's move. If that was a jump, takes

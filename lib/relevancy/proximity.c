@@ -12,6 +12,7 @@
 
 #include "base/vector.h"
 #include "relevancy/hash_grid.h"
+#include "relevancy/sweeps.h"
 
 /* As shares of the radius. Two anchors are at most 2 * SLACK nearer or further than what they stand
  * for, so ENTER is just above 1 + 2 * SLACK, and LEAVE just below 1.1 - 2 * SLACK. */
@@ -40,10 +41,10 @@ typedef struct tier {
 
 struct onr_proximity {
     onr_heap *heap;
-    onr_pair_fn *report;
-    void *context;
+    onr_pair_sink sink;
     tier *tiers;
-    bool is_flat;
+    bool is_flat, is_deferring;
+    onr_sweeps deferred;
 };
 
 /* Beyond every threshold of every point, so that arriving and leaving are moves like any other. */
@@ -79,11 +80,15 @@ static double nearest_squared(const onr_body *body, uint32_t viewer) {
     return nearest;
 }
 
+static bool is_pair_near(const onr_body *body, uint32_t viewer, bool was_near) {
+    int zone = zone_of(nearest_squared(body, viewer), body->radius);
+    return zone == ZONE_BETWEEN ? was_near : zone == ZONE_NEAR;
+}
+
 bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body, uint32_t viewer,
                            bool was_near) {
     (void)proximity;
-    int zone = zone_of(nearest_squared(body, viewer), body->radius);
-    return zone == ZONE_BETWEEN ? was_near : zone == ZONE_NEAR;
+    return is_pair_near(body, viewer, was_near);
 }
 
 float onr_proximity_remoteness(const onr_proximity *proximity, const onr_body *body,
@@ -112,34 +117,70 @@ static int zone_entered(const double other[3], float radius, const double from[3
 }
 
 /* Reports what a body's move did to the eyes of a tier. */
-static void sweep_eyes(const onr_proximity *proximity, const tier *level, onr_body *body,
-                       float radius, const double from[3], const double to[3]) {
+static void sweep_eyes(const onr_move *move, onr_pair_sink sink) {
     onr_search search;
-    onr_search_start(&search, &level->eyes, from, to, radius * REACH);
-    search.shell = shell_of(from, to, radius, radius);
+    onr_search_start(&search, &move->level->eyes, move->from, move->to, move->radius * REACH);
+    search.shell = shell_of(move->from, move->to, move->radius, move->radius);
     for (const onr_occupant *other; (other = onr_search_next(&search));) {
-        int zone = zone_entered(other->anchor, radius, from, to);
+        int zone = zone_entered(other->anchor, move->radius, move->from, move->to);
         if (zone == ZONE_BETWEEN) continue;
         uint32_t viewer = ONR_CONTAINER(other->body, eye, body)->viewer;
-        if (zone == ZONE_NEAR || !onr_proximity_is_near(proximity, body, viewer, true))
-            proximity->report(proximity->context, body, viewer, zone == ZONE_NEAR);
+        if (zone == ZONE_NEAR || !is_pair_near(move->body, viewer, true))
+            sink.report(sink.context, move->body, viewer, zone == ZONE_NEAR);
     }
 }
 
 /* Reports what an eye's move did to the bodies of its tier. */
-static void sweep_bodies(const onr_proximity *proximity, const tier *level, uint32_t viewer,
-                         const double from[3], const double to[3]) {
-    bool is_only_eye = level->viewers.items[viewer].count == 1;
+static void sweep_bodies(const onr_move *move, onr_pair_sink sink) {
+    const tier *level = move->level;
     onr_search search;
-    onr_search_start(&search, &level->bodies, from, to, level->most_radius * REACH);
-    search.shell = shell_of(from, to, level->least_radius, level->most_radius);
+    onr_search_start(&search, &level->bodies, move->from, move->to, level->most_radius * REACH);
+    search.shell = shell_of(move->from, move->to, level->least_radius, level->most_radius);
     for (const onr_occupant *other; (other = onr_search_next(&search));) {
-        int zone = zone_entered(other->anchor, other->radius, from, to);
+        int zone = zone_entered(other->anchor, other->radius, move->from, move->to);
         if (zone == ZONE_BETWEEN) continue;
-        if (zone == ZONE_NEAR || is_only_eye ||
-            !onr_proximity_is_near(proximity, other->body, viewer, true))
-            proximity->report(proximity->context, other->body, viewer, zone == ZONE_NEAR);
+        if (zone == ZONE_NEAR || move->is_only_eye ||
+            !is_pair_near(other->body, move->viewer, true))
+            sink.report(sink.context, other->body, move->viewer, zone == ZONE_NEAR);
     }
+}
+
+static void sweep_after(const onr_move *move, onr_pair_sink sink) {
+    (move->body ? sweep_eyes : sweep_bodies)(move, sink);
+}
+
+static void follow_move(onr_proximity *proximity, onr_move *move, const double from[3],
+                        const double to[3]) {
+    memcpy(move->from, from, sizeof move->from);
+    memcpy(move->to, to, sizeof move->to);
+    if (!proximity->is_deferring || !onr_defer_sweep(proximity->heap, &proximity->deferred, move))
+        sweep_after(move, proximity->sink);
+}
+
+static void follow_body(onr_proximity *proximity, const tier *level, onr_body *body, float radius,
+                        const double from[3], const double to[3]) {
+    onr_move move = {.level = level, .body = body, .radius = radius, .viewer = ONREP_NO_INDEX};
+    follow_move(proximity, &move, from, to);
+}
+
+static void follow_eye(onr_proximity *proximity, const tier *level, uint32_t viewer,
+                       const double from[3], const double to[3]) {
+    onr_move move = {
+        .level = level, .viewer = viewer, .is_only_eye = level->viewers.items[viewer].count == 1};
+    follow_move(proximity, &move, from, to);
+}
+
+void onr_proximity_defer(onr_proximity *proximity) {
+    proximity->is_deferring = true;
+}
+
+void onr_proximity_search(onr_proximity *proximity, const onr_jobs *jobs) {
+    proximity->is_deferring = false;
+    onr_run_sweeps(&proximity->deferred, jobs, sweep_after);
+}
+
+void onr_proximity_report(onr_proximity *proximity, uint32_t viewer) {
+    onr_report_sweeps(&proximity->deferred, viewer, sweep_after, proximity->sink);
 }
 
 static tier *tier_for(onr_proximity *proximity, float radius) {
@@ -167,13 +208,13 @@ bool onr_proximity_move(onr_proximity *proximity, onr_body *body, const double p
     tier *level = keeps_radius ? old_level : tier_for(proximity, radius);
     if (!level || !onr_grid_put(proximity->heap, &level->bodies, body, point, radius)) return false;
     if (keeps_radius) {
-        sweep_eyes(proximity, level, body, radius, was.anchor, body->anchor);
+        follow_body(proximity, level, body, radius, was.anchor, body->anchor);
         return true;
     }
     body->slack_squared = (float)square(radius * SLACK);
     level->least_radius = ONR_MIN(level->least_radius, radius);
     level->most_radius = ONR_MAX(level->most_radius, radius);
-    if (old_level) sweep_eyes(proximity, old_level, body, was.radius, was.anchor, nowhere);
+    if (old_level) follow_body(proximity, old_level, body, was.radius, was.anchor, nowhere);
     onr_proximity_find_viewers(proximity, body);
     return true;
 }
@@ -219,7 +260,7 @@ static bool look_in_tier(onr_proximity *proximity, tier *level, eye_list *eyes,
         const eye *moved = &eyes->items[i];
         const double *to = anchor_of(&moved->body);
         if (moved->before[0] != to[0] || moved->before[1] != to[1] || moved->before[2] != to[2])
-            sweep_bodies(proximity, level, moved->viewer, moved->before, to);
+            follow_eye(proximity, level, moved->viewer, moved->before, to);
     }
     eyes->count = ONR_MIN(eyes->count, count);
     return is_done;
@@ -250,7 +291,8 @@ bool onr_proximity_has_jumped(const onr_proximity *proximity, uint32_t viewer) {
 }
 
 void onr_proximity_find_viewers(onr_proximity *proximity, onr_body *body) {
-    if (body->cell) sweep_eyes(proximity, tier_of(body), body, body->radius, nowhere, body->anchor);
+    if (body->cell)
+        follow_body(proximity, tier_of(body), body, body->radius, nowhere, body->anchor);
 }
 
 void onr_proximity_find_bodies(onr_proximity *proximity, uint32_t viewer) {
@@ -258,7 +300,7 @@ void onr_proximity_find_bodies(onr_proximity *proximity, uint32_t viewer) {
         if (viewer >= level->viewers.count) continue;
         const eye_list *eyes = &level->viewers.items[viewer];
         for (uint32_t i = 0; i < eyes->count; i++)
-            sweep_bodies(proximity, level, viewer, nowhere, anchor_of(&eyes->items[i].body));
+            follow_eye(proximity, level, viewer, nowhere, anchor_of(&eyes->items[i].body));
     }
 }
 
@@ -266,8 +308,7 @@ onr_proximity *onr_proximity_create(onr_heap *heap, bool is_flat, onr_pair_fn *r
                                     void *context) {
     onr_proximity *proximity = onr_alloc(heap, sizeof *proximity);
     if (!proximity) return NULL;
-    *proximity =
-        (onr_proximity){.heap = heap, .report = report, .context = context, .is_flat = is_flat};
+    *proximity = (onr_proximity){.heap = heap, .sink = {report, context}, .is_flat = is_flat};
     return proximity;
 }
 
@@ -284,5 +325,6 @@ void onr_proximity_destroy(onr_proximity *proximity) {
         ONR_RELEASE(heap, &level->viewers);
         onr_free(heap, level, sizeof *level);
     }
+    onr_release_sweeps(heap, &proximity->deferred);
     onr_free(heap, proximity, sizeof *proximity);
 }

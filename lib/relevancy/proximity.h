@@ -6,7 +6,7 @@
 #ifndef ONR_RELEVANCY_PROXIMITY_H
 #define ONR_RELEVANCY_PROXIMITY_H
 
-#include "base/heap.h"
+#include "base/jobs.h"
 
 typedef struct onr_proximity onr_proximity;
 
@@ -54,6 +54,15 @@ bool onr_proximity_look(onr_proximity *proximity, uint32_t viewer, const double 
 /* Whether the last look moved one of the viewer's viewpoints by more than a radius, or added one.
  */
 bool onr_proximity_has_jumped(const onr_proximity *proximity, uint32_t viewer);
+
+/* For workers. The moves of bodies, or else the looks, that come between these two report nothing
+ * yet, and the second makes their searches. */
+void onr_proximity_defer(onr_proximity *proximity);
+void onr_proximity_search(onr_proximity *proximity, const onr_jobs *jobs);
+
+/* Then reports them: for each viewer in the order of the looks, or with ONREP_NO_INDEX the bodies'.
+ */
+void onr_proximity_report(onr_proximity *proximity, uint32_t viewer);
 
 /* Whether a pair is near, given whether it was. */
 bool onr_proximity_is_near(const onr_proximity *proximity, const onr_body *body, uint32_t viewer,

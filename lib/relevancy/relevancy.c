@@ -13,6 +13,7 @@ void onr_relevancy_close(onr_relevancy *relevancy) {
     onr_heap *heap = relevancy->registry->heap;
     if (relevancy->proximity) onr_proximity_destroy(relevancy->proximity);
     onr_map_release(heap, &relevancy->groups);
+    ONR_RELEASE(heap, &relevancy->strays);
     ONR_RELEASE(heap, &relevancy->crossed);
 }
 

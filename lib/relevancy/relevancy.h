@@ -55,6 +55,7 @@ struct onr_relevancy {
     onr_list watching;
     onr_map groups;
     onr_proximity *proximity;     /* NULL if no class goes by distance */
+    ONR_VECTOR(uint8_t) strays;   /* with workers: whether each changed actor may have strayed */
     ONR_VECTOR(onr_pair) crossed; /* found by distance, and considered once all have moved */
 };
 

@@ -274,13 +274,34 @@ static void catch_up_sight(onr_sight *sight) {
         finish_joining(sight, sight->watchers.items[place]);
 }
 
-/* Past a tick's share of pairs, a client that teleports finds its new place as a joiner would. */
-static void follow_viewpoints(onr_sight *sight, onr_watcher *watcher) {
-    onr_relevancy *relevancy = &sight->relevancy;
-    uint32_t first = relevancy->crossed.count;
-    onr_move_viewpoints(relevancy, &watcher->viewer);
-    if (first >= sight->pairs_per_tick && onr_put_off_jump(relevancy, &watcher->viewer, first))
+/* Past a tick's share of pairs, a client that teleports finds its new place as a joiner would. Its
+ * move has added the pairs from `first` on. */
+static void spread_jump(onr_sight *sight, onr_watcher *watcher, uint32_t first) {
+    if (first >= sight->pairs_per_tick &&
+        onr_put_off_jump(&sight->relevancy, &watcher->viewer, first))
         start_joining(sight, watcher);
+}
+
+static void follow_viewpoints(onr_sight *sight) {
+    onr_relevancy *relevancy = &sight->relevancy;
+    onr_watcher **watchers = sight->watchers.items;
+    bool uses_workers = relevancy->proximity && onr_worker_count(&sight->work->jobs) > 1;
+    if (uses_workers) onr_proximity_defer(relevancy->proximity);
+    for (uint32_t place = 0; place < sight->watchers.count; place++) {
+        if (place + WATCHERS_AHEAD < sight->watchers.count)
+            onr_prefetch_bytes(watchers[place + WATCHERS_AHEAD], sizeof(onr_watcher));
+        if (watchers[place]->must_stop) stop_watch(sight, watchers[place]);
+        uint32_t first = relevancy->crossed.count;
+        onr_move_viewpoints(relevancy, &watchers[place]->viewer);
+        spread_jump(sight, watchers[place], first);
+    }
+    if (!uses_workers) return;
+    onr_proximity_search(relevancy->proximity, &sight->work->jobs);
+    for (uint32_t place = 0; place < sight->watchers.count; place++) {
+        uint32_t first = relevancy->crossed.count;
+        onr_proximity_report(relevancy->proximity, onr_watcher_index(watchers[place]));
+        spread_jump(sight, watchers[place], first);
+    }
 }
 
 /* Everything moves before anything is considered, so that no pair gets two answers in one tick. */
@@ -289,13 +310,8 @@ void onr_settle_sight(onr_sight *sight) {
     onr_relevancy *relevancy = &sight->relevancy;
     onr_watcher **watchers = sight->watchers.items;
     relevancy->has_changes = false;
-    onr_move_bodies(relevancy);
-    for (uint32_t place = 0; place < sight->watchers.count; place++) {
-        if (place + WATCHERS_AHEAD < sight->watchers.count)
-            onr_prefetch_bytes(watchers[place + WATCHERS_AHEAD], sizeof(onr_watcher));
-        if (watchers[place]->must_stop) stop_watch(sight, watchers[place]);
-        follow_viewpoints(sight, watchers[place]);
-    }
+    onr_move_bodies(relevancy, &sight->work->jobs);
+    follow_viewpoints(sight);
     for (uint32_t i = 0; sight->has_stale_observers && i < registry->changed.count; i++) {
         const onr_actor *actor = registry->changed.items[i];
         if (actor->flags & ONR_ACTOR_REPLICA) hide_before_change(sight, onr_as_observed(actor));

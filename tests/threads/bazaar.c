@@ -7,7 +7,7 @@
 
 #include "support/counting_allocator.h"
 
-enum { STALLS = 900, SIDE = 400, BUSY_TICKS = 60, QUIET_TICKS = 90, MOST_UPWARD = 2048 };
+enum { STALLS = 3000, SIDE = 750, BUSY_TICKS = 60, QUIET_TICKS = 90, MOST_UPWARD = 2048 };
 enum { BANNER_BYTES = 3000 };
 
 /* Too long for the heap's slabs, so sending it makes a worker ask the game's allocator. */
@@ -206,6 +206,8 @@ static void play_tick(bazaar *b) {
         if (deed < 70) walk(b, b->stalls[i]);
         if (deed < 10) ((stall *)onrep_write(b->server, b->stalls[i]))->price++;
         if (deed < 4 && i % 3 == STALL) trade(b, b->stalls[i]);
+        if (deed == 50)
+            assert_ok(onrep_set_radius(b->server, b->stalls[i], 10 + roll(&b->dice, 60)));
         if (deed < 99) continue;
         assert_ok(onrep_destroy(b->server, b->stalls[i]));
         b->stalls[i] = spawn_stall(b, i % 3, 0);
@@ -214,8 +216,10 @@ static void play_tick(bazaar *b) {
         if (!onrep_exists(b->server, b->avatars[i])) continue;
         walk(b, b->avatars[i]);
         if (roll(&b->dice, 10) == 0) trade(b, b->avatars[i]);
-        if (i == 0 && b->tick == BUSY_TICKS / 2)
-            onrep_kick(b->server, onrep_owner_of(b->server, b->avatars[i]), "no hawking");
+        onrep_peer peer = onrep_owner_of(b->server, b->avatars[i]);
+        if (roll(&b->dice, 40) == 0)
+            onrep_set_viewpoint(b->server, peer, 1, roll(&b->dice, 2) ? b->stalls[i] : 0);
+        if (i == 0 && b->tick == BUSY_TICKS / 2) onrep_kick(b->server, peer, "no hawking");
     }
 }
 
