@@ -127,20 +127,15 @@ void onr_encode(const onr_coder *coder, uint32_t edition, const onr_class *type,
     onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
 }
 
-bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
-                       uint32_t count, const uint32_t *lanes, onr_packed *records) {
-    class_books *books = &coder->classes[type->id];
-    bool are_all_packed =
-        onr_pack_records(books->in_slot[coder->newest_slot], bases, count, lanes, records);
-    if (books->records_to_sample >= count && are_all_packed) {
-        books->records_to_sample -= count;
-        return true;
-    }
-    for (uint32_t i = 0; i < count && is_for_onlookers(type, NULL); i++) {
-        if (records[i] && books->records_to_sample-- == 0)
-            onr_coder_sample(coder, type, &bases[i], lanes, NULL);
-    }
-    return are_all_packed;
+bool onr_coder_passes_over(onr_coder *coder, uint32_t class_id, uint32_t count) {
+    class_books *books = &coder->classes[class_id];
+    if (books->records_to_sample < count) return false;
+    books->records_to_sample -= count;
+    return true;
+}
+
+const onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition, const onr_class *type) {
+    return book_of(coder, &coder->classes[type->id], edition);
 }
 
 void onr_measure(const onr_coder *coder, uint32_t edition, const onr_class *type,

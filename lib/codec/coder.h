@@ -38,19 +38,13 @@ bool onr_coder_wants_sample(onr_coder *coder, const onr_class *type, const uint8
 void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *basis,
                       const uint32_t *lanes, const uint8_t *filter);
 
-/* A record in one word: its length in the low bits, and its own bits above them. */
-typedef uint64_t onr_packed;
-enum { ONR_LENGTH_BITS = 16, ONR_MAX_PACKED_BITS = 48, ONR_MAX_BASES = 32 };
+/* The same question for so many records of onlookers at once. If it wants none of them, it counts
+ * them and returns true. */
+bool onr_coder_passes_over(onr_coder *coder, uint32_t class_id, uint32_t count);
 
-static inline uint32_t onr_packed_bits(onr_packed record) {
-    return (uint16_t)record;
-}
-
-/* Encodes the same lanes from up to ONR_MAX_BASES bases, in the newest edition and with no filter.
- * It is quicker than onr_encode, to which it leaves the long records and the wide classes: for
- * those it gives 0, and then it returns false. It learns from the others. */
-bool onr_encode_packed(onr_coder *coder, const onr_class *type, const onr_basis *bases,
-                       uint32_t count, const uint32_t *lanes, onr_packed *records);
+/* How a class is coded in an edition that the coder has, for bundle.h. */
+const struct onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition,
+                                      const onr_class *type);
 
 /* Adds to `lane_bits` what a record spends on each lane. It learns nothing, so that a profile
  * changes no later record. */

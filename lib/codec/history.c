@@ -1,8 +1,6 @@
 /* A ring of entries that grows only as far as an actor's rate of change needs. */
 #include "codec/history.h"
 
-#include <string.h>
-
 #include "base/assert.h"
 
 enum { GROWTH = 4 };
@@ -75,8 +73,8 @@ static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, con
     return true;
 }
 
-bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
-                     uint32_t window) {
+bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
+                        uint32_t window) {
     if (tick <= history->newest_tick) return insert_late(heap, history, tick, lanes, window);
     if (tick - history->newest_tick > window) {
         /* Dating it within the window keeps half a tick number enough, however long it rested. */

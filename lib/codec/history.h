@@ -3,6 +3,8 @@
 #ifndef ONR_CODEC_HISTORY_H
 #define ONR_CODEC_HISTORY_H
 
+#include <string.h>
+
 #include "base/heap.h"
 
 typedef struct onr_history {
@@ -67,8 +69,21 @@ void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *la
 
 /* Adds lanes that lie outside the history, in the order of the ticks. Short of memory it forgets
  * early. False if the tick is older than all that it remembers. */
-bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
-                     uint32_t window);
+bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,
+                        uint32_t window);
+
+/* The same, but quick for the usual case: the ring is full, and the tick is its newest. */
+static inline bool onr_history_add(onr_heap *heap, onr_history *history, uint64_t tick,
+                                   const uint32_t *lanes, uint32_t window) {
+    if (history->count <= window || tick - history->newest_tick - 1 >= window)
+        return onr_history_insert(heap, history, tick, lanes, window);
+    history->newest++;
+    history->newest_tick = tick;
+    uint32_t *entry = onr_history_entry(history, 0);
+    entry[-1] = (uint32_t)tick;
+    memcpy(entry, lanes, (history->stride - 1) * sizeof *lanes);
+    return true;
+}
 
 /* Asserts that its entries are in order. */
 void onr_validate_history(const onr_history *history);

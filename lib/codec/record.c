@@ -1,4 +1,4 @@
-/* Writes and reads records. Writing is the server's innermost loop. */
+/* Writes and reads records, one at a time. */
 #include "codec/record.h"
 
 #include "codec/four_lanes.h"
@@ -28,9 +28,8 @@ static void compare_each_lane(const onr_book *book, const onr_basis *basis, cons
     }
 }
 
-static ONR_ALWAYS_INLINE void compare_group(const onr_book *book, const onr_basis *basis,
-                                            const uint32_t *lanes, uint32_t index,
-                                            onr_group *group) {
+void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
+                       uint32_t index, onr_group *group) {
 #ifdef ONR_HAS_FOUR_LANES
     uint32_t reach = onr_reach(basis);
     if (width_of(book, index) >= 4 && !book->has_periods && reach <= ONR_FOUR_LANES_REACH) {
@@ -46,11 +45,6 @@ static ONR_ALWAYS_INLINE void compare_group(const onr_book *book, const onr_basi
     }
 #endif
     compare_each_lane(book, basis, lanes, index, group);
-}
-
-void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
-                       uint32_t index, onr_group *group) {
-    compare_group(book, basis, lanes, index, group);
 }
 
 typedef struct spelling {
@@ -89,33 +83,6 @@ static void put_group(const onr_book *book, uint32_t index, const onr_group *gro
         next = spell_residual(residual_codes(book, index), group, onr_lowest_bit(left), level);
         onr_put(writer, next.bits, next.length);
     }
-}
-
-static inline onr_packed pack_group(const onr_book *book, const onr_group *group, uint32_t level) {
-    spelling all = spell_pattern(book, 0, group);
-    for (uint32_t left = group->pattern; left; left &= left - 1) {
-        spelling next = spell_residual(book->residuals, group, onr_lowest_bit(left), &level);
-        all.bits |= next.bits << all.length % 64;
-        all.length += next.length;
-    }
-    return all.length <= ONR_MAX_PACKED_BITS ? all.bits << ONR_LENGTH_BITS | all.length : 0;
-}
-
-/* In two loops, so that the second's branches, which cannot be predicted, wait for no result. */
-bool onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
-                      const uint32_t *lanes, onr_packed *records) {
-    if (book->group_count != 1) {
-        memset(records, 0, count * sizeof *records);
-        return false;
-    }
-    onr_group groups[ONR_MAX_BASES];
-    for (uint32_t i = 0; i < count; i++) compare_group(book, &bases[i], lanes, 0, &groups[i]);
-    bool are_all_packed = true;
-    for (uint32_t i = 0; i < count; i++) {
-        records[i] = pack_group(book, &groups[i], onr_age_level(bases[i].age));
-        are_all_packed &= records[i] != 0;
-    }
-    return are_all_packed;
 }
 
 static bool is_at_rest(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,

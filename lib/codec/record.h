@@ -24,8 +24,6 @@ void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint3
 
 void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                     const uint8_t *filter, onr_writer *writer);
-bool onr_pack_records(const onr_book *book, const onr_basis *bases, uint32_t count,
-                      const uint32_t *lanes, onr_packed *records);
 void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                          const uint8_t *filter, uint32_t *lane_bits);
 void onr_get_record(const onr_book *book, const onr_lane *shape, const onr_basis *basis,

@@ -1,43 +1,41 @@
 /* Numbers a tick's baselines, and encodes each active replica once for each that is wanted. */
 #include "commit/cache.h"
 
-/* The first records are zeros, which is what a key without records finds for any baseline. */
-enum { EMPTY_RECORDS = ONR_MAX_BASES + 1 };
-
-bool onr_cache_open(onr_cache *cache, const onrep_schema *schema) {
-    onr_heap *heap = cache->heap;
-    if (!onr_encoder_open(&cache->encoder, heap, schema, cache->coder) ||
-        !ONR_RESERVE(heap, &cache->baselines, cache->rates->all.count) ||
-        !ONR_PUSH(heap, &cache->rows, 0) || !ONR_PUSH(heap, &cache->rate_of_key, 0) ||
-        !ONR_RESERVE(heap, &cache->records, EMPTY_RECORDS)) {
+bool onr_cache_open(onr_cache *cache) {
+    if (!ONR_RESERVE(cache->heap, &cache->baselines, cache->rates->all.count) ||
+        !ONR_PUSH(cache->heap, &cache->rate_of_key, 0)) {
         return false;
     }
     cache->baselines.count = cache->rates->all.count;
-    memset(cache->records.items, 0, EMPTY_RECORDS * sizeof(onr_packed));
     onr_cache_start(cache, 0);
     return true;
 }
 
 void onr_cache_close(onr_cache *cache) {
-    onr_encoder_close(&cache->encoder);
     ONR_RELEASE(cache->heap, &cache->baselines);
-    ONR_RELEASE(cache->heap, &cache->rows);
+    for (uint32_t i = 0; i < ONR_MAX_BASELINES; i++) ONR_RELEASE(cache->heap, &cache->columns[i]);
     ONR_RELEASE(cache->heap, &cache->rate_of_key);
-    ONR_RELEASE(cache->heap, &cache->spare_keys[0]);
-    ONR_RELEASE(cache->heap, &cache->spare_keys[1]);
-    ONR_RELEASE(cache->heap, &cache->records);
+    for (uint32_t i = 0; i < ONR_AUDIENCES; i++) ONR_RELEASE(cache->heap, &cache->spare_keys[i]);
     ONR_RELEASE(cache->heap, &cache->active);
 }
 
 void onr_cache_start(onr_cache *cache, uint64_t tick) {
-    onr_encoder_start(&cache->encoder, tick);
-    cache->records.count = EMPTY_RECORDS;
+    cache->tick = tick;
     for (uint32_t rate = 0; rate < cache->baselines.count; rate++) {
         onr_baselines *named = &cache->baselines.items[rate];
         named->count = 1;
         named->deepest = 0;
         named->old_editions = 0;
     }
+}
+
+/* ---- Baselines and keys ---- */
+
+static bool extend_column(onr_cache *cache, uint32_t number, uint32_t key_count) {
+    if (!ONR_RESERVE(cache->heap, &cache->columns[number], key_count)) return false;
+    while (cache->columns[number].count < key_count)
+        cache->columns[number].items[cache->columns[number].count++] = 0;
+    return true;
 }
 
 uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline baseline) {
@@ -48,7 +46,11 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
         if (onr_same_ages(other->ages, baseline.ages) && other->edition == baseline.edition)
             return i;
     }
-    if (named->count == ONR_MAX_BASES) return 0;
+    if (named->count == ONR_MAX_BASELINES ||
+        !extend_column(cache, named->count, cache->rate_of_key.count)) {
+        return 0;
+    }
+    cache->last_column = ONR_MAX(cache->last_column, named->count);
     named->items[named->count] = baseline;
     named->deepest = ONR_MAX(named->deepest, (uint32_t)baseline.ages.age + baseline.ages.span);
     if (baseline.edition != onr_coder_newest(cache->coder))
@@ -56,35 +58,44 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     return named->count++;
 }
 
-static uint32_t key_count(const onr_replica *replica) {
-    return replica->audience_ticks ? ONR_AUDIENCES : 1;
+static bool add_keys(onr_cache *cache, onr_replica *replica) {
+    uint32_t count = replica->audience_bits + 1U, end = cache->rate_of_key.count + count;
+    for (uint32_t number = 1; number <= cache->last_column; number++) {
+        if (!extend_column(cache, number, end)) return false;
+    }
+    if (!ONR_RESERVE(cache->heap, &cache->spare_keys[replica->audience_bits], end / count) ||
+        !ONR_RESERVE(cache->heap, &cache->rate_of_key, end)) {
+        return false;
+    }
+    replica->cache_key = cache->rate_of_key.count;
+    cache->rate_of_key.count = end;
+    return true;
 }
 
 static bool give_keys(onr_cache *cache, onr_replica *replica) {
-    uint32_t count = key_count(replica), kind = count > 1, end = cache->rows.count + count;
-    if (cache->spare_keys[kind].count > 0) {
-        replica->cache_key = cache->spare_keys[kind].items[--cache->spare_keys[kind].count];
-    } else if (ONR_RESERVE(cache->heap, &cache->spare_keys[kind], end / count) &&
-               ONR_RESERVE(cache->heap, &cache->rows, end) &&
-               ONR_RESERVE(cache->heap, &cache->rate_of_key, end)) {
-        replica->cache_key = cache->rows.count;
-        cache->rows.count = cache->rate_of_key.count = end;
-    } else {
+    uint32_t bits = replica->audience_bits;
+    if (cache->spare_keys[bits].count > 0) {
+        replica->cache_key = cache->spare_keys[bits].items[--cache->spare_keys[bits].count];
+    } else if (!add_keys(cache, replica)) {
         return false;
     }
-    for (uint32_t key = replica->cache_key; key < replica->cache_key + count; key++) {
-        cache->rows.items[key] = 0;
+    for (uint32_t key = replica->cache_key; key <= replica->cache_key + bits; key++)
         cache->rate_of_key.items[key] = (uint16_t)onr_rate_of(cache->rates, onr_class_of(replica));
-    }
     return true;
 }
 
-static bool activate(onr_cache *cache, onr_replica *replica) {
-    if (!replica->cache_key && !give_keys(cache, replica)) return false;
-    if (!ONR_PUSH(cache->heap, &cache->active, (onr_active_replica){.replica = replica}))
-        return false;
-    replica->cache_place = cache->active.count;
-    return true;
+void onr_cache_activate(onr_cache *cache, onr_replica *replica) {
+    _Static_assert(ONREP_MAX_CLASSES <= UINT16_MAX, "a class's id fits");
+    onr_active_replica active = {.replica = replica,
+                                 .filled_tick = (uint32_t)cache->tick - 1,
+                                 .class_id = (uint16_t)onr_class_of(replica)->id,
+                                 .is_needed = true};
+    if (replica->cache_place) {
+        cache->active.items[replica->cache_place - 1] = active;
+    } else if ((replica->cache_key || give_keys(cache, replica)) &&
+               ONR_PUSH(cache->heap, &cache->active, active)) {
+        replica->cache_place = cache->active.count;
+    }
 }
 
 void onr_cache_retire(onr_cache *cache, onr_replica *replica) {
@@ -93,110 +104,117 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica) {
     cache->active.items[replica->cache_place - 1] = last;
     last.replica->cache_place = replica->cache_place;
     replica->cache_place = 0;
-    for (uint32_t i = 0; i < key_count(replica); i++) cache->rows.items[replica->cache_key + i] = 0;
+    for (uint32_t number = 1; number <= cache->last_column; number++) {
+        for (uint32_t i = 0; i <= replica->audience_bits; i++)
+            cache->columns[number].items[replica->cache_key + i] = 0;
+    }
 }
 
 void onr_cache_forget(onr_cache *cache, onr_replica *replica) {
-    uint32_t kind = key_count(replica) > 1;
+    uint32_t bits = replica->audience_bits;
     if (!replica->cache_key) return;
     onr_cache_retire(cache, replica);
-    cache->spare_keys[kind].items[cache->spare_keys[kind].count++] = replica->cache_key;
+    cache->spare_keys[bits].items[cache->spare_keys[bits].count++] = replica->cache_key;
     replica->cache_key = 0;
 }
 
+/* ---- Filling ---- */
+
+/* The records of one replica for one audience. */
+typedef struct row {
+    const onr_cache *cache;
+    const onr_baselines *named;
+    const onr_replica *replica;
+    uint32_t audience, key;
+} row;
+
 /* Marks the baselines that have the replica's last change, and returns the others. */
-static uint32_t mark_rest(const onr_replica *replica, uint64_t rest, const onr_baselines *named,
-                          uint32_t wanted, onr_packed *row) {
+static uint32_t mark_rest(row of, uint64_t rest, uint32_t wanted) {
     for (uint32_t left = wanted; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
-        onr_ages ages = named->items[number].ages;
-        bool has_last_change = onr_glides(replica)
+        onr_ages ages = of.named->items[number].ages;
+        bool has_last_change = onr_glides(of.replica)
                                    ? ages.span > 0 && (uint32_t)ages.age + ages.span <= rest
                                    : ages.age <= rest;
         if (!has_last_change) continue;
-        row[number] = ONR_AT_REST;
+        of.cache->columns[number].items[of.key] = ONR_AT_REST;
         wanted &= ~(1U << number);
     }
     return wanted;
 }
 
-/* For a history with an entry in every tick that far back. */
-static inline onr_basis dense_basis(const onr_history *history, onr_ages ages) {
-    return (onr_basis){onr_history_entry(history, ages.age),
-                       onr_history_entry(history, (uint32_t)ages.age + ages.span), ages.age,
-                       ages.span};
+/* For baselines of the newest edition, and a history with an entry in every tick that far back. */
+static void request_dense(row of, onr_encoder *encoder, uint32_t wanted) {
+    const onr_history history = of.replica->history;
+    const onr_baseline *baselines = of.named->items;
+    onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(of.replica),
+                                        baselines[onr_lowest_bit(wanted)].edition);
+    const uint32_t *lanes = onr_history_entry(&history, 0);
+    const uint8_t *filter = onr_filter_of(of.replica, of.audience);
+    for (; wanted; wanted &= wanted - 1) {
+        uint32_t number = onr_lowest_bit(wanted);
+        uint32_t age = baselines[number].ages.age, span = baselines[number].ages.span;
+        onr_basis basis = {onr_history_entry(&history, age),
+                           onr_history_entry(&history, age + span), age, span};
+        onr_request_record(
+            encoder, bundle,
+            (onr_request){basis, lanes, filter, &of.cache->columns[number].items[of.key]});
+    }
 }
 
-/* The coder can do short records without a filter several at once, in the newest edition. Returns
- * the baselines that it leaves. */
-static uint32_t encode_together(onr_cache *cache, const onr_replica *replica,
-                                const onr_baselines *named, uint32_t wanted, onr_packed *row) {
-    const onr_history history = replica->history;
-    uint32_t count = 0, taken = wanted & ~named->old_editions;
-    onr_basis bases[ONR_MAX_BASES];
-    onr_packed records[ONR_MAX_BASES];
-    if (onr_history_is_dense(&history, cache->encoder.tick, named->deepest)) {
-        for (uint32_t left = taken; left; left &= left - 1)
-            bases[count++] = dense_basis(&history, named->items[onr_lowest_bit(left)].ages);
+/* Returns those that the history reaches back to. */
+static uint32_t request_row(row of, onr_encoder *encoder, uint32_t wanted) {
+    uint32_t left = wanted & of.named->old_editions;
+    if (left != wanted &&
+        onr_history_is_dense(&of.replica->history, of.cache->tick, of.named->deepest)) {
+        request_dense(of, encoder, wanted ^ left);
     } else {
-        for (uint32_t left = taken; left; left &= left - 1) {
-            onr_ages ages = named->items[onr_lowest_bit(left)].ages;
-            bases[count] = onr_basis_of(&history, cache->encoder.tick, ages);
-            if (!bases[count].older) taken &= ~(left & (0 - left));
-            count += bases[count].older != NULL;
+        left = wanted;
+    }
+    for (; left; left &= left - 1) {
+        uint32_t number = onr_lowest_bit(left);
+        onr_record_key key = {of.replica, of.audience, of.named->items[number]};
+        onr_packed *record = &of.cache->columns[number].items[of.key];
+        if (onr_request_by_key(encoder, &key, record)) continue;
+        *record = 0;
+        wanted &= ~(1U << number);
+    }
+    return wanted;
+}
+
+void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
+                    uint32_t rate, const uint32_t *wanted) {
+    onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
+    active->filled_tick = (uint32_t)cache->tick;
+    active->encoded = 0;
+    /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
+    active->is_needed = cache->rates->all.items[rate].last_beat != cache->tick &&
+                        cache->tick - replica->history.newest_tick <= cache->window;
+    for (uint32_t audience = 0; audience <= replica->audience_bits; audience++) {
+        row of = {cache, &cache->baselines.items[rate], replica, audience,
+                  replica->cache_key + audience};
+        uint32_t lacking = wanted[audience] & ~1U;
+        if (!lacking) continue;
+        uint64_t rest = cache->tick - onr_changed_tick(replica, audience);
+        if (rest > 0 && !(lacking = mark_rest(of, rest, lacking))) continue;
+        active->is_needed = true;
+        lacking = request_row(of, encoder, lacking);
+        if (audience == 0) active->encoded = lacking;
+    }
+}
+
+void onr_cache_learn(const onr_cache *cache) {
+    for (uint32_t i = 0; i < cache->active.count; i++) {
+        const onr_active_replica *active = &cache->active.items[i];
+        if (!active->encoded || onr_coder_passes_over(cache->coder, active->class_id,
+                                                      onr_count_bits(active->encoded))) {
+            continue;
+        }
+        uint32_t rate = cache->rates->by_class.items[active->class_id];
+        for (uint32_t left = active->encoded; left; left &= left - 1) {
+            onr_record_key key = {active->replica, 0,
+                                  cache->baselines.items[rate].items[onr_lowest_bit(left)]};
+            onr_learn_from_record(cache->coder, cache->tick, &key);
         }
     }
-    if (count == 0) return wanted;
-    bool are_all_packed = onr_encode_packed(cache->coder, onr_class_of(replica), bases, count,
-                                            onr_history_entry(&history, 0), records);
-    const onr_packed *record = records;
-    for (uint32_t left = taken; left; left &= left - 1) row[onr_lowest_bit(left)] = *record++;
-    for (uint32_t left = are_all_packed ? 0 : taken; left; left &= left - 1) {
-        if (!row[onr_lowest_bit(left)]) taken &= ~(left & (0 - left));
-    }
-    return wanted & ~taken;
-}
-
-static void encode_each(onr_cache *cache, onr_record_key key, const onr_baselines *named,
-                        uint32_t wanted, onr_packed *row) {
-    for (; wanted; wanted &= wanted - 1) {
-        key.baseline = named->items[onr_lowest_bit(wanted)];
-        onr_packed record = onr_encode_record(&cache->encoder, &key);
-        if (record) onr_learn_from_record(cache->coder, &cache->encoder, &key);
-        row[onr_lowest_bit(wanted)] = onr_packed_bits(record) <= ONR_MAX_RECORD_BITS ? record : 0;
-    }
-}
-
-/* Returns whether any of the baselines lacks the replica's last change. */
-static bool fill_row(onr_cache *cache, const onr_replica *replica, uint32_t audience,
-                     const onr_baselines *named, uint32_t wanted) {
-    uint32_t *place = &cache->rows.items[replica->cache_key + audience];
-    /* A row has no place for baseline 0, and none after the last that is wanted. */
-    uint32_t first = cache->records.count - 1, end = first + onr_bit_length(wanted);
-    wanted &= ~1U;
-    *place = 0;
-    if (!wanted || !ONR_RESERVE(cache->heap, &cache->records, end)) return false;
-    *place = first;
-    cache->records.count = end;
-    onr_packed *row = cache->records.items + first;
-    uint64_t rest = cache->encoder.tick - onr_changed_tick(replica, audience);
-    if (rest > 0 && !(wanted = mark_rest(replica, rest, named, wanted, row))) return false;
-    if (!replica->audience_ticks) wanted = encode_together(cache, replica, named, wanted, row);
-    if (wanted)
-        encode_each(cache, (onr_record_key){.replica = replica, .audience = audience}, named,
-                    wanted, row);
-    return true;
-}
-
-void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const uint32_t *wanted) {
-    if (!replica->cache_place && !activate(cache, replica)) return;
-    uint64_t tick = cache->encoder.tick;
-    bool is_needed = false;
-    for (uint32_t audience = 0, count = key_count(replica); audience < count; audience++)
-        is_needed |=
-            fill_row(cache, replica, audience, &cache->baselines.items[rate], wanted[audience]);
-    /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
-    is_needed = is_needed || (cache->rates->all.items[rate].last_beat != tick &&
-                              tick - replica->history.newest_tick <= cache->window);
-    cache->active.items[replica->cache_place - 1] = (onr_active_replica){replica, tick, is_needed};
 }

@@ -14,9 +14,11 @@
 /* In place of a record: the baseline has the replica's last change, so none is needed. */
 #define ONR_AT_REST ((onr_packed)1 << ONR_LENGTH_BITS)
 
+enum { ONR_MAX_BASELINES = 32 };
+
 /* The baselines that clients have named for one update rate. Number 0 stands for none. */
 typedef struct onr_baselines {
-    onr_baseline items[ONR_MAX_BASES];
+    onr_baseline items[ONR_MAX_BASELINES];
     uint32_t count;
     uint32_t deepest;      /* the age of the oldest tick in any of them */
     uint32_t old_editions; /* a bit for each whose edition is not the newest */
@@ -24,8 +26,10 @@ typedef struct onr_baselines {
 
 typedef struct onr_active_replica {
     onr_replica *replica;
-    uint64_t filled_tick; /* the last in which it was encoded */
-    bool is_needed;       /* then, some baseline lacked its last change */
+    uint32_t filled_tick; /* the low half of the last in which it was encoded */
+    uint32_t encoded;     /* then, a bit for each baseline that onlookers got a record from */
+    uint16_t class_id;
+    bool is_needed; /* then, some baseline lacked its last change */
 } onr_active_replica;
 
 typedef struct onr_cache {
@@ -33,33 +37,45 @@ typedef struct onr_cache {
     onr_coder *coder;
     const onr_rates *rates;
     uint32_t window;
-    onr_encoder encoder;
+    uint64_t tick;
     ONR_VECTOR(onr_baselines) baselines; /* by rate */
-    /* By key: where its row of records lies, with one for each baseline that an observer wanted. 0
-     * is a row of zeros. */
-    ONR_VECTOR(uint32_t) rows;
+    /* By a baseline's number, and then by key. A client reads one column for each rate, which so
+     * stays in the processor's cache. Column 0 is never used. */
+    ONR_VECTOR(onr_packed) columns[ONR_MAX_BASELINES];
+    uint32_t last_column;
     ONR_VECTOR(uint16_t) rate_of_key;
-    /* Of replicas with one key, and with one for each audience. Each has room for all, so that
-     * forgetting cannot fail. */
-    ONR_VECTOR(uint32_t) spare_keys[2];
-    ONR_VECTOR(onr_packed) records; /* 0 where there can be none */
+    /* By a replica's `audience_bits`. Each has room for all, so that forgetting cannot fail. */
+    ONR_VECTOR(uint32_t) spare_keys[ONR_AUDIENCES];
     ONR_VECTOR(onr_active_replica) active;
 } onr_cache;
 
 /* Set the first four members, and zero the rest. Close it even if this fails for want of memory. */
-bool onr_cache_open(onr_cache *cache, const onrep_schema *schema);
+bool onr_cache_open(onr_cache *cache);
 void onr_cache_close(onr_cache *cache);
 
-/* Forgets the last tick's records and baselines. */
+/* Forgets the last tick's baselines. */
 void onr_cache_start(onr_cache *cache, uint64_t tick);
 
-/* Returns the baseline's number, or 0 if there are too many. */
+/* Returns the baseline's number, or 0 if there are too many, or memory is short. */
 uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline baseline);
 
-/* Encodes the replica, whose class has this rate, and makes it active. `wanted` has a bit for each
- * baseline's number: for each audience, or for all at once if the class has no conditions. Short of
- * memory, it leaves the records to the clients. */
-void onr_cache_fill(onr_cache *cache, onr_replica *replica, uint32_t rate, const uint32_t *wanted);
+/* From now on the replica must be filled in each tick, this one too. Short of memory it stays
+ * inactive, which leaves its records to the clients. No request may be waiting. */
+void onr_cache_activate(onr_cache *cache, onr_replica *replica);
+
+/* Requests the records of an active replica, whose class has this rate. `wanted` has a bit for each
+ * baseline's number, by audience under the replica's `audience_bits`. It writes only what belongs
+ * to the replica, so each thread can fill some with an encoder of its own. */
+void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
+                    uint32_t rate, const uint32_t *wanted);
+
+static inline bool onr_is_filled(const onr_cache *cache, const onr_active_replica *active) {
+    return active->filled_tick == (uint32_t)cache->tick;
+}
+
+/* After the fills: lets the coder learn from some records, in an order that no thread has a say in.
+ */
+void onr_cache_learn(const onr_cache *cache);
 
 /* The replica is active no more. The last of `active` takes its place. */
 void onr_cache_retire(onr_cache *cache, onr_replica *replica);
@@ -68,16 +84,16 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica);
 void onr_cache_forget(onr_cache *cache, onr_replica *replica);
 
 /* A replica's records are found by a small number, for each audience that may differ. It is 0 until
- * the replica is first encoded, and then stays the same. */
+ * the replica is first active, and then stays the same. */
 static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t audience) {
-    return replica->cache_key && replica->audience_ticks ? replica->cache_key + audience
-                                                         : replica->cache_key;
+    return replica->cache_key ? replica->cache_key + (audience & replica->audience_bits) : 0;
 }
 
-/* Only for an audience and a baseline that an observer wanted. 0 if there is none. */
-static inline onr_packed onr_cached_record(const onr_cache *cache, uint32_t key,
-                                           uint32_t baseline) {
-    return cache->records.items[cache->rows.items[key] + baseline];
+/* By key. An entry counts only for an audience and a baseline that an observer wanted, and is 0 if
+ * there is no record. */
+static inline const onr_packed *onr_cached_records(const onr_cache *cache, uint32_t baseline) {
+    ONR_ASSERT(baseline > 0 && baseline <= cache->last_column);
+    return cache->columns[baseline].items;
 }
 
 /* An actor that glides is sent until the client has its last values twice, and so can tell that it

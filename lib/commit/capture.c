@@ -7,7 +7,10 @@
 #include "actors/level.h"
 #include "wire/gliding.h"
 
-static uint8_t views_of(const onr_replica *replica, const onr_field *field) {
+/* A copy of a larger state would cost more memory than it saves time. */
+enum { MOST_COPIED_BYTES = 4096 };
+
+static uint8_t audiences_of(const onr_replica *replica, const onr_field *field) {
     uint32_t audiences = 0;
     for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++)
         audiences |= (onr_receives(field, audience, replica->inactive) ? 1U : 0U) << audience;
@@ -39,7 +42,7 @@ static void capture_relations(onr_replica *replica, uint64_t tick, onr_news *new
     if (!has_new_relations(replica, tick)) return;
     news->anchor = ONR_ALL_AUDIENCES;
     news->has_new_fields = has_switched_fields(replica);
-    if (news->has_new_fields) *replica->inactive = *actor->inactive;
+    if (news->has_new_fields) onr_switch_fields(replica, actor->inactive);
     replica->owner = actor->owner;
     replica->parent = live_parent(actor);
     replica->has_own_owner = has_live_own_owner(actor);
@@ -55,55 +58,50 @@ static void warn_of_inline_faults(onr_workspace *work, const onr_actor *actor) {
     }
 }
 
-static uint8_t changed_views(const onr_replica *replica, const uint32_t *lanes) {
-    const onr_layout *layout = &onr_class_of(replica)->state;
-    const uint32_t *before = onr_history_entry(&replica->history, 0);
-    uint8_t audiences = 0;
-    for (uint32_t i = 0; i < layout->field_count && audiences != ONR_ALL_AUDIENCES; i++) {
-        const onr_field *field = &layout->fields[i];
-        size_t size = field->lane_count * sizeof(uint32_t);
-        if (!field->is_blob && memcmp(lanes + field->first, before + field->first, size) != 0)
-            audiences |= views_of(replica, field);
-    }
-    return audiences;
+/* Whether a lane has its bit in both. A NULL filter has all. */
+static bool has_any_lane(const uint8_t *changed, const uint8_t *filter, uint32_t lane_count) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < (lane_count + 7) / 8; i++)
+        bits |= changed[i] & (filter ? filter[i] : ~0U);
+    return bits != 0;
 }
 
-static void note_changed_views(onr_replica *replica, const uint32_t *lanes, uint64_t tick,
-                               onr_news *news) {
+static void note_changed_audiences(const onr_capturer *capturer, onr_replica *replica,
+                                   onr_news *news) {
+    uint64_t tick = capturer->tick;
     if (!replica->audience_ticks) {
         news->lanes = ONR_ALL_AUDIENCES;
         news->after_rest = replica->history.newest_tick + 1 == tick ? 0 : ONR_ALL_AUDIENCES;
         return;
     }
-    news->lanes = changed_views(replica, lanes);
     for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
-        if (!(news->lanes >> audience & 1)) continue;
+        uint32_t alike = audience & replica->audience_bits;
+        if (alike < audience ? !(news->lanes >> alike & 1)
+                             : !has_any_lane(capturer->changed, onr_filter_of(replica, audience),
+                                             onr_class_of(replica)->state.lane_count)) {
+            continue;
+        }
+        news->lanes |= (uint8_t)(1U << audience);
         if (replica->audience_ticks[audience] + 1 != tick)
             news->after_rest |= (uint8_t)(1U << audience);
         replica->audience_ticks[audience] = tick;
     }
 }
 
-static void capture_lanes(onr_workspace *work, onr_replica *replica, uint32_t window,
-                          onr_news *news) {
+static void capture_lanes(const onr_capturer *capturer, onr_replica *replica, onr_news *news) {
     const onr_actor *actor = &replica->subject.actor;
     const onr_layout *layout = &actor->type->state;
-    const uint32_t *before = onr_history_entry(&replica->history, 0);
-    uint64_t tick = work->registry->tick;
-    memcpy(work->lanes, before, layout->lane_count * sizeof(uint32_t));
-    if (onr_capture_inline(layout, actor->state, work->lanes) & ~(uint32_t)ONR_FAULT_ODD_REAL)
-        warn_of_inline_faults(work, actor);
-    if (replica->history.newest_tick == 0) {
-        onr_history_restart(&replica->history, tick, work->lanes);
-        return;
+    onr_history *history = &replica->history;
+    news->has_faults =
+        onr_capture_lanes(&capturer->plans[actor->type->id], layout, actor->state,
+                          onr_history_entry(history, 0), capturer->lanes, capturer->changed) != 0;
+    if (history->newest_tick == 0) {
+        onr_history_restart(history, capturer->tick, capturer->lanes);
+    } else if (has_any_lane(capturer->changed, NULL, layout->lane_count)) {
+        note_changed_audiences(capturer, replica, news);
+        onr_history_add(capturer->heap, history, capturer->tick, capturer->lanes,
+                        onr_history_window(actor->type, capturer->window, capturer->tick_rate));
     }
-    uint32_t difference = 0;
-    /* A wider read of lanes that were just written one by one would stall. */
-    for (uint32_t i = 0; i < layout->lane_count; i++) difference |= work->lanes[i] ^ before[i];
-    if (!difference) return;
-    note_changed_views(replica, work->lanes, tick, news);
-    onr_history_add(work->heap, &replica->history, tick, work->lanes,
-                    onr_history_window(actor->type, window, work->tick_rate));
 }
 
 /* Leaves the live value in the workspace's `blob_lanes`, and their number in `count`. */
@@ -123,7 +121,7 @@ static bool has_new_elements(const onr_replica *replica, const onr_field *field)
 
 static void note_new_version(const onr_replica *replica, const onr_field *field, onr_news *news) {
     *(field->desc->flags & ONREP_STREAMED ? &news->streamed : &news->anchor) |=
-        views_of(replica, field);
+        audiences_of(replica, field);
 }
 
 /* It takes even a version with the same lanes, so that no element is compared twice. */
@@ -134,38 +132,88 @@ static void capture_collection(onr_workspace *work, onr_replica *replica, const 
                     onr_collection_of(&replica->subject.actor, field)->shown);
 }
 
-static void capture_blob(onr_workspace *work, onr_replica *replica, const onr_field *field,
+/* Returns whether the blob now stands for the live value, which has no fault to warn of again. */
+static bool capture_blob(onr_workspace *work, onr_replica *replica, const onr_field *field,
                          onr_news *news) {
     uint32_t count, faults = 0;
     bool is_new = has_new_blob(work, replica, field, &count, &faults);
     if (faults) onr_warn_of_faults(work->registry, &replica->subject.actor, field, faults);
-    if (!is_new) return;
+    if (!is_new) return !faults;
     onr_blob *blob = onr_blob_create(work->heap, work->blob_lanes, count);
     if (!blob) {
         replica->subject.actor.flags |= ONR_ACTOR_UNFINISHED;
         news->is_torn = true;
-        return;
+        return false;
     }
     onr_blob_release(work->heap, replica->blobs[field->first]);
     replica->blobs[field->first] = blob;
     note_new_version(replica, field, news);
+    return !faults;
 }
 
-onr_news onr_capture_replica(onr_workspace *work, onr_replica *replica, uint32_t window) {
+/* An actor that moves in every tick seldom changes its name or its inventory. Comparing bytes says
+ * so much sooner than capturing them. */
+static bool may_have_new_blob(const onr_replica *replica, const onr_field *field) {
+    const onr_actor *actor = &replica->subject.actor;
+    const void *captured = *onr_captured_state(replica);
+    if (field->is_collection)
+        return replica->blobs[field->first] != onr_collection_of(actor, field)->shown;
+    return !captured || !onr_same_bytes(field, captured, actor->state);
+}
+
+static bool may_have_new_blobs(const onr_replica *replica) {
+    const onr_layout *layout = &onr_class_of(replica)->state;
+    const onr_field *field = layout->fields + layout->field_count;
+    for (uint32_t left = layout->blob_count; left > 0; left -= field->is_blob) {
+        if ((--field)->is_blob && may_have_new_blob(replica, field)) return true;
+    }
+    return false;
+}
+
+onr_news onr_capture_replica(const onr_capturer *capturer, onr_replica *replica) {
     onr_actor *actor = &replica->subject.actor;
-    const onr_layout *layout = &actor->type->state;
     onr_news news = {0};
     ONR_ASSERT(!replica->final_tick);
     onr_gather(actor);
-    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, work->registry->tick, &news);
-    capture_lanes(work, replica, window, &news);
-    for (uint32_t i = 0; layout->blob_count > 0 && i < layout->field_count; i++) {
-        const onr_field *field = &layout->fields[i];
-        if (field->is_blob)
-            (field->is_collection ? capture_collection : capture_blob)(work, replica, field, &news);
-    }
-    if (ONR_HAS_CHECKS) onr_validate_replica(replica, work->registry->tick);
+    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, capturer->tick, &news);
+    capture_lanes(capturer, replica, &news);
+    news.may_have_new_blobs = may_have_new_blobs(replica);
+    if (ONR_HAS_CHECKS) onr_validate_replica(replica, capturer->tick);
     return news;
+}
+
+/* Only an actor that changes often gets a copy, and it does without one if memory is short. */
+static void copy_captured_blobs(onr_heap *heap, onr_replica *replica, bool are_faultless) {
+    const onr_actor *actor = &replica->subject.actor;
+    const onr_layout *layout = &actor->type->state;
+    void **copy = onr_captured_state(replica);
+    if (!are_faultless) {
+        onr_free(heap, *copy, layout->struct_size);
+        *copy = NULL;
+    } else if (!*copy && replica->history.capacity > ONR_FIRST_ENTRIES &&
+               layout->struct_size <= MOST_COPIED_BYTES) {
+        *copy = onr_alloc_zeroed(heap, layout->struct_size);
+    }
+    for (uint32_t i = 0; *copy && i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (field->is_blob && !field->is_collection) onr_copy_field(field, *copy, actor->state);
+    }
+}
+
+void onr_finish_capture(onr_workspace *work, onr_replica *replica, onr_news *news) {
+    const onr_layout *layout = &onr_class_of(replica)->state;
+    bool are_faultless = true;
+    if (news->has_faults) warn_of_inline_faults(work, &replica->subject.actor);
+    for (uint32_t i = 0; news->may_have_new_blobs && i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (!field->is_blob || !may_have_new_blob(replica, field)) continue;
+        if (field->is_collection) {
+            capture_collection(work, replica, field, news);
+        } else {
+            are_faultless &= capture_blob(work, replica, field, news);
+        }
+    }
+    if (news->may_have_new_blobs) copy_captured_blobs(work->heap, replica, are_faultless);
 }
 
 bool onr_has_new_value(onr_workspace *work, const onr_replica *replica, const onr_field *field,

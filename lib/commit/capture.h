@@ -2,6 +2,7 @@
 #ifndef ONR_COMMIT_CAPTURE_H
 #define ONR_COMMIT_CAPTURE_H
 
+#include "commit/lane_plan.h"
 #include "commit/replica.h"
 #include "connection/workspace.h"
 
@@ -17,9 +18,24 @@ typedef struct onr_news {
     /* Memory ran out, so the replica mixes two ticks, which no client may be shown. It is captured
      * again in the next tick. */
     bool is_torn;
+    bool has_faults, may_have_new_blobs; /* work for onr_finish_capture */
 } onr_news;
 
-onr_news onr_capture_replica(onr_workspace *work, onr_replica *replica, uint32_t window);
+/* What one thread needs to capture. */
+typedef struct onr_capturer {
+    onr_heap *heap;
+    const onr_lane_plan *plans; /* by class */
+    uint64_t tick;
+    uint32_t window, tick_rate;
+    uint32_t *lanes;  /* scratch, with onr_lane_room for any class */
+    uint8_t *changed; /* and a bit for each */
+} onr_capturer;
+
+/* Commits the inline lanes and the relations. It writes only to this actor, so any thread can. */
+onr_news onr_capture_replica(const onr_capturer *capturer, onr_replica *replica);
+
+/* On the game's thread: commits the blobs, and warns of faults. */
+void onr_finish_capture(onr_workspace *work, onr_replica *replica, onr_news *news);
 
 /* Whether the field would travel as something else now. Gather the state first. `faults` gets what
  * is wrong with the live value, and may be NULL. */

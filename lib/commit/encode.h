@@ -1,9 +1,11 @@
-/* Encodes one record: a replica's newest lanes, as one audience receives them, from one baseline.
+/* Encodes records. Each is a replica's newest lanes, as one audience receives them, from one
+ * baseline.
  */
 #ifndef ONR_COMMIT_ENCODE_H
 #define ONR_COMMIT_ENCODE_H
 
 #include "base/payload_size.h"
+#include "codec/bundle.h"
 #include "commit/replica.h"
 #include "wire/batch.h"
 
@@ -23,39 +25,53 @@ typedef struct onr_record_key {
     onr_baseline baseline;
 } onr_record_key;
 
-/* A bit that no place reaches, and so can be an encoder's `mark`. */
-#define ONR_ENCODER_MARK ((onr_packed)1 << 63)
+enum { ONR_OPEN_BUNDLES = 8 };
 
 /* Where one thread encodes the records of one tick. */
 typedef struct onr_encoder {
     const onr_coder *coder;
     uint64_t tick;
-    /* The bits of a record that is too long to be packed lie here, and its word has their place. */
-    onr_writer bits;
-    onr_packed mark; /* in each such word, to tell it from another encoder's */
-    uint8_t *filter; /* scratch, for one record */
-    size_t filter_bytes;
+    onr_long_records store;
+    /* Requests wait here until their bundle is full, or another book needs its place. */
+    onr_bundle bundles[ONR_OPEN_BUNDLES];
+    uint32_t used_bundles; /* a bit for each */
 } onr_encoder;
 
-/* Close it even if this fails for want of memory. */
-bool onr_encoder_open(onr_encoder *encoder, onr_heap *heap, const onrep_schema *schema,
-                      const onr_coder *coder);
+/* `mark` is in each of its long records, to tell them from another encoder's. */
+void onr_encoder_open(onr_encoder *encoder, onr_heap *heap, const onr_coder *coder, uint8_t mark);
 void onr_encoder_close(onr_encoder *encoder);
 
 /* Forgets the records so far. */
 void onr_encoder_start(onr_encoder *encoder, uint64_t tick);
 
-/* Returns 0 if the history has forgotten the baseline, or memory ran out. */
-onr_packed onr_encode_record(onr_encoder *encoder, const onr_record_key *key);
+/* The bundle for a class's records in one edition. It lasts until another is asked for. */
+onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type, uint32_t edition);
 
-/* Copies a record of this encoder's. */
-void onr_put_packed(onr_writer *writer, const onr_encoder *encoder, onr_packed record);
+/* The record is in its place after onr_finish_records at the latest, and the replica must not
+ * change until then. It is 0 if memory ran out. */
+static inline void onr_request_record(onr_encoder *encoder, onr_bundle *bundle,
+                                      onr_request request) {
+    bundle->requests[bundle->count++] = request;
+    if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
+}
+
+/* The same from a key. Returns false, and asks for nothing, if the history has forgotten the
+ * baseline. */
+bool onr_request_by_key(onr_encoder *encoder, const onr_record_key *key, onr_packed *record);
+
+void onr_finish_records(onr_encoder *encoder);
+
+/* The bytes of a long record of this encoder's. Eight can be read from any of them. */
+static inline const uint8_t *onr_long_record(const onr_encoder *encoder, onr_packed record) {
+    ONR_ASSERT(record >> ONR_MARK_SHIFT == encoder->store.mark);
+    return encoder->store.bits.bytes + onr_packed_place(record);
+}
 
 /* Lets the coder learn from a record that was encoded. */
-void onr_learn_from_record(onr_coder *coder, onr_encoder *encoder, const onr_record_key *key);
+void onr_learn_from_record(onr_coder *coder, uint64_t tick, const onr_record_key *key);
 
 /* Adds to `lane_bits` what the record spends on each lane. It has a baseline. */
-void onr_measure_record(onr_encoder *encoder, const onr_record_key *key, uint32_t *lane_bits);
+void onr_measure_record(const onr_encoder *encoder, const onr_record_key *key, uint32_t *lane_bits);
 
 /* A part of the baseline that the history has forgotten is NULL. */
 static inline onr_basis onr_basis_of(const onr_history *history, uint64_t now, onr_ages ages) {

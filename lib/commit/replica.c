@@ -9,11 +9,45 @@ static bool has_custom_fields(const onr_class *type) {
     return type->conditions & 1U << ONREP_COND_CUSTOM;
 }
 
+/* Each audience's filter follows the switches. */
+static size_t switches_bytes(const onr_class *type) {
+    if (!has_custom_fields(type)) return 0;
+    return sizeof(onr_switches) + ONR_AUDIENCES * onr_filter_bytes(type);
+}
+
+static size_t blob_places(const onr_class *type) {
+    return type->state.blob_count + (type->state.blob_count > 0);
+}
+
+static uint8_t audience_bits_of(const onr_class *type) {
+    uint32_t bits = 0;
+    for (uint32_t left = type->conditions; left; left &= left - 1) {
+        uint32_t condition = onr_lowest_bit(left);
+        for (uint32_t bit = 1; bit < ONR_AUDIENCES; bit *= 2)
+            bits |=
+                onr_condition_holds(condition, bit) != onr_condition_holds(condition, 0) ? bit : 0;
+    }
+    return (uint8_t)bits;
+}
+
+void onr_switch_fields(onr_replica *replica, const onr_switches *inactive) {
+    const onr_class *type = onr_class_of(replica);
+    *replica->inactive = *inactive;
+    for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
+        uint8_t *filter = (uint8_t *)(replica->inactive + 1) + audience * onr_filter_bytes(type);
+        memcpy(filter, type->audience_lanes[audience], (type->state.lane_count + 7) / 8);
+        for (uint32_t i = 0; i < type->state.field_count; i++) {
+            const onr_field *field = &type->state.fields[i];
+            if (field->is_blob || !onr_is_off(inactive, field)) continue;
+            for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++)
+                filter[lane / 8] &= (uint8_t) ~(1U << lane % 8);
+        }
+    }
+}
+
 size_t onr_replica_tail_bytes(const onr_class *type) {
-    return (has_conditions(type) ? ONR_AUDIENCES * sizeof(uint64_t) : 0) +
-           (has_custom_fields(type) ? sizeof(onr_switches) : 0) +
-           type->state.blob_count * sizeof(onr_blob *) +
-           onr_first_entries_bytes(type->state.lane_count);
+    return (has_conditions(type) ? ONR_AUDIENCES * sizeof(uint64_t) : 0) + switches_bytes(type) +
+           blob_places(type) * sizeof(void *) + onr_first_entries_bytes(type->state.lane_count);
 }
 
 void onr_replica_open(onr_replica *replica, void *tail) {
@@ -25,17 +59,20 @@ void onr_replica_open(onr_replica *replica, void *tail) {
     }
     if (has_custom_fields(type)) {
         replica->inactive = (onr_switches *)at;
-        at += ONREP_COUNT(replica->inactive->words);
+        at += switches_bytes(type) / sizeof *at;
+        onr_switch_fields(replica, &(onr_switches){{0}});
     }
     replica->blobs = (onr_blob **)at;
     replica->priority = 1;
-    onr_history_open(&replica->history, replica->blobs + type->state.blob_count,
-                     type->default_lanes, type->state.lane_count);
+    replica->audience_bits = audience_bits_of(type);
+    onr_history_open(&replica->history, replica->blobs + blob_places(type), type->default_lanes,
+                     type->state.lane_count);
 }
 
 void onr_replica_close(onr_heap *heap, onr_replica *replica) {
-    for (uint32_t i = 0; i < onr_class_of(replica)->state.blob_count; i++)
-        onr_blob_release(heap, replica->blobs[i]);
+    const onr_layout *layout = &onr_class_of(replica)->state;
+    for (uint32_t i = 0; i < layout->blob_count; i++) onr_blob_release(heap, replica->blobs[i]);
+    if (layout->blob_count > 0) onr_free(heap, *onr_captured_state(replica), layout->struct_size);
     onr_history_close(heap, &replica->history);
 }
 

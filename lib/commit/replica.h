@@ -23,6 +23,7 @@ typedef struct onr_replica {
     uint64_t final_tick; /* the one that destroyed it or tore it off, or 0. It changes no more */
     float priority;      /* from onrep_set_priority */
     bool has_own_owner;
+    uint8_t audience_bits; /* those of an audience on which some field of the class depends */
 } onr_replica;
 
 static inline onr_replica *onr_as_replica(const onr_actor *actor) {
@@ -38,6 +39,27 @@ static inline const onr_class *onr_class_of(const onr_replica *replica) {
 static inline uint64_t onr_changed_tick(const onr_replica *replica, uint32_t audience) {
     return replica->audience_ticks ? replica->audience_ticks[audience]
                                    : replica->history.newest_tick;
+}
+
+static inline size_t onr_filter_bytes(const onr_class *type) {
+    return ((size_t)type->state.lane_count + 63) / 64 * 8;
+}
+
+/* A bit for each lane that the audience receives, or NULL for all. */
+static inline const uint8_t *onr_filter_of(const onr_replica *replica, uint32_t audience) {
+    const onr_class *type = onr_class_of(replica);
+    if (!replica->audience_ticks) return NULL;
+    if (!replica->inactive) return type->audience_lanes[audience];
+    return (const uint8_t *)(replica->inactive + 1) + audience * onr_filter_bytes(type);
+}
+
+/* Takes over which custom fields are off. */
+void onr_switch_fields(onr_replica *replica, const onr_switches *inactive);
+
+/* Only for a class with blobs: the place for a copy of the state as its blobs were last captured.
+ * It is NULL until there is one. */
+static inline void **onr_captured_state(const onr_replica *replica) {
+    return (void **)(replica->blobs + onr_class_of(replica)->state.blob_count);
 }
 
 /* A replica's arrays lie at `tail`, behind the struct and whatever higher layers add to it. */

@@ -167,10 +167,15 @@ static void profile_record(const onr_serving *serving, const onr_odd_record *rec
 static void put_body(batcher *batch, const onr_odd_record *record, size_t start) {
     const onr_serving *serving = batch->serving;
     onr_writer *payload = batch->packer->payload;
-    onr_put_packed(payload,
-                   record->packed & ONR_ENCODER_MARK ? &serving->worker->encoder
-                                                     : &serving->commit->cache.encoder,
-                   record->packed);
+    uint32_t bits = onr_packed_bits(record->packed);
+    if (bits <= ONR_MAX_PACKED_BITS) {
+        onr_put(payload, record->packed >> ONR_LENGTH_BITS, bits);
+    } else {
+        const uint8_t *bytes = record->packed >> ONR_MARK_SHIFT
+                                   ? onr_long_cached_record(serving->commit, record->packed)
+                                   : onr_long_record(&serving->worker->encoder, record->packed);
+        onr_put_copy(payload, &(onr_writer){.bytes = (uint8_t *)bytes}, 0, bits);
+    }
     if (serving->work->profiler) profile_record(serving, record, payload->bits - start);
     /* Where the client may skip it, the batch's ack does not say that it has it. */
     if (!record->names_anchor) carry_slots(batch, record->slot / 64, onr_slot_bit(record->slot));

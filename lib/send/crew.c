@@ -58,8 +58,7 @@ static void free_member(const onr_workspace *work, crew_member *member) {
 static crew_member *create_member(const onr_sender *sender) {
     const onr_workspace *work = sender->work;
     crew_member *member = onr_alloc_zeroed(work->heap, sizeof *member);
-    if (!member ||
-        onr_worker_open(&member->worker, work->heap, work->registry->schema, sender->commit.coder))
+    if (!member || onr_worker_open(&member->worker, work->heap, sender->commit.coder))
         return member;
     free_member(work, member);
     return NULL;

@@ -1,13 +1,16 @@
 /* The loops of a commit. A big server's actors leave the processor's cache between ticks, so each
- * loop fetches those that it will reach next. */
+ * loop fetches those that it will reach next.
+ *
+ * Workers capture the written actors, and encode those that were active already. The game's thread
+ * then does what touches shared data, for the few that need it, and workers encode the rest. */
 #include "send/publish.h"
-
-#include "commit/capture.h"
 
 enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 8, MOST_STATE_BYTES = 256 };
 
 /* The data of so few stays in the cache. */
 enum { FEW_ACTORS = 64 };
+
+enum { ACTORS_PER_JOB = 128 };
 
 static void prefetch_replica(const onr_replica *replica) {
     ONR_PREFETCH(replica);
@@ -25,7 +28,7 @@ static void prefetch_parts(const onr_observed *observed) {
     onr_prefetch_bytes(observed->observers.items, observed->observers.count * sizeof(onr_observer));
 }
 
-static void prefetch_for_capture(const onr_registry *registry, uint32_t place) {
+static void prefetch_for_capture(const onr_registry *registry, uint32_t place, uint32_t end) {
     if (place + 2 * ACTORS_AHEAD >= registry->changed.count ||
         registry->changed.count <= FEW_ACTORS)
         return;
@@ -34,7 +37,8 @@ static void prefetch_for_capture(const onr_registry *registry, uint32_t place) {
     ONR_PREFETCH(far_one);
     onr_prefetch_at(far_one, offsetof(onr_replica, history));
     onr_prefetch_at(far_one, offsetof(onr_observed, observers));
-    if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
+    /* Another worker may be writing those from `end` on. */
+    if (place + ACTORS_AHEAD >= end || !(actor->flags & ONR_ACTOR_REPLICA)) return;
     onr_prefetch_bytes(actor->state, ONR_MIN(actor->type->state.struct_size, MOST_STATE_BYTES));
     prefetch_parts(onr_as_observed(actor));
 }
@@ -59,26 +63,29 @@ static void name_baselines(onr_sender *sender) {
     }
 }
 
-static void fill_cache(onr_sender *sender, onr_observed *observed) {
-    onr_commit *commit = &sender->commit;
-    onr_replica *replica = &observed->replica;
+static void fill_cache(const onr_sender *sender, onr_encoder *encoder,
+                       const onr_observed *observed) {
+    const onr_commit *commit = &sender->commit;
+    const onr_replica *replica = &observed->replica;
     uint32_t rate = onr_rate_of(&commit->rates, onr_class_of(replica));
     uint32_t named_count = commit->cache.baselines.items[rate].count, wanted[ONR_AUDIENCES] = {0};
     const onr_observer *observers = observed->observers.items;
     const uint8_t *named = sender->named_baselines.items + rate;
     size_t stride = commit->rates.all.count,
            count = named_count > 1 ? observed->observers.count : 0;
-    if (replica->audience_ticks) {
-        for (size_t i = 0; i < count; i++)
-            wanted[observers[i].audience] |= 1U << named[observers[i].peer_index * stride];
-    } else if (count == onr_remote_count(sender)) {
-        wanted[0] = (uint32_t)onr_low_bits(UINT32_MAX, named_count);
-    } else {
-        uint32_t all = 0;
-        for (size_t i = 0; i < count; i++) all |= 1U << named[observers[i].peer_index * stride];
-        wanted[0] = all;
+    uint32_t onlookers = 0, audience_bits = replica->audience_bits;
+    if (!audience_bits && count == onr_remote_count(sender)) {
+        onlookers = (uint32_t)onr_low_bits(UINT32_MAX, named_count);
+        count = 0;
     }
-    onr_cache_fill(&commit->cache, replica, rate, wanted);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t audience = observers[i].audience & audience_bits;
+        uint32_t bit = 1U << named[observers[i].peer_index * stride];
+        if (audience) wanted[audience] |= bit;
+        onlookers |= audience ? 0 : bit;
+    }
+    wanted[0] = onlookers;
+    onr_cache_fill(&commit->cache, encoder, replica, rate, wanted);
 }
 
 static void tell_slot(onr_heap *heap, onr_remote *remote, uint32_t index, onr_news news) {
@@ -104,51 +111,111 @@ static void tell_observers(onr_sender *sender, const onr_observed *observed, onr
     }
 }
 
-static void capture_changes(onr_sender *sender) {
+/* ---- Written actors ---- */
+
+/* Some of the registry's `changed`, from `first` on, and what their captures found. */
+typedef struct captures {
+    const onr_sender *sender;
+    uint32_t first;
+    onr_news *news;
+} captures;
+
+/* Leaves `lanes` in the news only if the actor has yet to be made active. */
+static onr_news capture_actor(const onr_sender *sender, onr_committer *committer,
+                              const onr_actor *actor) {
+    if (!(actor->flags & ONR_ACTOR_REPLICA) || onr_as_replica(actor)->final_tick)
+        return (onr_news){0};
+    onr_observed *observed = onr_as_observed(actor);
+    onr_news news = onr_capture_replica(&committer->capturer, &observed->replica);
+    if (observed->observers.count == 0) {
+        news.lanes = news.after_rest = 0;
+    } else if (news.lanes && observed->replica.cache_place) {
+        fill_cache(sender, &committer->encoder, observed);
+        news.lanes = 0;
+    }
+    return news;
+}
+
+static void capture_some(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    const captures *all = context;
+    const onr_registry *registry = all->sender->work->registry;
+    onr_committer *committer = all->sender->commit.committers.items[worker];
+    for (uint32_t i = first; i < end; i++) {
+        prefetch_for_capture(registry, all->first + i, all->first + end);
+        all->news[i] =
+            capture_actor(all->sender, committer, registry->changed.items[all->first + i]);
+    }
+    onr_finish_records(&committer->encoder);
+}
+
+static void act_on_news(onr_sender *sender, onr_observed *observed, onr_news news) {
+    if (news.has_faults || news.may_have_new_blobs)
+        onr_finish_capture(sender->work, &observed->replica, &news);
+    if (news.lanes) onr_cache_activate(&sender->commit.cache, &observed->replica);
+    if (news.after_rest | news.anchor | news.streamed | news.is_torn)
+        tell_observers(sender, observed, news);
+}
+
+/* Short of memory for all their news, it takes them a few at a time. */
+static void capture_changes(onr_sender *sender, const onr_jobs *jobs) {
     const onr_registry *registry = sender->work->registry;
-    for (uint32_t i = 0; i < registry->changed.count; i++) {
-        const onr_actor *actor = registry->changed.items[i];
-        prefetch_for_capture(registry, i);
-        if (!(actor->flags & ONR_ACTOR_REPLICA) || onr_as_replica(actor)->final_tick) continue;
-        onr_observed *observed = onr_as_observed(actor);
-        onr_news news =
-            onr_capture_replica(sender->work, &observed->replica, sender->commit.window);
-        if (observed->observers.count == 0) continue;
-        if (news.lanes) fill_cache(sender, observed);
-        if (news.after_rest | news.anchor | news.streamed | news.is_torn)
-            tell_observers(sender, observed, news);
+    onr_news few[FEW_ACTORS], none = {0};
+    uint32_t total = registry->changed.count, room = FEW_ACTORS;
+    captures all = {sender, 0, few};
+    if (total > room && ONR_RESERVE(registry->heap, &sender->commit.news, total)) {
+        all.news = sender->commit.news.items;
+        room = total;
+    }
+    for (uint32_t count; (count = ONR_MIN(total - all.first, room)) > 0; all.first += count) {
+        onr_run_jobs(jobs, count, ACTORS_PER_JOB, capture_some, &all);
+        for (uint32_t i = 0; i < count; i++) {
+            if (memcmp(&all.news[i], &none, sizeof none) != 0)
+                act_on_news(sender, onr_as_observed(registry->changed.items[all.first + i]),
+                            all.news[i]);
+        }
     }
 }
 
-/* Those that have stopped are encoded until their last change has reached every observer. */
-static void repeat_last_changes(onr_sender *sender) {
-    enum { BATCH = 16 };
-    onr_cache *cache = &sender->commit.cache;
-    for (uint32_t end = cache->active.count; end > 0;) {
-        onr_active_replica batch[BATCH];
+/* ---- The other active ones: those that have just started, and those that have stopped, until
+ * their last change has reached every observer ---- */
+
+static void fill_some(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    enum { AT_ONCE = 16 };
+    const onr_sender *sender = context;
+    const onr_cache *cache = &sender->commit.cache;
+    onr_encoder *encoder = &sender->commit.committers.items[worker]->encoder;
+    while (first < end) {
+        const onr_replica *next[AT_ONCE];
         uint32_t count = 0;
-        for (; end > 0 && count < BATCH; end--) {
-            batch[count] = cache->active.items[end - 1];
-            count += batch[count].filled_tick != sender->commit.tick;
+        for (; first < end && count < AT_ONCE; first++) {
+            const onr_active_replica *active = &cache->active.items[first];
+            next[count] = active->replica;
+            count += !onr_is_filled(cache, active) & active->is_needed;
         }
-        for (uint32_t i = 0; i < count; i++) prefetch_replica(batch[i].replica);
-        for (uint32_t i = 0; i < count; i++) {
-            if (batch[i].is_needed)
-                prefetch_parts(onr_as_observed(&batch[i].replica->subject.actor));
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            if (batch[i].is_needed) {
-                fill_cache(sender, onr_as_observed(&batch[i].replica->subject.actor));
-            } else {
-                onr_cache_retire(cache, batch[i].replica);
-            }
-        }
+        for (uint32_t i = 0; i < count; i++) prefetch_replica(next[i]);
+        for (uint32_t i = 0; i < count; i++)
+            prefetch_parts(onr_as_observed(&next[i]->subject.actor));
+        for (uint32_t i = 0; i < count; i++)
+            fill_cache(sender, encoder, onr_as_observed(&next[i]->subject.actor));
+    }
+    onr_finish_records(encoder);
+}
+
+static void retire_unneeded(onr_cache *cache) {
+    for (uint32_t place = cache->active.count; place-- > 0;) {
+        if (!onr_is_filled(cache, &cache->active.items[place]))
+            onr_cache_retire(cache, cache->active.items[place].replica);
     }
 }
 
 void onr_publish_tick(onr_sender *sender) {
-    onr_commit_start(&sender->commit, sender->work->registry->tick);
+    onr_commit *commit = &sender->commit;
+    const onr_jobs *jobs = &sender->work->jobs, alone = {.heap = sender->work->heap};
+    if (!onr_commit_start(commit, sender->work->registry->tick, onr_worker_count(jobs)))
+        jobs = &alone;
     name_baselines(sender);
-    capture_changes(sender);
-    repeat_last_changes(sender);
+    capture_changes(sender, jobs);
+    onr_run_jobs(jobs, commit->cache.active.count, 8 * ACTORS_PER_JOB, fill_some, sender);
+    retire_unneeded(&commit->cache);
+    onr_cache_learn(&commit->cache);
 }

@@ -85,13 +85,13 @@ static void encode_privately(const onr_serving *serving, const onr_slot *slot,
     onr_worker *worker = serving->worker;
     onr_record_key key = {
         onr_slot_replica(slot), slot->audience, {record->ages, serving->remote->baselines.edition}};
-    record->packed = onr_encode_record(&worker->encoder, &key);
-    if (record->packed) {
+    if (onr_request_by_key(&worker->encoder, &key, &record->packed)) {
         (void)ONR_PUSH(worker->heap, &worker->encoded, key);
-    } else if (record->ages.age > 0) {
+    } else {
         record->ages = key.baseline.ages = (onr_ages){0, 0};
-        record->packed = onr_encode_record(&worker->encoder, &key);
+        onr_request_by_key(&worker->encoder, &key, &record->packed);
     }
+    onr_finish_records(&worker->encoder);
 }
 
 /* Returns the bits that it adds. */
@@ -108,7 +108,7 @@ static uint32_t add_record(const onr_serving *serving, uint32_t index) {
                              .names_anchor = remote->acks.slots.items[index].unconfirmed > 0};
     if (named->number && onr_same_ages(record.ages, named->ages)) {
         uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->audience);
-        record.packed = onr_cached_record(&serving->commit->cache, key, named->number);
+        record.packed = onr_cached_records(&serving->commit->cache, named->number)[key];
     }
     if (onr_packed_bits(record.packed) == 0) encode_privately(serving, slot, &record);
     uint32_t bits = onr_packed_bits(record.packed);
@@ -165,14 +165,14 @@ static uint64_t take_cached_records(const onr_serving *serving, uint32_t at, uin
                                     uint64_t *bits) {
     const onr_cache *cache = &serving->commit->cache;
     const uint32_t *keys = serving->remote->cache_keys.items + (size_t)at * 64;
-    const uint32_t *rows = cache->rows.items;
-    const onr_packed *records = cache->records.items + baseline_of(serving, 0)->number;
+    if (!slots) return 0;
+    const onr_packed *records = onr_cached_records(cache, baseline_of(serving, 0)->number);
     onr_chosen *chosen = &serving->worker->chosen;
     onr_packed *by_slot = chosen->by_slot.items + (size_t)at * 64;
     uint32_t sum = 0;
     for (uint64_t left = slots; left; left &= left - 1) {
         size_t index = onr_lowest_bit(left);
-        onr_packed record = by_slot[index] = records[rows[keys[index]]];
+        onr_packed record = by_slot[index] = records[keys[index]];
         sum += onr_packed_bits(record);
         if (onr_packed_bits(record) == 0) slots ^= (uint64_t)1 << index;
     }
@@ -197,7 +197,7 @@ static uint32_t take_other_record(const onr_serving *serving, uint32_t index,
     if (!is_on_beat(serving, rate, served_tick)) return 0;
     if (!(slots_in_cache(serving, index / 64, rate) & bit)) return add_record(serving, index);
     const onr_rate_baseline *named = baseline_of(serving, rate);
-    onr_packed packed = onr_cached_record(cache, key, named->number);
+    onr_packed packed = onr_cached_records(cache, named->number)[key];
     if (packed == ONR_AT_REST) {
         onr_mark_clean(&remote->acks, index, serving->commit->tick - named->ages.age);
         return 0;

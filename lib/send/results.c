@@ -17,7 +17,8 @@ void onr_collect_results(onr_sender *sender, onr_remote *remote, onr_worker *wor
     onr_workspace *work = sender->work;
     onr_connection *connection = &remote->connection;
     for (uint32_t i = leftovers.first_encoded; i < leftovers.end_encoded; i++)
-        onr_learn_from_record(sender->commit.coder, &worker->encoder, &worker->encoded.items[i]);
+        onr_learn_from_record(sender->commit.coder, worker->encoder.tick,
+                              &worker->encoded.items[i]);
     for (uint32_t i = leftovers.first_finished; i < leftovers.end_finished; i++) {
         onr_slot *slot = onr_slot_at(&remote->slots, worker->finished.items[i]);
         if (slot->flags & ONR_SLOT_IS_DONE) {

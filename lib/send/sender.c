@@ -94,8 +94,7 @@ bool onr_sender_open(onr_sender *sender, onr_workspace *work, uint32_t axes) {
     work->registry->extension_context = sender;
     return onr_sight_open(&sender->sight, work, &hooks, axes) &&
            onr_commit_open(&sender->commit, work) &&
-           onr_worker_open(&sender->worker, work->heap, work->registry->schema,
-                           sender->commit.coder);
+           onr_worker_open(&sender->worker, work->heap, sender->commit.coder);
 }
 
 void onr_sender_close(onr_sender *sender) {

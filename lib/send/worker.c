@@ -14,12 +14,10 @@ static void spell_short_gaps(onr_worker *worker) {
     }
 }
 
-bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onrep_schema *schema,
-                     const onr_coder *coder) {
+bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onr_coder *coder) {
     worker->heap = worker->message.heap = worker->payload.heap = heap;
     spell_short_gaps(worker);
-    if (!onr_encoder_open(&worker->encoder, heap, schema, coder)) return false;
-    worker->encoder.mark = ONR_ENCODER_MARK;
+    onr_encoder_open(&worker->encoder, heap, coder, 0);
     return onr_writer_reserve(&worker->payload, ONREP_MAX_DATAGRAM_BYTES);
 }
 

@@ -56,8 +56,7 @@ typedef struct onr_worker {
 } onr_worker;
 
 /* Takes a zeroed one. Close it even if this fails for want of memory. */
-bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onrep_schema *schema,
-                     const onr_coder *coder);
+bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onr_coder *coder);
 void onr_worker_close(onr_worker *worker);
 
 /* Makes room to choose any of so many words of slots. False when memory runs out. */

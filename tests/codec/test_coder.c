@@ -3,11 +3,12 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "codec/coder.h"
+#include "codec/bundle.h"
 #include "fixture.h"
 #include "support/counting_allocator.h"
 
@@ -75,20 +76,6 @@ static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t
                 lane_bits);
 }
 
-/* The quick encoder gives what has just been written, unless it leaves the record alone. */
-static void expect_same_when_packed(pair *both) {
-    const onr_writer *writer = both->writer;
-    onr_packed record;
-    bool is_packed =
-        onr_encode_packed(both->server, &both->classes[1], &both->basis, 1, both->now, &record);
-    bool is_left = lane_count(both) > 8 || writer->bits == 0 || writer->bits > ONR_MAX_PACKED_BITS;
-    assert_int_equal(onr_packed_bits(record), is_left ? 0 : writer->bits);
-    assert_int_equal(is_packed, !is_left);
-    if (is_left) return;
-    onr_reader reader = reader_of(both->writer);
-    assert_int_equal(record >> ONR_LENGTH_BITS, onr_get(&reader, onr_packed_bits(record)));
-}
-
 /* Returns the bits that it took. */
 static size_t send_record(pair *both, uint32_t edition) {
     uint32_t got[MOST_LANES];
@@ -97,7 +84,6 @@ static size_t send_record(pair *both, uint32_t edition) {
     onr_decode(both->client, edition, &both->classes[1], &both->basis, &reader, got);
     assert_int_equal(reader.bits, both->writer->bits);
     assert_memory_equal(got, both->now, lane_count(both) * sizeof *got);
-    if (edition == onr_coder_newest(both->server)) expect_same_when_packed(both);
     return reader.bits;
 }
 
@@ -190,6 +176,83 @@ static void every_value_travels_under_every_edition(void **state) {
         }
         close_pair(both);
     }
+}
+
+/* One request of a bundle, and its record from each of the two encoders. */
+typedef struct sample {
+    uint32_t *older, *newer, *now; /* with no room to spare, so that a sanitizer sees a long read */
+    uint8_t filter[MOST_LANES / 8];
+    onr_packed records[2];
+} sample;
+
+static uint32_t *copy_lanes(const pair *both, const uint32_t *lanes) {
+    size_t size = lane_count(both) * sizeof *lanes;
+    return memcpy(malloc(ONR_MAX(size, 1)), lanes, size);
+}
+
+/* From a record in which all lanes miss widely, down to one in which hardly any has changed. */
+static onr_request random_request(pair *both, sample *own) {
+    static motion_fn *const motions[] = {noise, steady, accelerating};
+    motions[below(both, ONREP_COUNT(motions))](both);
+    for (uint32_t i = 0, rarity = 1U << below(both, 8); i < lane_count(both); i++) {
+        if (below(both, rarity)) both->now[i] = both->older[i] = both->newer[i];
+    }
+    *own = (sample){.older = copy_lanes(both, both->older),
+                    .newer = copy_lanes(both, both->newer),
+                    .now = copy_lanes(both, both->now)};
+    for (size_t i = 0; i < sizeof own->filter; i++) own->filter[i] = (uint8_t)below(both, 256);
+    return (onr_request){{own->newer, own->older, both->basis.age, both->basis.span},
+                         own->now,
+                         below(both, 3) ? NULL : own->filter,
+                         &own->records[0]};
+}
+
+static void expect_same_records(const sample *own, const onr_long_records *stores) {
+    uint32_t bits = onr_packed_bits(own->records[0]);
+    assert_int_equal(bits, onr_packed_bits(own->records[1]));
+    if (bits <= ONR_MAX_PACKED_BITS) {
+        assert_int_equal(own->records[0], own->records[1]);
+    } else if (bits < ONR_LONGEST_RECORD_BITS) {
+        assert_int_equal(own->records[0] >> ONR_MARK_SHIFT, stores[0].mark);
+        assert_memory_equal(stores[0].bits.bytes + onr_packed_place(own->records[0]),
+                            stores[1].bits.bytes + onr_packed_place(own->records[1]),
+                            (bits + 7) / 8);
+    }
+}
+
+static void compare_a_bundle(pair *both, uint32_t edition) {
+    uint32_t count = 1 + below(both, ONR_BUNDLE_SIZE);
+    sample samples[ONR_BUNDLE_SIZE];
+    onr_long_records stores[2] = {{{.heap = both->writer->heap}, 7},
+                                  {{.heap = both->writer->heap}, 7}};
+    onr_bundle bundle = {.book = onr_coder_book(both->server, edition, &both->classes[1]),
+                         .count = count};
+    for (uint32_t i = 0; i < count; i++) bundle.requests[i] = random_request(both, &samples[i]);
+    onr_encode_bundle(&bundle, &stores[0]);
+    bundle.count = count;
+    for (uint32_t i = 0; i < count; i++) bundle.requests[i].record = &samples[i].records[1];
+    onr_encode_bundle_portably(&bundle, &stores[1]);
+    for (uint32_t i = 0; i < count; i++) {
+        expect_same_records(&samples[i], stores);
+        free(samples[i].older), free(samples[i].newer), free(samples[i].now);
+    }
+    onr_writer_release(&stores[0].bits);
+    onr_writer_release(&stores[1].bits);
+}
+
+static void vectors_give_the_same_bits_as_the_portable_path(void **state) {
+    static const uint32_t widths[] = {0, 1, 3, 4, 5, 7, 8, 9, 13, 24, 31, 64, 65, 150, MOST_LANES};
+    for (uint32_t i = 0; i < 2 * ONREP_COUNT(widths); i++) {
+        pair *both = open_mixed(state, widths[i / 2], i % 2);
+        play(both, i % 4 < 2 ? accelerating : noise, 40, true);
+        for (uint32_t round = 0; round < 200; round++)
+            compare_a_bundle(both, round % 4 ? onr_coder_newest(both->server) : 0);
+        close_pair(both);
+    }
+    const onr_lane word = lane_of(UINT32_MAX, ONR_LANE_SMOOTH);
+    pair *too_long = open_pair(state, &word, 1, MOST_LANES);
+    for (uint32_t round = 0; round < 200; round++) compare_a_bundle(too_long, 0);
+    close_pair(too_long);
 }
 
 static void an_angle_is_predicted_across_its_wrap(void **state) {
@@ -323,6 +386,7 @@ static void learning_goes_on_whichever_allocation_fails(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_value_travels_under_every_edition),
+        cmocka_unit_test(vectors_give_the_same_bits_as_the_portable_path),
         cmocka_unit_test(an_angle_is_predicted_across_its_wrap),
         cmocka_unit_test(a_counter_is_learned_early_and_unlearned_when_it_changes),
         cmocka_unit_test(a_client_that_missed_editions_catches_up_with_one),

@@ -24,8 +24,11 @@ static uint32_t name_baseline(onr_commit *commit, uint16_t age, uint16_t span) {
 
 static onr_packed record_of(onr_commit *commit, onr_replica *replica, uint32_t number) {
     uint32_t wanted[ONR_AUDIENCES] = {1U << number};
-    onr_cache_fill(&commit->cache, replica, 0, wanted);
-    return onr_cached_record(&commit->cache, onr_cache_key(replica, 0), number);
+    onr_encoder *encoder = &commit->committers.items[0]->encoder;
+    onr_cache_activate(&commit->cache, replica);
+    onr_cache_fill(&commit->cache, encoder, replica, 0, wanted);
+    onr_finish_records(encoder);
+    return onr_cached_records(&commit->cache, number)[onr_cache_key(replica, 0)];
 }
 
 static void clients_with_one_baseline_share_its_number(void **state) {
@@ -35,7 +38,7 @@ static void clients_with_one_baseline_share_its_number(void **state) {
     assert_int_not_equal(number, 0);
     assert_int_not_equal(name_baseline(commit, 2, 2), number);
     assert_int_equal(name_baseline(commit, 2, 1), number);
-    for (int age = 3; age < 3 + ONR_MAX_BASES; age++) name_baseline(commit, (uint16_t)age, 1);
+    for (int age = 3; age < 3 + ONR_MAX_BASELINES; age++) name_baseline(commit, (uint16_t)age, 1);
     assert_int_equal(name_baseline(commit, 1, 1), 0);
     assert_int_equal(name_baseline(commit, 2, 1), number);
 }
@@ -46,10 +49,13 @@ static void a_cached_record_is_what_a_client_would_encode_alone(void **state) {
     onr_packed cached = record_of(commit, replica, name_baseline(commit, 2, 3));
     onr_record_key key = {.replica = replica, .baseline = {{2, 3}, 0}};
     assert_between(onr_packed_bits(cached), 1, 40);
-    assert_int_equal(cached, onr_encode_record(&commit->cache.encoder, &key));
+    onr_packed alone = 0;
+    assert_true(onr_request_by_key(&commit->committers.items[0]->encoder, &key, &alone));
+    onr_finish_records(&commit->committers.items[0]->encoder);
+    assert_int_equal(cached, alone);
 
     onr_cache_retire(&commit->cache, replica);
-    assert_int_equal(onr_cached_record(&commit->cache, onr_cache_key(replica, 0), 1), 0);
+    assert_int_equal(onr_cached_records(&commit->cache, 1)[onr_cache_key(replica, 0)], 0);
 }
 
 static void a_baseline_with_the_last_change_needs_no_record(void **state) {

@@ -1,0 +1,189 @@
+/* Vectors of 32-bit numbers: eight with AVX2, four with NEON. The compiler's operators work on
+ * them, and a comparison gives all ones or zeros in each place. Here is what operators cannot say.
+ *
+ * Code that uses them stands under ONR_HAS_SIMD, marks its functions ONR_SIMD, runs only if
+ * onr_can_use_simd says so, and has a portable twin that gives the same results. */
+#ifndef ONR_BASE_SIMD_H
+#define ONR_BASE_SIMD_H
+
+#include <string.h>
+
+#include "base/compiler.h"
+
+/* On Windows, gcc does not align the stack for AVX. */
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#include <immintrin.h>
+#define ONR_HAS_SIMD
+#define ONR_SIMD __attribute__((target("avx2,bmi,bmi2")))
+enum { ONR_SIMD_WIDTH = 8 };
+
+static inline bool onr_can_use_simd(void) {
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+}
+#elif defined(__GNUC__) && defined(__AARCH64EL__) && defined(__ARM_NEON)
+#include <arm_neon.h>
+#define ONR_HAS_SIMD
+#define ONR_SIMD
+enum { ONR_SIMD_WIDTH = 4 };
+
+static inline bool onr_can_use_simd(void) {
+    return true;
+}
+#else
+static inline bool onr_can_use_simd(void) {
+    return false;
+}
+#endif
+
+#ifdef ONR_HAS_SIMD
+
+#define ONR_SIMD_INLINE static ONR_ALWAYS_INLINE ONR_SIMD
+
+typedef uint32_t onr_u32s __attribute__((vector_size(ONR_SIMD_WIDTH * 4)));
+typedef int32_t onr_i32s __attribute__((vector_size(ONR_SIMD_WIDTH * 4)));
+typedef float onr_f32s __attribute__((vector_size(ONR_SIMD_WIDTH * 4)));
+
+ONR_SIMD_INLINE onr_u32s onr_simd_load(const void *numbers) {
+    onr_u32s vector;
+    memcpy(&vector, numbers, sizeof vector);
+    return vector;
+}
+
+ONR_SIMD_INLINE void onr_simd_store(uint32_t *numbers, onr_u32s vector) {
+    memcpy(numbers, &vector, sizeof vector);
+}
+
+ONR_SIMD_INLINE onr_u32s onr_simd_select(onr_u32s mask, onr_u32s if_set, onr_u32s if_clear) {
+    return (mask & if_set) | (~mask & if_clear);
+}
+
+/* An expression for each place, which it knows as `k`. */
+#define ONR_SIMD_AT(expression, place)                                                             \
+    __extension__({                                                                                \
+        enum { k = (place) };                                                                      \
+        expression;                                                                                \
+    })
+#define ONR_SIMD_FOUR(expression, first)                                                           \
+    ONR_SIMD_AT(expression, first), ONR_SIMD_AT(expression, (first) + 1),                          \
+        ONR_SIMD_AT(expression, (first) + 2), ONR_SIMD_AT(expression, (first) + 3)
+
+#ifdef __x86_64__
+
+#define ONR_SIMD_OF(expression)                                                                    \
+    ((onr_u32s){ONR_SIMD_FOUR(expression, 0), ONR_SIMD_FOUR(expression, 4)})
+
+/* Reads no more than `count` numbers. The other places get zeros. */
+ONR_SIMD_INLINE onr_u32s onr_simd_load_some(const uint32_t *numbers, uint32_t count) {
+    onr_i32s is_read = (onr_i32s){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count;
+    return (onr_u32s)_mm256_maskload_epi32((const int *)numbers, (__m256i)is_read);
+}
+
+ONR_SIMD_INLINE bool onr_simd_any(onr_u32s vector) {
+    return !_mm256_testz_si256((__m256i)vector, (__m256i)vector);
+}
+
+/* A bit for each place of a comparison. */
+ONR_SIMD_INLINE uint32_t onr_simd_bits(onr_i32s mask) {
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
+/* Unlike the operators, these two give 0 from 32 places on. */
+ONR_SIMD_INLINE onr_u32s onr_simd_left(onr_u32s vector, onr_u32s places) {
+    return (onr_u32s)_mm256_sllv_epi32((__m256i)vector, (__m256i)places);
+}
+
+ONR_SIMD_INLINE onr_u32s onr_simd_right(onr_u32s vector, onr_u32s places) {
+    return (onr_u32s)_mm256_srlv_epi32((__m256i)vector, (__m256i)places);
+}
+
+/* The position of the highest set bit of numbers from 2 up: a float's exponent. The bit below it is
+ * cleared first, so that rounding cannot carry. */
+ONR_SIMD_INLINE onr_u32s onr_simd_highest_bit(onr_u32s vector) {
+    onr_i32s half = (onr_i32s)(vector >> 1 & ~(vector >> 2));
+    return ((onr_u32s) __builtin_convertvector(half, onr_f32s) >> 23) - 126;
+}
+
+/* Each value * factor + term, worked out in doubles and cut to a whole number that fits. */
+ONR_SIMD_INLINE onr_i32s onr_simd_scale(onr_f32s values, const double *factors,
+                                        const double *terms) {
+    __m256d low = _mm256_cvtps_pd(_mm256_castps256_ps128(values));
+    __m256d high = _mm256_cvtps_pd(_mm256_extractf128_ps(values, 1));
+    low = low * _mm256_loadu_pd(factors) + _mm256_loadu_pd(terms);
+    high = high * _mm256_loadu_pd(factors + 4) + _mm256_loadu_pd(terms + 4);
+    return (onr_i32s)_mm256_set_m128i(_mm256_cvttpd_epi32(high), _mm256_cvttpd_epi32(low));
+}
+
+/* Half of a square's rows, with the 128-bit halves left to be exchanged. */
+ONR_SIMD_INLINE void onr_simd_transpose_four(const onr_u32s *rows, __m256i *columns) {
+    __m256i a = _mm256_unpacklo_epi32((__m256i)rows[0], (__m256i)rows[1]);
+    __m256i b = _mm256_unpackhi_epi32((__m256i)rows[0], (__m256i)rows[1]);
+    __m256i c = _mm256_unpacklo_epi32((__m256i)rows[2], (__m256i)rows[3]);
+    __m256i d = _mm256_unpackhi_epi32((__m256i)rows[2], (__m256i)rows[3]);
+    columns[0] = _mm256_unpacklo_epi64(a, c);
+    columns[1] = _mm256_unpackhi_epi64(a, c);
+    columns[2] = _mm256_unpacklo_epi64(b, d);
+    columns[3] = _mm256_unpackhi_epi64(b, d);
+}
+
+/* Turns the rows of a square into its columns. */
+ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
+    __m256i top[4], bottom[4];
+    onr_simd_transpose_four(square, top);
+    onr_simd_transpose_four(square + 4, bottom);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        square[i] = (onr_u32s)_mm256_permute2x128_si256(top[i], bottom[i], 0x20);
+        square[i + 4] = (onr_u32s)_mm256_permute2x128_si256(top[i], bottom[i], 0x31);
+    }
+}
+
+#else /* The same with NEON. */
+
+#define ONR_SIMD_OF(expression) ((onr_u32s){ONR_SIMD_FOUR(expression, 0)})
+
+ONR_SIMD_INLINE onr_u32s onr_simd_load_some(const uint32_t *numbers, uint32_t count) {
+    if (count >= ONR_SIMD_WIDTH) return onr_simd_load(numbers);
+    return ONR_SIMD_OF((uint32_t)k < count ? numbers[k] : 0);
+}
+
+ONR_SIMD_INLINE bool onr_simd_any(onr_u32s vector) {
+    return vmaxvq_u32((uint32x4_t)vector) != 0;
+}
+
+ONR_SIMD_INLINE uint32_t onr_simd_bits(onr_i32s mask) {
+    return vaddvq_u32((uint32x4_t)((onr_u32s)mask & (onr_u32s){1, 2, 4, 8}));
+}
+
+ONR_SIMD_INLINE int32x4_t onr_simd_at_most_32(onr_u32s places) {
+    return vreinterpretq_s32_u32(vminq_u32((uint32x4_t)places, vdupq_n_u32(32)));
+}
+
+ONR_SIMD_INLINE onr_u32s onr_simd_left(onr_u32s vector, onr_u32s places) {
+    return (onr_u32s)vshlq_u32((uint32x4_t)vector, onr_simd_at_most_32(places));
+}
+
+ONR_SIMD_INLINE onr_u32s onr_simd_right(onr_u32s vector, onr_u32s places) {
+    return (onr_u32s)vshlq_u32((uint32x4_t)vector, vnegq_s32(onr_simd_at_most_32(places)));
+}
+
+ONR_SIMD_INLINE onr_u32s onr_simd_highest_bit(onr_u32s vector) {
+    return 31 - (onr_u32s)vclzq_u32((uint32x4_t)vector);
+}
+
+ONR_SIMD_INLINE onr_i32s onr_simd_scale(onr_f32s values, const double *factors,
+                                        const double *terms) {
+    float64x2_t low = vcvt_f64_f32(vget_low_f32((float32x4_t)values));
+    float64x2_t high = vcvt_high_f64_f32((float32x4_t)values);
+    low = low * vld1q_f64(factors) + vld1q_f64(terms);
+    high = high * vld1q_f64(factors + 2) + vld1q_f64(terms + 2);
+    return (onr_i32s)vcombine_s32(vmovn_s64(vcvtq_s64_f64(low)), vmovn_s64(vcvtq_s64_f64(high)));
+}
+
+ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
+    uint32x4x4_t columns = vld4q_u32((const uint32_t *)square);
+    for (int i = 0; i < 4; i++) square[i] = (onr_u32s)columns.val[i];
+}
+
+#endif
+#endif
+#endif

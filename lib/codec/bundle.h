@@ -1,0 +1,57 @@
+/* Encodes several records of one book side by side, one in each place of a vector. They may be of
+ * different actors, baselines and filters, and a class may have any number of lanes. */
+#ifndef ONR_CODEC_BUNDLE_H
+#define ONR_CODEC_BUNDLE_H
+
+#include "codec/book.h"
+#include "codec/coder.h"
+
+/* A record in one word: its length in the low bits, and its own bits above them. For a longer one,
+ * those are the place of its first byte in a writer, and a mark that says which writer. */
+typedef uint64_t onr_packed;
+enum { ONR_LENGTH_BITS = 16, ONR_MAX_PACKED_BITS = 48, ONR_MARK_SHIFT = 56 };
+
+static inline uint32_t onr_packed_bits(onr_packed record) {
+    return (uint16_t)record;
+}
+
+/* The place of a long record in its writer. */
+static inline size_t onr_packed_place(onr_packed record) {
+    return (uint32_t)(record >> ONR_LENGTH_BITS);
+}
+
+/* No datagram holds a longer record, so the caller needs to know only that it is longer. */
+enum { ONR_LONGEST_RECORD_BITS = 1280 * 8 };
+
+/* Where long records go, each at the start of a byte. */
+typedef struct onr_long_records {
+    onr_writer bits;
+    uint8_t mark;
+} onr_long_records;
+
+/* Packs what has been written since bit `start`, where a byte starts. A short record leaves the
+ * writer again. Returns 0 if memory ran out. */
+onr_packed onr_pack_record(onr_long_records *store, size_t start);
+
+/* The arguments of onr_put_record, and where the result goes. */
+typedef struct onr_request {
+    onr_basis basis;
+    const uint32_t *lanes;
+    const uint8_t *filter;
+    onr_packed *record;
+} onr_request;
+
+enum { ONR_BUNDLE_SIZE = 8 };
+
+typedef struct onr_bundle {
+    const onr_book *book;
+    uint32_t count;
+    onr_request requests[ONR_BUNDLE_SIZE];
+} onr_bundle;
+
+/* Encodes its requests, and empties it. Both give the same bits. The first uses vectors where the
+ * processor has them. */
+void onr_encode_bundle(onr_bundle *bundle, onr_long_records *store);
+void onr_encode_bundle_portably(onr_bundle *bundle, onr_long_records *store);
+
+#endif
