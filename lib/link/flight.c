@@ -161,11 +161,29 @@ static void acknowledge(onr_link *link, uint64_t number, bool was_overtaken) {
         link->endpoint->handlers.delivered(link->user, number);
 }
 
-static bool is_acked(const onr_acks *acks, uint64_t behind) {
-    if (behind == 0) return true;
-    if (behind <= ONR_HEADER_ACKS) return acks->bits >> (behind - 1) & 1;
-    uint64_t index = behind - ONR_HEADER_ACKS - 1;
-    return acks->more[index / 8] >> index % 8 & 1;
+/* Those that lie too far back for the header, the oldest first. */
+static void take_more_acks(onr_link *link, const onr_acks *acks, uint64_t newest_before) {
+    const onr_flight *flight = &link->flight;
+    for (uint32_t index = 8U * acks->more_size; index-- > 0;) {
+        uint64_t behind = ONR_HEADER_ACKS + 1 + index, number = flight->newest_acked - behind;
+        if (acks->more[index / 8] >> index % 8 & 1 &&
+            oldest(flight) + behind <= flight->newest_acked)
+            acknowledge(link, number, number < newest_before);
+    }
+}
+
+/* Each header repeats most of the last one's acks. */
+static void take_header_acks(onr_link *link, const onr_acks *acks, uint64_t newest_before) {
+    onr_flight *flight = &link->flight;
+    uint32_t fresh = (acks->bits << 1 | 1) & ~flight->taken_acks;
+    flight->taken_acks |= fresh;
+    while (fresh) {
+        uint32_t behind = onr_bit_length(fresh) - 1;
+        uint64_t number = flight->newest_acked - behind;
+        fresh ^= 1U << behind;
+        if (oldest(flight) + behind <= flight->newest_acked)
+            acknowledge(link, number, number < newest_before);
+    }
 }
 
 void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
@@ -174,6 +192,8 @@ void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
     if (newest >= flight->next) return;
     uint64_t newest_before = flight->newest_acked;
     if (newest > newest_before) {
+        uint64_t step = newest - newest_before;
+        flight->taken_acks = step < 32 ? flight->taken_acks << step : 0;
         flight->newest_acked = newest;
         flight->acked_at = link->endpoint->now;
         flight->silences = 0;
@@ -183,10 +203,8 @@ void onr_flight_take_acks(onr_link *link, const onr_acks *acks) {
         if (acks->delay != ONR_UNKNOWN_DELAY && newest >= flight->first_on_path)
             measure(link, packet, acks->delay * ONR_MILLISECOND);
     }
-    uint64_t reach = ONR_MIN(ONR_HEADER_ACKS + 8U * acks->more_size, newest);
-    for (uint64_t number = ONR_MAX(newest - reach, oldest(flight)); number <= newest; number++) {
-        if (is_acked(acks, newest - number)) acknowledge(link, number, number < newest_before);
-    }
+    take_more_acks(link, acks, newest_before);
+    take_header_acks(link, acks, newest_before);
 }
 
 /* Reordering is common, so a later ack alone does not prove a loss. */

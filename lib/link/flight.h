@@ -23,7 +23,8 @@ typedef struct onr_flight {
     /* The bytes of all packets that want an ack, and of those that have left the network: the lost
      * ones, and all up to the newest that was acknowledged. Both wrap. */
     uint32_t total, landed;
-    uint32_t silences; /* timeouts since the last ack */
+    uint32_t taken_acks; /* bit i: the ack of newest_acked - i has been taken */
+    uint32_t silences;   /* timeouts since the last ack */
     uint32_t ranges_dropped;
     ONR_QUEUE(onr_sent) packets; /* up to `next` */
     onr_time acked_at;
