@@ -8,6 +8,7 @@ enum { FIRST_DEPTH = 2, MOST_EXCESS_DEPTH = 5 };
 /* The buffer aims at this many inputs behind the one applied, and more as their arrival varies. */
 #define LEAST_DEPTH 0.5
 #define DEPTH_PER_DEVIATION 2.75
+#define USUAL_DEVIATIONS 2.5 /* beyond them is an outage, which no small buffer would bridge */
 
 /* A held input lasts for a second, and so outlasts the loss of several reminders. */
 static uint32_t hold_ticks(const onr_motion *motion) {
@@ -85,8 +86,9 @@ static void settle_depth(const onr_motion *motion, onr_input_buffer *buffer) {
     /* A silence says nothing more after its first ticks. */
     if (buffer->empty_in_a_row >= FIRST_DEPTH * scale) return;
     if (!buffer->is_holding) {
-        buffer->depth_deviation +=
-            (fabs(depth - buffer->depth) - buffer->depth_deviation) / (128 * scale);
+        double most = fmax(USUAL_DEVIATIONS * buffer->depth_deviation, scale);
+        double deviation = fmin(fabs(depth - buffer->depth), most);
+        buffer->depth_deviation += (deviation - buffer->depth_deviation) / (128 * scale);
     }
     buffer->depth += (depth - buffer->depth) / (16 * scale);
 }

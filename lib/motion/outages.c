@@ -5,18 +5,20 @@
 
 #include "send/extra_delays.h"
 
-enum { TICK_ORDER = 12, LENGTH_ORDER = 2, OVERRUN_ORDER = 7, COPIES = 4, REMEMBERED_RUNS = 16 };
+enum { TICK_ORDER = 12, LENGTH_ORDER = 2, OVERRUN_ORDER = 7, COPIES = 4, REMEMBERED_RUNS = 32 };
 
-#define BURSTY_RUN 1.6 /* lost updates in a row, on average */
+#define BURSTY_RUN 1.3 /* lost updates in a row, on average */
 #define BEARABLE_LOSS 0.01
+#define LEAST_OVERRUN 0.25 /* ticks; less is as good as the truth */
 
 void onr_see_gap(onr_motion *motion, uint64_t tick, double lost) {
     uint64_t from = motion->newest_update.tick;
     if (lost < 1) return;
     motion->loss_runs = ONR_MIN(motion->loss_runs + 1, REMEMBERED_RUNS);
     motion->loss_run += (fmin(lost, 8) - motion->loss_run) / motion->loss_runs;
-    /* Less than a tick of extrapolation is as good as the truth. */
-    if (motion->drawn_moment < (double)from + 1 || tick - from > motion->receiver->window) return;
+    if (motion->drawn_moment < (double)from + LEAST_OVERRUN ||
+        tick - from > motion->receiver->window)
+        return;
     motion->outage = (onr_outage){from, tick, motion->drawn_moment};
     motion->outage_copies = COPIES;
     motion->outage_tick = 0;
@@ -56,7 +58,7 @@ bool onr_find_outage(const onr_controller *controller, const onr_observed *obser
     const onr_remote *remote = &controller->remote;
     uint64_t acked = remote->acks.acked.newest;
     /* The acks came with the action, or after it, so they are all that the client had. */
-    if (acked > controller->outage.from && moment > (double)acked + 1 &&
+    if (acked > controller->outage.from && moment > (double)acked &&
         onr_lacks_all_after(remote, observed, acked)) {
         *found = (onr_outage){acked, 0, INFINITY};
         return true;

@@ -15,7 +15,7 @@
 #include "schema/types.h"
 
 enum { TICK_ORDER = 12, RECEIVED_ORDER = 1, SURPLUS_ORDER = 4, SURPLUS_STEPS = 16 };
-enum { MOST_SURPLUS = 8, USUAL_PER_SECOND = 10, URGENT_PART_OF_SECOND = 4 };
+enum { MOST_SURPLUS = 8, USUAL_PER_SECOND = 10, URGENT_PART_OF_SECOND = 4, GAP_PART_OF_SECOND = 6 };
 
 static void put_exact(onr_writer *note, const onr_remainders *kept) {
     for (uint32_t i = 0; i < kept->count; i++) {
@@ -95,6 +95,11 @@ void onr_send_outcome(onr_motion *motion, const onr_actor *actor, onr_controller
     onr_inputs *inputs = applied_inputs(actor, controller);
     if (!inputs || buffer->tick != motion->sender->commit.tick) return;
     compare_checks(motion, actor, inputs);
+    /* Each tick of a short gap in the inputs would be a correction, and the one after it is enough.
+     */
+    if (buffer->empty_in_a_row > 0 &&
+        buffer->empty_in_a_row <= motion->work->tick_rate / GAP_PART_OF_SECOND)
+        return;
     if (buffer->tick <= inputs->urgent_until ||
         (!buffer->is_holding && (buffer->wants_all_outcomes || is_usual_one_due(motion, inputs)))) {
         send_outcome(motion, actor, controller);

@@ -22,6 +22,7 @@ enum { LEAST_RATE_TO_WAIT = 8 };
 
 /* The share of updates for which a view may have to extrapolate. */
 #define BEARABLE_LOSS 0.01
+#define BURST_SPARE 0.75 /* updates */
 
 static double seconds_now(const onr_motion *motion) {
     return onr_seconds_of(motion->work->now);
@@ -39,7 +40,8 @@ double onr_server_moment(onr_motion *motion) {
 static double updates_to_wait(const onr_motion *motion) {
     if (motion->update_loss <= BEARABLE_LOSS || motion->work->tick_rate < LEAST_RATE_TO_WAIT)
         return 1;
-    return fmin(log(BEARABLE_LOSS) / log(fmin(motion->update_loss, 0.5)) + 0.25,
+    double spare = onr_is_bursty(motion) ? BURST_SPARE : 0.25;
+    return fmin(log(BEARABLE_LOSS) / log(fmin(motion->update_loss, 0.5)) + spare,
                 MAX_COUNTED_LOSSES);
 }
 

@@ -4,15 +4,17 @@
 
 static void every_target_is_met(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 3; seed++) {
-        motion_figures got = motion_measure(seed, 0);
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        bool has_bursts = seed > 3;
+        motion_figures got = motion_measure(seed, has_bursts ? MOTION_BURST : 0);
         assert_between(got.clock_error_ms, 0, 6);
         assert_between(got.corrected_share, 0, 0.01);
         assert_between(got.corrected_share_lossless, 0, 0);
         assert_between(got.input_buffer_ticks, 0, 3);
         assert_between(got.uneven_share, 0, 0.01);
-        assert_between(got.view_delay_ms, 75, got.view_delay_worst_ms);
-        assert_between(got.view_delay_worst_ms, 75, 200);
+        assert_between(got.view_delay_ms, 75, 200);
+        /* The longest burst outlasts any extrapolation. */
+        assert_between(got.view_delay_worst_ms, got.view_delay_ms, has_bursts ? 600 : 200);
         assert_between(got.rewind_error_cm, 0, 3);
     }
 }

@@ -35,6 +35,7 @@ static rig *start(void **state, rig_desc desc, double update_rate, uint32_t flag
     memset(&the, 0, sizeof the);
     the.wall = INFINITY;
     desc.schema = ONREP_SCHEMA(classes);
+    desc.client.flags = desc.seed % 4 >= 2 ? ONREP_WORLD_TIMELINE : 0;
     rig *r = rig_start(state, desc);
     the.target = onrep_spawn(r->server->world, TARGET, NULL);
     the.gun = rig_spawn(r, GUN, r->player);
@@ -175,6 +176,26 @@ static void rewind_finds_what_was_drawn_of_a_slow_class(void **state) {
     }
 }
 
+static void rewind_follows_a_view_through_outages(void **state) {
+    static const uint32_t tick_rates[] = {30, 60, 128};
+    for (uint32_t i = 0; i < 2 * ONREP_COUNT(tick_rates); i++) {
+        rig *r = start(state,
+                       (rig_desc){.line = &steady_line,
+                                  .seed = i,
+                                  .server = {.tick_rate = tick_rates[i / 2], .max_rewind = 0.7}},
+                       0, i % 2 ? ONREP_NO_EXTRAPOLATION : 0);
+        missed_share(r, 3);
+        the.shots = the.misses = 0;
+        for (int outage = 0; outage < 15; outage++) {
+            rig_set_line(r, &dead_line, &steady_line);
+            rig_run(r, 0.17 + rig_random() / 15);
+            rig_set_line(r, &steady_line, &steady_line);
+            rig_run(r, 1);
+        }
+        assert_between(the.misses / the.shots, 0, 0.02);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AS_CLIENT(gliding_is_even_at_every_tick_rate_and_update_rate),
@@ -182,6 +203,7 @@ int main(void) {
         AS_CLIENT(dash_without_extrapolation_never_enters_the_wall),
         AS_CLIENT(rewind_finds_what_was_drawn_as_a_budget_grows_short_and_ample),
         AS_CLIENT(rewind_finds_what_was_drawn_of_a_slow_class),
+        AS_CLIENT(rewind_follows_a_view_through_outages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,6 +128,21 @@ static void forged_view_time_reaches_neither_past_the_limit_nor_the_future(void 
     assert_between(rewind_for_claim(r, pawn, -1e9), 0, 1.0 / 29);
 }
 
+static void forged_outage_reaches_no_further_back_than_the_limit(void **state) {
+    rig *r = rig_start(state, (rig_desc){0});
+    onrep_actor pawn = rig_spawn(r, PAWN, r->player);
+    target = rig_spawn_running(r, RUNNER);
+    r->server->on_step = rewind_target;
+    for (uint64_t age = 4; age < 40; age += 3) {
+        onr_writer *note = onr_begin_note(&r->player->world->motion, ONR_NOTE_OUTAGE);
+        onr_put_golomb(note, onrep_current_tick(r->server->world) - age, 12);
+        onr_put_golomb(note, 1, 2);
+        onr_put_golomb(note, (uint64_t)1 << 40, 7);
+        send_note(r->player->world);
+        assert_between(rewind_for_claim(r, pawn, 0.1), 0, 0.5 + 1.0 / 29);
+    }
+}
+
 static void forged_write_counts_only_if_it_is_valid_and_the_owners(void **state) {
     rig *r = rig_start(state, (rig_desc){.has_other = true});
     onrep_world *liar = r->player->world;
@@ -188,6 +203,7 @@ int main(void) {
         AS_EACH_CLIENT(forged_input_counts_only_if_it_is_valid_and_the_owners),
         AS_CLIENT(flood_of_inputs_gains_no_speed_and_takes_no_memory),
         AS_CLIENT(forged_view_time_reaches_neither_past_the_limit_nor_the_future),
+        AS_CLIENT(forged_outage_reaches_no_further_back_than_the_limit),
         AS_EACH_CLIENT(forged_write_counts_only_if_it_is_valid_and_the_owners),
         AS_CLIENT(forged_capture_times_give_no_value_beyond_those_written),
         AS_CLIENT(flood_of_bad_notes_does_not_flood_the_log),

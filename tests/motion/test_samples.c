@@ -15,6 +15,8 @@ static struct {
     float x_at_call;
 } the;
 
+static bool is_on_timeline;
+
 static void note_sample(onrep_world *world, const onrep_event *write) {
     const mover *next = write->data;
     the.judged++;
@@ -71,6 +73,7 @@ static rig *start(void **state, rig_desc desc, uint32_t class_id) {
     desc.schema = ONREP_SCHEMA(classes);
     desc.has_other = true;
     desc.hz = 90;
+    desc.client.flags = is_on_timeline ? ONREP_WORLD_TIMELINE : 0;
     rig *r = rig_start(state, desc);
     r->match->on_event = hear;
     the.held = rig_spawn(r, class_id, r->player);
@@ -157,7 +160,7 @@ static void server_moves_an_owner_that_keeps_writing(void **state) {
                 run_and_see_no_glide(r, 0.001);
                 assert_near(state_of(server, the.held)->position[1], FAR * (float)move, 0.001);
             }
-            assert_near(the.x_at_call, -100 * move, 0.2);
+            assert_between(the.x_at_call + 100.0 * move, -0.001, is_on_timeline ? SPEED / 2 : 0.2);
             assert_near(state_of(r->player->world, the.held)->position[1], FAR * (float)move,
                         0.001);
             assert_between(x_of(server, the.held) + 100 * move, 1, SPEED * 1.1);
@@ -311,5 +314,7 @@ int main(void) {
         AS_GUEST(handover_of_a_moving_prop_never_runs_backwards),
         AS_CLIENT(old_owners_view_settles_where_a_dropped_prop_lies),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    is_on_timeline = true;
+    return failures + cmocka_run_group_tests_name("on a timeline", tests, NULL, NULL);
 }
