@@ -2,7 +2,10 @@
  *
  * The window grows until a round shows a queue, and then backs off to a little under what the path
  * holds without one. So the queue empties in each cycle, and all who share it see the true base.
- * A slower link grows sooner after a back-off than a faster one, which draws the two level.
+ *
+ * A window favours the link with the shorter round trip. So once several back-offs have shown a
+ * bottleneck, the rate gets a limit of its own, the share. Each back-off takes a fifth off it, and
+ * it grows back by the clock alone, alike for every link. That draws those on one bottleneck level.
  *
  * Frames, jitter, a longer route and another's traffic all look like a queue. A back-off that does
  * not shorten the round trip is undone, and the delay becomes part of the base. */
@@ -22,22 +25,27 @@ enum {
     SLOW_RATE = 32000,   /* the first window must not swamp a path of this rate */
     FIRST_RATE = 48000,  /* enough for a game's ticks from the start */
     MOST_RATE = 8000000, /* a pass's packets must fit the reach of its acks */
+    SPARE_RATE = 1500,
+    BRISK_RATE = 40000, /* above it, a packet or two make no long queue */
     OWN_QUEUE_BYTES = 800,
     SPARE_BYTES = 100,
     ROUND_SAMPLES = 3,
     JITTER_SAMPLES = 20,
-    SLOW_START = 38, /* calm rounds */
-    WARY_ROUNDS = 6  /* before slow start resumes, after a back-off is undone */
+    CERTAIN_BACK_OFFS = 3 /* frames alone can cause a couple */
 };
 
-#define GROWTH 1080.0F /* bytes a second */
-#define MOST_GROWTH 0.3F
+#define SHARE_KEPT 0.79
+#define SHARE_GROWTH 2600.0 /* bytes a second, in a second */
 
+#define SLOW_START (9 * ONR_SECOND) /* of calm */
+#define WARINESS ONR_SECOND         /* before slow start resumes, after a back-off is undone */
 #define LEAST_ROUND (80 * ONR_MILLISECOND)
-#define LEAST_BASE (80 * ONR_MILLISECOND) /* below it, a round trip is mostly frames */
+#define LEAST_BASE (50 * ONR_MILLISECOND) /* below it, a round trip is mostly frames */
 #define MOST_QUEUE (25 * ONR_MILLISECOND)
+#define FRAME_QUEUE (35 * ONR_MILLISECOND) /* over a frame at 30 Hz */
 #define SLOW_LINK_QUEUE (60 * ONR_MILLISECOND)
 #define GAME_QUEUE (90 * ONR_MILLISECOND) /* more, for a game that has all it wants */
+#define BURST_JITTER (25 * ONR_MILLISECOND)
 #define OUTLIER (35 * ONR_MILLISECOND)
 #define DRIFT (20 * ONR_MILLISECOND) /* of a delay, may pass as the two sides' frames drift */
 #define LEVEL_RISE (45 * ONR_MILLISECOND)
@@ -58,12 +66,20 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
                          .jitter.last_sample = (int32_t)guess,
                          .base = ONR_MAX(round_trip, LEAST_BASE),
                          .next_base = ONR_MAX(round_trip, LEAST_BASE),
-                         .calm_rounds = SLOW_START};
+                         .calm = SLOW_START};
     onr_loss_start(&control->loss, now);
 }
 
 static bool is_in_slow_start(const onr_congestion *control) {
-    return control->calm_rounds == SLOW_START;
+    return control->calm == SLOW_START;
+}
+
+static bool has_share(const onr_congestion *control) {
+    return control->back_offs == CERTAIN_BACK_OFFS && !is_in_slow_start(control);
+}
+
+static void set_share(onr_congestion *control, double rate) {
+    control->share = (uint32_t)ONR_MIN(rate, MOST_RATE);
 }
 
 /* The game sends all that it likes, and no bottleneck has shown of late. */
@@ -128,19 +144,27 @@ static void grow_fast(onr_congestion *control, const onr_ack_sample *sample) {
     control->window = ONR_MAX(control->window, bounded(target));
 }
 
-/* `room` is how much longer the round trip may become. The window takes a part of it that grows
- * with the square of the time since the back-off, and falls with the rate. */
+/* The share grows slowly at first, and then with the square of the time, to fill a wide path. */
+static void add_calm(onr_congestion *control, onr_time elapsed) {
+    control->calm = ONR_MIN(control->calm + elapsed, SLOW_START);
+    double calm = onr_seconds_of(control->calm);
+    set_share(control,
+              control->share + SHARE_GROWTH * (1.5 + calm * calm) * onr_seconds_of(elapsed));
+    /* Far past the last peak, the path must have changed. Under a share, the window runs ahead. */
+    if (control->window > control->window_before * (has_share(control) ? 3.5 : 1.7))
+        control->calm = SLOW_START;
+}
+
+/* `room` is how much longer the round trip may become. The window takes a part of it, and less just
+ * after a back-off. */
 static void grow_window(onr_congestion *control, onr_time mean, onr_time room) {
-    if (!is_in_slow_start(control)) control->calm_rounds++;
-    /* Far past the last peak, the path must have changed. */
-    if (control->window > control->window_before * 17 / 10) control->calm_rounds = SLOW_START;
     if (!control->was_held || control->window > 2 * control->round.most_in_flight) return;
-    float rounds = is_in_slow_start(control) ? 2 : (float)control->calm_rounds;
-    float part = ONR_MIN(GROWTH * (1 + rounds * rounds) / (float)control->rate, MOST_GROWTH);
+    double recovery = is_in_slow_start(control) ? 0 : 2 * onr_seconds_of(control->calm);
+    double part = (has_share(control) ? 0.25 : 0.3) * ONR_MIN(0.2 + recovery, 1);
     /* Overshooting a little makes all who share the path back off together. */
-    room += 14 * ONR_MILLISECOND + beyond(control, MEDIUM_WINDOW, 30 * ONR_MILLISECOND);
-    float gain = part * (float)room / (float)ONR_MAX(mean, ONR_MILLISECOND);
-    control->window = bounded((int64_t)((float)control->window * (1 + ONR_MIN(gain, 1))));
+    room += 10 * ONR_MILLISECOND + beyond(control, MEDIUM_WINDOW, 30 * ONR_MILLISECOND);
+    double gain = part * (double)room / (double)ONR_MAX(mean, ONR_MILLISECOND);
+    control->window = bounded((int64_t)(control->window * (1 + ONR_MIN(gain, 1))));
 }
 
 static void back_off(onr_congestion *control, onr_time now, onr_time mean) {
@@ -148,11 +172,14 @@ static void back_off(onr_congestion *control, onr_time now, onr_time mean) {
     int64_t without_queue = control->window_before * control->base / mean;
     control->window = bounded(without_queue * 9 / 10 + SPARE_BYTES);
     if (control->peak == 0) {
-        control->calm_before = control->calm_rounds;
+        set_share(control, SHARE_KEPT * control->window_before / onr_seconds_of(mean));
+        if (is_in_slow_start(control)) control->back_offs = 0;
+        if (control->back_offs < CERTAIN_BACK_OFFS) control->back_offs++;
+        control->calm_before = control->calm;
         control->base = control->next_base;
         control->next_base = mean;
     }
-    control->calm_rounds = 0;
+    control->calm = 0;
     control->backed_off_at = now;
     control->peak = mean;
 }
@@ -172,7 +199,8 @@ static void raise_base(onr_congestion *control, onr_time mean) {
 
 static void undo_back_off(onr_congestion *control, onr_time mean) {
     control->window = bounded(control->window_before);
-    control->calm_rounds = (uint8_t)ONR_MIN(control->calm_before, SLOW_START - WARY_ROUNDS);
+    set_share(control, control->share / SHARE_KEPT);
+    control->calm = ONR_MIN(control->calm_before, SLOW_START - WARINESS);
     raise_base(control, mean);
 }
 
@@ -180,7 +208,14 @@ static void undo_back_off(onr_congestion *control, onr_time mean) {
  * queue is not the one to blame for it. */
 static onr_time queue_limit(const onr_congestion *control, onr_time mean) {
     onr_time own = ONR_MIN(OWN_QUEUE_BYTES * mean / control->window, SLOW_LINK_QUEUE);
-    onr_time limit = ONR_MAX(MOST_QUEUE + jitter_of(control), own);
+    onr_time limit = MOST_QUEUE + jitter_of(control);
+    /* Links that share must back off together. One whose acks just miss a frame would do so sooner,
+     * and one whose own bursts look like jitter, later. */
+    if (has_share(control)) {
+        limit = (control->share > BRISK_RATE ? FRAME_QUEUE : MOST_QUEUE) +
+                ONR_MAX(jitter_of(control) - BURST_JITTER, 0);
+    }
+    limit = ONR_MAX(limit, own);
     return is_carefree(control) ? limit + GAME_QUEUE : limit;
 }
 
@@ -196,6 +231,7 @@ static void end_round(onr_congestion *control, onr_time now, onr_time smoothed) 
     onr_time room = control->base + queue_limit(control, mean) - mean;
     if (room >= 0) {
         control->peak = 0;
+        add_calm(control, now - round->start);
         grow_window(control, mean, room);
     } else if (was_back_off_in_vain(control, mean)) {
         undo_back_off(control, mean);
@@ -225,6 +261,7 @@ void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_
         end_round(control, now, sample->smoothed);
     int64_t rate =
         control->window * (ONR_SECOND * 9 / 8) / ONR_MAX(sample->smoothed, ONR_MILLISECOND);
+    if (has_share(control)) rate = ONR_MIN(rate, control->share + SPARE_RATE);
     rate = ONR_MIN(rate, ONR_MIN(control->loss.ceiling, MOST_RATE));
     control->rate = (uint32_t)ONR_MAX(rate, PACKET);
 }

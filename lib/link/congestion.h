@@ -25,14 +25,16 @@ typedef struct onr_congestion {
     onr_bucket pace;
     onr_ack_round round;
     onr_jitter jitter;
-    onr_time base;       /* the round trip with no queue */
-    onr_time next_base;  /* the least since the last back-off, and so the base after the next */
-    uint8_t calm_rounds; /* since the last back-off; at their most, the link is in slow start */
-    bool was_held;       /* the last round had more to send than it might */
-    bool was_slow;       /* the last round showed a queue */
+    onr_time base;      /* the round trip with no queue */
+    onr_time next_base; /* the least since the last back-off, and so the base after the next */
+    onr_time calm;      /* since the last back-off; at its most, the link is in slow start */
+    uint32_t share;     /* the most bytes a second, once a bottleneck is certain */
+    uint8_t back_offs;  /* since slow start, until it is certain */
+    bool was_held;      /* the last round had more to send than it might */
+    bool was_slow;      /* the last round showed a queue */
 
     /* The last back-off, and what is needed to undo it. */
-    uint8_t calm_before;
+    onr_time calm_before;
     uint32_t window_before; /* zero before the first */
     onr_time backed_off_at;
     onr_time peak; /* the round trip that caused it; zero once its outcome is known */

@@ -1,5 +1,7 @@
 /* Large transfers on lossy, jittery, long, slow and shared paths. Odd seeds queue the whole
  * transfer at once, and even seeds feed the link only what each pass has room for. */
+#include <math.h>
+
 #include "link/rig.h"
 
 static rig *connect_over(onrep_faults faults, uint64_t seed) {
@@ -133,6 +135,29 @@ static void run_both(rig *rigs[2], double seconds) {
     }
 }
 
+/* What the first of two links gets through one bottleneck, over what the second does. */
+static double share_ratio(onrep_faults first, double second_delay, uint64_t seed) {
+    onrep_faults second = first;
+    second.delay = second_delay;
+    rig *rigs[] = {connect_over(first, seed), connect_over(second, seed)};
+    /* A longer handshake has left one clock ahead. */
+    for (int i = 0; i < 2; i++) {
+        while (rigs[i]->now < rigs[1 - i]->now - rigs[i]->step / 2) rig_step(rigs[i]);
+    }
+    rigs[0]->client.is_unchecked = rigs[1]->client.is_unchecked = true;
+    rigs[0]->server.to_feed = UINT32_MAX;
+    run_both(rigs, seed % 5 < 3 ? 5 : 0);
+    rigs[1]->server.to_feed = UINT32_MAX;
+    run_both(rigs, 15);
+    double shares[2];
+    for (int i = 0; i < 2; i++) shares[i] = -(double)onr_link_acked(rigs[i]->server.link);
+    run_both(rigs, 20);
+    for (int i = 0; i < 2; i++) shares[i] += (double)onr_link_acked(rigs[i]->server.link);
+    assert_true(shares[0] + shares[1] > 20 * first.bytes_per_second * 0.85);
+    for (int i = 0; i < 2; i++) rig_destroy(rigs[i]);
+    return shares[0] / shares[1];
+}
+
 static void two_links_on_one_bottleneck_settle_within_2_to_1(void **state) {
     (void)state;
     const double rates[] = {64000, 250000, 1000000};
@@ -141,19 +166,21 @@ static void two_links_on_one_bottleneck_settle_within_2_to_1(void **state) {
         onrep_faults faults = {.delay = seed % 4 < 2 ? 0.05 : 0.02,
                                .bytes_per_second = rate,
                                .queue_bytes = seed % 2 ? 0 : (uint32_t)(rate * 0.15)};
-        rig *rigs[] = {connect_over(faults, seed), connect_over(faults, seed)};
-        rigs[0]->client.is_unchecked = rigs[1]->client.is_unchecked = true;
-        rigs[0]->server.to_feed = UINT32_MAX;
-        run_both(rigs, seed % 5 < 3 ? 5 : 0);
-        rigs[1]->server.to_feed = UINT32_MAX;
-        run_both(rigs, 15);
-        double shares[2];
-        for (int i = 0; i < 2; i++) shares[i] = -(double)onr_link_acked(rigs[i]->server.link);
-        run_both(rigs, 20);
-        for (int i = 0; i < 2; i++) shares[i] += (double)onr_link_acked(rigs[i]->server.link);
-        assert_between(shares[0] / shares[1], 0.5, 2);
-        assert_true(shares[0] + shares[1] > 20 * rate * 0.85);
-        for (int i = 0; i < 2; i++) rig_destroy(rigs[i]);
+        assert_between(share_ratio(faults, faults.delay, seed), 0.5, 2);
+    }
+}
+
+/* Chance favours either in a single run, so this takes the geometric mean of a few. */
+static void shorter_round_trip_wins_no_larger_share(void **state) {
+    (void)state;
+    enum { RUNS = 6 };
+    const double delays[][2] = {{0.02, 0.1}, {0.1, 0.02}, {0.01, 0.04}};
+    for (size_t i = 0; i < ONREP_COUNT(delays); i++) {
+        onrep_faults faults = {.delay = delays[i][0], .bytes_per_second = 250000};
+        double product = 1;
+        for (uint64_t seed = 0; seed < RUNS; seed++)
+            product *= share_ratio(faults, delays[i][1], seed);
+        assert_between(pow(product, 1.0 / RUNS), 0.5, 2);
     }
 }
 
@@ -167,6 +194,7 @@ int main(void) {
         cmocka_unit_test(game_that_overfills_a_slow_line_is_held_back),
         cmocka_unit_test(queue_drains_when_the_path_narrows),
         cmocka_unit_test(two_links_on_one_bottleneck_settle_within_2_to_1),
+        cmocka_unit_test(shorter_round_trip_wins_no_larger_share),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
