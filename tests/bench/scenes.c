@@ -38,7 +38,7 @@ static const scene games[] = {
 static const scene workloads[] = {
     {.most = {.wire_bytes = 176, .time_ratio = 1.4}},
     {.most = {.wire_bytes = 645, .time_ratio = 0.5}},
-    {.most = {.wire_bytes = 144, .time_ratio = 0.7}},
+    {.most = {.wire_bytes = 144, .time_ratio = 0.7}, .is_long = true},
     {.most = {.wire_bytes = 281, .time_ratio = 1, .heap_ratio = 1.5}, .is_long = true},
 };
 
