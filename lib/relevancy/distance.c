@@ -177,7 +177,7 @@ static void move_bodies_with_workers(onr_relevancy *relevancy, const onr_jobs *j
     onr_proximity_defer(relevancy->proximity);
     stray waiting = {0};
     for (uint32_t at = 0; at < count;) {
-        onr_actor *batch[BATCH];
+        onr_actor *batch[BATCH] = {0};
         uint32_t found = 0;
         for (; at < count && found < BATCH; at++) {
             batch[found] = relevancy->registry->changed.items[at];

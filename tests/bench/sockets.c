@@ -83,7 +83,7 @@ static void send_out(const machine *m, mailbag *to) {
 static void roll_dice(table *t) {
     for (int i = 0; i < DICE; i++) {
         die *state = onrep_write(t->server.world, t->dice[i]);
-        must(t->server.world, state != NULL);
+        if (!state) give_up("%s", onrep_last_error(t->server.world)->message);
         state->face = t->random = t->random * 1664525 + 1013904223;
     }
 }

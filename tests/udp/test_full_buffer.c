@@ -49,9 +49,8 @@ static void take_log(void *context, uint32_t level, const char *message) {
 }
 
 static node *start_server(loopback *net, uint32_t threads) {
-    node *server =
-        add_node(net, (onrep_world_desc){
-                          .mode = ONREP_MODE_DEDICATED, .max_peers = CROWD, .log = take_log});
+    node *server = add_node(
+        net, (onrep_world_desc){.mode = ONREP_MODE_DEDICATED, .max_peers = CROWD, .log = take_log});
     open_node(server, UDP(.threads = threads));
     server_port = onrep_udp_port(server->udp);
     room = UNLIMITED;
@@ -98,8 +97,8 @@ static void share_a_short_buffer(loopback *net, uint32_t threads) {
         run_clients(net);
     }
     for (int i = 0; i < CROWD; i++) {
-        assert_near(datagrams_received(&net->nodes[i + 1]) - before[i], FRAMES * ROOM / CROWD,
-                    FRAMES / 8);
+        assert_near(datagrams_received(&net->nodes[i + 1]) - before[i],
+                    FRAMES * (double)ROOM / CROWD, FRAMES / 8.0);
     }
     assert_int_equal(warnings, 1);
 }
@@ -137,7 +136,7 @@ static void a_ticks_datagrams_take_few_calls(void **state) {
     calls = 0;
     assert_ok(onrep_udp_send(net->nodes[0].udp));
     assert_true(UNLIMITED - room >= CROWD);
-    assert_between(calls, 1, CROWD / 16);
+    assert_between(calls, 1, CROWD / 16.0);
 }
 
 static void a_refused_send_counts_as_lost(void **state) {
