@@ -31,6 +31,7 @@ headers_of = $(patsubst -I%,-isystem %,$(call package,--cflags $(1)))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 include lib/package/target.mk
+include lib/web/packages.mk
 
 BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE $(MATH_FLAGS) -Iinclude $(WARNINGS)
 PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
@@ -45,17 +46,17 @@ STATIC := $(BUILD)/libonrep.a
 # The library with its asserts and validators, which the tests and the fuzzers link.
 CHECKED := $(BUILD)/libonrep-checked.a
 
-LIB_SOURCES := $(filter-out $(if $(NO_UDP),lib/udp/%),$(wildcard lib/*/*.c))
+LIB_SOURCES := $(filter-out lib/web/% $(if $(NO_UDP),lib/udp/%),$(wildcard lib/*/*.c))
 CHECKED_OBJECTS := $(call objects_of,$(LIB_SOURCES:%=checked/%))
 MANA_SOURCES := $(wildcard examples/mana/*.c)
 BENCH_SOURCES := $(filter-out %/baseline.c tests/bench/test_%,$(wildcard tests/bench/*.c))
-SOURCES := $(LIB_SOURCES) $(wildcard examples/*/*.c tests/*/*.c)
+SOURCES := $(LIB_SOURCES) $(WEB_SOURCES) $(filter-out $(UNBUILT),$(wildcard examples/*/*.c tests/*/*.c))
 FILES ?= $(SOURCES) $(wildcard include/*/*.h lib/*/*.h examples/*/*.h tests/*/*.h)
 
 EXAMPLES := $(patsubst examples/%/,$(BUILD)/%,$(sort $(dir $(wildcard examples/*/*.c))))
 BENCHMARKS := $(if $(BENCH_SOURCES),$(BUILD)/bench) \
               $(if $(wildcard tests/bench/baseline.c),$(BUILD)/baseline)
-TESTS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP),$(wildcard tests/*/test_*.c)))
+TESTS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP) $(UNBUILT),$(wildcard tests/*/test_*.c)))
 CHOSEN_TESTS := $(filter $(foreach folder,$(or $(ONLY:=/%),%),$(BUILD)/tests/$(folder)),$(TESTS))
 
 COMPILE = $(CC) $(BASE_FLAGS) $(PART_FLAGS) $(CPPFLAGS) $(CFLAGS)$(NO_FAST_MATH)
@@ -151,7 +152,7 @@ $(BUILD)/baseline: $(call objects_of,tests/bench/baseline.c)
 # Tests. Each links the other sources of its folder and of tests/support/ from archives, and so
 # takes only those that it uses. SKIP leaves sources out, by name or by pattern.
 
-helpers_in = $(filter-out tests/$(1)/test_% %/main.c %/baseline.c $(SKIP), \
+helpers_in = $(filter-out tests/$(1)/test_% %/main.c %/baseline.c $(SKIP) $(UNBUILT), \
                           $(wildcard tests/$(1)/*.c examples/$(1)/*.c))
 archive_of = $(if $(call helpers_in,$(1)),$(BUILD)/obj/tests/$(1).a)
 TEST_ARCHIVES := $(foreach folder,$(notdir $(wildcard tests/*)),$(call archive_of,$(folder)))
@@ -192,6 +193,7 @@ tidy/%: always
 	    -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS)
 
 include lib/package/rules.mk
+include lib/web/rules.mk
 
 # Examples with needs of their own, and checks that need heavy tools, bring their own rules.
 -include $(wildcard examples/*/rules.mk tests/*/rules.mk)

@@ -16,6 +16,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" is_top_
 option("ONREP_INSTALL" "Install onrep with its headers and CMake package" ${is_top_level})
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.c)
+list(FILTER sources EXCLUDE REGEX "^web/") # a library of its own, which the Makefile builds
 set(packages "libsodium libxxhash")
 if(ONREP_UDP)
     string(PREPEND packages "libuv ")

@@ -6,6 +6,7 @@
 #include "node.h"
 #include "punctuality.h"
 #include "report.h"
+#include "web_port.h"
 
 static void time_tick(onrep_world *world, void *context) {
     double length = onrep_tick_seconds(world);
@@ -37,6 +38,7 @@ status command_server(program *p) {
     node server = {0};
     punctuality ticks = {0};
     status result = open_server(&server, p, &ticks);
+    if (result == STATUS_OK) result = web_port_open(&server, p);
     if (result == STATUS_OK && p->opts->profile &&
         onrep_start_profile(server.game.world) != ONREP_OK) {
         result = profile_failed(server.game.world);
@@ -47,6 +49,7 @@ status command_server(program *p) {
         punctuality_print(stderr, &ticks);
         if (p->opts->profile) result = print_profile(server.game.world);
     }
+    web_port_close(&server);
     node_close(&server);
     return result;
 }

@@ -2,7 +2,10 @@
 #ifndef MANA_COMMANDS_H
 #define MANA_COMMANDS_H
 
+/* A page draws from a program too, but has no loop and no signals. */
+#ifndef __EMSCRIPTEN__
 #include <uv.h>
+#endif
 
 #include <onrep/onrep.h>
 
@@ -12,8 +15,10 @@
 typedef struct program {
     const options *opts;
     onrep_schema *schema; /* one for all the worlds */
-    uv_loop_t loop;       /* one for all the sockets */
+#ifndef __EMSCRIPTEN__
+    uv_loop_t loop; /* one for all the sockets */
     uv_signal_t on_interrupt, on_terminate;
+#endif
     bool is_stopping; /* a signal came: close gracefully */
 } program;
 

@@ -50,6 +50,7 @@ static status open_online(node *n, program *p, const game_settings *settings,
     socket.seed = settings->seed;
     socket.loop = &p->loop;
     n->udp = onrep_udp_create(n->game.world, &socket);
+    n->port = onrep_udp_port(n->udp);
     return n->udp ? STATUS_OK : fail(onrep_last_error(n->game.world));
 }
 
@@ -138,9 +139,11 @@ static status run_frame(node *n, const program *p) {
     game *g = &n->game;
     if (!n->udp) onrep_set_time(g->world, node_clock());
     if (n->udp && onrep_udp_receive(n->udp) != ONREP_OK) return fail(onrep_last_error(g->world));
+    if (n->web && n->web_receive(n->web) != ONREP_OK) return fail(onrep_last_error(g->world));
     if (p->is_stopping) game_end(g, onrep_is_server(g->world) ? "the server was stopped" : "quit");
     game_frame(g);
     if (n->udp && onrep_udp_send(n->udp) != ONREP_OK) return fail(onrep_last_error(g->world));
+    if (n->web && n->web_send(n->web) != ONREP_OK) return fail(onrep_last_error(g->world));
     if (g->failure) complain("%s", g->ending);
     return g->failure ? STATUS_FAILED : STATUS_OK;
 }

@@ -11,6 +11,11 @@ enum { DEFAULT_PORT = 7777, LOOPBACK_ADDRESS_SIZE = 32 };
 typedef struct node {
     game game;
     onrep_udp *udp; /* NULL in single player */
+    uint32_t port;  /* of `udp` */
+    /* A server's port for browsers, or NULL. Its calls come with it, since its library is optional.
+     */
+    struct onrep_web *web;
+    onrep_result (*web_receive)(struct onrep_web *web), (*web_send)(struct onrep_web *web);
     bot bot;
     bool has_failed;
 } node;

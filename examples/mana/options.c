@@ -105,6 +105,11 @@ static bool is_consistent(const options *opts) {
                  opts->max_players);
         return false;
     }
+    if (opts->web_port == NO_WEB_PORT &&
+        (opts->web_certificate || opts->web_key || opts->web_origins || opts->web_folder)) {
+        complain("the flags that start with --web- have no use without --web PORT");
+        return false;
+    }
     if (opts->name && !text_is_name(opts->name)) {
         complain("--name takes UTF-8, not \"%s\"", opts->name);
         return false;
@@ -132,7 +137,7 @@ static bool suits_play_mode(const options *opts, uint64_t given) {
 
 static options_outcome parse_flags(options *opts, const command_info *info, int count,
                                    char **words) {
-    *opts = (options){.command = info->command};
+    *opts = (options){.command = info->command, .web_port = NO_WEB_PORT};
     for (const flag *f = flag_table; f->name; f++) {
         if (f->initial && (f->commands & info->command)) store(opts, f, f->initial);
     }

@@ -14,11 +14,15 @@ typedef enum command {
     COMMAND_TICKET = 16
 } command;
 
+enum { NO_WEB_PORT = 65536 };
+
 /* flags.c says what each one means. A text that is not given and has no default is NULL. */
 typedef struct options {
     command command;
     const char *bind, *connect, *name, *password, *key_file, *pin, *issuer, *ticket, *screenshot;
     uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds;
+    const char *web_certificate, *web_key, *web_origins, *web_folder;
+    uint64_t web_port; /* NO_WEB_PORT without the flag */
     double lag_ms, jitter_ms, loss_percent;
     bool send_seeds, json, profile, host, side_by_side;
 } options;

@@ -36,3 +36,5 @@ run:
 	    $(BUILD)/mana play --side-by-side --lag 100 --jitter 10 --loss 5; \
 	    status=$$?; [ $$status = 3 ] || exit $$status; \
 	fi; $(BUILD)/mana demo
+
+include examples/mana/page/rules.mk

@@ -103,7 +103,7 @@ def check_names(page: str, names: set[str]) -> Iterator[Fault]:
 
 
 def check(root: Path) -> Iterator[str]:
-    sources = files_in(root, "tests/docs/*.[ch]", "tests/cpp/*pp", "examples/*/*.[ch]",
+    sources = files_in(root, "tests/docs/*.[ch]", "tests/cpp/*pp", "examples/**/*.[ch]",
                        "examples/*/*pp")
     programs = [flatten(read(path)) for path in sources]
     names = known_names(root)

@@ -5,6 +5,7 @@
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 20
 FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client $(BUILD)/fuzz_schema
+ALL_FUZZERS := $(FUZZERS) $(if $(HAS_QUIC),$(BUILD)/fuzz_web)
 FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
 FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
 # Tracing comparisons takes half the time, and cannot guess values that are packed in bits. Indirect
@@ -14,13 +15,13 @@ FUZZ_MAKE = $(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
     CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link \
             -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth'
 
-.PHONY: fuzz run-fuzzers $(FUZZERS:=.run)
+.PHONY: fuzz run-fuzzers $(ALL_FUZZERS:=.run)
 
 fuzz:
 	@.ci/need clang clang-runtime pkg-config $(PACKAGES)
 	+@$(FUZZ_MAKE) run-fuzzers
 
-run-fuzzers: $(FUZZERS:=.run)
+run-fuzzers: $(ALL_FUZZERS:=.run)
 
 $(FUZZERS): PART_LIBS = -fsanitize=fuzzer $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
 $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HELPERS)) $(CHECKED)
@@ -28,7 +29,7 @@ $(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(call objects_of,$(FUZZ_HEL
 
 # With this many features, the entropic schedule takes longer than the targets themselves. The
 # stacks of allocations are left out here, and shown when a finding is repeated.
-$(FUZZERS:=.run): %.run: %
+$(ALL_FUZZERS:=.run): %.run: %
 	@mkdir -p $<.corpus
 	@if FUZZ_CORPUS=$<.corpus ASAN_OPTIONS=malloc_context_size=0 $< \
 	    -max_total_time=$(FUZZ_SECONDS) -max_len=32768 -timeout=60 -entropic=0 -detect_leaks=0 \

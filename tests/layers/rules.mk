@@ -3,7 +3,7 @@
 
 .PHONY: test-layers lint-layers
 
-test-layers: $(CHECKED)
+test-layers: $(CHECKED) $(if $(HAS_WEB),$(WEB_CHECKED))
 	CC='$(CC)' $(PYTHON) -B tests/layers/test_cycles.py
 	.ci/cycles $(BUILD)/obj/checked
 

@@ -203,7 +203,8 @@ def read_headers(folder: Path) -> Api:
         Header(path, api, values).read()
 
     for path in sorted(folder.glob("*.h")):
-        visit(path)
+        if path.name != "web.h":  # another library's
+            visit(path)
     if not api["functions"]:
         raise Refusal(f"{folder}: no header there declares a function")
     check_rules(api)

@@ -26,8 +26,7 @@ static void draw_title(const play *p, size_t machine) {
     if (opts->connect) {
         font_print(c, at, SMALL, DIM_TEXT, "of %s", opts->connect);
     } else if (opts->host) {
-        font_print(c, at, SMALL, DIM_TEXT, "on %s, port %u", opts->bind,
-                   (unsigned)onrep_udp_port(n->udp));
+        font_print(c, at, SMALL, DIM_TEXT, "on %s, port %u", opts->bind, (unsigned)n->port);
     } else if (opts->side_by_side) {
         font_draw(c, at, SMALL, DIM_TEXT,
                   machine == 0 ? "decides; has no orbs" : n->game.settings.name);
@@ -148,7 +147,8 @@ static void draw_banner(const canvas *c, const char *title, colour ink, const ch
 void hud_draw_banner(const play *p, const canvas *c) {
     const game *g = &p->mine->game;
     if (g->is_over) {
-        draw_banner(c, g->failure ? "Connection lost" : "The game has ended",
+        const char *failed = g->has_joined ? "Connection lost" : "Cannot join";
+        draw_banner(c, g->failure ? failed : "The game has ended",
                     g->failure ? ENEMY_RED : SCORE_GOLD, g->ending);
     } else if (p->program->opts->connect && !g->has_joined) {
         draw_banner(c, "Connecting", SKY_BLUE, p->program->opts->connect);

@@ -3,14 +3,13 @@
 
 #include <stdlib.h>
 
+#include "present.h"
 #include "report.h"
-#include "screen.h"
 
 static const double LAG_STEP = 0.05;
 static const double MOST_LAG = 1;
 static const double LOSS_STEP = 0.05;
 static const double MOST_LOSS = 0.9;
-static const double LONGEST_FRAME = 0.1; /* for animation: a stall is not played through */
 static const double SCREENSHOT_PATIENCE = 10;
 
 /* The least time for a frame, where no display sets the pace. */
@@ -71,19 +70,11 @@ static void adjust(play *p, double *value, action less, action more, double step
     }
 }
 
-static void toggle(play *p, bool *value, action which) {
-    if (controls_take(&p->player.controls, which) % 2) *value = !*value;
-}
-
 static void obey_keys(play *p) {
     /* A socket's delay counts twice in the round trip. */
     adjust(p, &p->faults.delay, ACTION_LESS_LAG, ACTION_MORE_LAG, LAG_STEP / 2, MOST_LAG / 2);
     adjust(p, &p->faults.loss, ACTION_LESS_LOSS, ACTION_MORE_LOSS, LOSS_STEP, MOST_LOSS);
-    toggle(p, &p->interpolates, ACTION_INTERPOLATION);
-    toggle(p, &p->mine->game.settings.waits_for_server, ACTION_PREDICTION);
-    toggle(p, &p->shows_overlay, ACTION_OVERLAY);
-    toggle(p, &p->player.is_bot_playing, ACTION_BOT);
-    if (controls_take(&p->player.controls, ACTION_QUIT)) p->program->is_stopping = true;
+    present_take_switches(p);
 }
 
 bool play_frame(play *p) {
@@ -92,11 +83,7 @@ bool play_frame(play *p) {
     obey_keys(p);
     for (size_t i = 0; i < p->machine_count; i++) node_frame(&p->machines[i], p->program);
 
-    double now = node_clock();
-    float seconds = (float)fmin(now - p->time, LONGEST_FRAME);
-    p->time = now;
-    meter_follow(&p->meter, p->machines[0].game.world, now);
-    screen_draw(p, seconds);
+    present_draw(p, node_clock());
     if (p->window.frame) window_show(&p->window, p->pixels);
 
     /* A game that was lost stays up, to show why. One that never began has nothing to show. */

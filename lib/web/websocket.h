@@ -1,0 +1,39 @@
+/* The TCP port: WebSocket, and the files of a folder.
+ *
+ * The server's first message is a text, the offer: the port of WebTransport or 0, a space, and the
+ * hashes of its certificates. Or it is "no", a space and a reason, and the connection ends. Every
+ * other message, either way, is binary and is one datagram. */
+#ifndef ONR_WEB_WEBSOCKET_H
+#define ONR_WEB_WEBSOCKET_H
+
+#include <libwebsockets.h>
+
+#include "web/hub.h"
+#include "web/identity.h"
+#include "web/listener.h"
+
+/* Set the first four, and leave the rest zero. */
+typedef struct onr_websockets {
+    onr_hub *hub;
+    const onr_identity *identity;
+    const char *folder;
+    uint16_t offered_port;
+
+    onr_listener listener;
+    struct lws_context *context;
+    struct lws_vhost *host;
+    struct lws_http_mount mount;
+    void *loop; /* libwebsockets takes its address */
+} onr_websockets;
+
+/* Takes over a bound socket. Close it even if this fails. */
+onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int socket,
+                                 onrep_error *error);
+
+/* After the identity's files have changed. */
+void onr_websockets_reload(onr_websockets *server);
+
+/* Runs the loop until it is empty, so close its other handles first. */
+void onr_websockets_close(onr_websockets *server);
+
+#endif
