@@ -27,8 +27,12 @@ void onr_writer_rewind(onr_writer *writer, size_t bits) {
     writer->bytes[bits / 8] = (uint8_t)writer->last_byte;
 }
 
-/* As many zeros as the value has doublings, a one, then the value without its top bit. */
 void onr_put_golomb(onr_writer *writer, uint64_t value, uint32_t order) {
+    if (value < 1 << 24 && order <= 24) {
+        onr_code_word word = onr_golomb_word(value, order);
+        onr_put(writer, word.bits, word.length);
+        return;
+    }
     uint64_t biased = value + ((uint64_t)1 << order);
     uint32_t width = onr_bit_length(biased >> 1);
     uint32_t zeros = width - order;

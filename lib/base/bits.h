@@ -67,6 +67,25 @@ static inline void onr_put(onr_writer *writer, uint64_t value, uint32_t count) {
 /* The Exp-Golomb code of an order up to 32: `order` + 1 bits for a value below 2^order, and two
  * more for each doubling. `value` is below 2^55. */
 void onr_put_golomb(onr_writer *writer, uint64_t value, uint32_t order);
+
+/* A few bits and their number. */
+typedef struct onr_code_word {
+    uint64_t bits;
+    uint32_t length;
+} onr_code_word;
+
+/* That code, for a value that keeps it within 64 bits: as many zeros as the value has doublings, a
+ * one, then the value without its top bit. */
+static inline onr_code_word onr_golomb_word(uint64_t value, uint32_t order) {
+    uint64_t biased = value + ((uint64_t)1 << order);
+    uint32_t width = onr_bit_length(biased | 1) - 1, zeros = width - order;
+    return (onr_code_word){((biased ^ (uint64_t)1 << width) * 2 + 1) << zeros, zeros + 1 + width};
+}
+
+static inline onr_code_word onr_join_words(onr_code_word first, onr_code_word second) {
+    return (onr_code_word){first.bits | second.bits << first.length, first.length + second.length};
+}
+
 void onr_put64(onr_writer *writer, uint64_t value);
 void onr_put_bytes(onr_writer *writer, const void *bytes, size_t size);
 

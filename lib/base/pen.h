@@ -23,6 +23,15 @@ static inline void onr_pen_put(onr_pen *pen, uint64_t value, uint32_t count) {
     *pen = (onr_pen){pen->at + filled / 8, word >> (filled & ~7U), filled % 8};
 }
 
+/* Copies so many bits. It may read eight bytes from the last of theirs. */
+static inline void onr_pen_copy(onr_pen *pen, const uint8_t *bytes, uint32_t count) {
+    for (; count > ONR_MAX_BITS_AT_ONCE;
+         count -= ONR_MAX_BITS_AT_ONCE, bytes += ONR_MAX_BITS_AT_ONCE / 8)
+        onr_pen_put(pen, onr_low_bits(onr_load64(bytes), ONR_MAX_BITS_AT_ONCE),
+                    ONR_MAX_BITS_AT_ONCE);
+    onr_pen_put(pen, onr_low_bits(onr_load64(bytes), count), count);
+}
+
 static inline void onr_pen_return(onr_pen pen, onr_writer *writer) {
     writer->bits = (size_t)(pen.at - writer->bytes) * 8 + pen.filled;
     writer->last_byte = pen.word;

@@ -87,9 +87,30 @@ static bool get_odd_record(const batch_reading *read, onr_arrival *arrival,
     return true;
 }
 
+static bool get_odd_records(const batch_reading *read, uint32_t gap_order) {
+    uint64_t slot = 0;
+    do {
+        onr_odd_header odd;
+        onr_get_odd_header(read->reader, gap_order, &odd);
+        slot += odd.gap;
+        if (!get_odd_record(read, onr_arrival_at(read->receiver, slot++), &odd)) return false;
+    } while (onr_get_has_odd_record(read->reader));
+    return true;
+}
+
+static bool get_section(const batch_reading *read) {
+    onr_section_header header;
+    onr_get_section_header(read->reader, &header);
+    uint64_t left = header.count ? header.count : UINT64_MAX;
+    for (uint64_t slot = 0; left > 0 && onr_has_more_records(read->reader); left--, slot++) {
+        slot += onr_get_golomb(read->reader, header.gap_order);
+        if (!get_record(read, onr_arrival_at(read->receiver, slot), header.ages)) return false;
+    }
+    return true;
+}
+
 bool onr_receive_batch(onr_receiver *receiver, uint64_t packet, onr_reader *reader) {
     onr_batch_header header;
-    onr_odd_header odd;
     if (!onr_get_batch_header(reader, &header)) return onr_reader_is_done(reader);
     batch_reading read = {receiver, reader, tick_of_batch(receiver, packet, &header), 0};
     if (read.tick == 0 || read.tick >> ONR_TICK_RANGE_BITS || onr_reader_failed(reader) ||
@@ -97,13 +118,9 @@ bool onr_receive_batch(onr_receiver *receiver, uint64_t packet, onr_reader *read
         return false;
     }
     mark_batch(receiver, (onr_landmark){packet, read.tick});
-    for (uint64_t slot = 0; onr_get_odd_header(reader, &odd); slot++) {
-        slot += odd.gap;
-        if (!get_odd_record(&read, onr_arrival_at(receiver, slot), &odd)) return false;
-    }
-    for (uint64_t slot = 0; onr_has_more_records(reader); slot++) {
-        slot += onr_get_golomb(reader, header.gap_order);
-        if (!get_record(&read, onr_arrival_at(receiver, slot), header.ages)) return false;
+    if (header.has_odd_records && !get_odd_records(&read, header.odd_gap_order)) return false;
+    while (onr_has_more_records(reader)) {
+        if (!get_section(&read)) return false;
     }
     return !onr_reader_failed(reader);
 }

@@ -78,43 +78,62 @@ void onr_unrank(onr_ranking *ranking, uint32_t slot) {
     rank->level = 0;
 }
 
-static bool still_waits(const onr_ranking *ranking, const onr_weight_level *queue) {
-    const onr_waiter *head = &ONR_QUEUE_AT(&queue->waiters, 0);
-    onr_rank_of_slot rank = ranking->slots.items[head->slot];
-    return rank.level == queue->level && rank.ticket == head->ticket;
+static bool still_waits(const onr_ranking *ranking, const onr_weight_level *queue, uint32_t place) {
+    const onr_waiter *waiter = &ONR_QUEUE_AT(&queue->waiters, place);
+    onr_rank_of_slot rank = ranking->slots.items[waiter->slot];
+    return rank.level == queue->level && rank.ticket == waiter->ticket;
 }
 
-static uint32_t wait_of_head(const onr_weight_level *queue, uint64_t now) {
-    return (uint32_t)now - ONR_QUEUE_AT(&queue->waiters, 0).since;
+static uint32_t wait_at(const onr_weight_level *queue, uint32_t place, uint64_t now) {
+    return (uint32_t)now - ONR_QUEUE_AT(&queue->waiters, place).since;
 }
 
-uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now) {
-    uint32_t best = ONREP_NO_INDEX;
+static float urgency_at(const onr_weight_level *queue, uint32_t place, uint64_t now) {
+    if (place == queue->waiters.count) return 0;
+    return weight_of_level(queue->level) * ((float)wait_at(queue, place, now) + 1);
+}
+
+/* NULL if none has a waiter left. Of equals, the heavier. */
+static onr_weight_level *most_urgent_level(const onr_ranking *ranking) {
+    uint32_t best = 0;
     float most = 0;
     for (uint32_t i = ranking->levels.count; i-- > 0;) {
-        onr_weight_level *queue = &ranking->levels.items[i];
-        while (queue->waiters.count > 0 && !still_waits(ranking, queue))
-            ONR_DEQUEUE(&queue->waiters, 1);
-        if (queue->waiters.count == 0) continue;
-        float urgency = weight_of_level(queue->level) * ((float)wait_of_head(queue, now) + 1);
-        if (urgency > most) best = ONR_QUEUE_AT(&queue->waiters, 0).slot;
+        float urgency = ranking->levels.items[i].urgency;
+        best = urgency > most ? i : best;
         most = ONR_MAX(most, urgency);
     }
-    ONR_ASSERT(best != ONREP_NO_INDEX);
-    return best;
+    return most > 0 ? &ranking->levels.items[best] : NULL;
 }
 
-uint32_t onr_wait_of_most_urgent(const onr_ranking *ranking, uint32_t slot, uint64_t now) {
-    uint32_t at, level = ranking->slots.items[slot].level;
-    ONR_BISECT(&ranking->levels, at, ranking->levels.items[at].level < level);
-    return wait_of_head(&ranking->levels.items[at], now);
+uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now, onr_urgent_slot *turns,
+                         uint32_t most) {
+    for (uint32_t i = 0; i < ranking->levels.count; i++) {
+        onr_weight_level *queue = &ranking->levels.items[i];
+        while (queue->waiters.count > 0 && !still_waits(ranking, queue, 0))
+            ONR_DEQUEUE(&queue->waiters, 1);
+        queue->next = 0;
+        queue->urgency = urgency_at(queue, 0, now);
+    }
+    uint32_t count = 0;
+    for (onr_weight_level *queue; count < most && (queue = most_urgent_level(ranking));) {
+        /* Those that came in one tick are equally urgent. */
+        uint32_t place = queue->next, wait = wait_at(queue, place, now);
+        for (; count < most && place < queue->waiters.count && wait_at(queue, place, now) == wait;
+             place++) {
+            turns[count] = (onr_urgent_slot){ONR_QUEUE_AT(&queue->waiters, place).slot, wait};
+            count += still_waits(ranking, queue, place);
+        }
+        queue->next = place;
+        queue->urgency = urgency_at(queue, place, now);
+    }
+    return count;
 }
 
 uint32_t onr_longest_wait(const onr_ranking *ranking, uint64_t now) {
     uint32_t longest = 0;
     for (uint32_t i = 0; ranking->count > 0 && i < ranking->levels.count; i++) {
         const onr_weight_level *queue = &ranking->levels.items[i];
-        if (queue->waiters.count > 0) longest = ONR_MAX(longest, wait_of_head(queue, now));
+        if (queue->waiters.count > 0) longest = ONR_MAX(longest, wait_at(queue, 0, now));
     }
     return longest;
 }

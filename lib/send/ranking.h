@@ -22,6 +22,10 @@ typedef struct onr_rank_of_slot {
 typedef struct onr_weight_level {
     ONR_QUEUE(onr_waiter) waiters; /* one that has since left or risen stays until it is the head */
     uint32_t level;
+    /* Scratch, while the most urgent are looked for: the next waiter to look at, and its urgency.
+     */
+    uint32_t next;
+    float urgency;
 } onr_weight_level;
 
 /* All zeros is an empty one. */
@@ -46,11 +50,14 @@ bool onr_rank(onr_heap *heap, onr_ranking *ranking, uint32_t slot, double weight
 /* Takes a slot that does not wait too. */
 void onr_unrank(onr_ranking *ranking, uint32_t slot);
 
-/* The most urgent slot in tick `now`. One must wait. It stays until it is unranked. */
-uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now);
+typedef struct onr_urgent_slot {
+    uint32_t slot;
+    uint32_t wait; /* in ticks */
+} onr_urgent_slot;
 
-/* The ticks that this slot, which onr_most_urgent has just returned, has waited. */
-uint32_t onr_wait_of_most_urgent(const onr_ranking *ranking, uint32_t slot, uint64_t now);
+/* Lists up to `most` slots, the most urgent in tick `now` first, and returns how many. They stay
+ * until they are unranked. */
+uint32_t onr_most_urgent(onr_ranking *ranking, uint64_t now, onr_urgent_slot *turns, uint32_t most);
 
 /* The ticks that the one which has waited longest has waited. */
 uint32_t onr_longest_wait(const onr_ranking *ranking, uint64_t now);

@@ -5,7 +5,7 @@
 #include "send/records.h"
 
 /* About how many bits a batch takes for itself, and for a record beyond the record's own. */
-enum { BATCH_COST = 32, GAP_COST = 4, ODD_COST = 32 };
+enum { BATCH_COST = 32, GAP_COST = 4, ODD_COST = 24 };
 
 static const onr_rate_baseline *baseline_of(const onr_serving *serving, uint32_t rate) {
     return &serving->remote->baselines.by_rate.items[rate];
@@ -17,20 +17,6 @@ static bool is_on_beat(const onr_serving *serving, uint32_t rate, uint64_t serve
 
 static uint32_t rate_of_slot(const onr_serving *serving, const onr_slot *slot) {
     return onr_rate_of(&serving->commit->rates, onr_slot_class(slot));
-}
-
-void onr_forget_records(const onr_serving *serving) {
-    onr_chosen *chosen = &serving->worker->chosen;
-    if (chosen->plain_count > 0) {
-        ONR_EACH_ACTIVE_WORD(at, &serving->remote->acks) chosen->words.items[at] = 0;
-    }
-    chosen->plain_count = chosen->odd.count = 0;
-}
-
-/* Returns the bits that it adds. Short of memory the slot stays dirty, for a later tick. */
-static uint32_t choose_odd(onr_worker *worker, onr_odd_record record) {
-    if (!ONR_PUSH(worker->heap, &worker->chosen.odd, record)) return 0;
-    return onr_packed_bits(record.packed) + ODD_COST;
 }
 
 /* ---- One slot ---- */
@@ -68,56 +54,77 @@ static void outgrow_anchor(const onr_serving *serving, uint32_t index, uint32_t 
     onr_note_mature(&remote->acks, index, rate != 0);
 }
 
-/* The batch's own baseline saves naming one, and the rate's is in the cache. */
+/* The rate's baseline is in the cache, and either of these two has a section. */
 static onr_ages choose_ages(const onr_serving *serving, uint32_t index, onr_ages of_rate,
                             onr_ticks known) {
     const onr_tracker *acks = &serving->remote->acks;
     onr_ages plain = onr_plain_ages(serving->remote);
+    /* Under a short budget, most slots were last sent before either. */
+    uint64_t age = acks->tick - known.newest;
     if (!acks->slots.items[index].unconfirmed) {
-        if (onr_knows_baseline(acks, index, plain)) return plain;
-        if (onr_knows_baseline(acks, index, of_rate)) return of_rate;
+        if (age <= of_rate.age && onr_knows_baseline(acks, index, of_rate)) return of_rate;
+        if (age <= plain.age && onr_knows_baseline(acks, index, plain)) return plain;
     }
     return onr_best_ages(known, serving->commit->tick, serving->commit->window);
 }
 
-static void encode_privately(const onr_serving *serving, const onr_slot *slot,
-                             onr_odd_record *record) {
-    onr_worker *worker = serving->worker;
-    onr_record_key key = {
-        onr_slot_replica(slot), slot->audience, {record->ages, serving->remote->baselines.edition}};
-    if (onr_request_by_key(&worker->encoder, &key, &record->packed)) {
-        (void)ONR_PUSH(worker->heap, &worker->encoded, key);
-    } else {
-        record->ages = key.baseline.ages = (onr_ages){0, 0};
-        onr_request_by_key(&worker->encoder, &key, &record->packed);
-    }
-    onr_finish_records(&worker->encoder);
+static onr_record_key key_of_record(const onr_serving *serving, uint32_t index) {
+    const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
+    return (onr_record_key){
+        onr_slot_replica(slot),
+        slot->audience,
+        {serving->worker->chosen.oddities.items[index].ages, serving->remote->baselines.edition}};
 }
 
-/* Returns the bits that it adds. */
-static uint32_t add_record(const onr_serving *serving, uint32_t index) {
+/* Leaves the record's place and its oddity among the chosen ones, but puts it in no list yet. */
+static bool prepare_record(const onr_serving *serving, uint32_t index) {
     onr_remote *remote = serving->remote;
+    onr_worker *worker = serving->worker;
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     uint32_t rate = rate_of_slot(serving, slot);
     const onr_rate_baseline *named = baseline_of(serving, rate);
     onr_ticks known = onr_known_ticks(&remote->acks, index);
-    outgrow_anchor(serving, index, rate);
-    if (!needs_record(serving, index, known)) return 0;
-    onr_odd_record record = {.slot = index,
-                             .ages = choose_ages(serving, index, named->ages, known),
-                             .names_anchor = remote->acks.slots.items[index].unconfirmed > 0};
-    if (named->number && onr_same_ages(record.ages, named->ages)) {
+    if (onr_word_of(&remote->acks, index)->young & onr_slot_bit(index))
+        outgrow_anchor(serving, index, rate);
+    if (!needs_record(serving, index, known)) return false;
+    onr_packed *record = &worker->chosen.records.items[index];
+    onr_oddity *odd = &worker->chosen.oddities.items[index];
+    *odd = (onr_oddity){.ages = choose_ages(serving, index, named->ages, known),
+                        .names_anchor = remote->acks.slots.items[index].unconfirmed > 0};
+    if (named->number && onr_same_ages(odd->ages, named->ages)) {
         uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->audience);
-        record.packed = onr_cached_records(&serving->commit->cache, named->number)[key];
+        *record = onr_cached_records(&serving->commit->cache, named->number)[key];
+        if (onr_packed_bits(*record) > 0) return true;
     }
-    if (onr_packed_bits(record.packed) == 0) encode_privately(serving, slot, &record);
-    uint32_t bits = onr_packed_bits(record.packed);
-    if (bits > ONR_MAX_RECORD_BITS) onr_need_anchor(serving->worker->heap, remote, index);
+    onr_record_key key = key_of_record(serving, index);
+    odd->is_private = onr_request_by_key(&worker->encoder, &key, record);
+    if (odd->is_private) return true;
+    odd->ages = key.baseline.ages = (onr_ages){0, 0};
+    return onr_request_by_key(&worker->encoder, &key, record);
+}
+
+/* Puts a finished record in its list, and returns the bits that it adds. One for which memory ran
+ * out stays dirty, for a later tick. */
+static uint32_t choose_record(const onr_serving *serving, uint32_t index) {
+    onr_worker *worker = serving->worker;
+    onr_chosen *chosen = &worker->chosen;
+    onr_oddity odd = chosen->oddities.items[index];
+    uint32_t bits = onr_packed_bits(chosen->records.items[index]);
+    if (odd.is_private)
+        (void)ONR_PUSH(worker->heap, &worker->encoded, key_of_record(serving, index));
+    if (bits > ONR_MAX_RECORD_BITS) onr_need_anchor(worker->heap, serving->remote, index);
     if (bits == 0 || bits > ONR_MAX_RECORD_BITS) return 0;
-    if (record.names_anchor || !onr_same_ages(record.ages, onr_plain_ages(remote)))
-        return choose_odd(serving->worker, record);
-    onr_choose_plain(&serving->worker->chosen, index, record.packed);
-    return bits + GAP_COST;
+    uint32_t list = odd.names_anchor ? ONR_ODD_LIST : onr_find_section(chosen, odd.ages);
+    onr_choose(chosen, list, index / 64, onr_slot_bit(index), 1);
+    return bits + (list == ONR_ODD_LIST ? ODD_COST : GAP_COST);
+}
+
+/* Opens a section for each rate that has a baseline in this tick, as far as there is room. */
+static void open_sections(const onr_serving *serving) {
+    for (uint32_t rate = 0; rate < serving->remote->baselines.by_rate.count; rate++) {
+        onr_ages ages = baseline_of(serving, rate)->ages;
+        if (ages.age > 0) onr_open_section(&serving->worker->chosen, ages);
+    }
 }
 
 bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
@@ -134,96 +141,155 @@ bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tic
     return !is_on_its_way && needs_record(serving, index, onr_known_ticks(acks, index));
 }
 
+bool onr_prepare_record(onr_serving *serving, uint32_t index) {
+    const onr_ack_word *word = onr_word_of(&serving->remote->acks, index);
+    if (serving->worker->chosen.section_count == 0) open_sections(serving);
+    return word->dirty & ~word->paused & onr_slot_bit(index) && prepare_record(serving, index);
+}
+
 void onr_take_record(onr_serving *serving, uint32_t index) {
-    onr_tracker *acks = &serving->remote->acks;
-    onr_worker *worker = serving->worker;
-    bool is_first = onr_chosen_count(&worker->chosen) == 0;
-    if (!(onr_candidates_in(onr_word_of(acks, index)) & onr_slot_bit(index)) ||
-        !onr_reserve_chosen(worker, acks->words.count)) {
-        return;
-    }
-    uint32_t bits = add_record(serving, index);
+    bool is_first = serving->worker->chosen.count == 0;
+    uint32_t bits = choose_record(serving, index);
     if (bits == 0) return;
-    onr_note_chosen(acks, index);
+    onr_note_chosen(&serving->remote->acks, index);
     serving->payload_bits += bits + (is_first ? BATCH_COST : 0);
 }
 
 /* ---- All that are due ---- */
 
-/* Those of a word's slots that are not young, and have the baseline that the cache has for the
- * rate.
- */
-static inline uint64_t slots_in_cache(const onr_serving *serving, uint32_t at, uint32_t rate) {
-    const onr_tracker *acks = &serving->remote->acks;
-    const onr_rate_baseline *named = baseline_of(serving, rate);
-    if (!named->number) return 0;
-    return ~acks->words.items[at].young & onr_slots_with_baseline(acks, at, named->ages);
+/* A rate whose records the cache has for this client. */
+typedef struct cached_rate {
+    const onr_packed *records; /* by key */
+    onr_ages ages;
+    uint32_t rate, list;
+} cached_rate;
+
+typedef struct taking {
+    const onr_serving *serving;
+    uint64_t served_tick;
+    uint64_t bits;
+    cached_rate rates[ONR_MAX_LISTS];
+    uint32_t rate_count;
+    bool has_slow_beat; /* some rate other than 0 is due */
+    uint32_t prepared[ONR_MOST_PREPARED], prepared_count;
+} taking;
+
+static void find_cached_rates(taking *all) {
+    const onr_serving *serving = all->serving;
+    for (uint32_t rate = 0; rate < serving->remote->baselines.by_rate.count; rate++) {
+        const onr_rate_baseline *named = baseline_of(serving, rate);
+        if (!is_on_beat(serving, rate, all->served_tick)) continue;
+        all->has_slow_beat |= rate > 0;
+        uint32_t list = onr_find_section(&serving->worker->chosen, named->ages);
+        if (!named->number || list == ONR_ODD_LIST || all->rate_count == ONREP_COUNT(all->rates))
+            continue;
+        all->rates[all->rate_count++] = (cached_rate){
+            onr_cached_records(&serving->commit->cache, named->number), named->ages, rate, list};
+    }
 }
 
-/* Chooses as plain those of these slots that the cache has a record for, and returns them. */
-static uint64_t take_cached_records(const onr_serving *serving, uint32_t at, uint64_t slots,
-                                    uint64_t *bits) {
-    const onr_cache *cache = &serving->commit->cache;
+/* Of a word's slots that are not young. */
+static uint64_t slots_of_rate(const onr_serving *serving, uint32_t at, uint64_t slots,
+                              uint32_t rate) {
     const uint32_t *keys = serving->remote->cache_keys.items + (size_t)at * 64;
-    if (!slots) return 0;
-    const onr_packed *records = onr_cached_records(cache, baseline_of(serving, 0)->number);
-    onr_chosen *chosen = &serving->worker->chosen;
-    onr_packed *by_slot = chosen->by_slot.items + (size_t)at * 64;
-    uint32_t sum = 0;
-    for (uint64_t left = slots; left; left &= left - 1) {
-        size_t index = onr_lowest_bit(left);
-        onr_packed record = by_slot[index] = records[keys[index]];
-        sum += onr_packed_bits(record);
-        if (onr_packed_bits(record) == 0) slots ^= (uint64_t)1 << index;
+    uint64_t slow = serving->remote->acks.words.items[at].slow;
+    if (rate == 0) return slots & ~slow;
+    slots &= slow;
+    for (uint64_t left = serving->commit->rates.all.count > 2 ? slots : 0; left; left &= left - 1) {
+        if (serving->commit->cache.rate_of_key.items[keys[onr_lowest_bit(left)]] != rate)
+            slots ^= left & (0 - left);
     }
-    uint32_t count = onr_count_bits(slots);
-    chosen->words.items[at] = slots;
-    chosen->plain_count += count;
-    *bits += sum + count * GAP_COST;
     return slots;
 }
 
-/* Any other slot that is due. Returns the bits that it adds. */
-static uint32_t take_other_record(const onr_serving *serving, uint32_t index,
-                                  uint64_t served_tick) {
-    onr_remote *remote = serving->remote;
-    const onr_cache *cache = &serving->commit->cache;
-    uint64_t bit = onr_slot_bit(index);
-    if (onr_word_of(&remote->acks, index)->young & bit) {
-        uint32_t rate = rate_of_slot(serving, onr_slot_at(&remote->slots, index));
-        return is_on_beat(serving, rate, served_tick) ? add_record(serving, index) : 0;
+/* Takes those of a word's slots that have the rate's baseline, and returns those that need nothing
+ * more: they have their record, or are at rest. */
+static uint64_t take_cached_records(taking *all, const cached_rate *of, uint32_t at,
+                                    uint64_t slots) {
+    onr_remote *remote = all->serving->remote;
+    onr_chosen *chosen = &all->serving->worker->chosen;
+    const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
+    const onr_packed *records = of->records;
+    onr_packed *by_slot = chosen->records.items + (size_t)at * 64;
+    uint64_t done = slots &= onr_slots_with_baseline(&remote->acks, at, of->ages), unusual = 0;
+    uint32_t sum = 0;
+    for (uint64_t left = slots; left; left &= left - 1) {
+        size_t index = onr_lowest_bit(left);
+        uint32_t bits = onr_packed_bits(by_slot[index] = records[keys[index]]);
+        if (bits - 1 >= ONR_MAX_RECORD_BITS) {
+            unusual |= left & (0 - left);
+        } else {
+            sum += bits;
+        }
     }
-    uint32_t key = remote->cache_keys.items[index], rate = cache->rate_of_key.items[key];
-    if (!is_on_beat(serving, rate, served_tick)) return 0;
-    if (!(slots_in_cache(serving, index / 64, rate) & bit)) return add_record(serving, index);
-    const onr_rate_baseline *named = baseline_of(serving, rate);
-    onr_packed packed = onr_cached_records(cache, named->number)[key];
-    if (packed == ONR_AT_REST) {
-        onr_mark_clean(&remote->acks, index, serving->commit->tick - named->ages.age);
-        return 0;
+    for (slots ^= unusual; unusual; unusual &= unusual - 1) {
+        uint32_t index = onr_lowest_bit(unusual);
+        if (by_slot[index] == ONR_AT_REST) {
+            onr_mark_clean(&remote->acks, at * 64 + index, remote->acks.tick - of->ages.age);
+        } else {
+            done ^= (uint64_t)1 << index;
+        }
     }
-    if (!packed || slots_in_cache(serving, index / 64, 0) & bit) return add_record(serving, index);
-    return choose_odd(serving->worker, (onr_odd_record){packed, index, named->ages, false});
+    uint32_t count = onr_count_bits(slots);
+    onr_choose(chosen, of->list, at, slots, count);
+    all->bits += sum + count * GAP_COST;
+    return done;
+}
+
+static void take_prepared_records(taking *all) {
+    onr_finish_records(&all->serving->worker->encoder);
+    for (uint32_t i = 0; i < all->prepared_count; i++)
+        all->bits += choose_record(all->serving, all->prepared[i]);
+    all->prepared_count = 0;
+}
+
+static void take_word(taking *all, uint32_t at) {
+    const onr_serving *serving = all->serving;
+    const onr_ack_word *word = &serving->remote->acks.words.items[at];
+    uint64_t slots = onr_candidates_in(word);
+    if (!all->has_slow_beat) slots &= word->young | ~word->slow;
+    for (uint32_t i = 0; i < all->rate_count && slots & ~word->young; i++) {
+        const cached_rate *of = &all->rates[i];
+        uint64_t own = slots_of_rate(serving, at, slots & ~word->young, of->rate);
+        if (own) slots ^= take_cached_records(all, of, at, own);
+    }
+    for (; slots; slots &= slots - 1) {
+        uint32_t index = at * 64 + onr_lowest_bit(slots);
+        uint32_t rate = rate_of_slot(serving, onr_slot_at(&serving->remote->slots, index));
+        if (!is_on_beat(serving, rate, all->served_tick) || !prepare_record(serving, index))
+            continue;
+        all->prepared[all->prepared_count++] = index;
+        if (all->prepared_count == ONR_MOST_PREPARED) take_prepared_records(all);
+    }
+}
+
+static bool fits(const taking *all, uint64_t most_bytes) {
+    return all->bits == 0 || (all->bits + BATCH_COST) / 8 <= most_bytes;
 }
 
 bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes) {
     const onr_tracker *acks = &serving->remote->acks;
-    uint64_t bits = 0;
+    onr_worker *worker = serving->worker;
+    taking all;
+    all.serving = serving;
+    all.served_tick = served_tick;
+    all.bits = all.rate_count = all.prepared_count = 0;
+    all.has_slow_beat = false;
     /* Without memory, dirty slots stay dirty, so a later tick makes up for this one. */
-    if (!onr_reserve_chosen(serving->worker, acks->words.count)) return true;
+    if (!onr_reserve_chosen(worker->heap, &worker->chosen, acks)) return true;
+    open_sections(serving);
+    find_cached_rates(&all);
     ONR_EACH_ACTIVE_WORD(at, acks) {
-        const onr_ack_word *word = &acks->words.items[at];
-        uint64_t slots = onr_candidates_in(word);
-        if (!slots) continue;
-        uint64_t cached = slots & ~word->slow & slots_in_cache(serving, at, 0);
-        for (slots ^= take_cached_records(serving, at, cached, &bits); slots; slots &= slots - 1)
-            bits += take_other_record(serving, at * 64 + onr_lowest_bit(slots), served_tick);
-        if (bits > 0 && (bits + BATCH_COST) / 8 > most_bytes) {
-            onr_forget_records(serving);
-            serving->worker->encoded.count = serving->worker->first_encoded;
-            return false;
-        }
+        if (!onr_candidates_in(&acks->words.items[at])) continue;
+        take_word(&all, at);
+        if (!fits(&all, most_bytes)) break;
     }
-    serving->payload_bits += bits > 0 ? bits + BATCH_COST : 0;
+    if (all.prepared_count > 0) take_prepared_records(&all);
+    if (!fits(&all, most_bytes)) {
+        onr_forget_chosen(&worker->chosen, acks);
+        worker->encoded.count = worker->first_encoded;
+        return false;
+    }
+    serving->payload_bits += all.bits > 0 ? all.bits + BATCH_COST : 0;
     return true;
 }

@@ -14,18 +14,22 @@ bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t m
 bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
                        uint32_t flight_ticks);
 
-/* The slot's turn has come, on its rate's beat or after it. Takes its record, if it needs one. */
-void onr_take_record(onr_serving *serving, uint32_t index);
+/* Private records are encoded several at a time, so taking them has two steps. */
+enum { ONR_MOST_PREPARED = 32 };
 
-/* Empties the worker's chosen records. */
-void onr_forget_records(const onr_serving *serving);
+/* The slot's turn is about to come, on its rate's beat or after it. Starts on its record, and
+ * returns whether it needs one. Make room among the chosen ones first. */
+bool onr_prepare_record(onr_serving *serving, uint32_t index);
+
+/* The turn of a slot that needs one has come. Call onr_finish_records in between. */
+void onr_take_record(onr_serving *serving, uint32_t index);
 
 /* The dirty slots of one word that are neither paused nor ranked. */
 static inline uint64_t onr_candidates_in(const onr_ack_word *word) {
     return word->dirty & ~word->paused & ~word->ranked;
 }
 
-/* The ages that the worker's plain records have. */
+/* The ages that most slots have, if their classes are sent in every tick. */
 static inline onr_ages onr_plain_ages(const onr_remote *remote) {
     return remote->baselines.by_rate.items[0].ages;
 }

@@ -6,6 +6,7 @@
 #include "send/agenda.h"
 #include "send/baselines.h"
 #include "send/call_queue.h"
+#include "send/chosen.h"
 #include "send/notices.h"
 #include "send/receipts.h"
 #include "send/slots.h"
@@ -60,7 +61,7 @@ typedef struct onr_remote {
     /* By slot, unless it is young: the key of its records in the cache.
      */
     ONR_VECTOR(uint32_t) cache_keys;
-    uint32_t gap_order; /* of its batches */
+    uint8_t gap_orders[ONR_MAX_LISTS]; /* one more than each list of its batches last had, or 0 */
     onr_limit limit;
     bool has_bulk;      /* its last pass left messages that would have filled any room */
     uint64_t base_tick; /* of the last snapshot that went whole; the next is written against it */

@@ -17,6 +17,9 @@
 /* Weights are renewed only where slots wait long enough for them to go out of date. */
 enum { REVIEW_PARTS_OF_SECOND = 4, REVIEW_ROUNDS = 8, MOST_REVIEWS = 1024 };
 
+/* Records take their turns in runs, since several are quicker to encode than one. */
+enum { RUN_BYTES = 512, SHORT_RUN = 4, LIKELY_RECORD_BITS = 64 };
+
 /* A budget saves up for this long, so at higher tick rates records can wait for the next tick. */
 enum { LEAST_RATE_TO_SAVE_UP = 10 };
 
@@ -126,19 +129,45 @@ static uint32_t open_kinds(const onr_serving *serving) {
     return has_backlog_room(serving) ? ALL_KINDS : PAYLOAD_KINDS | ORDERED_KINDS;
 }
 
+/* Gives up to `most` records their turns, for as long as there is room. */
+static void take_record_turns(onr_serving *serving, uint32_t most) {
+    onr_remote *remote = serving->remote;
+    onr_worker *worker = serving->worker;
+    onr_urgent_slot turns[ONR_MOST_PREPARED];
+    bool needs_record[ONR_MOST_PREPARED];
+    uint32_t count = onr_most_urgent(onr_ranking_of(&remote->agenda, ONR_RECORDS),
+                                     serving->commit->tick, turns, most);
+    /* Without memory, dirty slots stay dirty, so a later tick makes up for this one. */
+    bool can_send = !remote->watch.has_stale &&
+                    onr_reserve_chosen(worker->heap, &worker->chosen, &remote->acks);
+    for (uint32_t i = 0; i < count; i++)
+        needs_record[i] = can_send && onr_prepare_record(serving, turns[i].slot);
+    onr_finish_records(&worker->encoder);
+    uint64_t end = ONR_MIN(onr_spent_bytes(serving) + RUN_BYTES, serving->room);
+    for (uint32_t i = 0; i < count && onr_spent_bytes(serving) < end; i++) {
+        uint32_t index = turns[i].slot;
+        onr_take_off_agenda(&remote->agenda, ONR_RECORDS, index);
+        onr_note_ranked(&remote->acks, index, false);
+        if (needs_record[i]) onr_take_record(serving, index);
+        if (onr_slot_at(&remote->slots, index)->observed)
+            onr_note_record_wait(serving, index, turns[i].wait);
+    }
+}
+
+/* As many as the pass seems to have room for, but few while other kinds wait. */
+static uint32_t records_in_a_run(const onr_serving *serving, bool are_others_ready) {
+    uint64_t taken = serving->worker->chosen.count;
+    uint64_t usual_bits = taken ? serving->payload_bits / taken + 1 : LIKELY_RECORD_BITS;
+    uint64_t fitting = ONR_MIN(onr_room_left(serving), RUN_BYTES) * 8 / usual_bits + 1;
+    return (uint32_t)ONR_MIN(fitting, are_others_ready ? SHORT_RUN : ONR_MOST_PREPARED);
+}
+
 static void take_ranked_turn(onr_serving *serving, onr_traffic_kind kind) {
     onr_remote *remote = serving->remote;
     uint64_t now = serving->commit->tick;
-    uint32_t index = onr_most_urgent(onr_ranking_of(&remote->agenda, kind), now);
-    if (kind == ONR_RECORDS) {
-        uint32_t wait = onr_wait_of_most_urgent(onr_ranking_of(&remote->agenda, kind), index, now);
-        onr_take_off_agenda(&remote->agenda, kind, index);
-        onr_note_ranked(&remote->acks, index, false);
-        if (!remote->watch.has_stale) onr_take_record(serving, index);
-        if (onr_slot_at(&remote->slots, index)->observed)
-            onr_note_record_wait(serving, index, wait);
-        return;
-    }
+    onr_urgent_slot turn = {0};
+    onr_most_urgent(onr_ranking_of(&remote->agenda, kind), now, &turn, 1);
+    uint32_t index = turn.slot;
     serving->has_yielded = false;
     if (sendable_kinds(serving, index) & 1U << kind) onr_take_slot_turn(serving, index, kind);
     /* One that only made way for itself keeps its place. */
@@ -156,6 +185,8 @@ static void take_turns(onr_serving *serving, uint32_t wanted_kinds) {
         uint64_t before = onr_spent_bytes(serving);
         if (kind < ONR_FIRST_RANKED) {
             onr_take_queue_turn(serving, kind);
+        } else if (kind == ONR_RECORDS) {
+            take_record_turns(serving, records_in_a_run(serving, ready != 1U << kind));
         } else {
             take_ranked_turn(serving, kind);
         }
@@ -217,7 +248,7 @@ static bool should_save_up(const onr_serving *serving, onr_allowance allowance) 
 static void note_ticks_records(const onr_serving *serving) {
     onr_remote *remote = serving->remote;
     onr_worker *worker = serving->worker;
-    uint32_t sent = onr_chosen_count(&worker->chosen);
+    uint32_t sent = worker->chosen.count;
     uint32_t waiting = remote->agenda.ranked_kinds & 1U << ONR_RECORDS
                            ? onr_ranking_of(&remote->agenda, ONR_RECORDS)->count
                            : 0;
@@ -287,7 +318,7 @@ void onr_serve(onr_serving *serving) {
         onr_pack_unreliable(&remote->calls.unreliable, &packer);
         onr_send_batches(serving, &packer);
     }
-    onr_forget_records(serving);
+    onr_forget_chosen(&worker->chosen, &remote->acks);
     onr_seal_payload(&packer);
     onr_link_end(packer.link);
 }

@@ -6,10 +6,8 @@
 static void spell_short_gaps(onr_worker *worker) {
     for (uint32_t order = 0; order < ONREP_COUNT(worker->short_gaps); order++) {
         for (uint32_t gap = 0; gap < ONR_SHORT_GAPS; gap++) {
-            uint8_t bytes[32];
-            onr_writer code = {.bytes = bytes, .capacity = sizeof bytes};
-            onr_put_golomb(&code, gap, order);
-            worker->short_gaps[order][gap] = (uint32_t)(onr_load64(bytes) << 8 | code.bits);
+            onr_code_word word = onr_golomb_word(gap, order);
+            worker->short_gaps[order][gap] = (uint32_t)(word.bits << 8 | word.length);
         }
     }
 }
@@ -26,23 +24,11 @@ void onr_worker_close(onr_worker *worker) {
     onr_writer_release(&worker->message);
     onr_writer_release(&worker->payload);
     onr_encoder_close(&worker->encoder);
-    ONR_RELEASE(worker->heap, &worker->chosen.words);
-    ONR_RELEASE(worker->heap, &worker->chosen.odd);
-    ONR_RELEASE(worker->heap, &worker->chosen.by_slot);
+    onr_release_chosen(worker->heap, &worker->chosen);
     ONR_RELEASE(worker->heap, &worker->encoded);
     ONR_RELEASE(worker->heap, &worker->held);
     ONR_RELEASE(worker->heap, &worker->released);
     ONR_RELEASE(worker->heap, &worker->finished);
-}
-
-bool onr_reserve_chosen(onr_worker *worker, uint32_t words) {
-    onr_chosen *chosen = &worker->chosen;
-    if (!ONR_RESERVE(worker->heap, &chosen->by_slot, (size_t)words * 64) ||
-        !ONR_RESERVE(worker->heap, &chosen->words, words)) {
-        return false;
-    }
-    while (chosen->words.count < words) chosen->words.items[chosen->words.count++] = 0;
-    return true;
 }
 
 bool onr_replace_blob(onr_worker *worker, onr_blob **place, onr_blob *version) {

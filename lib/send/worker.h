@@ -4,32 +4,7 @@
 #define ONR_SEND_WORKER_H
 
 #include "commit/encode.h"
-
-/* A record that names its own baseline. */
-typedef struct onr_odd_record {
-    onr_packed packed;
-    uint32_t slot;
-    onr_ages ages;
-    bool names_anchor; /* its slot's anchor is unconfirmed */
-} onr_odd_record;
-
-/* The records that are to go in one pass. The plain ones have the batch's own baseline. */
-typedef struct onr_chosen {
-    ONR_VECTOR(uint64_t) words; /* a bit for each slot with a plain record; zeros between passes */
-    ONR_VECTOR(onr_packed) by_slot; /* and that record */
-    uint32_t plain_count;
-    ONR_VECTOR(onr_odd_record) odd;
-} onr_chosen;
-
-static inline uint32_t onr_chosen_count(const onr_chosen *chosen) {
-    return chosen->plain_count + chosen->odd.count;
-}
-
-static inline void onr_choose_plain(onr_chosen *chosen, uint32_t slot, onr_packed record) {
-    chosen->words.items[slot / 64] |= (uint64_t)1 << slot % 64;
-    chosen->by_slot.items[slot] = record;
-    chosen->plain_count++;
-}
+#include "send/chosen.h"
 
 enum { ONR_SHORT_GAPS = 64 };
 
@@ -58,9 +33,6 @@ typedef struct onr_worker {
 /* Takes a zeroed one. Close it even if this fails for want of memory. */
 bool onr_worker_open(onr_worker *worker, onr_heap *heap, const onr_coder *coder);
 void onr_worker_close(onr_worker *worker);
-
-/* Makes room to choose any of so many words of slots. False when memory runs out. */
-bool onr_reserve_chosen(onr_worker *worker, uint32_t words);
 
 /* Puts `version` in a client's `place`, and leaves the counts of both blobs for later. False when
  * memory runs out, and then nothing changed. */

@@ -3,9 +3,27 @@
 #include "support/own_heap.h"
 
 static uint32_t take_turn(onr_ranking *ranking, uint64_t now) {
-    uint32_t slot = onr_most_urgent(ranking, now);
-    onr_unrank(ranking, slot);
-    return slot;
+    onr_urgent_slot turn;
+    assert_int_equal(onr_most_urgent(ranking, now, &turn, 1), 1);
+    onr_unrank(ranking, turn.slot);
+    return turn.slot;
+}
+
+static void many_turns_at_once_come_in_the_order_of_single_ones(void **state) {
+    enum { SLOTS = 90 };
+    onr_ranking ranking = {0};
+    onr_urgent_slot turns[SLOTS];
+    for (uint32_t slot = 0; slot < SLOTS; slot++)
+        assert_true(onr_rank(*state, &ranking, slot, 1 + slot % 7 * 0.4, slot / 20));
+    for (uint32_t slot = 0; slot < SLOTS; slot += 9) onr_unrank(&ranking, slot);
+    assert_true(onr_rank(*state, &ranking, 1, 30, 5));
+    uint32_t count = onr_most_urgent(&ranking, 6, turns, SLOTS);
+    assert_int_equal(count, ranking.count);
+    for (uint32_t i = 0; i < count; i++) {
+        assert_int_equal(turns[i].slot, take_turn(&ranking, 6));
+        assert_int_equal(turns[i].wait, turns[i].slot == 1 ? 1 : 6 - turns[i].slot / 20);
+    }
+    onr_ranking_release(*state, &ranking);
 }
 
 static void equals_go_in_the_order_that_they_came(void **state) {
@@ -73,6 +91,7 @@ static void reviews_go_round_those_that_wait(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_HEAP(equals_go_in_the_order_that_they_came),
+        WITH_HEAP(many_turns_at_once_come_in_the_order_of_single_ones),
         WITH_HEAP(a_slot_that_grows_heavy_overtakes_and_waits_only_once),
         WITH_HEAP(a_wait_is_bounded_by_the_share_of_the_weight),
         WITH_HEAP(reviews_go_round_those_that_wait),

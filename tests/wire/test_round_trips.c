@@ -13,27 +13,35 @@ static void a_batchs_headers_come_back(void **state) {
     onr_batch_header header = {.tick = ((uint64_t)1 << ONR_TICK_RANGE_BITS) - 1,
                                .has_edition = true,
                                .edition = 19,
-                               .ages = {127, ONR_MAX_SPAN},
-                               .gap_order = 7};
+                               .has_odd_records = true,
+                               .odd_gap_order = 7};
+    onr_section_header section = {{127, ONR_MAX_SPAN}, 5, 1 << 24};
     onr_odd_header odd = {
         .gap = 100000, .ages = {3, 0}, .names_anchor = true, .anchor_age = 900, .bits = 9};
     onr_put_batch_header(&writer, &header);
     assert_between(writer.bits, 1, ONR_MAX_BATCH_HEADER_BITS);
-    onr_put_odd_header(&writer, &odd);
+    onr_put_odd_header(&writer, 7, &odd);
     onr_put(&writer, 0x1ff, 9);
-    onr_end_odd_records(&writer);
+    onr_put_has_odd_record(&writer, false);
+    size_t start = writer.bits;
+    onr_put_section_header(&writer, &section);
+    assert_between(writer.bits - start, 1, ONR_MAX_SECTION_HEADER_BITS);
 
     onr_reader reader = reader_of(&writer);
     onr_batch_header got;
     onr_odd_header got_odd;
     assert_true(onr_get_batch_header(&reader, &got));
     assert_true(got.tick == header.tick && !got.is_tick_short && got.edition == 19);
-    assert_true(onr_same_ages(got.ages, header.ages) && got.gap_order == 7);
-    assert_true(onr_get_odd_header(&reader, &got_odd));
+    assert_true(got.has_odd_records && got.odd_gap_order == 7);
+    onr_get_odd_header(&reader, 7, &got_odd);
     assert_true(got_odd.gap == odd.gap && onr_same_ages(got_odd.ages, odd.ages));
     assert_true(got_odd.anchor_age == 900 && got_odd.bits == 9);
     assert_int_equal(onr_get(&reader, 9), 0x1ff);
-    assert_false(onr_get_odd_header(&reader, &got_odd));
+    assert_false(onr_get_has_odd_record(&reader));
+    onr_section_header got_section;
+    onr_get_section_header(&reader, &got_section);
+    assert_true(onr_same_ages(got_section.ages, section.ages));
+    assert_true(got_section.gap_order == 5 && got_section.count == section.count);
     assert_false(onr_has_more_records(&reader));
     assert_true(onr_reader_is_done(&reader));
     onr_writer_release(&writer);
@@ -44,13 +52,13 @@ static void each_form_of_header_comes_back(void **state) {
         onr_writer writer = {.heap = *state};
         onr_batch_header got, header = {.is_tick_short = form & 1,
                                         .has_edition = form >> 1,
-                                        .ages = {1, (uint16_t)form}};
+                                        .has_odd_records = form == 1};
         onr_put_batch_header(&writer, &header);
         onr_reader reader = reader_of(&writer);
         assert_true(onr_get_batch_header(&reader, &got));
         assert_true(got.is_tick_short == header.is_tick_short &&
                     got.has_edition == header.has_edition);
-        assert_true(onr_same_ages(got.ages, header.ages) && reader.bits == writer.bits);
+        assert_true(got.has_odd_records == header.has_odd_records && reader.bits == writer.bits);
         assert_false(onr_get_batch_header(&reader, &got));
         onr_writer_release(&writer);
     }
@@ -59,9 +67,9 @@ static void each_form_of_header_comes_back(void **state) {
 static void a_record_that_claims_more_than_is_left_fails_the_reader(void **state) {
     onr_writer writer = {.heap = *state};
     onr_odd_header odd = {.names_anchor = true, .bits = 64};
-    onr_put_odd_header(&writer, &odd);
+    onr_put_odd_header(&writer, 0, &odd);
     onr_reader reader = reader_of(&writer);
-    onr_get_odd_header(&reader, &odd);
+    onr_get_odd_header(&reader, 0, &odd);
     assert_true(onr_reader_failed(&reader));
     onr_writer_release(&writer);
 }
