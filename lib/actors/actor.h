@@ -41,7 +41,8 @@ enum {
     ONR_ACTOR_PLACED = 1 << 9,     /* every machine loads it from the level */
     ONR_ACTOR_DORMANT = 1 << 10,   /* placed, and nothing has been sent of it */
     ONR_ACTOR_ONLY_DIED = 1 << 11, /* its destruction was all that changed its relations */
-    ONR_ACTOR_ROUNDED = 1 << 12    /* its predicted fields lack their remainders */
+    ONR_ACTOR_ROUNDED = 1 << 12,   /* its predicted fields lack their remainders */
+    ONR_ACTOR_JUMPED = 1 << 13     /* a client's view has yet to pass a teleport of its state */
 };
 
 /* The ticks in which an actor teleported: bit i stands for `tick` - i. */

@@ -37,6 +37,7 @@ typedef struct onr_view_state {
     onr_time viewed_at;
     onr_time waits_until;     /* until then its error shrinks only as the actor moves */
     double moment;            /* at which the received history was last drawn */
+    uint64_t drawn_tick;      /* of the server's state that it showed then */
     uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
     onr_history history;      /* of an actor that does not replicate */
     uint64_t recorded_serial; /* whose that is: a stand-in hands its view on */
@@ -338,23 +339,32 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
         wait_for_actor(motion, shown);
 }
 
-static void draw_received(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
-    const onr_arrival *arrival = onr_arrival_of(motion, actor);
-    if (!arrival) return;
+/* For a view that shows the state, or goes on from it. Returns whether that has teleported. */
+static bool follow_state(onr_actor *actor, onr_view_state *shown) {
+    bool has_jumped = actor->flags & ONR_ACTOR_JUMPED;
+    actor->flags &= ~(uint32_t)ONR_ACTOR_JUMPED;
+    shown->guessed_from = 0;
+    if (actor->mirror) shown->drawn_tick = actor->mirror->tick;
+    return has_jumped;
+}
+
+/* Returns whether a teleport lies between this view and the last. */
+static bool draw_received(onr_motion *motion, onr_actor *actor, onr_view_state *shown) {
+    const onr_arrival *arrival = actor->mirror ? onr_arrival_of(motion, actor) : NULL;
+    if (!arrival) return follow_state(actor, shown);
     const onr_history *history = &arrival->history;
-    double moment = motion->view_moment - onr_view_delay(motion, arrival);
+    double moment = fmax(shown->moment, motion->view_moment - onr_view_delay(motion, arrival));
     if (motion->receiver->timeline &&
-        !onr_match_applied_state(history, &arrival->jumps, actor->mirror->tick, &moment)) {
-        shown->guessed_from = 0;
-        return;
-    }
-    moment = fmax(shown->moment, moment);
-    if (shown->source == REMOTE &&
-        onr_has_jump(&arrival->jumps, (uint64_t)shown->moment, (uint64_t)moment))
-        shown->fade = 0;
+        !onr_match_applied_state(history, &arrival->jumps, actor->mirror->tick, &moment))
+        return follow_state(actor, shown);
     shown->moment = moment;
     shown->guessed_from = moment > (double)history->newest_tick ? history->newest_tick : 0;
     shown->is_extrapolated = draw_arrival(motion, actor, arrival, moment, shown->drawn);
+    uint64_t before = shown->drawn_tick;
+    uint64_t tick = ONR_MAX((uint64_t)moment, onr_history_tick(history, history->count - 1U));
+    tick = shown->drawn_tick = ONR_MIN(tick, history->newest_tick);
+    if (tick >= arrival->jumps.tick) actor->flags &= ~(uint32_t)ONR_ACTOR_JUMPED;
+    return before && onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
 }
 
 /* Between the last two steps, as a host draws its own. */
@@ -419,11 +429,17 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
         mend_guess(motion, actor, shown, is_fresh);
     }
     memcpy(shown->drawn, actor->state, layout->struct_size);
-    if (actor->mirror) draw_received(motion, actor, shown);
+    /* An owner's own motion has its teleports ahead of the server's. */
+    bool is_own = before == OWNED && shown->source == OWNED &&
+                  actor->type->motion & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN);
+    if (draw_received(motion, actor, shown) && !is_own) {
+        has_new_source = false;
+        shown->fade = 0;
+    }
     if (shown->source == OWNED) draw_predicted(motion, actor, shown);
     if (!actor->mirror) draw_authority(motion, actor, shown);
     if (has_new_source) start_error(layout, shown, shown->drawn, now, HANDOVER_SECONDS);
-    if (has_new_source && (before == OWNED || before == OWN_AUTHORITY))
+    if (has_new_source && (before == OWNED || before == OWN_AUTHORITY || before == LOCAL))
         wait_for_actor(motion, shown);
     if (is_fresh && now < shown->waits_until && shown->fade > 0) yield_error(motion, layout, shown);
     add_error(motion, layout, shown, shown->drawn);

@@ -94,8 +94,12 @@ static void get_spawn(message_reading *read) {
     }
     arrival->handle = origin.handle;
     arrival->lacks_streamed = onr_always_streams(origin.type);
+    /* A placed actor is drawn already, and either glides from its place or jumps. */
+    bool has_teleported = origin.handle & ONR_HANDLE_PLACED && !origin.leaves_place;
+    if (has_teleported) onr_add_jump(&arrival->jumps, tick);
     get_anchor_body(read, arrival, tick,
                     &(onr_change){.type = ONR_CHANGE_SPAWN,
+                                  .has_teleported = has_teleported,
                                   .spawn_tick = origin.spawn_tick,
                                   .call = origin.call,
                                   .is_new = origin.is_new});
@@ -106,9 +110,11 @@ static void get_anchor(message_reading *read) {
     onr_arrival *arrival = get_arrival(read);
     uint64_t tick = get_tick(read);
     if (!arrival) return;
-    if (onr_get_teleport(&read->reader, onr_coded_type(arrival)))
-        onr_add_jump(&arrival->jumps, tick);
-    get_anchor_body(read, arrival, tick, &(onr_change){.type = ONR_CHANGE_ANCHOR});
+    onr_change change = {.type = ONR_CHANGE_ANCHOR,
+                         .has_teleported =
+                             onr_get_teleport(&read->reader, onr_coded_type(arrival))};
+    if (change.has_teleported) onr_add_jump(&arrival->jumps, tick);
+    get_anchor_body(read, arrival, tick, &change);
 }
 
 static void get_refresh(message_reading *read) {

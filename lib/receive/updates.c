@@ -111,6 +111,7 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
     actor->flags &= ~(uint32_t)ONR_ACTOR_DORMANT;
+    if (update->change.has_teleported) actor->flags |= ONR_ACTOR_JUMPED;
     actor->mirror->slot = update->slot;
     uint32_t was_owner = actor->mirror->standing.audience & ONR_AUDIENCE_OWNER;
     bool is_back = actor->mirror->is_away && has_standing;

@@ -11,7 +11,7 @@ typedef struct onr_change {
     onr_standing standing; /* unless only the state changed */
     uint64_t spawn_tick;
     uint64_t call; /* of this client, that caused the spawn; or 0 */
-    bool is_new;
+    bool is_new, has_teleported;
 } onr_change;
 
 /* Both take the arrival's newest state. */

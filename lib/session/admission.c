@@ -175,6 +175,7 @@ static void judge(onr_session *session, const onr_join *join) {
 void onr_take_join(onr_session *session, onr_reader *reader) {
     onr_join join;
     if (onr_get_join(reader, &join)) {
+        onr_session_remote(session)->wants_dates = join.wants_dates;
         judge(session, &join);
     } else {
         onr_drop_malformed(onr_session_connection(session), ONR_JOIN);

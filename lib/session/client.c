@@ -69,6 +69,7 @@ static void ask_to_join(onr_client *client) {
     onr_join join = {.schema_hash = onr_coded_schema(&client->receiver)->hash,
                      .level_hash = onr_level_hash(client->context->registry),
                      .is_ready = client->player.is_ready,
+                     .wants_dates = client->receiver.timeline != NULL,
                      .password_size = (uint32_t)strlen(client->context->password),
                      .ticket_size = client->ticket_size};
     memcpy(join.password, client->context->password, join.password_size);
@@ -172,10 +173,6 @@ static void read_welcome(onr_client *client, onr_reader *reader) {
     client->player.player_id = welcome.player_id;
     client->context->work->tick_rate = welcome.tick_rate;
     onr_queue(&client->context->registry->events.inbox, &client->joined_task, &joined_task);
-    if (client->receiver.timeline) {
-        onr_begin_message(client->context->work, ONR_DATE);
-        onr_send_message(client->context->work, &client->connection, ONR_PROMPT);
-    }
     bool is_ready = client->player.is_ready;
     bool has_changed = is_ready != client->joined_ready ||
                        onr_level_hash(client->context->registry) != client->joined_level;

@@ -88,8 +88,6 @@ static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_call(&session->caller, bytes, size);
     } else if (session->stage == ONR_ADMITTED && (kind == ONR_READY || kind == ONR_RECEIPT)) {
         onr_take_request(session, kind, &reader);
-    } else if (session->stage == ONR_ADMITTED && kind == ONR_DATE && onr_reader_is_done(&reader)) {
-        onr_session_remote(session)->wants_dates = true;
     } else if (session->stage == ONR_ADMITTED && (kind == ONR_NOTE || kind == ONR_MOVE)) {
         onr_take_written(&session->caller, kind, &reader);
     } else if (session->stage == ONR_ADMITTED && kind == ONR_LOADING) {

@@ -1,5 +1,5 @@
 /* DATE: the tick of the messages that follow and have none of their own. A server sends it only to
- * a client that has asked, with a DATE that has nothing after its kind. */
+ * a client that has asked for it in its JOIN. */
 #ifndef ONR_WIRE_DATE_H
 #define ONR_WIRE_DATE_H
 

@@ -22,6 +22,7 @@ void onr_put_join(onr_writer *message, const onr_join *join) {
     onr_put(message, join->ticket_size, SIZE_BITS);
     onr_put_bytes(message, join->ticket, join->ticket_size);
     if (join->level_hash) onr_put64(message, join->level_hash);
+    if (join->wants_dates) onr_put(message, 1, 1);
 }
 
 bool onr_get_join(onr_reader *reader, onr_join *join) {
@@ -36,6 +37,8 @@ bool onr_get_join(onr_reader *reader, onr_join *join) {
     if (join->ticket_size > sizeof join->ticket) return false;
     onr_get_bytes(reader, join->ticket, join->ticket_size);
     join->level_hash = has_level ? onr_get64(reader) : 0;
+    join->wants_dates = onr_reader_bits_left(reader) > 0;
+    if (join->wants_dates && !onr_get(reader, 1)) return false;
     return onr_reader_is_done(reader);
 }
 

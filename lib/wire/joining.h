@@ -15,7 +15,7 @@ enum { ONR_MAX_JOIN_BYTES = ONREP_MAX_TICKET_BYTES + ONREP_MAX_TEXT_BYTES + 32 }
 typedef struct onr_join {
     uint64_t schema_hash;
     uint64_t level_hash; /* 0 is no level */
-    bool is_ready;
+    bool is_ready, wants_dates;
     uint32_t password_size, ticket_size;
     uint8_t password[ONREP_MAX_TEXT_BYTES];
     uint8_t ticket[ONREP_MAX_TICKET_BYTES];

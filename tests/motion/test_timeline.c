@@ -18,8 +18,12 @@ typedef struct aim {
     onrep_actor target;
 } aim;
 
-enum { BODY, SLOW_BODY, STATUE };
-enum { FIELD_X, FIELD_HOLDER, FIELD_LIFE };
+typedef struct mark {
+    int32_t key;
+} mark;
+
+enum { BODY, SLOW_BODY, STATUE, TRACKED_BODY };
+enum { FIELD_MARKS = 1 }; /* a statue's */
 enum { SHOOT, HIT, FLASH };
 
 static const onrep_field_desc body_fields[] = {
@@ -28,8 +32,15 @@ static const onrep_field_desc body_fields[] = {
     ONREP_FIELD(body, holder, ONREP_ACTOR, .flags = ONREP_NOTIFY),
     ONREP_FIELD(body, life, ONREP_I32, .flags = ONREP_NOTIFY),
 };
+static const onrep_field_desc tracked_fields[] = {
+    ONREP_FIELD(body, x, ONREP_F32, .flags = ONREP_INTERPOLATE | ONREP_OWNER_WRITTEN),
+    ONREP_FIELD(body, holder, ONREP_ACTOR),
+};
+static const onrep_field_desc mark_fields[] = {ONREP_FIELD(mark, key, ONREP_I32)};
 static const onrep_field_desc statue_fields[] = {
-    ONREP_FIELD(body, life, ONREP_I32, .flags = ONREP_NOTIFY)};
+    ONREP_FIELD(body, life, ONREP_I32, .flags = ONREP_NOTIFY),
+    ONREP_COLLECTION_OF("marks", mark, mark_fields, .key = "key", .flags = ONREP_NOTIFY),
+};
 static const onrep_field_desc aim_fields[] = {ONREP_FIELD(aim, target, ONREP_ACTOR)};
 static const onrep_rpc_desc rpcs[] = {
     ONREP_RPC("shoot", ONREP_RPC_SERVER),
@@ -41,6 +52,7 @@ static const onrep_class_desc classes[] = {
     ONREP_CLASS("body", GLIDING),
     ONREP_CLASS("slow body", GLIDING, .update_rate = 10),
     ONREP_CLASS("statue", ONREP_STATE(body, statue_fields), ONREP_RPCS(rpcs)),
+    ONREP_CLASS("tracked body", ONREP_STATE(body, tracked_fields)),
 };
 
 static const uint32_t tick_rates[] = {30, 60, 128};
@@ -53,7 +65,7 @@ static struct {
     bool is_owned;
     double x, least_step, most_step;
     uint32_t frames, still_frames;
-    double heard_at[ONREP_EVENT_RELEVANCY + 1]; /* by type: the view's time, in ticks */
+    double heard_at[ONREP_EVENT_ELEMENT_REMOVED + 1]; /* by type: the view's time, in ticks */
 } the;
 
 static const body *read_body(onrep_world *world, onrep_actor actor) {
@@ -101,13 +113,15 @@ static void hear(onrep_world *world, const onrep_event *event) {
     if (seat_of(world)->on_event) seat_of(world)->on_event(world, event);
 }
 
-static rig *start(void **state, const onrep_faults *line, uint32_t tick_rate) {
-    rig *r = rig_start(state,
-                       (rig_desc){.line = line,
-                                  .seed = tick_rate,
-                                  .schema = ONREP_SCHEMA(classes),
-                                  .server = {.tick_rate = tick_rate, .flags = ONREP_WORLD_TIMELINE},
-                                  .client.flags = ONREP_WORLD_TIMELINE});
+static rig *start_with(void **state, const onrep_faults *line, uint32_t tick_rate,
+                       const onrep_schema *clients_schema) {
+    rig *r = rig_start(
+        state, (rig_desc){.line = line,
+                          .seed = tick_rate,
+                          .schema = ONREP_SCHEMA(classes),
+                          .server = {.tick_rate = tick_rate,
+                                     .flags = ONREP_WORLD_TIMELINE | ONREP_WORLD_ALLOW_PATCHES},
+                          .client = {.schema = clients_schema, .flags = ONREP_WORLD_TIMELINE}});
     memset(&the, 0, sizeof the);
     the.rig = r;
     the.server = r->server->world;
@@ -119,10 +133,13 @@ static rig *start(void **state, const onrep_faults *line, uint32_t tick_rate) {
     return r;
 }
 
+static rig *start(void **state, const onrep_faults *line, uint32_t tick_rate) {
+    return start_with(state, line, tick_rate, NULL);
+}
+
 static void see_at(double x) {
     if (the.frames++ > 0) {
-        /* What is left of a stand-in's lead goes on fading at the wall. */
-        if (x < WALL || x > 2 * WALL) the.least_step = fmin(the.least_step, x - the.x);
+        the.least_step = fmin(the.least_step, x - the.x);
         the.most_step = fmax(the.most_step, x - the.x);
         the.still_frames += x == the.x;
     }
@@ -171,8 +188,9 @@ static void projectile_moves_from_its_first_frame_to_the_wall(void **state) {
 }
 
 static void predicted_projectile_hands_over_without_going_backwards(void **state) {
-    for (uint32_t i = 0; i < ONREP_COUNT(tick_rates); i++) {
-        rig *r = start(state, &jittery_line, tick_rates[i]);
+    static const onrep_faults long_line = {.size = sizeof long_line, .delay = 0.25};
+    for (uint32_t i = 0; i < 2 * ONREP_COUNT(tick_rates); i++) {
+        rig *r = start(state, i % 2 ? &long_line : &jittery_line, tick_rates[i / 2]);
         onrep_actor gun = spawn_body(STATUE, (body){0}, r->player->peer);
         rig_run(r, 1);
         for (uint32_t shot_number = 0; shot_number < 8; shot_number++) {
@@ -183,7 +201,7 @@ static void predicted_projectile_hands_over_without_going_backwards(void **state
                 the.client, the.class_id,
                 ONREP_DESC(onrep_spawn_desc, .state = &(body){.speed = ROCKET_SPEED}));
             follow(stand_in);
-            rig_run(r, 1.71);
+            rig_run(r, 2.01);
             assert_int_equal(only_event(the.client, ONREP_EVENT_DESPAWN, stand_in)->event.reason,
                              ONREP_REASON_REPLACED);
             assert_true(the.least_step >= 0);
@@ -242,6 +260,28 @@ static void thrown_sword_does_not_jump(void **state) {
     }
 }
 
+static void dropped_sword_stays_put_as_it_changes_role(void **state) {
+    rig *r = start(state, &jittery_line, 30);
+    onrep_actor hand = spawn_body(BODY, (body){.x = 100}, 0);
+    for (uint32_t i = 0; i < 3; i++) {
+        bool is_torn_off = i == 2;
+        onrep_actor sword =
+            spawn_body(i == 0 ? TRACKED_BODY : BODY, (body){.x = 0.5F, .holder = hand},
+                       is_torn_off ? 0 : r->player->peer);
+        rig_run(r, 1);
+        follow(sword);
+        rig_run(r, 0.2);
+        assert_ok(is_torn_off ? onrep_tear_off(the.server, sword)
+                              : onrep_set_owner(the.server, sword, 0));
+        *write_body(sword) = (body){.x = 100.5F};
+        assert_ok(onrep_teleport(the.server, sword));
+        rig_run(r, 1);
+        assert_int_equal(read_body(the.client, sword)->holder, 0);
+        assert_near(the.least_step, 0, 0.002);
+        assert_near(the.most_step, 0, 0.002);
+    }
+}
+
 static void compare_state_and_view(onrep_world *world) {
     double stride = SPEED * onrep_tick_seconds(world);
     double lead = place_drawn(world, the.actor) - read_body(world, the.actor)->x;
@@ -280,6 +320,11 @@ static void every_event_comes_as_the_view_reaches_its_tick(void **state) {
         assert_true(the.heard_at[ONREP_EVENT_RPC] >= tick);
 
         tick = coming_tick();
+        assert_ok(onrep_set_element(the.server, statue, FIELD_MARKS, &(mark){3}));
+        rig_run(r, 1);
+        assert_heard_as_view_reaches(ONREP_EVENT_ELEMENT_ADDED, tick);
+
+        tick = coming_tick();
         assert_ok(onrep_destroy(the.server, statue));
         rig_run(r, 1);
         assert_heard_as_view_reaches(ONREP_EVENT_DESPAWN, tick);
@@ -315,8 +360,7 @@ static void expect_target_alive(onrep_world *world, const onrep_event *event) {
     assert_int_equal(read_body(world, ((const aim *)event->data)->target)->life, 9);
 }
 
-static void call_brings_its_actor_and_arguments_and_no_others(void **state) {
-    rig *r = start(state, &steady_line, 60);
+static void check_what_a_call_brings(rig *r) {
     onrep_actor caller = spawn_body(SLOW_BODY, (body){0}, 0);
     rig_run(r, 1);
     forget_events(r->match);
@@ -330,6 +374,23 @@ static void call_brings_its_actor_and_arguments_and_no_others(void **state) {
     assert_heard_as_view_reaches(ONREP_EVENT_RPC, tick);
     assert_int_equal(last_event(the.client, ONREP_EVENT_SPAWN, 0)->event.actor, bystander);
     assert_heard_as_view_reaches(ONREP_EVENT_SPAWN, tick + 5);
+}
+
+static void call_brings_its_actor_and_arguments_and_no_others(void **state) {
+    check_what_a_call_brings(start(state, &steady_line, 60));
+}
+
+static void call_brings_them_on_a_client_with_another_schema(void **state) {
+    const onrep_field_desc fields[] = {body_fields[2], body_fields[0]};
+    const onrep_field_desc args[] = {ONREP_FIELD(body, life, ONREP_I32), aim_fields[0]};
+    const onrep_rpc_desc only_hit[] = {
+        ONREP_RPC("hit", ONREP_RPC_MULTICAST, ONREP_ARGS(body, args))};
+    const onrep_class_desc only_slow[] = {ONREP_CLASS("slow body", ONREP_STATE(body, fields),
+                                                      ONREP_RPCS(only_hit), .update_rate = 10)};
+    onrep_schema *schema = must_exist(onrep_schema_create(ONREP_SCHEMA(only_slow), NULL));
+    rig *r = start_with(state, &steady_line, 60, schema);
+    onrep_schema_destroy(schema);
+    check_what_a_call_brings(r);
 }
 
 static void expect_parent(onrep_world *world, const onrep_event *event) {
@@ -442,10 +503,12 @@ int main(void) {
         AS_CLIENT(predicted_projectile_hands_over_without_going_backwards),
         AS_CLIENT(revived_player_is_never_drawn_alive_where_they_died),
         AS_CLIENT(thrown_sword_does_not_jump),
+        AS_CLIENT(dropped_sword_stays_put_as_it_changes_role),
         AS_CLIENT(state_is_that_of_the_tick_in_view),
         AS_EACH_CLIENT(every_event_comes_as_the_view_reaches_its_tick),
         AS_CLIENT(owned_actor_is_applied_on_arrival),
         AS_CLIENT(call_brings_its_actor_and_arguments_and_no_others),
+        AS_CLIENT(call_brings_them_on_a_client_with_another_schema),
         AS_CLIENT(parent_goes_before_a_child_that_is_drawn_sooner),
         AS_CLIENT(last_effects_play_before_the_despawn),
         AS_CLIENT(goodbye_comes_after_all_that_waited),
