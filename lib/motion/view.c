@@ -326,7 +326,8 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
         newest - shown->guessed_from >= onr_arrivals_window(motion->receiver, arrival))
         shown->moment = fmax(shown->moment, (double)newest);
     uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
-    bool has_come_back = oldest == arrival->anchor_tick && oldest > shown->guessed_from;
+    bool has_come_back = oldest > shown->guessed_from &&
+                         (oldest == arrival->anchor_tick || (double)oldest > shown->moment);
     if (!is_fresh || has_come_back ||
         onr_has_jump(&arrival->jumps, shown->guessed_from, (uint64_t)shown->moment)) {
         return;

@@ -108,6 +108,8 @@ int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer) {
     int id = t->call_count++;
     call *c = &t->calls[id];
     *c = (call){.from = m->index, .actor = a, .subject = subject, .rpc = rpc, .tick = t->tick};
+    t->actors[a].may_be_needed = true;
+    if (subject != NOBODY) t->actors[subject].may_be_needed = true;
     c->power = 1 + (int32_t)roll(t, MAX_POWER);
     c->payload_size =
         is_reliable(t, c) && one_in(t, t->is_bulky ? 8 : 25) ? 900 + roll(t, 1700) : roll(t, 12);
@@ -267,6 +269,7 @@ static void check_delivery(machine *m, int id, const onrep_event *event) {
     const call *c = &t->calls[id];
     const call_args *args = event->data;
     if (!is_reliable(t, c)) return;
+    check_call_time(m, id);
     if (sight_at(t, c->actor, m->index, c->tick) == YES) check_no_older(m, c->actor, c->actor_tick);
     if (c->subject == NOBODY || t->actors[c->subject].last_tick == c->tick) return;
     if (sight_at(t, c->subject, m->index, c->tick) != YES || may_be_unloaded(m, c->subject)) return;

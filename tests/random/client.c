@@ -136,6 +136,7 @@ static void check_synced(machine *m) {
         }
     }
     m->is_synced = true;
+    m->synced_tick = t->tick;
 }
 
 static void check_end(machine *m, const onrep_event *event) {

@@ -15,6 +15,7 @@ static const onrep_field_desc item_fields[] = {
 const onrep_field_desc thing_fields[FIELD_COUNT] = {
     ONREP_FIELD(thing, position, ONREP_VEC3, .min = -EXTENT, .max = EXTENT, .step = 0.25,
                 .flags = ONREP_NOTIFY | ONREP_POSITION),
+    WATCHED(odometer, ONREP_F64),
     WATCHED(life, ONREP_I32, .int_max = MAX_LIFE),
     ONREP_FIELD(thing, score, ONREP_U32, .flags = ONREP_NOTIFY | ONREP_NOTIFY_AUTHORITY),
     WATCHED(target, ONREP_ACTOR),
@@ -45,22 +46,35 @@ static const onrep_field_desc call_fields[] = {
     ONREP_FIELD(call_args, payload, ONREP_BYTES, ONREP_COUNTED_BY(call_args, payload_size)),
 };
 
+static const onrep_field_desc puppet_fields[] = {
+    ONREP_FIELD(puppet, distance, ONREP_I32, .flags = ONREP_PREDICTED),
+    ONREP_FIELD(puppet, pose, ONREP_U32, .flags = ONREP_OWNER_WRITTEN),
+};
+
+static const onrep_field_desc input_fields[] = {
+    ONREP_FIELD(puppet_input, giver, ONREP_U8),
+    ONREP_FIELD(puppet_input, push, ONREP_U8, .int_max = MAX_PUSH),
+};
+
 static int32_t has_power(onrep_world *world, const onrep_event *event) {
     (void)world;
     return ((const call_args *)event->data)->power != 0;
 }
 
 #define CALL(...)                                                                                  \
-    ONREP_RPC(__VA_ARGS__, ONREP_ARGS(call_args, call_fields), .handler = on_event,                \
+    ONREP_RPC(__VA_ARGS__, ONREP_ARGS(call_args, call_fields), .handler = options->on_event,       \
               .validate = has_power)
 
 /* A class replicates the first `count` fields, since simple classes may take other paths. */
 #define CLASS(count, ...)                                                                          \
     ONREP_CLASS(__VA_ARGS__, ONREP_RPCS(rpcs), .defaults = &thing_defaults,                        \
                 .state = ONREP_DESC(onrep_struct_desc, .struct_size = sizeof(thing),               \
-                                    .field_count = (count), .fields = thing_fields))
+                                    .field_count = (count), .fields = fields))
 
-onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLASS_COUNT]) {
+onrep_schema *game_schema(const game_options *options) {
+    onrep_field_desc fields[FIELD_COUNT];
+    memcpy(fields, thing_fields, sizeof fields);
+    if (options->on_step) fields[FIELD_ODOMETER].flags |= ONREP_INTERPOLATE;
     const onrep_rpc_desc rpcs[RPC_COUNT] = {
         CALL("ask", ONREP_RPC_SERVER),
         CALL("hint", ONREP_RPC_SERVER, .flags = ONREP_UNRELIABLE),
@@ -71,7 +85,7 @@ onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLA
         CALL("flash", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE),
         CALL("spark", ONREP_RPC_MULTICAST, .flags = ONREP_UNRELIABLE | ONREP_UNORDERED),
     };
-    onrep_class_desc classes[CLASS_COUNT] = {
+    onrep_class_desc classes[] = {
         CLASS(FIELD_COUNT, "hero", .priority = 4),
         CLASS(FIELD_INITIAL_ONLY, "ball", .flags = ONREP_OUTLIVES_OWNER),
         CLASS(FIELD_NAME, "flag", .flags = ONREP_COMPARE_EVERY_TICK),
@@ -84,9 +98,14 @@ onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLA
         CLASS(FIELD_INITIAL_ONLY, "bird", .relevancy = ONREP_RELEVANT_NEARBY, .radius = RADIUS),
         CLASS(FIELD_COUNT, "tower", .relevancy = ONREP_RELEVANT_NEARBY, .radius = RADIUS,
               .flags = ONREP_KEEP_WHEN_IRRELEVANT),
+        ONREP_CLASS("puppet", ONREP_STATE(puppet, puppet_fields),
+                    ONREP_INPUT(puppet_input, input_fields), .flags = ONREP_OUTLIVES_OWNER,
+                    .on_step = options->on_step, .validate_write = options->validate_write),
     };
-    for (int i = 0; i < CLASS_COUNT; i++) classes[i].update_rate = update_rates[i];
-    return onrep_schema_create(ONREP_SCHEMA(classes), NULL);
+    for (int i = 0; i < CLASS_COUNT; i++) classes[i].update_rate = options->update_rates[i];
+    onrep_schema_desc schema = *ONREP_SCHEMA(classes);
+    if (!options->on_step) schema.class_count = CLASS_COUNT;
+    return onrep_schema_create(&schema, NULL);
 }
 
 static size_t bytes_in_use(const thing *state, uint32_t field) {

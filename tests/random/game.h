@@ -16,6 +16,7 @@ typedef struct item {
 /* A full list, like each full streamed field, is too long for one turn, and goes in parts. */
 typedef struct thing {
     onrep_actor target;
+    double odometer; /* tells which moment a view shows: see views.c */
     float position[3];
     int32_t life;
     uint32_t score;
@@ -33,6 +34,7 @@ typedef struct thing {
 
 enum field {
     FIELD_POSITION,
+    FIELD_ODOMETER,
     FIELD_LIFE,
     FIELD_SCORE,
     FIELD_TARGET,
@@ -76,11 +78,30 @@ typedef struct call_args {
 
 enum { CLASS_COUNT = 9 };
 
+/* One more class, where a match has motion. It has a model of its own, in puppets.c. */
+enum { CLASS_PUPPET = CLASS_COUNT, MAX_PUSH = 3 };
+
+typedef struct puppet {
+    int32_t distance; /* predicted: the sum of all pushes */
+    uint32_t pose;    /* owner-written */
+} puppet;
+
+typedef struct puppet_input {
+    uint8_t giver; /* the machine, or 0 in an input of zeros */
+    uint8_t push;
+} puppet_input;
+
+typedef struct game_options {
+    onrep_event_fn on_event; /* gets every event, RPCs included */
+    double update_rates[CLASS_COUNT];
+    onrep_event_fn on_step; /* NULL for a match without motion */
+    onrep_validate_fn validate_write;
+} game_options;
+
 extern const thing thing_defaults;
 extern const onrep_field_desc thing_fields[FIELD_COUNT];
 
-/* Every event, RPCs included, goes to `on_event`. */
-onrep_schema *game_schema(onrep_event_fn on_event, const double update_rates[CLASS_COUNT]);
+onrep_schema *game_schema(const game_options *options);
 
 bool is_same_field(const thing *a, const thing *b, uint32_t field);
 void copy_field(thing *to, const thing *from, uint32_t field);

@@ -1,8 +1,10 @@
 /* Counts the memory that each machine holds, and in some matches fails its allocations. */
 #include <stdlib.h>
 
-#include "trial.h"
+/* First, or the heap's inner names would meet the model's. */
 #include "unpooled.h"
+
+#include "trial.h"
 
 /* A failure often comes with others, which meet the code that handles the first. */
 static bool should_fail(machine *m) {

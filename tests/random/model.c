@@ -129,6 +129,8 @@ static moment capture(trial *t, int a, bool is_tick_over) {
     moment now = {.state = moment_at(t, a, t->tick - 1)->state,
                   .owner = owner_of(t, a),
                   .parent = subject->parent};
+    if (subject->parent != NOBODY) t->actors[subject->parent].may_be_needed = true;
+    if (now.owner != NOBODY) t->machines[now.owner].replicas[a].was_owned = true;
     if (subject->is_written) {
         thing *copy = remember(t, sizeof *copy);
         *copy = subject->state;

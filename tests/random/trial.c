@@ -89,6 +89,11 @@ static void finish_departure(trial *t) {
 void on_event(onrep_world *world, const onrep_event *event) {
     machine *m = onrep_world_user(world);
     trial *t = m->trial;
+    if (event->class_id == CLASS_PUPPET) {
+        REQUIRE(t, event->type != ONREP_EVENT_WARNING, "machine %d warns: %s", m->index,
+                event->text);
+        return;
+    }
     bool is_queued = m->depth++ == 0;
     if (m->index == SERVER && is_queued) finish_departure(t);
     trace_event(m, event);
@@ -141,6 +146,7 @@ void add_client(trial *t) {
     uint32_t flags =
         (is_ready ? 0U : ONREP_WORLD_START_UNREADY) | (one_in(t, 2) ? 0U : ONREP_WORLD_TIMELINE);
     machine *m = add_machine(t, ONREP_MODE_CLIENT, flags);
+    m->has_timeline = flags & ONREP_WORLD_TIMELINE;
     m->is_ready = is_ready;
     m->ready_count = is_ready;
     trace(t, "client %d connects with flags %u", m->index, flags);
@@ -152,14 +158,19 @@ static void choose_rates(trial *t) {
     static const double choices[] = {0.5, 1, 3, 8, 8, 15, 29, 50};
     t->tick_rate = one_in(t, 2) ? USUAL_RATE : tick_rates[roll(t, ONREP_COUNT(tick_rates))];
     t->frame_rate = one_in(t, 2) ? USUAL_RATE : ONR_MAX(t->tick_rate, USUAL_RATE / 2);
-    double update_rates[CLASS_COUNT];
+    t->has_motion = one_in(t, 2);
+    game_options options = {.on_event = on_event,
+                            .on_step = t->has_motion ? step_puppet : NULL,
+                            .validate_write = take_pose};
+    double *update_rates = options.update_rates;
     uint32_t odds = one_in(t, 2) ? 2 : CLASS_COUNT;
     for (int i = 0; i < CLASS_COUNT; i++) {
         update_rates[i] = one_in(t, odds) ? choices[roll(t, ONREP_COUNT(choices))] : 0;
         trace(t, "class %d has update rate %g", i, update_rates[i]);
     }
-    trace(t, "%u ticks and %u frames a second", t->tick_rate, t->frame_rate);
-    t->schema = game_schema(on_event, update_rates);
+    trace(t, "%u ticks and %u frames a second, motion %d", t->tick_rate, t->frame_rate,
+          t->has_motion);
+    t->schema = game_schema(&options);
     REQUIRE(t, t->schema, "the schema cannot be created");
 }
 
@@ -226,10 +237,12 @@ static void run_server(trial *t, uint64_t close_tick) {
     for (;;) {
         bool was_in_tick = t->is_in_tick;
         t->is_in_tick = onrep_next_tick(m->world) != 0;
+        if (was_in_tick) record_puppets(t);
         if (was_in_tick) model_end_tick(t);
         if (!t->is_in_tick) return;
         REQUIRE(t, onrep_current_tick(m->world) == t->tick, "the server skips a tick");
         server_step(t);
+        pass_puppets(t);
         if (t->tick != close_tick) continue;
         server_close(t);
         t->phase = CLOSING;
@@ -244,7 +257,12 @@ static void run_client(machine *m) {
     notice_wakings(m, NULL);
     if (m->needs_audit && !m->has_ended && !m->is_behind) audit_replicas(m);
     if (one_in(m->trial, 12)) client_act(m);
-    while (onrep_next_tick(m->world)) client_step(m);
+    check_views(m);
+    check_puppets(m);
+    while (onrep_next_tick(m->world)) {
+        drive_puppets(m);
+        client_step(m);
+    }
 }
 
 /* Frames are uneven, so that some hold no tick and some hold two. */
@@ -277,7 +295,9 @@ static const char *unsettled_client(trial *t, machine *m) {
     if (missing_request(t, m->index, t->call_count) != NOBODY || has_silent_drop(t, m->index)) {
         return "the server has neither run nor reported a reliable RPC (guarantee 9)";
     }
-    return find_difference(m, t->tick - 1);
+    const char *what = find_difference(m, t->tick - 1);
+    if (!what) what = unsettled_view(m);
+    return what ? what : unsettled_puppet(m);
 }
 
 static const char *unsettled(trial *t) {

@@ -18,6 +18,8 @@ enum {
     MAX_TICKS = 24000,
     MEMORY_WORDS = 24 * 1024 * 1024,
     MAX_READINGS = 16, /* times that one client becomes ready */
+    MAX_JOURNEYS = 2048,
+    PUPPETS = 2,
     GROUPS = 2,
     VIEWPOINTS = 2,
     SCRIBBLE = INT32_MAX, /* what a client writes where it must not */
@@ -65,7 +67,8 @@ typedef struct actor {
     float velocity[3];
     bool is_torn; /* for its clients, even if the server then destroyed it */
     bool is_custom_off;
-    bool is_written; /* since its last moment */
+    bool may_be_needed; /* a call has named it, or it has had a child */
+    bool is_written;    /* since its last moment */
     moment final;
     thing state;
 } actor;
@@ -107,6 +110,7 @@ typedef struct replica {
     thing *whole_home, *field_home;    /* the game's own memory for it */
     uint32_t bound_fields;
     uint32_t arrived_fields; /* those of which check_origin has found a value */
+    bool was_owned;
 } replica;
 
 /* A passing trouble of one machine. One that dawdles leaves events in the queue. */
@@ -121,7 +125,10 @@ typedef struct machine {
     int depth; /* callbacks and calls in progress */
     bool is_put_back_owed, has_reloaded;
     bool is_dropped; /* for being too slow or for want of memory, which counts as quitting */
-    bool is_set_up;
+    bool is_set_up, has_timeline;
+    uint64_t timed_tick;  /* the server's when this client first had a view's time, or 0 */
+    uint64_t synced_tick; /* and when it last took SYNCED */
+    uint64_t puppet_ticks[PUPPETS]; /* each state is at least so new */
     uint32_t failures, failures_reported, failures_audited,
         failures_to_come; /* of its allocations */
     size_t bytes_held;
@@ -155,12 +162,22 @@ typedef struct call {
     bool has_run[MAX_PEERS];
 } call;
 
+typedef struct puppet_model {
+    onrep_actor handle;
+    puppet state, past[MAX_TICKS];
+    uint64_t stepped_tick;
+    uint32_t poses[MAX_TICKS]; /* the default, and then those that were accepted */
+    uint32_t last_pose, played_pose;
+    uint32_t newest_poses[MAX_PEERS]; /* that the server took from each */
+} puppet_model;
+
 typedef enum phase { STORM, CALM, FINALE, CLOSING } phase;
 
 typedef struct trial {
     uint64_t seed, random;
     bool is_traced, is_encrypted, is_in_tick, has_spells, has_short_queues;
     onrep_faults faults;
+    bool has_motion;
     bool is_bulky;         /* long values are common */
     bool is_starved;       /* budgets are tiny until the calm */
     bool is_restless;      /* sight and readiness come and go quickly */
@@ -182,6 +199,8 @@ typedef struct trial {
     onrep_placement_desc placements[MAX_PLACED];
     char difference[96];
     moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
+    uint32_t journey_count, journey_lengths[MAX_JOURNEYS];
+    puppet_model puppets[PUPPETS];
     actor actors[MAX_ACTORS];
     peer peers[MAX_PEERS];
     machine machines[MAX_PEERS];
@@ -273,6 +292,22 @@ bool is_cut_off(const machine *m, int a);
 bool is_predicting(const replica *r);
 void audit_replicas(machine *m);
 uint32_t wrong_field(const machine *m, int a, uint64_t tick, uint32_t fields, bool is_settled);
+
+/* views.c */
+void begin_journey(trial *t, thing *state);
+void advance_journey(trial *t, thing *state);
+void check_views(machine *m);
+void check_call_time(const machine *m, int id);
+const char *unsettled_view(machine *m);
+
+/* puppets.c */
+void step_puppet(onrep_world *world, const onrep_event *event);
+int32_t take_pose(onrep_world *world, const onrep_event *event);
+void pass_puppets(trial *t);
+void drive_puppets(machine *m);
+void record_puppets(trial *t);
+void check_puppets(machine *m);
+const char *unsettled_puppet(const machine *m);
 
 /* calls.c */
 int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer);

@@ -83,6 +83,9 @@ void change_field(trial *t, actor *subject, uint32_t field) {
     case FIELD_POSITION:
         teleport(t, subject);
         break;
+    case FIELD_ODOMETER:
+        begin_journey(t, state);
+        break;
     case FIELD_LIFE: /* returns to earlier values, which a delta could mistake for no change */
         state->life = one_in(t, 4) ? (int32_t)roll(t, MAX_LIFE + 1) : 100 + (int32_t)roll(t, 2);
         break;
@@ -119,6 +122,9 @@ void write_field(trial *t, int a, uint32_t field) {
     change_field(t, &t->actors[a], field);
     trace(t, "write %u to %s of actor %d", t->stamp, thing_fields[field].name, a);
     publish(t, a, field);
+    const machine *server = &t->machines[SERVER];
+    if (field == FIELD_ODOMETER && t->has_motion)
+        expect_ok(server, onrep_teleport(server->world, t->actors[a].handle));
 }
 
 void move_actors(trial *t) {
@@ -130,6 +136,8 @@ void move_actors(trial *t) {
             if (next < -EXTENT || next > EXTENT) mover->velocity[axis] *= -1;
             mover->state.position[axis] += mover->velocity[axis];
         }
+        advance_journey(t, &mover->state);
         publish(t, a, FIELD_POSITION);
+        publish(t, a, FIELD_ODOMETER);
     }
 }
