@@ -41,8 +41,8 @@ ONREP_API double onrep_view_time(onrep_world *world);
 ONREP_API const void *onrep_view(onrep_world *world, onrep_actor actor);
 
 /// Says that the actor jumps in this tick, so that no view glides across. For the Authority, and
-/// for the actor's step wherever that runs. The owner of ONREP_OWNER_WRITTEN fields calls it with
-/// the write that jumps. While a server judges an ONREP_EVENT_WRITE, it marks that sample.
+/// for a step or physics wherever that moves it. The owner of ONREP_OWNER_WRITTEN fields calls it
+/// with the write that jumps. While a server judges an ONREP_EVENT_WRITE, it marks that sample.
 ONREP_API onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
 
 /// A teleport that the actor's owner must follow: it gets the ONREP_OWNER_WRITTEN fields as the

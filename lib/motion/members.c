@@ -6,6 +6,7 @@
 
 #include "actors/binding.h"
 #include "actors/touch.h"
+#include "codec/absolute.h"
 #include "motion/inputs.h"
 
 bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted) {
@@ -65,9 +66,29 @@ static void list_own(onr_motion *motion) {
     }
 }
 
+/* The server then ranks it with this client's own, so that a short budget sends them together. */
+static void mark_added(onr_motion *motion, onr_actor *actor, bool is_added) {
+    onr_mirror_set_added(motion->work->registry, actor, is_added);
+    onr_writer *message = onr_begin_message(motion->work, ONR_PREDICTS);
+    onr_put_handle(message, actor->handle);
+    onr_put(message, is_added, 1);
+    onr_send_message(motion->work, motion->connection, ONR_PROMPT);
+}
+
+void onr_take_membership(const onr_motion *motion, onr_remote *remote, onr_reader *reader) {
+    const onr_actor *actor = onr_find(motion->work->registry, onr_get_handle(reader));
+    bool is_added = onr_get(reader, 1);
+    if (!onr_reader_is_done(reader)) {
+        onr_drop_malformed(&remote->connection, ONR_PREDICTS);
+    } else if (actor && onr_replicates(actor)) {
+        const onr_observer *observer = onr_find_observer(onr_as_observed(actor), &remote->watcher);
+        if (observer) onr_slot_at(&remote->slots, observer->slot)->is_predicted = is_added;
+    }
+}
+
 static void leave_to_server(onr_motion *motion, onr_actor *actor) {
     if (!actor->mirror->is_added) return;
-    onr_mirror_set_added(motion->work->registry, actor, false);
+    mark_added(motion, actor, false);
     onr_queue_check(motion->work->registry, actor);
     if (onr_is_steered_here(actor) || !actor->track) return;
     actor->flags &= ~(uint32_t)ONR_ACTOR_ROUNDED;
@@ -76,7 +97,7 @@ static void leave_to_server(onr_motion *motion, onr_actor *actor) {
 
 /* It starts from the newest state that has arrived, and the next replay brings that up to now. */
 static void list_added(onr_motion *motion, onr_actor *actor, const onr_history *history) {
-    if (!actor->mirror->is_added) onr_mirror_set_added(motion->work->registry, actor, true);
+    if (!actor->mirror->is_added) mark_added(motion, actor, true);
     if (onr_is_steered_here(actor)) return;
     bool is_new = !onr_predictions_of(motion, actor);
     if (is_new) onr_restore_predicted(motion, actor, onr_history_entry(history, 0), NULL);

@@ -12,6 +12,9 @@ bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted);
 void onr_list_members(onr_motion *motion);
 void onr_close_members(onr_motion *motion);
 
+/* On a server, takes ONR_PREDICTS after its kind. */
+void onr_take_membership(const onr_motion *motion, onr_remote *remote, onr_reader *reader);
+
 /* NULL if it has dropped out since they were listed. */
 static inline onr_actor *onr_member_at(const onr_motion *motion, uint32_t index) {
     onr_actor *actor =

@@ -36,6 +36,7 @@ double onr_weight_of(const onr_sight *sight, const onr_remote *remote, uint32_t 
     if (slot->flags & ONR_SLOT_IS_HIDDEN) return weight * HIDDEN_FACTOR;
     if (slot->audience & ONR_AUDIENCE_OWNER)
         return weight * (slot->holding == ONR_HELD ? OWNER_FACTOR : OWN_ARRIVAL_FACTOR);
+    if (slot->is_predicted) return weight * OWNER_FACTOR;
     double remoteness =
         onr_remoteness(&sight->relevancy, &replica->subject, &remote->watcher.viewer);
     return weight * (NEARNESS_FACTOR - (NEARNESS_FACTOR - 1) * remoteness);

@@ -47,7 +47,8 @@ typedef struct onr_slot {
     uint32_t watch : 8; /* the number of the watch that it belongs to */
     uint32_t audience : 2;
     uint32_t holding : 2;
-    uint32_t ending : 3; /* the despawn that will close it, or ONR_NO_ENDING */
+    uint32_t ending : 3;       /* the despawn that will close it, or ONR_NO_ENDING */
+    uint32_t is_predicted : 1; /* the client has added it to what it predicts */
 } onr_slot;
 
 /* A closed slot that the client may still be using. */

@@ -1,5 +1,6 @@
 /* Hands what the links bring to the sessions, and leads them through a tick. */
 #include "session/server.h"
+#include "motion/members.h"
 
 #include "actors/events.h"
 #include "base/text.h"
@@ -90,6 +91,8 @@ static void server_got_message(void *user, const uint8_t *bytes, size_t size) {
         onr_take_request(session, kind, &reader);
     } else if (session->stage == ONR_ADMITTED && (kind == ONR_NOTE || kind == ONR_MOVE)) {
         onr_take_written(&session->caller, kind, &reader);
+    } else if (session->stage == ONR_ADMITTED && kind == ONR_PREDICTS) {
+        onr_take_membership(session->server->context->motion, onr_session_remote(session), &reader);
     } else if (session->stage == ONR_ADMITTED && kind == ONR_LOADING) {
         onr_take_loading(session->server->context, onr_session_connection(session),
                          &session->loading, &reader);

@@ -29,6 +29,7 @@ typedef enum onr_kind {
     ONR_DATE,
     ONR_MOVE,
     ONR_DELAYS,
+    ONR_PREDICTS,
     ONR_NO_KIND
 } onr_kind;
 

@@ -1,6 +1,7 @@
 /* The public functions on time, views, input and rewinding. */
 #include "actors/binding.h"
 #include "motion/moves.h"
+#include "motion/predictions.h"
 #include "motion/relay.h"
 #include "motion/steps.h"
 #include "motion/timing.h"
@@ -37,7 +38,10 @@ onrep_result onrep_teleport(onrep_world *world, onrep_actor handle) {
     onr_actor *actor = onr_need_actor(world, handle, __func__);
     if (!actor) return onr_failure(world);
     const onrep_event *step = &world->motion.stepper.event;
-    bool is_predicted = actor->mirror && step->type == ONREP_EVENT_STEP && step->actor == handle;
+    bool is_predicted =
+        actor->mirror &&
+        ((step->type == ONREP_EVENT_STEP && step->actor == handle) ||
+         (step->type == ONREP_EVENT_PHYSICS && onr_predictions_of(&world->motion, actor)));
     if (is_predicted && step->flags & ONREP_EVENT_IS_REPLAY) return ONREP_OK;
     if (onr_is_autonomous(actor) && actor->type->motion & ONREP_OWNER_WRITTEN) {
         onr_writes *writes = onr_writes_of(&world->motion, actor);
@@ -111,7 +115,8 @@ const void *onrep_rewind(onrep_world *world, onrep_actor handle, onrep_peer peer
         onr_as_controller(&world->registry, &remote->watcher.viewer.peer);
     onr_gather(actor);
     /* A peer sees its own predicted actor where its inputs put it, which is where it is now. */
-    bool is_driven = actor->type->motion & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN);
+    bool is_driven = actor->type->motion &
+                     (ONREP_OWNER_WRITTEN | (actor->type->desc->input ? ONREP_PREDICTED : 0));
     if (!(actor->type->motion & ONREP_INTERPOLATE) || (is_driven && actor->owner == peer))
         return actor->state;
     if (onr_is_local_peer(&world->registry, peer))

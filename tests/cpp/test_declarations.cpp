@@ -171,6 +171,26 @@ void owners_free_all_in_any_order(void **) {
     assert_int_equal(blocks, 0);
 }
 
+struct ferry {
+    float x = 0;
+
+    static constexpr auto describe() {
+        return onrep::describe<ferry>("ferry", field<&ferry::x>("x").flags(ONREP_PREDICTED));
+    }
+};
+
+void a_step_needs_no_input(void **) {
+    onrep::classes<ferry> classes;
+    classes.on_step<ferry>([](onrep::actor<ferry> self) { self.write()->x++; });
+    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+    auto boat = world.spawn<ferry>();
+    assert_ok(world.set_tolerance<&ferry::x>(0.5));
+    assert_ok(boat.set_predicted(true));
+    assert_ok(world.set_time(0));
+    while (world.next_tick()) continue;
+    assert_true(boat.is_moved_here() && boat->x == 1);
+}
+
 } // namespace
 
 int main() {
@@ -179,6 +199,7 @@ int main() {
         cmocka_unit_test(every_type_reaches_the_client),
         cmocka_unit_test(a_schemas_error_reaches_its_world),
         cmocka_unit_test(a_class_that_the_schema_lacks_is_an_error),
+        cmocka_unit_test(a_step_needs_no_input),
         cmocka_unit_test(owners_free_all_in_any_order),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -146,10 +146,56 @@ static void authority_gives_the_input_of_an_actor_that_no_client_owns(void **sta
     assert_near(drawn_x(r->player->world, bot), SPEED / 30, 0.001);
 }
 
+typedef struct pose {
+    float numbers[ONREP_MAX_MOTION_NUMBERS - 2];
+    uint64_t number;
+} pose;
+
+static uint64_t last_poses[3], wrong_poses;
+
+/* Each bit of it depends on its number and its actor. */
+static pose pose_for(onrep_actor actor, uint64_t number) {
+    pose made = {.number = number};
+    for (size_t i = 0; i < ONREP_COUNT(made.numbers); i++)
+        made.numbers[i] = (float)((number * 7919 + actor) * (i + 3) % 1009) / 7 - 70;
+    return made;
+}
+
+static void play_poses(onrep_world *world) {
+    for (onrep_actor a = 0; !onrep_is_server(world) && (a = onrep_next_actor(world, 0, a)) != 0;) {
+        pose given = pose_for(a, onrep_current_tick(world) << 31);
+        assert_ok(onrep_give_input(world, a, &given));
+    }
+    size_t count = 0;
+    for (const onrep_event *step; (step = onrep_next_step(world)) != NULL;) {
+        const pose *got = step->data;
+        if (!onrep_is_server(world) || !got->number) continue;
+        pose wanted = pose_for(step->actor, got->number);
+        assert_memory_equal(got, &wanted, sizeof wanted);
+        wrong_poses += got->number != last_poses[count] + ((uint64_t)1 << 31);
+        last_poses[count++] = got->number;
+    }
+}
+
+static void largest_inputs_arrive_exactly_and_in_one_tick_for_all_actors(void **state) {
+    const onrep_field_desc fields[] = {ONREP_ARRAY(pose, numbers, ONREP_F32),
+                                       ONREP_FIELD(pose, number, ONREP_U64)};
+    const onrep_class_desc classes[] = {ONREP_CLASS("poser", ONREP_INPUT(pose, fields))};
+    rig *r = rig_start(state, (rig_desc){.line = &jittery_line, .schema = ONREP_SCHEMA(classes)});
+    r->match->on_tick = play_poses;
+    for (size_t i = 0; i < ONREP_COUNT(last_poses); i++) rig_spawn(r, 0, r->player);
+    wrong_poses = 0;
+    rig_run(r, 5);
+    assert_int_equal(wrong_poses, 0);
+    assert_true(last_poses[0] > 0 && last_poses[1] == last_poses[0] &&
+                last_poses[2] == last_poses[0]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         AS_EVERYONE(each_input_is_applied_once_and_in_order),
         AS_CLIENT(inputs_outlast_loss),
+        AS_CLIENT(largest_inputs_arrive_exactly_and_in_one_tick_for_all_actors),
         AS_CLIENT(buffer_grows_with_jitter_and_shrinks_again),
         AS_EACH_CLIENT(missing_input_is_repeated_for_a_quarter_of_a_second_and_then_zero),
         AS_EVERYONE(tick_without_an_input_has_one_of_zeros),

@@ -129,6 +129,28 @@ static void one_correction_brings_the_servers_remainders(void **state) {
     }
 }
 
+static void remainders_reach_a_client_with_its_fields_in_another_order(void **state) {
+    enum { COUNT = ONREP_COUNT(snail_fields) };
+    onrep_field_desc fields[COUNT];
+    for (size_t i = 0; i < COUNT; i++) fields[i] = snail_fields[COUNT - 1 - i];
+    onrep_class_desc patched[] = {classes[0]};
+    patched[0].state = ONREP_LAYOUT(snail, fields);
+    onrep_schema *schema = must_exist(onrep_schema_create(ONREP_SCHEMA(patched), NULL));
+    memset(&the, 0, sizeof the);
+    rig *r = rig_start(state, (rig_desc){.line = &jittery_line,
+                                         .server.flags = ONREP_WORLD_ALLOW_PATCHES,
+                                         .client.schema = schema,
+                                         .schema = ONREP_SCHEMA(classes)});
+    assert_true(onrep_world_settings(r->player->world)->schema == schema);
+    onrep_schema_destroy(schema);
+    r->match->on_tick = play_tick;
+    the.actor = rig_spawn(r, 0, r->player);
+    the.pressed.speed = 0.23F;
+    rig_run(r, 1);
+    ((snail *)onrep_write(r->server->world, the.actor))->at[0] += 0.1037F;
+    assert_int_equal(corrections_in(r, 5), 1);
+}
+
 static void nothing_is_carried_beyond_the_end_of_a_range(void **state) {
     rig *r = start(state, &steady_line, 30);
     walk(r, 3, 3);
@@ -143,6 +165,7 @@ int main(void) {
         AS_CLIENT(slow_walk_arrives_where_it_would_without_rounding),
         AS_SINGLE_PLAYER(slow_walk_arrives_where_it_would_without_rounding),
         AS_CLIENT(one_correction_brings_the_servers_remainders),
+        AS_CLIENT(remainders_reach_a_client_with_its_fields_in_another_order),
         AS_CLIENT(nothing_is_carried_beyond_the_end_of_a_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

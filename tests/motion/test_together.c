@@ -253,6 +253,91 @@ static void body_may_move_after_the_steps_and_a_replay_then_warns_once(void **st
     assert_int_equal(count_warnings(r->player->world, ONREP_ERROR_STATE), 1);
 }
 
+static size_t roll(size_t count) {
+    return (size_t)((rig_random() + 1) / 2 * (double)count) % count;
+}
+
+static void disturb(rig *r, onrep_actor *actor, onrep_actor other) {
+    onrep_world *server = r->server->world;
+    onrep_world *client = r->player->world;
+    const onrep_faults *lines[] = {&lossy_line, &bad_network, &lossy_line, &dead_line};
+    size_t mishap = roll(10);
+    if (mishap < 2 && onrep_exists(client, *actor))
+        assert_ok(onrep_set_predicted(client, *actor, roll(3) > 0));
+    if (mishap == 2) assert_ok(onrep_set_owner(server, *actor, roll(2) ? r->player->peer : 0));
+    if (mishap == 3) edit_body(server, *actor)->x += (float)rig_random();
+    if (mishap == 4 && onrep_class_of(server, *actor) == WALKER)
+        edit_body(server, *actor)->ride = other;
+    if (mishap == 5) the_yard.pressed.speed = roll(2) ? 5 * (float)rig_random() : 0;
+    if (mishap == 6) stall(roll(2) ? r->player : r->server, (1 + rig_random()) / 4);
+    if (mishap == 7) rig_set_line(r, lines[roll(4)], lines[roll(4)]);
+    if (mishap == 8)
+        assert_ok(onrep_set_override(server, *actor, r->player->peer, (uint32_t)roll(3)));
+    if (mishap < 9) return;
+    assert_ok(onrep_destroy(server, *actor));
+    *actor = yard_spawn(r, (uint32_t)roll(WALKER + 1), r->player, (body){.speed = LIFT_SPEED});
+}
+
+static void all_agree_again_after_any_disturbances(void **state) {
+    for (uint32_t tick_rate = 20; tick_rate < 140; tick_rate += 10) {
+        rig *r =
+            yard_start(state, &lossy_line, tick_rate, tick_rate % 20 ? ONREP_WORLD_TIMELINE : 0);
+        onrep_actor actors[6];
+        for (size_t i = 0; i < ONREP_COUNT(actors); i++)
+            actors[i] = yard_spawn(r, i % (WALKER + 1), r->player, (body){.speed = LIFT_SPEED});
+        for (int round = 0; round < 200; round++) {
+            disturb(r, &actors[roll(ONREP_COUNT(actors))], actors[roll(ONREP_COUNT(actors))]);
+            rig_run(r, (1 + rig_random()) / 10);
+        }
+        rig_set_line(r, &jittery_line, &jittery_line);
+        the_yard.pressed.speed = 0;
+        rig_run(r, 3);
+        for (size_t i = 0; i < ONREP_COUNT(actors); i++) {
+            edit_body(r->server->world, actors[i])->speed = 0;
+            assert_ok(onrep_set_override(r->server->world, actors[i], r->player->peer, 0));
+        }
+        rig_run(r, 6);
+        assert_int_equal(corrections_in(r, 1), 0);
+        for (size_t i = 0; i < ONREP_COUNT(actors); i++) {
+            float x = body_of(r->server->world, actors[i])->x;
+            assert_near(body_of(r->player->world, actors[i])->x, x, 0.0101);
+            assert_near(drawn_body(r->player->world, actors[i])->x, x, 0.0101);
+        }
+        assert_int_equal(onrep_get_world_stats(r->player->world)->warnings, 0);
+    }
+}
+
+static void lift_is_predicted_among_many_under_a_short_budget(void **state) {
+    rig *r = yard_start(state, &lossy_line, 30, 0);
+    for (int i = 0; i < 300; i++)
+        yard_spawn(r, LIFT, NULL, (body){.speed = 3 + (float)rig_random()});
+    rig_run(r, 2);
+    assert_ok(onrep_set_budget(r->server->world, r->player->peer, 4000));
+    assert_between(ride_lift(r, LIFT), 0, 6);
+    assert_between(gap.most - gap.least, 0, 0.03);
+    assert_true(onrep_get_world_stats(r->server->world)->updates_deferred > 30000);
+}
+
+static void jump_at_physics(onrep_world *world, const onrep_event *event) {
+    onrep_actor skater = onrep_next_actor(world, SKATER, 0);
+    if (event->type != ONREP_EVENT_PHYSICS || body_of(world, skater)->x < 3) return;
+    yard_shove(world, skater, -103);
+    assert_ok(onrep_teleport(world, skater));
+}
+
+static void physics_can_teleport_a_predicted_actor(void **state) {
+    rig *r = yard_start(state, &jittery_line, 30, ONREP_WORLD_PHYSICS);
+    onrep_actor skater = yard_spawn(r, SKATER, r->player, (body){0});
+    rig_run(r, 2);
+    the_yard.spy = jump_at_physics;
+    the_yard.pressed.speed = 6;
+    for (int frame = 0; frame < 90; frame++) {
+        rig_frame(r, r->player);
+        assert_true(fabsf(drawn_body(r->player->world, skater)->x + 45) > 40);
+    }
+    assert_true(body_of(r->server->world, skater)->x < -90);
+}
+
 static void misuse_is_refused_with_its_cause(void **state) {
     rig *r = rig_start(state, (rig_desc){0});
     onrep_world *client = r->player->world;
@@ -307,6 +392,9 @@ int main(void) {
         AS_CLIENT(replay_goes_tick_by_tick_and_tells_only_a_game_that_asks),
         AS_GUEST(skater_pushes_pucks_through_an_engine),
         AS_CLIENT(body_may_move_after_the_steps_and_a_replay_then_warns_once),
+        AS_CLIENT(all_agree_again_after_any_disturbances),
+        AS_CLIENT(lift_is_predicted_among_many_under_a_short_budget),
+        AS_CLIENT(physics_can_teleport_a_predicted_actor),
         AS_CLIENT(misuse_is_refused_with_its_cause),
         AS_CLIENT(each_allocation_can_fail),
     };
