@@ -328,7 +328,10 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
     uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
     bool has_come_back = oldest > shown->guessed_from &&
                          (oldest == arrival->anchor_tick || (double)oldest > shown->moment);
-    if (!is_fresh || has_come_back ||
+    /* One that stood waiting for its last state has a frame left in which to show it. */
+    bool ends_now = motion->receiver->timeline && arrival->is_away && !shown->is_extrapolated &&
+                    motion->view_moment - onr_view_delay(motion, arrival) >= (double)newest;
+    if (!is_fresh || has_come_back || ends_now ||
         onr_has_jump(&arrival->jumps, shown->guessed_from, (uint64_t)shown->moment)) {
         return;
     }

@@ -187,6 +187,19 @@ static void projectile_moves_from_its_first_frame_to_the_wall(void **state) {
     }
 }
 
+static void projectile_whose_flight_was_lost_is_still_drawn_at_the_wall(void **state) {
+    rig *r = start(state, &steady_line, 30);
+    follow(spawn_body(BODY, (body){.x = WALL - 3, .speed = ROCKET_SPEED}, 0));
+    rig_tick(r, r->server);
+    rig_set_line(r, &dead_line, &steady_line);
+    rig_run(r, 0.2);
+    assert_near(the.x, WALL - 2, 0.001);
+    rig_set_line(r, &steady_line, &steady_line);
+    rig_run(r, 2);
+    assert_false(onrep_exists(the.client, the.actor));
+    assert_near(the.x, WALL, 0.001);
+}
+
 static void predicted_projectile_hands_over_without_going_backwards(void **state) {
     static const onrep_faults long_line = {.size = sizeof long_line, .delay = 0.25};
     for (uint32_t i = 0; i < 2 * ONREP_COUNT(tick_rates); i++) {
@@ -500,6 +513,7 @@ static void full_client_takes_a_spawn_while_a_despawn_waits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         AS_EACH_CLIENT(projectile_moves_from_its_first_frame_to_the_wall),
+        AS_CLIENT(projectile_whose_flight_was_lost_is_still_drawn_at_the_wall),
         AS_CLIENT(predicted_projectile_hands_over_without_going_backwards),
         AS_CLIENT(revived_player_is_never_drawn_alive_where_they_died),
         AS_CLIENT(thrown_sword_does_not_jump),
