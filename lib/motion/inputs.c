@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { FIRST_DEPTH = 2, MOST_EXCESS_DEPTH = 5 };
+enum { FIRST_DEPTH = 2, MOST_EXCESS_DEPTH = 4 };
 
 /* The buffer aims at this many inputs behind the one applied, and more as their arrival varies. */
 #define LEAST_DEPTH 0.5

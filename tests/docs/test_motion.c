@@ -92,7 +92,7 @@ static const onrep_field_desc vr_rig_fields[] = {
 static int32_t is_plausible(onrep_world *world, const onrep_event *write) {
     const vr_rig *next = write->data, *last = onrep_read(world, write->actor);
     float way = hypotf(next->origin[0] - last->origin[0], next->origin[1] - last->origin[1]);
-    if (way < (write->flags & ONREP_EVENT_IS_TELEPORT ? 10 : 2)) return 1;
+    if (way < (write->flags & ONREP_EVENT_IS_TELEPORT ? 10.0F : 2.0F)) return 1;
     onrep_move_owner(world, write->actor); /* back to the last accepted place */
     return 0;
 }

@@ -143,7 +143,7 @@ static double missed_share(rig *r, double seconds) {
 static double extra_delay(const rig *r) {
     const float *drawn = view_of(r->player->world, the.target)->position;
     double angle = onrep_view_time(r->player->world) * SPEED / 5;
-    return remainder(angle - atan2(drawn[1], drawn[0]), 2 * acos(-1)) * 5 / SPEED;
+    return remainder(angle - atan2f(drawn[1], drawn[0]), 2 * acos(-1)) * 5 / SPEED;
 }
 
 static void rewind_finds_what_was_drawn_as_a_budget_grows_short_and_ample(void **state) {

@@ -105,9 +105,10 @@ static void hands_play_evenly_under_loss(void **state) {
         rig *r =
             start(state, (rig_desc){.line = line, .seed = i, .server.tick_rate = tick_rates[i / 2]},
                   i % 2);
-        double frames = 0, uneven = 0, wrong = 0, delay = 0;
+        const int frames = 8 * DEVICE_HZ;
+        double uneven = 0, wrong = 0, delay = 0, last = 0;
         uint64_t bytes = onrep_get_world_stats(r->player->world)->bytes_sent;
-        for (double last = 0; frames < 8 * DEVICE_HZ; frames++) {
+        for (int frame = 0; frame < frames; frame++) {
             rig_frame(r, r->other);
             const hands *drawn = onrep_view(r->other->world, the.hands);
             uneven += fabs((drawn->time - last) * DEVICE_HZ - 1) > 0.1;

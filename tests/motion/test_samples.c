@@ -21,7 +21,7 @@ static void note_sample(onrep_world *world, const onrep_event *write) {
     const mover *next = write->data;
     the.judged++;
     the.marked += (write->flags & ONREP_EVENT_IS_TELEPORT) != 0;
-    assert_near(remainder(next->position[1], FAR), 0, 0.001);
+    assert_near(remainderf(next->position[1], FAR), 0, 0.001);
     if (the.marks_jumps &&
         fabsf(next->position[1] - state_of(world, write->actor)->position[1]) > 1)
         assert_ok(onrep_teleport(world, write->actor));
@@ -87,8 +87,8 @@ static void swing(onrep_world *world) {
 static void run_and_see_no_glide(rig *r, double seconds) {
     for (double end = r->now + seconds; r->now < end;) {
         rig_frame(r, r->other);
-        assert_near(remainder(view_of(r->other->world, the.held)->position[1], FAR), 0, 0.001);
-        assert_near(remainder(state_of(r->server->world, the.held)->position[1], FAR), 0, 0.001);
+        assert_near(remainderf(view_of(r->other->world, the.held)->position[1], FAR), 0, 0.001);
+        assert_near(remainderf(state_of(r->server->world, the.held)->position[1], FAR), 0, 0.001);
     }
 }
 
@@ -212,7 +212,8 @@ static void call_finds_its_callers_writes_and_the_others_see_no_jolt(void **stat
         r->player->on_frame = swing_and_strike;
         rig_run(r, 3);
         watch(r->other, the.held);
-        for (double x = 0; r->now < 20; x = x_of(r->server->world, the.held)) {
+        while (r->now < 20) {
+            double x = x_of(r->server->world, the.held);
             rig_frame(r, r->server);
             assert_true(x_of(r->server->world, the.held) >= x);
         }
