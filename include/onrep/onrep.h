@@ -14,6 +14,7 @@
 #include "patch.h"
 #include "peer.h"
 #include "profile.h"
+#include "recording.h"
 #include "relevancy.h"
 #include "rpc.h"
 #include "save.h"

@@ -303,6 +303,38 @@ class world_ref {
                               [&](auto whole) { return onrep_load(raw_, bytes, size, whole); });
     }
 
+    // Recordings
+
+    /// Of everything, or of what one peer may see.
+    uint32_t start_recording(peer whose = {}, double keyframe_interval = 0) const {
+        onrep_recording_desc what = {sizeof what, 0, whose.handle, keyframe_interval};
+        return onrep_start_recording(raw_, &what);
+    }
+    const onrep_part *next_part(uint32_t recording) const {
+        return onrep_next_part(raw_, recording);
+    }
+    onrep_result add_marker(uint32_t recording, const char *text) const {
+        return onrep_add_marker(raw_, recording, text);
+    }
+    onrep_result stop_recording(uint32_t recording) const {
+        return onrep_stop_recording(raw_, recording);
+    }
+    onrep_result feed(const void *bytes, size_t size) const {
+        return onrep_feed(raw_, bytes, size);
+    }
+    onrep_result seek(uint64_t tick) const {
+        return onrep_seek(raw_, tick);
+    }
+    onrep_result set_speed(double speed) const {
+        return onrep_set_speed(raw_, speed);
+    }
+    const onrep_playback *playback() const {
+        return onrep_get_playback(raw_);
+    }
+    const char *marker(uint32_t index, uint64_t *tick = nullptr) const {
+        return onrep_get_marker(raw_, index, tick);
+    }
+
     // Figures
 
     const onrep_world_stats *stats() const {

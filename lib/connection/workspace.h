@@ -13,6 +13,15 @@
 #define ONR_NO_MEMORY_TEXT "memory ran out for this connection"
 #define ONR_MALFORMED_FORMAT "a message of kind %d is malformed or out of place"
 
+/* How a world that is being recorded hears of changes. All zeros while it is not. */
+typedef struct onr_tap {
+    /* On a server: a tick is captured, and the actors that it ended still have their observers. */
+    void (*committed)(void *context);
+    /* On a client: an actor that it holds has just taken the server's word. */
+    void (*updated)(void *context, const onr_actor *actor);
+    void *context;
+} onr_tap;
+
 typedef struct onr_workspace {
     onr_heap *heap;
     onr_registry *registry;
@@ -28,6 +37,7 @@ typedef struct onr_workspace {
     onr_profiler *profiler; /* NULL unless a traffic profile runs */
     uint32_t lane_room, blob_lane_room;
     onr_translator *translator; /* NULL unless this is a client whose server's schema differs */
+    onr_tap tap;
 } onr_workspace;
 
 /* Set the first two members. Close it even if this fails for want of memory. */

@@ -31,7 +31,7 @@ const onr_arrival *onr_arrival_of(const onr_motion *motion, const onr_actor *act
 
 double onr_period_of(const onr_motion *motion, const onr_class *type) {
     double rate = type->desc->update_rate;
-    return rate > 0 ? fmax(1, motion->work->tick_rate / rate) : 1;
+    return rate > 0 && !motion->has_every_tick ? fmax(1, motion->work->tick_rate / rate) : 1;
 }
 
 uint32_t onr_restore_fields(const onr_layout *layout, uint32_t flags, const uint32_t *lanes,

@@ -104,6 +104,8 @@ typedef struct onr_motion {
     struct onr_reals *reals; /* by class, or NULL */
     onrep_motion_stats stats;
 
+    bool is_played_back; /* a recording sets `view_moment`, which is the server's time too */
+    bool has_every_tick; /* of every class, whatever its update rate: a server made the recording */
     bool wants_clock;
     onr_clock clock;
     onr_time next_ping;

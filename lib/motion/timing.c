@@ -30,6 +30,7 @@ static double seconds_now(const onr_motion *motion) {
 
 double onr_server_moment(onr_motion *motion) {
     if (!motion->receiver) return motion->own_moment;
+    if (motion->is_played_back) return motion->view_moment;
     const onr_receiver *receiver = motion->receiver;
     double rate = motion->work->tick_rate;
     double reached = (double)ONR_MAX(receiver->newest.tick, receiver->stream_tick) / rate;
@@ -51,7 +52,7 @@ void onr_motion_set_time(onr_motion *motion, double own_moment) {
     motion->own_moment = fmax(motion->own_moment, own_moment);
     if (!motion->receiver) {
         motion->view_moment = fmax(motion->own_moment - 1, 0);
-    } else if (motion->wants_clock) {
+    } else if (motion->wants_clock && !motion->is_played_back) {
         double wait = updates_to_wait(motion) * fmax(motion->server_stride, 1) / rate;
         double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait,
                                         motion->heard_time + MAX_UNHEARD_SECONDS);

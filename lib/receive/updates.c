@@ -104,8 +104,8 @@ static bool run_update(onr_registry *registry, onr_task *task) {
                        has_standing ? &update->change.standing : NULL, false};
     if (update->arrival) onr_seal_update(update->arrival);
     /* A placed actor is here already, so its spawn is an anchor. */
-    bool is_spawn =
-        update->change.type == ONR_CHANGE_SPAWN && !(update->handle & ONR_HANDLE_PLACED);
+    bool is_spawn = update->change.type == ONR_CHANGE_SPAWN &&
+                    (update->change.is_recorded || !(update->handle & ONR_HANDLE_PLACED));
     if (is_spawn && !onr_stop_lingering(registry, update->handle, update->type))
         return run_spawn(registry, update, &image);
     onr_actor *actor = find_mirror(registry, update->handle);
@@ -126,8 +126,10 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     registry->events.report.has_new_role =
         (actor->mirror->standing.audience & ONR_AUDIENCE_OWNER) != was_owner;
     onr_begin_report(registry, actor, 0);
+    if (is_back) actor->mirror->is_away = false;
+    const onr_tap *tap = &update->receiver->work->tap;
+    if (tap->updated) tap->updated(tap->context, actor);
     if (!is_back) return false;
-    actor->mirror->is_away = false;
     onr_give_event(registry, ONREP_EVENT_RELEVANCY, actor)->flags = ONREP_EVENT_IS_RELEVANT;
     return true;
 }

@@ -12,6 +12,7 @@ typedef struct onr_change {
     uint64_t spawn_tick;
     uint64_t call; /* of this client, that caused the spawn; or 0 */
     bool is_new, has_teleported;
+    bool is_recorded; /* a recording spawns placed actors like any other */
 } onr_change;
 
 /* Both take the arrival's newest state. */

@@ -220,6 +220,7 @@ void onr_sender_end_tick(onr_sender *sender) {
         onr_bind_tick(sender, remote);
         onr_tell_of_other_level(sender, remote);
     }
+    if (sender->work->tap.committed) sender->work->tap.committed(sender->work->tap.context);
     finish_ended(sender);
     if (sender->sight.has_stale_observers)
         part_stale_observers(sender, sender->sight.pairs_per_tick);

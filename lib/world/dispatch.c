@@ -4,7 +4,9 @@
 #include "actors/events.h"
 #include "actors/poll.h"
 #include "motion/cues.h"
+#include "replay/playback.h"
 #include "world/checks.h"
+#include "world/recording.h"
 
 void onr_run_callback(onrep_world *world, onrep_event_fn callback, const onrep_event *event) {
     world->context.callback_depth++;
@@ -19,6 +21,8 @@ const onrep_event *onrep_poll(onrep_world *world) {
     if (world->client && world->client->receiver.timeline) onr_follow_views(&world->motion);
     const onrep_event *event = onr_next_event(&world->registry);
     if (world->client) onr_client_polled(world->client, event);
+    if (world->playback) onr_playback_polled(world->playback, event);
+    if (world->recorders.first && world->client && event) onr_record_event(world, event);
     return event;
 }
 

@@ -1,5 +1,6 @@
 /* The public functions on levels. */
 #include "actors/lifetime.h"
+#include "replay/playback.h"
 #include "session/offer.h"
 #include "session/requests.h"
 #include "sight/placed.h"
@@ -46,6 +47,7 @@ static onrep_result load_on_client(onrep_world *world, onr_level *level) {
         return onr_refuse_memory(world, "onrep_load_level");
     }
     onr_clear_level(registry, former, ONREP_REASON_UNREADY);
+    if (world->playback) onr_playback_has_level(world->playback);
     return ONREP_OK;
 }
 

@@ -9,16 +9,21 @@
 #include "link/keys.h"
 #include "motion/motion.h"
 #include "receive/timeline.h"
+#include "replay/playback.h"
 #include "session/server.h"
 #include "world/checks.h"
 #include "world/profile.h"
+#include "world/recording.h"
 #include "world/settings.h"
 #include "world/transport.h"
 
 static void free_world(onrep_world *world) {
     onr_detach_all(world);
     if (world->client) onr_close_timeline(&world->client->receiver);
+    onr_stop_all_recordings(world);
+    onr_stop_playback(world->playback);
     onr_close_events(&world->registry);
+    onr_destroy_playback(world->playback);
     onr_drop_owned_indexes(&world->registry);
     if (world->context.endpoint) onr_endpoint_destroy(world->context.endpoint);
     if (world->server) onr_close_sessions(world->server);

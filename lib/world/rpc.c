@@ -8,6 +8,7 @@
 #include "send/calls.h"
 #include "session/refusals.h"
 #include "world/checks.h"
+#include "world/recording.h"
 #include "world/steps.h"
 
 enum { MAX_UNRELIABLE_CALL_BYTES = ONR_MAX_PAYLOAD_BYTES - 8 };
@@ -31,6 +32,11 @@ typedef struct local_call {
 static onrep_result refuse_call(const outgoing *call, onrep_result code, const char *why) {
     return onr_refuse(call->world, code, "class \"%s\", RPC \"%s\": %s",
                       call->actor->type->desc->name, call->rpc->desc->name, why);
+}
+
+static void record_sent_call(const outgoing *call, onrep_peer only, onrep_peer skipped) {
+    if (call->world->recorders.first)
+        onr_record_call(call->world, call->actor, call->rpc, call->args, only, skipped);
 }
 
 static void release_local(onr_registry *registry, onr_task *task) {
@@ -163,19 +169,23 @@ static onrep_result call_client(const outgoing *call, onr_remote *remote) {
     onrep_result result = onr_call_one(&call->world->server->sender, remote, encoded,
                                        call->world->ticker.is_within_tick);
     onr_call_release(&call->world->work, encoded);
+    if (result == ONREP_OK) record_sent_call(call, remote->watcher.viewer.peer.handle, 0);
     return explain_failure(call, result);
 }
 
 static onrep_result send_to_all(const outgoing *call, onrep_peer skipped) {
     onrep_world *world = call->world;
     if (!onr_is_still_sent(&world->registry, call->actor) ||
-        !onr_remote_count(&world->server->sender))
+        !onr_remote_count(&world->server->sender)) {
+        record_sent_call(call, 0, skipped);
         return ONREP_OK;
+    }
     onr_call *encoded = encode_call(call);
     if (!encoded) return onr_failure(world);
     bool is_sent =
         onr_call_all(&world->server->sender, encoded, skipped, world->ticker.is_within_tick);
     onr_call_release(&world->work, encoded);
+    if (is_sent) record_sent_call(call, 0, skipped);
     return explain_failure(call, is_sent ? ONREP_OK : ONREP_ERROR_MEMORY);
 }
 
@@ -208,6 +218,8 @@ static onrep_result route(const outgoing *call) {
     if (kind == ONREP_RPC_MULTICAST) return multicast(call);
     bool has_remote_owner = onr_is_still_sent(registry, actor) && actor->owner &&
                             !onr_is_local_peer(registry, actor->owner);
+    if (kind == ONREP_RPC_CLIENT && onr_is_local_peer(registry, actor->owner))
+        record_sent_call(call, actor->owner, 0);
     if (kind == ONREP_RPC_SERVER || !has_remote_owner) return call_here(call);
     return call_client(call, onr_as_remote(registry, onr_find_peer(registry, actor->owner)));
 }
@@ -268,7 +280,10 @@ onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc
     if (!remote) return onr_failure(world);
     if (call.rpc->desc->kind != ONREP_RPC_MULTICAST)
         return refuse_call(&call, ONREP_ERROR_ARGUMENT, "only a Multicast can name a peer");
-    if (onr_is_local_peer(&world->registry, peer)) return call_here(&call);
+    if (onr_is_local_peer(&world->registry, peer)) {
+        record_sent_call(&call, peer, 0);
+        return call_here(&call);
+    }
     if (!may_reach(world, call.actor, remote))
         return refuse_call(&call, ONREP_ERROR_NOT_RELEVANT,
                            "the actor is not relevant to the peer");

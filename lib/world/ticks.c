@@ -6,6 +6,7 @@
 #include "actors/lifetime.h"
 #include "motion/motion.h"
 #include "motion/timing.h"
+#include "replay/playback.h"
 #include "session/admission.h"
 #include "session/server.h"
 #include "world/checks.h"
@@ -89,6 +90,7 @@ static void move_clock_to(onrep_world *world, double seconds) {
     tell_motion(world);
     if (world->context.endpoint) onr_endpoint_set_time(world->context.endpoint, world->work.now);
     if (world->server) onr_expire_sessions(world->server);
+    if (world->playback) onr_advance_playback(world->playback);
 }
 
 onrep_result onrep_set_time(onrep_world *world, double seconds) {

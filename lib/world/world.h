@@ -59,7 +59,10 @@ struct onrep_world {
     onrep_error error;
     onrep_peer_stats peer_stats;
     onr_readback readback;
-    struct onr_profile *profile; /* or NULL */
+    struct onr_profile *profile;   /* or NULL */
+    struct onr_playback *playback; /* or NULL */
+    onr_list recorders;
+    uint32_t last_recording;
     char explanation[768];
     uint8_t key[ONREP_KEY_BYTES]; /* a server's secret one, or a client's pinned one */
     bool has_key;

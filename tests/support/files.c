@@ -67,3 +67,8 @@ uint32_t first_unequal_field(const knight *a, const knight *b, uint32_t skipped)
     }
     return KNIGHT_FIELDS;
 }
+
+void take_parts(onrep_world *world, uint32_t recording, file *to) {
+    for (const onrep_part *part; (part = onrep_next_part(world, recording)) != NULL;)
+        append_to_file(to, part->data, part->data_size);
+}

@@ -13,6 +13,9 @@ typedef struct file {
 
 void append_to_file(file *to, const void *bytes, size_t size);
 
+/* Appends the parts that wait. */
+void take_parts(onrep_world *world, uint32_t recording, file *to);
+
 /* The tests run from the project's root. */
 file read_whole_file(const char *path);
 

@@ -134,13 +134,20 @@ match *match_start(void **state, const match_desc *desc) {
     return m;
 }
 
-onrep_world *match_add_client(match *m, const onrep_world_desc *settings) {
+onrep_world *match_add_offline(match *m, const onrep_world_desc *settings) {
     onrep_world *client = create_world(m, settings ? *settings : m->desc.client, ONREP_MODE_CLIENT);
     size_t count = (size_t)m->client_count + 1;
     m->clients = must_exist(realloc((void *)m->clients, count * sizeof(void *)));
     m->peers = must_exist(realloc(m->peers, count * sizeof *m->peers));
     m->clients[m->client_count] = client;
     m->peers[m->client_count++] = 0;
+    machine_of(client)->is_unplugged = true;
+    return client;
+}
+
+onrep_world *match_add_client(match *m, const onrep_world_desc *settings) {
+    onrep_world *client = match_add_offline(m, settings);
+    machine_of(client)->is_unplugged = false;
     plug(m, client);
     return client;
 }

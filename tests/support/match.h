@@ -73,6 +73,9 @@ void match_listen(match *m);
  * may name another schema. */
 onrep_world *match_add_client(match *m, const onrep_world_desc *settings);
 
+/* Adds a client that is on no network, for playback. */
+onrep_world *match_add_offline(match *m, const onrep_world_desc *settings);
+
 /* Adds a client, and settles. Its log is kept. */
 onrep_world *match_join(match *m);
 

@@ -1,0 +1,18 @@
+/* Tells a client's recorders of each change from the server, as it is applied. */
+#ifndef ONR_REPLAY_CLIENT_TAP_H
+#define ONR_REPLAY_CLIENT_TAP_H
+
+#include "motion/state.h"
+#include "replay/recorder.h"
+
+/* Records the actors that are there already. */
+void onr_start_client_tap(onr_recorder *recorder, const onr_motion *motion);
+
+/* The server's tick, as far as the client can tell. */
+uint64_t onr_tapped_tick(const onr_recorder *recorder);
+
+void onr_record_client_update(onr_recorder *recorder, const onr_motion *motion,
+                              const onr_actor *actor);
+void onr_record_client_event(onr_recorder *recorder, const onrep_event *event);
+
+#endif
