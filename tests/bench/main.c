@@ -5,6 +5,8 @@
 
 #include "bulk.h"
 #include "compare.h"
+#include "files.h"
+#include "files_deathmatch.h"
 #include "game.h"
 #include "growth.h"
 #include "latency.h"
@@ -19,6 +21,8 @@ static const char usage[] =
     "       bench --motion                        measure clock, views and prediction on one\n"
     "       bench --growth                        time each path at 1,000 to 100,000 items\n"
     "       bench --sockets                       time sockets and encryption, on loopback\n"
+    "       bench --files [--ticks N]             time saves, recording and seeks in the shooter\n"
+    "       bench --deathmatch FOLDER             record the entities of a Source engine demo\n"
     "       bench --compare [--scene NAME]        run beside the baseline, against the targets\n"
     "NAME is " SCENE_NAMES ".\n"
     "  --json      print one JSON object\n"
@@ -30,12 +34,14 @@ static const char usage[] =
     "  --idle N    so many times the actors that do not move\n"
     "  --ticks N   measure so many ticks\n"
     "  --threads N run the server on so many, and give the share of its work that is in jobs\n"
+    "  --recorded  with a server that records everything\n"
     "  --plain     run once, without encryption\n"
     "  --encrypted run once, with it\n";
 
 typedef struct options {
     scene chosen;
-    const char *trace_path, *release;
+    const char *trace_path, *release, *demo_folder;
+    bool is_files, is_recorded;
     bool is_link, is_motion, is_growth, is_sockets, is_compare, is_json, is_plain, is_encrypted;
     uint64_t seed, rounds, peers, idle, ticks, threads; /* all but the seed are 0 unless given */
 } options;
@@ -69,6 +75,8 @@ static bool parse_switch(options *given, const char *name) {
     if (strcmp(name, "--motion") == 0) return given->is_motion = true;
     if (strcmp(name, "--growth") == 0) return given->is_growth = true;
     if (strcmp(name, "--sockets") == 0) return given->is_sockets = true;
+    if (strcmp(name, "--files") == 0) return given->is_files = true;
+    if (strcmp(name, "--recorded") == 0) return given->is_recorded = true;
     if (strcmp(name, "--compare") == 0) return given->is_compare = true;
     if (strcmp(name, "--plain") == 0) return given->is_plain = true;
     if (strcmp(name, "--encrypted") == 0) return given->is_encrypted = true;
@@ -81,6 +89,9 @@ static void parse_setting(options *given, const char *name, const char *value) {
     } else if (strcmp(name, "--trace") == 0) {
         if (!*value) misused(name, "takes a file");
         given->trace_path = value;
+    } else if (strcmp(name, "--deathmatch") == 0) {
+        if (!*value) misused(name, "takes a folder");
+        given->demo_folder = value;
     } else if (strcmp(name, "--release") == 0) {
         if (!*value) misused(name, "takes a program");
         given->release = value;
@@ -114,14 +125,17 @@ static options parse(int argc, char **argv) {
     }
     bool has_scene = given.chosen.what.rules != NULL;
     int modes = (has_scene || given.is_compare) + (given.trace_path != NULL) + given.is_link +
-                given.is_motion + given.is_growth + given.is_sockets;
+                given.is_motion + given.is_growth + given.is_sockets + given.is_files +
+                (given.demo_folder != NULL);
     if (modes != 1) {
         misused("choose one of",
-                "--scene, --trace, --link, --motion, --growth, --sockets and --compare");
+                "--scene, --trace, --link, --motion, --growth, --sockets, --files, "
+                "--deathmatch and --compare");
     }
-    bool is_scaled = given.peers || given.idle || given.ticks || given.threads;
+    bool is_scaled = given.peers || given.idle || (given.ticks && !given.is_files) ||
+                     given.is_recorded || given.threads;
     if (is_scaled && (!has_scene || given.is_compare)) {
-        misused("--peers, --idle, --ticks and --threads", "go with --scene alone");
+        misused("--peers, --idle, --ticks, --threads and --recorded", "go with --scene alone");
     }
     if (given.idle && given.chosen.what.rules != &pawn_rules)
         misused("--idle", "goes with coop, arena, royale or mmo");
@@ -169,6 +183,9 @@ static bool run_scene(const options *given) {
     size->actors = size->movers + (int32_t)lround(props);
     size->side_cm = (int32_t)lround(size->side_cm * sqrt(scale));
     if (given->ticks) what.measured_ticks = (int32_t)given->ticks;
+#ifndef BENCH_SCENES_ONLY
+    if (given->is_recorded) what = files_recorded(what);
+#endif
     return run_plan(&what, given);
 }
 
@@ -244,7 +261,18 @@ static bool run_link(const options *given) {
     return true;
 }
 
+static bool run_files(const options *given) {
+    report out = {.is_json = given->is_json};
+    plan shooter = parse_scene("shooter").what;
+    shooter.seed = given->seed;
+    if (given->is_files) files_report(&out, shooter, (int32_t)given->ticks);
+    bool has_passed = given->is_files || deathmatch_report(&out, given->demo_folder);
+    report_end(&out);
+    return has_passed;
+}
+
 static bool run(const char *program, const options *given) {
+    if (given->is_files || given->demo_folder) return run_files(given);
     if (given->is_compare) {
         return compare(&(comparison){.program = program,
                                      .release = given->release,

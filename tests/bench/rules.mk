@@ -3,7 +3,7 @@
 FIRST_COMMIT := c652165
 FIRST := $(BUILD)/0.1.0
 # Those that the scenes need. The others use what has been added since.
-SCENE_SOURCES := $(filter-out $(addprefix tests/bench/,bulk% compare% growth% latency% motion% threads%), \
+SCENE_SOURCES := $(filter-out $(addprefix tests/bench/,bulk% compare% files% growth% latency% motion% threads%), \
                               $(BENCH_SOURCES))
 
 .PHONY: bench-0.1.0

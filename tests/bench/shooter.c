@@ -252,7 +252,7 @@ static void write_battle(void *context, onrep_world *server) {
 
 static void control(void *context, int32_t client, onrep_world *world) {
     const fighter *who = &((const battle *)context)->fighters[client];
-    if (onrep_is_mine(world, who->actor))
+    if (onrep_is_mine(world, who->actor) || onrep_is_server(world))
         must(world, onrep_give_input(world, who->actor, &who->order) == ONREP_OK);
 }
 
