@@ -1,9 +1,11 @@
-# make install       the headers, both libraries, and the packages for pkg-config and CMake
+# make install       the headers, both libraries, onrep-inspect, and the packages for pkg-config and CMake
 # make uninstall     takes them away again
 # make dist          the latest commit as $(BUILD)/onrep-VERSION.tar.gz
 # make amalgamation  the library as onrep.c, onrep.h and onrep.hpp, in $(BUILD)/amalgamation/onrep/
 #
 # PREFIX, DESTDIR, LIBDIR and INCLUDEDIR may be set.
+
+include lib/tools/rules.mk
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -17,16 +19,18 @@ CMAKE_FILES := onrep-config.cmake onrep-config-version.cmake onrep-dependencies.
 escaped = $(subst ','\'',$(1))
 TO_HEADERS = $(call escaped,$(DESTDIR)$(INCLUDEDIR))/onrep
 TO_LIB = $(call escaped,$(DESTDIR)$(LIBDIR))
-TO_RUNTIME = $(if $(IS_WINDOWS),$(call escaped,$(DESTDIR)$(PREFIX))/bin,$(TO_LIB))
+TO_BIN = $(call escaped,$(DESTDIR)$(PREFIX))/bin
+TO_RUNTIME = $(if $(IS_WINDOWS),$(TO_BIN),$(TO_LIB))
 TO_CMAKE = $(TO_LIB)/cmake/onrep
 
 .PHONY: install uninstall dist amalgamation
 
-install: $(STATIC) $(SHARED) $(addprefix $(BUILD)/package/,$(PC_FILES) $(CMAKE_FILES))
-	install -d '$(TO_HEADERS)' '$(TO_RUNTIME)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
+install: $(STATIC) $(SHARED) $(INSPECT) $(addprefix $(BUILD)/package/,$(PC_FILES) $(CMAKE_FILES))
+	install -d '$(TO_HEADERS)' '$(TO_BIN)' '$(TO_RUNTIME)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
 	install -m 644 $(HEADERS) '$(TO_HEADERS)'
 	install -m 644 $(STATIC) '$(TO_LIB)'
 	install -m 755 $(BUILD)/$(SONAME) '$(TO_RUNTIME)'
+	install -m 755 $(INSPECT) '$(TO_BIN)'
 	rm -f '$(TO_LIB)/$(notdir $(SHARED))' && cp -RP $(SHARED) '$(TO_LIB)'
 	install -m 644 $(PC_FILES:%=$(BUILD)/package/%) '$(TO_LIB)/pkgconfig'
 	install -m 644 $(CMAKE_FILES:%=$(BUILD)/package/%) '$(TO_CMAKE)'
@@ -34,7 +38,7 @@ install: $(STATIC) $(SHARED) $(addprefix $(BUILD)/package/,$(PC_FILES) $(CMAKE_F
 uninstall:
 	rm -f $(foreach file,$(notdir $(HEADERS)),'$(TO_HEADERS)/$(file)')
 	rm -f $(foreach file,$(notdir $(STATIC) $(SHARED)),'$(TO_LIB)/$(file)')
-	rm -f '$(TO_RUNTIME)/$(SONAME)'
+	rm -f '$(TO_RUNTIME)/$(SONAME)' '$(TO_BIN)/$(notdir $(INSPECT))'
 	rm -f $(PC_FILES:%='$(TO_LIB)/pkgconfig/%') $(CMAKE_FILES:%='$(TO_CMAKE)/%')
 	@rmdir '$(TO_HEADERS)' '$(TO_CMAKE)' 2>/dev/null || true
 

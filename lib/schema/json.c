@@ -13,7 +13,7 @@ enum { JSON_FORMAT = 1 };
 /* Many readers hold every number as a double. */
 #define MAX_JSON_INTEGER ((uint64_t)1 << 53)
 
-static void json_string(onr_text *text, const char *string) {
+void onr_append_string(onr_text *text, const char *string) {
     onr_append(text, "\"");
     for (const char *at = string; *at; at++) {
         if ((uint8_t)*at < ' ') {
@@ -35,7 +35,7 @@ static void json_integer(onr_text *text, uint64_t bits, bool is_signed) {
 /* With few digits that read back as the same real of `size` bytes. */
 static void json_real(onr_text *text, double value, uint32_t size) {
     if (!isfinite(value)) {
-        json_string(text, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
+        onr_append_string(text, isnan(value) ? "nan" : value > 0 ? "inf" : "-inf");
         return;
     }
     char digits[40];
@@ -65,7 +65,7 @@ void onr_append_property(onr_text *text, const onr_property *property, const voi
                          uint64_t mask) {
     if (property->kind == ONR_PROPERTY_TEXT) {
         const char *string = onr_property_text(property, desc);
-        json_string(text, string ? string : "");
+        onr_append_string(text, string ? string : "");
         return;
     }
     uint64_t bits = onr_property_bits(property, desc);
@@ -119,7 +119,7 @@ static void json_reals(onr_text *text, const onr_field *field, const uint8_t *va
 static void json_members(onr_text *text, const onr_layout *layout, const uint8_t *value) {
     for (uint32_t i = 0; i < layout->field_count; i++) {
         onr_append(text, "%s", i == 0 ? "{" : ", ");
-        json_string(text, layout->fields[i].desc->name);
+        onr_append_string(text, layout->fields[i].desc->name);
         onr_append(text, ": ");
         onr_append_value(text, &layout->fields[i], value);
     }
@@ -131,7 +131,7 @@ static void json_element(onr_text *text, const onr_field *field, const uint8_t *
     if (family == ONR_FAMILY_STRUCT) {
         json_members(text, field->members, value);
     } else if (field->desc->type == ONREP_STRING) {
-        json_string(text, (const char *)value);
+        onr_append_string(text, (const char *)value);
     } else if (family == ONR_FAMILY_BYTES) {
         json_hex(text, value, field->unit_size);
     } else if (family == ONR_FAMILY_REAL) {
@@ -184,7 +184,7 @@ static void json_struct(onr_text *text, const char *key, const onr_layout *layou
     char name[ONREP_MAX_NAME_BYTES + 1];
     onr_portable_name(layout, name);
     onr_append(text, ", \"%s\": {\"name\": ", key);
-    json_string(text, name);
+    onr_append_string(text, name);
     onr_append(text, ", \"fields\": [");
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];

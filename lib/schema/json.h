@@ -7,6 +7,8 @@
 
 void onr_append_schema(onr_text *text, const onrep_schema *schema);
 
+void onr_append_string(onr_text *text, const char *string);
+
 /* Of flags, only those in `mask`. */
 void onr_append_property(onr_text *text, const onr_property *property, const void *desc,
                          uint64_t mask);
