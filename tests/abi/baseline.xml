@@ -15,10 +15,12 @@
     <elf-symbol name='enum_onrep_macros' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_mode' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_override' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_part_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_peer_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_placed_status' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_profile_kind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_reason' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_recording_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_relevancy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_relevancy_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_result_code' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -35,6 +37,7 @@
     <elf-symbol name='enum_onrep_type' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_udp_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_world_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_add_marker' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_admit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_bind' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_bind_field' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -50,6 +53,7 @@
     <elf-symbol name='function_onrep_dispatch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_exists' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_explain' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_feed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_find_owned' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_find_placed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_format_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -58,9 +62,11 @@
     <elf-symbol name='function_onrep_get_count' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_element' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_int' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_marker' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_peer_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_peer_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_playback' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_profile_row' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -94,6 +100,7 @@
     <elf-symbol name='function_onrep_next_child' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_datagram' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_owned' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_next_part' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_peer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_step' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_next_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -128,6 +135,7 @@
     <elf-symbol name='function_onrep_schema_hash' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_read' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_schema_write' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_seek' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_key' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_server_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -148,6 +156,7 @@
     <elf-symbol name='function_onrep_set_radius' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_speed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_tolerance' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_unix_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -164,7 +173,9 @@
     <elf-symbol name='function_onrep_simulator_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_spawn' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_start_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_start_recording' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_stop_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_stop_recording' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_struct_field' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_tear_off' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_teleport' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -208,12 +219,15 @@
     <elf-symbol name='struct_onrep_jobs_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_level_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_motion_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_part' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_path' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_peer_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_peer_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_placement_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_playback' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_profile_row' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_recording_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_rpc_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_schema_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_simulator_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -362,6 +376,13 @@
       <enumerator name='ONREP_OVERRIDE_SHOW' value='1'/>
       <enumerator name='ONREP_OVERRIDE_HIDE' value='2'/>
     </enum-decl>
+    <enum-decl name='onrep_part_kind' id='f9be0b53'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_PART_HEADER' value='1'/>
+      <enumerator name='ONREP_PART_KEYFRAME' value='2'/>
+      <enumerator name='ONREP_PART_DELTA' value='3'/>
+      <enumerator name='ONREP_PART_MARKER' value='4'/>
+    </enum-decl>
     <enum-decl name='onrep_peer_limit' id='588540cd'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_MAX_TICKET_BYTES' value='4096'/>
@@ -407,6 +428,11 @@
       <enumerator name='ONREP_REASON_REPLACED' value='17'/>
       <enumerator name='ONREP_REASON_UNCONFIRMED' value='18'/>
       <enumerator name='ONREP_REASON_UNREADY' value='19'/>
+    </enum-decl>
+    <enum-decl name='onrep_recording_limit' id='2de101b4'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_MAX_MARKER_BYTES' value='255'/>
+      <enumerator name='ONREP_MAX_SPEED' value='1000'/>
     </enum-decl>
     <enum-decl name='onrep_relevancy' id='a5f8f398'>
       <underlying-type type-id='9cac1fee'/>
@@ -933,6 +959,29 @@
         <var-decl name='input_wait' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='onrep_part' size-in-bits='320' is-struct='yes' visibility='default' id='5f061551'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tick' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='data_size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='onrep_path' size-in-bits='192' is-struct='yes' visibility='default' id='5f019823'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
@@ -1016,6 +1065,29 @@
         <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='onrep_playback' size-in-bits='384' is-struct='yes' visibility='default' id='bcc7777d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='marker_count' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='first_tick' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='last_tick' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='tick' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='speed' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='waiting_bytes' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='onrep_profile' size-in-bits='192' is-struct='yes' visibility='default' id='5e47db41'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
@@ -1048,6 +1120,20 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='onrep_recording_desc' size-in-bits='192' is-struct='yes' visibility='default' id='67b340d1'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='peer' type-id='902f8301' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='keyframe_interval' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='onrep_rpc_desc' size-in-bits='576' is-struct='yes' visibility='default' id='50c878f1'>
@@ -1387,13 +1473,16 @@
     <typedef-decl name='onrep_level_desc' type-id='e140571a' id='4cf553ef'/>
     <typedef-decl name='onrep_log_fn' type-id='390191eb' id='81193676'/>
     <typedef-decl name='onrep_motion_stats' type-id='245513ee' id='aaa5b4a3'/>
+    <typedef-decl name='onrep_part' type-id='5f061551' id='34940a6c'/>
     <typedef-decl name='onrep_path' type-id='5f019823' id='2ca3085e'/>
     <typedef-decl name='onrep_peer' type-id='9c313c2d' id='902f8301'/>
     <typedef-decl name='onrep_peer_settings' type-id='d23d25f8' id='37e6b77f'/>
     <typedef-decl name='onrep_peer_stats' type-id='ab3b277c' id='88fa8119'/>
     <typedef-decl name='onrep_placement_desc' type-id='7945ecc5' id='bf76d5c0'/>
+    <typedef-decl name='onrep_playback' type-id='bcc7777d' id='e8560334'/>
     <typedef-decl name='onrep_profile' type-id='5e47db41' id='9daac3c6'/>
     <typedef-decl name='onrep_profile_row' type-id='d2266ec6' id='8992ae81'/>
+    <typedef-decl name='onrep_recording_desc' type-id='67b340d1' id='48b50a6c'/>
     <typedef-decl name='onrep_result' type-id='3ff5601b' id='86352bcc'/>
     <typedef-decl name='onrep_rpc_desc' type-id='50c878f1' id='a1c15464'/>
     <typedef-decl name='onrep_schema' type-id='ea6f576f' id='b0c38c2e'/>
@@ -1429,6 +1518,7 @@
     <pointer-type-def type-id='c4135c67' size-in-bits='64' id='d326d1cb'/>
     <pointer-type-def type-id='78ef42c6' size-in-bits='64' id='edaaa988'/>
     <pointer-type-def type-id='1b64b0ee' size-in-bits='64' id='6e90d2c0'/>
+    <pointer-type-def type-id='01ea008f' size-in-bits='64' id='3063b8fb'/>
     <pointer-type-def type-id='cacf0f16' size-in-bits='64' id='36b5e028'/>
     <pointer-type-def type-id='47e1f19f' size-in-bits='64' id='8f576f9b'/>
     <qualified-type-def type-id='a65e58b2' const='yes' id='7118b802'/>
@@ -1469,6 +1559,9 @@
     <qualified-type-def type-id='aaa5b4a3' const='yes' id='84784a93'/>
     <pointer-type-def type-id='84784a93' size-in-bits='64' id='425da13b'/>
     <pointer-type-def type-id='a7554da3' size-in-bits='64' id='3adc3d77'/>
+    <qualified-type-def type-id='34940a6c' const='yes' id='b950e63c'/>
+    <pointer-type-def type-id='b950e63c' size-in-bits='64' id='d05a34a2'/>
+    <pointer-type-def type-id='9a6958f2' size-in-bits='64' id='06780934'/>
     <qualified-type-def type-id='2ca3085e' const='yes' id='d160168e'/>
     <pointer-type-def type-id='d160168e' size-in-bits='64' id='3e43a42c'/>
     <qualified-type-def type-id='37e6b77f' const='yes' id='ad669c6f'/>
@@ -1479,12 +1572,17 @@
     <pointer-type-def type-id='b648b267' size-in-bits='64' id='2f12d323'/>
     <qualified-type-def type-id='bf76d5c0' const='yes' id='66c438f0'/>
     <pointer-type-def type-id='66c438f0' size-in-bits='64' id='a0e57f2e'/>
+    <qualified-type-def type-id='e8560334' const='yes' id='47a93424'/>
+    <pointer-type-def type-id='47a93424' size-in-bits='64' id='dd5cf20a'/>
+    <pointer-type-def type-id='0ecf17a4' size-in-bits='64' id='e6490f2e'/>
     <qualified-type-def type-id='9daac3c6' const='yes' id='3ebeb956'/>
     <pointer-type-def type-id='3ebeb956' size-in-bits='64' id='423dfe34'/>
     <pointer-type-def type-id='452bae24' size-in-bits='64' id='c019b326'/>
     <qualified-type-def type-id='8992ae81' const='yes' id='8b10c2f1'/>
     <pointer-type-def type-id='8b10c2f1' size-in-bits='64' id='c662bec1'/>
     <pointer-type-def type-id='bae63c87' size-in-bits='64' id='8e158b3b'/>
+    <qualified-type-def type-id='48b50a6c' const='yes' id='f082461c'/>
+    <pointer-type-def type-id='f082461c' size-in-bits='64' id='d3148702'/>
     <qualified-type-def type-id='a1c15464' const='yes' id='516011d4'/>
     <pointer-type-def type-id='516011d4' size-in-bits='64' id='183c52da'/>
     <pointer-type-def type-id='6f1ad7d6' size-in-bits='64' id='259b2bc8'/>
@@ -1553,16 +1651,21 @@
     <pointer-type-def type-id='7af5410e' size-in-bits='64' id='9dd7906f'/>
     <pointer-type-def type-id='245513ee' size-in-bits='64' id='fc955af4'/>
     <pointer-type-def type-id='bea428e1' size-in-bits='64' id='85787fca'/>
+    <pointer-type-def type-id='5f061551' size-in-bits='64' id='0de44b09'/>
+    <pointer-type-def type-id='f9be0b53' size-in-bits='64' id='d456e86a'/>
     <pointer-type-def type-id='5f019823' size-in-bits='64' id='328072e3'/>
     <pointer-type-def type-id='588540cd' size-in-bits='64' id='d6c9bf42'/>
     <pointer-type-def type-id='d23d25f8' size-in-bits='64' id='9db4b25e'/>
     <pointer-type-def type-id='ab3b277c' size-in-bits='64' id='d83a46da'/>
     <pointer-type-def type-id='f4fe510b' size-in-bits='64' id='b2e4d8d2'/>
     <pointer-type-def type-id='7945ecc5' size-in-bits='64' id='03c86f85'/>
+    <pointer-type-def type-id='bcc7777d' size-in-bits='64' id='c0838b2d'/>
     <pointer-type-def type-id='5e47db41' size-in-bits='64' id='cafa5bf9'/>
     <pointer-type-def type-id='454da54d' size-in-bits='64' id='7e29675a'/>
     <pointer-type-def type-id='d2266ec6' size-in-bits='64' id='e9b0314c'/>
     <pointer-type-def type-id='397d3ddd' size-in-bits='64' id='dcb04fee'/>
+    <pointer-type-def type-id='67b340d1' size-in-bits='64' id='59ed8e49'/>
+    <pointer-type-def type-id='2de101b4' size-in-bits='64' id='eb0dfc03'/>
     <pointer-type-def type-id='a5f8f398' size-in-bits='64' id='c10e50cb'/>
     <pointer-type-def type-id='983726b4' size-in-bits='64' id='f01d0357'/>
     <pointer-type-def type-id='4877f0ac' size-in-bits='64' id='7a694fbb'/>
@@ -1642,8 +1745,11 @@
     <pointer-type-def type-id='d121ce90' size-in-bits='64' id='a92937a2'/>
     <pointer-type-def type-id='06c21fbb' size-in-bits='64' id='141b2247'/>
     <pointer-type-def type-id='5d82cff7' size-in-bits='64' id='e2de4de1'/>
+    <pointer-type-def type-id='3c7569df' size-in-bits='64' id='41730d59'/>
+    <pointer-type-def type-id='06c21fbc' size-in-bits='64' id='141b2248'/>
     <pointer-type-def type-id='507f2903' size-in-bits='64' id='2a4d31ff'/>
     <pointer-type-def type-id='bb45d5b5' size-in-bits='64' id='512cd2d1'/>
+    <pointer-type-def type-id='3dabc58c' size-in-bits='64' id='ad021136'/>
     <pointer-type-def type-id='5399672e' size-in-bits='64' id='bdf3b6f8'/>
     <pointer-type-def type-id='9e5c35d6' size-in-bits='64' id='5b8283a8'/>
     <pointer-type-def type-id='1fa5534a' size-in-bits='64' id='e4e9b66c'/>
@@ -1664,6 +1770,7 @@
     <pointer-type-def type-id='5d2e89c2' size-in-bits='64' id='a3d175d4'/>
     <pointer-type-def type-id='a8e9ef6b' size-in-bits='64' id='b512f827'/>
     <pointer-type-def type-id='70ff4245' size-in-bits='64' id='7017778f'/>
+    <pointer-type-def type-id='45affd10' size-in-bits='64' id='cc3b2aa2'/>
     <pointer-type-def type-id='ec8cebfa' size-in-bits='64' id='47b0d19e'/>
     <pointer-type-def type-id='4493b8de' size-in-bits='64' id='7fb178a2'/>
     <pointer-type-def type-id='a2a77e81' size-in-bits='64' id='ec4dc955'/>
@@ -1793,6 +1900,20 @@
     <var-decl name='function_onrep_get_profile' type-id='c019b326' mangled-name='function_onrep_get_profile' visibility='default' elf-symbol-id='function_onrep_get_profile'/>
     <var-decl name='function_onrep_get_profile_row' type-id='8e158b3b' mangled-name='function_onrep_get_profile_row' visibility='default' elf-symbol-id='function_onrep_get_profile_row'/>
     <var-decl name='function_onrep_format_profile' type-id='6e90d2c0' mangled-name='function_onrep_format_profile' visibility='default' elf-symbol-id='function_onrep_format_profile'/>
+    <var-decl name='enum_onrep_recording_limit' type-id='eb0dfc03' mangled-name='enum_onrep_recording_limit' visibility='default' elf-symbol-id='enum_onrep_recording_limit'/>
+    <var-decl name='struct_onrep_recording_desc' type-id='59ed8e49' mangled-name='struct_onrep_recording_desc' visibility='default' elf-symbol-id='struct_onrep_recording_desc'/>
+    <var-decl name='enum_onrep_part_kind' type-id='d456e86a' mangled-name='enum_onrep_part_kind' visibility='default' elf-symbol-id='enum_onrep_part_kind'/>
+    <var-decl name='struct_onrep_part' type-id='0de44b09' mangled-name='struct_onrep_part' visibility='default' elf-symbol-id='struct_onrep_part'/>
+    <var-decl name='function_onrep_start_recording' type-id='cc3b2aa2' mangled-name='function_onrep_start_recording' visibility='default' elf-symbol-id='function_onrep_start_recording'/>
+    <var-decl name='function_onrep_next_part' type-id='06780934' mangled-name='function_onrep_next_part' visibility='default' elf-symbol-id='function_onrep_next_part'/>
+    <var-decl name='function_onrep_add_marker' type-id='141b2248' mangled-name='function_onrep_add_marker' visibility='default' elf-symbol-id='function_onrep_add_marker'/>
+    <var-decl name='function_onrep_stop_recording' type-id='41730d59' mangled-name='function_onrep_stop_recording' visibility='default' elf-symbol-id='function_onrep_stop_recording'/>
+    <var-decl name='struct_onrep_playback' type-id='c0838b2d' mangled-name='struct_onrep_playback' visibility='default' elf-symbol-id='struct_onrep_playback'/>
+    <var-decl name='function_onrep_feed' type-id='ad021136' mangled-name='function_onrep_feed' visibility='default' elf-symbol-id='function_onrep_feed'/>
+    <var-decl name='function_onrep_seek' type-id='41730d58' mangled-name='function_onrep_seek' visibility='default' elf-symbol-id='function_onrep_seek'/>
+    <var-decl name='function_onrep_set_speed' type-id='8187cd27' mangled-name='function_onrep_set_speed' visibility='default' elf-symbol-id='function_onrep_set_speed'/>
+    <var-decl name='function_onrep_get_playback' type-id='e6490f2e' mangled-name='function_onrep_get_playback' visibility='default' elf-symbol-id='function_onrep_get_playback'/>
+    <var-decl name='function_onrep_get_marker' type-id='3063b8fb' mangled-name='function_onrep_get_marker' visibility='default' elf-symbol-id='function_onrep_get_marker'/>
     <var-decl name='enum_onrep_relevancy_limit' type-id='f01d0357' mangled-name='enum_onrep_relevancy_limit' visibility='default' elf-symbol-id='enum_onrep_relevancy_limit'/>
     <var-decl name='enum_onrep_override' type-id='85787fca' mangled-name='enum_onrep_override' visibility='default' elf-symbol-id='enum_onrep_override'/>
     <var-decl name='function_onrep_set_group' type-id='f930c4bb' mangled-name='function_onrep_set_group' visibility='default' elf-symbol-id='function_onrep_set_group'/>
@@ -1937,6 +2058,12 @@
       <parameter type-id='902f8301'/>
       <return type-id='80f4b756'/>
     </function-type>
+    <function-type size-in-bits='64' id='01ea008f'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='5d6479ae'/>
+      <return type-id='80f4b756'/>
+    </function-type>
     <function-type size-in-bits='64' id='78ef42c6'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
@@ -1997,6 +2124,11 @@
       <parameter type-id='f4c29246'/>
       <return type-id='425da13b'/>
     </function-type>
+    <function-type size-in-bits='64' id='9a6958f2'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='d05a34a2'/>
+    </function-type>
     <function-type size-in-bits='64' id='457b1a35'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='902f8301'/>
@@ -2006,6 +2138,10 @@
       <parameter type-id='f4c29246'/>
       <parameter type-id='902f8301'/>
       <return type-id='4f14a839'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0ecf17a4'>
+      <parameter type-id='f4c29246'/>
+      <return type-id='dd5cf20a'/>
     </function-type>
     <function-type size-in-bits='64' id='452bae24'>
       <parameter type-id='f4c29246'/>
@@ -2174,9 +2310,20 @@
       <parameter type-id='a65e58b2'/>
       <return type-id='86352bcc'/>
     </function-type>
+    <function-type size-in-bits='64' id='3c7569df'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <return type-id='86352bcc'/>
+    </function-type>
     <function-type size-in-bits='64' id='06c21fbb'>
       <parameter type-id='f4c29246'/>
       <parameter type-id='902f8301'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='06c21fbc'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
       <parameter type-id='80f4b756'/>
       <return type-id='86352bcc'/>
     </function-type>
@@ -2280,6 +2427,12 @@
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
       <parameter type-id='eaa32e2f'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3dabc58c'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='5399672e'>
@@ -2454,6 +2607,11 @@
     <function-type size-in-bits='64' id='ea03dc33'>
       <parameter type-id='f4c29246'/>
       <return type-id='9c313c2d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='45affd10'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='d3148702'/>
+      <return type-id='8f92235e'/>
     </function-type>
     <function-type size-in-bits='64' id='ec8cebf9'>
       <parameter type-id='f4c29246'/>

@@ -16,6 +16,8 @@ public static partial class Raw {
     public const uint MAX_PLACEMENTS = 2097152;
     public const uint MAX_TICKET_BYTES = 4096;
     public const uint MAX_TEXT_BYTES = 255;
+    public const uint MAX_MARKER_BYTES = 255;
+    public const uint MAX_SPEED = 1000;
     public const uint MAX_VIEWPOINTS = 16;
     public const uint MAX_UNRELIABLE_BYTES = 1024;
     public const uint MAX_CLASSES = 16384;
@@ -162,6 +164,13 @@ public enum ProfileKind : uint {
     Field = 4,
     Rpc = 5,
     Overhead = 6,
+}
+
+public enum PartKind : uint {
+    Header = 1,
+    Keyframe = 2,
+    Delta = 3,
+    Marker = 4,
 }
 
 public enum Override : uint {

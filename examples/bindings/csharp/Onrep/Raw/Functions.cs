@@ -193,6 +193,32 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_format_profile(IntPtr world, ulong peer);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_start_recording(IntPtr world, IntPtr desc);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern uint onrep_start_recording(IntPtr world, ref onrep_recording_desc desc);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_next_part(IntPtr world, uint recording);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_add_marker(IntPtr world, uint recording, IntPtr text);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_add_marker(IntPtr world, uint recording, byte[] text);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_stop_recording(IntPtr world, uint recording);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_feed(IntPtr world, IntPtr bytes, ulong size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_feed(IntPtr world, byte[] bytes, ulong size);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_seek(IntPtr world, ulong tick);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_set_speed(IntPtr world, double speed);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_get_playback(IntPtr world);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_get_marker(IntPtr world, uint index, IntPtr tick);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern IntPtr onrep_get_marker(IntPtr world, uint index, ref ulong tick);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_set_group(IntPtr world, ulong actor, ulong group);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_group_of(IntPtr world, ulong actor);

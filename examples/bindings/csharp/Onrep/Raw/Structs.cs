@@ -131,6 +131,36 @@ public static partial class Raw {
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_recording_desc {
+        public uint size;
+        public uint reserved;
+        public ulong peer;
+        public double keyframe_interval;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_part {
+        public uint size;
+        public uint kind;
+        public ulong tick;
+        public IntPtr data;
+        public IntPtr reserved_ptr;
+        public uint data_size;
+        public uint reserved;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct onrep_playback {
+        public uint size;
+        public uint marker_count;
+        public ulong first_tick;
+        public ulong last_tick;
+        public ulong tick;
+        public double speed;
+        public ulong waiting_bytes;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct onrep_file_info {
         public uint size;
         public uint kind;

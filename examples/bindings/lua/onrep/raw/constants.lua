@@ -11,6 +11,8 @@ return {
     MAX_PLACEMENTS = 2097152,
     MAX_TICKET_BYTES = 4096,
     MAX_TEXT_BYTES = 255,
+    MAX_MARKER_BYTES = 255,
+    MAX_SPEED = 1000,
     MAX_VIEWPOINTS = 16,
     MAX_UNRELIABLE_BYTES = 1024,
     MAX_CLASSES = 16384,
@@ -144,6 +146,12 @@ return {
         ["field"] = 4,
         ["rpc"] = 5,
         ["overhead"] = 6,
+    },
+    PartKind = {
+        ["header"] = 1,
+        ["keyframe"] = 2,
+        ["delta"] = 3,
+        ["marker"] = 4,
     },
     Override = {
         ["none"] = 0,

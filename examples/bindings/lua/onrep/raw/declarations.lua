@@ -18,6 +18,9 @@ typedef struct onrep_level_desc onrep_level_desc;
 typedef struct onrep_motion_stats onrep_motion_stats;
 typedef struct onrep_profile_row onrep_profile_row;
 typedef struct onrep_profile onrep_profile;
+typedef struct onrep_recording_desc onrep_recording_desc;
+typedef struct onrep_part onrep_part;
+typedef struct onrep_playback onrep_playback;
 typedef struct onrep_file_info onrep_file_info;
 typedef struct onrep_struct_desc onrep_struct_desc;
 typedef struct onrep_field_desc onrep_field_desc;
@@ -130,6 +133,30 @@ struct onrep_profile {
     uint32_t row_count;
     uint64_t bits;
     double seconds;
+};
+struct onrep_recording_desc {
+    uint32_t size;
+    uint32_t reserved;
+    onrep_peer peer;
+    double keyframe_interval;
+};
+struct onrep_part {
+    uint32_t size;
+    uint32_t kind;
+    uint64_t tick;
+    const void *data;
+    void *reserved_ptr;
+    uint32_t data_size;
+    uint32_t reserved;
+};
+struct onrep_playback {
+    uint32_t size;
+    uint32_t marker_count;
+    uint64_t first_tick;
+    uint64_t last_tick;
+    uint64_t tick;
+    double speed;
+    uint64_t waiting_bytes;
 };
 struct onrep_file_info {
     uint32_t size;
@@ -435,6 +462,15 @@ onrep_result onrep_stop_profile(onrep_world *world);
 const onrep_profile *onrep_get_profile(onrep_world *world, onrep_peer peer);
 const onrep_profile_row *onrep_get_profile_row(onrep_world *world, uint32_t index);
 const char *onrep_format_profile(onrep_world *world, onrep_peer peer);
+uint32_t onrep_start_recording(onrep_world *world, const onrep_recording_desc *desc);
+const onrep_part *onrep_next_part(onrep_world *world, uint32_t recording);
+onrep_result onrep_add_marker(onrep_world *world, uint32_t recording, const char *text);
+onrep_result onrep_stop_recording(onrep_world *world, uint32_t recording);
+onrep_result onrep_feed(onrep_world *world, const void *bytes, uint64_t size);
+onrep_result onrep_seek(onrep_world *world, uint64_t tick);
+onrep_result onrep_set_speed(onrep_world *world, double speed);
+const onrep_playback *onrep_get_playback(onrep_world *world);
+const char *onrep_get_marker(onrep_world *world, uint32_t index, uint64_t *tick);
 onrep_result onrep_set_group(onrep_world *world, onrep_actor actor, uint64_t group);
 uint64_t onrep_group_of(onrep_world *world, onrep_actor actor);
 onrep_result onrep_join_group(onrep_world *world, onrep_peer peer, uint64_t group);

@@ -8,10 +8,10 @@ from .library import bind
 from .structs import (
     onrep_actor_settings, onrep_address, onrep_allocator, onrep_class_desc, onrep_datagram,
     onrep_error, onrep_event, onrep_faults, onrep_field_desc, onrep_file_info, onrep_jobs_desc,
-    onrep_level_desc, onrep_motion_stats, onrep_path, onrep_peer_settings, onrep_peer_stats,
-    onrep_profile, onrep_profile_row, onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc,
-    onrep_spawn_desc, onrep_struct_desc, onrep_ticket_desc, onrep_udp_desc, onrep_world_desc,
-    onrep_world_stats)
+    onrep_level_desc, onrep_motion_stats, onrep_part, onrep_path, onrep_peer_settings,
+    onrep_peer_stats, onrep_playback, onrep_profile, onrep_profile_row, onrep_recording_desc,
+    onrep_rpc_desc, onrep_schema_desc, onrep_simulator_desc, onrep_spawn_desc, onrep_struct_desc,
+    onrep_ticket_desc, onrep_udp_desc, onrep_world_desc, onrep_world_stats)
 
 onrep_result_name: Callable[..., bytes] = bind(
     "onrep_result_name", c.c_char_p, result=c.c_int32)
@@ -172,6 +172,24 @@ onrep_get_profile_row: Callable[..., Any] = bind(
     "onrep_get_profile_row", c.POINTER(onrep_profile_row), world=c.c_void_p, index=c.c_uint32)
 onrep_format_profile: Callable[..., bytes] = bind(
     "onrep_format_profile", c.c_char_p, world=c.c_void_p, peer=c.c_uint64)
+onrep_start_recording: Callable[..., int] = bind(
+    "onrep_start_recording", c.c_uint32, world=c.c_void_p, desc=c.POINTER(onrep_recording_desc))
+onrep_next_part: Callable[..., Any] = bind(
+    "onrep_next_part", c.POINTER(onrep_part), world=c.c_void_p, recording=c.c_uint32)
+onrep_add_marker: Callable[..., int] = bind(
+    "onrep_add_marker", c.c_int32, world=c.c_void_p, recording=c.c_uint32, text=c.c_char_p)
+onrep_stop_recording: Callable[..., int] = bind(
+    "onrep_stop_recording", c.c_int32, world=c.c_void_p, recording=c.c_uint32)
+onrep_feed: Callable[..., int] = bind(
+    "onrep_feed", c.c_int32, world=c.c_void_p, bytes=c.c_void_p, size=c.c_uint64)
+onrep_seek: Callable[..., int] = bind(
+    "onrep_seek", c.c_int32, world=c.c_void_p, tick=c.c_uint64)
+onrep_set_speed: Callable[..., int] = bind(
+    "onrep_set_speed", c.c_int32, world=c.c_void_p, speed=c.c_double)
+onrep_get_playback: Callable[..., Any] = bind(
+    "onrep_get_playback", c.POINTER(onrep_playback), world=c.c_void_p)
+onrep_get_marker: Callable[..., bytes] = bind(
+    "onrep_get_marker", c.c_char_p, world=c.c_void_p, index=c.c_uint32, tick=c.POINTER(c.c_uint64))
 onrep_set_group: Callable[..., int] = bind(
     "onrep_set_group", c.c_int32, world=c.c_void_p, actor=c.c_uint64, group=c.c_uint64)
 onrep_group_of: Callable[..., int] = bind(

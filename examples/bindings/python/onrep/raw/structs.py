@@ -43,6 +43,18 @@ class onrep_profile(c.Structure):
     pass
 
 
+class onrep_recording_desc(c.Structure):
+    pass
+
+
+class onrep_part(c.Structure):
+    pass
+
+
+class onrep_playback(c.Structure):
+    pass
+
+
 class onrep_file_info(c.Structure):
     pass
 
@@ -227,6 +239,33 @@ onrep_profile._fields_ = [
     ("row_count", c.c_uint32),
     ("bits", c.c_uint64),
     ("seconds", c.c_double),
+]
+
+onrep_recording_desc._fields_ = [
+    ("size", c.c_uint32),
+    ("reserved", c.c_uint32),
+    ("peer", c.c_uint64),
+    ("keyframe_interval", c.c_double),
+]
+
+onrep_part._fields_ = [
+    ("size", c.c_uint32),
+    ("kind", c.c_uint32),
+    ("tick", c.c_uint64),
+    ("data", c.c_void_p),
+    ("reserved_ptr", c.c_void_p),
+    ("data_size", c.c_uint32),
+    ("reserved", c.c_uint32),
+]
+
+onrep_playback._fields_ = [
+    ("size", c.c_uint32),
+    ("marker_count", c.c_uint32),
+    ("first_tick", c.c_uint64),
+    ("last_tick", c.c_uint64),
+    ("tick", c.c_uint64),
+    ("speed", c.c_double),
+    ("waiting_bytes", c.c_uint64),
 ]
 
 onrep_file_info._fields_ = [
