@@ -85,7 +85,6 @@ typedef struct onr_entry_reader {
     onr_reader part; /* what is left of the present one */
     uint64_t tick;
     uint32_t max_actors;
-    uint64_t max_bytes;
     void *args;
     onr_entry_tally tally; /* optional */
     onrep_error error;     /* its code is ONREP_OK until it has failed */

@@ -8,7 +8,7 @@ enum { READERS_WORK_PER_ENTRY = 16 };
 
 bool onr_open_entry_reader(onr_entry_reader *reader, onr_heap *heap, const onrep_schema *schema,
                            uint32_t max_actors) {
-    *reader = (onr_entry_reader){.max_actors = max_actors, .max_bytes = ONR_MAX_CAST_BYTES};
+    *reader = (onr_entry_reader){.max_actors = max_actors};
     bool is_open = onr_open_cast(&reader->cast, heap, schema);
     reader->args = onr_alloc_zeroed(heap, schema->max_args_size);
     return is_open && reader->args;
@@ -33,9 +33,9 @@ static void fail_for_memory(onr_entry_reader *reader) {
 static bool is_within_limits(onr_entry_reader *reader) {
     const onr_cast *cast = &reader->cast;
     if (reader->error.code != ONREP_OK) return false;
-    if (cast->bytes <= reader->max_bytes && cast->work <= ONR_MAX_CAST_WORK) return true;
+    if (cast->bytes <= ONR_MAX_CAST_BYTES && cast->work <= ONR_MAX_CAST_WORK) return true;
     onr_fail(&reader->error, ONREP_ERROR_LIMIT, "the recording asks for %s at tick %llu",
-             cast->bytes > reader->max_bytes ? "over 1 GiB of state" : "too much work at once",
+             cast->bytes > ONR_MAX_CAST_BYTES ? "over 1 GiB of state" : "too much work at once",
              (unsigned long long)reader->tick);
     return false;
 }

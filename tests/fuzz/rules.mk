@@ -4,10 +4,11 @@
 
 FUZZ_CC ?= clang
 FUZZ_SECONDS ?= 20
-FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client $(BUILD)/fuzz_schema
+FUZZERS := $(BUILD)/fuzz_server $(BUILD)/fuzz_client $(BUILD)/fuzz_schema \
+           $(BUILD)/fuzz_save $(BUILD)/fuzz_recording
 ALL_FUZZERS := $(FUZZERS) $(if $(HAS_QUIC),$(BUILD)/fuzz_web)
 FUZZ_WRAPPED := onr_endpoint_create onr_noise_seal onr_noise_open
-FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c))
+FUZZ_HELPERS := $(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)) tests/support/realm.c
 # Tracing comparisons takes half the time, and cannot guess values that are packed in bits. Indirect
 # calls and the stack's depth only fill the corpus.
 FUZZ_MAKE = $(MAKE) $(AGAIN) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
