@@ -20,7 +20,7 @@ static onr_route route_at(const onr_datagrams *datagrams, uint32_t index) {
     return (onr_route){datagrams->from[index], datagrams->transport};
 }
 
-static onr_link *link_of(const onr_endpoint *endpoint, const onr_intake *intake) {
+static onr_link *find_link_for(const onr_endpoint *endpoint, const onr_intake *intake) {
     return onr_map_get(&endpoint->links_by_id, onr_packet_id(intake->opened.bytes));
 }
 
@@ -28,7 +28,7 @@ static void open_group(const bulk_run *run, uint32_t first) {
     const onr_datagrams *datagrams = run->datagrams;
     onr_intake *intakes = run->endpoint->intakes.items;
     for (uint32_t i = first; i != ONREP_NO_INDEX; i = intakes[i].next) {
-        intakes[i].link = link_of(run->endpoint, &intakes[i]);
+        intakes[i].link = find_link_for(run->endpoint, &intakes[i]);
         if (intakes[i].link) onr_link_prefetch(intakes[i].link);
     }
     for (uint32_t i = first; i != ONREP_NO_INDEX; i = intakes[i].next) {
@@ -80,7 +80,7 @@ static const char *finish_intake(onr_endpoint *endpoint, const onr_route *from,
                                  const onr_intake *intake) {
     if (intake->rest == ONR_REST_IS_NOTHING) return intake->fault;
     /* An earlier datagram may have ended the link. */
-    onr_link *link = intake->link ? link_of(endpoint, intake) : NULL;
+    onr_link *link = intake->link ? find_link_for(endpoint, intake) : NULL;
     if (link) link->rest = ONR_REST_IS_NOTHING;
     if (link && intake->rest == ONR_REST_IS_CONTENTS)
         return onr_link_finish_receiving(link, &intake->opened);

@@ -11,8 +11,8 @@ static uint32_t first_reaching(const onr_ranges *set, uint64_t position) {
 }
 
 /* Puts `count` new ranges in place of those from `first` up to `last`. */
-static bool splice(onr_heap *heap, onr_ranges *set, uint32_t first, uint32_t last,
-                   const onr_range *ranges, uint32_t count) {
+static bool splice_ranges(onr_heap *heap, onr_ranges *set, uint32_t first, uint32_t last,
+                          const onr_range *ranges, uint32_t count) {
     uint32_t total = set->count - (last - first) + count;
     if (!ONR_RESERVE(heap, set, total)) return false;
     memmove(set->items + first + count, set->items + last, (set->count - last) * sizeof *ranges);
@@ -28,7 +28,7 @@ bool onr_ranges_add(onr_heap *heap, onr_ranges *set, onr_range range) {
         range.start = ONR_MIN(range.start, set->items[last].start);
         range.end = ONR_MAX(range.end, set->items[last].end);
     }
-    return splice(heap, set, first, last, &range, 1);
+    return splice_ranges(heap, set, first, last, &range, 1);
 }
 
 bool onr_ranges_remove(onr_heap *heap, onr_ranges *set, onr_range range) {
@@ -42,7 +42,7 @@ bool onr_ranges_remove(onr_heap *heap, onr_ranges *set, onr_range range) {
         kept[count++] = (onr_range){set->items[first].start, range.start};
     if (set->items[last - 1].end > range.end)
         kept[count++] = (onr_range){range.end, set->items[last - 1].end};
-    return splice(heap, set, first, last, kept, count);
+    return splice_ranges(heap, set, first, last, kept, count);
 }
 
 onr_range onr_ranges_first_gap(const onr_ranges *set, onr_range range) {

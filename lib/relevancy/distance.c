@@ -177,11 +177,11 @@ static void move_bodies_with_workers(onr_relevancy *relevancy, const onr_jobs *j
     onr_proximity_defer(relevancy->proximity);
     stray waiting = {0};
     for (uint32_t at = 0; at < count;) {
-        onr_actor *batch[BATCH] = {0};
+        onr_actor *batch[BATCH];
         uint32_t found = 0;
         for (; at < count && found < BATCH; at++) {
-            batch[found] = relevancy->registry->changed.items[at];
-            found += relevancy->strays.items[at];
+            if (relevancy->strays.items[at])
+                batch[found++] = relevancy->registry->changed.items[at];
         }
         for (uint32_t i = 0; i < found; i++) {
             ONR_PREFETCH(batch[i]);
