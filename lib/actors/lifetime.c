@@ -226,10 +226,31 @@ void onr_collect_changes(onr_registry *registry) {
     }
 }
 
-void onr_clear_changes(onr_registry *registry) {
+/* Clears the actors for which that changes nothing else, and leaves NULL in their places. */
+static void clear_plain_changes(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    const onr_registry *registry = context;
+    onr_actor **changed = registry->changed.items;
+    (void)worker;
+    for (uint32_t i = first; i < end; i++) {
+        onr_actor *actor = changed[i];
+        if (i + CLEARING_AHEAD < end) ONR_PREFETCH(changed[i + CLEARING_AHEAD]);
+        if (actor->flags & (ONR_ACTOR_NOTIFIES | ONR_ACTOR_DEAD | ONR_ACTOR_UNFINISHED) ||
+            actor->holders == 1)
+            continue;
+        actor->flags &= ~(uint32_t)(ONR_ACTOR_CHANGED | ONR_ACTOR_RELATIONS);
+        actor->holders--;
+        changed[i] = NULL;
+    }
+}
+
+void onr_clear_changes(onr_registry *registry, const onr_jobs *jobs) {
+    enum { CLEARING_GRAIN = 2048 };
     uint32_t kept = 0;
+    if (onr_worker_count(jobs) > 1)
+        onr_run_jobs(jobs, registry->changed.count, CLEARING_GRAIN, clear_plain_changes, registry);
     for (uint32_t i = 0; i < registry->changed.count; i++) {
         onr_actor *actor = registry->changed.items[i];
+        if (!actor) continue;
         if (i + CLEARING_AHEAD < registry->changed.count)
             ONR_PREFETCH(registry->changed.items[i + CLEARING_AHEAD]);
         /* The game may have written through a pointer that it took before the last poll. */

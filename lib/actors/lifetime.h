@@ -28,6 +28,6 @@ void onr_retire_peer(onr_registry *registry, onr_peer *peer);
 /* The end of a tick has two halves, between which a server replicates `changed` and `ended`. The
  * first adds the classes that are compared in every tick, and heals references. */
 void onr_collect_changes(onr_registry *registry);
-void onr_clear_changes(onr_registry *registry);
+void onr_clear_changes(onr_registry *registry, const onr_jobs *jobs);
 
 #endif
