@@ -43,6 +43,8 @@ const flag flag_table[] = {
      .help = "0 takes any free port"},
     {"bind", "ADDRESS", SERVER | PLAY, PLAY_HOST, TEXT(bind, 1024), .initial = "127.0.0.1",
      .help = "where to listen; '*' is every interface"},
+    {"threads", "N", SERVER, WHOLE(threads, 1, ONREP_MAX_THREADS, "1"),
+     .help = "that share the server's work"},
     {"web", "PORT", SERVER, WHOLE(web_port, 0, 65535, NULL),
      .help = "let browsers fetch the game and play on this port too"},
     {"web-cert", "FILE", SERVER, PATH(web_certificate),

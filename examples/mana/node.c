@@ -86,8 +86,10 @@ status node_open_server(node *n, program *p, const game_settings *settings, uint
                               .max_peers = (uint32_t)opts->max_players,
                               .secret_key = opts->key_file ? secret_key : NULL};
     onrep_faults faults = node_faults(opts);
-    onrep_udp_desc socket = {
-        .address = opts->bind, .port = (uint32_t)opts->port, .faults = &faults};
+    onrep_udp_desc socket = {.address = opts->bind,
+                             .port = (uint32_t)opts->port,
+                             .faults = &faults,
+                             .threads = (uint32_t)opts->threads};
     status result = open_online(n, p, settings, world, socket);
     if (result == STATUS_OK) announce(n);
     return result;

@@ -20,7 +20,7 @@ enum { NO_WEB_PORT = 65536 };
 typedef struct options {
     command command;
     const char *bind, *connect, *name, *password, *key_file, *pin, *issuer, *ticket, *screenshot;
-    uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds;
+    uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds, threads;
     const char *web_certificate, *web_key, *web_origins, *web_folder;
     uint64_t web_port; /* NO_WEB_PORT without the flag */
     double lag_ms, jitter_ms, loss_percent;

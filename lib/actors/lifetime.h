@@ -3,6 +3,7 @@
 #define ONR_ACTORS_LIFETIME_H
 
 #include "actors/mirror.h"
+#include "base/jobs.h"
 
 /* Queues the spawn event of an actor that this Authority has just created. */
 void onr_announce(onr_registry *registry, onr_actor *actor);

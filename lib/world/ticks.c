@@ -155,7 +155,7 @@ void onr_end_tick(onrep_world *world) {
     onr_collect_changes(&world->registry);
     if (world->server) onr_end_server_tick(world->server);
     onr_motion_end_tick(&world->motion);
-    onr_clear_changes(&world->registry);
+    onr_clear_changes(&world->registry, &world->work.jobs);
     if (world->server) onr_sync_host(world->server);
     if (world->server && world->server->saved.bytes) onr_writer_release(&world->server->saved);
     world->ticker.is_within_tick = false;

@@ -7,7 +7,7 @@
 
 #include "support/counting_allocator.h"
 
-enum { STALLS = 3000, SIDE = 750, BUSY_TICKS = 60, QUIET_TICKS = 90, MOST_UPWARD = 2048 };
+enum { STALLS = 6000, SIDE = 1000, BUSY_TICKS = 60, QUIET_TICKS = 90, MOST_UPWARD = 2048 };
 enum { BANNER_BYTES = 3000 };
 
 /* Too long for the heap's slabs, so sending it makes a worker ask the game's allocator. */
@@ -31,7 +31,7 @@ static const onrep_field_desc ware_fields[] = {ONREP_FIELD(ware, id, ONREP_I32),
                                                ONREP_FIELD(ware, count, ONREP_I32)};
 
 #define POSITION_FIELD                                                                             \
-    ONREP_FIELD(stall, position, ONREP_VEC3, .min = -1000, .max = 1000, .step = 0.01,              \
+    ONREP_FIELD(stall, position, ONREP_VEC3, .min = -2000, .max = 2000, .step = 0.01,              \
                 .flags = ONREP_POSITION)
 
 enum { WARES_FIELD = 5 };
