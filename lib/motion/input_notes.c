@@ -257,7 +257,6 @@ static bool get_chained(const onr_motion *motion, const onr_actor *actor, onr_re
     const onr_inputs *inputs = actor->track->inputs;
     const onr_layout *layout = &actor->type->input;
     uint32_t bits = onr_short_number_bits(motion);
-    head->is_held = false;
     head->count = onr_low_bits(onr_get(reader, bits) - inputs->newest, bits);
     head->newest = inputs->newest + head->count;
     const onr_input *known = onr_find_input(inputs, inputs->newest);
@@ -304,7 +303,7 @@ bool onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_controller *contr
                      onr_reader *reader) {
     if (!onr_inputs_of(motion, actor)) return false;
     reading input = {.lanes = motion->work->lanes};
-    heading head;
+    heading head = {0};
     bool wants_all = onr_get(reader, 1);
     head.check = (uint32_t)onr_get(reader, ONR_CHECK_BITS);
     if (onr_get(reader, 1)) {

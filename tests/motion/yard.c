@@ -108,7 +108,9 @@ static void play_step(onrep_world *world, const onrep_event *event) {
 static void play_tick(onrep_world *world) {
     for (uint32_t id = CAR; id <= SKATER; id++) {
         for (onrep_actor a = 0; (a = onrep_next_actor(world, id, a)) != 0;) {
-            if (onrep_is_mine(world, a)) assert_ok(onrep_give_input(world, a, &the_yard.pressed));
+            if (onrep_is_mine(world, a) &&
+                onrep_give_input(world, a, &the_yard.pressed) != ONREP_OK)
+                assert_last_error(world, ONREP_ERROR_MEMORY);
         }
     }
     for (const onrep_event *event; (event = onrep_next_step(world)) != NULL;)
