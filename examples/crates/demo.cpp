@@ -9,7 +9,7 @@
 namespace {
 
 constexpr double frame_seconds = 1.0 / 90;
-constexpr double usual_seconds = 40;
+constexpr double usual_seconds = 60;
 constexpr double longest_join = 30;
 
 struct totals {

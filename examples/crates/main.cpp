@@ -16,7 +16,7 @@ constexpr const char *usage =
     "  --seed N      for the network and the bots (1)\n"
     "  --lag MS      the round trip, up to 1000 (100)\n"
     "  --loss P      the percentage that is lost each way, up to 50 (10)\n"
-    "  --seconds S   how long to play, up to 86400 (demo: 40)\n"
+    "  --seconds S   how long to play, up to 86400 (demo: 60)\n"
     "  --json        the demo's figures as one object\n";
 
 bool read_number(const char *text, double most, double &number) {

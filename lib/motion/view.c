@@ -19,6 +19,7 @@ enum { STRUCT_ALIGNMENT = 16 };
 /* In these an error shrinks by a factor of e. Two sources lie about a round trip and a view's delay
  * apart, and a quicker fade between them would run a moving actor backwards. */
 #define FADE_SECONDS 0.1
+#define PHYSICS_FADE_SECONDS 0.05 /* a body is drawn inside its neighbours meanwhile */
 #define HANDOVER_SECONDS 0.4
 #define FADES_TO_FORGET 10
 
@@ -403,13 +404,17 @@ void onr_end_correction(onr_motion *motion, onr_actor *actor) {
     if (!shown || !shown->is_correcting) return;
     shown->is_correcting = false;
     onr_gather(actor);
-    start_error(&actor->type->state, shown, actor->state, motion->work->now, FADE_SECONDS);
+    start_error(&actor->type->state, shown, actor->state, motion->work->now,
+                motion->stepper.has_physics ? PHYSICS_FADE_SECONDS : FADE_SECONDS);
 }
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
+    if (onr_predictions_of(motion, actor)) return OWNED;
+    /* To own an actor without an input is not yet to predict it. */
+    bool is_only_predictable =
+        actor->type->motion == (ONREP_INTERPOLATE | ONREP_PREDICTED) && !actor->type->desc->input;
     if (actor->mirror)
-        return onr_is_driven_here(motion, actor) || onr_predictions_of(motion, actor) ? OWNED
-                                                                                      : REMOTE;
+        return onr_is_driven_here(motion, actor) && !is_only_predictable ? OWNED : REMOTE;
     if (!onr_replicates(actor)) return LOCAL;
     return onr_is_local_peer(motion->work->registry, actor->owner) ? OWN_AUTHORITY : AUTHORITY;
 }
