@@ -369,7 +369,10 @@ static bool draw_received(onr_motion *motion, onr_actor *actor, onr_view_state *
     uint64_t tick = ONR_MAX((uint64_t)moment, onr_history_tick(history, history->count - 1U));
     tick = shown->drawn_tick = ONR_MIN(tick, history->newest_tick);
     if (tick >= arrival->jumps.tick) actor->flags &= ~(uint32_t)ONR_ACTOR_JUMPED;
-    return before && onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
+    if (!before || tick == before) return false;
+    /* After a long silence, a later teleport may have pushed the one in between out of mind. */
+    return before + 8 * sizeof arrival->jumps.bits <= arrival->jumps.tick ||
+           onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
 }
 
 /* Between the last two steps, as a host draws its own. */

@@ -33,8 +33,10 @@ static double view_tick(const machine *m) {
 /* Whether the timeline has had no cause to give way since the server's `tick`. */
 static bool keeps_time(const machine *m, uint64_t tick) {
     const trial *t = m->trial;
-    return m->timed_tick && tick > m->timed_tick && !t->has_spells && t->placed_count == 0 &&
-           m->failures == 0 && onrep_world_status(m->world) == ONREP_STATUS_ONLINE;
+    bool may_be_overdue = t->tick - tick >= 2 * (uint64_t)t->tick_rate;
+    return m->timed_tick && tick > m->timed_tick && !may_be_overdue && !t->has_spells &&
+           t->placed_count == 0 && m->failures == 0 &&
+           onrep_world_status(m->world) == ONREP_STATUS_ONLINE;
 }
 
 void check_call_time(const machine *m, int id) {
