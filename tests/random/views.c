@@ -47,10 +47,11 @@ void check_call_time(const machine *m, int id) {
             view_tick(m));
 }
 
+/* SYNCED brings all that came before it, even while it still waits behind a call. */
 static void check_state_time(const machine *m, int a) {
     const replica *r = &m->replicas[a];
     if (!keeps_time(m, r->tick) || r->was_owned || m->trial->actors[a].may_be_needed ||
-        r->tick <= m->synced_tick)
+        !m->is_synced || r->tick <= m->synced_tick)
         return;
     REQUIRE(m->trial, view_tick(m) >= (double)r->tick,
             "client %d has actor %d from tick %d while its views show %g", m->index, a,
