@@ -112,7 +112,7 @@ static inline uint32_t onr_pattern_context(const onr_book *book, uint32_t group,
 
 /* A wide class skips the groups that are as predicted, and so never writes an empty pattern. */
 static inline bool onr_book_is_wide(const onr_book *book) {
-    return book->group_count > 3;
+    return book->group_count > 6;
 }
 
 #endif
