@@ -23,10 +23,14 @@
         __asm__ volatile("");                                                                      \
     } while (0)
 #define ONR_ALWAYS_INLINE inline __attribute__((always_inline))
+#define ONR_NEVER_INLINE __attribute__((noinline))
+#define ONR_SELDOM(condition) __builtin_expect((condition) != 0, 0)
 #else
 #define ONR_PRINTF(text, first)
 #define ONR_PREFETCH(address) ((void)(address))
 #define ONR_ALWAYS_INLINE inline
+#define ONR_NEVER_INLINE
+#define ONR_SELDOM(condition) (condition)
 #endif
 
 #define ONR_CONTAINER(pointer, type, member)                                                       \

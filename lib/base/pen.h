@@ -7,20 +7,19 @@
 typedef struct onr_pen {
     uint8_t *at;
     uint64_t word;
-    uint32_t filled;
+    size_t filled;
 } onr_pen;
 
 static inline onr_pen onr_pen_take(const onr_writer *writer) {
-    return (onr_pen){writer->bytes + writer->bits / 8, writer->last_byte,
-                     (uint32_t)(writer->bits % 8)};
+    return (onr_pen){writer->bytes + writer->bits / 8, writer->last_byte, writer->bits % 8};
 }
 
 /* Like onr_put. It stores eight bytes. */
 static inline void onr_pen_put(onr_pen *pen, uint64_t value, uint32_t count) {
     uint64_t word = pen->word | value << pen->filled;
-    uint32_t filled = pen->filled + count;
+    size_t filled = pen->filled + count;
     onr_store64(pen->at, word);
-    *pen = (onr_pen){pen->at + filled / 8, word >> (filled & ~7U), filled % 8};
+    *pen = (onr_pen){pen->at + filled / 8, word >> (filled & 56), filled % 8};
 }
 
 /* Copies so many bits. It may read eight bytes from the last of theirs. */

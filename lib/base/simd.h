@@ -113,6 +113,14 @@ ONR_SIMD_INLINE onr_i32s onr_simd_scale(onr_f32s values, const double *factors,
     return (onr_i32s)_mm256_set_m128i(_mm256_cvttpd_epi32(high), _mm256_cvttpd_epi32(low));
 }
 
+/* Joins halves into numbers of 64 bits. */
+ONR_SIMD_INLINE void onr_simd_pair(uint64_t *numbers, onr_u32s low, onr_u32s high) {
+    __m256i even = _mm256_unpacklo_epi32((__m256i)low, (__m256i)high);
+    __m256i odd = _mm256_unpackhi_epi32((__m256i)low, (__m256i)high);
+    _mm256_storeu_si256((void *)numbers, _mm256_permute2x128_si256(even, odd, 0x20));
+    _mm256_storeu_si256((void *)(numbers + 4), _mm256_permute2x128_si256(even, odd, 0x31));
+}
+
 /* Half of a square's rows, with the 128-bit halves left to be exchanged. */
 ONR_SIMD_INLINE void onr_simd_transpose_four(const onr_u32s *rows, __m256i *columns) {
     __m256i a = _mm256_unpacklo_epi32((__m256i)rows[0], (__m256i)rows[1]);
@@ -179,8 +187,15 @@ ONR_SIMD_INLINE onr_i32s onr_simd_scale(onr_f32s values, const double *factors,
     return (onr_i32s)vcombine_s32(vmovn_s64(vcvtq_s64_f64(low)), vmovn_s64(vcvtq_s64_f64(high)));
 }
 
+ONR_SIMD_INLINE void onr_simd_pair(uint64_t *numbers, onr_u32s low, onr_u32s high) {
+    uint32x4x2_t halves = vzipq_u32((uint32x4_t)low, (uint32x4_t)high);
+    memcpy(numbers, &halves, sizeof halves);
+}
+
 ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
-    uint32x4x4_t columns = vld4q_u32((const uint32_t *)square);
+    uint32_t rows[16];
+    memcpy(rows, square, sizeof rows);
+    uint32x4x4_t columns = vld4q_u32(rows);
     for (int i = 0; i < 4; i++) square[i] = (onr_u32s)columns.val[i];
 }
 

@@ -18,6 +18,14 @@ enum {
     ONR_SYMBOL_OVER_WIDTH = 4
 };
 
+/* What a record is predicted from: the lanes of `age` ticks before, and of `span` ticks before
+ * that. With a `span` of 0, `older` is `newer`. */
+typedef struct onr_basis {
+    const uint32_t *newer, *older;
+    uint32_t age;  /* 1 to 1,023 */
+    uint32_t span; /* 0 to 31 */
+} onr_basis;
+
 /* An array for each property of a lane, so that four lanes can be worked on at once. */
 typedef struct onr_book {
     uint32_t *masks, *signs; /* of the lane's bits, and the highest of them */

@@ -7,7 +7,6 @@
 
 #include "base/simd.h"
 #include "codec/record.h"
-#include "codec/residual.h"
 
 onr_packed onr_pack_record(onr_long_records *store, size_t start) {
     onr_writer *writer = &store->bits;
@@ -24,12 +23,16 @@ onr_packed onr_pack_record(onr_long_records *store, size_t start) {
     return word << ONR_LENGTH_BITS | bits;
 }
 
+static onr_basis basis_of_request(const onr_request *request) {
+    return (onr_basis){request->newer, request->older, request->aging.age, request->aging.span};
+}
+
 void onr_encode_bundle_portably(onr_bundle *bundle, onr_long_records *store) {
     for (uint32_t i = 0; i < bundle->count; i++) {
         const onr_request *request = &bundle->requests[i];
         size_t start = store->bits.bits;
-        onr_put_record(bundle->book, &request->basis, request->lanes, request->filter,
-                       &store->bits);
+        onr_basis basis = basis_of_request(request);
+        onr_put_record(bundle->book, &basis, request->lanes, request->filter, &store->bits);
         *request->record = onr_pack_record(store, start);
     }
     bundle->count = 0;
@@ -71,12 +74,13 @@ static ONR_SIMD void move_to_heads(heads *to, onr_u32s low, onr_u32s high, onr_u
 
 /* Up to 32 bits for each record. */
 ONR_SIMD_INLINE void append(tails *tail, heads *head, onr_u32s bits, onr_u32s length) {
-    if (onr_simd_bits((onr_i32s)(tail->length + length) > ONR_MAX_BITS_AT_ONCE)) {
+    if (ONR_SELDOM(onr_simd_bits((onr_i32s)(tail->length + length) > ONR_MAX_BITS_AT_ONCE))) {
         move_to_heads(head, tail->low, tail->high, tail->length);
         *tail = (tails){{0}, {0}, {0}};
     }
+    onr_u32s to_high = 32 - tail->length;
     tail->low |= onr_simd_left(bits, tail->length);
-    tail->high |= onr_simd_right(bits, 32 - tail->length) | onr_simd_left(bits, tail->length - 32);
+    tail->high |= onr_simd_right(bits, to_high) | onr_simd_left(bits, -to_high);
     tail->length += length;
 }
 
@@ -104,20 +108,22 @@ ONR_SIMD_INLINE onr_u32s residuals_of(properties of, uint32_t reach, onr_u32s la
 }
 
 /* A lane with a period needs a division now and then, so it is done alone. */
-static ONR_SIMD onr_u32s with_periods(const onr_book *book, const onr_request *request,
-                                      uint32_t first, uint32_t periodic, onr_u32s residuals) {
-    uint32_t reach = onr_reach(&request->basis);
+static ONR_NEVER_INLINE ONR_SIMD onr_u32s with_periods(const onr_book *book,
+                                                       const onr_request *request, uint32_t first,
+                                                       uint32_t periodic, onr_u32s residuals) {
+    onr_basis basis = basis_of_request(request);
     for (; periodic; periodic &= periodic - 1) {
         uint32_t k = onr_lowest_bit(periodic), i = first + k;
-        uint32_t predicted = onr_predict_lane(book, i, reach * book->gains[i], &request->basis);
+        uint32_t predicted =
+            onr_predict_lane(book, i, request->aging.reach * book->gains[i], &basis);
         residuals[k] = onr_residual(book, i, predicted, request->lanes[i]);
     }
     return residuals;
 }
 
 /* Fills in the rows of a vector's worth of lanes, from `first` on. */
-ONR_SIMD_INLINE void compare_rows(const onr_book *book, const onr_request *requests,
-                                  const uint32_t *reaches, uint32_t first, square *group) {
+ONR_SIMD_INLINE void compare_rows(const onr_book *book, const onr_request *requests, uint32_t first,
+                                  square *group) {
     uint32_t count = book->lane_count - first, shift = first % ONR_GROUP_LANES;
     properties of = {onr_simd_load_some(book->masks + first, count),
                      onr_simd_load_some(book->signs + first, count),
@@ -125,20 +131,22 @@ ONR_SIMD_INLINE void compare_rows(const onr_book *book, const onr_request *reque
     uint32_t periodic = book->has_periods
                             ? onr_simd_bits(onr_simd_load_some(book->periods + first, count) != 0)
                             : 0;
+    uint32_t any_marks = 0;
     for (int k = 0; k < RECORDS; k++) {
         const onr_request *request = &requests[k];
-        onr_u32s newer = onr_simd_load_some(request->basis.newer + first, count);
-        onr_u32s older = onr_simd_load_some(request->basis.older + first, count);
+        onr_u32s newer = onr_simd_load_some(request->newer + first, count);
+        onr_u32s older = onr_simd_load_some(request->older + first, count);
         onr_u32s lanes = onr_simd_load_some(request->lanes + first, count);
-        onr_u32s row = residuals_of(of, reaches[k], lanes, newer, older);
-        if (periodic) row = with_periods(book, request, first, periodic, row);
+        onr_u32s row = residuals_of(of, request->aging.reach, lanes, newer, older);
+        if (ONR_SELDOM(periodic)) row = with_periods(book, request, first, periodic, row);
         group->residuals[shift / RECORDS][k] = row;
         uint32_t same = onr_simd_bits(row == 0) | onr_simd_bits(newer == older) << ONR_GROUP_LANES;
         uint32_t marks = (same ^ ((1U << RECORDS) - 1) * (1 + (1U << ONR_GROUP_LANES))) << shift;
         if (request->filter) marks &= request->filter[first / ONR_GROUP_LANES] | ~0xFFU;
         group->marks[k] = shift ? group->marks[k] | marks : marks;
-        group->any_pattern |= marks & 0xFF;
+        any_marks |= marks;
     }
+    group->any_pattern |= any_marks & 0xFF;
 }
 
 /* Most groups of a wide class are, and then nothing is written for them. */
@@ -149,8 +157,8 @@ ONR_SIMD_INLINE bool are_all_at_rest(const onr_book *book, const onr_request *re
     for (size_t at = (size_t)index * ONR_GROUP_LANES, part = 0; part < PARTS;
          part++, at += RECORDS) {
         for (int k = 0; k < RECORDS; k++) {
-            onr_u32s newer = onr_simd_load(requests[k].basis.newer + at);
-            difference |= (newer ^ onr_simd_load(requests[k].basis.older + at)) |
+            onr_u32s newer = onr_simd_load(requests[k].newer + at);
+            difference |= (newer ^ onr_simd_load(requests[k].older + at)) |
                           (newer ^ onr_simd_load(requests[k].lanes + at));
         }
     }
@@ -159,11 +167,15 @@ ONR_SIMD_INLINE bool are_all_at_rest(const onr_book *book, const onr_request *re
 
 /* ---- Columns: one lane of every record ---- */
 
-/* Plain loads, since a gather is slower on many processors, and needs one table. */
-ONR_SIMD_INLINE onr_u32s look_up(onr_code *const *codes, onr_u32s contexts, onr_u32s symbols) {
-    volatile onr_u32s context = contexts, symbol = symbols; /* quicker to read from memory */
-    return ONR_SIMD_OF(codes[context[k]]->words[symbol[k]]);
-}
+/* The pattern and the residuals that a group has in any record, in the order of their bits. */
+typedef struct columns {
+    uint32_t count;
+    /* Each record's code, by its place among the book's, and its symbol in that code. */
+    uint32_t codes[1 + ONR_GROUP_LANES][RECORDS], symbols[1 + ONR_GROUP_LANES][RECORDS];
+    uint32_t words[1 + ONR_GROUP_LANES][RECORDS];
+    onr_u32s is_written[1 + ONR_GROUP_LANES];
+    onr_u32s extras[1 + ONR_GROUP_LANES], extra_lengths[1 + ONR_GROUP_LANES];
+} columns;
 
 /* As onr_put_golomb with order 0, for values from 1 up. */
 ONR_SIMD_INLINE void put_skips(tails *tail, heads *head, onr_u32s values, onr_u32s is_written) {
@@ -173,49 +185,81 @@ ONR_SIMD_INLINE void put_skips(tails *tail, heads *head, onr_u32s values, onr_u3
     append(tail, head, ((values + 1) ^ top) & is_written, width & is_written);
 }
 
-/* `is_written` is clear for records whose pattern lacks the lane. Moves `levels` on. */
-ONR_SIMD_INLINE void put_residuals(tails *tail, heads *head, onr_code *const *codes,
-                                   onr_u32s residuals, onr_u32s is_written, onr_u32s has_moved,
-                                   onr_u32s *levels) {
-    residuals &= is_written;
-    onr_u32s is_large = (onr_u32s)(residuals >> 3 != 0);
-    onr_u32s extra_length = onr_simd_highest_bit(residuals) & is_large;
-    onr_u32s extra = residuals & ~onr_simd_left(~(onr_u32s){0}, extra_length);
-    onr_i32s symbols = (onr_i32s)onr_simd_select(is_large, extra_length + ONR_SYMBOL_OVER_WIDTH,
-                                                 residuals + is_written);
-    onr_u32s words = look_up(codes, *levels * 2 - has_moved, (onr_u32s)symbols) & is_written;
-    onr_u32s bits = words >> ONR_WORD_SHIFT, length = words & ((1U << ONR_WORD_SHIFT) - 1);
-    /* As in onr_symbol_at. */
-    onr_i32s level = -((symbols > 3) + (symbols > 7) + (symbols > 9));
-    *levels = onr_simd_select(is_written, (onr_u32s)level, *levels);
-    if (onr_simd_bits((onr_i32s)(length + extra_length) > 32)) {
-        append(tail, head, bits, length);
-        bits = length = (onr_u32s){0};
+ONR_SIMD_INLINE void find_patterns(columns *all, const onr_book *book, uint32_t index,
+                                   onr_u32s marks, onr_u32s is_written) {
+    onr_u32s moved = marks >> ONR_GROUP_LANES & book->public_lanes[index];
+    onr_simd_store(all->codes[0], (moved | moved >> 4) % ONR_PATTERN_CONTEXTS +
+                                      (uint32_t)onr_pattern_index(index, 0));
+    onr_simd_store(all->symbols[0], marks & 0xFF);
+    all->is_written[0] = is_written;
+    all->extras[0] = all->extra_lengths[0] = (onr_u32s){0};
+}
+
+/* As onr_symbol_of and onr_symbol_at. Returns the levels after the group. */
+ONR_SIMD_INLINE onr_u32s find_symbols(columns *all, const onr_book *book, uint32_t index,
+                                      const square *group, onr_u32s marks, onr_u32s levels) {
+    uint32_t first_code = (uint32_t)onr_residual_index(book, index * ONR_GROUP_LANES, 0);
+    size_t count = 1;
+    for (uint32_t left = group->any_pattern; left; left &= left - 1, count++) {
+        uint32_t k = onr_lowest_bit(left);
+        onr_u32s own = marks >> k;
+        onr_u32s is_written = (onr_u32s)((onr_i32s)(own << 31) >> 31);
+        onr_u32s has_moved = own << (31 - ONR_GROUP_LANES) >> 31;
+        onr_u32s residuals = group->residuals[k / RECORDS][k % RECORDS] & is_written;
+        onr_u32s is_small = (onr_u32s)(residuals >> 3 == 0);
+        onr_u32s extra_length = onr_simd_highest_bit(residuals) & ~is_small;
+        onr_i32s symbols = (onr_i32s)onr_simd_select(is_small, residuals + is_written,
+                                                     extra_length + ONR_SYMBOL_OVER_WIDTH);
+        onr_simd_store(all->codes[count],
+                       levels + levels + has_moved + (first_code + k * ONR_RESIDUAL_CONTEXTS));
+        onr_simd_store(all->symbols[count], (onr_u32s)symbols);
+        all->is_written[count] = is_written;
+        all->extras[count] = residuals & ~onr_simd_left(~(onr_u32s){0}, extra_length);
+        all->extra_lengths[count] = extra_length;
+        /* Two bits for each symbol hold its level's distance from the highest. */
+        onr_u32s level =
+            ~onr_simd_right((onr_u32s){0} + 0x5AAFF, (onr_u32s)(symbols + symbols)) & 3;
+        levels = onr_simd_select(is_written, level, levels);
     }
-    append(tail, head, bits | onr_simd_left(extra, length), length + extra_length);
+    all->count = (uint32_t)count;
+    return levels;
 }
 
-ONR_SIMD_INLINE onr_u32s has_bit(onr_u32s numbers, uint32_t bit) {
-    return (onr_u32s)((onr_i32s)(numbers << (31 - bit)) >> 31);
+/* Plain loads, since a gather is slower on many processors, and needs all codes in one table. */
+static inline void look_up_words(columns *all, onr_code *const *codes) {
+    for (size_t i = 0, count = all->count; i < count; i++) {
+        /* Volatile, or the compiler builds vectors of them, which is slower. */
+        volatile uint32_t *words = all->words[i];
+#pragma GCC unroll 8
+        for (size_t k = 0; k < RECORDS; k++)
+            words[k] = codes[all->codes[i][k]]->words[all->symbols[i][k]];
+    }
 }
 
+ONR_SIMD_INLINE void put_columns(tails *tail, heads *head, const columns *all) {
+    for (size_t i = 0, count = all->count; i < count; i++) {
+        onr_u32s words = onr_simd_load(all->words[i]) & all->is_written[i];
+        onr_u32s bits = words >> ONR_WORD_SHIFT, length = words ^ bits << ONR_WORD_SHIFT;
+        if (ONR_SELDOM(onr_simd_bits((onr_i32s)(length + all->extra_lengths[i]) > 32))) {
+            append(tail, head, bits, length);
+            bits = length = (onr_u32s){0};
+        }
+        append(tail, head, bits | onr_simd_left(all->extras[i], length),
+               length + all->extra_lengths[i]);
+    }
+}
+
+/* Moves `levels` on. */
 ONR_SIMD_INLINE void put_groups(tails *tail, heads *head, const onr_book *book, uint32_t index,
                                 square *group, onr_u32s is_written, onr_u32s *levels) {
+    columns all;
     onr_u32s marks = onr_simd_load(group->marks);
-    onr_u32s moved = marks >> ONR_GROUP_LANES & book->public_lanes[index];
-    onr_u32s words = look_up(book->codes + onr_pattern_index(index, 0),
-                             (moved | moved >> 4) % ONR_PATTERN_CONTEXTS, marks & 0xFF) &
-                     is_written;
-    append(tail, head, words >> ONR_WORD_SHIFT, words & ((1U << ONR_WORD_SHIFT) - 1));
     for (uint32_t part = 0; part < PARTS && group->any_pattern >> part * RECORDS; part++)
         onr_simd_transpose(group->residuals[part]);
-    for (uint32_t left = group->any_pattern; left; left &= left - 1) {
-        uint32_t k = onr_lowest_bit(left);
-        size_t lane = (size_t)index * ONR_GROUP_LANES + k;
-        put_residuals(tail, head, book->residuals + lane * ONR_RESIDUAL_CONTEXTS,
-                      group->residuals[k / RECORDS][k % RECORDS], has_bit(marks, k),
-                      has_bit(marks, ONR_GROUP_LANES + k), levels);
-    }
+    find_patterns(&all, book, index, marks, is_written);
+    *levels = find_symbols(&all, book, index, group, marks, *levels);
+    look_up_words(&all, book->codes);
+    put_columns(tail, head, &all);
 }
 
 /* ---- Whole records ---- */
@@ -244,13 +288,10 @@ static ONR_SIMD void finish_long_records(const onr_request *requests, uint32_t c
 /* Encodes a vector's worth of requests, of which the first `count` are wanted. */
 static ONR_SIMD void encode_side_by_side(const onr_book *book, const onr_request *requests,
                                          uint32_t count, onr_long_records *store) {
-    uint32_t reaches[RECORDS];
     tails tail = {{0}, {0}, {0}};
     heads head;
     head.is_used = false;
-    for (int k = 0; k < RECORDS; k++) reaches[k] = onr_reach(&requests[k].basis);
-    onr_i32s ages = (onr_i32s)ONR_SIMD_OF(requests[k].basis.age);
-    onr_u32s levels = (onr_u32s) - ((ages > 2) + (ages > 3) + (ages > 5)); /* as onr_age_level */
+    onr_u32s levels = ONR_SIMD_OF(requests[k].aging.level);
     onr_u32s all = ~(onr_u32s){0}, next_groups = {0};
     bool is_wide = onr_book_is_wide(book);
     for (uint32_t index = 0; index < book->group_count; index++) {
@@ -258,9 +299,9 @@ static ONR_SIMD void encode_side_by_side(const onr_book *book, const onr_request
         square group;
         uint32_t first = index * ONR_GROUP_LANES;
         group.any_pattern = 0;
-        compare_rows(book, requests, reaches, first, &group);
+        compare_rows(book, requests, first, &group);
         if (PARTS > 1 && first + RECORDS < book->lane_count)
-            compare_rows(book, requests, reaches, first + RECORDS, &group);
+            compare_rows(book, requests, first + RECORDS, &group);
         onr_u32s is_written = all;
         if (is_wide) {
             if (!group.any_pattern) continue;
@@ -276,9 +317,12 @@ static ONR_SIMD void encode_side_by_side(const onr_book *book, const onr_request
         finish_long_records(requests, count, &head, store);
         return;
     }
-    onr_u32s low = tail.low << ONR_LENGTH_BITS | tail.length;
-    onr_u32s high = tail.high << ONR_LENGTH_BITS | tail.low >> (32 - ONR_LENGTH_BITS);
-    for (uint32_t k = 0; k < count; k++) *requests[k].record = (uint64_t)high[k] << 32 | low[k];
+    uint64_t records[RECORDS];
+    onr_simd_pair(records, tail.low << ONR_LENGTH_BITS | tail.length,
+                  tail.high << ONR_LENGTH_BITS | tail.low >> (32 - ONR_LENGTH_BITS));
+    /* A request that only fills a place repeats the one before it. */
+#pragma GCC unroll 8
+    for (int k = 0; k < RECORDS; k++) *requests[k].record = records[k];
 }
 
 #endif

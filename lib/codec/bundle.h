@@ -3,8 +3,7 @@
 #ifndef ONR_CODEC_BUNDLE_H
 #define ONR_CODEC_BUNDLE_H
 
-#include "codec/book.h"
-#include "codec/coder.h"
+#include "codec/residual.h"
 
 /* A record in one word: its length in the low bits, and its own bits above them. For a longer one,
  * those are the place of its first byte in a writer, and a mark that says which writer. */
@@ -33,11 +32,23 @@ typedef struct onr_long_records {
  * writer again. Returns 0 if memory ran out. */
 onr_packed onr_pack_record(onr_long_records *store, size_t start);
 
+/* A basis's age and span, with what follows from them, which many records share. */
+typedef struct onr_aging {
+    uint16_t age, span, reach, level;
+} onr_aging;
+
+static inline onr_aging onr_aging_of(uint32_t age, uint32_t span) {
+    uint32_t reach = onr_reach(&(onr_basis){.age = age, .span = span});
+    return (onr_aging){(uint16_t)age, (uint16_t)span, (uint16_t)reach,
+                       (uint16_t)onr_age_level(age)};
+}
+
 /* The arguments of onr_put_record, and where the result goes. */
 typedef struct onr_request {
-    onr_basis basis;
     const uint32_t *lanes;
     const uint8_t *filter;
+    const uint32_t *newer, *older;
+    onr_aging aging;
     onr_packed *record;
 } onr_request;
 

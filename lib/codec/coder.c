@@ -66,12 +66,6 @@ void onr_coder_destroy(onr_coder *coder) {
     onr_free(heap, coder, sizeof *coder);
 }
 
-/* A short span follows turns, and a long one averages out the rounding. An even one also suits
- * values that a game updates on every other tick. */
-uint32_t onr_coder_span(uint32_t age) {
-    return age < 8 ? 2 : 4;
-}
-
 /* ---- Records ---- */
 
 uint32_t onr_coder_newest(const onr_coder *coder) {

@@ -5,25 +5,19 @@
 #ifndef ONR_CODEC_CODER_H
 #define ONR_CODEC_CODER_H
 
-#include "base/bits.h"
-#include "schema/schema.h"
+#include "codec/book.h"
 
 typedef struct onr_coder onr_coder;
-
-/* What a record is predicted from: the lanes of `age` ticks before, and of `span` ticks before
- * that. With a `span` of 0, `older` is `newer`. */
-typedef struct onr_basis {
-    const uint32_t *newer, *older;
-    uint32_t age;  /* 1 to 1,023 */
-    uint32_t span; /* 0 to 31 */
-} onr_basis;
 
 /* A server's coder learns; a client's is told. NULL when memory runs out. */
 onr_coder *onr_coder_create(onr_heap *heap, const onrep_schema *schema, bool is_server);
 void onr_coder_destroy(onr_coder *coder);
 
-/* The span that predicts best at this age. */
-uint32_t onr_coder_span(uint32_t age);
+/* The span that predicts best at this age. A short one follows turns, and a long one averages out
+ * the rounding. An even one also suits values that a game updates on every other tick. */
+static inline uint32_t onr_coder_span(uint32_t age) {
+    return age < 8 ? 2 : 4;
+}
 
 /* Writes one record. `filter` has a bit for each lane, or is NULL for all: a lane without its bit
  * is written as if it were as predicted, so nothing of it shows. A lane that is the same in `newer`
@@ -43,8 +37,7 @@ void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *
 bool onr_coder_passes_over(onr_coder *coder, uint32_t class_id, uint32_t count);
 
 /* How a class is coded in an edition that the coder has, for bundle.h. */
-const struct onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition,
-                                      const onr_class *type);
+const onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition, const onr_class *type);
 
 /* Adds to `lane_bits` what a record spends on each lane. It learns nothing, so that a profile
  * changes no later record. */

@@ -8,7 +8,6 @@
 #include <emmintrin.h>
 
 #include "codec/book.h"
-#include "codec/coder.h"
 
 enum { ONR_FOUR_LANES_REACH = INT16_MAX };
 

@@ -3,7 +3,6 @@
 #define ONR_CODEC_LEARNER_H
 
 #include "codec/book.h"
-#include "codec/coder.h"
 
 typedef struct onr_learner onr_learner;
 

@@ -1,6 +1,6 @@
 /* One record, in a given book. coder.h describes the arguments.
  *
- *   record = group...                                    up to 24 lanes
+ *   record = group...                                    up to 48 lanes
  *          | (golomb(groups skipped + 1) group)... golomb(0)
  *   group  = pattern (symbol extra-bits)...              for each lane in the pattern
  *
@@ -10,7 +10,6 @@
 #define ONR_CODEC_RECORD_H
 
 #include "codec/book.h"
-#include "codec/coder.h"
 
 /* Up to ONR_GROUP_LANES lanes, set against their predictions. */
 typedef struct onr_group {

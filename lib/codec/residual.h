@@ -4,7 +4,6 @@
 #define ONR_CODEC_RESIDUAL_H
 
 #include "codec/book.h"
-#include "codec/coder.h"
 
 /* How far to carry a line on: age / span, in 64ths, so that times a gain it is in 256ths. */
 static inline uint32_t onr_reach(const onr_basis *basis) {

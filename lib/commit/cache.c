@@ -24,8 +24,7 @@ void onr_cache_start(onr_cache *cache, uint64_t tick) {
     for (uint32_t rate = 0; rate < cache->baselines.count; rate++) {
         onr_baselines *named = &cache->baselines.items[rate];
         named->count = 1;
-        named->deepest = 0;
-        named->old_editions = 0;
+        named->deepest = named->old_editions = 0;
     }
 }
 
@@ -53,6 +52,7 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     cache->last_column = ONR_MAX(cache->last_column, named->count);
     named->items[named->count] = baseline;
     named->deepest = ONR_MAX(named->deepest, (uint32_t)baseline.ages.age + baseline.ages.span);
+    named->agings[named->count] = onr_aging_of(baseline.ages.age, baseline.ages.span);
     if (baseline.edition != onr_coder_newest(cache->coder))
         named->old_editions |= 1U << named->count;
     return named->count++;
@@ -129,53 +129,60 @@ typedef struct row {
 } row;
 
 /* Marks the baselines that have the replica's last change, and returns the others. */
-static uint32_t mark_rest(row of, uint64_t rest, uint32_t wanted) {
+static uint32_t mark_rest(const row *of, uint64_t rest, uint32_t wanted) {
     for (uint32_t left = wanted; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
-        onr_ages ages = of.named->items[number].ages;
-        bool has_last_change = onr_glides(of.replica)
+        onr_ages ages = of->named->items[number].ages;
+        bool has_last_change = onr_glides(of->replica)
                                    ? ages.span > 0 && (uint32_t)ages.age + ages.span <= rest
                                    : ages.age <= rest;
         if (!has_last_change) continue;
-        of.cache->columns[number].items[of.key] = ONR_AT_REST;
+        of->cache->columns[number].items[of->key] = ONR_AT_REST;
         wanted &= ~(1U << number);
     }
     return wanted;
 }
 
-/* For baselines of the newest edition, and a history with an entry in every tick that far back. */
-static void request_dense(row of, onr_encoder *encoder, uint32_t wanted) {
-    const onr_history history = of.replica->history;
-    const onr_baseline *baselines = of.named->items;
-    onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(of.replica),
-                                        baselines[onr_lowest_bit(wanted)].edition);
-    const uint32_t *lanes = onr_history_entry(&history, 0);
-    const uint8_t *filter = onr_filter_of(of.replica, of.audience);
-    for (; wanted; wanted &= wanted - 1) {
-        uint32_t number = onr_lowest_bit(wanted);
-        uint32_t age = baselines[number].ages.age, span = baselines[number].ages.span;
-        onr_basis basis = {onr_history_entry(&history, age),
-                           onr_history_entry(&history, age + span), age, span};
-        onr_request_record(
-            encoder, bundle,
-            (onr_request){basis, lanes, filter, &of.cache->columns[number].items[of.key]});
+/* For an actor that has changed in each tick as far back as any baseline: fills the bundle as far
+ * as it has room, and returns the baselines that are left. With no call, all stays in registers. */
+static ONR_NEVER_INLINE uint32_t request_dense(const row *of, onr_bundle *bundle, uint32_t wanted) {
+    const onr_history *history = &of->replica->history;
+    const uint32_t *ring = history->entries + 1, *lanes = onr_history_entry(history, 0);
+    const uint8_t *filter = onr_filter_of(of->replica, of->audience);
+    size_t newest = history->newest, mask = history->capacity - 1U, stride = history->stride;
+    onr_request *request = bundle->requests + bundle->count;
+    for (; wanted && request < bundle->requests + ONR_BUNDLE_SIZE;
+         wanted &= wanted - 1, request++) {
+        size_t number = onr_lowest_bit(wanted);
+        const onr_aging *aging = &of->named->agings[number];
+        request->lanes = lanes;
+        request->filter = filter;
+        request->newer = ring + ((newest - aging->age) & mask) * stride;
+        request->older = ring + ((newest - aging->age - aging->span) & mask) * stride;
+        memcpy(&request->aging, aging, sizeof *aging);
+        request->record = &of->cache->columns[number].items[of->key];
     }
+    bundle->count = (uint32_t)(request - bundle->requests);
+    return wanted;
 }
 
 /* Returns those that the history reaches back to. */
-static uint32_t request_row(row of, onr_encoder *encoder, uint32_t wanted) {
-    uint32_t left = wanted & of.named->old_editions;
-    if (left != wanted &&
-        onr_history_is_dense(&of.replica->history, of.cache->tick, of.named->deepest)) {
-        request_dense(of, encoder, wanted ^ left);
-    } else {
-        left = wanted;
+static uint32_t request_row(const row *of, onr_encoder *encoder, uint32_t wanted) {
+    uint32_t left = wanted;
+    if (onr_history_is_dense(&of->replica->history, of->cache->tick, of->named->deepest)) {
+        onr_bundle *bundle =
+            onr_bundle_for(encoder, onr_class_of(of->replica), encoder->newest_edition);
+        left &= of->named->old_editions;
+        for (uint32_t dense = wanted ^ left; dense;) {
+            dense = request_dense(of, bundle, dense);
+            if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
+        }
     }
     for (; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
-        onr_record_key key = {of.replica, of.audience, of.named->items[number]};
-        onr_packed *record = &of.cache->columns[number].items[of.key];
-        if (onr_request_by_key(encoder, &key, record)) continue;
+        onr_record_key key = {of->replica, of->audience, of->named->items[number]};
+        onr_packed *record = &of->cache->columns[number].items[of->key];
+        if (onr_request_record(encoder, &key, record)) continue;
         *record = 0;
         wanted &= ~(1U << number);
     }
@@ -196,9 +203,9 @@ void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_repl
         uint32_t lacking = wanted[audience] & ~1U;
         if (!lacking) continue;
         uint64_t rest = cache->tick - onr_changed_tick(replica, audience);
-        if (rest > 0 && !(lacking = mark_rest(of, rest, lacking))) continue;
+        if (rest > 0 && !(lacking = mark_rest(&of, rest, lacking))) continue;
         active->is_needed = true;
-        lacking = request_row(of, encoder, lacking);
+        lacking = request_row(&of, encoder, lacking);
         if (audience == 0) active->encoded = lacking;
     }
 }
@@ -212,6 +219,7 @@ void onr_cache_learn(const onr_cache *cache) {
         }
         uint32_t rate = cache->rates->by_class.items[active->class_id];
         for (uint32_t left = active->encoded; left; left &= left - 1) {
+            if (onr_coder_passes_over(cache->coder, active->class_id, 1)) continue;
             onr_record_key key = {active->replica, 0,
                                   cache->baselines.items[rate].items[onr_lowest_bit(left)]};
             onr_learn_from_record(cache->coder, cache->tick, &key);

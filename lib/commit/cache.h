@@ -19,9 +19,10 @@ enum { ONR_MAX_BASELINES = 32 };
 /* The baselines that clients have named for one update rate. Number 0 stands for none. */
 typedef struct onr_baselines {
     onr_baseline items[ONR_MAX_BASELINES];
+    onr_aging agings[ONR_MAX_BASELINES];
     uint32_t count;
-    uint32_t deepest;      /* the age of the oldest tick in any of them */
     uint32_t old_editions; /* a bit for each whose edition is not the newest */
+    uint32_t deepest;      /* the age of the oldest tick in any of them */
 } onr_baselines;
 
 typedef struct onr_active_replica {

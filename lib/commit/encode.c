@@ -16,27 +16,30 @@ void onr_encoder_close(onr_encoder *encoder) {
 void onr_encoder_start(onr_encoder *encoder, uint64_t tick) {
     ONR_ASSERT(!encoder->used_bundles);
     encoder->tick = tick;
+    encoder->newest_edition = onr_coder_newest(encoder->coder);
     onr_writer_rewind(&encoder->store.bits, 0);
 }
 
-onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type, uint32_t edition) {
+void onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type,
+                     uint32_t edition) {
     const onr_book *book = onr_coder_book(encoder->coder, edition, type);
-    uint32_t place =
-        (type->id * 2 + (edition != onr_coder_newest(encoder->coder))) % ONR_OPEN_BUNDLES;
     onr_bundle *bundle = &encoder->bundles[place];
     if (bundle->count > 0 && bundle->book != book) onr_encode_bundle(bundle, &encoder->store);
     bundle->book = book;
+    encoder->purposes[place] = onr_purpose_of(type, edition);
     encoder->used_bundles |= 1U << place;
-    return bundle;
 }
 
 void onr_finish_records(onr_encoder *encoder) {
-    for (; encoder->used_bundles; encoder->used_bundles &= encoder->used_bundles - 1)
-        onr_encode_bundle(&encoder->bundles[onr_lowest_bit(encoder->used_bundles)],
-                          &encoder->store);
+    for (; encoder->used_bundles; encoder->used_bundles &= encoder->used_bundles - 1) {
+        uint32_t place = onr_lowest_bit(encoder->used_bundles);
+        onr_encode_bundle(&encoder->bundles[place], &encoder->store);
+        encoder->purposes[place] = 0;
+    }
 }
 
-static onr_packed encode_absolute(onr_encoder *encoder, const onr_record_key *key) {
+static ONR_NEVER_INLINE onr_packed encode_absolute(onr_encoder *encoder,
+                                                   const onr_record_key *key) {
     size_t start = encoder->store.bits.bits;
     onr_field_set fields;
     onr_find_changed_fields(key->replica, key->audience, ONR_NEVER, fields);
@@ -45,7 +48,7 @@ static onr_packed encode_absolute(onr_encoder *encoder, const onr_record_key *ke
     return onr_pack_record(&encoder->store, start);
 }
 
-bool onr_request_by_key(onr_encoder *encoder, const onr_record_key *key, onr_packed *record) {
+bool onr_request_record(onr_encoder *encoder, const onr_record_key *key, onr_packed *record) {
     const onr_replica *replica = key->replica;
     if (key->baseline.ages.age == 0) {
         *record = encode_absolute(encoder, key);
@@ -53,10 +56,14 @@ bool onr_request_by_key(onr_encoder *encoder, const onr_record_key *key, onr_pac
     }
     onr_basis basis = onr_basis_of(&replica->history, encoder->tick, key->baseline.ages);
     if (!basis.older) return false;
-    onr_request_record(encoder,
-                       onr_bundle_for(encoder, onr_class_of(replica), key->baseline.edition),
-                       (onr_request){basis, onr_history_entry(&replica->history, 0),
-                                     onr_filter_of(replica, key->audience), record});
+    onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(replica), key->baseline.edition);
+    bundle->requests[bundle->count++] = (onr_request){onr_history_entry(&replica->history, 0),
+                                                      onr_filter_of(replica, key->audience),
+                                                      basis.newer,
+                                                      basis.older,
+                                                      onr_aging_of(basis.age, basis.span),
+                                                      record};
+    if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
     return true;
 }
 

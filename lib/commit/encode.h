@@ -6,6 +6,7 @@
 
 #include "base/payload_size.h"
 #include "codec/bundle.h"
+#include "codec/coder.h"
 #include "commit/replica.h"
 #include "wire/batch.h"
 
@@ -34,7 +35,10 @@ typedef struct onr_encoder {
     onr_long_records store;
     /* Requests wait here until their bundle is full, or another book needs its place. */
     onr_bundle bundles[ONR_OPEN_BUNDLES];
-    uint32_t used_bundles; /* a bit for each */
+    /* What each is for, until the records are finished: a class and an edition, or 0. */
+    uint64_t purposes[ONR_OPEN_BUNDLES];
+    uint32_t used_bundles; /* a bit for each that has a purpose */
+    uint32_t newest_edition;
 } onr_encoder;
 
 /* `mark` is in each of its long records, to tell them from another encoder's. */
@@ -44,20 +48,26 @@ void onr_encoder_close(onr_encoder *encoder);
 /* Forgets the records so far. */
 void onr_encoder_start(onr_encoder *encoder, uint64_t tick);
 
-/* The bundle for a class's records in one edition. It lasts until another is asked for. */
-onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type, uint32_t edition);
+/* For onr_bundle_for. */
+void onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type, uint32_t edition);
 
-/* The record is in its place after onr_finish_records at the latest, and the replica must not
- * change until then. It is 0 if memory ran out. */
-static inline void onr_request_record(onr_encoder *encoder, onr_bundle *bundle,
-                                      onr_request request) {
-    bundle->requests[bundle->count++] = request;
-    if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
+static inline uint64_t onr_purpose_of(const onr_class *type, uint32_t edition) {
+    return (uint64_t)(type->id + 1) << 32 | edition;
 }
 
-/* The same from a key. Returns false, and asks for nothing, if the history has forgotten the
- * baseline. */
-bool onr_request_by_key(onr_encoder *encoder, const onr_record_key *key, onr_packed *record);
+/* The bundle for a class's records in one edition. Whoever fills it encodes it. */
+static inline onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type,
+                                         uint32_t edition) {
+    uint32_t place = (type->id * 2 + (edition != encoder->newest_edition)) % ONR_OPEN_BUNDLES;
+    if (encoder->purposes[place] != onr_purpose_of(type, edition))
+        onr_open_bundle(encoder, place, type, edition);
+    return &encoder->bundles[place];
+}
+
+/* The record is in its place after onr_finish_records at the latest, and the replica must not
+ * change until then. It is 0 if memory ran out. Returns false, and asks for nothing, if the history
+ * has forgotten the baseline. */
+bool onr_request_record(onr_encoder *encoder, const onr_record_key *key, onr_packed *record);
 
 void onr_finish_records(onr_encoder *encoder);
 

@@ -62,8 +62,9 @@ static bool read_point(const onr_relevancy *relevancy, onr_actor *actor, double 
  * doubling of the distance counts the same, up to this many. */
 #define MOST_DOUBLINGS 12
 
-static float remoteness_without_radius(const onr_relevancy *relevancy, const onr_actor *actor,
-                                       const onr_viewer *viewer) {
+static ONR_NEVER_INLINE float remoteness_without_radius(const onr_relevancy *relevancy,
+                                                        const onr_actor *actor,
+                                                        const onr_viewer *viewer) {
     double point[3], viewpoint[3], nearest = INFINITY;
     if (!read_gathered_point(relevancy, actor, point)) return 1;
     for (uint32_t i = 0; i < viewer->viewpoint_count; i++) {
@@ -81,9 +82,9 @@ float onr_remoteness(const onr_relevancy *relevancy, const onr_subject *subject,
     while (actor->parent && actor->parent->flags & ONR_ACTOR_REPLICA) actor = actor->parent;
     subject = ONR_CONTAINER(actor, onr_subject, actor);
     if (subject->body.cell) {
-        return fminf(onr_proximity_remoteness(relevancy->proximity, &subject->body,
-                                              onr_index_of(viewer->peer.handle)),
-                     1);
+        float share = onr_proximity_remoteness(relevancy->proximity, &subject->body,
+                                               onr_index_of(viewer->peer.handle));
+        return ONR_MIN(share, 1);
     }
     bool has_place = actor->type->position && !(actor->flags & ONR_ACTOR_DEAD);
     return has_place && viewer->viewpoint_count > 0

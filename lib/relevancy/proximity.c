@@ -69,7 +69,7 @@ static tier *tier_of(const onr_body *body) {
     return ONR_CONTAINER(body->cell->grid, tier, bodies);
 }
 
-static double nearest_squared(const onr_body *body, uint32_t viewer) {
+static inline double nearest_squared(const onr_body *body, uint32_t viewer) {
     double nearest = INFINITY;
     if (!body->cell || viewer >= tier_of(body)->viewers.count) return nearest;
     const eye_list *eyes = &tier_of(body)->viewers.items[viewer];

@@ -56,10 +56,6 @@ static bool has_row(const onr_tracker *acks, uint64_t tick) {
     return acks->tick - tick <= acks->window;
 }
 
-static bool lacks_at(const onr_tracker *acks, uint32_t slot, uint64_t tick) {
-    return onr_lacking_row(acks, tick)[slot / 64] & onr_slot_bit(slot);
-}
-
 /* In the rows from `first` to the newest. */
 static void set_lacking(onr_tracker *acks, uint32_t slot, uint64_t first, bool is_lacking) {
     uint64_t bit = onr_slot_bit(slot);
@@ -243,36 +239,21 @@ void onr_count_deliveries(onr_tracker *acks) {
 
 onr_ticks onr_known_ticks(const onr_tracker *acks, uint32_t slot) {
     const onr_slot_acks *own = &acks->slots.items[slot];
-    uint64_t oldest = ONR_MAX(own->anchor_tick, acks->tick - ONR_MIN(acks->tick, acks->window));
-    uint64_t newest = acks->tick;
-    while (newest > oldest && lacks_at(acks, slot, newest)) newest--;
-    if (lacks_at(acks, slot, newest)) return (onr_ticks){own->old_tick, 1};
-    onr_ticks known = {newest, 1};
-    uint32_t best = onr_coder_span((uint32_t)(acks->tick - newest));
-    for (uint32_t span = 1; span <= ONR_MIN(newest - oldest, ONR_MAX_SPAN); span++) {
-        if (lacks_at(acks, slot, newest - span)) continue;
-        known.bits |= (uint64_t)1 << span;
-        if (span >= best) break;
+    uint32_t most_age = (uint32_t)ONR_MIN(acks->tick - own->anchor_tick, acks->window), age = 0;
+    /* It goes back through the ring with no multiplication. */
+    const uint64_t *column = acks->lacking + slot / 64, bit = onr_slot_bit(slot);
+    size_t step = acks->row_words, last = step * acks->window,
+           at = step * (acks->tick & acks->window);
+    for (; column[at] & bit; at = at ? at - step : last) {
+        if (age++ == most_age) return (onr_ticks){own->old_tick, 1};
+    }
+    onr_ticks known = {acks->tick - age, 1};
+    uint32_t best = onr_coder_span(age), most_span = ONR_MIN(most_age - age, ONR_MAX_SPAN);
+    for (uint32_t span = 1; span <= most_span && !(known.bits >> best); span++) {
+        at = at ? at - step : last;
+        known.bits |= (uint64_t) !(column[at] & bit) << span;
     }
     return known;
-}
-
-bool onr_knows_baseline(const onr_tracker *acks, uint32_t slot, onr_ages ages) {
-    uint64_t newer = acks->tick - ages.age, older = newer - ages.span;
-    return ages.age > 0 && older >= acks->slots.items[slot].anchor_tick &&
-           !lacks_at(acks, slot, newer) && !lacks_at(acks, slot, older);
-}
-
-onr_ages onr_best_ages(onr_ticks ticks, uint64_t now, uint32_t window) {
-    if (!ticks.bits) return (onr_ages){0, 0};
-    uint64_t age = now - ticks.newest + onr_lowest_bit(ticks.bits);
-    if (age == 0 || age > window) return (onr_ages){0, 0};
-    uint32_t reach = ONR_MIN(window - (uint32_t)age, ONR_MAX_SPAN);
-    uint64_t known = onr_low_bits(ticks.bits >> onr_lowest_bit(ticks.bits), reach + 1);
-    uint32_t best = onr_coder_span((uint32_t)age);
-    uint32_t span =
-        known >> best ? best + onr_lowest_bit(known >> best) : onr_bit_length(known >> 1);
-    return (onr_ages){(uint16_t)age, (uint16_t)span};
 }
 
 void onr_validate_tracker(const onr_tracker *acks) {

@@ -102,9 +102,12 @@ static inline void onr_pause_slot(onr_tracker *acks, uint32_t slot) {
     onr_word_of(acks, slot)->paused |= onr_slot_bit(slot);
 }
 
-static inline void onr_note_ranked(onr_tracker *acks, uint32_t slot, bool is_ranked) {
-    onr_ack_word *word = onr_word_of(acks, slot);
-    word->ranked = (word->ranked & ~onr_slot_bit(slot)) | (is_ranked ? onr_slot_bit(slot) : 0);
+static inline void onr_note_ranked(onr_tracker *acks, uint32_t word, uint64_t slots) {
+    acks->words.items[word].ranked |= slots;
+}
+
+static inline void onr_note_unranked(onr_tracker *acks, uint32_t slot) {
+    onr_word_of(acks, slot)->ranked &= ~onr_slot_bit(slot);
 }
 
 /* The ranking has given the slot a record in the newest tick. */
@@ -182,10 +185,24 @@ void onr_count_deliveries(onr_tracker *acks);
 onr_ticks onr_known_ticks(const onr_tracker *acks, uint32_t slot);
 
 /* Whether the client has the slot at both ticks of a baseline of the newest tick. */
-bool onr_knows_baseline(const onr_tracker *acks, uint32_t slot, onr_ages ages);
+static inline bool onr_knows_baseline(const onr_tracker *acks, uint32_t slot, onr_ages ages) {
+    uint64_t older = acks->tick - ages.age - ages.span;
+    return ages.age > 0 && older >= acks->slots.items[slot].anchor_tick &&
+           onr_slots_with_baseline(acks, slot / 64, ages) & onr_slot_bit(slot);
+}
 
 /* The best baseline for tick `now` among these ticks. Its age is 0 if there is none. */
-onr_ages onr_best_ages(onr_ticks ticks, uint64_t now, uint32_t window);
+static inline onr_ages onr_best_ages(onr_ticks ticks, uint64_t now, uint32_t window) {
+    if (!ticks.bits) return (onr_ages){0, 0};
+    uint64_t age = now - ticks.newest + onr_lowest_bit(ticks.bits);
+    if (age == 0 || age > window) return (onr_ages){0, 0};
+    uint32_t reach = ONR_MIN(window - (uint32_t)age, ONR_MAX_SPAN);
+    uint64_t known = onr_low_bits(ticks.bits >> onr_lowest_bit(ticks.bits), reach + 1);
+    uint32_t best = onr_coder_span((uint32_t)age);
+    uint32_t span =
+        known >> best ? best + onr_lowest_bit(known >> best) : onr_bit_length(known >> 1);
+    return (onr_ages){(uint16_t)age, (uint16_t)span};
+}
 
 void onr_validate_tracker(const onr_tracker *acks);
 

@@ -9,18 +9,6 @@ void onr_release_agenda(onr_heap *heap, onr_agenda *agenda) {
     agenda->ranked_kinds = 0;
 }
 
-bool onr_put_on_agenda(onr_heap *heap, onr_agenda *agenda, onr_traffic_kind kind, uint32_t slot,
-                       double weight, uint64_t since) {
-    if (!onr_rank(heap, onr_ranking_of(agenda, kind), slot, weight, since)) return false;
-    agenda->ranked_kinds |= 1U << kind;
-    return true;
-}
-
-void onr_take_off_agenda(onr_agenda *agenda, onr_traffic_kind kind, uint32_t slot) {
-    onr_unrank(onr_ranking_of(agenda, kind), slot);
-    if (onr_ranking_of(agenda, kind)->count == 0) agenda->ranked_kinds &= ~(1U << kind);
-}
-
 onr_traffic_kind onr_next_turn(onr_agenda *agenda, uint32_t ready_kinds) {
     uint32_t chosen = onr_lowest_bit(ready_kinds);
     for (uint32_t left = ready_kinds; left; left &= left - 1) {

@@ -48,9 +48,17 @@ static inline bool onr_is_on_agenda(const onr_agenda *agenda, onr_traffic_kind k
 }
 
 /* As onr_rank and onr_unrank. */
-bool onr_put_on_agenda(onr_heap *heap, onr_agenda *agenda, onr_traffic_kind kind, uint32_t slot,
-                       double weight, uint64_t since);
-void onr_take_off_agenda(onr_agenda *agenda, onr_traffic_kind kind, uint32_t slot);
+static inline bool onr_put_on_agenda(onr_heap *heap, onr_agenda *agenda, onr_traffic_kind kind,
+                                     uint32_t slot, double weight, uint64_t since) {
+    if (!onr_rank(heap, onr_ranking_of(agenda, kind), slot, weight, since)) return false;
+    agenda->ranked_kinds |= 1U << kind;
+    return true;
+}
+
+static inline void onr_take_off_agenda(onr_agenda *agenda, onr_traffic_kind kind, uint32_t slot) {
+    onr_unrank(onr_ranking_of(agenda, kind), slot);
+    if (onr_ranking_of(agenda, kind)->count == 0) agenda->ranked_kinds &= ~(1U << kind);
+}
 
 /* Chooses among `ready_kinds`, which is not empty. */
 onr_traffic_kind onr_next_turn(onr_agenda *agenda, uint32_t ready_kinds);

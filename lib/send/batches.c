@@ -177,37 +177,62 @@ static bool put_section_record(batcher *batch, uint32_t slot) {
     return true;
 }
 
-/* Does what put_section_record does, with no call, for the slots of one word for as long as they
- * fit in the open batch. Returns the slots that are left. */
+/* The records of one word of slots, on their way into a section. */
+typedef struct run {
+    const onr_packed *records;
+    const uint32_t *gaps; /* the worker's short ones, of the section's order */
+    const uint8_t *limit; /* the pen stays before it */
+    size_t next; /* the slot that a gap of 0 names: it wraps if it lies in an earlier word */
+    onr_pen pen;
+} run;
+
+/* Writes records for as long as each fits in a word with its gap, and returns the slots that are
+ * left. It is the loop that a server goes round most often, and has the registers to itself. */
+static ONR_NEVER_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
+    const onr_packed *records = of->records;
+    const uint32_t *gaps = of->gaps;
+    const uint8_t *limit = of->limit;
+    size_t next = of->next;
+    onr_pen pen = of->pen;
+    for (; slots && pen.at < limit; slots &= slots - 1) {
+        size_t index = onr_lowest_bit(slots);
+        uint32_t gap = gaps[index - next], length = onr_packed_bits(records[index] + (uint8_t)gap);
+        if (length > ONR_MAX_PACKED_BITS) break;
+        onr_pen_put(&pen, records[index] >> ONR_LENGTH_BITS << (gap & 63) | gap >> 8, length);
+        next = index + 1;
+    }
+    of->next = next;
+    of->pen = pen;
+    return slots;
+}
+
+/* Does what put_section_record does, for the slots of one word for as long as they fit in the open
+ * batch. Returns the slots that are left. */
 static uint64_t put_run_of_records(batcher *batch, uint32_t word, uint64_t slots) {
     const onr_serving *serving = batch->serving;
     onr_writer *payload = batch->packer->payload;
-    /* The slot that a gap of 0 names, counted from the word's first: it wraps if it lies before. */
-    size_t next = batch->next_slot - (size_t)word * 64;
+    size_t first = (size_t)word * 64;
     if (!batch->has_begun || serving->work->profiler ||
-        onr_lowest_bit(slots) - next >= ONR_SHORT_GAPS)
+        first + onr_lowest_bit(slots) - batch->next_slot >= ONR_SHORT_GAPS) {
         return slots;
-    const onr_packed *records = serving->worker->chosen.records.items + (size_t)word * 64;
-    const uint8_t *limit = payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8);
-    const uint32_t *gaps = serving->worker->short_gaps[batch->section.gap_order];
-    onr_pen pen = onr_pen_take(payload);
-    uint64_t left = slots;
-    for (; left && pen.at < limit; left &= left - 1) {
-        size_t index = onr_lowest_bit(left);
-        onr_packed record = records[index];
-        uint32_t gap = gaps[index - next], length = onr_packed_bits(record) + (uint8_t)gap;
-        if (length <= ONR_MAX_PACKED_BITS) {
-            onr_pen_put(&pen, record >> ONR_LENGTH_BITS << (uint8_t)gap | gap >> 8, length);
-        } else if (length / 8 < (size_t)(limit - pen.at)) {
-            onr_pen_put(&pen, gap >> 8, (uint8_t)gap);
-            put_packed(&pen, serving, record);
-        } else {
-            break;
-        }
-        next = index + 1;
     }
-    onr_pen_return(pen, payload);
-    batch->next_slot = (uint32_t)((size_t)word * 64 + next);
+    run of = {serving->worker->chosen.records.items + first,
+              serving->worker->short_gaps[batch->section.gap_order],
+              payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8),
+              batch->next_slot - first, onr_pen_take(payload)};
+    uint64_t left = slots;
+    for (; (left = put_short_records(&of, left)) != 0; left &= left - 1) {
+        size_t index = onr_lowest_bit(left);
+        uint32_t gap = of.gaps[index - of.next];
+        if (of.limit - of.pen.at <=
+            (ptrdiff_t)(onr_packed_bits(of.records[index]) + (uint8_t)gap) / 8)
+            break;
+        onr_pen_put(&of.pen, gap >> 8, (uint8_t)gap);
+        put_packed(&of.pen, serving, of.records[index]);
+        of.next = index + 1;
+    }
+    onr_pen_return(of.pen, payload);
+    batch->next_slot = (uint32_t)(first + of.next);
     if (!batch->is_last_section) batch->left -= onr_count_bits(slots ^ left);
     carry_slots(batch, word, slots ^ left);
     return left;

@@ -16,29 +16,32 @@
 /* A slot that has not waited for this long has no more need of its delay. */
 enum { CALM_SECONDS = 2, MOST_MESSAGE_BYTES = 256, SHARES_OF_A_PASS = 4 };
 
-static double wanted_delay(const onr_serving *serving, const onr_slot *slot, double wait) {
-    double rate = serving->work->tick_rate, update_rate = onr_slot_class(slot)->desc->update_rate;
-    double period = update_rate > 0 ? ceil(rate / update_rate) : 1;
+static inline double wanted_delay(const onr_serving *serving, const onr_slot *slot, double wait) {
+    uint32_t rate = serving->work->tick_rate, most = (uint32_t)(MOST_SECONDS * rate);
+    double update_rate = onr_slot_class(slot)->desc->update_rate;
     if (wait < 0.5) return 0;
-    if (serving->remote->waits.loss > BEARABLE_LOSS) wait += wait + period - 1;
-    return fmin(wait, floor(MOST_SECONDS * rate));
+    if (serving->remote->waits.loss > BEARABLE_LOSS)
+        wait += wait + (update_rate > 0 ? ceil(rate / update_rate) - 1 : 0);
+    return ONR_MIN(wait, most);
 }
 
-static bool needs_change(const onr_serving *serving, uint32_t index) {
+/* It is asked at each record's turn, and the first tests seldom pass. */
+static inline bool needs_change(const onr_serving *serving, uint32_t index) {
     const onr_slot_waits *own = &serving->remote->waits.slots.items[index];
     const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
-    if (!slot->observed || onr_slot_replica(slot)->subject.actor.handle != own->actor ||
-        !onr_has_arrived(serving->remote, index) || onr_is_going(slot)) {
+    onr_ramp ramp = own->delay.actor == own->actor ? own->delay.latest : (onr_ramp){0};
+    if ((double)(int64_t)(serving->commit->tick - ramp.start) <
+            STEADY_SECONDS * serving->work->tick_rate ||
+        !slot->observed) {
         return false;
     }
-    onr_ramp ramp = own->delay.actor == own->actor ? own->delay.latest : (onr_ramp){0};
-    double wanted = wanted_delay(serving, slot, own->wait);
-    return (wanted >= ramp.to + 0.5 || ceil(wanted) < FALL_SHARE * ramp.to) &&
-           (double)(serving->commit->tick - ramp.start) >=
-               STEADY_SECONDS * serving->work->tick_rate;
+    double wanted = wanted_delay(serving, slot, own->wait), least = FALL_SHARE * ramp.to;
+    return (wanted >= ramp.to + 0.5 || (wanted < least && ceil(wanted) < least)) &&
+           onr_slot_replica(slot)->subject.actor.handle == own->actor &&
+           onr_has_arrived(serving->remote, index) && !onr_is_going(slot);
 }
 
-static void consider_change(const onr_serving *serving, uint32_t index) {
+static inline void consider_change(const onr_serving *serving, uint32_t index) {
     onr_waits *waits = &serving->remote->waits;
     onr_slot_waits *own = &waits->slots.items[index];
     if (!own->is_due && needs_change(serving, index))
@@ -51,19 +54,28 @@ static double link_loss(const onr_serving *serving) {
     return link.loss;
 }
 
+/* False when memory runs out. */
+static ONR_NEVER_INLINE bool add_slot_waits(const onr_serving *serving, uint32_t index) {
+    onr_waits *waits = &serving->remote->waits;
+    if (waits->slots.count == 0) waits->loss = link_loss(serving);
+    if (!ONR_RESERVE(serving->worker->heap, &waits->slots, index + 1)) return false;
+    while (waits->slots.count <= index)
+        waits->slots.items[waits->slots.count++] = (onr_slot_waits){0};
+    return true;
+}
+
 void onr_note_record_wait(const onr_serving *serving, uint32_t index, uint32_t ticks) {
     onr_waits *waits = &serving->remote->waits;
     const onr_replica *replica = onr_slot_replica(onr_slot_at(&serving->remote->slots, index));
-    if (!onr_glides(replica) || (ticks == 0 && index >= waits->slots.count)) return;
-    if (waits->slots.count == 0) waits->loss = link_loss(serving);
-    if (!ONR_RESERVE(serving->worker->heap, &waits->slots, index + 1)) return;
-    while (waits->slots.count <= index)
-        waits->slots.items[waits->slots.count++] = (onr_slot_waits){0};
+    if (!onr_glides(replica) ||
+        (index >= waits->slots.count && (ticks == 0 || !add_slot_waits(serving, index))))
+        return;
     onr_slot_waits *own = &waits->slots.items[index];
     if (own->actor != replica->subject.actor.handle) own->wait = 0;
     own->actor = replica->subject.actor.handle;
     own->turn_tick = serving->commit->tick;
-    own->wait += ((float)ticks - own->wait) / ((float)ticks > own->wait ? 2.0F : 8.0F);
+    float excess = (float)ticks - own->wait;
+    own->wait += ONR_MAX(excess / 2, excess / 8);
     consider_change(serving, index);
 }
 

@@ -41,7 +41,8 @@ void onr_ranking_release(onr_heap *heap, onr_ranking *ranking) {
 }
 
 /* NULL when memory runs out. */
-static onr_weight_level *find_level(onr_heap *heap, onr_ranking *ranking, uint32_t level) {
+static ONR_NEVER_INLINE onr_weight_level *search_for_level(onr_heap *heap, onr_ranking *ranking,
+                                                           uint32_t level) {
     uint32_t at;
     ONR_BISECT(&ranking->levels, at, ranking->levels.items[at].level < level);
     if (at < ranking->levels.count && ranking->levels.items[at].level == level)
@@ -53,18 +54,35 @@ static onr_weight_level *find_level(onr_heap *heap, onr_ranking *ranking, uint32
     return added;
 }
 
-bool onr_rank(onr_heap *heap, onr_ranking *ranking, uint32_t slot, double weight, uint64_t since) {
-    uint16_t level = level_of_weight(weight);
+static onr_weight_level *find_level(onr_heap *heap, onr_ranking *ranking, uint32_t level) {
+    uint8_t *place = &ranking->places[level % sizeof ranking->places];
+    if (*place < ranking->levels.count && ranking->levels.items[*place].level == level)
+        return &ranking->levels.items[*place];
+    onr_weight_level *found = search_for_level(heap, ranking, level);
+    if (found) *place = (uint8_t)(found - ranking->levels.items);
+    return found;
+}
+
+static ONR_NEVER_INLINE bool make_room_for_slot(onr_heap *heap, onr_ranking *ranking,
+                                                uint32_t slot) {
     if (ranking->count == 0) drop_levels(heap, ranking);
     if (!ONR_RESERVE(heap, &ranking->slots, slot + 1)) return false;
     while (ranking->slots.count <= slot)
         ranking->slots.items[ranking->slots.count++] = (onr_rank_of_slot){0};
+    return true;
+}
+
+bool onr_rank(onr_heap *heap, onr_ranking *ranking, uint32_t slot, double weight, uint64_t since) {
+    uint16_t level = level_of_weight(weight);
+    if ((ranking->count == 0 || slot >= ranking->slots.count) &&
+        !make_room_for_slot(heap, ranking, slot))
+        return false;
     onr_rank_of_slot *rank = &ranking->slots.items[slot];
     if (rank->level && level < rank->level + LEAST_RISE) return true;
     onr_waiter waiter = {slot, (uint32_t)since, (uint16_t)(rank->ticket + 1)};
     onr_weight_level *queue = find_level(heap, ranking, level);
     if (!queue || !ONR_ENQUEUE(heap, &queue->waiters, waiter)) return false;
-    onr_unrank(ranking, slot);
+    if (rank->level) onr_unrank(ranking, slot);
     *rank = (onr_rank_of_slot){level, waiter.ticket};
     ranking->weight += weight_of_level(level);
     ranking->count++;

@@ -35,6 +35,7 @@ typedef struct onr_ranking {
     double weight;                       /* of all that wait */
     ONR_VECTOR(onr_weight_level) levels; /* in rising order */
     ONR_VECTOR(onr_rank_of_slot) slots;
+    uint8_t places[32]; /* by the low bits of a level: where it was last found among `levels` */
 } onr_ranking;
 
 void onr_ranking_release(onr_heap *heap, onr_ranking *ranking);

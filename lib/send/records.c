@@ -97,10 +97,10 @@ static bool prepare_record(const onr_serving *serving, uint32_t index) {
         if (onr_packed_bits(*record) > 0) return true;
     }
     onr_record_key key = key_of_record(serving, index);
-    odd->is_private = onr_request_by_key(&worker->encoder, &key, record);
+    odd->is_private = onr_request_record(&worker->encoder, &key, record);
     if (odd->is_private) return true;
     odd->ages = key.baseline.ages = (onr_ages){0, 0};
-    return onr_request_by_key(&worker->encoder, &key, record);
+    return onr_request_record(&worker->encoder, &key, record);
 }
 
 /* Puts a finished record in its list, and returns the bits that it adds. One for which memory ran
@@ -127,8 +127,8 @@ static void open_sections(const onr_serving *serving) {
     }
 }
 
-bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
-                       uint32_t flight_ticks) {
+static inline bool is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
+                                 uint32_t flight_ticks) {
     const onr_tracker *acks = &serving->remote->acks;
     const onr_slot *slot = onr_slot_at(&serving->remote->slots, index);
     uint64_t now = serving->commit->tick;
@@ -139,6 +139,16 @@ bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tic
     bool is_on_its_way = since_sent <= flight_ticks && changed + since_sent <= now &&
                          acks->acked.newest + since_sent < now;
     return !is_on_its_way && needs_record(serving, index, onr_known_ticks(acks, index));
+}
+
+uint64_t onr_due_records(onr_serving *serving, uint32_t word, uint64_t served_tick,
+                         uint32_t flight_ticks) {
+    uint64_t due = onr_candidates_in(&serving->remote->acks.words.items[word]);
+    for (uint64_t left = due; left; left &= left - 1) {
+        if (!is_record_due(serving, word * 64 + onr_lowest_bit(left), served_tick, flight_ticks))
+            due ^= left & (0 - left);
+    }
+    return due;
 }
 
 bool onr_prepare_record(onr_serving *serving, uint32_t index) {
@@ -202,26 +212,36 @@ static uint64_t slots_of_rate(const onr_serving *serving, uint32_t at, uint64_t 
     return slots;
 }
 
+/* Copies the records of one word's slots, and adds their bits to `sum`. Returns the slots that have
+ * none that can be sent. Like put_short_records, it has the registers to itself. */
+static ONR_NEVER_INLINE uint64_t copy_records(onr_packed *by_slot, const onr_packed *by_key,
+                                              const uint32_t *keys, uint64_t slots, uint32_t *sum) {
+    uint64_t unusual = 0;
+    uint32_t total = 0;
+    for (; slots; slots &= slots - 1) {
+        size_t index = onr_lowest_bit(slots);
+        uint32_t bits = onr_packed_bits(by_slot[index] = by_key[keys[index]]);
+        if (ONR_SELDOM(bits - 1 >= ONR_MAX_RECORD_BITS)) {
+            unusual |= (uint64_t)1 << index;
+            bits = 0;
+        }
+        total += bits;
+    }
+    *sum = total;
+    return unusual;
+}
+
 /* Takes those of a word's slots that have the rate's baseline, and returns those that need nothing
  * more: they have their record, or are at rest. */
 static uint64_t take_cached_records(taking *all, const cached_rate *of, uint32_t at,
                                     uint64_t slots) {
     onr_remote *remote = all->serving->remote;
     onr_chosen *chosen = &all->serving->worker->chosen;
-    const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
-    const onr_packed *records = of->records;
     onr_packed *by_slot = chosen->records.items + (size_t)at * 64;
-    uint64_t done = slots &= onr_slots_with_baseline(&remote->acks, at, of->ages), unusual = 0;
-    uint32_t sum = 0;
-    for (uint64_t left = slots; left; left &= left - 1) {
-        size_t index = onr_lowest_bit(left);
-        uint32_t bits = onr_packed_bits(by_slot[index] = records[keys[index]]);
-        if (bits - 1 >= ONR_MAX_RECORD_BITS) {
-            unusual |= left & (0 - left);
-        } else {
-            sum += bits;
-        }
-    }
+    uint64_t done = slots &= onr_slots_with_baseline(&remote->acks, at, of->ages);
+    uint32_t sum;
+    uint64_t unusual =
+        copy_records(by_slot, of->records, remote->cache_keys.items + (size_t)at * 64, slots, &sum);
     for (slots ^= unusual; unusual; unusual &= unusual - 1) {
         uint32_t index = onr_lowest_bit(unusual);
         if (by_slot[index] == ONR_AT_REST) {

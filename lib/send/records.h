@@ -9,10 +9,10 @@
  * takes none, and returns false. `served_tick` is the one in which the client was last served. */
 bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes);
 
-/* For when they do not all fit: whether a dirty slot's record is due, and worth a turn. It encodes
- * nothing. One that only repeats what was sent in the last `flight_ticks` is not. */
-bool onr_is_record_due(onr_serving *serving, uint32_t index, uint64_t served_tick,
-                       uint32_t flight_ticks);
+/* For when they do not all fit: the slots of one word whose records are due, and worth a turn. It
+ * encodes nothing. One that only repeats what was sent in the last `flight_ticks` is not. */
+uint64_t onr_due_records(onr_serving *serving, uint32_t word, uint64_t served_tick,
+                         uint32_t flight_ticks);
 
 /* Private records are encoded several at a time, so taking them has two steps. */
 enum { ONR_MOST_PREPARED = 32 };

@@ -33,7 +33,7 @@ void onr_finish_slot(onr_remote *remote, uint32_t index) {
     onr_set_initial(&remote->slots, slot, false);
     onr_count_finished_slot(&remote->notices, slot->watch);
     onr_forget_slot(&remote->acks, index);
-    onr_note_ranked(&remote->acks, index, false);
+    onr_note_unranked(&remote->acks, index);
     for (uint32_t kinds = remote->agenda.ranked_kinds; kinds; kinds &= kinds - 1)
         onr_take_off_agenda(&remote->agenda, (onr_traffic_kind)onr_lowest_bit(kinds), index);
 }

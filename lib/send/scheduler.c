@@ -80,13 +80,22 @@ static void rank_records(onr_serving *serving, uint64_t served_tick) {
     onr_link_stats(remote->connection.link, &link);
     uint32_t flight_ticks = (uint32_t)(link.round_trip * serving->work->tick_rate) + 2;
     ONR_EACH_ACTIVE_WORD(at, acks) {
-        for (uint64_t slots = onr_candidates_in(&acks->words.items[at]); slots;
-             slots &= slots - 1) {
-            uint32_t index = at * 64 + onr_lowest_bit(slots);
-            if (!onr_is_record_due(serving, index, served_tick, flight_ticks)) continue;
-            rank_for(serving, index, 1U << ONR_RECORDS, serving->commit->tick);
-            onr_note_ranked(acks, index, onr_is_on_agenda(&remote->agenda, ONR_RECORDS, index));
+        uint64_t due = onr_due_records(serving, at, served_tick, flight_ticks);
+        /* In two loops, so that the actors of a word are on their way from memory together. */
+        double weights[64];
+        for (uint64_t slots = due; slots; slots &= slots - 1) {
+            uint32_t place = onr_lowest_bit(slots);
+            weights[place] = onr_weight_of(serving->sight, remote, at * 64 + place);
         }
+        for (uint64_t slots = due; slots; slots &= slots - 1) {
+            uint32_t place = onr_lowest_bit(slots);
+            if (onr_put_on_agenda(serving->worker->heap, &remote->agenda, ONR_RECORDS,
+                                  at * 64 + place, weights[place], serving->commit->tick))
+                continue;
+            onr_drop_for_memory(&remote->connection);
+            due &= ~onr_slot_bit(place);
+        }
+        onr_note_ranked(acks, at, due);
     }
 }
 
@@ -148,7 +157,7 @@ static void take_record_turns(onr_serving *serving, uint32_t most) {
     for (uint32_t i = 0; i < count && onr_spent_bytes(serving) < end; i++) {
         uint32_t index = turns[i].slot;
         onr_take_off_agenda(&remote->agenda, ONR_RECORDS, index);
-        onr_note_ranked(&remote->acks, index, false);
+        onr_note_unranked(&remote->acks, index);
         if (needs_record[i]) onr_take_record(serving, index);
         if (onr_slot_at(&remote->slots, index)->observed)
             onr_note_record_wait(serving, index, turns[i].wait);

@@ -9,6 +9,7 @@
 
 #include "base/random.h"
 #include "codec/bundle.h"
+#include "codec/coder.h"
 #include "fixture.h"
 #include "support/counting_allocator.h"
 
@@ -201,9 +202,11 @@ static onr_request random_request(pair *both, sample *own) {
                     .newer = copy_lanes(both, both->newer),
                     .now = copy_lanes(both, both->now)};
     for (size_t i = 0; i < sizeof own->filter; i++) own->filter[i] = (uint8_t)below(both, 256);
-    return (onr_request){{own->newer, own->older, both->basis.age, both->basis.span},
-                         own->now,
+    return (onr_request){own->now,
                          below(both, 3) ? NULL : own->filter,
+                         own->newer,
+                         own->older,
+                         onr_aging_of(both->basis.age, both->basis.span),
                          &own->records[0]};
 }
 

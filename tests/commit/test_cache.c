@@ -50,7 +50,7 @@ static void a_cached_record_is_what_a_client_would_encode_alone(void **state) {
     onr_record_key key = {.replica = replica, .baseline = {{2, 3}, 0}};
     assert_between(onr_packed_bits(cached), 1, 40);
     onr_packed alone = 0;
-    assert_true(onr_request_by_key(&commit->committers.items[0]->encoder, &key, &alone));
+    assert_true(onr_request_record(&commit->committers.items[0]->encoder, &key, &alone));
     onr_finish_records(&commit->committers.items[0]->encoder);
     assert_int_equal(cached, alone);
 
