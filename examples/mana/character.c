@@ -27,11 +27,26 @@ static int32_t may_enter(onrep_world *world, const onrep_event *event) {
     return !c->has_entered && !game_of(world)->is_over;
 }
 
+/* Without tickets a player has no id, so after a load it is known by its name alone. */
+static void take_over_namesake(onrep_world *world, character *c) {
+    FOR_EACH_ACTOR(actor, world, CLASS_CHARACTER) {
+        const character *saved = onrep_read(world, actor);
+        if (onrep_owner_of(world, actor) || strcmp(saved->name, c->name) != 0 ||
+            onrep_get_actor_settings(world, actor, 0)->awaited_player_id)
+            continue;
+        c->score = saved->score;
+        c->life = saved->life;
+        onrep_destroy(world, actor);
+        return;
+    }
+}
+
 static void on_enter(onrep_world *world, const onrep_event *event) {
     const enter_args *args = event->data;
     character *c = onrep_write(world, event->actor);
     memcpy(c->name, args->name, sizeof c->name);
     c->has_entered = true;
+    take_over_namesake(world, c);
     game_tell(world, (news){.kind = NEWS_ENTERED, .character = event->actor});
 }
 

@@ -29,6 +29,7 @@ void program_close(program *p);
 status command_demo(program *p);
 status command_server(program *p);
 status command_bot(program *p);
+status command_replay(program *p);
 status command_ticket(program *p);
 status command_play(program *owner); /* in play/, if SDL2 was there to build it */
 

@@ -12,7 +12,7 @@ enum { ALL = DEMO | SERVER | BOT | PLAY, WITH_SERVER = PLAY_ALONE | PLAY_HOST | 
 
 #define SWITCH(member) .type = FLAG_SWITCH, .offset = offsetof(options, member)
 #define TEXT(member, most) .type = FLAG_TEXT, .offset = offsetof(options, member), .max = (most)
-#define PATH(member) TEXT(member, 4096), .min = 1
+#define PATH(member) TEXT(member, PATH_MOST_BYTES), .min = 1
 #define WHOLE(member, least, most, text)                                                           \
     .type = FLAG_WHOLE, .offset = offsetof(options, member), .min = (least), .max = (most),        \
     .initial = (text)
@@ -25,6 +25,7 @@ const command_info command_table[] = {
     {"server", COMMAND_SERVER, "a dedicated server"},
     {"bot", COMMAND_BOT, "a client without a window, which fights and drains"},
     {"play", COMMAND_PLAY, "the game in a window: alone, hosting, joining, or all side by side"},
+    {"replay", COMMAND_REPLAY, "plays a file from --record in a window, with a bar to scrub"},
     {"ticket", COMMAND_TICKET,
      "stands in for a matchmaker: prints a ticket that admits one player"},
     {.name = NULL},
@@ -68,6 +69,9 @@ const flag flag_table[] = {
      .help = "send each life mana's seed in place of its vector"},
     {"key", "FILE", SERVER | PLAY, PLAY_HOST, PATH(key_file),
      .help = "keep the secret key here; made if missing"},
+    {"record", "FILE", DEMO | SERVER, PATH(record), .help = "record the match, for mana replay"},
+    {"save", "FILE", DEMO | SERVER, PATH(save),
+     .help = "keep the world here, and carry on from it if it exists"},
     {"connect", "HOST:PORT", BOT, TEXT(connect, 1024), .initial = "127.0.0.1:7777",
      .help = "the server"},
     {"name", "NAME", BOT, TEXT(name, NAME_SIZE - 1), .initial = "bot",
@@ -100,6 +104,8 @@ const flag flag_table[] = {
      .help = "datagrams lost each way"},
     {"profile", "", SERVER, SWITCH(profile), .help = "print where the bytes went, at the end"},
     {"json", "", ALL, SWITCH(json), .help = "print nothing but the result, as one JSON object"},
+    {"json", "", COMMAND_REPLAY, SWITCH(json),
+     .help = "open no window, and print the final view as one JSON object"},
     {.name = NULL},
 };
 
@@ -112,7 +118,8 @@ static void print_commands(void) {
 }
 
 static void print_flags(const command_info *info) {
-    printf("usage: mana %s [FLAGS]\n%s\n\n", info->name, info->help);
+    printf("usage: mana %s%s [FLAGS]\n%s\n\n", info->name,
+           info->command == COMMAND_REPLAY ? " FILE" : "", info->help);
     for (const flag *f = flag_table; f->name; f++) {
         if (!(f->commands & info->command)) continue;
         printf("  --%s %-*s%s", f->name, 19 - (int)strlen(f->name), f->value_name, f->help);

@@ -24,7 +24,9 @@ onrep_schema *game_schema_create(onrep_error *error) {
 static void on_server_event(onrep_world *world, const onrep_event *event) {
     /* Players leave one by one after the match, and all must see the same final scores. */
     if (game_of(world)->is_over) return;
-    if (event->type == ONREP_EVENT_PEER_JOINED) character_spawn(world, event->peer);
+    /* After a load, a player with a ticket has its character back already. */
+    if (event->type == ONREP_EVENT_PEER_JOINED && !onrep_next_owned(world, event->peer, 0))
+        character_spawn(world, event->peer);
     if (event->type == ONREP_EVENT_PEER_LEFT) character_remove(world, event->peer);
 }
 
@@ -96,7 +98,16 @@ void game_end(game *g, const char *why) {
     onrep_close(g->world, why);
 }
 
+static void mark_kill(onrep_world *world, onrep_actor killer) {
+    char text[NAME_SIZE + 32];
+    snprintf(text, sizeof text, "%s kills an enemy",
+             ((const character *)onrep_read(world, killer))->name);
+    onrep_add_marker(world, game_of(world)->recording, text);
+}
+
 void game_tell(onrep_world *world, news item) {
+    if (item.kind == NEWS_KILLED_ENEMY && game_of(world)->recording)
+        mark_kill(world, item.character);
     const game_settings *settings = &game_of(world)->settings;
     if (settings->on_news) settings->on_news(world, &item, settings->context);
 }

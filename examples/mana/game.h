@@ -45,6 +45,7 @@ typedef struct game {
     bool is_over;          /* the rules have stopped, so the actors stand as the match left them */
     uint64_t score_orbs;   /* spawned on this machine */
     uint64_t life_drained; /* moved into characters, on the server */
+    uint32_t recording;    /* the number of the server's, or 0 */
     bool has_joined;
     uint32_t failure; /* an onrep_reason, if a client's connection ended in other than good order */
     char ending[2 * ONREP_MAX_TEXT_BYTES]; /* why it is over, in words */

@@ -60,6 +60,8 @@ static void on_spawn(onrep_world *world, const onrep_event *event) {
     m->position = m->origin;
     m->rise_steps = 0;
     m->is_at_rest = false;
+    /* A save may hold one that was still shrinking. */
+    m->is_torn_off = m->life == 0 && onrep_is_server(world);
     rise_to_age(m);
 }
 

@@ -2,11 +2,18 @@
 #include <stdio.h>
 
 #include "commands.h"
+#include "replay.h"
 
 #ifndef MANA_HAS_SDL
 status command_play(program *owner) {
     (void)owner;
     complain("play needs SDL2: install it (libsdl2-dev, SDL2-devel or sdl2) and run make again");
+    return STATUS_NO_WINDOW;
+}
+
+status replay_show(replay *r, program *p) {
+    (void)r, (void)p;
+    complain("replay needs SDL2 for its window: install it and run make again, or add --json");
     return STATUS_NO_WINDOW;
 }
 #endif
@@ -16,6 +23,7 @@ static status dispatch(program *p) {
     if (p->opts->command == COMMAND_SERVER) return command_server(p);
     if (p->opts->command == COMMAND_PLAY) return command_play(p);
     if (p->opts->command == COMMAND_TICKET) return command_ticket(p);
+    if (p->opts->command == COMMAND_REPLAY) return command_replay(p);
     return command_bot(p);
 }
 

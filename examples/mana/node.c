@@ -45,13 +45,16 @@ static status open_online(node *n, program *p, const game_settings *settings,
                           onrep_world_desc world, onrep_udp_desc socket) {
     status result = open_game(n, p, settings, world);
     if (result != STATUS_OK) return result;
+    bool is_server = world.mode != ONREP_MODE_CLIENT;
+    if (is_server && !archive_load(&n->game, p->opts)) return STATUS_FAILED;
 
     socket.size = sizeof socket;
     socket.seed = settings->seed;
     socket.loop = &p->loop;
     n->udp = onrep_udp_create(n->game.world, &socket);
     n->port = onrep_udp_port(n->udp);
-    return n->udp ? STATUS_OK : fail(onrep_last_error(n->game.world));
+    if (!n->udp) return fail(onrep_last_error(n->game.world));
+    return !is_server || archive_open(&n->archive, &n->game, p->opts) ? STATUS_OK : STATUS_FAILED;
 }
 
 static void announce(const node *server) {
@@ -133,6 +136,7 @@ status node_open_bot(node *n, program *p, const char *name, uint32_t number, con
 }
 
 void node_close(node *n) {
+    archive_close(&n->archive);
     onrep_udp_destroy(n->udp);
     game_close(&n->game);
 }
@@ -146,6 +150,7 @@ static status run_frame(node *n, const program *p) {
     game_frame(g);
     if (n->udp && onrep_udp_send(n->udp) != ONREP_OK) return fail(onrep_last_error(g->world));
     if (n->web && n->web_send(n->web) != ONREP_OK) return fail(onrep_last_error(g->world));
+    if (!archive_frame(&n->archive, g)) return STATUS_FAILED;
     if (g->failure) complain("%s", g->ending);
     return g->failure ? STATUS_FAILED : STATUS_OK;
 }

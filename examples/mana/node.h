@@ -2,6 +2,7 @@
 #ifndef MANA_NODE_H
 #define MANA_NODE_H
 
+#include "archive.h"
 #include "bot.h"
 #include "commands.h"
 
@@ -16,6 +17,7 @@ typedef struct node {
      */
     struct onrep_web *web;
     onrep_result (*web_receive)(struct onrep_web *web), (*web_send)(struct onrep_web *web);
+    archive archive;
     bot bot;
     bool has_failed;
 } node;

@@ -100,6 +100,10 @@ static const flag *find_flag(const command_info *info, const char *word) {
 }
 
 static bool is_consistent(const options *opts) {
+    if (opts->command == COMMAND_REPLAY && !opts->file) {
+        complain("name the recording: mana replay FILE");
+        return false;
+    }
     if (opts->players > opts->max_players) {
         complain("--players %" PRIu64 " can never come with --max-players %" PRIu64, opts->players,
                  opts->max_players);
@@ -146,6 +150,10 @@ static options_outcome parse_flags(options *opts, const command_info *info, int 
         if (is_help(words[i])) {
             flags_print_help(info);
             return OPTIONS_HELP_SHOWN;
+        }
+        if (info->command == COMMAND_REPLAY && !opts->file && !is_flag(words[i])) {
+            opts->file = words[i];
+            continue;
         }
         const flag *f = find_flag(info, words[i]);
         if (!f) return OPTIONS_BAD;

@@ -11,15 +11,17 @@ typedef enum command {
     COMMAND_SERVER = 2,
     COMMAND_BOT = 4,
     COMMAND_PLAY = 8,
-    COMMAND_TICKET = 16
+    COMMAND_TICKET = 16,
+    COMMAND_REPLAY = 32
 } command;
 
-enum { NO_WEB_PORT = 65536 };
+enum { NO_WEB_PORT = 65536, PATH_MOST_BYTES = 4096 };
 
 /* flags.c says what each one means. A text that is not given and has no default is NULL. */
 typedef struct options {
     command command;
     const char *bind, *connect, *name, *password, *key_file, *pin, *issuer, *ticket, *screenshot;
+    const char *record, *save, *file; /* the last is the word that replay takes */
     uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds, threads;
     const char *web_certificate, *web_key, *web_origins, *web_folder;
     uint64_t web_port; /* NO_WEB_PORT without the flag */

@@ -50,7 +50,8 @@ static void project_state(const onr_projector *projector, onr_arrival *arrival,
         onr_history_restart(&arrival->history, tick, lanes);
         arrival->anchor_tick = tick;
     } else if (tick > arrival->history.newest_tick) {
-        onr_history_add(receiver->work->heap, &arrival->history, tick, lanes, receiver->window);
+        onr_history_add(receiver->work->heap, &arrival->history, tick, lanes,
+                        onr_arrivals_window(receiver, arrival));
     } else {
         memcpy(onr_history_entry(&arrival->history, 0), lanes,
                arrival->type->state.lane_count * sizeof *lanes);

@@ -13,6 +13,7 @@
 #include "life_mana.h"
 #include "play/palette.h"
 #include "play/play.h"
+#include "play/replay_window.h"
 #include "sword.h"
 
 typedef struct instance {
@@ -256,6 +257,46 @@ static void a_refused_window_ends_at_once_with_the_reason(void **state) {
     process_interrupt(server);
 }
 
+static void drag_to(float share, bool is_down) {
+    SDL_Event event = {.button = {.type = is_down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
+                                  .button = SDL_BUTTON_LEFT,
+                                  .state = is_down,
+                                  .x = (int)(REPLAY_BAR.x + share * REPLAY_BAR.width),
+                                  .y = (int)REPLAY_BAR.y}};
+    assert_int_equal(SDL_PushEvent(&event), 1);
+}
+
+static uint64_t tick_after(replay_window *w, double seconds) {
+    assert_int_equal(replay_window_frame(w, seconds), STATUS_OK);
+    return onrep_get_playback(w->replay->game.world)->tick;
+}
+
+static void a_replay_is_scrubbed_paused_and_hurried(void **state) {
+    static replay_window w = {.speed = 1};
+    options opts = {.file = scratch_path(state)};
+    process_expect_exit(START(state, "demo", "--kills=1", "--json", "--record", opts.file), 0);
+    program owner;
+    replay r;
+    assert_int_equal(program_open(&owner, &opts), STATUS_OK);
+    assert_int_equal(replay_open(&r, &owner), STATUS_OK);
+    assert_int_equal(window_open(&w.window, "replay"), STATUS_OK);
+    w.replay = &r;
+    uint64_t last = onrep_get_playback(r.game.world)->last_tick;
+    drag_to(0.75F, true);
+    assert_near(tick_after(&w, 1), (double)last * 0.75, 2);
+    assert_true(onrep_next_actor(r.game.world, CLASS_LIFE_MANA, 0));
+    drag_to(-1, false);
+    tap(SDL_SCANCODE_SPACE);
+    assert_int_equal(tick_after(&w, 1), 1);
+    assert_false(onrep_next_actor(r.game.world, CLASS_LIFE_MANA, 0));
+    tap(SDL_SCANCODE_SPACE);
+    tap(SDL_SCANCODE_UP);
+    assert_int_equal(tick_after(&w, 1), 61);
+    window_close(&w.window);
+    replay_close(&r);
+    program_close(&owner);
+}
+
 int main(void) {
     setenv("SDL_VIDEODRIVER", "dummy", 1);
     setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
@@ -265,6 +306,7 @@ int main(void) {
         PLAY_TEST(keys_change_the_network_and_the_plots_show_it),
         PLAY_TEST(a_lost_connection_stays_on_the_screen_with_its_reason),
         PLAY_TEST(a_gamepad_walks_and_strikes),
+        PLAY_TEST(a_replay_is_scrubbed_paused_and_hurried),
         PLAY_TEST(a_screenshot_needs_no_display),
         PLAY_TEST(a_screenshot_that_is_interrupted_is_a_failure),
         PLAY_TEST(a_refused_window_ends_at_once_with_the_reason),

@@ -28,7 +28,7 @@ ifeq ($(BUILD),$(BROWSER))
 PAGE_SOURCES := $(wildcard examples/mana/page/*.c) \
     $(patsubst %,examples/mana/%.c,bot character dice drain enemy game level life_mana movement \
         narrator referee report score_mana sword text) \
-    $(filter-out %/play.c %/window.c,$(wildcard examples/mana/play/*.c))
+    $(filter-out %/play.c %window.c,$(wildcard examples/mana/play/*.c))
 PAGE_OBJECTS := $(call objects_of,$(PAGE_SOURCES))
 -include $(PAGE_OBJECTS:.o=.d)
 

@@ -40,7 +40,7 @@ static bool ranks_before(onrep_world *world, onrep_actor a, onrep_actor b) {
     return first->score > second->score || (first->score == second->score && a < b);
 }
 
-static void draw_scores(const pane *p) {
+void hud_draw_scores(const pane *p) {
     enum { WIDTH = 132, NAME_WIDTH = 66 };
     const canvas *c = &p->canvas;
     box row = {c->clip.x + c->clip.width - WIDTH - 8, c->clip.y + TITLE_HEIGHT + 8, WIDTH, ROW};
@@ -76,7 +76,7 @@ static const char *notice_of(const play *p) {
 void hud_draw_pane(const play *p, size_t machine) {
     const canvas *c = &p->panes[machine].canvas;
     draw_title(p, machine);
-    draw_scores(&p->panes[machine]);
+    hud_draw_scores(&p->panes[machine]);
 
     const char *notice = &p->machines[machine] == p->mine ? notice_of(p) : NULL;
     if (!notice) return;

@@ -7,6 +7,8 @@
 /* What one machine is, its scores, and what its player should know. */
 void hud_draw_pane(const play *p, size_t machine);
 
+void hud_draw_scores(const pane *p);
+
 /* The keys or the buttons, and the settings that they change. */
 void hud_draw_controls(const play *p, const canvas *c);
 

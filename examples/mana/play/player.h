@@ -32,6 +32,8 @@ typedef struct controls {
     unsigned presses[ACTION_COUNT]; /* kept until taken, so that no tap falls between two ticks */
     move_input stick;
     int gamepads;
+    float pointer_x, pointer_y; /* on the canvas */
+    bool is_pointer_down, has_clicked;
 } controls;
 
 typedef struct player {

@@ -25,20 +25,23 @@ static void draw_in_depth_order(const pane *p) {
     }
 }
 
-static void draw_world(const play *game_play, const pane *p) {
-    onrep_world *first = game_play->machines[0].game.world;
+/* `first` is the first machine's world if the overlay is on, and otherwise NULL. */
+static void draw_world(const pane *p, onrep_world *first) {
     const sprite *end = p->sprites + p->sprite_count;
     scenery_draw_ground(p);
     for (const sprite *s = p->sprites; s < end; s++) {
         figure_draw_below(p, s);
-        if (game_play->shows_overlay) overlay_draw_role(p, s);
+        if (first) overlay_draw_role(p, s);
     }
     draw_in_depth_order(p);
     for (const sprite *s = p->sprites; s < end; s++) {
         figure_draw_above(p, s);
-        if (game_play->shows_overlay)
-            overlay_draw_ghost(p, s, onrep_is_server(first) ? first : NULL);
+        if (first) overlay_draw_ghost(p, s, onrep_is_server(first) ? first : NULL);
     }
+}
+
+void screen_draw_world(const pane *p) {
+    draw_world(p, NULL);
 }
 
 /* All panes share the camera, so that what differs between them is the network's doing. */
@@ -67,7 +70,7 @@ static void draw_panes(play *p, box area, float seconds) {
         each->time = p->time;
         each->interpolates = p->interpolates;
         pane_follow_actors(each, seconds);
-        draw_world(p, each);
+        draw_world(each, p->shows_overlay ? p->machines[0].game.world : NULL);
         hud_draw_pane(p, i);
     }
     move_camera(p, seconds);

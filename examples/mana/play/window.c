@@ -94,6 +94,18 @@ static void on_key(controls *c, const SDL_KeyboardEvent *event) {
     }
 }
 
+static void move_pointer(controls *c, int x, int y) {
+    c->pointer_x = (float)x;
+    c->pointer_y = (float)y;
+}
+
+static void on_click(controls *c, const SDL_MouseButtonEvent *event) {
+    if (event->button != SDL_BUTTON_LEFT) return;
+    move_pointer(c, event->x, event->y);
+    c->is_pointer_down = event->state;
+    c->has_clicked |= c->is_pointer_down;
+}
+
 static void on_button(controls *c, const SDL_ControllerButtonEvent *event) {
     for (int i = 0; i < ACTION_COUNT; i++) {
         if ((int)bindings[i].button == event->button) set_held(c, i, event->state);
@@ -131,6 +143,13 @@ void window_poll(controls *c) {
         case SDL_KEYDOWN:
         case SDL_KEYUP:
             on_key(c, &event.key);
+            break;
+        case SDL_MOUSEBUTTONDOWN:
+        case SDL_MOUSEBUTTONUP:
+            on_click(c, &event.button);
+            break;
+        case SDL_MOUSEMOTION:
+            move_pointer(c, event.motion.x, event.motion.y);
             break;
         case SDL_CONTROLLERBUTTONDOWN:
         case SDL_CONTROLLERBUTTONUP:
