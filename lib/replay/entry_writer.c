@@ -9,7 +9,9 @@ static void put_entry_head(onr_writer *writer, onr_cast *cast, onr_entry_kind ki
                            const onr_recorded *recorded) {
     const onr_layout *layout = &recorded->type->state;
     cast->work += WRITERS_WORK_PER_ENTRY + layout->lane_count + layout->field_count;
-    uint32_t *likely = onr_likely_slot(cast);
+    /* A reader finds the last entry's slot empty, if this spawn is what fills it again. */
+    bool is_refill = kind == ONR_ENTRY_SPAWN && cast->next_slot == recorded->slot + 1;
+    uint32_t *likely = is_refill ? NULL : onr_likely_slot(cast);
     bool is_likely = likely && *likely == recorded->slot;
     if (kind == ONR_ENTRY_MOVE) {
         onr_put(writer, is_likely ? 3 : 1, 2); /* the same as below, and quicker */
