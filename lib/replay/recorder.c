@@ -8,7 +8,7 @@
 
 /* A seek reads a keyframe and the deltas since, and keyframes take their share of the file. No
  * interval in ticks suits both a busy world and a large, quiet one. */
-enum { DELTA_BYTES_PER_KEYFRAME_BYTE = 16, LEAST_KEYFRAME_BYTES = 256 };
+enum { DELTA_BYTES_PER_KEYFRAME_BYTE = 12, LEAST_KEYFRAME_BYTES = 256 };
 
 static size_t portrait_lanes_size(const onr_recorder *recorder) {
     return recorder->cast.schema->max_lanes * sizeof(uint32_t);
