@@ -244,7 +244,7 @@ static void clear_plain_changes(void *context, uint32_t first, uint32_t end, uin
 }
 
 void onr_clear_changes(onr_registry *registry, const onr_jobs *jobs) {
-    enum { CLEARING_GRAIN = 1024 };
+    enum { CLEARING_GRAIN = 512 };
     uint32_t kept = 0;
     if (onr_worker_count(jobs) > 1)
         onr_run_jobs(jobs, registry->changed.count, CLEARING_GRAIN, clear_plain_changes, registry);

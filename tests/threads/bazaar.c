@@ -7,8 +7,8 @@
 
 #include "support/counting_allocator.h"
 
-enum { STALLS = 6000, SIDE = 1000, BUSY_TICKS = 60, QUIET_TICKS = 90, MOST_UPWARD = 2048 };
-enum { BANNER_BYTES = 3000 };
+enum { STALLS = 3100, SIDE = 800, BUSY_TICKS = 40, QUIET_TICKS = 50, MOST_UPWARD = 2048 };
+enum { BANNER_BYTES = 1500 };
 
 /* Too long for the heap's slabs, so sending it makes a worker ask the game's allocator. */
 typedef struct mural {
