@@ -19,8 +19,12 @@ static bool is_right_reference(const machine *m, int a, uint64_t tick, bool is_s
     if (!meant || (has && has != meant)) return has == meant;
     if (!is_settled) return true;
     int target = actor_index(t, meant);
-    /* It may have been cleared between the two actors' ends, if those share a tick. */
-    if (!has && t->actors[a].last_tick == tick && t->actors[target].last_tick == tick) return true;
+    /* It may have been cleared between the two actors' ends, if those share a tick. The model does
+     * not know the tick in which a torn-off target left the server. */
+    bool may_end_with_it =
+        t->actors[target].last_tick == tick ||
+        (t->actors[target].fate == TORN_OFF && !onrep_exists(t->machines[SERVER].world, meant));
+    if (!has && t->actors[a].last_tick == tick && may_end_with_it) return true;
     return (has != 0) == (m->replicas[target].holding != ABSENT);
 }
 
