@@ -210,7 +210,8 @@ static const char *compare_actor(const machine *m, int a, uint64_t tick) {
     const actor *subject = &t->actors[a];
     const replica *r = &m->replicas[a];
     if (subject->last_tick && subject->last_tick <= tick) {
-        bool is_owed = subject->is_torn && !may_be_unloaded(m, a) &&
+        bool is_owed = subject->is_torn && subject->last_tick >= t->files.restart_tick &&
+                       !may_be_unloaded(m, a) &&
                        sight_at(t, a, m->index, subject->last_tick) == YES && !r->was_adopted;
         return is_owed || (r->holding != ABSENT && r->holding != ADOPTED) ? "end" : NULL;
     }

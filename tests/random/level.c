@@ -31,6 +31,10 @@ bool load_level(machine *m) {
     const onrep_level_desc *level =
         ONREP_DESC(onrep_level_desc, .name = "glade", .placements = t->placements,
                    .placement_count = t->placed_count);
+    if (m->index == SERVER && t->files.saved) {
+        load_server(t, level);
+        return true;
+    }
     if (t->placed_count == 0 || !succeeds(m, onrep_load_level(m->world, level))) return false;
     for (int a = t->actor_count - 1; m->index == SERVER && a >= 0; a--) {
         if (t->actors[a].placement && t->actors[a].fate == LIVING) model_destroy(t, a);

@@ -31,7 +31,8 @@ int owner_of(const trial *t, int a) {
     while (t->actors[a].own_owner == NOBODY && t->actors[a].parent != NOBODY) {
         a = t->actors[a].parent;
     }
-    return t->actors[a].own_owner;
+    int p = t->actors[a].own_owner;
+    return p > SERVER && t->peers[p].presence == UNKNOWN ? NOBODY : p; /* awaited since a load */
 }
 
 static answer nearness(const trial *t, const actor *a, const peer *viewer) {

@@ -279,6 +279,7 @@ static void welcome(trial *t, const onrep_event *event) {
     REQUIRE(t, p < t->machine_count && t->peers[p].presence == UNKNOWN, "peer %d joins twice", p);
     t->peers[p].handle = event->peer;
     t->peers[p].presence = PLAYING;
+    if (t->files.restart_tick) model_change(t);
 
     set_ready(t, p, event);
     if (p == SERVER) return;

@@ -185,6 +185,12 @@ static void choose_temper(trial *t) {
           t->is_starved, t->is_restless, t->failure_odds);
 }
 
+static void open_network(trial *t) {
+    t->network = onrep_simulator_create(
+        ONREP_DESC(onrep_simulator_desc, .seed = t->seed, .faults = &t->faults), NULL);
+    REQUIRE(t, t->network, "the simulator cannot be created");
+}
+
 static void set_up(trial *t) {
     t->random = t->seed;
     t->tick = 1;
@@ -196,9 +202,7 @@ static void set_up(trial *t) {
     }
     model_change(t);
     choose_weather(t);
-    t->network = onrep_simulator_create(
-        ONREP_DESC(onrep_simulator_desc, .seed = t->seed, .faults = &t->faults), NULL);
-    REQUIRE(t, t->network, "the simulator cannot be created");
+    open_network(t);
     make_level(t);
     add_machine(t, one_in(t, 2) ? ONREP_MODE_HOST : ONREP_MODE_DEDICATED,
                 ONREP_WORLD_MANUAL_ADMISSION);
@@ -328,7 +332,7 @@ static void run_until_none(trial *t, const char *(*find_fault)(trial *t)) {
     }
 }
 
-static void free_trial(trial *t) {
+static void free_machines(trial *t) {
     onrep_simulator_destroy(t->network);
     t->network = NULL;
     for (; t->machine_count > 0; t->machine_count--) {
@@ -337,7 +341,17 @@ static void free_trial(trial *t) {
         REQUIRE(t, m->bytes_held == 0, "guarantee 12: %lu bytes leak on machine %d",
                 (unsigned long)m->bytes_held, m->index);
     }
-    onrep_schema_destroy(t->schema);
+}
+
+static void restart_from_save(trial *t) {
+    int count = t->machine_count;
+    uint32_t mode = onrep_world_settings(t->machines[SERVER].world)->mode;
+    save_server(t);
+    free_machines(t);
+    memset(t->machines, 0, sizeof t->machines);
+    open_network(t);
+    add_machine(t, mode, ONREP_WORLD_MANUAL_ADMISSION);
+    while (t->machine_count < count) add_client(t);
 }
 
 void play_trial(trial *t) {
@@ -346,14 +360,21 @@ void play_trial(trial *t) {
     /* Clients need their time to join, and few ticks are enough where each takes long. */
     if (t->tick_rate > USUAL_RATE) storm_ticks += t->tick_rate / 2;
     storm_ticks = ONR_MIN(storm_ticks, (uint64_t)20 * t->tick_rate);
-    while (t->tick <= storm_ticks) run_frame(t, 0);
+    while (t->tick <= storm_ticks) {
+        keep_recording(t);
+        run_frame(t, 0);
+        if (is_restart_due(t)) restart_from_save(t);
+    }
     t->phase = CALM;
     server_calm(t);
     excuse_requests(t);
     run_until_none(t, unsettled);
+    check_clients_recording(t);
     t->phase = FINALE;
     uint64_t close_tick = t->tick + roll(t, FINALE_TICKS);
     while (t->phase == FINALE) run_frame(t, close_tick);
     run_until_none(t, unclosed);
-    free_trial(t);
+    check_servers_recordings(t);
+    free_machines(t);
+    onrep_schema_destroy(t->schema);
 }

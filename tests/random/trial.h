@@ -171,6 +171,14 @@ typedef struct puppet_model {
     uint32_t newest_poses[MAX_PEERS]; /* that the server took from each */
 } puppet_model;
 
+typedef struct match_files {
+    uint64_t dice;
+    uint32_t of_everything, of_peer, by_client; /* the numbers of recordings, or 0 */
+    uint64_t restart_tick;                      /* the first after the load, or 0 */
+    const void *saved;                          /* until it is loaded */
+    uint64_t saved_size;
+} match_files;
+
 typedef enum phase { STORM, CALM, FINALE, CLOSING } phase;
 
 typedef struct trial {
@@ -197,6 +205,7 @@ typedef struct trial {
     size_t words_used;
     uint32_t placed_count, rounds;
     onrep_placement_desc placements[MAX_PLACED];
+    match_files files;
     char difference[96];
     moment *history[MAX_TICKS]; /* MAX_ACTORS for each tick */
     uint32_t journey_count, journey_lengths[MAX_JOURNEYS];
@@ -308,6 +317,14 @@ void drive_puppets(machine *m);
 void record_puppets(trial *t);
 void check_puppets(machine *m);
 const char *unsettled_puppet(const machine *m);
+
+/* files.c */
+void keep_recording(trial *t);
+void check_servers_recordings(trial *t);
+void check_clients_recording(trial *t); /* once it has settled */
+bool is_restart_due(trial *t);
+void save_server(trial *t);
+void load_server(trial *t, const onrep_level_desc *level);
 
 /* calls.c */
 int make_call(machine *m, int a, uint32_t rpc, int subject, int only_peer);
