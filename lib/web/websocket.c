@@ -18,7 +18,7 @@ enum {
     UNSENT_BYTES = 4096
 };
 
-typedef enum tcp_phase { FETCHING, OFFERING, PLAYING, ENDED } tcp_phase;
+typedef enum tcp_phase { FETCHING, OFFERING, PLAYING, ENDED, HUNG_UP } tcp_phase;
 
 typedef struct tcp_peer {
     onr_channel channel;
@@ -39,7 +39,10 @@ static void flush(onr_channel *channel) {
 /* The peer is freed when the loop next runs. */
 static void hang_up(onr_channel *channel) {
     tcp_peer *peer = ONR_CONTAINER(channel, tcp_peer, channel);
-    peer->phase = ENDED;
+    if (peer->phase == HUNG_UP) return;
+    peer->phase = HUNG_UP;
+    /* Or libwebsockets would wait to send what it holds, to a client that may never read. */
+    shutdown(lws_get_socket_fd(peer->socket), SHUT_RDWR);
     lws_set_timeout(peer->socket, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
 }
 
@@ -176,7 +179,7 @@ static bool handle(tcp_peer *peer, enum lws_callback_reasons reason, void *data,
     case LWS_CALLBACK_RECEIVE:
         return read_piece(peer, data, size);
     case LWS_CALLBACK_CLOSED:
-        peer->phase = ENDED;
+        if (peer->phase != HUNG_UP) peer->phase = ENDED;
         return true;
     case LWS_CALLBACK_WSI_DESTROY:
         free_peer(peer);

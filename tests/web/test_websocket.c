@@ -193,6 +193,20 @@ static void requests_are_limited_in_size_and_number(void **state) {
     assert_int_equal(answers, 256);
 }
 
+static void download_that_is_never_read_is_hung_up_on(void **state) {
+    enum { FILE_BYTES = 16 << 20 };
+    harbour *h = harbour_with_world(state, 2);
+    void *zeros = must_exist(calloc(1, FILE_BYTES));
+    write_file(h, "big", zeros, FILE_BYTES);
+    free(zeros);
+    open_web(h, WEB(.folder = h->folder));
+    tcp_caller *c = connect_tcp(h, "127.0.0.1");
+    c->base.is_deaf = true;
+    send_text(c, "GET /big HTTP/1.1\r\nHost: a\r\n\r\n");
+    RUN_UNTIL(h, connections(h) == 1);
+    RUN_UNTIL(h, connections(h) == 0);
+}
+
 static void without_a_folder_no_file_is_served(void **state) {
     assert_int_equal(fetch(open_harbour(state, NULL), "GET /Makefile")->base.status, 404);
 }
@@ -210,6 +224,7 @@ int main(void) {
         IN_HARBOUR(stalled_client_gets_fresh_state_and_no_backlog),
         IN_HARBOUR(folder_is_served_and_nothing_outside_it),
         IN_HARBOUR(requests_are_limited_in_size_and_number),
+        IN_HARBOUR(download_that_is_never_read_is_hung_up_on),
         IN_HARBOUR(without_a_folder_no_file_is_served),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
