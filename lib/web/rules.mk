@@ -85,6 +85,6 @@ quoted = "$(abspath $(1))"
 $(BROWSER)/flags: $(BROWSER)/libonrep-browser.a $(STATIC) $(BROWSER_SCRIPTS) lib/web/rules.mk
 	$(call say,GEN,$@) printf '%s\n' '$(call escaped,-I$(call quoted,include) \
 	    $(foreach name,onrep-browser onrep dependencies,$(call quoted,$(BROWSER)/lib$(name).a)) \
-	    $(foreach name,text line,--pre-js $(call quoted,lib/web/browser/$(name).js)) \
+	    $(foreach name,text address channels line,--pre-js $(call quoted,lib/web/browser/$(name).js)) \
 	    --js-library $(call quoted,lib/web/browser/glue.js)) -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB' >$@
 endif

@@ -14,7 +14,7 @@ from typing import ClassVar
 from chromium import PATIENCE, Chromium, Page, wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("BUILD", ROOT / "build"))
+BUILD = Path(os.environ.get("BUILT", ROOT / "build"))
 
 
 class Program:

@@ -19,23 +19,29 @@ $(BUILD)/fuzz_web: $(call objects_of,tests/web/fuzz_quic_request.c) $(WEB_CHECKE
 .PHONY: test-web run-web-tests lint-web
 
 test-web:
-	@.ci/need cc pkg-config $(PACKAGES) $(WEB_NEEDS) ngtcp2 emcc python3 openssl $(if $(CHROMIUM),,chromium)
+	@.ci/need cc c++ pkg-config $(PACKAGES) $(WEB_NEEDS) ngtcp2 emcc python3 openssl $(if $(CHROMIUM),,chromium)
 	@$(MAKE) --no-print-directory mana-page
 	@$(MAKE) $(AGAIN) run-web-tests
 
-run-web-tests: $(BUILD)/mana build-web
-	BUILD=$(abspath $(BUILD)) CC='$(CC)' CHROMIUM='$(CHROMIUM)' \
+$(BUILD)/tests/web/owner: tests/web/owner.cpp $(wildcard include/onrep/*.h*) $(WEB_STATIC) $(STATIC)
+	$(call say,CXX,$@) $(CXX) $(CPP_TEST_FLAGS) -Werror -o $@ $< $(WEB_STATIC) $(STATIC) \
+	    $(WEB_LIBS) $(LIBS)
+
+run-web-tests: $(BUILD)/mana build-web $(BUILD)/tests/web/owner
+	$(BUILD)/tests/web/owner
+	BUILT=$(abspath $(BUILD)) CHROMIUM='$(CHROMIUM)' \
 	    $(PYTHON) -B -m unittest discover --verbose --start-directory tests/web
 
 check_scripts = npx --yes --package typescript@5.6.3 tsc --noEmit --allowJs --checkJs --strict \
-    --noUnusedLocals --noUnusedParameters --target es2020 --types '' tests/web/emscripten.d.ts $(1)
+    --noUnusedLocals --noUnusedParameters --target es2020 tests/web/emscripten.d.ts $(1)
 
 # The C that only emcc, or only a game from outside, compiles.
 PAGE_FILES := $(wildcard lib/web/browser/*.c examples/mana/page/*.c) examples/hello/web/client.c
 $(PAGE_FILES:%=tidy/%): PART_FLAGS = -Ilib -Iexamples/mana --target=wasm32-unknown-emscripten \
     --sysroot=$$(em-config CACHE)/sysroot
 ifeq ($(origin FILES),file)
-FILES += $(wildcard lib/web/browser/*.c examples/mana/page/*.[ch] examples/hello/web/*.[ch])
+FILES += $(wildcard lib/web/browser/*.c examples/mana/page/*.[ch] examples/hello/web/*.[ch]) \
+         tests/web/owner.cpp
 endif
 
 lint-web: $(PAGE_FILES:%=tidy/%) tidy/examples/hello/web/server.c

@@ -40,8 +40,12 @@ def status_of(page: Page) -> str:
 
 
 def await_status(page: Page, part: str) -> None:
-    wait_until(lambda: part in status_of(page),
-               lambda: f"{part}: {status_of(page)}, {page.console()}")
+    def describe() -> str:
+        return f"{part}: {status_of(page)}, {page.console()}"
+
+    wait_until(lambda: page.value_of("document.body?.dataset.state") == "failed"
+               or part in status_of(page), describe)
+    assert part in status_of(page), describe()
 
 
 def players_in(table: str) -> list[tuple[str, int, int]]:

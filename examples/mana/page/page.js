@@ -48,7 +48,8 @@ function readArguments() {
     }
     const name = query.get("name") || `guest ${Math.floor(100 + 900 * Math.random())}`;
     const password = query.get("password") || "";
-    return [address, address || location.host, name, password, protocol, query.has("bot") ? "1" : ""];
+    const bot = query.has("bot") ? "yes" : "";
+    return [address, address || location.host, name, password, protocol, bot];
 }
 
 async function start() {

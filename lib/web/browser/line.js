@@ -4,145 +4,12 @@
 //
 // The optimiser of emscripten 3.1 breaks destructuring, so there is none here.
 
-/**
- * One connection, from when it is dialled.
- * @typedef {object} OnrepChannel
- * @property {number} protocol An onrep_web_protocol.
- * @property {boolean} isOpen
- * @property {(datagram: Uint8Array) => void} send
- * @property {() => void} close
- */
-
-/**
- * What a channel tells its line.
- * @typedef {object} OnrepListener
- * @property {() => void} opened
- * @property {(datagram: Uint8Array) => void} received
- * @property {(why: string) => void} ended `why` is the server's own refusal, or empty.
- */
-
-const ONREP_WEB_WEBTRANSPORT = 1;
-const ONREP_WEB_WEBSOCKET = 2;
-
 const ONREP_CHECK_MS = 500;
 const ONREP_QUIET_CHECKS = 8; // after which a line is taken for dead, and is dialled anew
 const ONREP_UNATTENDED_MS = 250; // after which the game is taken to run no frames
 const ONREP_HANDOVER_MS = 2000;
 const ONREP_LAST_WORDS_MS = 500;
 const ONREP_MAX_ARRIVALS = 4096;
-
-/**
- * @param {URL} url
- * @param {OnrepListener} listener
- * @param {(port: string, hashes: string) => void} offered
- * @returns {OnrepChannel}
- */
-function onrepDialWebSocket(url, listener, offered) {
-    // What the browser holds cannot be dropped when it grows stale, so it is to hold little.
-    const MAX_UNSENT_BYTES = 65536;
-    const socket = new WebSocket(url);
-    socket.binaryType = "arraybuffer";
-    socket.onclose = () => listener.ended("");
-    socket.onmessage = (event) => {
-        const data = event.data;
-        if (typeof data !== "string") return listener.received(new Uint8Array(data));
-        if (data.startsWith("no ")) return listener.ended(data.slice(3));
-        const offer = data.split(" ");
-        if (Number(offer[0]) > 0) offered(offer[0], offer[1] || "");
-        listener.opened();
-    };
-    return {
-        protocol: ONREP_WEB_WEBSOCKET,
-        isOpen: false,
-        send(datagram) {
-            const hasRoom = socket.bufferedAmount < MAX_UNSENT_BYTES;
-            if (hasRoom && socket.readyState === WebSocket.OPEN) socket.send(datagram);
-        },
-        close: () => socket.close(),
-    };
-}
-
-/**
- * @param {string} text
- * @returns {WebTransportHash[]}
- */
-function onrepReadHashes(text) {
-    return text.split(/[\s,]+/).filter(Boolean).map((hash) => {
-        const digits = hash.replace(/:/g, "");
-        if (!/^[0-9a-f]{64}$/i.test(digits)) {
-            throw new Error("certificate_hashes: each is 64 hexadecimal digits, and commas part them");
-        }
-        const value = new Uint8Array(32).map((_, i) => parseInt(digits.substr(2 * i, 2), 16));
-        return { algorithm: "sha-256", value };
-    });
-}
-
-/**
- * @param {URL} url
- * @param {string} hashes
- * @param {OnrepListener} listener
- * @returns {OnrepChannel}
- */
-function onrepDialWebTransport(url, hashes, listener) {
-    const MAX_DATAGRAM_BYTES = 1200;
-    const MAX_WAITING = 256;
-    const trusted = hashes ? { serverCertificateHashes: onrepReadHashes(hashes) } : {};
-    const session = new WebTransport(url, trusted);
-    /** @type {WritableStreamDefaultWriter<Uint8Array>} */
-    let writer;
-    let unsent = 0;
-    const sent = () => void unsent--;
-
-    async function run() {
-        await session.ready;
-        const datagrams = session.datagrams;
-        if (datagrams.maxDatagramSize < MAX_DATAGRAM_BYTES) return;
-        // By default a browser keeps a single one, and a tick may bring dozens at once.
-        datagrams.incomingHighWaterMark = datagrams.outgoingHighWaterMark = MAX_WAITING;
-        writer = datagrams.writable.getWriter();
-        listener.opened();
-        const reader = datagrams.readable.getReader();
-        for (let next; !(next = await reader.read()).done; ) listener.received(next.value);
-    }
-    const ended = () => listener.ended("");
-    run().then(ended, ended);
-    session.closed.then(ended, ended);
-    return {
-        protocol: ONREP_WEB_WEBTRANSPORT,
-        isOpen: false,
-        send(datagram) {
-            if (unsent >= MAX_WAITING) return;
-            unsent++;
-            writer.write(datagram).then(sent, sent);
-        },
-        close: () => session.close(),
-    };
-}
-
-/**
- * Reads onrep_web_desc::address as the URL of a WebSocket, or throws.
- * @param {string | null} address
- * @param {number} port
- * @returns {URL}
- */
-function onrepReadAddress(address, port) {
-    const host = port ? location.hostname : location.host;
-    const text = address === null ? host : address.replace(/[\s\u200b-\u200f]/g, "");
-    const scheme = /^(\w+):\/\//.exec(text);
-    const rest = scheme ? text.slice(scheme[0].length) : text;
-    const isSecure = scheme ? /s$/i.test(scheme[1]) : location.protocol === "https:";
-    try {
-        if (scheme && !/^(ws|http)s?$/i.test(scheme[1])) throw new Error();
-        const isBareIpv6 = /^[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*$/i.test(rest);
-        const url = new URL(`${isSecure ? "wss" : "ws"}://${isBareIpv6 ? `[${rest}]` : rest}`);
-        if (/[^\w.:[\]-]/.test(url.hostname)) throw new Error();
-        if (port && (isBareIpv6 || !/^[^/]*:\d+(\/|$)/.test(rest))) url.port = String(port);
-        url.hash = "";
-        return url;
-    } catch (error) {
-        throw new Error(`address "${text}": give host:port, or a URL that starts with ws:// or wss://`);
-    }
-}
 
 class OnrepLine {
     /**
@@ -177,10 +44,10 @@ class OnrepLine {
     dial() {
         this.tried.clear();
         this.quietChecks = 0;
-        const hasUse = this.protocols & ONREP_WEB_WEBSOCKET || !this.hashes; // if only for the offer
-        if (hasUse) {
-            this.add("WebSocket", (listener) =>
-                onrepDialWebSocket(this.url, listener, (port, hashes) => this.tryQuic(port, hashes)));
+        // Without the hashes, even a client of WebTransport alone needs the offer.
+        if (this.protocols & ONREP_WEB_WEBSOCKET || !this.hashes) {
+            const offered = this.tryQuic.bind(this);
+            this.add("WebSocket", (listener) => onrepDialWebSocket(this.url, listener, offered));
         }
         if (this.hashes) this.tryQuic(this.url.port, this.hashes);
         this.review();
@@ -191,9 +58,10 @@ class OnrepLine {
      * @param {string} hashes
      */
     tryQuic(port, hashes) {
-        if (!(this.protocols & ONREP_WEB_WEBTRANSPORT) || typeof WebTransport === "undefined") return;
-        this.add(`${port} ${hashes}`, (listener) =>
-            onrepDialWebTransport(new URL(`https://${this.url.hostname}:${port}`), hashes, listener));
+        if (!(this.protocols & ONREP_WEB_WEBTRANSPORT)) return;
+        if (typeof WebTransport === "undefined") return; // an old browser, or an insecure page
+        const url = `https://${this.url.hostname}:${port}/`;
+        this.add(url + hashes, (listener) => onrepDialWebTransport(url, hashes, listener));
     }
 
     /**
