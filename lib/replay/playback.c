@@ -84,6 +84,7 @@ void onr_stop_playback(onr_playback *playback) {
     for (onr_node *node; (node = playback->held.first) != NULL;) {
         onr_task *task = ONR_CONTAINER(node, onr_task, node);
         const onr_task_type *type = task->type;
+        ONR_ASSERT(type);
         onr_list_remove(&playback->held, node);
         task->type = NULL;
         if (type->release) type->release(client_of(playback)->context->registry, task);

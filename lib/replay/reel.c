@@ -14,7 +14,7 @@ static bool reel_lacks_memory(onr_reel *reel) {
 static bool reel_is_damaged(onr_reel *reel, size_t offset) {
     onr_fail(&reel->error, ONREP_ERROR_FILE,
              "the recording is damaged, or lacks a part, at byte %llu, after tick %llu",
-             (unsigned long long)(reel->taken_bytes + offset), (unsigned long long)reel->last_tick);
+             (unsigned long long)reel->taken_bytes + offset, (unsigned long long)reel->last_tick);
     return false;
 }
 
@@ -46,6 +46,7 @@ static bool keep_part(onr_reel *reel, const onr_read_part *part, size_t offset, 
     if (segment->bytes.count + size > ONR_MAX_BLOCK_BYTES ||
         !ONR_RESERVE(reel->heap, &segment->bytes, segment->bytes.count + size))
         return reel_lacks_memory(reel);
+    ONR_ASSERT(segment->bytes.items);
     memcpy(segment->bytes.items + segment->bytes.count, reel->waiting.items + offset, size);
     segment->bytes.count += (uint32_t)size;
     reel->segments.count += is_keyframe;

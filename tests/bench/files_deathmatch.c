@@ -145,7 +145,7 @@ static void apply_row(demo *d) {
     }
     if (*name) *entity = onrep_spawn(d->server, (uint32_t)(find_kind(d, name) - d->kinds), NULL);
     uint8_t *state = onrep_write(d->server, *entity);
-    must(d->server, state != NULL);
+    if (!state) give_up("%s", onrep_last_error(d->server)->message);
     take_values(d, &d->kinds[onrep_class_of(d->server, *entity)], state);
 }
 

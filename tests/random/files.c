@@ -205,7 +205,7 @@ void save_server(trial *t) {
     trace(t, "save the server, and start every machine anew");
     check_servers_recordings(t);
     const void *bytes = onrep_save(m->world, &t->files.saved_size);
-    expect_ok(m, bytes ? ONREP_OK : onrep_last_error(m->world)->code);
+    REQUIRE(t, bytes, "%s", onrep_last_error(m->world)->message);
     t->files.saved = memcpy(remember(t, t->files.saved_size), bytes, t->files.saved_size);
     t->files.restart_tick = t->tick;
     t->files.by_client = 0;

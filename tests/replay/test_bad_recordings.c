@@ -26,7 +26,7 @@ static void it_plays_up_to_damage_and_names_it(void **state) {
     assert_contains(onrep_last_error(world)->message, "damaged");
     assert_fails(world, onrep_feed(world, "more", 4), ONREP_ERROR_FILE);
     match_steps(m, STORY_TICKS);
-    assert_between(shown_tick(world), STORY_TICKS / 2, STORY_TICKS - 1);
+    assert_between(shown_tick(world), STORY_TICKS / 2.0, STORY_TICKS - 1);
     assert_story_at(world, shown_tick(world));
     free(recording.data);
 }

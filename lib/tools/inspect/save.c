@@ -60,8 +60,9 @@ static void walk_field(walk *w, const onr_field *field) {
 static bool print_defaults(const walk *w, const onr_saved_actor *actor, uint32_t next, uint32_t end,
                            bool has_fields) {
     if (!w->prints || actor->handle - w->first_placed < w->key_count) return has_fields;
-    for (; next < end; next++) {
-        const onr_field *field = &actor->type->state.fields[next];
+    const onr_layout *layout = &actor->type->state;
+    for (; layout->fields && next < end; next++) {
+        const onr_field *field = &layout->fields[next];
         if (field->desc->flags & ONREP_TRANSIENT) continue;
         begin_field(!has_fields, field);
         print_value(w->file, field, actor->type->desc->defaults);
