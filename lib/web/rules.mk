@@ -58,7 +58,7 @@ uninstall-web:
 # For a page. A make of its own builds the core with emcc, and with it the names that are given.
 
 BROWSER := $(BUILD)/browser
-BROWSER_CFLAGS ?= -Os
+BROWSER_CFLAGS ?= -Oz
 # Debian's emcc needs Debian's packages for Node, which another maker's Node does not look for.
 in_browser = NODE_PATH=$$NODE_PATH:/usr/share/nodejs \
     $(MAKE) $(AGAIN) BUILD=$(BROWSER) BROWSER=$(BROWSER) CC=emcc AR=emar UDP=0 \

@@ -13,7 +13,7 @@ struct onrep_web {
     onr_heap heap;
     onrep_transport *transport;
     onrep_world *world; /* gone, once the transport says so */
-    double told_time;
+    double told_time, resumed_at;
     onrep_web_info info;
     onrep_error pause;
     char trouble[TEXT_BYTES];
@@ -37,13 +37,17 @@ static onrep_result tell_time(onrep_web *web) {
     onrep_result result = onrep_transport_set_time(web->transport, now);
     if (result != ONREP_OK) return result;
     web->told_time = now;
-    if (pause > onrep_world_settings(web->world)->timeout) {
+    double timeout = onrep_world_settings(web->world)->timeout;
+    if (pause > timeout) {
+        web->resumed_at = now;
         onr_fail(&web->pause, ONREP_ERROR_STATE,
                  "this page did not run for %.0f seconds, as when a browser suspends a hidden tab",
                  pause);
-    } else if (onrep_world_status(web->world) == ONREP_STATUS_ONLINE && web->pause.code) {
-        web->pause = (onrep_error){0};
     }
+    /* What arrived during the pause keeps the world hoping for one more timeout. */
+    if (now - web->resumed_at > 2 * timeout &&
+        onrep_world_status(web->world) == ONREP_STATUS_ONLINE)
+        web->pause.code = ONREP_OK;
     return ONREP_OK;
 }
 
