@@ -61,7 +61,8 @@ static void check_knight(onrep_world *world, onrep_actor actor) {
     const knight *seen = onrep_read(world, actor);
     deed deeds[4];
     if (!seen) return;
-    REQUIRE(memchr(seen->name, 0, sizeof seen->name) && seen->is_mounted <= 1);
+    REQUIRE(memchr(seen->name, 0, sizeof seen->name));
+    REQUIRE(*(const uint8_t *)&seen->is_mounted <= 1);
     REQUIRE(seen->gem_count <= ONREP_COUNT(seen->gems) && seen->map_size <= sizeof seen->map);
     onrep_list_elements(world, actor, KNIGHT_DEEDS, NULL, deeds, ONREP_COUNT(deeds));
     onrep_view(world, actor);
