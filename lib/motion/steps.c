@@ -271,15 +271,19 @@ const onrep_event *onr_next_step(onr_motion *motion) {
 
 /* ---- The end of the tick ---- */
 
-/* Returns whether the input, or what it led to, differs from the last tick's. */
-static bool sign_input(const onr_actor *actor, uint64_t number) {
+/* Returns whether the input must be sent: it is not zeros, which is all that a server may apply
+ * through a long silence, or it or what it led to differs from the last tick's. */
+static bool sign_input(onr_motion *motion, const onr_actor *actor, uint64_t number) {
     const onr_inputs *inputs = onr_present_inputs(actor);
     onr_input *input = inputs ? onr_find_input(inputs, number) : NULL;
     if (!input) return false;
     const onr_input *last = onr_find_input(inputs, number - 1);
     input->check = actor->track->remainders->check;
-    return !last || last->check != input->check ||
-           memcmp(last->lanes, input->lanes, onr_input_bytes(actor->type)) != 0;
+    size_t bytes = onr_input_bytes(actor->type);
+    if (!last || last->check != input->check || memcmp(last->lanes, input->lanes, bytes) != 0)
+        return true;
+    onr_neutral_input(motion, actor->type, motion->work->lanes);
+    return memcmp(input->lanes, motion->work->lanes, bytes) != 0;
 }
 
 static void settle_member(onr_motion *motion, onr_actor *actor, uint64_t number) {
@@ -294,12 +298,13 @@ static void settle_member(onr_motion *motion, onr_actor *actor, uint64_t number)
 
 static void settle_members(onr_motion *motion) {
     uint64_t number = motion->work->registry->tick;
-    bool has_changed = motion->predictor.members.count == 0;
+    /* Added actors are judged by outcomes, which come seldom while inputs are held. */
+    bool has_changed = motion->predictor.members.count == 0 || motion->predictor.added.count > 0;
     for (uint32_t i = 0; i < motion->predictor.members.count; i++) {
         onr_actor *actor = onr_member_at(motion, i);
         if (!actor) continue;
         settle_member(motion, actor, number);
-        has_changed |= sign_input(actor, number);
+        has_changed |= sign_input(motion, actor, number);
     }
     onr_count_calm(motion, has_changed);
 }

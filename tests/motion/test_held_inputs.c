@@ -11,7 +11,7 @@ static void player_who_stands_still_costs_few_bytes(void **state) {
     for (size_t i = 0; i < ONREP_COUNT(yard_tick_rates); i++) {
         rig *r = yard_start(state, &lossy_line, yard_tick_rates[i], 0);
         yard_spawn(r, WALKER, r->player, (body){0});
-        the_yard.pressed = (pedals){.speed = 1.3F, .mounts = 1};
+        the_yard.pressed = (pedals){.speed = 1.3F};
         rig_run(r, 1);
         the_yard.pressed.speed = 0;
         rig_run(r, 2);
@@ -52,26 +52,40 @@ static void resting_player_is_corrected_without_delay(void **state) {
     }
 }
 
+static void resting_player_sees_an_added_actor_corrected_without_delay(void **state) {
+    rig *r = yard_start(state, &steady_line, 30, 0);
+    yard_spawn(r, WALKER, r->player, (body){0});
+    onrep_actor puck = yard_spawn(r, PUCK, NULL, (body){0});
+    rig_run(r, 1);
+    assert_ok(onrep_set_predicted(r->player->world, puck, 1));
+    for (int shove = 1; shove <= 10; shove++) {
+        rig_run(r, 2.03);
+        edit_body(r->server->world, puck)->x = (float)shove;
+        rig_run(r, 0.075 + 3.0 / 30);
+        assert_near(body_of(r->player->world, puck)->x, shove, 0);
+    }
+}
+
 static bool server_saw_mounts;
 
 static void note_mounts(onrep_world *world, const onrep_event *step) {
     if (onrep_is_server(world)) server_saw_mounts = ((const pedals *)step->data)->mounts;
 }
 
-static void held_input_ends_when_its_owner_falls_silent(void **state) {
+static void steady_input_outlasts_its_owner_by_a_quarter_second(void **state) {
     rig *r = yard_start(state, &steady_line, 30, 0);
     onrep_actor walker = yard_spawn(r, WALKER, r->player, (body){0});
     the_yard.pressed.mounts = 1;
     the_yard.spy = note_mounts;
     rig_run(r, 3);
     stall(r->player, 3);
-    rig_run(r, 0.7);
+    rig_run(r, 0.25);
     assert_true(server_saw_mounts);
-    rig_run(r, 0.8);
+    rig_run(r, 0.075 + 4.0 / 30); /* what was on its way, and in the buffer */
     assert_false(server_saw_mounts);
 
     the_yard.pressed.speed = 1;
-    rig_run(r, 1.5 + 0.4);
+    rig_run(r, 2.55 + 0.4);
     assert_true(server_saw_mounts);
     assert_true(body_of(r->server->world, walker)->x > 0.1);
 }
@@ -81,7 +95,8 @@ int main(void) {
         AS_CLIENT(player_who_stands_still_costs_few_bytes),
         AS_CLIENT(tap_after_a_rest_is_not_lost),
         AS_CLIENT(resting_player_is_corrected_without_delay),
-        AS_CLIENT(held_input_ends_when_its_owner_falls_silent),
+        AS_CLIENT(steady_input_outlasts_its_owner_by_a_quarter_second),
+        AS_CLIENT(resting_player_sees_an_added_actor_corrected_without_delay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
