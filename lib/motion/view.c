@@ -6,9 +6,11 @@
 
 #include "actors/binding.h"
 #include "motion/blend.h"
+#include "motion/members.h"
 #include "motion/outages.h"
 #include "motion/predictions.h"
 #include "motion/sampling.h"
+#include "motion/tolerance.h"
 #include "send/extra_delays.h"
 
 enum { STRUCT_ALIGNMENT = 16 };
@@ -36,14 +38,16 @@ typedef struct onr_view_state {
     size_t bytes;
     source source;
     onr_time viewed_at;
-    onr_time waits_until;     /* until then its error shrinks only as the actor moves */
+    onr_time waits_until;     /* until then its error shrinks only as the actor moves; or 0 */
+    uint64_t jump_tick;       /* of the last teleport that this machine had marked then */
     double moment;            /* at which the received history was last drawn */
     uint64_t drawn_tick;      /* of the server's state that it showed then */
     uint64_t guessed_from;    /* the newest tick then, if the moment lay beyond it */
     onr_history history;      /* of an actor that does not replicate */
     uint64_t recorded_serial; /* whose that is: a stand-in hands its view on */
     bool is_extrapolated, is_correcting;
-    double fade; /* in seconds, or 0 without an error */
+    bool has_landed; /* it is a resting stand-in's, or was handed on by one */
+    double fade;     /* in seconds, or 0 without an error */
     onr_time error_time;
     void *drawn;                 /* the state that the game is given */
     void *error_from, *error_to; /* the error is the way from one to the other */
@@ -114,6 +118,7 @@ static void add_error(const onr_motion *motion, const onr_layout *layout, onr_vi
     double age = onr_seconds_of(motion->work->now - shown->error_time);
     if (age >= FADES_TO_FORGET * shown->fade) {
         shown->fade = 0;
+        shown->waits_until = 0;
     } else {
         blend_fields(layout, data, shown->error_from, shown->error_to, exp(-age / shown->fade));
     }
@@ -193,15 +198,31 @@ void onr_record_local_views(onr_motion *motion) {
     }
 }
 
+static bool is_at_rest(const onr_history *history) {
+    return history->count > 1 && onr_has_rested(history, 0);
+}
+
+static bool has_stood_still(const onr_motion *motion, const onr_view_state *shown) {
+    const onr_history *history = &shown->history;
+    return history->entries &&
+           (is_at_rest(history) || history->newest_tick + 1 < motion->work->registry->tick);
+}
+
+/* The Authority's other fields are the latest, so it shows a teleport at once. */
+static double past_teleport(const onr_actor *actor, double moment) {
+    uint64_t tick = (uint64_t)fmax(moment, 0);
+    return onr_has_jump(&actor->jumps, tick, tick + 1) ? (double)tick + 1 : moment;
+}
+
 static void draw_authority(onr_motion *motion, onr_actor *actor, onr_view_state *shown) {
     uint64_t last_tick = motion->work->registry->tick - 1;
-    if (actor->spawn_tick > last_tick) return;
+    if (actor->spawn_tick > last_tick || actor->jumps.tick > last_tick) return;
     if (!onr_replicates(actor) && !is_recorded(shown, actor))
         record_history(motion, actor, shown, last_tick);
     const onr_history *history =
         onr_replicates(actor) ? &onr_as_replica(actor)->history : &shown->history;
-    onr_sample at =
-        onr_sample_complete(history, &actor->jumps, motion->own_moment - 1, 1, last_tick);
+    double moment = past_teleport(actor, motion->own_moment - 1);
+    onr_sample at = onr_sample_complete(history, &actor->jumps, moment, 1, last_tick);
     draw_fields(motion, &actor->type->state, at,
                 shown->source == OWN_AUTHORITY ? ONREP_OWNER_WRITTEN : 0, shown->drawn);
 }
@@ -262,6 +283,7 @@ const void *onr_rewind(onr_motion *motion, onr_actor *actor, double moment, doub
     uint64_t last_tick = motion->sender->commit.tick;
     memcpy(motion->rewound, actor->state, layout->struct_size);
     if (actor->spawn_tick > last_tick) return motion->rewound;
+    if (!client) moment = past_teleport(actor, moment);
     moment = fmax(0, fmin(moment - (ceil(period) - 1) - extra, (double)last_tick));
     onr_outage outage;
     if (client && period == 1 && extra == 0 && onr_find_outage(client, observed, moment, &outage) &&
@@ -375,6 +397,27 @@ static bool draw_received(onr_motion *motion, onr_actor *actor, onr_view_state *
            onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
 }
 
+/* The server's lanes after a teleport that the prediction lacks, or NULL. The other fields have
+ * been applied, but the correction comes only with a tick. */
+static const uint32_t *unforeseen_teleport(onr_motion *motion, const onr_actor *actor) {
+    const onr_predictions *made = actor->track->predictions;
+    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+    onr_applied last = motion->predictor.newest_applied;
+    if (!motion->receiver->timeline || !arrival || !last.tick) return NULL;
+    uint64_t tick = arrival->jumps.tick;
+    uint64_t number = ONR_MIN(last.number + tick - last.tick, made->newest);
+    bool has_jumped_here = actor->jumps.tick + motion->work->tick_rate / 4 > number;
+    if (tick <= made->checked_tick || tick > actor->mirror->tick || has_jumped_here ||
+        tick + motion->work->tick_rate < last.tick || number <= made->oldest) {
+        return NULL;
+    }
+    const uint32_t *actual = onr_history_at(&arrival->history, tick);
+    return actual && !onr_is_tolerable(motion, actor, onr_predicted_lanes(made, number), actual,
+                                       false)
+               ? actual
+               : NULL;
+}
+
 /* Between the last two steps, as a host draws its own. */
 static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_view_state *shown) {
     const onr_predictions *made = onr_predictions_of(motion, actor);
@@ -384,9 +427,12 @@ static void draw_predicted(onr_motion *motion, const onr_actor *actor, onr_view_
                      onr_predicted_lanes(made, made->newest),
                      fmax(0, fmin(motion->own_moment - (double)made->newest, 1))};
     if (actor->jumps.tick == made->newest) at = (onr_sample){at.to, at.to, 0};
+    const uint32_t *teleported = unforeseen_teleport(motion, actor);
+    if (teleported) at = (onr_sample){teleported, teleported, 0};
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
-        if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED)
+        if (is_smooth(field) && field->desc->flags & ONREP_PREDICTED &&
+            (!teleported || onr_reaches_here(actor->mirror, field)))
             draw_field(motion, field, at, shown->drawn);
     }
 }
@@ -409,6 +455,45 @@ void onr_end_correction(onr_motion *motion, onr_actor *actor) {
     onr_gather(actor);
     start_error(&actor->type->state, shown, actor->state, motion->work->now,
                 motion->stepper.has_physics ? PHYSICS_FADE_SECONDS : FADE_SECONDS);
+}
+
+/* A view that is ahead after a handover is a guess, which may run into a wall. Returns the share
+ * that it gives up of any way beyond the newest state: all, if the actor seems to stop there or its
+ * class allows no guess. */
+static double braking_of(const onr_motion *motion, const onr_actor *actor,
+                         const onr_view_state *shown) {
+    if (shown->source != REMOTE || !shown->waits_until || shown->fade == 0) return 0;
+    const onr_arrival *arrival = onr_arrival_of(motion, actor);
+    if (!arrival) return 0;
+    if (reach_of(motion, actor->type) == 0) return 1;
+    if (!arrival->is_projectile) return 0;
+    if (shown->has_landed || arrival->is_away || is_at_rest(&arrival->history)) return 1;
+    return shown->is_extrapolated ? 0 : YIELDED_SHARE;
+}
+
+/* Adds the error, and brakes where the way from the `last` view passes the newest state. */
+static void add_error_and_brake(onr_motion *motion, const onr_actor *actor, onr_view_state *shown,
+                                const void *last, double braking) {
+    const onr_layout *layout = &actor->type->state;
+    const uint32_t *end = onr_history_entry(&onr_arrival_of(motion, actor)->history, 0);
+    void *goal = motion->scratch[0];
+    void *actual = memcpy(motion->scratch[1], shown->drawn, layout->struct_size);
+    bool is_cut = false;
+    add_error(motion, layout, shown, shown->drawn);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        double way = is_smooth(field) ? onr_squared_distance(field, last, shown->drawn) : 0;
+        if (!(way > 0) || !(onr_squared_distance(field, actual, shown->drawn) > 0)) continue;
+        onr_restore(field, end + field->first, field->lane_count, goal);
+        double gain = onr_squared_distance(field, last, goal) -
+                      onr_squared_distance(field, shown->drawn, goal);
+        if (gain >= way) continue;
+        onr_blend(field, shown->drawn, shown->drawn, last, braking * fmin((1 - gain / way) / 2, 1));
+        is_cut = true;
+    }
+    if (!is_cut) return;
+    memcpy(shown->error_to, shown->drawn, layout->struct_size);
+    start_error(layout, shown, actual, motion->work->now, shown->fade);
 }
 
 static source source_of(const onr_motion *motion, const onr_actor *actor) {
@@ -440,21 +525,33 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     } else if (shown->source == REMOTE) {
         mend_guess(motion, actor, shown, is_fresh);
     }
+    void *last = is_fresh && (has_new_source || shown->waits_until)
+                     ? memcpy(motion->guess, shown->drawn, layout->struct_size)
+                     : NULL;
     memcpy(shown->drawn, actor->state, layout->struct_size);
     /* An owner's own motion has its teleports ahead of the server's. */
     bool is_own = before == OWNED && shown->source == OWNED &&
                   actor->type->motion & (ONREP_PREDICTED | ONREP_OWNER_WRITTEN);
-    if (draw_received(motion, actor, shown) && !is_own) {
+    bool has_jumped_here = !actor->mirror && actor->jumps.tick != shown->jump_tick;
+    shown->jump_tick = actor->jumps.tick;
+    if ((draw_received(motion, actor, shown) && !is_own) || has_jumped_here) {
         has_new_source = false;
         shown->fade = 0;
     }
     if (shown->source == OWNED) draw_predicted(motion, actor, shown);
     if (!actor->mirror) draw_authority(motion, actor, shown);
+    if (shown->source != REMOTE)
+        shown->has_landed = shown->source == LOCAL && has_stood_still(motion, shown);
     if (has_new_source) start_error(layout, shown, shown->drawn, now, HANDOVER_SECONDS);
     if (has_new_source && (before == OWNED || before == OWN_AUTHORITY || before == LOCAL))
         wait_for_actor(motion, shown);
     if (is_fresh && now < shown->waits_until && shown->fade > 0) yield_error(motion, layout, shown);
-    add_error(motion, layout, shown, shown->drawn);
+    double braking = last ? braking_of(motion, actor, shown) : 0;
+    if (braking > 0) {
+        add_error_and_brake(motion, actor, shown, last, braking);
+    } else {
+        add_error(motion, layout, shown, shown->drawn);
+    }
     shown->viewed_at = now;
     return shown->drawn;
 }

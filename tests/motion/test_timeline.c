@@ -22,7 +22,7 @@ typedef struct mark {
     int32_t key;
 } mark;
 
-enum { BODY, SLOW_BODY, STATUE, TRACKED_BODY };
+enum { BODY, SLOW_BODY, STIFF_BODY, STATUE, TRACKED_BODY };
 enum { FIELD_MARKS = 1 }; /* a statue's */
 enum { SHOOT, HIT, FLASH };
 
@@ -51,6 +51,7 @@ static const onrep_rpc_desc rpcs[] = {
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("body", GLIDING),
     ONREP_CLASS("slow body", GLIDING, .update_rate = 10),
+    ONREP_CLASS("stiff body", GLIDING | ONREP_NO_EXTRAPOLATION),
     ONREP_CLASS("statue", ONREP_STATE(body, statue_fields), ONREP_RPCS(rpcs)),
     ONREP_CLASS("tracked body", ONREP_STATE(body, tracked_fields)),
 };
@@ -63,6 +64,8 @@ static struct {
     onrep_actor actor, other;
     uint32_t class_id;
     bool is_owned;
+    bool lands; /* a stand-in stays at the wall */
+    float muzzle, leeway;
     double x, least_step, most_step;
     uint32_t frames, still_frames;
     double heard_at[ONREP_EVENT_ELEMENT_REMOVED + 1]; /* by type: the view's time, in ticks */
@@ -87,7 +90,7 @@ static onrep_actor spawn_body(uint32_t class_id, body state, onrep_peer owner) {
 
 /* What has a speed flies, and ends at the wall if it is a rocket. */
 static void fly(onrep_world *world) {
-    for (uint32_t id = BODY; id <= SLOW_BODY; id++) {
+    for (uint32_t id = BODY; id <= STIFF_BODY; id++) {
         for (onrep_actor a = onrep_next_actor(world, id, 0), next; a; a = next) {
             next = onrep_next_actor(world, id, a);
             if (read_body(world, a)->speed == 0) continue;
@@ -95,7 +98,7 @@ static void fly(onrep_world *world) {
             flier->x += flier->speed * (float)onrep_tick_seconds(world);
             if (flier->speed != ROCKET_SPEED || flier->x < WALL) continue;
             flier->x = WALL;
-            assert_ok(onrep_destroy(world, a));
+            if (world == the.server || !the.lands) assert_ok(onrep_destroy(world, a));
         }
     }
 }
@@ -106,7 +109,8 @@ static double view_ticks(onrep_world *world) {
 
 static void hear(onrep_world *world, const onrep_event *event) {
     if (world == the.server && event->type == ONREP_EVENT_RPC && event->index == SHOOT)
-        spawn_body(the.class_id, (body){.speed = ROCKET_SPEED}, the.is_owned ? event->peer : 0);
+        spawn_body(the.class_id, (body){.x = the.muzzle, .speed = ROCKET_SPEED},
+                   the.is_owned ? event->peer : 0);
     if (world != the.client) return;
     if (event->type < ONREP_COUNT(the.heard_at)) the.heard_at[event->type] = view_ticks(world);
     if (event->replaced) the.actor = event->actor;
@@ -221,6 +225,52 @@ static void predicted_projectile_hands_over_without_going_backwards(void **state
             assert_true(the.x >= WALL - 0.001);
         }
     }
+}
+
+static void draw_before_the_wall(onrep_world *world) {
+    draw(world);
+    assert_between(the.x, 0, WALL + the.leeway + 0.001);
+}
+
+static void shoot_from(rig *r, onrep_actor gun, float muzzle) {
+    body first = {.x = the.muzzle = muzzle, .speed = ROCKET_SPEED};
+    assert_ok(onrep_call(the.client, gun, SHOOT, NULL));
+    follow(onrep_predict_spawn(the.client, the.class_id,
+                               ONREP_DESC(onrep_spawn_desc, .state = &first)));
+    r->player->on_frame = draw_before_the_wall;
+    rig_run(r, 2.01);
+    assert_false(onrep_exists(the.client, the.actor));
+    assert_true(the.least_step >= -0.001);
+    assert_true(the.x >= WALL - 0.001);
+}
+
+static void predicted_projectile_stops_at_the_wall(void **state) {
+    for (uint32_t i = 0; i < ONREP_COUNT(tick_rates); i++) {
+        rig *r = start(state, &steady_line, tick_rates[i]);
+        onrep_actor gun = spawn_body(STATUE, (body){0}, r->player->peer);
+        the.lands = true;
+        rig_run(r, 1);
+        shoot_from(r, gun, WALL - 3);
+        the.leeway = 1.5F; /* this class only slows down */
+        for (int way = 6; way <= 30; way += 2) shoot_from(r, gun, WALL - (float)way);
+        rig_set_line(r, &lossy_line, &lossy_line);
+        the.class_id = STIFF_BODY;
+        the.leeway = 0;
+        for (int way = 3; way <= 30; way += 3) shoot_from(r, gun, WALL - (float)way);
+    }
+}
+
+static void projectile_without_extrapolation_waits_for_its_lost_end(void **state) {
+    rig *r = start(state, &steady_line, 30);
+    follow(spawn_body(STIFF_BODY, (body){.speed = ROCKET_SPEED}, 0));
+    r->player->on_frame = draw_before_the_wall;
+    rig_run(r, 0.9);
+    rig_set_line(r, &dead_line, &steady_line);
+    rig_run(r, 0.3);
+    rig_set_line(r, &steady_line, &steady_line);
+    rig_run(r, 2);
+    assert_false(onrep_exists(the.client, the.actor));
+    assert_near(the.x, WALL, 0.001);
 }
 
 static void draw_the_living(onrep_world *world) {
@@ -515,6 +565,8 @@ int main(void) {
         AS_EACH_CLIENT(projectile_moves_from_its_first_frame_to_the_wall),
         AS_CLIENT(projectile_whose_flight_was_lost_is_still_drawn_at_the_wall),
         AS_CLIENT(predicted_projectile_hands_over_without_going_backwards),
+        AS_CLIENT(predicted_projectile_stops_at_the_wall),
+        AS_CLIENT(projectile_without_extrapolation_waits_for_its_lost_end),
         AS_CLIENT(revived_player_is_never_drawn_alive_where_they_died),
         AS_CLIENT(thrown_sword_does_not_jump),
         AS_CLIENT(dropped_sword_stays_put_as_it_changes_role),
