@@ -7,6 +7,7 @@
 #include "actors/binding.h"
 #include "actors/events.h"
 #include "actors/touch.h"
+#include "commit/replica.h"
 #include "motion/blend.h"
 
 enum { OFFERS_A_TICK = 2, LENT_FIELDS = ONREP_OWNER_WRITTEN | ONREP_INTERPOLATE };
@@ -113,6 +114,58 @@ void onr_end_loan(onr_motion *motion, onr_actor *actor) {
     onr_set_fields(actor, LENT_FIELDS, onr_state_on_loan(writes));
 }
 
+/* ---- A new owner ---- */
+
+/* Whether the sample lies on the last way that the field went on this server. */
+static bool retraces(onr_motion *motion, const onr_actor *actor, const onr_field *field,
+                     const onr_write *write) {
+    const onr_history *history = &onr_as_replica(actor)->history;
+    const uint32_t *end = onr_history_entry(history, 0) + field->first;
+    uint32_t back = 1;
+    while (back < history->count && memcmp(onr_history_entry(history, back) + field->first, end,
+                                           field->lane_count * sizeof *end) == 0)
+        back++;
+    if (back == history->count ||
+        onr_has_jump(&actor->jumps, onr_history_tick(history, back), history->newest_tick))
+        return false;
+    void *from = motion->scratch[0], *to = motion->scratch[1], *sample = motion->guess;
+    onr_restore(field, onr_history_entry(history, back) + field->first, field->lane_count, from);
+    onr_restore(field, end, field->lane_count, to);
+    onr_restore(field, write->lanes + field->first, field->lane_count, sample);
+    return onr_squared_distance(field, from, sample) + onr_squared_distance(field, sample, to) <
+           onr_squared_distance(field, from, to);
+}
+
+static bool is_behind(onr_motion *motion, const onr_actor *actor, const onr_write *write) {
+    const onr_layout *layout = &actor->type->state;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if ((field->desc->flags & LENT_FIELDS) == LENT_FIELDS &&
+            !onr_condition_holds(field->desc->condition, ONR_AUDIENCE_OWNER) &&
+            retraces(motion, actor, field, write))
+            return true;
+    }
+    return false;
+}
+
+/* An owner that is not sent its fields goes on from the tick before it got the actor. Its first
+ * samples would take the actor back, so playing begins after them. Returns whether to wait. */
+static bool is_catching_up(onr_motion *motion, const onr_actor *actor, onr_writes *writes) {
+    if (writes->judged || writes->wanted || writes->earliest > 0 ||
+        onr_seconds_of(motion->work->now - writes->opened_at) > onr_longest_glide(motion))
+        return false;
+    const onr_write *past = NULL;
+    for (uint64_t back = 0; back < ONR_KEPT_WRITES && back < writes->newest; back++) {
+        const onr_write *write = onr_find_write(writes, writes->newest - back);
+        if (write && is_behind(motion, actor, write)) {
+            if (past) writes->earliest = onr_seconds_of_write(past);
+            return !past;
+        }
+        if (write) past = write;
+    }
+    return false;
+}
+
 /* ---- Judging ---- */
 
 static onrep_event offer(onr_motion *motion, onr_actor *actor, const onr_write *write, void *data) {
@@ -177,7 +230,8 @@ static const onr_write *next_to_judge(const onr_motion *motion, onr_writes *writ
 void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event) {
     onr_drop_write(motion, actor);
     onr_writes *writes = playing_writes(actor);
-    if (!writes || !onr_controller_of(motion, actor)) return;
+    if (!writes || !onr_controller_of(motion, actor) || is_catching_up(motion, actor, writes))
+        return;
     const onr_write *next = next_to_judge(motion, writes);
     if (next) {
         *event = offer(motion, actor, next, motion->event_data);

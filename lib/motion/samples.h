@@ -26,6 +26,12 @@ typedef struct onr_write {
     uint32_t lanes[];
 } onr_write;
 
+/* A client's time as an actor's owner. */
+typedef struct onr_tenure {
+    onrep_peer owner;
+    uint64_t newest; /* sample */
+} onr_tenure;
+
 /* After it come the samples, the spare ones, and on a server a struct. */
 typedef struct onr_writes {
     size_t bytes, stride;
@@ -56,6 +62,11 @@ typedef struct onr_writes {
     uint32_t offers; /* in that tick */
     bool owes_ack;
     bool is_lent; /* the actor has the played values for the capture, and its own are here */
+
+    /* An owner that is back may still have samples of its last tenure on the way. */
+    onrep_peer owner; /* 0 unless it is a client */
+    onr_tenure former;
+    onr_time opened_at;
 
     /* While the server moves the owner: the move's number, and the tick in which to send it. */
     uint64_t move, move_tick;

@@ -186,6 +186,17 @@ static void get_write(onr_motion *motion, onr_actor *actor, onr_reader *reader, 
     }
 }
 
+/* A new tenure's numbers leave a gap. An owner that never heard of losing the actor leaves none,
+ * and is believed after a round trip. */
+static bool is_of_former_tenure(const onr_motion *motion, const onr_actor *actor, uint64_t number) {
+    const onr_writes *writes = actor->track->writes;
+    if (writes->former.owner != actor->owner || number >= writes->former.newest + ONR_KEPT_WRITES)
+        return false;
+    onrep_peer_stats link = {0};
+    onr_link_stats(onr_controller_of(motion, actor)->remote.connection.link, &link);
+    return onr_seconds_of(motion->work->now - writes->opened_at) < link.round_trip;
+}
+
 onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader,
                           bool is_streamed) {
     onr_writes *writes = onr_writes_of(motion, actor);
@@ -194,6 +205,7 @@ onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *read
     uint64_t index = writes->pieces > 1 ? onr_get_golomb(reader, 0) : 0;
     if (index >= writes->pieces) return NULL;
     writes->owes_ack = true;
+    if (!is_streamed && is_of_former_tenure(motion, actor, number)) return NULL;
     size_t spare = is_streamed || writes->pieces == 1 ? 0 : 1 + number % ONR_PARTIAL_WRITES;
     if (onr_write_place(writes, number)->number < number && !onr_reader_is_done(reader))
         get_write(motion, actor, reader, onr_spare_write(writes, spare), number, (uint32_t)index);

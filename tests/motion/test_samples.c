@@ -273,8 +273,7 @@ static void handover_of_a_moving_prop_never_runs_backwards(void **state) {
         rig_run(r, 2);
         double furthest[ONREP_COUNT(seats)] = {0};
         for (size_t pass = 1; pass <= 9; pass++) {
-            /* A host's last writes are newer than a glove's next owner may see. */
-            const seat *next = seats[pass % (i % 2 == GLOVE ? 2 : 3)];
+            const seat *next = seats[pass % 3];
             assert_ok(onrep_set_owner(r->server->world, the.held, next->peer));
             for (double end = r->now + 2.5; r->now < end; rig_frame(r, r->server)) {
                 for (size_t k = 0; k < ONREP_COUNT(seats); k++) {
@@ -285,6 +284,27 @@ static void handover_of_a_moving_prop_never_runs_backwards(void **state) {
             }
         }
         assert_true(furthest[2] > 15 * SPEED);
+    }
+}
+
+static void owner_that_is_back_at_once_brings_no_old_sample(void **state) {
+    for (size_t i = 0; i < ONREP_COUNT(tick_rates); i++) {
+        rig *r = start(
+            state, (rig_desc){.line = &steady_line, .seed = i, .server.tick_rate = tick_rates[i]},
+            SWORD);
+        onrep_world *server = r->server->world;
+        r->player->on_frame = swing;
+        for (int turn = 1; turn <= 6; turn++) {
+            rig_run(r, 1);
+            assert_ok(onrep_set_owner(server, the.held, 0));
+            edit(server, the.held)->position[1] = FAR * (float)turn;
+            rig_run(r, 0.04);
+            assert_ok(onrep_set_owner(server, the.held, r->player->peer));
+            double x = x_of(server, the.held);
+            for (double end = r->now + 1; r->now < end; rig_frame(r, r->server))
+                assert_near(state_of(server, the.held)->position[1], FAR * (float)turn, 0.001);
+            assert_true(x_of(server, the.held) > x + SPEED / 2);
+        }
     }
 }
 
@@ -313,6 +333,7 @@ int main(void) {
         AS_EACH_CLIENT(call_finds_its_callers_writes_on_a_bad_line),
         AS_EACH_CLIENT(last_call_finds_its_writes_and_comes_before_the_leave),
         AS_GUEST(handover_of_a_moving_prop_never_runs_backwards),
+        AS_CLIENT(owner_that_is_back_at_once_brings_no_old_sample),
         AS_CLIENT(old_owners_view_settles_where_a_dropped_prop_lies),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
