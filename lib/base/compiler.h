@@ -33,6 +33,22 @@
 #define ONR_SELDOM(condition) (condition)
 #endif
 
+/* What code may use once onr_can_use_simd has said so. On x86 that takes in the shifts and bit
+ * scans that came with AVX2, which make a loop over bits a third shorter. See simd.h. On Windows,
+ * gcc does not align the stack for AVX. */
+#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
+#define ONR_HAS_SIMD
+#define ONR_SIMD __attribute__((target("avx2,bmi,bmi2")))
+#define onr_can_use_simd() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+#elif defined(__GNUC__) && defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define ONR_HAS_SIMD
+#define ONR_SIMD
+#define onr_can_use_simd() true
+#else
+#define ONR_SIMD
+#define onr_can_use_simd() false
+#endif
+
 #define ONR_CONTAINER(pointer, type, member)                                                       \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 #define ONR_MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -10,32 +10,15 @@
 
 #include "base/compiler.h"
 
-/* On Windows, gcc does not align the stack for AVX. */
-#if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
-#include <immintrin.h>
-#define ONR_HAS_SIMD
-#define ONR_SIMD __attribute__((target("avx2,bmi,bmi2")))
-enum { ONR_SIMD_WIDTH = 8 };
-
-static inline bool onr_can_use_simd(void) {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-}
-#elif defined(__GNUC__) && defined(__AARCH64EL__) && defined(__ARM_NEON)
-#include <arm_neon.h>
-#define ONR_HAS_SIMD
-#define ONR_SIMD
-enum { ONR_SIMD_WIDTH = 4 };
-
-static inline bool onr_can_use_simd(void) {
-    return true;
-}
-#else
-static inline bool onr_can_use_simd(void) {
-    return false;
-}
-#endif
-
 #ifdef ONR_HAS_SIMD
+
+#ifdef __x86_64__
+#include <immintrin.h>
+enum { ONR_SIMD_WIDTH = 8 };
+#else
+#include <arm_neon.h>
+enum { ONR_SIMD_WIDTH = 4 };
+#endif
 
 #define ONR_SIMD_INLINE static ONR_ALWAYS_INLINE ONR_SIMD
 

@@ -53,12 +53,18 @@
 
 #define ONR_QUEUE_RESERVE(heap, queue, wanted)                                                     \
     ((size_t)(wanted) <= (queue)->capacity ||                                                      \
-     onr_grow_ring(heap, &(queue)->items, &(queue)->capacity, &(queue)->first, wanted,             \
-                   sizeof *(queue)->items))
+     onr_resize_ring(heap, &(queue)->items, &(queue)->capacity, &(queue)->first, wanted,           \
+                     sizeof *(queue)->items))
 
 #define ONR_ENQUEUE(heap, queue, item)                                                             \
     (ONR_QUEUE_RESERVE(heap, queue, (size_t)(queue)->count + 1) &&                                 \
      (ONR_QUEUE_AT(queue, (queue)->count) = (item), (queue)->count++, true))
+
+/* Gives back most of the room of a long queue that has nearly emptied, unless memory is short. */
+#define ONR_TRIM_QUEUE(heap, queue)                                                                \
+    ((void)((queue)->capacity >= 256 && (queue)->count <= (queue)->capacity / 16 &&                \
+            onr_resize_ring(heap, &(queue)->items, &(queue)->capacity, &(queue)->first,            \
+                            (queue)->capacity / 8, sizeof *(queue)->items)))
 
 /* Starts to fetch a short queue, and the place of its next item. */
 #define ONR_PREFETCH_QUEUE(queue)                                                                  \
@@ -73,7 +79,7 @@
 
 /* For the macros. `items` is the address of the pointer to the items. */
 bool onr_grow(onr_heap *heap, void *items, uint32_t *capacity, size_t wanted, size_t item_size);
-bool onr_grow_ring(onr_heap *heap, void *items, uint32_t *capacity, uint32_t *first, size_t wanted,
-                   size_t item_size);
+bool onr_resize_ring(onr_heap *heap, void *items, uint32_t *capacity, uint32_t *first,
+                     size_t wanted, size_t item_size);
 
 #endif

@@ -126,13 +126,14 @@ bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t 
     return true;
 }
 
-void onr_take_confirmations(onr_tracker *acks, uint64_t acked_position) {
+void onr_take_confirmations(onr_heap *heap, onr_tracker *acks, uint64_t acked_position) {
     while (acks->confirmations.count > 0 &&
            ONR_QUEUE_AT(&acks->confirmations, 0).position <= acked_position) {
         onr_confirmation first = ONR_QUEUE_AT(&acks->confirmations, 0);
         if (!first.is_streamed) acks->slots.items[first.slot].unconfirmed--;
         ONR_DEQUEUE(&acks->confirmations, 1);
     }
+    ONR_TRIM_QUEUE(heap, &acks->confirmations);
 }
 
 bool onr_note_streamed(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t position) {

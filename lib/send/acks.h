@@ -160,7 +160,7 @@ void onr_advance_tracker(onr_tracker *acks, uint64_t tick);
  * `is_owed_more`: the anchor does not speak for the ticks since. False when memory runs out. */
 bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t anchor_tick,
                      bool is_owed_more, uint64_t position);
-void onr_take_confirmations(onr_tracker *acks, uint64_t acked_position);
+void onr_take_confirmations(onr_heap *heap, onr_tracker *acks, uint64_t acked_position);
 
 /* The slot's streamed fields end at `position` in the stream. False when memory runs out. */
 bool onr_note_streamed(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t position);

@@ -9,6 +9,12 @@ void onr_release_agenda(onr_heap *heap, onr_agenda *agenda) {
     agenda->ranked_kinds = 0;
 }
 
+void onr_trim_agenda(onr_heap *heap, onr_agenda *agenda) {
+    for (size_t i = 0; i < ONREP_COUNT(agenda->rankings); i++) {
+        if (agenda->rankings[i].count == 0) onr_ranking_release(heap, &agenda->rankings[i]);
+    }
+}
+
 onr_traffic_kind onr_next_turn(onr_agenda *agenda, uint32_t ready_kinds) {
     uint32_t chosen = onr_lowest_bit(ready_kinds);
     for (uint32_t left = ready_kinds; left; left &= left - 1) {

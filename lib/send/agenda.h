@@ -38,6 +38,9 @@ typedef struct onr_agenda {
 
 void onr_release_agenda(onr_heap *heap, onr_agenda *agenda);
 
+/* Gives back the memory of the kinds in which nothing waits. A join needs more than play does. */
+void onr_trim_agenda(onr_heap *heap, onr_agenda *agenda);
+
 static inline onr_ranking *onr_ranking_of(onr_agenda *agenda, onr_traffic_kind kind) {
     return &agenda->rankings[kind - ONR_FIRST_RANKED];
 }

@@ -188,7 +188,7 @@ typedef struct run {
 
 /* Writes records for as long as each fits in a word with its gap, and returns the slots that are
  * left. It is the loop that a server goes round most often, and has the registers to itself. */
-static ONR_NEVER_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
+static ONR_ALWAYS_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
     const onr_packed *records = of->records;
     const uint32_t *gaps = of->gaps;
     const uint8_t *limit = of->limit;
@@ -196,14 +196,24 @@ static ONR_NEVER_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
     onr_pen pen = of->pen;
     for (; slots && pen.at < limit; slots &= slots - 1) {
         size_t index = onr_lowest_bit(slots);
-        uint32_t gap = gaps[index - next], length = onr_packed_bits(records[index] + (uint8_t)gap);
+        uint64_t gap = gaps[index - next];
+        uint32_t length = onr_packed_bits(records[index] + gap);
         if (length > ONR_MAX_PACKED_BITS) break;
-        onr_pen_put(&pen, records[index] >> ONR_LENGTH_BITS << (gap & 63) | gap >> 8, length);
+        onr_pen_put(&pen, records[index] >> ONR_LENGTH_BITS << (gap & 63) | gap >> ONR_LENGTH_BITS,
+                    length);
         next = index + 1;
     }
     of->next = next;
     of->pen = pen;
     return slots;
+}
+
+static ONR_NEVER_INLINE ONR_SIMD uint64_t put_short_records_quickly(run *of, uint64_t slots) {
+    return put_short_records(of, slots);
+}
+
+static ONR_NEVER_INLINE uint64_t put_short_records_portably(run *of, uint64_t slots) {
+    return put_short_records(of, slots);
 }
 
 /* Does what put_section_record does, for the slots of one word for as long as they fit in the open
@@ -221,13 +231,15 @@ static uint64_t put_run_of_records(batcher *batch, uint32_t word, uint64_t slots
               payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8),
               batch->next_slot - first, onr_pen_take(payload)};
     uint64_t left = slots;
-    for (; (left = put_short_records(&of, left)) != 0; left &= left - 1) {
+    uint64_t (*put_short)(run *, uint64_t) =
+        onr_can_use_simd() ? put_short_records_quickly : put_short_records_portably;
+    for (; (left = put_short(&of, left)) != 0; left &= left - 1) {
         size_t index = onr_lowest_bit(left);
         uint32_t gap = of.gaps[index - of.next];
         if (of.limit - of.pen.at <=
             (ptrdiff_t)(onr_packed_bits(of.records[index]) + (uint8_t)gap) / 8)
             break;
-        onr_pen_put(&of.pen, gap >> 8, (uint8_t)gap);
+        onr_pen_put(&of.pen, gap >> ONR_LENGTH_BITS, (uint8_t)gap);
         put_packed(&of.pen, serving, of.records[index]);
         of.next = index + 1;
     }

@@ -5,40 +5,41 @@
  * then does what touches shared data, for the few that need it, and workers encode the rest. */
 #include "send/publish.h"
 
-enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 8, MOST_STATE_BYTES = 256 };
+enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 8 };
+enum { MOST_STATE_BYTES = 512, MOST_HISTORY_BYTES = 1280 };
 
-/* The data of so few stays in the cache. */
+/* The news of so few fits on the stack. */
 enum { FEW_ACTORS = 64 };
 
 enum { ACTORS_PER_JOB = 128 };
 
-static void prefetch_replica(const onr_replica *replica) {
-    ONR_PREFETCH(replica);
-    ONR_PREFETCH(&replica->history);
-    onr_prefetch_at(replica, offsetof(onr_observed, observers));
+/* Takes any actor, as it reads nothing. */
+static void prefetch_replica(const onr_actor *actor) {
+    ONR_PREFETCH(actor);
+    onr_prefetch_at(actor, offsetof(onr_replica, history));
+    onr_prefetch_at(actor, offsetof(onr_replica, final_tick));
+    onr_prefetch_at(actor, offsetof(onr_observed, observers));
 }
 
 /* The place of its next entry, its likely baselines, and its observers. */
 static void prefetch_parts(const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
-    ONR_PREFETCH(onr_history_entry(history, UINT32_MAX));
-    for (uint32_t back = 0; back < LIKELY_ENTRIES; back += 2)
-        ONR_PREFETCH(onr_history_entry(history, back));
-    ONR_PREFETCH(onr_history_entry(history, LIKELY_ENTRIES - 1));
+    size_t entry_bytes = history->stride * sizeof(uint32_t), ring_bytes = history->capacity * entry_bytes;
+    size_t end = ((history->newest + 1U) & (history->capacity - 1U)) * entry_bytes + entry_bytes;
+    size_t bytes = ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry_bytes, ring_bytes), MOST_HISTORY_BYTES);
+    for (size_t back = 1; back < bytes + ONR_CACHE_LINE / 2; back += ONR_CACHE_LINE)
+        onr_prefetch_at(history->entries, back <= end ? end - back : end + ring_bytes - back);
     onr_prefetch_bytes(observed->observers.items, observed->observers.count * sizeof(onr_observer));
 }
 
-static void prefetch_for_capture(const onr_registry *registry, uint32_t place, uint32_t end) {
-    if (place + 2 * ACTORS_AHEAD >= registry->changed.count ||
-        registry->changed.count <= FEW_ACTORS)
-        return;
-    const onr_actor *far_one = registry->changed.items[place + 2 * ACTORS_AHEAD];
-    const onr_actor *actor = registry->changed.items[place + ACTORS_AHEAD];
-    ONR_PREFETCH(far_one);
-    onr_prefetch_at(far_one, offsetof(onr_replica, history));
-    onr_prefetch_at(far_one, offsetof(onr_observed, observers));
-    /* Another worker may be writing those from `end` on. */
-    if (place + ACTORS_AHEAD >= end || !(actor->flags & ONR_ACTOR_REPLICA)) return;
+/* Works in two stages, of which the second reads what the first has fetched. It looks at no actor
+ * from `end` on, since another worker may be writing those. */
+static void prefetch_for_capture(onr_actor *const *actors, uint32_t place, uint32_t end) {
+    if (place < end) prefetch_replica(actors[place]);
+    place -= ACTORS_AHEAD;
+    if (place >= end) return;
+    const onr_actor *actor = actors[place];
+    if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
     onr_prefetch_bytes(actor->state, ONR_MIN(actor->type->state.struct_size, MOST_STATE_BYTES));
     prefetch_parts(onr_as_observed(actor));
 }
@@ -138,12 +139,13 @@ static onr_news capture_actor(const onr_sender *sender, onr_committer *committer
 
 static void capture_some(void *context, uint32_t first, uint32_t end, uint32_t worker) {
     const captures *all = context;
-    const onr_registry *registry = all->sender->work->registry;
+    onr_actor *const *actors = all->sender->work->registry->changed.items + all->first + first;
     onr_committer *committer = all->sender->commit.committers.items[worker];
-    for (uint32_t i = first; i < end; i++) {
-        prefetch_for_capture(registry, all->first + i, all->first + end);
-        all->news[i] =
-            capture_actor(all->sender, committer, registry->changed.items[all->first + i]);
+    uint32_t count = end - first;
+    for (uint32_t i = 0; i < 2 * ACTORS_AHEAD; i++) prefetch_for_capture(actors, i, count);
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_for_capture(actors, i + 2 * ACTORS_AHEAD, count);
+        all->news[first + i] = capture_actor(all->sender, committer, actors[i]);
     }
     onr_finish_records(&committer->encoder);
 }
@@ -192,7 +194,7 @@ static void fill_some(void *context, uint32_t first, uint32_t end, uint32_t work
             next[count] = active->replica;
             count += !onr_is_filled(cache, active) & active->is_needed;
         }
-        for (uint32_t i = 0; i < count; i++) prefetch_replica(next[i]);
+        for (uint32_t i = 0; i < count; i++) prefetch_replica(&next[i]->subject.actor);
         for (uint32_t i = 0; i < count; i++)
             prefetch_parts(onr_as_observed(&next[i]->subject.actor));
         for (uint32_t i = 0; i < count; i++)

@@ -300,7 +300,7 @@ static uint64_t take_acks(const onr_serving *serving) {
     onr_remote *remote = serving->remote;
     uint64_t position = onr_link_acked(remote->connection.link), served_tick = remote->acks.tick;
     onr_reuse_slots(&remote->slots, position);
-    onr_take_confirmations(&remote->acks, position);
+    onr_take_confirmations(serving->worker->heap, &remote->acks, position);
     onr_count_deliveries(&remote->acks);
     onr_advance_tracker(&remote->acks, serving->commit->tick);
     onr_encoder_start(&serving->worker->encoder, serving->commit->tick);
@@ -317,6 +317,7 @@ void onr_serve(onr_serving *serving) {
     bool is_joining = remote->watch.awaits_synced;
     if (onr_is_serving(serving)) fill_pass(serving, allowance, take_acks(serving));
     if (is_joining) excuse_join(serving);
+    if (is_joining && !remote->watch.awaits_synced) onr_trim_agenda(worker->heap, &remote->agenda);
     remote->limit = onr_is_serving(serving) ? limit_of(serving, allowance) : ONR_NO_LIMIT;
     remote->has_bulk =
         remote->limit != ONR_NO_LIMIT && remote->limit != ONR_LIMITED_BY_BACKLOG &&

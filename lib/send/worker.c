@@ -7,7 +7,7 @@ static void spell_short_gaps(onr_worker *worker) {
     for (uint32_t order = 0; order < ONREP_COUNT(worker->short_gaps); order++) {
         for (uint32_t gap = 0; gap < ONR_SHORT_GAPS; gap++) {
             onr_code_word word = onr_golomb_word(gap, order);
-            worker->short_gaps[order][gap] = (uint32_t)(word.bits << 8 | word.length);
+            worker->short_gaps[order][gap] = (uint32_t)(word.bits << ONR_LENGTH_BITS | word.length);
         }
     }
 }

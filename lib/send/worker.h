@@ -26,7 +26,7 @@ typedef struct onr_worker {
     uint32_t first_encoded, first_finished; /* of the client at hand */
     uint64_t spawns_sent, updates_sent, updates_deferred;
 
-    /* By order, the code of each short gap between slots: its bits << 8 | their number. */
+    /* By order, the code of each short gap between slots, packed as a record is. */
     uint32_t short_gaps[1 << ONR_GAP_ORDER_BITS][ONR_SHORT_GAPS];
 } onr_worker;
 

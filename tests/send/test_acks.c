@@ -11,7 +11,7 @@ static onr_tracker settled_tracker(onr_heap *heap, uint64_t tick) {
     onr_advance_tracker(&acks, ANCHOR_TICK);
     assert_true(onr_note_anchor(heap, &acks, SLOT, ANCHOR_TICK, false, 10));
     assert_true(onr_note_anchor(heap, &acks, OTHER, ANCHOR_TICK, false, 20));
-    onr_take_confirmations(&acks, 20);
+    onr_take_confirmations(heap, &acks, 20);
     onr_advance_tracker(&acks, tick);
     return acks;
 }
@@ -92,9 +92,9 @@ static void no_baseline_reaches_behind_an_anchor(void **state) {
     send_in_tick(*state, &acks, 21);
     assert_true(onr_knows_baseline(&acks, SLOT, (onr_ages){1, 0}));
     assert_false(onr_knows_baseline(&acks, SLOT, (onr_ages){1, 1}));
-    onr_take_confirmations(&acks, 49);
+    onr_take_confirmations(*state, &acks, 49);
     assert_int_equal(acks.slots.items[SLOT].unconfirmed, 1);
-    onr_take_confirmations(&acks, 50);
+    onr_take_confirmations(*state, &acks, 50);
     assert_int_equal(acks.slots.items[SLOT].unconfirmed, 0);
     onr_release_tracker(*state, &acks);
 }
