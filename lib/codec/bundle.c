@@ -13,7 +13,7 @@ onr_packed onr_pack_record(onr_long_records *store, size_t start) {
     uint64_t bits = ONR_MIN(writer->bits - start, ONR_LONGEST_RECORD_BITS);
     if (writer->has_failed || bits == 0) return 0;
     if (bits > ONR_MAX_PACKED_BITS) {
-        onr_writer_rewind(writer, start + (bits + 7) / 8 * 8);
+        onr_writer_rewind(writer, start + (size_t)(bits + 7) / 8 * 8);
         return (uint64_t)store->mark << ONR_MARK_SHIFT | (uint64_t)(start / 8) << ONR_LENGTH_BITS |
                bits;
     }

@@ -12,7 +12,7 @@ static size_t ring_bytes(const onr_history *history, size_t capacity) {
 static inline void write_entry(onr_history *history, uint32_t back, uint64_t tick,
                                const uint32_t *lanes) {
     uint32_t *entry = onr_history_entry(history, back);
-    entry[-1] = (uint32_t)tick;
+    entry[history->stride - 1] = (uint32_t)tick;
     for (size_t i = 0, count = history->stride - 1; i < count; i++) entry[i] = lanes[i];
 }
 
@@ -29,7 +29,7 @@ void onr_history_close(onr_heap *heap, onr_history *history) {
 }
 
 void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes) {
-    history->count = 1;
+    history->count = history->run = 1;
     history->newest_tick = tick;
     write_entry(history, 0, tick, lanes);
 }
@@ -40,7 +40,7 @@ static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
     if (!entries) return;
     for (uint32_t back = 0; back < history->count; back++) {
         memcpy(entries + (size_t)(history->count - 1U - back) * history->stride,
-               onr_history_entry(history, back) - 1, ring_bytes(history, 1));
+               onr_history_entry(history, back), ring_bytes(history, 1));
     }
     onr_history_close(heap, history);
     history->entries = entries;
@@ -52,7 +52,7 @@ static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
 static void make_room_in_history(onr_heap *heap, onr_history *history, uint64_t now,
                                  uint32_t window) {
     if (history->count == history->capacity && history->capacity <= window &&
-        (uint32_t)now - onr_history_entry(history, history->count - 2U)[-1] < window) {
+        (uint32_t)now - *onr_history_stamp(history, history->count - 2U) < window) {
         grow(heap, history, window);
     }
     if (history->count < history->capacity) history->count++;
@@ -63,11 +63,11 @@ static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, con
                         uint32_t window) {
     uint32_t later = onr_history_find(history, tick);
     if (later == history->count) return false;
-    if (onr_history_entry(history, later)[-1] == (uint32_t)tick) return true;
+    if (*onr_history_stamp(history, later) == (uint32_t)tick) return true;
     make_room_in_history(heap, history, history->newest_tick, window);
     for (uint32_t back = 0; back < later; back++) {
         const uint32_t *moved = onr_history_entry(history, back + 1);
-        write_entry(history, back, moved[-1], moved);
+        write_entry(history, back, moved[history->stride - 1], moved);
     }
     write_entry(history, later, tick, lanes);
     return true;
@@ -79,10 +79,10 @@ bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, con
     if (tick - history->newest_tick > window) {
         /* Dating it within the window keeps half a tick number enough, however long it rested. */
         history->count = 1;
-        onr_history_entry(history, 0)[-1] = (uint32_t)(tick - window);
+        *onr_history_stamp(history, 0) = (uint32_t)(tick - window);
     }
     make_room_in_history(heap, history, tick, window);
-    history->newest_tick = tick;
+    onr_history_advance(history, tick);
     write_entry(history, 0, tick, lanes);
     return true;
 }
@@ -90,7 +90,10 @@ bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, con
 void onr_validate_history(const onr_history *history) {
     ONR_ASSERT(history->count >= 1 && history->count <= history->capacity);
     ONR_ASSERT((history->capacity & (history->capacity - 1)) == 0);
-    ONR_ASSERT(onr_history_entry(history, 0)[-1] == (uint32_t)history->newest_tick);
+    ONR_ASSERT(*onr_history_stamp(history, 0) == (uint32_t)history->newest_tick);
+    ONR_ASSERT(history->run >= 1 && history->run <= history->count);
+    ONR_ASSERT(onr_history_tick(history, history->run - 1U) + history->run - 1 ==
+               history->newest_tick);
     for (uint32_t back = 1; back < history->count; back++)
         ONR_ASSERT(onr_history_tick(history, back) < onr_history_tick(history, back - 1));
 }

@@ -8,10 +8,11 @@
 #include "base/heap.h"
 
 typedef struct onr_history {
-    uint32_t *entries; /* a ring; each is the low half of its tick, then the lanes */
+    uint32_t *entries; /* a ring; each is the lanes, then the low half of its tick */
     uint64_t newest_tick;
     uint32_t stride;
     uint16_t newest, count, capacity; /* the first capacity is the owner's memory */
+    uint16_t run; /* of the newest entries, at least so many are of consecutive ticks */
 } onr_history;
 
 /* Enough for an actor that changes now and then. */
@@ -29,12 +30,17 @@ void onr_history_close(onr_heap *heap, onr_history *history);
 /* The lanes of the entry that lies `back` entries before the newest. */
 static inline uint32_t *onr_history_entry(const onr_history *history, uint32_t back) {
     size_t index = (history->newest - back) & (history->capacity - 1U);
-    return history->entries + index * history->stride + 1;
+    return history->entries + index * history->stride;
+}
+
+/* The low half of that entry's tick. */
+static inline uint32_t *onr_history_stamp(const onr_history *history, uint32_t back) {
+    return onr_history_entry(history, back) + history->stride - 1;
 }
 
 static inline uint64_t onr_history_tick(const onr_history *history, uint32_t back) {
     return history->newest_tick -
-           ((uint32_t)history->newest_tick - onr_history_entry(history, back)[-1]);
+           ((uint32_t)history->newest_tick - *onr_history_stamp(history, back));
 }
 
 /* How many entries lie after the one that held at `tick`; `count` if that one is forgotten. */
@@ -42,11 +48,10 @@ static inline uint32_t onr_history_find(const onr_history *history, uint64_t tic
     if (tick >= history->newest_tick) return 0;
     uint64_t age = history->newest_tick - tick;
     /* What moves has an entry in every tick. */
-    if (age < history->count && onr_history_entry(history, (uint32_t)age)[-1] == (uint32_t)tick)
-        return (uint32_t)age;
-    uint32_t back = 1;
+    if (age < history->run) return (uint32_t)age;
+    uint32_t back = history->run;
     while (back < history->count &&
-           (uint32_t)history->newest_tick - onr_history_entry(history, back)[-1] < age) {
+           (uint32_t)history->newest_tick - *onr_history_stamp(history, back) < age) {
         back++;
     }
     return back;
@@ -58,10 +63,16 @@ static inline const uint32_t *onr_history_at(const onr_history *history, uint64_
     return back < history->count ? onr_history_entry(history, back) : NULL;
 }
 
-/* Whether there is an entry for each of the last `back` + 1 ticks, `now` being the last. */
-static inline bool onr_history_is_dense(const onr_history *history, uint64_t now, uint32_t back) {
-    return history->newest_tick == now && back < history->count &&
-           onr_history_entry(history, back)[-1] == (uint32_t)now - back;
+/* For how many of the last ticks it has an entry each, `now` being the last. */
+static inline uint32_t onr_history_run(const onr_history *history, uint64_t now) {
+    return history->newest_tick == now ? history->run : 0;
+}
+
+/* For a history that has just been given room for an entry of `tick`. */
+static inline void onr_history_advance(onr_history *history, uint64_t tick) {
+    uint32_t run = tick == history->newest_tick + 1 ? history->run + 1U : 1;
+    history->run = (uint16_t)ONR_MIN(run, history->count);
+    history->newest_tick = tick;
 }
 
 /* Forgets all but these lanes, which lie outside the history. */
@@ -78,9 +89,9 @@ static inline bool onr_history_add(onr_heap *heap, onr_history *history, uint64_
     if (history->count <= window || tick - history->newest_tick - 1 >= window)
         return onr_history_insert(heap, history, tick, lanes, window);
     history->newest++;
-    history->newest_tick = tick;
+    onr_history_advance(history, tick);
     uint32_t *entry = onr_history_entry(history, 0);
-    entry[-1] = (uint32_t)tick;
+    entry[history->stride - 1] = (uint32_t)tick;
     memcpy(entry, lanes, (history->stride - 1) * sizeof *lanes);
     return true;
 }

@@ -24,7 +24,7 @@ void onr_cache_start(onr_cache *cache, uint64_t tick) {
     for (uint32_t rate = 0; rate < cache->baselines.count; rate++) {
         onr_baselines *named = &cache->baselines.items[rate];
         named->count = 1;
-        named->deepest = named->old_editions = 0;
+        memset(named->within_run, 0, sizeof named->within_run);
     }
 }
 
@@ -51,10 +51,11 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     }
     cache->last_column = ONR_MAX(cache->last_column, named->count);
     named->items[named->count] = baseline;
-    named->deepest = ONR_MAX(named->deepest, (uint32_t)baseline.ages.age + baseline.ages.span);
     named->agings[named->count] = onr_aging_of(baseline.ages.age, baseline.ages.span);
-    if (baseline.edition != onr_coder_newest(cache->coder))
-        named->old_editions |= 1U << named->count;
+    for (uint32_t run = baseline.ages.age + baseline.ages.span + 1U;
+         run <= ONR_LONGEST_RUN && baseline.edition == onr_coder_newest(cache->coder); run++) {
+        named->within_run[run] |= 1U << named->count;
+    }
     return named->count++;
 }
 
@@ -143,11 +144,12 @@ static uint32_t mark_rest(const row *of, uint64_t rest, uint32_t wanted) {
     return wanted;
 }
 
-/* For an actor that has changed in each tick as far back as any baseline: fills the bundle as far
- * as it has room, and returns the baselines that are left. With no call, all stays in registers. */
+/* For an actor that has changed in each tick as far back as these baselines: fills the bundle as
+ * far as it has room, and returns the baselines that are left. With no call, all stays in
+ * registers. */
 static ONR_NEVER_INLINE uint32_t request_dense(const row *of, onr_bundle *bundle, uint32_t wanted) {
     const onr_history *history = &of->replica->history;
-    const uint32_t *ring = history->entries + 1, *lanes = onr_history_entry(history, 0);
+    const uint32_t *ring = history->entries, *lanes = onr_history_entry(history, 0);
     const uint8_t *filter = onr_filter_of(of->replica, of->audience);
     size_t newest = history->newest, mask = history->capacity - 1U, stride = history->stride;
     onr_request *request = bundle->requests + bundle->count;
@@ -168,15 +170,14 @@ static ONR_NEVER_INLINE uint32_t request_dense(const row *of, onr_bundle *bundle
 
 /* Returns those that the history reaches back to. */
 static uint32_t request_row(const row *of, onr_encoder *encoder, uint32_t wanted) {
-    uint32_t left = wanted;
-    if (onr_history_is_dense(&of->replica->history, of->cache->tick, of->named->deepest)) {
-        onr_bundle *bundle =
-            onr_bundle_for(encoder, onr_class_of(of->replica), encoder->newest_edition);
-        left &= of->named->old_editions;
-        for (uint32_t dense = wanted ^ left; dense;) {
-            dense = request_dense(of, bundle, dense);
-            if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
-        }
+    uint32_t run =
+        ONR_MIN(onr_history_run(&of->replica->history, of->cache->tick), ONR_LONGEST_RUN);
+    uint32_t dense = wanted & of->named->within_run[run], left = wanted ^ dense;
+    onr_bundle *bundle =
+        onr_bundle_for(encoder, onr_class_of(of->replica), encoder->newest_edition);
+    while (dense) {
+        dense = request_dense(of, bundle, dense);
+        if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
     }
     for (; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);

@@ -14,15 +14,16 @@
 /* In place of a record: the baseline has the replica's last change, so none is needed. */
 #define ONR_AT_REST ((onr_packed)1 << ONR_LENGTH_BITS)
 
-enum { ONR_MAX_BASELINES = 32 };
+enum { ONR_MAX_BASELINES = 32, ONR_LONGEST_RUN = 31 };
 
 /* The baselines that clients have named for one update rate. Number 0 stands for none. */
 typedef struct onr_baselines {
     onr_baseline items[ONR_MAX_BASELINES];
     onr_aging agings[ONR_MAX_BASELINES];
     uint32_t count;
-    uint32_t old_editions; /* a bit for each whose edition is not the newest */
-    uint32_t deepest;      /* the age of the oldest tick in any of them */
+    /* By a number of ticks: a bit for each, of the newest edition, that lies within the last so
+     * many. */
+    uint32_t within_run[ONR_LONGEST_RUN + 1];
 } onr_baselines;
 
 typedef struct onr_active_replica {

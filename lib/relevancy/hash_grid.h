@@ -22,18 +22,21 @@ typedef struct onr_grid {
     uint32_t axes;   /* 2 or 3 */
 } onr_grid;
 
-/* One block of a cube. Only the newest has room. */
+/* One block of a cube. Only the newest has room. Behind it lie its occupants' places as floats, one
+ * axis after another, by which a search passes over most of them, and then the occupants. */
 typedef struct onr_grid_cell {
     struct onr_grid_cell *older;
     onr_grid *grid;
     uint64_t key;
     uint32_t count, capacity;
-    onr_occupant occupants[];
+    double origin[3]; /* of the places, which are in sides of a cube */
+    onr_occupant *occupants;
+    float places[];
 } onr_grid_cell;
 
 static inline void onr_prefetch_cell(const onr_body *body) {
     ONR_PREFETCH(body->cell);
-    onr_prefetch_at(body->cell, sizeof(onr_grid_cell) + body->place * sizeof(onr_occupant));
+    onr_prefetch_at(body->cell, sizeof(onr_grid_cell) + body->place * sizeof(float));
 }
 
 /* Sets a body's anchor and radius, and takes it from wherever it was, even another grid. False when
@@ -66,7 +69,7 @@ typedef struct onr_shell {
 enum { ONR_SEARCH_BLOCKS = 16 };
 
 typedef struct onr_search {
-    onr_shell shell; /* the caller's to set: nothing outside it is found */
+    onr_shell shell; /* the caller's to set: little outside it is found */
     const onr_grid_cell *cell;
     uint64_t found; /* a bit for each of its occupants that is yet to be returned */
     const onr_grid *grid;

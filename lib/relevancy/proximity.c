@@ -104,7 +104,7 @@ static onr_shell shell_of(const double from[3], const double to[3], float least_
     double length = sqrt(onr_distance_squared(from, to));
     if (!isfinite(length)) return (onr_shell){{0}, 0, INFINITY};
     length *= 1.001; /* for its own rounding */
-    double inner = least_radius - length;
+    double inner = least_radius * ENTER * 0.999 - length;
     return (onr_shell){
         {to[0], to[1], to[2]}, inner > 0 ? square(inner) : 0, square(most_radius * REACH + length)};
 }

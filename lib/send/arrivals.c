@@ -3,17 +3,36 @@
 
 #include "commit/describe.h"
 
+/* It goes only by what any onlooker may see, since a slot's number travels. */
+static bool seems_lively(const onr_sender *sender, onr_sighting sighting) {
+    enum { RECENT_TICKS = 8 };
+    const onr_replica *replica = &sighting.observed->replica;
+    if (replica->subject.actor.owner == onr_peer_of(onr_remote_of(sighting.watcher))) return true;
+    if (replica->history.newest_tick == 0) return onr_class_of(replica)->motion != 0;
+    uint64_t changed = onr_changed_tick(replica, 0);
+    bool has_changed = replica->audience_ticks ? changed > 0 : replica->history.count > 1;
+    return has_changed && sender->commit.tick - changed < RECENT_TICKS;
+}
+
+/* False when memory runs out. */
+static bool add_block(onr_heap *heap, onr_remote *remote, bool is_lively) {
+    uint32_t first = remote->slots.all.count, end = first + ONR_SLOT_BLOCK;
+    for (uint32_t index = first; index < end; index++) {
+        if (!onr_track_slot(heap, &remote->acks, index)) return false;
+    }
+    return ONR_RESERVE(heap, &remote->cache_keys, end) &&
+           onr_add_slot_block(heap, &remote->slots, is_lively);
+}
+
 bool onr_give_slot(onr_sender *sender, onr_sighting sighting) {
     onr_heap *heap = sender->work->heap;
     onr_remote *remote = onr_remote_of(sighting.watcher);
     if (!remote->connection.is_open) return false;
-    /* Whichever number it gets, it is at most this. */
-    uint32_t most = remote->slots.all.count;
-    bool has_room =
-        remote->slots.spare.count > 0 || (ONR_RESERVE(heap, &remote->cache_keys, most + 1) &&
-                                          onr_track_slot(heap, &remote->acks, most));
-    uint32_t index =
-        has_room ? onr_open_slot(heap, &remote->slots, sighting.observed) : ONREP_NO_INDEX;
+    bool is_lively = seems_lively(sender, sighting);
+    onr_spare_slots *spare = onr_spare_for(&remote->slots, is_lively);
+    uint32_t index = spare->numbers.count > 0 || add_block(heap, remote, is_lively)
+                         ? onr_open_slot(heap, &remote->slots, spare, sighting.observed)
+                         : ONREP_NO_INDEX;
     if (index == ONREP_NO_INDEX) {
         onr_drop_for_memory(&remote->connection);
         return false;

@@ -31,6 +31,10 @@ static void prefetch_slot(const onr_remote *remote, uint32_t index) {
     ONR_PREFETCH(&remote->acks.slots.items[index]);
 }
 
+static const uint32_t *next_spare(const onr_spare_slots *spare) {
+    return &spare->numbers.items[spare->numbers.count - 1];
+}
+
 void onr_prefetch_for_arrivals(const onr_sender *sender) {
     for (uint32_t place = 0; remote_ahead(sender, place); place++) {
         const onr_remote *remote = remote_ahead(sender, place + 12);
@@ -39,13 +43,15 @@ void onr_prefetch_for_arrivals(const onr_sender *sender) {
             ONR_PREFETCH(&remote->acks.slots);
             ONR_PREFETCH(&remote->notices.slot_count);
         }
-        if ((remote = remote_ahead(sender, place + 6)) != NULL && remote->slots.spare.count) {
-            ONR_PREFETCH(&remote->slots.spare.items[remote->slots.spare.count - 1]);
+        /* Most arrivals are of still actors. */
+        if ((remote = remote_ahead(sender, place + 6)) != NULL &&
+            remote->slots.spare[0].numbers.count) {
+            ONR_PREFETCH(next_spare(&remote->slots.spare[0]));
             ONR_PREFETCH(remote->slots.listed.items);
         }
         remote = onr_remote_at(sender, place);
-        if (remote->slots.spare.count)
-            prefetch_slot(remote, remote->slots.spare.items[remote->slots.spare.count - 1]);
+        if (remote->slots.spare[0].numbers.count)
+            prefetch_slot(remote, *next_spare(&remote->slots.spare[0]));
     }
 }
 
@@ -109,8 +115,8 @@ static void prefetch_slots(const onr_remote *remote, uint64_t tick) {
         prefetch_slot(remote, remote->slots.listed.items[i]);
     for (uint32_t i = 0; i < ONR_MIN(acks->confirmations.count, MOST_SLOTS); i++)
         ONR_PREFETCH(&acks->slots.items[ONR_QUEUE_AT(&acks->confirmations, i).slot]);
-    if (remote->slots.retired.count)
-        ONR_PREFETCH(remote->slots.spare.items + remote->slots.spare.count);
+    if (remote->slots.retired.count && remote->slots.spare[0].numbers.count)
+        ONR_PREFETCH(next_spare(&remote->slots.spare[0]));
 }
 
 static void prefetch_actor(const onr_slot *slot) {

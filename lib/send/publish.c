@@ -5,7 +5,7 @@
  * then does what touches shared data, for the few that need it, and workers encode the rest. */
 #include "send/publish.h"
 
-enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 8 };
+enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 9 };
 enum { MOST_STATE_BYTES = 512, MOST_HISTORY_BYTES = 1280 };
 
 /* The news of so few fits on the stack. */
@@ -24,10 +24,13 @@ static void prefetch_replica(const onr_actor *actor) {
 /* The place of its next entry, its likely baselines, and its observers. */
 static void prefetch_parts(const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
-    size_t entry_bytes = history->stride * sizeof(uint32_t), ring_bytes = history->capacity * entry_bytes;
+    size_t entry_bytes = history->stride * sizeof(uint32_t),
+           ring_bytes = history->capacity * entry_bytes;
     size_t end = ((history->newest + 1U) & (history->capacity - 1U)) * entry_bytes + entry_bytes;
-    size_t bytes = ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry_bytes, ring_bytes), MOST_HISTORY_BYTES);
-    for (size_t back = 1; back < bytes + ONR_CACHE_LINE / 2; back += ONR_CACHE_LINE)
+    size_t bytes =
+        ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry_bytes, ring_bytes), MOST_HISTORY_BYTES);
+    for (size_t back = 1; back < bytes + ONR_CACHE_LINE / 2 && back <= ring_bytes;
+         back += ONR_CACHE_LINE)
         onr_prefetch_at(history->entries, back <= end ? end - back : end + ring_bytes - back);
     onr_prefetch_bytes(observed->observers.items, observed->observers.count * sizeof(onr_observer));
 }

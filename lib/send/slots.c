@@ -7,11 +7,24 @@
 /* What a snapshot takes beside its fields, generously. */
 enum { SNAPSHOT_HEADER_BYTES = 24 };
 
-static bool add_spare_slot(onr_heap *heap, onr_slots *slots) {
-    uint32_t index = slots->all.count;
-    if (!ONR_RESERVE(heap, &slots->spare, index + 1) || !ONR_PUSH(heap, &slots->all, (onr_slot){0}))
+static void spare_slot(onr_slots *slots, uint32_t index, bool is_lively) {
+    onr_spare_slots *spare = &slots->spare[is_lively];
+    spare->numbers.items[spare->numbers.count++] = index;
+}
+
+bool onr_add_slot_block(onr_heap *heap, onr_slots *slots, bool is_lively) {
+    onr_spare_slots *spare = &slots->spare[is_lively];
+    uint32_t first = slots->all.count;
+    if (!ONR_RESERVE(heap, &spare->numbers, spare->total + ONR_SLOT_BLOCK) ||
+        !ONR_RESERVE(heap, &slots->all, first + ONR_SLOT_BLOCK)) {
         return false;
-    slots->spare.items[slots->spare.count++] = index;
+    }
+    spare->total += ONR_SLOT_BLOCK;
+    slots->all.count += ONR_SLOT_BLOCK;
+    for (uint32_t index = slots->all.count; index-- > first;) {
+        slots->all.items[index] = (onr_slot){.is_lively = is_lively};
+        spare_slot(slots, index, is_lively);
+    }
     return true;
 }
 
@@ -19,17 +32,18 @@ static uint32_t blob_places(const onr_class *type) {
     return type->state.blob_count * (type->has_streamed ? 2 : 1);
 }
 
-uint32_t onr_open_slot(onr_heap *heap, onr_slots *slots, onr_observed *observed) {
+uint32_t onr_open_slot(onr_heap *heap, onr_slots *slots, onr_spare_slots *spare,
+                       onr_observed *observed) {
     size_t size = blob_places(onr_class_of(&observed->replica)) * sizeof(onr_blob *);
-    if (slots->spare.count == 0 && !add_spare_slot(heap, slots)) return ONREP_NO_INDEX;
     onr_blob **blobs = size > 0 ? onr_alloc_zeroed(heap, size) : NULL;
     if (size > 0 && !blobs) return ONREP_NO_INDEX;
-    uint32_t index = slots->spare.items[--slots->spare.count];
+    uint32_t index = spare->numbers.items[--spare->numbers.count];
     onr_slot *slot = onr_slot_at(slots, index);
     ONR_ASSERT(!slot->observed);
     *slot = (onr_slot){.observed = observed,
                        .blobs = blobs,
                        .flags = slot->flags & ONR_SLOT_IS_LISTED,
+                       .is_lively = slot->is_lively,
                        .ending = ONR_NO_ENDING};
     onr_hold(&observed->replica.subject.actor);
     return index;
@@ -45,18 +59,20 @@ void onr_close_slot(onr_registry *registry, onr_slots *slots, uint32_t index, ui
     onr_set_initial(slots, slot, false);
     onr_set_owed(slots, slot, false);
     if (slot->holding == ONR_UNSENT) {
-        slots->spare.items[slots->spare.count++] = index;
+        spare_slot(slots, index, slot->is_lively);
     } else {
-        (void)ONR_ENQUEUE(heap, &slots->retired, ((onr_retired_slot){position, index}));
+        (void)ONR_ENQUEUE(heap, &slots->retired,
+                          ((onr_retired_slot){position, index, slot->is_lively}));
     }
     onr_let_go(registry, &slot->observed->replica.subject.actor);
-    *slot = (onr_slot){.flags = slot->flags & ONR_SLOT_IS_LISTED};
+    *slot = (onr_slot){.flags = slot->flags & ONR_SLOT_IS_LISTED, .is_lively = slot->is_lively};
 }
 
 void onr_reuse_slots(onr_slots *slots, uint64_t acked_position) {
     while (slots->retired.count > 0 &&
            ONR_QUEUE_AT(&slots->retired, 0).position <= acked_position) {
-        slots->spare.items[slots->spare.count++] = ONR_QUEUE_AT(&slots->retired, 0).index;
+        spare_slot(slots, ONR_QUEUE_AT(&slots->retired, 0).index,
+                   ONR_QUEUE_AT(&slots->retired, 0).is_lively);
         ONR_DEQUEUE(&slots->retired, 1);
     }
 }
@@ -95,7 +111,8 @@ void onr_set_owed(onr_slots *slots, onr_slot *slot, bool is_owed) {
 
 void onr_release_slots(onr_heap *heap, onr_slots *slots) {
     ONR_RELEASE(heap, &slots->all);
-    ONR_RELEASE(heap, &slots->spare);
+    ONR_RELEASE(heap, &slots->spare[0].numbers);
+    ONR_RELEASE(heap, &slots->spare[1].numbers);
     ONR_RELEASE(heap, &slots->retired);
     ONR_RELEASE(heap, &slots->listed);
 }
@@ -121,9 +138,14 @@ void onr_validate_slots(const onr_slots *slots) {
         owed += (slot->flags & ONR_SLOT_IS_OWED) != 0;
         if (slot->observed) validate_slot(slot);
     }
-    for (uint32_t i = 0; i < slots->spare.count; i++)
-        ONR_ASSERT(!onr_slot_at(slots, slots->spare.items[i])->observed);
-    ONR_ASSERT(open + slots->spare.count + slots->retired.count <= slots->all.count);
+    for (uint32_t kind = 0; kind < ONREP_COUNT(slots->spare); kind++) {
+        const onr_spare_slots *spare = &slots->spare[kind];
+        for (uint32_t i = 0; i < spare->numbers.count; i++, open++) {
+            const onr_slot *slot = onr_slot_at(slots, spare->numbers.items[i]);
+            ONR_ASSERT(!slot->observed && slot->is_lively == kind);
+        }
+    }
+    ONR_ASSERT(open + slots->retired.count <= slots->all.count);
     ONR_ASSERT(listed == slots->listed.count);
     ONR_ASSERT(initial == slots->initial_count && owed == slots->owed_count);
 }

@@ -3,7 +3,11 @@
  *
  * A slot rests on an anchor: a snapshot in the reliable stream. The spawn is the first. Another
  * follows whenever a blob, the owner, the parent or the set of fields that the client receives
- * changes. Between anchors, inline lanes travel as records in batches. */
+ * changes. Between anchors, inline lanes travel as records in batches.
+ *
+ * Numbers are given out in blocks, each either for lively actors or for still ones. The few that
+ * move among much scenery so have neighbouring numbers, which take few bits and few lines of the
+ * cache. */
 #ifndef ONR_SEND_SLOTS_H
 #define ONR_SEND_SLOTS_H
 
@@ -47,6 +51,7 @@ typedef struct onr_slot {
     uint32_t watch : 8; /* the number of the watch that it belongs to */
     uint32_t audience : 2;
     uint32_t holding : 2;
+    uint32_t is_lively : 1;    /* its block is. This outlasts the slot's actor */
     uint32_t ending : 3;       /* the despawn that will close it, or ONR_NO_ENDING */
     uint32_t is_predicted : 1; /* the client has added it to what it predicts */
 } onr_slot;
@@ -55,11 +60,20 @@ typedef struct onr_slot {
 typedef struct onr_retired_slot {
     uint64_t position; /* in the stream: once that is acknowledged, the number is free */
     uint32_t index;
+    bool is_lively;
 } onr_retired_slot;
+
+enum { ONR_SLOT_BLOCK = 16 };
+
+/* The free numbers of one kind of block. */
+typedef struct onr_spare_slots {
+    ONR_VECTOR(uint32_t) numbers; /* has room for `total` */
+    uint32_t total;               /* in blocks of this kind, free or not */
+} onr_spare_slots;
 
 typedef struct onr_slots {
     ONR_VECTOR(onr_slot) all;
-    ONR_VECTOR(uint32_t) spare; /* has room for every slot */
+    onr_spare_slots spare[2]; /* by `is_lively` */
     ONR_QUEUE(onr_retired_slot) retired;
     /* Those that have got something to send since the scheduler last looked, and about how many
      * bytes that may take. */
@@ -91,8 +105,21 @@ static inline void onr_clear_slot_flags(onr_slot *slot, uint32_t flags) {
     slot->flags &= (uint16_t)~flags;
 }
 
-/* Returns an unsent slot that holds the actor, or ONREP_NO_INDEX when memory runs out. */
-uint32_t onr_open_slot(onr_heap *heap, onr_slots *slots, onr_observed *observed);
+/* The free numbers that the next such actor gets one of. If there are none, add a block. */
+static inline onr_spare_slots *onr_spare_for(onr_slots *slots, bool is_lively) {
+    bool is_other_wasted =
+        slots->spare[!is_lively].numbers.count > slots->all.count / 2 + ONR_SLOT_BLOCK;
+    return &slots->spare[is_lively ^
+                         (slots->spare[is_lively].numbers.count == 0 && is_other_wasted)];
+}
+
+/* Its numbers follow the last. False when memory runs out. */
+bool onr_add_slot_block(onr_heap *heap, onr_slots *slots, bool is_lively);
+
+/* Returns an unsent slot that holds the actor, or ONREP_NO_INDEX when memory runs out. `spare` is
+ * not empty. */
+uint32_t onr_open_slot(onr_heap *heap, onr_slots *slots, onr_spare_slots *spare,
+                       onr_observed *observed);
 
 /* Lets go of the slot's actor. If the client was sent it, the number is used again only once the
  * stream is acknowledged up to `position`; short of memory, never. */

@@ -16,8 +16,15 @@ static table table_with_actor(void **state) {
                    .observed = onr_as_observed(onr_find(registry, spawn_owned(m, PAWN, 0)))};
 }
 
+static uint32_t open_slot_of_kind(table *t, bool is_lively) {
+    onr_spare_slots *spare = onr_spare_for(&t->slots, is_lively);
+    assert_true(spare->numbers.count > 0 ||
+                onr_add_slot_block(t->registry->heap, &t->slots, is_lively));
+    return onr_open_slot(t->registry->heap, &t->slots, spare, t->observed);
+}
+
 static uint32_t open_slot(table *t) {
-    return onr_open_slot(t->registry->heap, &t->slots, t->observed);
+    return open_slot_of_kind(t, false);
 }
 
 static void close_all(table *t) {
@@ -63,9 +70,25 @@ static void a_number_is_listed_once_whoever_has_it(void **state) {
     close_all(&t);
 }
 
+static void lively_actors_are_neighbours_until_that_would_waste_many_numbers(void **state) {
+    table t = table_with_actor(state);
+    uint32_t first = open_slot_of_kind(&t, true);
+    for (uint32_t i = 1; i < ONR_SLOT_BLOCK; i++) {
+        for (uint32_t still = 0; still < 20; still++) open_slot(&t);
+        assert_int_equal(open_slot_of_kind(&t, true), first + i);
+    }
+    uint32_t count = t.slots.all.count;
+    for (uint32_t index = ONR_SLOT_BLOCK; index < 300; index++)
+        onr_close_slot(t.registry, &t.slots, index, 0);
+    for (uint32_t i = 0; i < 100; i++) open_slot_of_kind(&t, true);
+    assert_int_equal(t.slots.all.count, count);
+    close_all(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_HOST(a_number_that_was_sent_is_free_only_once_its_despawn_is_acknowledged),
+        ON_HOST(lively_actors_are_neighbours_until_that_would_waste_many_numbers),
         ON_HOST(a_number_is_listed_once_whoever_has_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
