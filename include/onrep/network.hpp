@@ -104,8 +104,8 @@ class transport {
     onrep_result receive(const onrep_address &from, const void *data, uint32_t size) const {
         return onrep_transport_receive(*this, &from, data, size);
     }
-    onrep_result receive_many(const onrep_address *from, const void *data,
-                              const uint32_t *sizes, uint32_t count) const {
+    onrep_result receive_many(const onrep_address *from, const void *data, const uint32_t *sizes,
+                              uint32_t count) const {
         return onrep_transport_receive_many(*this, from, data, sizes, count);
     }
     const onrep_datagram *next_datagram() const {

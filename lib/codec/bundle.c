@@ -87,11 +87,11 @@ ONR_SIMD_INLINE void append(tails *tail, heads *head, onr_u32s bits, onr_u32s le
 /* ---- Rows: one group of one record ---- */
 
 /* One group of every record. */
-typedef struct square {
+typedef struct group_rows {
     onr_u32s residuals[PARTS][RECORDS]; /* by record at first, and then by lane */
     uint32_t marks[RECORDS];            /* its pattern, and above that, the lanes that moved */
     uint32_t any_pattern;
-} square;
+} group_rows;
 
 /* A vector's worth of a book's lanes. */
 typedef struct properties {
@@ -122,8 +122,8 @@ static ONR_NEVER_INLINE ONR_SIMD onr_u32s with_periods(const onr_book *book,
 }
 
 /* Fills in the rows of a vector's worth of lanes, from `first` on. */
-ONR_SIMD_INLINE void compare_rows(const onr_book *book, const onr_request *requests, uint32_t first,
-                                  square *group) {
+ONR_SIMD_INLINE void fill_rows(const onr_book *book, const onr_request *requests, uint32_t first,
+                               group_rows *group) {
     uint32_t count = book->lane_count - first, shift = first % ONR_GROUP_LANES;
     properties of = {onr_simd_load_some(book->masks + first, count),
                      onr_simd_load_some(book->signs + first, count),
@@ -197,7 +197,7 @@ ONR_SIMD_INLINE void find_patterns(columns *all, const onr_book *book, uint32_t 
 
 /* As onr_symbol_of and onr_symbol_at. Returns the levels after the group. */
 ONR_SIMD_INLINE onr_u32s find_symbols(columns *all, const onr_book *book, uint32_t index,
-                                      const square *group, onr_u32s marks, onr_u32s levels) {
+                                      const group_rows *group, onr_u32s marks, onr_u32s levels) {
     uint32_t first_code = (uint32_t)onr_residual_index(book, index * ONR_GROUP_LANES, 0);
     size_t count = 1;
     for (uint32_t left = group->any_pattern; left; left &= left - 1, count++) {
@@ -251,7 +251,7 @@ ONR_SIMD_INLINE void put_columns(tails *tail, heads *head, const columns *all) {
 
 /* Moves `levels` on. */
 ONR_SIMD_INLINE void put_groups(tails *tail, heads *head, const onr_book *book, uint32_t index,
-                                square *group, onr_u32s is_written, onr_u32s *levels) {
+                                group_rows *group, onr_u32s is_written, onr_u32s *levels) {
     columns all;
     onr_u32s marks = onr_simd_load(group->marks);
     for (uint32_t part = 0; part < PARTS && group->any_pattern >> part * RECORDS; part++)
@@ -296,12 +296,12 @@ static ONR_SIMD void encode_side_by_side(const onr_book *book, const onr_request
     bool is_wide = onr_book_is_wide(book);
     for (uint32_t index = 0; index < book->group_count; index++) {
         if (is_wide && are_all_at_rest(book, requests, index)) continue;
-        square group;
+        group_rows group;
         uint32_t first = index * ONR_GROUP_LANES;
         group.any_pattern = 0;
-        compare_rows(book, requests, first, &group);
+        fill_rows(book, requests, first, &group);
         if (PARTS > 1 && first + RECORDS < book->lane_count)
-            compare_rows(book, requests, first + RECORDS, &group);
+            fill_rows(book, requests, first + RECORDS, &group);
         onr_u32s is_written = all;
         if (is_wide) {
             if (!group.any_pattern) continue;

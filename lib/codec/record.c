@@ -4,13 +4,13 @@
 #include "codec/four_lanes.h"
 #include "codec/residual.h"
 
-static uint32_t width_of(const onr_book *book, uint32_t index) {
+static uint32_t lanes_in_group(const onr_book *book, uint32_t index) {
     return ONR_MIN(book->lane_count - index * ONR_GROUP_LANES, ONR_GROUP_LANES);
 }
 
 static uint32_t moved_lanes(const onr_book *book, const onr_basis *basis, uint32_t index) {
     uint32_t moved = 0;
-    for (uint32_t k = 0, i = index * ONR_GROUP_LANES; k < width_of(book, index); k++, i++) {
+    for (uint32_t k = 0, i = index * ONR_GROUP_LANES; k < lanes_in_group(book, index); k++, i++) {
         moved |= (uint32_t)(basis->newer[i] != basis->older[i]) << k;
     }
     return moved;
@@ -21,7 +21,7 @@ static void compare_each_lane(const onr_book *book, const onr_basis *basis, cons
     uint32_t reach = onr_reach(basis);
     group->moved = moved_lanes(book, basis, index);
     group->pattern = 0;
-    for (uint32_t k = 0, i = index * ONR_GROUP_LANES; k < width_of(book, index); k++, i++) {
+    for (uint32_t k = 0, i = index * ONR_GROUP_LANES; k < lanes_in_group(book, index); k++, i++) {
         uint32_t predicted = onr_predict_lane(book, i, reach * book->gains[i], basis);
         group->residuals[k] = onr_residual(book, i, predicted, lanes[i]);
         group->pattern |= (uint32_t)(group->residuals[k] != 0) << k;
@@ -32,9 +32,9 @@ void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint3
                        uint32_t index, onr_group *group) {
 #ifdef ONR_HAS_FOUR_LANES
     uint32_t reach = onr_reach(basis);
-    if (width_of(book, index) >= 4 && !book->has_periods && reach <= ONR_FOUR_LANES_REACH) {
+    if (lanes_in_group(book, index) >= 4 && !book->has_periods && reach <= ONR_FOUR_LANES_REACH) {
         /* The first four lanes and the last four, which may overlap. */
-        uint32_t last = width_of(book, index) - 4;
+        uint32_t last = lanes_in_group(book, index) - 4;
         size_t first = (size_t)index * ONR_GROUP_LANES;
         uint32_t bits = onr_four_residuals(book, basis, reach, lanes, first, group->residuals);
         bits |= onr_four_residuals(book, basis, reach, lanes, first + last, group->residuals + last)
@@ -85,11 +85,11 @@ static void put_group(const onr_book *book, uint32_t index, const onr_group *gro
     }
 }
 
-static bool is_at_rest(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
-                       uint32_t index) {
+static bool is_group_at_rest(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
+                             uint32_t index) {
     enum { BYTES = ONR_GROUP_LANES * sizeof *lanes };
     uint32_t first = index * ONR_GROUP_LANES;
-    return width_of(book, index) == ONR_GROUP_LANES &&
+    return lanes_in_group(book, index) == ONR_GROUP_LANES &&
            memcmp(lanes + first, basis->newer + first, BYTES) == 0 &&
            memcmp(lanes + first, basis->older + first, BYTES) == 0;
 }
@@ -99,7 +99,7 @@ void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t
     bool is_wide = onr_book_is_wide(book);
     uint32_t level = onr_age_level(basis->age), next = 0;
     for (uint32_t i = 0; i < book->group_count; i++) {
-        if (is_wide && is_at_rest(book, basis, lanes, i)) continue;
+        if (is_wide && is_group_at_rest(book, basis, lanes, i)) continue;
         onr_group group;
         onr_compare_group(book, basis, lanes, i, &group);
         if (filter) group.pattern &= filter[i];

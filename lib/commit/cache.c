@@ -130,7 +130,7 @@ typedef struct row {
 } row;
 
 /* Marks the baselines that have the replica's last change, and returns the others. */
-static uint32_t mark_rest(const row *of, uint64_t rest, uint32_t wanted) {
+static uint32_t mark_baselines_at_rest(const row *of, uint64_t rest, uint32_t wanted) {
     for (uint32_t left = wanted; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
         onr_ages ages = of->named->items[number].ages;
@@ -204,7 +204,7 @@ void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_repl
         uint32_t lacking = wanted[audience] & ~1U;
         if (!lacking) continue;
         uint64_t rest = cache->tick - onr_changed_tick(replica, audience);
-        if (rest > 0 && !(lacking = mark_rest(&of, rest, lacking))) continue;
+        if (rest > 0 && !(lacking = mark_baselines_at_rest(&of, rest, lacking))) continue;
         active->is_needed = true;
         lacking = request_row(&of, encoder, lacking);
         if (audience == 0) active->encoded = lacking;

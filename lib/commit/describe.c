@@ -9,7 +9,8 @@ static bool same_lanes(const onr_field *field, const uint32_t *a, const uint32_t
 }
 
 /* The reader may hold any of the entries in between, so a field that changed back counts too. */
-static bool has_changed(const onr_history *history, const onr_field *field, uint32_t entries) {
+static bool has_changed_within(const onr_history *history, const onr_field *field,
+                               uint32_t entries) {
     if (entries == history->count) return true;
     for (uint32_t back = 1; back <= entries; back++) {
         if (!same_lanes(field, onr_history_entry(history, 0), onr_history_entry(history, back)))
@@ -27,7 +28,7 @@ void onr_find_changed_fields(const onr_replica *replica, uint32_t audience, uint
     for (uint32_t i = 0; entries > 0 && i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (!field->is_blob && onr_receives(field, audience, replica->inactive) &&
-            has_changed(history, field, entries)) {
+            has_changed_within(history, field, entries)) {
             onr_set_put(fields, i, true);
         }
     }

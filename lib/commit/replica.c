@@ -15,7 +15,7 @@ static size_t switches_bytes(const onr_class *type) {
     return sizeof(onr_switches) + ONR_AUDIENCES * onr_filter_bytes(type);
 }
 
-static size_t blob_places(const onr_class *type) {
+static size_t blob_and_copy_places(const onr_class *type) {
     return type->state.blob_count + (type->state.blob_count > 0);
 }
 
@@ -47,7 +47,8 @@ void onr_switch_fields(onr_replica *replica, const onr_switches *inactive) {
 
 size_t onr_replica_tail_bytes(const onr_class *type) {
     return (has_conditions(type) ? ONR_AUDIENCES * sizeof(uint64_t) : 0) + switches_bytes(type) +
-           blob_places(type) * sizeof(void *) + onr_first_entries_bytes(type->state.lane_count);
+           blob_and_copy_places(type) * sizeof(void *) +
+           onr_first_entries_bytes(type->state.lane_count);
 }
 
 void onr_replica_open(onr_replica *replica, void *tail) {
@@ -65,8 +66,8 @@ void onr_replica_open(onr_replica *replica, void *tail) {
     replica->blobs = (onr_blob **)at;
     replica->priority = 1;
     replica->audience_bits = audience_bits_of(type);
-    onr_history_open(&replica->history, replica->blobs + blob_places(type), type->default_lanes,
-                     type->state.lane_count);
+    onr_history_open(&replica->history, replica->blobs + blob_and_copy_places(type),
+                     type->default_lanes, type->state.lane_count);
 }
 
 void onr_replica_close(onr_heap *heap, onr_replica *replica) {

@@ -58,14 +58,14 @@ onr_acks onr_arrivals_acks(const onr_arrivals *arrivals, onr_time now) {
                       .bits = (uint32_t)arrivals->recent_bits & ((1U << ONR_HEADER_ACKS) - 1)};
 }
 
-static uint16_t reach_of(const onr_arrivals *arrivals) {
+static uint16_t reach_of_arrivals(const onr_arrivals *arrivals) {
     uint16_t reach = 0;
     for (int i = 0; i < ONR_ACK_REPORTS; i++) reach = ONR_MAX(reach, arrivals->reach[i]);
     return reach;
 }
 
 uint32_t onr_arrivals_more_size(const onr_arrivals *arrivals) {
-    uint32_t reach = ONR_MAX(reach_of(arrivals), arrivals->wide_reach);
+    uint32_t reach = ONR_MAX(reach_of_arrivals(arrivals), arrivals->wide_reach);
     if (reach <= ONR_HEADER_ACKS) return 0;
     reach = ONR_MIN(ONR_WIDE_FACTOR * reach, ONR_REPLAY_WINDOW);
     return 1 + (reach - ONR_HEADER_ACKS + 7) / 8;
@@ -88,7 +88,7 @@ uint8_t *onr_arrivals_write_more(const onr_arrivals *arrivals, uint8_t *at) {
 }
 
 void onr_arrivals_reported(onr_arrivals *arrivals) {
-    uint16_t reach = reach_of(arrivals);
+    uint16_t reach = reach_of_arrivals(arrivals);
     if (reach > ONR_HEADER_ACKS && reach >= arrivals->wide_reach) {
         arrivals->wide_reach = reach;
         arrivals->wide_reports = ONR_WIDE_FACTOR * ONR_ACK_REPORTS;

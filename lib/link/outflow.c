@@ -107,7 +107,7 @@ void onr_outflow_copy(const onr_outflow *flow, onr_range range, uint8_t *to) {
 }
 
 /* With no memory to note a range, everything from its start is sent again. */
-static void go_back(onr_heap *heap, onr_outflow *flow, uint64_t position) {
+static void resend_from(onr_heap *heap, onr_outflow *flow, uint64_t position) {
     flow->fresh = ONR_MIN(flow->fresh, position);
     (void)onr_ranges_remove(heap, &flow->due, (onr_range){flow->fresh, UINT64_MAX});
 }
@@ -132,7 +132,7 @@ void onr_outflow_arrived(onr_heap *heap, onr_outflow *flow, onr_range range) {
         /* If this fails, the range is merely sent once more. */
         (void)onr_ranges_remove(heap, &flow->due, range);
     } else {
-        go_back(heap, flow, range.start);
+        resend_from(heap, flow, range.start);
     }
 }
 
@@ -142,7 +142,7 @@ void onr_outflow_lost(onr_heap *heap, onr_outflow *flow, onr_range range) {
         onr_range gap = onr_ranges_first_gap(&flow->arrived, range);
         if (gap.start == gap.end) return;
         if (!onr_ranges_add(heap, &flow->due, gap)) {
-            go_back(heap, flow, gap.start);
+            resend_from(heap, flow, gap.start);
             return;
         }
         range.start = gap.end;

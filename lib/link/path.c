@@ -20,7 +20,7 @@ static void send_token(onr_link *link, uint32_t flags, const uint8_t *token, con
 }
 
 static void probe_path(onr_link *link, uint32_t received) {
-    onr_claim *claim = &link->claim;
+    onr_path_claim *claim = &link->claim;
     uint32_t size = ONR_HEADER_BYTES + ONR_TOKEN_BYTES + onr_tag_bytes(&link->session);
     claim->credit = ONR_MIN(claim->credit + received, ONREP_MAX_DATAGRAM_BYTES);
     if (claim->credit < size || link->endpoint->now - claim->probed_at < PROBE_INTERVAL) return;
@@ -36,7 +36,7 @@ static void start_afresh(onr_link *link) {
     onr_congestion_start(&link->congestion, now, LONG_GUESS);
 }
 
-static void move(onr_link *link) {
+static void move_to_path(onr_link *link) {
     link->address = link->claim.address;
     link->claim.is_set = false;
     start_afresh(link);
@@ -60,14 +60,14 @@ void onr_link_check_path(onr_link *link, const onr_route *from, const onr_packet
     }
     /* A straggler from an old address is no reason to go back. */
     if (onr_same_route(from, &link->address) || packet->number < link->arrivals.newest_seen) return;
-    onr_claim *claim = &link->claim;
+    onr_path_claim *claim = &link->claim;
     if (!claim->is_set || !onr_same_route(from, &claim->address)) {
-        *claim = (onr_claim){
+        *claim = (onr_path_claim){
             .address = *from, .probed_at = link->endpoint->now - PROBE_INTERVAL, .is_set = true};
         randombytes_buf(claim->token, sizeof claim->token);
     }
     if (packet->echo && sodium_memcmp(packet->echo, claim->token, sizeof claim->token) == 0) {
-        move(link);
+        move_to_path(link);
     } else {
         probe_path(link, size);
     }

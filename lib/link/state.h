@@ -73,13 +73,13 @@ typedef enum onr_link_phase {
 
 /* An address that the peer's packets have come from, and that it has yet to prove. A client keeps
  * only the token that it last echoed. */
-typedef struct onr_claim {
+typedef struct onr_path_claim {
     onr_route address;
     uint8_t token[ONR_TOKEN_BYTES];
     uint32_t credit; /* bytes from it, less bytes to it */
     onr_time probed_at;
     bool is_set;
-} onr_claim;
+} onr_path_claim;
 
 /* What each packet touches comes first. */
 struct onr_link {
@@ -107,7 +107,7 @@ struct onr_link {
     onr_inflow inflow;
     onr_node node, pending_node;
     onr_host *host; /* where it counts while it is pending */
-    onr_claim claim;
+    onr_path_claim claim;
     onr_time closed_at, progress_at, goodbye_at;
     uint64_t progress; /* the stream's acknowledged position at `progress_at` */
     uint32_t reason;

@@ -135,7 +135,7 @@ static void put_changes(const onr_motion *motion, const onr_actor *actor, onr_wr
 }
 
 /* How many inputs before the newest a note can lead back to, up to `most`. */
-static uint64_t reach_of(const onr_motion *motion, const onr_inputs *inputs, uint64_t most) {
+static uint64_t reach_of_note(const onr_motion *motion, const onr_inputs *inputs, uint64_t most) {
     uint64_t reach = 0;
     while (reach < most && inputs->newest - reach > motion->predictor.resumed &&
            onr_find_input(inputs, inputs->newest - reach - 1)) {
@@ -183,13 +183,14 @@ void onr_send_inputs(onr_motion *motion, onr_actor *actor) {
     uint64_t copies = usual_copies(motion);
     uint64_t unacknowledged = inputs->newest - inputs->acknowledged;
     /* One goes whole in each second, so that no error could live on in those that rest on it. */
-    bool is_whole = is_holding(motion) || unacknowledged == 0 ||
-                    inputs->newest - inputs->sent_whole > motion->work->tick_rate ||
-                    reach_of(motion, inputs, ONR_MIN(unacknowledged, 2 * copies)) < unacknowledged;
+    bool is_whole =
+        is_holding(motion) || unacknowledged == 0 ||
+        inputs->newest - inputs->sent_whole > motion->work->tick_rate ||
+        reach_of_note(motion, inputs, ONR_MIN(unacknowledged, 2 * copies)) < unacknowledged;
     if (is_whole || onr_writer_size(write_note(motion, actor, false, unacknowledged)) >
                         ONREP_MAX_UNRELIABLE_BYTES) {
         uint64_t wanted = is_holding(motion) ? 1 : ONR_MIN(ONR_MAX(unacknowledged, 1), copies);
-        uint64_t older = reach_of(motion, inputs, wanted - 1);
+        uint64_t older = reach_of_note(motion, inputs, wanted - 1);
         while (onr_writer_size(write_note(motion, actor, true, older)) >
                    ONREP_MAX_UNRELIABLE_BYTES &&
                older > 0) {
@@ -220,14 +221,14 @@ static uint64_t get_change(onr_reader *reader, uint8_t order) {
 }
 
 /* An input as it is being read. Its lanes are the workspace's. */
-typedef struct reading {
+typedef struct note_reading {
     uint64_t view_stamp;
     uint32_t *lanes;
-} reading;
+} note_reading;
 
 /* Turns an input into the one before it. */
 static void go_back(onr_reader *reader, const onr_layout *layout, const heading *head,
-                    reading *input) {
+                    note_reading *input) {
     input->view_stamp -= get_change(reader, head->stamp_order) + ONR_STAMPS_PER_TICK;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
@@ -239,7 +240,8 @@ static void go_back(onr_reader *reader, const onr_layout *layout, const heading 
     }
 }
 
-static void get_whole(onr_reader *reader, const onr_layout *layout, heading *head, reading *input) {
+static void get_whole(onr_reader *reader, const onr_layout *layout, heading *head,
+                      note_reading *input) {
     head->is_held = onr_get(reader, 1);
     head->newest = onr_get_golomb(reader, NUMBER_ORDER);
     head->count = onr_get_golomb(reader, OLDER_ORDER) + 1;
@@ -253,7 +255,7 @@ static void get_whole(onr_reader *reader, const onr_layout *layout, heading *hea
 /* Finds the newest input from the changes that lead back to a known one, and leaves the reader
  * before them. False if the note has no news, or rests on inputs that a change of owner wiped. */
 static bool get_chained(const onr_motion *motion, const onr_actor *actor, onr_reader *reader,
-                        heading *head, reading *input) {
+                        heading *head, note_reading *input) {
     const onr_inputs *inputs = actor->track->inputs;
     const onr_layout *layout = &actor->type->input;
     uint32_t bits = onr_short_number_bits(motion);
@@ -281,7 +283,7 @@ static bool is_known(const onr_inputs *inputs, uint64_t number) {
 
 /* Returns how many it has stored. It fails the reader at one that is invalid. */
 static uint64_t store_inputs(onr_motion *motion, const onr_actor *actor, onr_reader *reader,
-                             const heading *head, reading *input) {
+                             const heading *head, note_reading *input) {
     onr_inputs *inputs = actor->track->inputs;
     const onr_layout *layout = &actor->type->input;
     uint64_t count = 0;
@@ -302,7 +304,7 @@ static uint64_t store_inputs(onr_motion *motion, const onr_actor *actor, onr_rea
 bool onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_controller *controller,
                      onr_reader *reader) {
     if (!onr_inputs_of(motion, actor)) return false;
-    reading input = {.lanes = motion->work->lanes};
+    note_reading input = {.lanes = motion->work->lanes};
     heading head = {0};
     bool wants_all = onr_get(reader, 1);
     head.check = (uint32_t)onr_get(reader, ONR_CHECK_BITS);

@@ -5,7 +5,13 @@
 
 #include "send/extra_delays.h"
 
-enum { TICK_ORDER = 12, LENGTH_ORDER = 2, OVERRUN_ORDER = 7, COPIES = 4, REMEMBERED_RUNS = 32 };
+enum {
+    OUTAGE_TICK_ORDER = 12,
+    OUTAGE_LENGTH_ORDER = 2,
+    OVERRUN_ORDER = 7,
+    COPIES = 4,
+    REMEMBERED_RUNS = 32
+};
 
 #define BURSTY_RUN 1.3 /* lost updates in a row, on average */
 #define BEARABLE_LOSS 0.01
@@ -34,16 +40,16 @@ void onr_send_outage(onr_motion *motion) {
     motion->outage_copies--;
     motion->outage_tick = motion->work->registry->tick;
     onr_writer *note = onr_begin_note(motion, ONR_NOTE_OUTAGE);
-    onr_put_golomb(note, outage->from, TICK_ORDER);
-    onr_put_golomb(note, outage->to - outage->from, LENGTH_ORDER);
+    onr_put_golomb(note, outage->from, OUTAGE_TICK_ORDER);
+    onr_put_golomb(note, outage->to - outage->from, OUTAGE_LENGTH_ORDER);
     double overrun = (outage->mended - (double)outage->from) * ONR_STAMPS_PER_TICK;
     onr_put_golomb(note, (uint64_t)(overrun + 0.5), OVERRUN_ORDER);
     onr_send_note(motion->work, motion->connection);
 }
 
 void onr_take_outage(onr_controller *controller, onr_reader *reader) {
-    uint64_t from = onr_get_golomb(reader, TICK_ORDER);
-    uint64_t length = onr_get_golomb(reader, LENGTH_ORDER);
+    uint64_t from = onr_get_golomb(reader, OUTAGE_TICK_ORDER);
+    uint64_t length = onr_get_golomb(reader, OUTAGE_LENGTH_ORDER);
     double overrun = (double)onr_get_golomb(reader, OVERRUN_ORDER) / ONR_STAMPS_PER_TICK;
     const onr_tracker *acks = &controller->remote.acks;
     if (!onr_reader_is_done(reader) || length == 0 || length > acks->window ||

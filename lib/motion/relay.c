@@ -168,7 +168,8 @@ static bool is_catching_up(onr_motion *motion, const onr_actor *actor, onr_write
 
 /* ---- Judging ---- */
 
-static onrep_event offer(onr_motion *motion, onr_actor *actor, const onr_write *write, void *data) {
+static onrep_event offer_to_relay(onr_motion *motion, onr_actor *actor, const onr_write *write,
+                                  void *data) {
     onr_writes *writes = actor->track->writes;
     const onr_layout *layout = &actor->type->state;
     onrep_event event = onr_make_event(motion->work->registry, ONREP_EVENT_WRITE, actor);
@@ -185,7 +186,7 @@ static onrep_event offer(onr_motion *motion, onr_actor *actor, const onr_write *
 
 onrep_event onr_offer_early(onr_motion *motion, onr_actor *actor, const onr_write *write) {
     actor->track->writes->wanted = write->number;
-    return offer(motion, actor, write, motion->written);
+    return offer_to_relay(motion, actor, write, motion->written);
 }
 
 const onr_write *onr_write_before_call(const onr_actor *actor, uint64_t call) {
@@ -234,7 +235,7 @@ void onr_offer_write(onr_motion *motion, onr_actor *actor, onrep_event *event) {
         return;
     const onr_write *next = next_to_judge(motion, writes);
     if (next) {
-        *event = offer(motion, actor, next, motion->event_data);
+        *event = offer_to_relay(motion, actor, next, motion->event_data);
         return;
     }
     bracket at = find_bracket(motion, writes, false);

@@ -11,12 +11,12 @@ enum { MOST_EXACT_BYTES = 960 };
 
 /* A quaternion's largest component follows from the other three, and adds up their errors. */
 #define QUATERNION_REACH 2.0
-#define REACH 0.501
+#define REMAINDER_REACH 0.501
 
 static bool list_components(onr_heap *heap, onr_reals *reals, const onr_field *field, uint32_t at) {
     const onrep_field_desc *desc = field->desc;
     onr_real real = {at, onr_real_size(field), field->scale.min, field->scale.max,
-                     desc->step * REACH};
+                     desc->step * REMAINDER_REACH};
     if (desc->type == ONREP_QUAT)
         real = (onr_real){at, real.size, -1, 1, desc->step * QUATERNION_REACH};
     for (uint32_t i = 0; i < field->components; i++, real.offset += real.size) {

@@ -7,7 +7,7 @@
 /* Beyond any of these, the timeline gives way. The longest wait is above any view's delay. */
 #define MAX_CUED_BYTES ((size_t)32 << 20)
 #define LONGEST_UNPOLLED ONR_SECOND
-#define LONGEST_WAIT (2 * ONR_SECOND)
+#define LONGEST_CUE_WAIT (2 * ONR_SECOND)
 enum { LONGEST_WAIT_EXTRA_TICKS = 5 };
 
 typedef enum cue_urge {
@@ -214,7 +214,7 @@ void onr_release_all_cues(onr_receiver *receiver) {
 static void release_overdue_cues(onr_receiver *receiver) {
     const onr_list *cues = &receiver->timeline->cues;
     onr_time longest =
-        LONGEST_WAIT + LONGEST_WAIT_EXTRA_TICKS * ONR_SECOND / receiver->work->tick_rate;
+        LONGEST_CUE_WAIT + LONGEST_WAIT_EXTRA_TICKS * ONR_SECOND / receiver->work->tick_rate;
     while (cues->first && receiver->work->now - cue_at(cues->first)->arrived_at > longest)
         release_cue(receiver, cue_at(cues->first));
 }

@@ -161,7 +161,7 @@ static const onrep_struct_desc *load_own_struct(schema_input *in) {
 
 static void load_values(schema_input *in, const onrep_struct_desc *layout, uint8_t *data);
 
-static void load_value(schema_input *in, const onrep_field_desc *field, uint8_t *value) {
+static void load_default_value(schema_input *in, const onrep_field_desc *field, uint8_t *value) {
     const onr_type *type = onr_type_of(field->type);
     if (field->members) {
         load_values(in, field->members, value);
@@ -175,12 +175,13 @@ static void load_value(schema_input *in, const onrep_field_desc *field, uint8_t 
     }
 }
 
-static uint32_t load_elements(schema_input *in, const onrep_field_desc *field, uint8_t *values) {
+static uint32_t load_default_elements(schema_input *in, const onrep_field_desc *field,
+                                      uint8_t *values) {
     size_t size = field->element_size;
     uint32_t count =
         field->capacity ? (uint32_t)load_number(in, field->capacity) : onr_values_of(field);
     for (size_t i = 0; i < count && is_input_sound(in); i++)
-        load_value(in, field, values + i * size);
+        load_default_value(in, field, values + i * size);
     for (size_t i = count; count > 0 && !field->count_size && i < field->capacity; i++)
         memcpy(values + i * size, values + (i - 1) * size, size);
     return count;
@@ -191,7 +192,7 @@ static void load_values(schema_input *in, const onrep_struct_desc *layout, uint8
         const onrep_field_desc *field = &layout->fields[i];
         uint8_t *values = data + field->offset;
         uint32_t count = onr_counts_bytes(field) ? load_run(in, values, field->element_size)
-                                                 : load_elements(in, field, values);
+                                                 : load_default_elements(in, field, values);
         if (field->count_size)
             onr_store_unsigned(data + field->count_offset, field->count_size, count);
     }

@@ -178,17 +178,17 @@ static bool put_section_record(batcher *batch, uint32_t slot) {
 }
 
 /* The records of one word of slots, on their way into a section. */
-typedef struct run {
+typedef struct record_run {
     const onr_packed *records;
     const uint32_t *gaps; /* the worker's short ones, of the section's order */
     const uint8_t *limit; /* the pen stays before it */
     size_t next; /* the slot that a gap of 0 names: it wraps if it lies in an earlier word */
     onr_pen pen;
-} run;
+} record_run;
 
 /* Writes records for as long as each fits in a word with its gap, and returns the slots that are
  * left. It is the loop that a server goes round most often, and has the registers to itself. */
-static ONR_ALWAYS_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
+static ONR_ALWAYS_INLINE uint64_t put_short_records(record_run *of, uint64_t slots) {
     const onr_packed *records = of->records;
     const uint32_t *gaps = of->gaps;
     const uint8_t *limit = of->limit;
@@ -208,11 +208,12 @@ static ONR_ALWAYS_INLINE uint64_t put_short_records(run *of, uint64_t slots) {
     return slots;
 }
 
-static ONR_NEVER_INLINE ONR_SIMD uint64_t put_short_records_quickly(run *of, uint64_t slots) {
+static ONR_NEVER_INLINE ONR_SIMD uint64_t put_short_records_quickly(record_run *of,
+                                                                    uint64_t slots) {
     return put_short_records(of, slots);
 }
 
-static ONR_NEVER_INLINE uint64_t put_short_records_portably(run *of, uint64_t slots) {
+static ONR_NEVER_INLINE uint64_t put_short_records_portably(record_run *of, uint64_t slots) {
     return put_short_records(of, slots);
 }
 
@@ -226,12 +227,12 @@ static uint64_t put_run_of_records(batcher *batch, uint32_t word, uint64_t slots
         first + onr_lowest_bit(slots) - batch->next_slot >= ONR_SHORT_GAPS) {
         return slots;
     }
-    run of = {serving->worker->chosen.records.items + first,
-              serving->worker->short_gaps[batch->section.gap_order],
-              payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8),
-              batch->next_slot - first, onr_pen_take(payload)};
+    record_run of = {serving->worker->chosen.records.items + first,
+                     serving->worker->short_gaps[batch->section.gap_order],
+                     payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8),
+                     batch->next_slot - first, onr_pen_take(payload)};
     uint64_t left = slots;
-    uint64_t (*put_short)(run *, uint64_t) =
+    uint64_t (*put_short)(record_run *, uint64_t) =
         onr_can_use_simd() ? put_short_records_quickly : put_short_records_portably;
     for (; (left = put_short(&of, left)) != 0; left &= left - 1) {
         size_t index = onr_lowest_bit(left);

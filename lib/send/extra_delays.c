@@ -14,7 +14,7 @@
 #define STEADY_SECONDS 0.5
 
 /* A slot that has not waited for this long has no more need of its delay. */
-enum { CALM_SECONDS = 2, MOST_MESSAGE_BYTES = 256, SHARES_OF_A_PASS = 4 };
+enum { UNNEEDED_SECONDS = 2, MOST_DELAYS_BYTES = 256, SHARES_OF_A_PASS = 4 };
 
 static inline double wanted_delay(const onr_serving *serving, const onr_slot *slot, double wait) {
     uint32_t rate = serving->work->tick_rate, most = (uint32_t)(MOST_SECONDS * rate);
@@ -82,7 +82,8 @@ void onr_note_record_wait(const onr_serving *serving, uint32_t index, uint32_t t
 /* What goes without a ranking has no turns to tell by. */
 static void review_delays(const onr_serving *serving) {
     onr_remote *remote = serving->remote;
-    uint64_t now = serving->commit->tick, calm = (uint64_t)CALM_SECONDS * serving->work->tick_rate;
+    uint64_t now = serving->commit->tick,
+             calm = (uint64_t)UNNEEDED_SECONDS * serving->work->tick_rate;
     remote->waits.review_tick = 0;
     for (uint32_t index = 0; index < remote->waits.slots.count; index++) {
         onr_slot_waits *own = &remote->waits.slots.items[index];
@@ -100,7 +101,7 @@ static void review_delays(const onr_serving *serving) {
     }
 }
 
-static void put_change(const onr_serving *serving, onr_writer *message, uint32_t index) {
+static void put_delay_change(const onr_serving *serving, onr_writer *message, uint32_t index) {
     onr_waits *waits = &serving->remote->waits;
     onr_slot_waits *own = &waits->slots.items[index];
     double wanted = wanted_delay(serving, onr_slot_at(&serving->remote->slots, index),
@@ -119,7 +120,7 @@ void onr_send_extra_delays(onr_serving *serving) {
         onr_room_left(serving) == 0) {
         return;
     }
-    uint64_t most = ONR_MIN(onr_room_left(serving) / SHARES_OF_A_PASS, MOST_MESSAGE_BYTES);
+    uint64_t most = ONR_MIN(onr_room_left(serving) / SHARES_OF_A_PASS, MOST_DELAYS_BYTES);
     onr_writer *message = onr_new_message(serving);
     onr_put_kind(message, ONR_DELAYS);
     onr_begin_delays(message, serving->commit->tick);
@@ -128,7 +129,7 @@ void onr_send_extra_delays(onr_serving *serving) {
         uint32_t index = ONR_QUEUE_AT(&waits->due, 0);
         ONR_DEQUEUE(&waits->due, 1);
         waits->slots.items[index].is_due = false;
-        if (needs_change(serving, index)) put_change(serving, message, index);
+        if (needs_change(serving, index)) put_delay_change(serving, message, index);
     }
     if (message->bits == start && !message->has_failed) return;
     onr_end_delays(message);

@@ -19,7 +19,7 @@ typedef struct move {
     uint8_t bytes[];
 } move;
 
-static bool take_sample(onr_caller *caller, onr_reader *reader) {
+static bool take_callers_sample(onr_caller *caller, onr_reader *reader) {
     onr_motion *motion = caller->context->motion;
     if (onr_get(reader, ONR_NOTE_BITS) != ONR_NOTE_WRITE) return false;
     onr_actor *actor = onr_find(caller->context->registry, onr_get_handle(reader));
@@ -35,7 +35,7 @@ static bool take_sample(onr_caller *caller, onr_reader *reader) {
 
 void onr_take_written(onr_caller *caller, onr_kind kind, onr_reader *reader) {
     bool is_sound = kind == ONR_NOTE
-                        ? take_sample(caller, reader)
+                        ? take_callers_sample(caller, reader)
                         : onr_take_move_answer(caller->context->motion, caller->player, reader);
     if (!is_sound) onr_drop_malformed(caller->connection, kind);
 }

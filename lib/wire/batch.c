@@ -2,7 +2,7 @@
 #include "wire/batch.h"
 
 enum { USUAL_SPAN = 2 };
-enum { AGE_ORDER = 2, SPAN_ORDER = 1, COUNT_ORDER = 3, LENGTH_ORDER = 5 };
+enum { AGE_ORDER = 2, SPAN_ORDER = 1, SECTION_COUNT_ORDER = 3, LENGTH_ORDER = 5 };
 
 static inline onr_code_word ages_word(onr_ages ages) {
     onr_code_word age = onr_golomb_word(ages.age, AGE_ORDER);
@@ -82,11 +82,11 @@ void onr_put_section_header(onr_writer *writer, const onr_section_header *header
                                         (onr_code_word){header->gap_order, ONR_GAP_ORDER_BITS});
     word = onr_join_words(word, (onr_code_word){header->count > 0, 1});
     onr_put(writer, word.bits, word.length);
-    if (header->count > 0) onr_put_golomb(writer, header->count - 1, COUNT_ORDER);
+    if (header->count > 0) onr_put_golomb(writer, header->count - 1, SECTION_COUNT_ORDER);
 }
 
 void onr_get_section_header(onr_reader *reader, onr_section_header *header) {
     header->ages = get_ages(reader);
     header->gap_order = (uint32_t)onr_get(reader, ONR_GAP_ORDER_BITS);
-    header->count = onr_get(reader, 1) ? onr_get_golomb(reader, COUNT_ORDER) + 1 : 0;
+    header->count = onr_get(reader, 1) ? onr_get_golomb(reader, SECTION_COUNT_ORDER) + 1 : 0;
 }

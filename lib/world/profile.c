@@ -30,7 +30,7 @@ static void restart_tally(onrep_world *world, onr_connection *connection) {
     connection->tally.start = connection->tally.end = onr_traffic_of(connection);
 }
 
-static void catch_up(onrep_world *world) {
+static void catch_up_profile(onrep_world *world) {
     const onrep_world_stats *stats = &world->registry.stats;
     if (!world->work.profiler) return;
     world->profile->end = world->work.now;
@@ -44,7 +44,7 @@ onrep_result onrep_start_profile(onrep_world *world) {
     onr_free_profile(world, world->profile);
     world->profile = profile;
     world->work.profiler = &profile->profiler;
-    catch_up(world);
+    catch_up_profile(world);
     profile->start = profile->end;
     profile->profiler.total.start = profile->profiler.total.end;
     if (world->client) restart_tally(world, &world->client->connection);
@@ -63,7 +63,7 @@ static bool need_profile(onrep_world *world, const char *function) {
 
 onrep_result onrep_stop_profile(onrep_world *world) {
     if (!need_profile(world, __func__)) return onr_failure(world);
-    catch_up(world);
+    catch_up_profile(world);
     world->work.profiler = NULL;
     return ONREP_OK;
 }
@@ -127,7 +127,7 @@ const onrep_profile *onr_sum_profile(onrep_world *world, onrep_peer peer, const 
     if (!tally) return NULL;
     const onrep_schema *schema = world->registry.schema;
     onr_profile *profile = world->profile;
-    catch_up(world);
+    catch_up_profile(world);
     profile->rows.count = 0;
     profile->summary = (onrep_profile){.size = sizeof profile->summary,
                                        .seconds = onr_seconds_of(profile->end - profile->start)};

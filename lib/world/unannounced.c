@@ -17,7 +17,8 @@ bool onr_is_unannounced(onrep_world *world, const onr_actor *actor, const onr_fi
            onr_has_new_value(&world->work, onr_as_replica(actor), field, NULL);
 }
 
-static void warn_of_write(onr_registry *registry, const onr_actor *actor, const onr_field *field) {
+static void warn_of_unannounced(onr_registry *registry, const onr_actor *actor,
+                                const onr_field *field) {
     onrep_event about = onr_make_event(registry, 0, actor);
     about.index = field->index;
     if (!onr_take_first_faults(registry, actor->type, field, ONR_FAULT_UNANNOUNCED)) return;
@@ -32,7 +33,7 @@ static void check_writes_of(onrep_world *world, onr_actor *actor) {
     onr_gather(actor);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         if (!onr_is_unannounced(world, actor, &layout->fields[i])) continue;
-        warn_of_write(&world->registry, actor, &layout->fields[i]);
+        warn_of_unannounced(&world->registry, actor, &layout->fields[i]);
         is_written = true;
     }
     if (is_written) onrep_write(world, actor->handle);
