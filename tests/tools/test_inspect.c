@@ -62,6 +62,8 @@ static void it_names_what_is_wrong(void **state) {
     assert_contains(output, "no save or recording");
     assert_false(inspect("tests/none", ""));
     assert_contains(output, "tests/none: ");
+    assert_false(inspect("--", "--json"));
+    assert_contains(output, "onrep-inspect: --json: ");
     assert_false(inspect(SAVE, "--tick soon"));
     assert_contains(output, "usage:");
     file recording = read_whole_file(RECORDING), saved = read_whole_file(SAVE);

@@ -36,9 +36,15 @@ static void take_tick(request *asked, const char *text) {
 
 static request parse(int argc, char **argv) {
     request asked = {0};
+    bool are_options_over = false;
     for (int i = 1; i < argc; i++) {
         const char *word = argv[i];
-        if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        if (are_options_over || word[0] != '-') {
+            if (asked.path) misused(word, "is a second file");
+            asked.path = word;
+        } else if (strcmp(word, "--") == 0) {
+            are_options_over = true;
+        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
             fputs(usage, stdout);
             exit(EXIT_SUCCESS);
         } else if (strcmp(word, "--schema") == 0) {
@@ -49,10 +55,8 @@ static request parse(int argc, char **argv) {
             take_tick(&asked, ++i < argc ? argv[i] : "");
         } else if (strncmp(word, "--tick=", strlen("--tick=")) == 0) {
             take_tick(&asked, word + strlen("--tick="));
-        } else if (word[0] == '-' || asked.path) {
-            misused(word, word[0] == '-' ? "is not an option" : "is a second file");
         } else {
-            asked.path = word;
+            misused(word, "is not an option");
         }
     }
     if (!asked.path) misused("FILE", "is missing");
