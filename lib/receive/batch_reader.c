@@ -37,6 +37,7 @@ static uint64_t tick_of_batch(const onr_receiver *receiver, uint64_t packet,
 static void mark_batch(onr_receiver *receiver, onr_landmark mark) {
     if (mark.packet < receiver->newest.packet) return;
     receiver->newest = mark;
+    onr_hear_tick(receiver, mark.tick);
     if (mark.tick - receiver->recent.tick < LANDMARK_TICKS) return;
     receiver->older = receiver->recent;
     receiver->recent = mark;

@@ -113,6 +113,7 @@ static bool run_open(onr_registry *registry, onr_task *task) {
     }
     level->tick = opening.load_tick;
     work->sent_tick = opening.sent_tick;
+    onr_hear_tick(work->receiver, opening.sent_tick);
     if (level->first || opening.placed_before + level->count >= ONR_HANDLE_PLACED)
         onr_reader_fail(&work->reader);
     while (get_run(work, level)) {

@@ -20,6 +20,7 @@ static uint64_t get_tick(message_reading *read) {
     uint64_t tick = onr_get_tick(&read->reader, read->message->base_tick);
     if (!read->message->is_in_parts) receiver->base_tick = tick;
     receiver->stream_tick = ONR_MAX(receiver->stream_tick, tick);
+    onr_hear_tick(receiver, tick);
     return tick;
 }
 

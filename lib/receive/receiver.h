@@ -72,6 +72,8 @@ typedef struct onr_receiver {
     uint64_t stream_tick; /* of the newest snapshot */
     uint64_t base_tick;   /* of the last that came whole; the next is written against it */
     uint64_t date;        /* the last DATE's, or 0 */
+    uint64_t heard_tick;  /* the newest that a batch, a snapshot or a level has named */
+    onr_time heard_at;
     uint64_t message_count;
     onr_landmark newest, recent, older;
     onr_channel channels[ONR_CHANNELS];
@@ -96,6 +98,12 @@ bool onr_receive_through(onr_receiver *receiver, onr_translator *translator);
 
 /* After the events have closed. */
 void onr_receiver_close(onr_receiver *receiver);
+
+static inline void onr_hear_tick(onr_receiver *receiver, uint64_t tick) {
+    if (tick <= receiver->heard_tick) return;
+    receiver->heard_tick = tick;
+    receiver->heard_at = receiver->work->now;
+}
 
 static inline onr_arrival *onr_arrival_at(const onr_receiver *receiver, uint64_t slot) {
     return slot < receiver->slots.count ? receiver->slots.items[slot] : NULL;

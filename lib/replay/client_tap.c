@@ -74,8 +74,10 @@ static bool reach_tick(onr_recorder *recorder, uint64_t tick, onrep_actor spawni
 void onr_start_client_tap(onr_recorder *recorder, const onr_motion *motion) {
     const onr_registry *registry = recorder->work->registry;
     /* What has yet to be polled keeps its own tick, as the recording has not begun before it. */
-    if (registry->events.inbox.first) return;
-    reach_tick(recorder, ONR_MAX(motion->receiver->newest.tick, motion->receiver->stream_tick), 0);
+    if (recorder->heard_tick || registry->events.inbox.first) return;
+    recorder->heard_tick = motion->receiver->heard_tick;
+    recorder->heard_at = motion->receiver->heard_at;
+    reach_tick(recorder, 0, 0);
 }
 
 static void record_mirror(onr_recorder *recorder, const onr_actor *actor, bool has_teleported) {

@@ -5,7 +5,8 @@
 #include "motion/state.h"
 #include "replay/recorder.h"
 
-/* Records the actors that are there already. */
+/* Records the actors that are there already. Does nothing once the recording has begun, or before
+ * it can. */
 void onr_start_client_tap(onr_recorder *recorder, const onr_motion *motion);
 
 /* The server's tick, as far as the client can tell. */

@@ -19,6 +19,7 @@ typedef struct onr_waiting_part {
 typedef struct onr_recorded_call {
     onrep_actor actor;
     size_t end; /* of its body, in bits */
+    bool waits; /* for a peer that is not ready */
 } onr_recorded_call;
 
 typedef struct onr_recorder {

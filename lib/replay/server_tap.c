@@ -9,8 +9,9 @@ typedef struct server_tap {
     const onr_remote *remote; /* NULL in a recording of everything */
 } server_tap;
 
-/* The audience of a recorded actor that its peer has not seen yet. */
-enum { UNSEEN = ONR_AUDIENCES };
+/* In place of a recorded actor's audience: its peer has not seen it yet, or holds on to it while
+ * unready. */
+enum { UNSEEN = ONR_AUDIENCES, STAYING };
 
 static const onr_placement *placement_of(const server_tap *tap, const onr_actor *actor) {
     uint32_t rank = onr_rank_of(tap->registry->level, actor->handle);
@@ -47,6 +48,8 @@ static bool reaches_recording(const server_tap *tap, const onr_replica *replica,
     if (is_first &&
         (condition == ONREP_COND_INITIAL_ONLY || condition == ONREP_COND_INITIAL_OR_OWNER))
         return true;
+    /* ONREP_COND_SKIP_OWNER only saves the echo of these: the owner knows what it wrote. */
+    if (condition == ONREP_COND_SKIP_OWNER && field->desc->flags & ONREP_OWNER_WRITTEN) return true;
     return onr_receives(field, audience, replica->inactive);
 }
 
@@ -96,7 +99,8 @@ static void record_replica(const server_tap *tap, const onr_actor *actor) {
         if (!recorded) return;
     } else if (actor->flags & ONR_ACTOR_CHANGED || recorded->is_away ||
                recorded->audience != audience) {
-        onr_portrait portrait = filter_portrait(tap, replica, recorded, audience);
+        onr_portrait portrait = filter_portrait(
+            tap, replica, recorded->audience == STAYING ? NULL : recorded, audience);
         onr_put_change_entry(&recorder->body, &recorder->cast, recorded, &portrait);
     }
     recorded->audience = (uint8_t)audience;
@@ -163,8 +167,9 @@ static void record_leaves(const server_tap *tap, uint32_t former) {
     for (uint32_t i = 0; i < former; i++) {
         onr_recorded *recorded = onr_find_recorded(recorder, recorder->sighted.items[i]);
         if (!recorded || recorded->visit == tap->registry->tick) continue;
-        bool is_kept = recorded->handle & ONR_HANDLE_PLACED ||
-                       recorded->type->desc->flags & ONREP_KEEP_WHEN_IRRELEVANT;
+        bool is_kept = recorded->audience != STAYING &&
+                       (recorded->handle & ONR_HANDLE_PLACED ||
+                        recorded->type->desc->flags & ONREP_KEEP_WHEN_IRRELEVANT);
         if (is_kept && recorded->relations.owner == recorder->peer)
             record_loss_of_ownership(recorder, recorded);
         onr_record_end(recorder, recorded, is_kept ? ONR_RECORDED_KEPT : ONR_RECORDED_IRRELEVANT);
@@ -188,13 +193,29 @@ static void record_view(const server_tap *tap) {
     }
 }
 
-static void record_no_view(onr_recorder *recorder) {
-    for (uint32_t slot = 0; recorder->cast.count > 0; slot++) {
-        onr_recorded *recorded = recorder->cast.slots.items[slot];
-        if (recorded) onr_record_end(recorder, recorded, ONR_RECORDED_IRRELEVANT);
-    }
+static bool is_awaited(const server_tap *tap) {
+    onrep_peer peer = tap->recorder->peer;
+    return !tap->remote && onr_find_peer(tap->registry, peer);
+}
+
+/* What stays is listed as sighted, so that it leaves if the peer is ready again without it. */
+static void record_no_view(const server_tap *tap) {
+    onr_recorder *recorder = tap->recorder;
     recorder->sighted.count = 0;
     recorder->shown_first = 0;
+    for (uint32_t slot = 0, left = recorder->cast.count; left > 0; slot++) {
+        onr_recorded *recorded = recorder->cast.slots.items[slot];
+        if (!recorded) continue;
+        left--;
+        bool stays = recorded->type->desc->flags & ONREP_OUTLIVES_LEVEL &&
+                     !(recorded->handle & ONR_HANDLE_PLACED) && is_awaited(tap);
+        if (stays) {
+            recorded->audience = STAYING;
+            recorder->has_failed |=
+                !ONR_PUSH(recorder->work->heap, &recorder->sighted, recorded->handle);
+        }
+        onr_record_end(recorder, recorded, stays ? ONR_RECORDED_KEPT : ONR_RECORDED_IRRELEVANT);
+    }
 }
 
 /* NULL if the peer has left, or is not ready. */
@@ -209,9 +230,56 @@ static const onr_remote *find_watching(const onr_registry *registry, onrep_peer 
 
 /* ---- A tick ---- */
 
+/* Reliable Client RPCs wait for an unready peer, and other calls miss it. */
+static void hold_calls(onr_recorder *recorder) {
+    uint32_t held = 0;
+    for (uint32_t i = 0; i < recorder->calls.count; i++) {
+        onr_recorded_call *call = &recorder->calls.items[i];
+        if (call->waits) held = i + 1;
+        if (!call->waits) call->actor = 0;
+    }
+    recorder->calls.count = held;
+    onr_writer_rewind(&recorder->call_bodies, held ? recorder->calls.items[held - 1].end : 0);
+}
+
+/* A spawned actor that ended while calls to its owner waited has been given a slot, just for those.
+ */
+static void record_ended_callee(const server_tap *tap, onrep_actor handle) {
+    const onr_slots *slots = &tap->remote->slots;
+    for (uint32_t i = 0; i < slots->all.count; i++) {
+        const onr_observed *observed = slots->all.items[i].observed;
+        if (!observed || observed->replica.subject.actor.handle != handle) continue;
+        if (observed->replica.final_tick && observed->replica.owner == tap->recorder->peer)
+            record_replica(tap, &observed->replica.subject.actor);
+        return;
+    }
+}
+
+static void record_ended_callees(const server_tap *tap) {
+    const onr_recorder *recorder = tap->recorder;
+    for (uint32_t i = 0; i < recorder->calls.count; i++) {
+        const onr_recorded_call *call = &recorder->calls.items[i];
+        if (!call->waits || call->actor & ONR_HANDLE_PLACED) continue;
+        const onr_recorded *recorded = onr_find_recorded(recorder, call->actor);
+        if (!recorded || recorded->audience == STAYING) record_ended_callee(tap, call->actor);
+    }
+}
+
+/* They follow the first `seen` of `sighted`. */
+static void end_callees(onr_recorder *recorder, uint32_t seen) {
+    while (recorder->sighted.count > seen) {
+        onrep_actor handle = recorder->sighted.items[--recorder->sighted.count];
+        onr_record_end(recorder, onr_find_recorded(recorder, handle), ONR_RECORDED_DESTROYED);
+    }
+}
+
 static void record_calls(const server_tap *tap) {
     onr_recorder *recorder = tap->recorder;
     recorder->has_failed |= recorder->call_bodies.has_failed;
+    if (is_awaited(tap) && !recorder->has_failed) {
+        hold_calls(recorder);
+        return;
+    }
     size_t start = 0;
     for (uint32_t i = 0; i < recorder->calls.count && !recorder->has_failed; i++) {
         const onr_recorded_call *call = &recorder->calls.items[i];
@@ -230,7 +298,7 @@ static void record_endings(const server_tap *tap) {
     for (onr_node *node = tap->registry->ended.first; node; node = node->next) {
         const onr_actor *actor = ONR_CONTAINER(node, onr_actor, ended_node);
         onr_recorded *recorded = onr_find_recorded(tap->recorder, actor->handle);
-        if (!recorded) continue;
+        if (!recorded || recorded->audience == STAYING) continue;
         bool is_torn = actor->flags & ONR_ACTOR_TORN_OFF &&
                        (!tap->remote || recorded->visit == tap->registry->tick);
         onr_record_end(tap->recorder, recorded,
@@ -242,17 +310,22 @@ void onr_record_server_tick(onr_recorder *recorder, onr_sender *sender) {
     onr_registry *registry = sender->work->registry;
     server_tap tap = {recorder, sender, registry, find_watching(registry, recorder->peer)};
     bool is_first = onr_begin_delta(recorder, registry->tick);
-    uint32_t former = recorder->sighted.count;
+    uint32_t former = recorder->sighted.count, seen = 0;
     onr_record_level(recorder, registry->level);
     if (!recorder->peer) {
         (is_first ? record_all_in_sight : record_changed)(&tap);
     } else if (tap.remote) {
         record_view(&tap);
+        seen = recorder->sighted.count;
+        record_ended_callees(&tap);
     } else {
-        record_no_view(recorder);
+        record_no_view(&tap);
     }
     record_calls(&tap);
-    if (tap.remote) record_leaves(&tap, former);
+    if (tap.remote) {
+        end_callees(recorder, seen);
+        record_leaves(&tap, former);
+    }
     record_endings(&tap);
     onr_end_delta(recorder);
 }
@@ -268,6 +341,7 @@ void onr_record_server_call(onr_recorder *recorder, const onr_actor *actor, cons
         if (recorder->is_started && (!recorded || recorded->is_away)) return;
     }
     onr_put_call_body(&recorder->call_bodies, &recorder->cast, rpc, args);
-    onr_recorded_call call = {actor->handle, recorder->call_bodies.bits};
+    onr_recorded_call call = {actor->handle, recorder->call_bodies.bits,
+                              audience.only && onr_waits_for_ready(rpc)};
     recorder->has_failed |= !ONR_PUSH(recorder->work->heap, &recorder->calls, call);
 }

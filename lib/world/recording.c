@@ -75,7 +75,7 @@ uint32_t onrep_start_recording(onrep_world *world, const onrep_recording_desc *d
     onr_file_header header = {.kind = ONREP_FILE_RECORDING,
                               .tick_rate = world->work.tick_rate,
                               .tick = world->server ? world->registry.tick
-                                                    : world->client->receiver.stream_tick,
+                                                    : world->client->receiver.heard_tick,
                               .is_from_client = !world->server};
     if (!check_recording(world, &own, &header)) return 0;
     onr_recorder *recorder = onr_create_recorder(&world->work, &header);
@@ -104,6 +104,7 @@ static onr_recorder *need_recorder(onrep_world *world, uint32_t number, const ch
 const onrep_part *onrep_next_part(onrep_world *world, uint32_t recording) {
     onr_recorder *recorder = need_recorder(world, recording, __func__);
     if (!recorder) return NULL;
+    if (world->client) onr_start_client_tap(recorder, &world->motion);
     if (recorder->waiting.count == 0) onr_end_delta(recorder);
     return onr_take_part(recorder);
 }
@@ -116,6 +117,7 @@ onrep_result onrep_add_marker(onrep_world *world, uint32_t recording, const char
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: text must be up to %d bytes of UTF-8",
                           __func__, ONREP_MAX_MARKER_BYTES);
     }
+    if (world->client) onr_start_client_tap(recorder, &world->motion);
     onr_end_delta(recorder);
     uint64_t tick = world->server ? world->registry.tick : onr_tapped_tick(recorder);
     return onr_record_marker(recorder, tick, text) ? ONREP_OK : onr_refuse_memory(world, __func__);

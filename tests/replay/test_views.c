@@ -163,11 +163,50 @@ static void a_client_keeps_the_time_of_calls_in_a_world_at_rest(void **state) {
     free(recording.data);
 }
 
+static void a_client_starts_to_record_a_level_at_rest(void **state) {
+    scene s = start_scene(state, true);
+    match_run(s.m, 10);
+    uint32_t number = onrep_start_recording(s.recorder, NULL);
+    file recording = {0};
+    take_parts(s.recorder, number, &recording);
+    onrep_world *played = play(s.m, recording, NULL);
+    assert_near(shown_tick(played), onrep_current_tick(s.server), 10);
+    match_step(s.m);
+    assert_true(onrep_exists(played, onrep_find_placed(s.server, GATE)));
+    free(recording.data);
+}
+
+static void a_peers_recording_has_what_that_peer_writes(void **state) {
+    realm_plan plan;
+    draw_realm(&plan);
+    plan.fields[KNIGHT_SPEED].flags = ONREP_OWNER_WRITTEN;
+    plan.fields[KNIGHT_SPEED].condition = ONREP_COND_SKIP_OWNER;
+    plan.fields[KNIGHT_MOOD].condition = ONREP_COND_SKIP_OWNER;
+    match *m = start_realm(state, &plan, (onrep_world_desc){0});
+    match_listen(m);
+    onrep_world *client = match_join(m);
+    uint32_t number =
+        onrep_start_recording(m->server, ONREP_DESC(onrep_recording_desc, .peer = m->peers[0]));
+    onrep_actor own = spawn_knight(m->server, KNIGHT, 1, m->peers[0]);
+    settle(m);
+    write_knight(client, own)->speed = 42;
+    match_run(m, 1);
+    file recording = {0};
+    take_parts(m->server, number, &recording);
+    onrep_world *played = play(m, recording, NULL);
+    show_tick(played, UINT64_MAX);
+    assert_near(read_knight(played, own)->speed, 42, 0);
+    assert_int_equal(read_knight(played, own)->mood, 0);
+    free(recording.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(a_servers_recording_of_a_peer_ends_as_its_client_does),
         ON_ALL(a_clients_recording_ends_as_it_does),
         ON_DEDICATED(no_secret_changes_a_byte_of_a_peers_recording),
+        ON_DEDICATED(a_client_starts_to_record_a_level_at_rest),
+        ON_DEDICATED(a_peers_recording_has_what_that_peer_writes),
         ON_HOST(a_host_records_its_own_view),
         ON_DEDICATED(a_peer_that_leaves_sees_nothing),
         ON_DEDICATED(a_client_keeps_the_time_of_calls_in_a_world_at_rest)};
