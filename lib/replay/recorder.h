@@ -18,8 +18,9 @@ typedef struct onr_waiting_part {
 /* A server's call, which waits for the state at the end of its tick. */
 typedef struct onr_recorded_call {
     onrep_actor actor;
-    size_t end; /* of its body, in bits */
-    bool waits; /* for a peer that is not ready */
+    size_t end;       /* of its body, in bits */
+    bool waits;       /* for a peer that is not ready */
+    bool has_reached; /* the peer, who gets it even if it loses sight of the actor in this tick */
 } onr_recorded_call;
 
 typedef struct onr_recorder {

@@ -237,6 +237,7 @@ static void hold_calls(onr_recorder *recorder) {
         onr_recorded_call *call = &recorder->calls.items[i];
         if (call->waits) held = i + 1;
         if (!call->waits) call->actor = 0;
+        call->has_reached = false;
     }
     recorder->calls.count = held;
     onr_writer_rewind(&recorder->call_bodies, held ? recorder->calls.items[held - 1].end : 0);
@@ -284,7 +285,8 @@ static void record_calls(const server_tap *tap) {
     for (uint32_t i = 0; i < recorder->calls.count && !recorder->has_failed; i++) {
         const onr_recorded_call *call = &recorder->calls.items[i];
         const onr_recorded *recorded = onr_find_recorded(recorder, call->actor);
-        if (recorded && (!recorder->peer || recorded->visit == tap->registry->tick)) {
+        if (recorded &&
+            (!recorder->peer || recorded->visit == tap->registry->tick || call->has_reached)) {
             onr_put_call_entry(&recorder->body, &recorder->cast, recorded);
             onr_put_copy(&recorder->body, &recorder->call_bodies, start, call->end - start);
         }
@@ -330,18 +332,29 @@ void onr_record_server_tick(onr_recorder *recorder, onr_sender *sender) {
     onr_end_delta(recorder);
 }
 
-void onr_record_server_call(onr_recorder *recorder, const onr_actor *actor, const onr_rpc *rpc,
-                            const void *args, onr_call_audience audience) {
+static bool is_seen_now(const onr_recorder *recorder, const onr_sender *sender,
+                        const onr_actor *actor) {
+    const onr_remote *remote = find_watching(sender->work->registry, recorder->peer);
+    const onr_recorded *recorded = remote ? onr_find_recorded(recorder, actor->handle) : NULL;
+    return recorded && !recorded->is_away && recorded->audience != UNSEEN &&
+           onr_may_see(&sender->sight.relevancy, &onr_as_replica(actor)->subject,
+                       &remote->watcher.viewer);
+}
+
+void onr_record_server_call(onr_recorder *recorder, const onr_sender *sender,
+                            const onr_actor *actor, const onr_rpc *rpc, const void *args,
+                            onr_call_audience audience) {
     onrep_peer peer = recorder->peer;
     if (audience.only ? audience.only != peer : peer && peer == audience.skipped) return;
     /* Such a call goes at once, to those that see its actor now. */
     if (peer && !audience.only && audience.is_between_ticks &&
-        !(actor->flags & ONR_ACTOR_CHANGED)) {
+        sender->first_waiting_call == UINT64_MAX && !(actor->flags & ONR_ACTOR_CHANGED)) {
         const onr_recorded *recorded = onr_find_recorded(recorder, actor->handle);
         if (recorder->is_started && (!recorded || recorded->is_away)) return;
     }
     onr_put_call_body(&recorder->call_bodies, &recorder->cast, rpc, args);
     onr_recorded_call call = {actor->handle, recorder->call_bodies.bits,
-                              audience.only && onr_waits_for_ready(rpc)};
+                              audience.only && onr_waits_for_ready(rpc),
+                              is_seen_now(recorder, sender, actor)};
     recorder->has_failed |= !ONR_PUSH(recorder->work->heap, &recorder->calls, call);
 }

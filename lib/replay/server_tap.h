@@ -14,7 +14,8 @@ typedef struct onr_call_audience {
     bool is_between_ticks;
 } onr_call_audience;
 
-void onr_record_server_call(onr_recorder *recorder, const onr_actor *actor, const onr_rpc *rpc,
-                            const void *args, onr_call_audience audience);
+void onr_record_server_call(onr_recorder *recorder, const onr_sender *sender,
+                            const onr_actor *actor, const onr_rpc *rpc, const void *args,
+                            onr_call_audience audience);
 
 #endif

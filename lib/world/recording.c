@@ -25,7 +25,8 @@ void onr_record_call(onrep_world *world, const onr_actor *actor, const onr_rpc *
     if (!world->server || !onr_is_still_sent(&world->registry, actor)) return;
     onr_call_audience audience = {only, skipped, !world->ticker.is_within_tick};
     for (onr_node *node = world->recorders.first; node; node = node->next)
-        onr_record_server_call(onr_recorder_at(node), actor, rpc, args, audience);
+        onr_record_server_call(onr_recorder_at(node), &world->server->sender, actor, rpc, args,
+                               audience);
 }
 
 void onr_record_event(onrep_world *world, const onrep_event *event) {

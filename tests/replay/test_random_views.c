@@ -2,7 +2,7 @@
  * its client does. */
 #include "cinema.h"
 
-enum { SEEDS = 10, ROUNDS = 60, MOST_ACTORS = 12, PARTY = SPARK };
+enum { SEEDS = 32, ROUNDS = 60, MOST_ACTORS = 12, PARTY = SPARK };
 
 typedef struct trial {
     match *m;
@@ -23,7 +23,7 @@ static uint32_t roll(trial *t, uint32_t sides) {
 static void change_actor(trial *t, onrep_actor actor) {
     onrep_world *server = t->m->server;
     deed done = {.number = ++t->number};
-    switch (roll(t, 10)) {
+    switch (roll(t, 14)) {
     case 0:
         assert_ok(onrep_set_owner(server, actor, roll(t, 2) ? t->peer : 0));
         break;
@@ -45,6 +45,18 @@ static void change_actor(trial *t, onrep_actor actor) {
         break;
     case 6:
         if (roll(t, 3) == 0) assert_ok(onrep_destroy(server, actor));
+        break;
+    case 10: /* This one and the next three may be refused. */
+        onrep_set_parent(server, actor, roll(t, 3) ? 0 : t->actors[roll(t, MOST_ACTORS)]);
+        break;
+    case 11:
+        onrep_set_group(server, actor, roll(t, 3));
+        break;
+    case 12:
+        (roll(t, 2) ? onrep_join_group : onrep_leave_group)(server, t->peer, 1 + roll(t, 2));
+        break;
+    case 13:
+        onrep_set_viewpoint(server, t->peer, 0, roll(t, 2) ? actor : 0);
         break;
     default:
         *write_knight(server, actor) = knight_numbered(t->number);
@@ -99,6 +111,11 @@ static void assert_shows_the_same(const trial *t, onrep_world *played) {
 static void run_trial(void **state, uint64_t seed) {
     realm_plan plan;
     draw_realm(&plan);
+    plan.fields[KNIGHT_NAME].condition = ONREP_COND_GROUP;
+    plan.fields[KNIGHT_MAP].condition = ONREP_COND_OWNER_ONLY;
+    plan.fields[KNIGHT_MOOD].condition = ONREP_COND_INITIAL_OR_OWNER;
+    plan.fields[KNIGHT_SPEED].condition = ONREP_COND_SKIP_OWNER;
+    plan.fields[KNIGHT_DEEDS].condition = ONREP_COND_OWNER_ONLY;
     plan.classes[PARTY].flags = ONREP_OUTLIVES_LEVEL;
     match *m = start_realm(state, &plan, (onrep_world_desc){0});
     assert_ok(onrep_load_level(m->server, &keep));
