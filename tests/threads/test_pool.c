@@ -8,7 +8,7 @@ typedef struct party {
     onrep_schema *schema;
     counting_allocator memory;
     onrep_world *server, *clients[CLIENTS];
-    onrep_udp *socket, *client_sockets[CLIENTS];
+    onrep_udp *socket, *second_socket, *client_sockets[CLIENTS];
 } party;
 
 static int open_party(void **state) {
@@ -27,6 +27,7 @@ static int close_party(void **state) {
     /* The world goes first, while its pool still runs. */
     onrep_world_destroy(p->server);
     onrep_udp_destroy(p->socket);
+    onrep_udp_destroy(p->second_socket);
     for (int i = 0; i < CLIENTS; i++) {
         onrep_udp_destroy(p->client_sockets[i]);
         onrep_world_destroy(p->clients[i]);
@@ -43,8 +44,9 @@ static void add_clients(party *p) {
             ONREP_DESC(onrep_world_desc, .mode = ONREP_MODE_CLIENT, .schema = p->schema,
                        .timeout = 100, .connect_timeout = 100),
             NULL));
-        p->client_sockets[i] = must_exist(onrep_udp_create(
-            p->clients[i], ONREP_DESC(onrep_udp_desc, .port = onrep_udp_port(p->socket))));
+        uint32_t port = onrep_udp_port(p->second_socket && i % 3 ? p->second_socket : p->socket);
+        p->client_sockets[i] =
+            must_exist(onrep_udp_create(p->clients[i], ONREP_DESC(onrep_udp_desc, .port = port)));
     }
 }
 
@@ -61,6 +63,7 @@ static void assert_all_hear_of(party *p, onrep_actor actor, int32_t score) {
     for (int heard = 0; heard < CLIENTS; uv_sleep(2)) {
         assert_true(uv_hrtime() < deadline);
         run_frame(p->server, p->socket);
+        if (p->second_socket) run_frame(p->server, p->second_socket);
         heard = 0;
         for (int i = 0; i < CLIENTS; i++) {
             run_frame(p->clients[i], p->client_sockets[i]);
@@ -94,6 +97,16 @@ static void a_games_job_system_outlasts_the_pool_that_it_replaced(void **state) 
     add_clients(p);
     assert_all_hear_of(p, onrep_spawn(p->server, PAWN, NULL), 1);
     assert_true(own.starts > 0);
+}
+
+/* As a server for both native players and browsers has. */
+static void two_transports_share_one_pool(void **state) {
+    party *p = *state;
+    onrep_actor actor = onrep_spawn(p->server, PAWN, NULL);
+    p->socket = must_exist(onrep_udp_create(p->server, ONREP_DESC(onrep_udp_desc, .threads = 4)));
+    p->second_socket = must_exist(onrep_udp_create(p->server, NULL));
+    add_clients(p);
+    for (int32_t score = 1; score <= 10; score++) assert_all_hear_of(p, actor, score);
 }
 
 static void wrong_settings_are_refused_by_name(void **state) {
@@ -143,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AT_PARTY(a_server_plays_on_a_pool_and_then_without_it),
         AT_PARTY(a_games_job_system_outlasts_the_pool_that_it_replaced),
+        AT_PARTY(two_transports_share_one_pool),
         AT_PARTY(wrong_settings_are_refused_by_name),
         AT_PARTY(strays_among_many_datagrams_are_dropped_and_counted),
     };
