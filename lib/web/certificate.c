@@ -30,6 +30,15 @@ static bool is_readable(const char *path, onrep_error *error) {
     return false;
 }
 
+static int find_key_type(onr_certificate *certificate) {
+    gnutls_x509_privkey_t key;
+    int status = gnutls_certificate_get_x509_key(certificate->credentials, 0, &key);
+    if (status < 0) return status;
+    certificate->key_type = gnutls_x509_privkey_get_pk_algorithm(key);
+    gnutls_x509_privkey_deinit(key);
+    return 0;
+}
+
 onr_certificate *onr_certificate_read(onr_heap *heap, const char *chain_file, const char *key_file,
                                       onrep_error *error) {
     if (!is_readable(chain_file, error) || !is_readable(key_file, error)) return NULL;
@@ -37,6 +46,7 @@ onr_certificate *onr_certificate_read(onr_heap *heap, const char *chain_file, co
     if (!read) return NULL;
     int status = gnutls_certificate_set_x509_key_file2(
         read->credentials, chain_file, key_file, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN);
+    if (status >= 0) status = find_key_type(read);
     if (status >= 0) return read;
     onr_certificate_let_go(heap, read);
     onr_fail(error, ONREP_ERROR_ARGUMENT,

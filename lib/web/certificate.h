@@ -12,6 +12,7 @@ enum { ONR_HASH_TEXT_BYTES = 65 };
 typedef struct onr_certificate {
     gnutls_certificate_credentials_t credentials;
     uint32_t holders;
+    int key_type;                   /* a gnutls_pk_algorithm_t, of one that was read */
     char hash[ONR_HASH_TEXT_BYTES]; /* SHA-256 in hex, of one that was made here */
 } onr_certificate;
 

@@ -115,11 +115,11 @@ void onr_hub_send(onr_hub *hub, onrep_transport *transport) {
     }
 }
 
-void onr_hub_hang_up_all(onr_hub *hub) {
+void onr_hub_hang_up_all(onr_hub *hub, const onr_channel_kind *kind) {
     for (onr_node *node = hub->channels.first; node;) {
         onr_channel *channel = channel_at(node);
         node = node->next;
-        channel->kind->hang_up(channel);
+        if (!kind || channel->kind == kind) channel->kind->hang_up(channel);
     }
 }
 

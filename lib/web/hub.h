@@ -61,7 +61,8 @@ void onr_hub_deliver(onr_hub *hub, onrep_transport *transport);
 /* Sends the world's datagrams, and hangs up on each channel that it has stopped sending to. */
 void onr_hub_send(onr_hub *hub, onrep_transport *transport);
 
-void onr_hub_hang_up_all(onr_hub *hub);
+/* On those of one kind or, with NULL, of every kind. */
+void onr_hub_hang_up_all(onr_hub *hub, const onr_channel_kind *kind);
 
 /* Once every channel has been removed. */
 void onr_hub_release(onr_hub *hub);

@@ -252,7 +252,7 @@ void onrep_web_destroy(onrep_web *web) {
     if (web->has_watcher) uv_close((uv_handle_t *)&web->watcher, on_watcher_closed);
     if (web->has_loop) {
         onr_listener_close(&web->websockets.listener);
-        onr_hub_hang_up_all(&web->hub);
+        onr_hub_hang_up_all(&web->hub, NULL);
 #ifdef ONREP_HAS_QUIC
         onr_quic_close(&web->quic);
 #endif
@@ -275,13 +275,12 @@ void onrep_web_destroy(onrep_web *web) {
 static void keep_identity_fresh(onrep_web *web, double now) {
     if (now - web->checked_at < RENEWAL_CHECK_SECONDS) return;
     web->checked_at = now;
-    uint64_t version = web->identity.files_version;
     onrep_error fault = {0};
-    bool is_fresh = onr_identity_refresh(&web->identity, (int64_t)wall_clock(), &fault) == ONREP_OK;
-    if (!is_fresh && strcmp(fault.message, web->trouble.message) != 0)
+    onrep_result result = onr_identity_refresh(&web->identity, (int64_t)wall_clock(), &fault);
+    if (result == ONREP_OK) result = onr_websockets_follow_files(&web->websockets, &fault);
+    if (result != ONREP_OK && strcmp(fault.message, web->trouble.message) != 0)
         log_line(web, ONREP_LOG_WARNING, fault.message);
     web->trouble = fault;
-    if (web->identity.files_version != version) onr_websockets_reload(&web->websockets);
 }
 
 onrep_result onrep_web_receive(onrep_web *web) {

@@ -233,6 +233,21 @@ static struct lws_context_creation_info describe(onr_websockets *server) {
         .timeout_secs = (unsigned)ceil(fmin(server->hub->timeout, MAX_DOWNLOAD_SECONDS))};
 }
 
+/* Keeps the host that it has if this fails. */
+static onrep_result make_host(onr_websockets *server, onrep_error *error) {
+    struct lws_context_creation_info settings = describe(server);
+    struct lws_vhost *host = lws_create_vhost(server->context, &settings);
+    if (!host) {
+        return onr_fail(error, ONREP_ERROR_SYSTEM, "libwebsockets %s",
+                        settings.ssl_cert_filepath ? "refused the certificate"
+                                                   : "ran out of memory");
+    }
+    server->host = host;
+    server->files_version = server->identity->files_version;
+    server->key_type = server->identity->current->key_type;
+    return ONREP_OK;
+}
+
 onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int socket,
                                  onrep_error *error) {
     server->loop = loop;
@@ -249,17 +264,27 @@ onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int so
                         "libwebsockets did not start: it needs to be built with libuv, or to have "
                         "its plug-in for that (libwebsockets-evlib-uv)");
     }
-    server->host = lws_create_vhost(server->context, &settings);
-    if (server->host) return ONREP_OK;
-    return onr_fail(error, ONREP_ERROR_SYSTEM, "libwebsockets %s",
-                    settings.ssl_cert_filepath ? "refused the certificate" : "ran out of memory");
+    return make_host(server, error);
 }
 
-void onr_websockets_reload(onr_websockets *server) {
+/* A host keeps a certificate for each type of key, so it would go on showing the old one. */
+static onrep_result replace_host(onr_websockets *server, onrep_error *error) {
+    struct lws_vhost *old = server->host;
+    onrep_result result = make_host(server, error);
+    if (result != ONREP_OK) return result;
+    onr_hub_hang_up_all(server->hub, &tcp_kind);
+    lws_vhost_destroy(old);
+    return ONREP_OK;
+}
+
+onrep_result onr_websockets_follow_files(onr_websockets *server, onrep_error *error) {
     const onr_identity *identity = server->identity;
-    if (server->context && identity->chain_file)
-        lws_tls_cert_updated(server->context, identity->chain_file, identity->key_file, NULL, 0,
-                             NULL, 0);
+    if (!server->context || identity->files_version == server->files_version) return ONREP_OK;
+    if (identity->current->key_type != server->key_type) return replace_host(server, error);
+    server->files_version = identity->files_version;
+    lws_tls_cert_updated(server->context, identity->chain_file, identity->key_file, NULL, 0, NULL,
+                         0);
+    return ONREP_OK;
 }
 
 void onr_websockets_close(onr_websockets *server) {

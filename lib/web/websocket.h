@@ -22,6 +22,8 @@ typedef struct onr_websockets {
     onr_listener listener;
     struct lws_context *context;
     struct lws_vhost *host;
+    uint64_t files_version; /* of the host's certificate */
+    int key_type;
     struct lws_http_mount mount;
     void *loop; /* libwebsockets takes its address */
 } onr_websockets;
@@ -30,8 +32,8 @@ typedef struct onr_websockets {
 onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int socket,
                                  onrep_error *error);
 
-/* After the identity's files have changed. */
-void onr_websockets_reload(onr_websockets *server);
+/* Takes up the identity's files if they have changed. A new type of key ends every connection. */
+onrep_result onr_websockets_follow_files(onr_websockets *server, onrep_error *error);
 
 /* Runs the loop until it is empty, so close its other handles first. */
 void onr_websockets_close(onr_websockets *server);

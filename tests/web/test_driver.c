@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "web/certificate.h"
 #include "web/tcp_caller.h"
 
 static void assert_refused(onrep_world *world, const onrep_web_desc *desc, onrep_result code,
@@ -106,24 +105,29 @@ static uint64_t serial_of(gnutls_x509_crt_t certificate) {
 }
 
 /* Writes a new certificate and its key to one file, and returns the start of its serial number. */
-static uint64_t write_certificate(harbour *h, const char **path) {
-    onr_heap *heap = onr_owner_create(sizeof *heap, NULL, NULL);
-    onr_certificate *made = onr_certificate_make(heap, time(NULL), time(NULL) + 1000, NULL);
-    gnutls_x509_crt_t *chain;
+static uint64_t write_certificate(harbour *h, gnutls_pk_algorithm_t type, const char **path) {
+    static uint8_t number;
+    gnutls_x509_crt_t made;
     gnutls_x509_privkey_t key;
-    assert_ok(gnutls_certificate_get_x509_crt(made->credentials, 0, &chain, &(unsigned){0}));
-    assert_ok(gnutls_certificate_get_x509_key(made->credentials, 0, &key));
-    char text[4096];
+    assert_ok(gnutls_x509_privkey_init(&key));
+    assert_ok(gnutls_x509_privkey_generate(key, type, type == GNUTLS_PK_RSA ? 2048 : 256, 0));
+    assert_ok(gnutls_x509_crt_init(&made));
+    assert_ok(gnutls_x509_crt_set_version(made, 3));
+    number++;
+    assert_ok(gnutls_x509_crt_set_serial(made, &number, 1));
+    assert_ok(gnutls_x509_crt_set_dn(made, "CN=test", NULL));
+    assert_ok(gnutls_x509_crt_set_activation_time(made, time(NULL)));
+    assert_ok(gnutls_x509_crt_set_expiration_time(made, time(NULL) + 1000));
+    assert_ok(gnutls_x509_crt_set_key(made, key));
+    assert_ok(gnutls_x509_crt_sign2(made, made, key, GNUTLS_DIG_SHA256, 0));
+    char text[8192];
     size_t first = sizeof text / 2, second = sizeof text / 2;
-    assert_ok(gnutls_x509_crt_export(chain[0], GNUTLS_X509_FMT_PEM, text, &first));
+    assert_ok(gnutls_x509_crt_export(made, GNUTLS_X509_FMT_PEM, text, &first));
     assert_ok(gnutls_x509_privkey_export(key, GNUTLS_X509_FMT_PEM, text + first, &second));
     *path = write_file(h, "both.pem", text, first + second);
-    uint64_t serial = serial_of(chain[0]);
-    gnutls_x509_crt_deinit(chain[0]);
-    gnutls_free(chain);
+    uint64_t serial = serial_of(made);
+    gnutls_x509_crt_deinit(made);
     gnutls_x509_privkey_deinit(key);
-    onr_certificate_let_go(heap, made);
-    onr_owner_destroy(heap, sizeof *heap);
     return serial;
 }
 
@@ -153,7 +157,7 @@ static uint64_t serial_shown_over_tls(harbour *h) {
 static void certificate_follows_its_file_and_outlasts_a_bad_one(void **state) {
     harbour *h = harbour_with_world(state, 100);
     const char *path;
-    uint64_t first = write_certificate(h, &path);
+    uint64_t first = write_certificate(h, GNUTLS_PK_ECDSA, &path);
     open_web(h, WEB(.certificate_file = path));
     assert_string_equal(onrep_web_get_info(h->web)->certificate_hashes, "");
     assert_int_equal(serial_shown_over_tls(h), first);
@@ -163,13 +167,28 @@ static void certificate_follows_its_file_and_outlasts_a_bad_one(void **state) {
     assert_contains(h->log, "both.pem");
     assert_int_equal(serial_shown_over_tls(h), first);
 
-    uint64_t second = write_certificate(h, &path);
+    uint64_t second = write_certificate(h, GNUTLS_PK_ECDSA, &path);
     RUN_UNTIL(h, !*onrep_web_get_info(h->web)->trouble);
     assert_int_equal(serial_shown_over_tls(h), second);
 
     tcp_caller *plain = fetch(h, "GET /");
     assert_int_equal(plain->base.status, 0);
     RUN_UNTIL(h, connections(h) == 0);
+}
+
+static void certificate_may_change_its_type_of_key(void **state) {
+    harbour *h = harbour_with_world(state, 100);
+    const char *path;
+    write_certificate(h, GNUTLS_PK_ECDSA, &path);
+    open_web(h, WEB(.certificate_file = path));
+    for (int i = 0; i < 2; i++) {
+        tcp_caller *earlier = connect_tcp(h, "127.0.0.1");
+        RUN_UNTIL(h, connections(h) == 1);
+        uint64_t serial = write_certificate(h, i ? GNUTLS_PK_ECDSA : GNUTLS_PK_RSA, &path);
+        RUN_UNTIL(h, earlier->base.has_ended);
+        assert_int_equal(serial_shown_over_tls(h), serial);
+        RUN_UNTIL(h, connections(h) == 0);
+    }
 }
 
 int main(void) {
@@ -181,6 +200,7 @@ int main(void) {
         IN_HARBOUR(browser_wakes_the_games_loop_which_closes_afterwards),
         IN_HARBOUR(each_allocation_of_a_start_may_fail),
         IN_HARBOUR(certificate_follows_its_file_and_outlasts_a_bad_one),
+        IN_HARBOUR(certificate_may_change_its_type_of_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
