@@ -34,6 +34,16 @@ static void announce_page(const onrep_web_info *info, const options *opts, bool 
             needs_brackets ? "[" : "", host, needs_brackets ? "]" : "", (unsigned)info->port);
 }
 
+/* Says when a renewal begins to fail, or the old certificate would expire with no warning. */
+static onrep_result receive_and_warn(onrep_web *web) {
+    static bool has_warned;
+    onrep_result result = onrep_web_receive(web);
+    const char *trouble = onrep_web_get_info(web)->trouble;
+    if (*trouble && !has_warned) complain("keeping the old certificate: %s", trouble);
+    has_warned = *trouble != '\0';
+    return result;
+}
+
 status web_port_open(node *server, program *p) {
     const options *opts = p->opts;
     if (opts->web_port == NO_WEB_PORT) return STATUS_OK;
@@ -52,7 +62,7 @@ status web_port_open(node *server, program *p) {
         complain("%s", error.message);
         return error.code == ONREP_ERROR_SYSTEM ? STATUS_FAILED : STATUS_USAGE;
     }
-    server->web_receive = onrep_web_receive;
+    server->web_receive = receive_and_warn;
     server->web_send = onrep_web_send;
     announce_page(onrep_web_get_info(server->web), opts, desc.folder != NULL);
     return STATUS_OK;

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import os
 import re
 import signal
 import subprocess
@@ -148,3 +149,5 @@ class Mana(BrowserTest):
             page = Page(browser, f"{url}?protocol={protocol}", TRUSTER % list(whole))
             await_status(page, f"Playing by {protocol}")
             page.close()
+        os.remove(key)
+        self.server.await_text(r"keeping the old certificate: cannot read .*key\.pem")
