@@ -267,10 +267,14 @@ static void record_ended_callees(const server_tap *tap) {
 }
 
 /* They follow the first `seen` of `sighted`. */
-static void end_callees(onr_recorder *recorder, uint32_t seen) {
+static void end_callees(const server_tap *tap, uint32_t seen) {
+    onr_recorder *recorder = tap->recorder;
     while (recorder->sighted.count > seen) {
         onrep_actor handle = recorder->sighted.items[--recorder->sighted.count];
-        onr_record_end(recorder, onr_find_recorded(recorder, handle), ONR_RECORDED_DESTROYED);
+        const onr_actor *actor = onr_find_any(tap->registry, handle);
+        bool is_torn = actor && actor->flags & ONR_ACTOR_TORN_OFF;
+        onr_record_end(recorder, onr_find_recorded(recorder, handle),
+                       is_torn ? ONR_RECORDED_TORN_OFF : ONR_RECORDED_DESTROYED);
     }
 }
 
@@ -325,7 +329,7 @@ void onr_record_server_tick(onr_recorder *recorder, onr_sender *sender) {
     }
     record_calls(&tap);
     if (tap.remote) {
-        end_callees(recorder, seen);
+        end_callees(&tap, seen);
         record_leaves(&tap, former);
     }
     record_endings(&tap);

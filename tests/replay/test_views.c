@@ -200,6 +200,25 @@ static void a_peers_recording_has_what_that_peer_writes(void **state) {
     free(recording.data);
 }
 
+static void a_call_waits_for_its_peer_past_a_tear_off(void **state) {
+    scene s = start_scene(state, false);
+    assert_ok(onrep_set_ready(s.m->clients[0], 0));
+    settle(s.m);
+    onrep_actor own = spawn_knight(s.server, KNIGHT, 1, s.peer);
+    assert_ok(onrep_call(s.server, own, WHISPER, &(deed){0}));
+    assert_ok(onrep_tear_off(s.server, own));
+    settle(s.m);
+    assert_ok(onrep_set_ready(s.m->clients[0], 1));
+    settle(s.m);
+    file recording = {0};
+    take_parts(s.server, s.number, &recording);
+    onrep_world *played = play(s.m, recording, NULL);
+    match_run(s.m, 15);
+    assert_int_equal(count_rpcs(played, own, WHISPER), 1);
+    assert_true(onrep_exists(s.m->clients[0], own) && onrep_exists(played, own));
+    free(recording.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(a_servers_recording_of_a_peer_ends_as_its_client_does),
@@ -207,6 +226,7 @@ int main(void) {
         ON_DEDICATED(no_secret_changes_a_byte_of_a_peers_recording),
         ON_DEDICATED(a_client_starts_to_record_a_level_at_rest),
         ON_DEDICATED(a_peers_recording_has_what_that_peer_writes),
+        ON_DEDICATED(a_call_waits_for_its_peer_past_a_tear_off),
         ON_HOST(a_host_records_its_own_view),
         ON_DEDICATED(a_peer_that_leaves_sees_nothing),
         ON_DEDICATED(a_client_keeps_the_time_of_calls_in_a_world_at_rest)};
