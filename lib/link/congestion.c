@@ -1,14 +1,14 @@
-/* Congestion control that follows delay.
+/* Congestion control that follows delay, and loss where a queue is too shallow to show as delay.
  *
- * The window grows until a round shows a queue, and then backs off to a little under what the path
- * holds without one. So the queue empties in each cycle, and all who share it see the true base.
+ * In slow start a window grows until a round shows a queue or an overflow. From then on the link
+ * sends at a rate, its share, and the window only bounds the queue. Each back-off takes about a
+ * quarter off the share and lets the queue empty, so that all who use it see the true base. The
+ * share grows back by the clock alone, alike for every link whatever its round trip, and that draws
+ * those on one bottleneck level.
  *
- * A window favours the link with the shorter round trip. So once several back-offs have shown a
- * bottleneck, the rate gets a limit of its own, the share. Each back-off takes a fifth off it, and
- * it grows back by the clock alone, alike for every link. That draws those on one bottleneck level.
- *
- * Frames, jitter, a longer route and another's traffic all look like a queue. A back-off that does
- * not shorten the round trip is undone, and the delay becomes part of the base. */
+ * Frames, jitter, a longer route and another's traffic all look like a queue. So a back-off that
+ * does not shorten the round trip is undone, and the delay becomes part of the base. And until
+ * several back-offs have made a bottleneck certain, the link hurries back to slow start. */
 #include "link/congestion.h"
 
 #include <stdlib.h>
@@ -20,13 +20,8 @@ enum {
     LEAST_WINDOW = PACKET * 3 / 2,
     SILENT_WINDOW = 2 * PACKET, /* timeouts alone shrink it no further */
     FIRST_WINDOW = 5 * PACKET,
-    SMALL_WINDOW = 7500, /* up to here, one packet is itself a queue to speak of */
-    MEDIUM_WINDOW = 10000,
-    SLOW_RATE = 32000,   /* the first window must not swamp a path of this rate */
-    FIRST_RATE = 48000,  /* enough for a game's ticks from the start */
-    MOST_RATE = 8000000, /* a pass's packets must fit the reach of its acks */
-    SPARE_RATE = 1500,
-    BRISK_RATE = 40000, /* above it, a packet or two make no long queue */
+    SMALL_WINDOW = 7500,   /* up to here, one packet is itself a queue to speak of */
+    MEDIUM_WINDOW = 16000, /* up to here, slow start cannot outgrow a frame of false delay */
     OWN_QUEUE_BYTES = 800,
     SPARE_BYTES = 100,
     ROUND_SAMPLES = 3,
@@ -34,20 +29,46 @@ enum {
     CERTAIN_BACK_OFFS = 3 /* frames alone can cause a couple */
 };
 
-#define SHARE_KEPT 0.79
-#define SHARE_GROWTH 2600.0 /* bytes a second, in a second */
+/* Bytes a second. */
+enum {
+    LEAST_SHARE = 2000,
+    BLOCKED_RATE = 6000,
+    TRICKLE_RATE = 8900,
+    CRAWL_RATE = 11000,
+    SLOW_RATE = 32000,  /* the first window must not swamp a path of this rate */
+    BRISK_RATE = 45000, /* above it, a packet or two make no long queue */
+    FIRST_RATE = 48000, /* enough for a game's ticks from the start */
+    MOST_RATE = 8000000 /* a pass's packets must fit the reach of its acks */
+};
 
-#define SLOW_START (9 * ONR_SECOND) /* of calm */
-#define WARINESS ONR_SECOND         /* before slow start resumes, after a back-off is undone */
+#define SHARE_CUT 0.25
+#define SHARE_GROWTH 2200 /* bytes a second, in a second */
+#define DRAINING 0.81     /* of what the path holds, stays in flight just after a back-off */
+#define PAST_PEAK 1.3     /* times the last peak: that was no bottleneck */
+#define OTHER_PEAK 2.4    /* times the last peak: this is another bottleneck */
+
+/* Times of calm. */
+#define FORGETTING (9 * ONR_SECOND)       /* before slow start resumes */
+#define WARINESS (1300 * ONR_MILLISECOND) /* the same, when every back-off was undone */
+#define RECOVERY ONR_SECOND               /* the share is still well under its peak */
+
 #define LEAST_ROUND (80 * ONR_MILLISECOND)
 #define LEAST_BASE (50 * ONR_MILLISECOND) /* below it, a round trip is mostly frames */
-#define MOST_QUEUE (25 * ONR_MILLISECOND)
+#define MOST_QUEUE (22 * ONR_MILLISECOND)
 #define FRAME_QUEUE (35 * ONR_MILLISECOND) /* over a frame at 30 Hz */
 #define SLOW_LINK_QUEUE (60 * ONR_MILLISECOND)
 #define GAME_QUEUE (90 * ONR_MILLISECOND) /* more, for a game that has all it wants */
-#define BURST_JITTER (25 * ONR_MILLISECOND)
+#define BURST_JITTER (21 * ONR_MILLISECOND)
+#define PLAIN_QUEUE                                                                                \
+    (100 * ONR_MILLISECOND) /* over the limit, needs no second round to confirm it */
+#define FAINT_QUEUE (25 * ONR_MILLISECOND)
+#define NO_QUEUE (9 * ONR_MILLISECOND)
+#define ACK_BLUR (95 * ONR_MILLISECOND) /* frames at both ends, in the time of a round's arrivals  \
+                                         */
+#define NEAR_BASE (180 * ONR_MILLISECOND)
 #define OUTLIER (35 * ONR_MILLISECOND)
 #define DRIFT (20 * ONR_MILLISECOND) /* of a delay, may pass as the two sides' frames drift */
+#define LUCK (31 * ONR_MILLISECOND)  /* a handshake may just catch a frame that later acks miss */
 #define LEVEL_RISE (45 * ONR_MILLISECOND)
 #define TICK_BURST (50 * ONR_MILLISECOND)
 #define LONGEST_GUESS (300 * ONR_MILLISECOND) /* a handshake's round trip may include retries */
@@ -65,26 +86,28 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
                          .round.start = now,
                          .jitter.last_sample = (int32_t)guess,
                          .base = ONR_MAX(round_trip, LEAST_BASE),
-                         .next_base = ONR_MAX(round_trip, LEAST_BASE),
-                         .calm = SLOW_START};
-    onr_loss_start(&control->loss, now);
+                         .next_base = ONR_MAX(round_trip + LUCK, LEAST_BASE),
+                         .is_in_slow_start = true};
+    onr_loss_restart(&control->loss, now);
 }
 
-static bool is_in_slow_start(const onr_congestion *control) {
-    return control->calm == SLOW_START;
+/* A trickle gets too few acks to wait for more proof of a bottleneck. */
+static bool is_certain(const onr_congestion *control) {
+    return !control->is_in_slow_start &&
+           (control->back_offs == CERTAIN_BACK_OFFS || control->share < TRICKLE_RATE);
 }
 
-static bool has_share(const onr_congestion *control) {
-    return control->back_offs == CERTAIN_BACK_OFFS && !is_in_slow_start(control);
+static uint32_t bounded_rate(double rate) {
+    return (uint32_t)ONR_MAX(ONR_MIN(rate, MOST_RATE), LEAST_SHARE);
 }
 
-static void set_share(onr_congestion *control, double rate) {
-    control->share = (uint32_t)ONR_MIN(rate, MOST_RATE);
+static void set_window(onr_congestion *control, double rate, onr_time time) {
+    control->window = bounded((int64_t)(rate * onr_seconds_of(time)) + SPARE_BYTES);
 }
 
 /* The game sends all that it likes, and no bottleneck has shown of late. */
 static bool is_carefree(const onr_congestion *control) {
-    return is_in_slow_start(control) && !control->was_held;
+    return control->is_in_slow_start && !control->was_held;
 }
 
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
@@ -130,7 +153,7 @@ static void grow_fast(onr_congestion *control, const onr_ack_sample *sample) {
     onr_time present = ONR_MAX(sample->smoothed, sample->round_trip);
     onr_time base = ONR_MIN(control->base, present);
     onr_time slack = 75 * ONR_MILLISECOND;
-    if (control->window_before == 0) {
+    if (control->peak_rate == 0) {
         control->window = ONR_MAX(control->window, bounded(SLOW_RATE * base / ONR_SECOND));
         slack += 3 * ONR_MAX(base - 130 * ONR_MILLISECOND, 0);
     }
@@ -144,50 +167,133 @@ static void grow_fast(onr_congestion *control, const onr_ack_sample *sample) {
     control->window = ONR_MAX(control->window, bounded(target));
 }
 
-/* The share grows slowly at first, and then with the square of the time, to fill a wide path. */
-static void add_calm(onr_congestion *control, onr_time elapsed) {
-    control->calm = ONR_MIN(control->calm + elapsed, SLOW_START);
-    double calm = onr_seconds_of(control->calm);
-    set_share(control,
-              control->share + SHARE_GROWTH * (1.5 + calm * calm) * onr_seconds_of(elapsed));
-    /* Far past the last peak, the path must have changed. Under a share, the window runs ahead. */
-    if (control->window > control->window_before * (has_share(control) ? 3.5 : 1.7))
-        control->calm = SLOW_START;
-}
-
-/* `room` is how much longer the round trip may become. The window takes a part of it, and less just
- * after a back-off. */
+/* `room` is how much longer the round trip may become. Taking a little of it keeps slow start going
+ * when the acks just miss a frame. */
 static void grow_window(onr_congestion *control, onr_time mean, onr_time room) {
     if (!control->was_held || control->window > 2 * control->round.most_in_flight) return;
-    double recovery = is_in_slow_start(control) ? 0 : 2 * onr_seconds_of(control->calm);
-    double part = (has_share(control) ? 0.25 : 0.3) * ONR_MIN(0.2 + recovery, 1);
-    /* Overshooting a little makes all who share the path back off together. */
-    room += 10 * ONR_MILLISECOND + beyond(control, MEDIUM_WINDOW, 30 * ONR_MILLISECOND);
-    double gain = part * (double)room / (double)ONR_MAX(mean, ONR_MILLISECOND);
-    control->window = bounded((int64_t)(control->window * (1 + ONR_MIN(gain, 1))));
+    double gain = 0.075 * (double)(room + 12 * ONR_MILLISECOND) / (double)ONR_MAX(mean, LEAST_BASE);
+    control->window = bounded((int64_t)(control->window * (1 + gain)));
 }
 
-static void back_off(onr_congestion *control, onr_time now, onr_time mean) {
-    control->window_before = ONR_MIN(control->window, control->round.most_in_flight + PACKET / 2);
-    int64_t without_queue = control->window_before * control->base / mean;
-    control->window = bounded(without_queue * 9 / 10 + SPARE_BYTES);
-    if (control->peak == 0) {
-        set_share(control, SHARE_KEPT * control->window_before / onr_seconds_of(mean));
-        if (is_in_slow_start(control)) control->back_offs = 0;
-        if (control->back_offs < CERTAIN_BACK_OFFS) control->back_offs++;
-        control->calm_before = control->calm;
-        control->base = control->next_base;
-        control->next_base = mean;
+static double arrival_rate(const onr_ack_round *round, onr_time now) {
+    return round->arrived_bytes / onr_seconds_of(now - round->start);
+}
+
+/* Under 1 on a crawling line, where an excess takes long to show. A short round trip tells that a
+ * link with a low rate is on no such line, and has only been crowded out. */
+static double speed_of(const onr_congestion *control) {
+    double nearness = (double)NEAR_BASE / (double)control->base;
+    return ONR_MIN(ONR_MAX((double)control->share / CRAWL_RATE, nearness * nearness), 1);
+}
+
+/* Slowly at first, and then with the square of the time, to fill a wide path. On a crawling line
+ * the clock runs slower and the steps are smaller. */
+static void grow_share(onr_congestion *control, onr_time now, onr_time mean, onr_time room) {
+    bool is_used = control->was_held || arrival_rate(&control->round, now) > 0.6 * control->share;
+    double speed = is_used ? speed_of(control) : 1;
+    onr_time elapsed = (onr_time)(speed * (double)(now - control->round.start));
+    control->calm += elapsed;
+    double calm = onr_seconds_of(control->calm);
+    double gain = speed * speed * SHARE_GROWTH * (2 + calm * calm) * onr_seconds_of(elapsed);
+    if (!is_certain(control)) {
+        double part = 0.17 * speed * ONR_MIN(0.6 + calm, 1);
+        gain = ONR_MAX(gain, control->share * part * (double)(room + 24 * ONR_MILLISECOND) /
+                                 (double)ONR_MAX(mean, LEAST_BASE));
     }
+    if (is_used) control->share = bounded_rate(control->share + gain);
+    /* A window that holds the share back would favour the link with the shorter round trip. */
+    double briskness = ONR_MAX(1 - (double)BRISK_RATE / control->share, 0);
+    onr_time slack = 17 * ONR_MILLISECOND + (onr_time)(briskness * 92 * ONR_MILLISECOND);
+    if (control->loss.has_overflowed) slack += 68 * ONR_MILLISECOND;
+    set_window(control, control->share, control->base + slack);
+    bool is_past_peak = !is_certain(control) && control->share > PAST_PEAK * control->peak_rate;
+    bool is_forgotten = control->calm >= (control->back_offs == 0 ? WARINESS : FORGETTING);
+    control->is_in_slow_start = speed == 1 && (is_past_peak || is_forgotten);
+}
+
+/* What the path carried in this round, at most. Bytes in flight overstate it when many are lost,
+ * and arrivals understate it when the link paused or the acks came unevenly. */
+static double carried_rate(const onr_congestion *control, onr_time now, onr_time mean,
+                           double margin) {
+    const onr_ack_round *round = &control->round;
+    double sent = ONR_MIN(control->window, round->most_in_flight + PACKET / 2) /
+                  onr_seconds_of(ONR_MAX(mean, ONR_MILLISECOND));
+    double arrived =
+        margin * arrival_rate(round, now) * round->passes / ONR_MAX(round->held_passes, 1);
+    return ONR_MIN(sent, ONR_MAX(arrived, sent * 0.21));
+}
+
+/* `carried` is what the path took of the link's rate. A link that has gained little since its last
+ * cut is the less to blame. */
+static void cut_share(onr_congestion *control, double carried) {
+    double cut = SHARE_CUT;
+    if (control->is_in_slow_start) {
+        if (carried > OTHER_PEAK * control->peak_rate) control->back_offs = 0;
+        control->calm = 0;
+    } else {
+        carried = ONR_MIN(carried, control->share);
+        cut *= ONR_MIN(0.54 + 0.58 * onr_seconds_of(control->calm), 1);
+    }
+    if (control->back_offs < CERTAIN_BACK_OFFS) control->back_offs++;
+    control->peak_rate = bounded_rate(carried);
+    control->share = bounded_rate(carried * (1 - cut));
+    control->calm_before = control->calm;
+}
+
+/* Leaves less in flight than the path holds, until the next round ends. */
+static void drain(onr_congestion *control, onr_time now, onr_time mean, double carried) {
+    set_window(control, DRAINING * carried, ONR_MIN(control->base, mean));
+    control->is_in_slow_start = false;
     control->calm = 0;
     control->backed_off_at = now;
+    control->peak_arrivals = bounded_rate(arrival_rate(&control->round, now));
+    onr_loss_restart(&control->loss, now);
+}
+
+static void renew_base(onr_congestion *control, onr_time mean) {
+    control->base = control->next_base;
+    control->next_base = ONR_MAX(mean, LEAST_BASE);
+}
+
+/* While the outcome of the last back-off is open, the share only follows a narrowing path. */
+static void back_off_from_queue(onr_congestion *control, onr_time now, onr_time mean) {
+    double blur = 1 + (double)ACK_BLUR / (double)(now - control->round.start);
+    double carried = carried_rate(control, now, mean, blur);
+    /* In a queue the window holds a link below its share, which is no reason for a deeper cut. */
+    bool is_throttled = !control->is_in_slow_start && speed_of(control) == 1;
+    if (control->peak == 0) {
+        cut_share(control, is_throttled ? 1.5 * carried : carried);
+    } else {
+        control->share = ONR_MIN(control->share, bounded_rate(blur * carried));
+    }
+    drain(control, now, mean, carried);
+    if (control->peak == 0) renew_base(control, mean);
     control->peak = mean;
+}
+
+static void back_off_from_overflow(onr_congestion *control, onr_time now, onr_time mean) {
+    double carried = carried_rate(control, now, mean, 1);
+    if (!control->is_in_slow_start && speed_of(control) == 1)
+        carried = ONR_MAX(carried, control->share * (double)onr_loss_arriving(&control->loss));
+    cut_share(control, carried);
+    drain(control, now, mean, carried);
+    renew_base(control, mean);
+    control->peak = 0;
+}
+
+/* An outage, or a receiver with no room, says nothing of the rate that the path carries. */
+static void start_over(onr_congestion *control, onr_time mean) {
+    control->share = control->peak_rate = control->peak_arrivals = SLOW_RATE;
+    set_window(control, SLOW_RATE, mean);
+    control->is_in_slow_start = false;
+    control->calm = control->peak = 0;
+    control->back_offs = 0;
 }
 
 /* A round trip that has risen far since then is still catching up with a narrower path. */
 static bool was_back_off_in_vain(const onr_congestion *control, onr_time mean) {
     onr_time peak = control->peak;
-    return peak > 0 && mean > peak - (peak - control->base) * 4 / 9 && mean < peak + LEVEL_RISE;
+    return peak > 0 && mean > peak - (peak - control->base) * 11 / 25 && mean < peak + LEVEL_RISE;
 }
 
 /* The delay that a back-off has left is not this link's. */
@@ -198,9 +304,10 @@ static void raise_base(onr_congestion *control, onr_time mean) {
 }
 
 static void undo_back_off(onr_congestion *control, onr_time mean) {
-    control->window = bounded(control->window_before);
-    set_share(control, control->share / SHARE_KEPT);
-    control->calm = ONR_MIN(control->calm_before, SLOW_START - WARINESS);
+    control->share = control->peak_rate;
+    set_window(control, control->share, control->peak);
+    control->calm = control->calm_before;
+    if (control->back_offs < CERTAIN_BACK_OFFS) control->back_offs--;
     raise_base(control, mean);
 }
 
@@ -208,15 +315,30 @@ static void undo_back_off(onr_congestion *control, onr_time mean) {
  * queue is not the one to blame for it. */
 static onr_time queue_limit(const onr_congestion *control, onr_time mean) {
     onr_time own = ONR_MIN(OWN_QUEUE_BYTES * mean / control->window, SLOW_LINK_QUEUE);
-    onr_time limit = MOST_QUEUE + jitter_of(control);
     /* Links that share must back off together. One whose acks just miss a frame would do so sooner,
      * and one whose own bursts look like jitter, later. */
-    if (has_share(control)) {
-        limit = (control->share > BRISK_RATE ? FRAME_QUEUE : MOST_QUEUE) +
-                ONR_MAX(jitter_of(control) - BURST_JITTER, 0);
-    }
-    limit = ONR_MAX(limit, own);
+    bool is_brisk = control->rate > BRISK_RATE &&
+                    (!control->is_in_slow_start || control->window > MEDIUM_WINDOW);
+    onr_time jitter = ONR_MAX(jitter_of(control) - (is_certain(control) ? BURST_JITTER : 0), 0);
+    onr_time limit = ONR_MAX((is_brisk ? FRAME_QUEUE : MOST_QUEUE) + jitter, own);
     return is_carefree(control) ? limit + GAME_QUEUE : limit;
+}
+
+static bool has_overflowed(onr_congestion *control, onr_time now, onr_time mean) {
+    onr_time queue = mean - control->base - jitter_of(control);
+    bool is_under_peak = !control->is_in_slow_start && control->share < control->peak_arrivals;
+    bool is_shallow = control->loss.has_overflowed || control->share < TRICKLE_RATE;
+    onr_loss_setting setting = {.is_trusted = !control->was_held && !is_certain(control)};
+    if (control->is_in_slow_start) {
+        setting.stage = ONR_SEARCHING;
+    } else if (is_under_peak && control->calm < RECOVERY && queue < FAINT_QUEUE) {
+        setting.stage = ONR_EASED;
+    } else if (is_under_peak && queue < NO_QUEUE) {
+        setting.stage = ONR_CLEAR;
+    } else {
+        setting.stage = is_certain(control) && is_shallow ? ONR_AT_BRIM : ONR_PRESSING;
+    }
+    return onr_loss_judge(&control->loss, now, setting);
 }
 
 static void end_round(onr_congestion *control, onr_time now, onr_time smoothed) {
@@ -224,25 +346,29 @@ static void end_round(onr_congestion *control, onr_time now, onr_time smoothed) 
     /* A queue delays every packet. A stall or a detour delays only some. */
     onr_time mean = ONR_MIN(round->total / round->samples, round->least + OUTLIER);
     /* Neither a lucky round nor an average that lags behind a longer route lowers the base. */
-    onr_time sure = ONR_MAX(ONR_MAX(mean, smoothed), LEAST_BASE);
-    control->base = ONR_MIN(control->base, sure);
-    control->next_base = ONR_MIN(control->next_base, sure);
+    onr_time sure = ONR_MAX(mean, smoothed);
+    control->base = ONR_MIN(control->base, ONR_MAX(sure, LEAST_BASE));
+    control->next_base = ONR_MIN(control->next_base, ONR_MAX(sure, LEAST_BASE));
     control->was_held = round->held_passes * 4 > round->passes;
     onr_time room = control->base + queue_limit(control, mean) - mean;
-    if (room >= 0) {
-        control->peak = 0;
-        add_calm(control, now - round->start);
-        grow_window(control, mean, room);
-    } else if (was_back_off_in_vain(control, mean)) {
+    if (has_overflowed(control, now, mean)) {
+        back_off_from_overflow(control, now, sure);
+    } else if (control->loss.is_blocked) {
+        start_over(control, sure);
+    } else if ((room < 0 || !is_certain(control)) && was_back_off_in_vain(control, mean)) {
         undo_back_off(control, mean);
+    } else if (room >= 0 && control->is_in_slow_start) {
+        grow_window(control, mean, room);
+    } else if (room >= 0) {
+        control->peak = 0;
+        grow_share(control, now, mean, room);
     } else if (control->peak > 0 && room > -DRIFT) {
         raise_base(control, mean);
-    } else if (control->was_slow || !is_in_slow_start(control)) {
+    } else if (!control->is_in_slow_start || control->was_slow || room < -PLAIN_QUEUE) {
         /* Slow start is too much to lose to one slow round. */
-        back_off(control, now, mean);
+        back_off_from_queue(control, now, sure);
     }
     control->was_slow = room < 0;
-    onr_loss_judge(&control->loss, now, control->rate, control->was_held);
     *round = (onr_ack_round){.start = now};
 }
 
@@ -255,13 +381,13 @@ void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_
         round->least = sample->round_trip;
     round->total += sample->round_trip;
     round->most_in_flight = ONR_MAX(round->most_in_flight, sample->in_flight);
-    if (is_in_slow_start(control)) grow_fast(control, sample);
+    if (control->is_in_slow_start) grow_fast(control, sample);
     if (sample->sent_at >= round->start && round->samples >= ROUND_SAMPLES &&
         now - round->start >= LEAST_ROUND)
         end_round(control, now, sample->smoothed);
-    int64_t rate =
-        control->window * (ONR_SECOND * 9 / 8) / ONR_MAX(sample->smoothed, ONR_MILLISECOND);
-    if (has_share(control)) rate = ONR_MIN(rate, control->share + SPARE_RATE);
-    rate = ONR_MIN(rate, ONR_MIN(control->loss.ceiling, MOST_RATE));
+    int64_t rate = control->share;
+    if (control->is_in_slow_start)
+        rate = control->window * (ONR_SECOND * 9 / 8) / ONR_MAX(sample->smoothed, ONR_MILLISECOND);
+    rate = ONR_MIN(rate, control->loss.is_blocked ? BLOCKED_RATE : MOST_RATE);
     control->rate = (uint32_t)ONR_MAX(rate, PACKET);
 }

@@ -9,7 +9,7 @@
 typedef struct onr_ack_round {
     onr_time start;
     onr_time total, least; /* of its samples of the round trip */
-    uint32_t samples, most_in_flight;
+    uint32_t samples, most_in_flight, arrived_bytes;
     uint32_t passes, held_passes;
 } onr_ack_round;
 
@@ -27,15 +27,17 @@ typedef struct onr_congestion {
     onr_jitter jitter;
     onr_time base;      /* the round trip with no queue */
     onr_time next_base; /* the least since the last back-off, and so the base after the next */
-    onr_time calm;      /* since the last back-off; at its most, the link is in slow start */
-    uint32_t share;     /* the most bytes a second, once a bottleneck is certain */
-    uint8_t back_offs;  /* since slow start, until it is certain */
-    bool was_held;      /* the last round had more to send than it might */
-    bool was_slow;      /* the last round showed a queue */
+    onr_time calm;      /* since the last back-off */
+    uint32_t share;     /* the rate, outside slow start */
+    uint8_t back_offs;  /* at about the same rate, until a bottleneck is certain */
+    bool is_in_slow_start;
+    bool was_held; /* the last round had more to send than it might */
+    bool was_slow; /* the last round showed a queue */
 
     /* The last back-off, and what is needed to undo it. */
     onr_time calm_before;
-    uint32_t window_before; /* zero before the first */
+    uint32_t peak_rate;     /* that the path carried then; zero before the first */
+    uint32_t peak_arrivals; /* the bytes a second that were acknowledged then */
     onr_time backed_off_at;
     onr_time peak; /* the round trip that caused it; zero once its outcome is known */
 
@@ -57,6 +59,10 @@ static inline void onr_congestion_held_back(onr_congestion *control) {
 
 static inline void onr_congestion_sent(onr_congestion *control, uint32_t size) {
     onr_bucket_spend(&control->pace, size, 2400);
+}
+
+static inline void onr_congestion_arrived(onr_congestion *control, uint32_t size) {
+    control->round.arrived_bytes += size;
 }
 
 /* What an ack tells of the newest packet that it names. */

@@ -155,6 +155,7 @@ static void acknowledge(onr_link *link, uint64_t number, bool was_overtaken) {
     }
     if (was_overtaken && number >= flight->first_on_path) note_lateness(link, packet);
     packet->fate = ARRIVED;
+    onr_congestion_arrived(&link->congestion, packet->size);
     for (uint32_t i = 0; i < packet->range_count; i++)
         onr_outflow_arrived(link->endpoint->heap, &link->outflow, range_at(flight, packet, i));
     if (packet->flags & ONR_FLAG_PAYLOAD && link->phase == ONR_LINK_OPEN)

@@ -1,6 +1,7 @@
 /* A link's start and end, its settings and its figures. */
 #include <sodium.h>
 
+#include "base/random.h"
 #include "link/state.h"
 
 /* The memory for stream bytes that come out of order. */
@@ -105,6 +106,12 @@ uint64_t onr_link_queued(const onr_link *link) {
 
 uint64_t onr_link_acked(const onr_link *link) {
     return link->outflow.acked;
+}
+
+bool onr_link_wants_first_turn(const onr_link *link) {
+    const onr_congestion *control = &link->congestion;
+    return control->was_held && control->loss.has_overflowed &&
+           onr_scramble(link->flight.next + (uint64_t)link->endpoint->now) % 2;
 }
 
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats) {

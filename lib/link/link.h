@@ -163,6 +163,11 @@ void onr_link_prefetch_stream(const onr_link *link);
 void onr_link_prefetch(const onr_link *link);
 void onr_link_prefetch_queues(const onr_link *link);
 
+/* Whether the link's next pass should come before the other links'. A shallow queue drops the end
+ * of what a server sends at once, so links that overflow one take their turns in an order of
+ * chance. */
+bool onr_link_wants_first_turn(const onr_link *link);
+
 /* Fills in all but `size`. */
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats);
 

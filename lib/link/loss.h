@@ -1,4 +1,4 @@
-/* Limits the rate on a path whose queue is too shallow to show as delay, and so shows as loss. */
+/* Notices a queue that is too shallow to show as delay, and so shows as loss. */
 #ifndef ONR_LINK_LOSS_H
 #define ONR_LINK_LOSS_H
 
@@ -10,34 +10,27 @@ typedef struct onr_loss_tally {
     uint32_t variance; /* of `lost`: the sum of the squares of the runs that were lost */
 } onr_loss_tally;
 
-/* Packets that were sent in a row, over at least a round, and enough of them to judge. */
+/* Packets that were sent in a row, over at least a round. */
 typedef struct onr_spell {
     onr_loss_tally tally;
     uint32_t bytes, arrived_bytes;
-    uint32_t rate;       /* that was allowed when it began */
     onr_time start, end; /* in time of sending */
 } onr_spell;
 
+/* All zeros is a guard that has seen no loss. */
 typedef struct onr_loss_guard {
-    uint32_t ceiling; /* bytes a second */
-    uint32_t run;     /* how many of the latest packets were lost in a row */
+    uint32_t run; /* how many of the latest packets were lost in a row */
     onr_spell spell;
     float usual;          /* the share that is lost at any rate */
     float throughput;     /* the bytes a second that arrived in the last spell */
-    uint8_t calm_spells;  /* since the last cut */
+    float last_loss;      /* the share that it lost, if that may be usual */
     bool is_blocked;      /* next to nothing gets through */
+    bool has_overflowed;  /* ever, on this path */
     onr_loss_tally doubt; /* since the loss rose above what is tolerated */
-
-    /* The first spells after a cut are a trial of whether it helps. */
-    bool is_on_trial;
-    uint8_t calm_before_cut;
-    uint32_t ceiling_before_cut;
-    float loss_before_cut;
-    onr_loss_tally trial;
 } onr_loss_guard;
 
 /* Packets sent before `now` will not count. */
-void onr_loss_start(onr_loss_guard *guard, onr_time now);
+void onr_loss_restart(onr_loss_guard *guard, onr_time now);
 
 /* A longer run adds to the variance only in proportion, or an overflow could pass for chance. */
 enum { ONR_LONGEST_CHANCE_RUN = 8 };
@@ -60,8 +53,24 @@ static inline void onr_loss_count(onr_loss_guard *guard, onr_time sent_at, uint3
     }
 }
 
-/* Called once a round. `rate` is what the link may send now, and `was_held` tells whether it had
- * more to send than that. */
-void onr_loss_judge(onr_loss_guard *guard, onr_time now, uint32_t rate, bool was_held);
+/* Where the link's rate stands, against the one at which it last backed off. */
+typedef enum onr_loss_stage {
+    ONR_SEARCHING, /* slow start */
+    ONR_EASED,     /* under it, just after the back-off */
+    ONR_CLEAR,     /* under it, with no queue at all */
+    ONR_PRESSING,  /* at it or past it, or with a queue */
+    ONR_AT_BRIM    /* likewise, at a bottleneck that is known to overflow */
+} onr_loss_stage;
+
+typedef struct onr_loss_setting {
+    onr_loss_stage stage;
+    bool is_trusted; /* a game that has all it wants, on a path with no known bottleneck */
+} onr_loss_setting;
+
+/* Called once a round. Returns whether the link has overflowed a queue. */
+bool onr_loss_judge(onr_loss_guard *guard, onr_time now, onr_loss_setting setting);
+
+/* The share of packets that got through the overflow. A few losses show little, so it errs high. */
+float onr_loss_arriving(const onr_loss_guard *guard);
 
 #endif

@@ -194,8 +194,8 @@ double bulk_join_seconds(uint64_t seed) {
     return seconds;
 }
 
-double bulk_slow_line_load(uint32_t queue_bytes, uint64_t seed) {
-    const double rate = 4000, seconds = 60;
+double bulk_slow_line_load(uint32_t queue_bytes, double seconds, uint64_t seed) {
+    const double rate = 4000;
     onrep_faults faults = {.delay = 0.05, .bytes_per_second = rate, .queue_bytes = queue_bytes};
     network *net = open_network(faults, 500, seed);
     run_for(net, seconds);
@@ -204,9 +204,11 @@ double bulk_slow_line_load(uint32_t queue_bytes, uint64_t seed) {
     return load;
 }
 
-double bulk_share_ratio(double head_start, uint64_t seed) {
-    onrep_faults faults = {
-        .delay = 0.05, .jitter = 0.002, .bytes_per_second = 250000, .queue_bytes = 50000};
+double bulk_share_ratio(double round_trip, double queue, double head_start, uint64_t seed) {
+    onrep_faults faults = {.delay = round_trip / 2,
+                           .jitter = 0.002,
+                           .bytes_per_second = 250000,
+                           .queue_bytes = (uint32_t)(250000 * queue)};
     network *net = open_network(faults, 12000, seed);
     run_for(net, head_start);
     add_client(net);
@@ -230,13 +232,22 @@ static void report_calls(report *out, const char *name, onrep_faults faults, uin
     report_real(out, key, percentile(seconds, ONREP_COUNT(seconds), 1), 1);
 }
 
+/* The worse of starting together and apart. */
+static void report_shares(report *out, const char *key, double round_trip, double queue,
+                          uint64_t seed) {
+    double together = bulk_share_ratio(round_trip, queue, 0, seed);
+    double apart = bulk_share_ratio(round_trip, queue, 5, seed);
+    report_real(out, key, ONR_MAX(together, apart), 2);
+}
+
 void bulk_report(report *out, uint64_t seed) {
     report_calls(out, "clean", (onrep_faults){0}, seed);
     report_calls(out, "loss", (onrep_faults){.loss = 0.05}, seed);
     report_calls(out, "bursts", (onrep_faults){.loss = 0.05, .burst = 5}, seed);
     report_calls(out, "jitter", (onrep_faults){.jitter = 0.045}, seed);
     report_real(out, "10mb_join_s", bulk_join_seconds(seed), 1);
-    report_real(out, "slow_line_load", bulk_slow_line_load(3000, seed), 2);
-    double together = bulk_share_ratio(0, seed), apart = bulk_share_ratio(5, seed);
-    report_real(out, "two_flows_ratio", ONR_MAX(together, apart), 2);
+    report_real(out, "slow_line_load", bulk_slow_line_load(3000, 30, seed), 2);
+    report_shares(out, "two_flows_ratio", 0.1, 0.2, seed);
+    report_shares(out, "two_far_flows_ratio", 0.3, 0.2, seed);
+    report_shares(out, "two_shallow_flows_ratio", 0.1, 0.05, seed);
 }

@@ -11,12 +11,14 @@ double bulk_call_seconds(onrep_faults faults, bool is_to_server, uint64_t seed);
 /* The seconds from connecting until SYNCED, for 10 MB of actors over 100 Mbit/s at 600 ms. */
 double bulk_join_seconds(uint64_t seed);
 
-/* What a server sends in a minute's join, as a share of what a line of 4 kB/s can carry. */
-double bulk_slow_line_load(uint32_t queue_bytes, uint64_t seed);
+/* What a server sends in the first `seconds` of a join, as a share of what a line of 4 kB/s can
+ * carry. */
+double bulk_slow_line_load(uint32_t queue_bytes, double seconds, uint64_t seed);
 
-/* Two clients join through one bottleneck of 2 Mbit/s at 100 ms, the second `head_start` seconds
- * after the first. Returns the ratio of the larger share to the smaller, once they have settled. */
-double bulk_share_ratio(double head_start, uint64_t seed);
+/* Two clients join through one bottleneck of 2 Mbit/s that queues `queue` seconds, the second
+ * `head_start` seconds after the first. Returns the ratio of the larger share to the smaller, once
+ * they have settled. */
+double bulk_share_ratio(double round_trip, double queue, double head_start, uint64_t seed);
 
 void bulk_report(report *out, uint64_t seed);
 
