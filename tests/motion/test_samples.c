@@ -295,7 +295,10 @@ static void owner_that_is_back_at_once_brings_no_old_sample(void **state) {
         onrep_world *server = r->server->world;
         r->player->on_frame = swing;
         for (int turn = 1; turn <= 6; turn++) {
+            assert_ok(onrep_set_owner(server, the.held, 0));
             rig_run(r, 1);
+            assert_ok(onrep_set_owner(server, the.held, r->player->peer));
+            rig_run(r, 0.22); /* its samples arrive, and do not yet rest on acknowledged ones */
             assert_ok(onrep_set_owner(server, the.held, 0));
             edit(server, the.held)->position[1] = FAR * (float)turn;
             rig_run(r, 0.04);
