@@ -245,15 +245,15 @@ static void hold_calls(onr_recorder *recorder) {
 
 /* A spawned actor that ended while calls to its owner waited has been given a slot, just for those.
  */
-static void record_ended_callee(const server_tap *tap, onrep_actor handle) {
+static const onr_actor *find_ended_callee(const server_tap *tap, onrep_actor handle) {
     const onr_slots *slots = &tap->remote->slots;
     for (uint32_t i = 0; i < slots->all.count; i++) {
         const onr_observed *observed = slots->all.items[i].observed;
-        if (!observed || observed->replica.subject.actor.handle != handle) continue;
-        if (observed->replica.final_tick && observed->replica.owner == tap->recorder->peer)
-            record_replica(tap, &observed->replica.subject.actor);
-        return;
+        if (observed && observed->replica.subject.actor.handle == handle &&
+            observed->replica.final_tick && observed->replica.owner == tap->recorder->peer)
+            return &observed->replica.subject.actor;
     }
+    return NULL;
 }
 
 static void record_ended_callees(const server_tap *tap) {
@@ -262,7 +262,9 @@ static void record_ended_callees(const server_tap *tap) {
         const onr_recorded_call *call = &recorder->calls.items[i];
         if (!call->waits || call->actor & ONR_HANDLE_PLACED) continue;
         const onr_recorded *recorded = onr_find_recorded(recorder, call->actor);
-        if (!recorded || recorded->audience == STAYING) record_ended_callee(tap, call->actor);
+        if (recorded && recorded->audience != STAYING) continue;
+        const onr_actor *actor = find_ended_callee(tap, call->actor);
+        if (actor) record_replica(tap, actor);
     }
 }
 
@@ -271,7 +273,7 @@ static void end_callees(const server_tap *tap, uint32_t seen) {
     onr_recorder *recorder = tap->recorder;
     while (recorder->sighted.count > seen) {
         onrep_actor handle = recorder->sighted.items[--recorder->sighted.count];
-        const onr_actor *actor = onr_find_any(tap->registry, handle);
+        const onr_actor *actor = find_ended_callee(tap, handle);
         bool is_torn = actor && actor->flags & ONR_ACTOR_TORN_OFF;
         onr_record_end(recorder, onr_find_recorded(recorder, handle),
                        is_torn ? ONR_RECORDED_TORN_OFF : ONR_RECORDED_DESTROYED);
