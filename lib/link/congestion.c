@@ -63,8 +63,7 @@ enum {
     (100 * ONR_MILLISECOND) /* over the limit, needs no second round to confirm it */
 #define FAINT_QUEUE (25 * ONR_MILLISECOND)
 #define NO_QUEUE (9 * ONR_MILLISECOND)
-#define ACK_BLUR (95 * ONR_MILLISECOND) /* frames at both ends, in the time of a round's arrivals  \
-                                         */
+#define ACK_BLUR (95 * ONR_MILLISECOND) /* frames blur the length of a round */
 #define NEAR_BASE (180 * ONR_MILLISECOND)
 #define OUTLIER (35 * ONR_MILLISECOND)
 #define DRIFT (20 * ONR_MILLISECOND) /* of a delay, may pass as the two sides' frames drift */
