@@ -130,7 +130,8 @@ typedef struct row {
 } row;
 
 /* Marks the baselines that have the replica's last change, and returns the others. */
-static uint32_t mark_baselines_at_rest(const row *of, uint64_t rest, uint32_t wanted) {
+static ONR_NEVER_INLINE uint32_t mark_baselines_at_rest(const row *of, uint64_t rest,
+                                                        uint32_t wanted) {
     for (uint32_t left = wanted; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
         onr_ages ages = of->named->items[number].ages;
@@ -168,24 +169,32 @@ static ONR_NEVER_INLINE uint32_t request_dense(const row *of, onr_bundle *bundle
     return wanted;
 }
 
-/* Returns those that the history reaches back to. */
-static uint32_t request_row(const row *of, onr_encoder *encoder, uint32_t wanted) {
+/* Returns those that the history does not reach back to. */
+static ONR_NEVER_INLINE uint32_t request_each(const row *of, onr_encoder *encoder,
+                                              uint32_t wanted) {
+    uint32_t forgotten = 0;
+    for (; wanted; wanted &= wanted - 1) {
+        uint32_t number = onr_lowest_bit(wanted);
+        onr_record_key key = {of->replica, of->audience, of->named->items[number]};
+        onr_packed *record = &of->cache->columns[number].items[of->key];
+        if (onr_request_record(encoder, &key, record)) continue;
+        *record = 0;
+        forgotten |= 1U << number;
+    }
+    return forgotten;
+}
+
+/* Returns those that get a record. */
+static inline uint32_t request_row(const row *of, onr_encoder *encoder, uint32_t wanted) {
     uint32_t run =
         ONR_MIN(onr_history_run(&of->replica->history, of->cache->tick), ONR_LONGEST_RUN);
-    uint32_t dense = wanted & of->named->within_run[run], left = wanted ^ dense;
+    uint32_t dense = wanted & of->named->within_run[run];
+    if (dense != wanted) wanted ^= request_each(of, encoder, wanted ^ dense);
     onr_bundle *bundle =
         onr_bundle_for(encoder, onr_class_of(of->replica), encoder->newest_edition);
     while (dense) {
         dense = request_dense(of, bundle, dense);
         if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
-    }
-    for (; left; left &= left - 1) {
-        uint32_t number = onr_lowest_bit(left);
-        onr_record_key key = {of->replica, of->audience, of->named->items[number]};
-        onr_packed *record = &of->cache->columns[number].items[of->key];
-        if (onr_request_record(encoder, &key, record)) continue;
-        *record = 0;
-        wanted &= ~(1U << number);
     }
     return wanted;
 }

@@ -37,7 +37,8 @@ static bool has_new_relations(const onr_replica *replica, uint64_t tick) {
            replica->has_own_owner != has_live_own_owner(actor);
 }
 
-static void capture_relations(onr_replica *replica, uint64_t tick, onr_news *news) {
+static ONR_NEVER_INLINE void capture_relations(onr_replica *replica, uint64_t tick,
+                                               onr_news *news) {
     const onr_actor *actor = &replica->subject.actor;
     if (!has_new_relations(replica, tick)) return;
     news->anchor = ONR_ALL_AUDIENCES;
@@ -58,22 +59,16 @@ static void warn_of_inline_faults(onr_workspace *work, const onr_actor *actor) {
     }
 }
 
-/* Whether a lane has its bit in both. A NULL filter has all. */
 static bool has_any_lane(const uint8_t *changed, const uint8_t *filter, uint32_t lane_count) {
     uint32_t bits = 0;
-    for (uint32_t i = 0; i < (lane_count + 7) / 8; i++)
-        bits |= changed[i] & (filter ? filter[i] : ~0U);
+    for (uint32_t i = 0; i < (lane_count + 7) / 8; i++) bits |= changed[i] & filter[i];
     return bits != 0;
 }
 
-static void note_changed_audiences(const onr_capturer *capturer, onr_replica *replica,
-                                   onr_news *news) {
+/* For a class with conditions. */
+static ONR_NEVER_INLINE void note_changed_audiences(const onr_capturer *capturer,
+                                                    onr_replica *replica, onr_news *news) {
     uint64_t tick = capturer->tick;
-    if (!replica->audience_ticks) {
-        news->lanes = ONR_ALL_AUDIENCES;
-        news->after_rest = replica->history.newest_tick + 1 == tick ? 0 : ONR_ALL_AUDIENCES;
-        return;
-    }
     for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
         uint32_t alike = audience & replica->audience_bits;
         if (alike < audience ? !(news->lanes >> alike & 1)
@@ -92,16 +87,23 @@ static void capture_lanes(const onr_capturer *capturer, onr_replica *replica, on
     const onr_actor *actor = &replica->subject.actor;
     const onr_layout *layout = &actor->type->state;
     onr_history *history = &replica->history;
-    news->has_faults =
-        onr_capture_lanes(&capturer->plans[actor->type->id], layout, actor->state,
-                          onr_history_entry(history, 0), capturer->lanes, capturer->changed) != 0;
+    const onr_lane_plan *plan = &capturer->plans[actor->type->id];
+    onr_captured captured = plan->capture(plan, layout, actor->state, onr_history_entry(history, 0),
+                                          capturer->lanes, capturer->changed);
+    news->has_faults = captured.faults != 0;
     if (history->newest_tick == 0) {
         onr_history_restart(history, capturer->tick, capturer->lanes);
-    } else if (has_any_lane(capturer->changed, NULL, layout->lane_count)) {
-        note_changed_audiences(capturer, replica, news);
-        onr_history_add(capturer->heap, history, capturer->tick, capturer->lanes,
-                        onr_history_window(actor->type, capturer->window, capturer->tick_rate));
+        return;
     }
+    if (!captured.has_changed) return;
+    if (replica->audience_ticks) {
+        note_changed_audiences(capturer, replica, news);
+    } else {
+        news->lanes = ONR_ALL_AUDIENCES;
+        news->after_rest = history->newest_tick + 1 == capturer->tick ? 0 : ONR_ALL_AUDIENCES;
+    }
+    onr_history_add(capturer->heap, history, capturer->tick, capturer->lanes,
+                    onr_history_window(actor->type, capturer->window, capturer->tick_rate));
 }
 
 /* Leaves the live value in the workspace's `blob_lanes`, and their number in `count`. */
@@ -161,7 +163,7 @@ static bool may_have_new_blob(const onr_replica *replica, const onr_field *field
     return !captured || !onr_same_bytes(field, captured, actor->state);
 }
 
-static bool may_have_new_blobs(const onr_replica *replica) {
+static ONR_NEVER_INLINE bool may_have_new_blobs(const onr_replica *replica) {
     const onr_layout *layout = &onr_class_of(replica)->state;
     const onr_field *field = layout->fields + layout->field_count;
     for (uint32_t left = layout->blob_count; left > 0; left -= field->is_blob) {
@@ -170,16 +172,14 @@ static bool may_have_new_blobs(const onr_replica *replica) {
     return false;
 }
 
-onr_news onr_capture_replica(const onr_capturer *capturer, onr_replica *replica) {
+void onr_capture_replica(const onr_capturer *capturer, onr_replica *replica, onr_news *news) {
     onr_actor *actor = &replica->subject.actor;
-    onr_news news = {0};
     ONR_ASSERT(!replica->final_tick);
     onr_gather(actor);
-    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, capturer->tick, &news);
-    capture_lanes(capturer, replica, &news);
-    news.may_have_new_blobs = may_have_new_blobs(replica);
+    if (actor->flags & ONR_ACTOR_RELATIONS) capture_relations(replica, capturer->tick, news);
+    capture_lanes(capturer, replica, news);
+    if (actor->type->state.blob_count > 0) news->may_have_new_blobs = may_have_new_blobs(replica);
     if (ONR_HAS_CHECKS) onr_validate_replica(replica, capturer->tick);
-    return news;
 }
 
 /* Only an actor that changes often gets a copy, and it does without one if memory is short. */

@@ -31,8 +31,9 @@ typedef struct onr_capturer {
     uint8_t *changed; /* and a bit for each */
 } onr_capturer;
 
-/* Commits the inline lanes and the relations. It writes only to this actor, so any thread can. */
-onr_news onr_capture_replica(const onr_capturer *capturer, onr_replica *replica);
+/* Commits the inline lanes and the relations. It writes only to this actor, so any thread can.
+ * `news` starts as zeros. */
+void onr_capture_replica(const onr_capturer *capturer, onr_replica *replica, onr_news *news);
 
 /* On the game's thread: commits the blobs, and warns of faults. */
 void onr_finish_capture(onr_workspace *work, onr_replica *replica, onr_news *news);

@@ -4,17 +4,27 @@
 #include "base/simd.h"
 #include "schema/types.h"
 
-static uint32_t capture_by_field(const onr_layout *layout, const void *state,
-                                 const uint32_t *before, uint32_t *lanes, uint8_t *changed) {
-    memcpy(lanes, before, layout->lane_count * sizeof *lanes);
-    uint32_t faults = onr_capture_inline(layout, state, lanes);
-    for (uint32_t first = 0; first < layout->lane_count; first += 8) {
+/* Returns whether any has. */
+static bool find_changed_lanes(uint32_t count, const uint32_t *before, const uint32_t *lanes,
+                               uint8_t *changed) {
+    uint32_t any = 0;
+    for (uint32_t first = 0; first < count; first += 8) {
         uint32_t bits = 0;
-        for (uint32_t i = ONR_MIN(first + 8, layout->lane_count); i-- > first;)
+        for (uint32_t i = ONR_MIN(first + 8, count); i-- > first;)
             bits += bits + (lanes[i] != before[i]);
         changed[first / 8] = (uint8_t)bits;
+        any |= bits;
     }
-    return faults & ~(uint32_t)ONR_FAULT_ODD_REAL;
+    return any != 0;
+}
+
+onr_captured onr_capture_by_field(const onr_lane_plan *plan, const onr_layout *layout,
+                                  const void *state, const uint32_t *before, uint32_t *lanes,
+                                  uint8_t *changed) {
+    (void)plan;
+    memcpy(lanes, before, layout->lane_count * sizeof *lanes);
+    uint32_t faults = onr_capture_inline(layout, state, lanes) & ~(uint32_t)ONR_FAULT_ODD_REAL;
+    return (onr_captured){faults, find_changed_lanes(layout->lane_count, before, lanes, changed)};
 }
 
 #ifdef ONR_HAS_SIMD
@@ -84,28 +94,6 @@ static void plan_field(onr_lane_plan *plan, const onr_field *field, uint32_t off
                     struct_size);
 }
 
-bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout) {
-    uint32_t count = (layout->lane_count + LANES - 1) / LANES;
-    if (count == 0 || layout->struct_size < 4 || !onr_can_use_simd()) return true;
-    plan->parts = onr_alloc_zeroed(heap, count * sizeof *plan->parts);
-    if (!plan->parts) return false;
-    plan->part_count = count;
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        const onr_field *field = &layout->fields[i];
-        if (field->is_blob) continue;
-        for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++) {
-            plan->parts[lane / LANES].fields[lane % LANES] = (uint16_t)i;
-            plan->parts[lane / LANES].unplanned |= 1U << lane % LANES;
-        }
-        plan_field(plan, field, 0, field->first, layout->struct_size);
-    }
-    return true;
-}
-
-void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap) {
-    onr_free(heap, plan->parts, plan->part_count * sizeof *plan->parts);
-}
-
 /* Returns a bit for each lane that is left to its field. */
 ONR_SIMD_INLINE uint32_t capture_part(const planned_lanes *part, const uint8_t *state,
                                       uint32_t *lanes) {
@@ -131,11 +119,19 @@ ONR_SIMD_INLINE uint32_t capture_part(const planned_lanes *part, const uint8_t *
     return onr_simd_bits((onr_i32s)is_left) | part->unplanned;
 }
 
-/* Captures each field that has a lane among `left`, a bit for each, and returns the faults. */
-static uint32_t capture_left(const onr_lane_plan *plan, const onr_layout *layout, const void *state,
-                             const uint32_t *before, uint32_t *lanes, const uint8_t *left) {
-    uint32_t faults = 0, done = 0;
-    for (uint32_t first = 0; first < layout->lane_count; first += 8) {
+ONR_SIMD_INLINE void set_bits(uint8_t *bytes, uint32_t first, uint32_t bits) {
+    bytes[first / 8] = (uint8_t)(first % 8 ? bytes[first / 8] | bits << first % 8 : bits);
+}
+
+/* Captures each field that has a lane among `left`, a bit for each, and then puts the lanes that
+ * have changed there. */
+static ONR_NEVER_INLINE ONR_SIMD onr_captured capture_left(const onr_lane_plan *plan,
+                                                           const onr_layout *layout,
+                                                           const void *state,
+                                                           const uint32_t *before, uint32_t *lanes,
+                                                           uint8_t *left) {
+    uint32_t count = layout->lane_count, faults = 0, done = 0, any = 0;
+    for (uint32_t first = 0; first < count; first += 8) {
         for (uint32_t bits = left[first / 8]; bits; bits &= bits - 1) {
             uint32_t lane = first + onr_lowest_bit(bits);
             if (lane < done) continue;
@@ -146,35 +142,64 @@ static uint32_t capture_left(const onr_lane_plan *plan, const onr_layout *layout
             faults |= onr_capture(field, state, lanes + field->first);
         }
     }
-    return faults & ~(uint32_t)ONR_FAULT_ODD_REAL;
-}
-
-ONR_SIMD_INLINE void set_bits(uint8_t *bytes, uint32_t first, uint32_t bits) {
-    bytes[first / 8] = (uint8_t)(first % 8 ? bytes[first / 8] | bits << first % 8 : bits);
-}
-
-static ONR_SIMD uint32_t capture_by_plan(const onr_lane_plan *plan, const onr_layout *layout,
-                                         const void *state, const uint32_t *before, uint32_t *lanes,
-                                         uint8_t *changed) {
-    const planned_lanes *part = plan->parts;
-    uint32_t count = layout->lane_count, any_left = 0, faults = 0;
-    for (uint32_t first = 0; first < count; first += LANES) {
-        uint32_t left = capture_part(part++, state, lanes + first);
-        set_bits(changed, first, left);
-        any_left |= left;
-    }
-    if (any_left) faults = capture_left(plan, layout, state, before, lanes, changed);
     for (uint32_t first = 0; first < count; first += LANES) {
         onr_u32s was = onr_simd_load_some(before + first, count - first);
-        set_bits(changed, first, onr_simd_bits(onr_simd_load(lanes + first) != was));
+        uint32_t bits = onr_simd_bits(onr_simd_load(lanes + first) != was);
+        set_bits(left, first, bits);
+        any |= bits;
     }
-    return faults;
+    return (onr_captured){faults & ~(uint32_t)ONR_FAULT_ODD_REAL, any != 0};
+}
+
+static ONR_SIMD onr_captured capture_by_plan(const onr_lane_plan *plan, const onr_layout *layout,
+                                             const void *state, const uint32_t *before,
+                                             uint32_t *lanes, uint8_t *changed) {
+    const planned_lanes *part = plan->parts;
+    uint32_t count = layout->lane_count, any = 0, first = 0, left = 0;
+    for (; first < count; first += LANES) {
+        onr_u32s was = onr_simd_load_some(before + first, count - first);
+        left = capture_part(part++, state, lanes + first);
+        if (left) break;
+        uint32_t bits = onr_simd_bits(onr_simd_load(lanes + first) != was);
+        set_bits(changed, first, bits);
+        any |= bits;
+    }
+    if (!left) return (onr_captured){0, any != 0};
+    memset(changed, 0, first / 8 + 1);
+    for (set_bits(changed, first, left); (first += LANES) < count;)
+        set_bits(changed, first, capture_part(part++, state, lanes + first));
+    return capture_left(plan, layout, state, before, lanes, changed);
+}
+
+bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout) {
+    uint32_t count = (layout->lane_count + LANES - 1) / LANES;
+    *plan = (onr_lane_plan){.capture = onr_capture_by_field};
+    if (count == 0 || layout->struct_size < 4 || !onr_can_use_simd()) return true;
+    plan->parts = onr_alloc_zeroed(heap, count * sizeof *plan->parts);
+    if (!plan->parts) return false;
+    plan->part_count = count;
+    plan->capture = capture_by_plan;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const onr_field *field = &layout->fields[i];
+        if (field->is_blob) continue;
+        for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++) {
+            plan->parts[lane / LANES].fields[lane % LANES] = (uint16_t)i;
+            plan->parts[lane / LANES].unplanned |= 1U << lane % LANES;
+        }
+        plan_field(plan, field, 0, field->first, layout->struct_size);
+    }
+    return true;
+}
+
+void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap) {
+    onr_free(heap, plan->parts, plan->part_count * sizeof *plan->parts);
 }
 
 #else
 
 bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout) {
-    (void)plan, (void)heap, (void)layout;
+    (void)heap, (void)layout;
+    *plan = (onr_lane_plan){.capture = onr_capture_by_field};
     return true;
 }
 
@@ -183,12 +208,3 @@ void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap) {
 }
 
 #endif
-
-uint32_t onr_capture_lanes(const onr_lane_plan *plan, const onr_layout *layout, const void *state,
-                           const uint32_t *before, uint32_t *lanes, uint8_t *changed) {
-#ifdef ONR_HAS_SIMD
-    if (plan->parts) return capture_by_plan(plan, layout, state, before, lanes, changed);
-#endif
-    (void)plan;
-    return capture_by_field(layout, state, before, lanes, changed);
-}

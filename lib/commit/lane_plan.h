@@ -6,24 +6,35 @@
 
 #include "schema/schema.h"
 
-/* All zeros is a plan that leaves every field to its own capture, which is the portable way. */
-typedef struct onr_lane_plan {
+typedef struct onr_lane_plan onr_lane_plan;
+
+typedef struct onr_captured {
+    uint32_t faults; /* all but ONR_FAULT_ODD_REAL */
+    bool has_changed;
+} onr_captured;
+
+/* As onr_capture_inline, where `lanes` starts as a copy of `before`. Sets a bit in `changed` for
+ * each lane that ends up different, lowest first. */
+typedef onr_captured onr_capture_lanes_fn(const onr_lane_plan *plan, const onr_layout *layout,
+                                          const void *state, const uint32_t *before,
+                                          uint32_t *lanes, uint8_t *changed);
+
+/* The portable way, which leaves every field to its own capture, and needs no plan. */
+onr_capture_lanes_fn onr_capture_by_field;
+
+struct onr_lane_plan {
+    onr_capture_lanes_fn *capture;
     struct onr_planned_lanes *parts;
     uint32_t part_count;
-} onr_lane_plan;
+};
 
-/* Takes a zeroed one, and leaves it so without vector instructions. False when memory runs out. */
+/* Close it even if this fails for want of memory. */
 bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout);
 void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap);
 
-/* The numbers that `lanes` must have room for below. The bits of `changed` fit in an eighth. */
+/* The numbers that `lanes` must have room for. The bits of `changed` fit in an eighth. */
 static inline size_t onr_lane_room(uint32_t lane_count) {
     return ((size_t)lane_count + 7) / 8 * 8;
 }
-
-/* As onr_capture_inline, where `lanes` starts as a copy of `before`. Sets a bit in `changed` for
- * each lane that ends up different, lowest first, and returns the faults but ONR_FAULT_ODD_REAL. */
-uint32_t onr_capture_lanes(const onr_lane_plan *plan, const onr_layout *layout, const void *state,
-                           const uint32_t *before, uint32_t *lanes, uint8_t *changed);
 
 #endif

@@ -128,18 +128,27 @@ void onr_forget_slot(onr_tracker *acks, uint32_t slot);
 /* The client had the slot's last change by `known_tick`, and so has had it ever since. */
 void onr_mark_clean(onr_tracker *acks, uint32_t slot, uint64_t known_tick);
 
-/* The first active word from `at` on, or the number of words. */
-static inline uint32_t onr_next_active_word(const onr_tracker *acks, uint32_t at) {
-    for (; at < acks->words.count; at = (at | 63) + 1) {
-        uint64_t later = acks->active.items[at / 64] >> at % 64;
-        if (later) return at + onr_lowest_bit(later);
+/* A walk through the active words, in order. */
+typedef struct onr_word_walk {
+    uint64_t left; /* of the 64 before `end` */
+    uint32_t end;
+} onr_word_walk;
+
+/* The next active word, or ONREP_NO_INDEX. */
+static inline uint32_t onr_next_active_word(const onr_tracker *acks, onr_word_walk *walk) {
+    for (; !walk->left; walk->end += 64) {
+        if (walk->end >= acks->words.count) return ONREP_NO_INDEX;
+        walk->left = acks->active.items[walk->end / 64];
     }
-    return acks->words.count;
+    uint32_t word = walk->end - 64 + onr_lowest_bit(walk->left);
+    walk->left &= walk->left - 1;
+    return word;
 }
 
+/* The outer loop runs once, and only declares the walk. */
 #define ONR_EACH_ACTIVE_WORD(at, acks)                                                             \
-    for (uint32_t at = onr_next_active_word(acks, 0); (at) < (acks)->words.count;                  \
-         (at) = onr_next_active_word(acks, (at) + 1))
+    for (onr_word_walk walk = {0}; walk.end != UINT32_MAX; walk.end = UINT32_MAX)                  \
+        for (uint32_t at; ((at) = onr_next_active_word(acks, &walk)) != ONREP_NO_INDEX;)
 
 static inline uint64_t *onr_lacking_row(const onr_tracker *acks, uint64_t tick) {
     return acks->lacking + (size_t)(tick & acks->window) * acks->row_words;

@@ -6,7 +6,7 @@
 enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4 };
 
 /* The data of so few stays in the cache. */
-enum { FEW_REMOTES = 8 };
+enum { FEW_REMOTES = 8, FEW_KEYS = 2048 };
 
 /* Keys of so many slots share a line of the cache. */
 enum { KEYS_PER_LINE = ONR_CACHE_LINE / sizeof(uint32_t) };
@@ -138,8 +138,21 @@ static void prefetch_actors(const onr_remote *remote) {
     }
 }
 
+static void prefetch_records(const onr_remote *remote, const onr_cache *cache) {
+    if (cache->rate_of_key.count <= FEW_KEYS || remote->baselines.by_rate.count == 0) return;
+    uint32_t number = remote->baselines.by_rate.items[0].number;
+    for (uint32_t at = 0; number && at < words_to_fetch(remote); at++) {
+        const onr_ack_word *word = &remote->acks.words.items[at];
+        const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
+        for (uint64_t slots = onr_candidates_in(word) & ~word->young; slots; slots &= slots - 1)
+            ONR_PREFETCH(onr_cached_records(cache, number) + keys[onr_lowest_bit(slots)]);
+    }
+}
+
 /* Does for a client what is due when it is `distance` places from being served. */
-static inline void prefetch_stage(const onr_watcher *watcher, uint32_t distance, uint64_t tick) {
+static inline void prefetch_stage(const onr_watcher *watcher, uint32_t distance,
+                                  const onr_commit *commit) {
+    uint64_t tick = commit->tick;
     const onr_remote *remote = onr_remote_of(watcher);
     if (distance == 4)
         onr_prefetch_bytes(&remote->connection,
@@ -147,13 +160,15 @@ static inline void prefetch_stage(const onr_watcher *watcher, uint32_t distance,
     if (distance == 3) prefetch_queues(remote, tick);
     /* A client that is short of room looks at few of its slots. */
     if (distance == 2 && !remote->agenda.ranked_kinds) prefetch_slots(remote, tick);
-    if (distance == 1 && !remote->agenda.ranked_kinds) prefetch_actors(remote);
+    if (distance != 1 || remote->agenda.ranked_kinds) return;
+    prefetch_actors(remote);
+    prefetch_records(remote, &commit->cache);
 }
 
 void onr_start_prefetching(const onr_sender *sender, onr_watcher *const *clients, uint32_t count) {
     for (uint32_t distance = STAGES; distance > 0; distance--) {
         for (uint32_t i = 0; i < ONR_MIN(distance, count); i++)
-            prefetch_stage(clients[i], distance, sender->commit.tick);
+            prefetch_stage(clients[i], distance, &sender->commit);
     }
 }
 
@@ -161,5 +176,5 @@ void onr_prefetch_for_serving(const onr_sender *sender, onr_watcher *const *clie
                               uint32_t count) {
     if (onr_remote_count(sender) <= FEW_REMOTES) return;
     for (uint32_t distance = ONR_MIN(STAGES, count - 1); distance > 0; distance--)
-        prefetch_stage(clients[distance], distance, sender->commit.tick);
+        prefetch_stage(clients[distance], distance, &sender->commit);
 }

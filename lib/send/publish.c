@@ -17,33 +17,39 @@ enum { ACTORS_PER_JOB = 128 };
 static void prefetch_replica(const onr_actor *actor) {
     ONR_PREFETCH(actor);
     onr_prefetch_at(actor, offsetof(onr_replica, history));
-    onr_prefetch_at(actor, offsetof(onr_replica, final_tick));
     onr_prefetch_at(actor, offsetof(onr_observed, observers));
 }
 
-/* The place of its next entry, its likely baselines, and its observers. */
-static void prefetch_parts(const onr_observed *observed) {
+/* The lines from `first` up to `end`, in a block that starts with one. */
+static inline void prefetch_lines(const void *block, size_t first, size_t end) {
+    for (first -= first % ONR_CACHE_LINE; first < end; first += ONR_CACHE_LINE)
+        onr_prefetch_at(block, first);
+}
+
+/* The place of its next entry, its likely baselines, and its first observers. */
+static inline void prefetch_parts(const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
-    size_t entry_bytes = history->stride * sizeof(uint32_t),
-           ring_bytes = history->capacity * entry_bytes;
-    size_t end = ((history->newest + 1U) & (history->capacity - 1U)) * entry_bytes + entry_bytes;
-    size_t bytes =
-        ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry_bytes, ring_bytes), MOST_HISTORY_BYTES);
-    for (size_t back = 1; back < bytes + ONR_CACHE_LINE / 2 && back <= ring_bytes;
-         back += ONR_CACHE_LINE)
-        onr_prefetch_at(history->entries, back <= end ? end - back : end + ring_bytes - back);
-    onr_prefetch_bytes(observed->observers.items, observed->observers.count * sizeof(onr_observer));
+    size_t entry = history->stride * sizeof(uint32_t), ring = history->capacity * entry;
+    size_t end = (((history->newest + 1U) & (history->capacity - 1U)) + 1) * entry;
+    size_t bytes = ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry, MOST_HISTORY_BYTES), ring);
+    if (bytes > end) prefetch_lines(history->entries, ring - (bytes - end), ring);
+    prefetch_lines(history->entries, end - ONR_MIN(bytes, end), end);
+    ONR_PREFETCH(observed->observers.items);
+    if (observed->observers.count > 4) onr_prefetch_at(observed->observers.items, ONR_CACHE_LINE);
 }
 
 /* Works in two stages, of which the second reads what the first has fetched. It looks at no actor
  * from `end` on, since another worker may be writing those. */
-static void prefetch_for_capture(onr_actor *const *actors, uint32_t place, uint32_t end) {
+static inline void prefetch_for_capture(onr_actor *const *actors, uint32_t place, uint32_t end) {
     if (place < end) prefetch_replica(actors[place]);
     place -= ACTORS_AHEAD;
     if (place >= end) return;
     const onr_actor *actor = actors[place];
     if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
-    onr_prefetch_bytes(actor->state, ONR_MIN(actor->type->state.struct_size, MOST_STATE_BYTES));
+    size_t size = actor->type->state.struct_size;
+    ONR_PREFETCH(actor->state);
+    onr_prefetch_at(actor->state, size - 1);
+    prefetch_lines(actor->state, ONR_CACHE_LINE, ONR_MIN(size, MOST_STATE_BYTES));
     prefetch_parts(onr_as_observed(actor));
 }
 
@@ -83,10 +89,12 @@ static void fill_cache(const onr_sender *sender, onr_encoder *encoder,
         count = 0;
     }
     for (size_t i = 0; i < count; i++) {
-        uint32_t audience = observers[i].audience & audience_bits;
         uint32_t bit = 1U << named[observers[i].peer_index * stride];
-        if (audience) wanted[audience] |= bit;
-        onlookers |= audience ? 0 : bit;
+        if (ONR_SELDOM(observers[i].audience & audience_bits)) {
+            wanted[observers[i].audience & audience_bits] |= bit;
+        } else {
+            onlookers |= bit;
+        }
     }
     wanted[0] = onlookers;
     onr_cache_fill(&commit->cache, encoder, replica, rate, wanted);
@@ -125,19 +133,18 @@ typedef struct captures {
 } captures;
 
 /* Leaves `lanes` in the news only if the actor has yet to be made active. */
-static onr_news capture_actor(const onr_sender *sender, onr_committer *committer,
-                              const onr_actor *actor) {
-    if (!(actor->flags & ONR_ACTOR_REPLICA) || onr_as_replica(actor)->final_tick)
-        return (onr_news){0};
+static inline void capture_actor(const onr_sender *sender, onr_committer *committer,
+                                 const onr_actor *actor, onr_news *news) {
+    *news = (onr_news){0};
+    if (!(actor->flags & ONR_ACTOR_REPLICA) || onr_as_replica(actor)->final_tick) return;
     onr_observed *observed = onr_as_observed(actor);
-    onr_news news = onr_capture_replica(&committer->capturer, &observed->replica);
+    onr_capture_replica(&committer->capturer, &observed->replica, news);
     if (observed->observers.count == 0) {
-        news.lanes = news.after_rest = 0;
-    } else if (news.lanes && observed->replica.cache_place) {
+        news->lanes = news->after_rest = 0;
+    } else if (news->lanes && observed->replica.cache_place) {
         fill_cache(sender, &committer->encoder, observed);
-        news.lanes = 0;
+        news->lanes = 0;
     }
-    return news;
 }
 
 static void capture_some(void *context, uint32_t first, uint32_t end, uint32_t worker) {
@@ -145,10 +152,11 @@ static void capture_some(void *context, uint32_t first, uint32_t end, uint32_t w
     onr_actor *const *actors = all->sender->work->registry->changed.items + all->first + first;
     onr_committer *committer = all->sender->commit.committers.items[worker];
     uint32_t count = end - first;
-    for (uint32_t i = 0; i < 2 * ACTORS_AHEAD; i++) prefetch_for_capture(actors, i, count);
-    for (uint32_t i = 0; i < count; i++) {
-        prefetch_for_capture(actors, i + 2 * ACTORS_AHEAD, count);
-        all->news[first + i] = capture_actor(all->sender, committer, actors[i]);
+    for (uint32_t ahead = 0; ahead < count + 2 * ACTORS_AHEAD; ahead++) {
+        uint32_t place = ahead - 2 * ACTORS_AHEAD;
+        prefetch_for_capture(actors, ahead, count);
+        if (place < count)
+            capture_actor(all->sender, committer, actors[place], &all->news[first + place]);
     }
     onr_finish_records(&committer->encoder);
 }

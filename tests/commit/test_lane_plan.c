@@ -117,9 +117,12 @@ static void compare_captures(uint64_t *seed, const onr_lane_plan *plan, const on
         for (uint32_t i = 0; round % 3 == 0 && i < layout->struct_size; i++)
             state[i] = (uint8_t)below(seed, 256);
         if (round % 3 != 2) fill_fields(seed, layout, state);
-        assert_int_equal(
-            onr_capture_lanes(plan, layout, state, before, lanes[0], changed[0]),
-            onr_capture_lanes(&(onr_lane_plan){0}, layout, state, before, lanes[1], changed[1]));
+        onr_captured planned = plan->capture(plan, layout, state, before, lanes[0], changed[0]);
+        onr_captured plain =
+            onr_capture_by_field(NULL, layout, state, before, lanes[1], changed[1]);
+        assert_true(planned.faults == plain.faults && planned.has_changed == plain.has_changed);
+        assert_int_equal(plain.has_changed,
+                         memcmp(lanes[1], before, layout->lane_count * sizeof *before) != 0);
         assert_memory_equal(lanes[0], lanes[1], layout->lane_count * sizeof *before);
         assert_memory_equal(changed[0], changed[1], (layout->lane_count + 7) / 8);
         for (uint32_t i = 0; i < layout->lane_count; i++) {

@@ -102,10 +102,10 @@ static void no_baseline_reaches_behind_an_anchor(void **state) {
 static void a_word_at_rest_is_not_visited(void **state) {
     onr_tracker acks = settled_tracker(*state, 9);
     send_in_tick(*state, &acks, 10);
-    assert_int_equal(onr_next_active_word(&acks, 0), SLOT / 64);
+    assert_int_equal(onr_next_active_word(&acks, &(onr_word_walk){0}), SLOT / 64);
     onr_mark_clean(&acks, SLOT, 10);
     onr_advance_tracker(&acks, 10 + WINDOW + 2);
-    assert_int_equal(onr_next_active_word(&acks, 0), acks.words.count);
+    assert_int_equal(onr_next_active_word(&acks, &(onr_word_walk){0}), ONREP_NO_INDEX);
     onr_validate_tracker(&acks);
     onr_release_tracker(*state, &acks);
 }
