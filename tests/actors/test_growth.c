@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "support/pawns.h"
 #include "support/work.h"
+#include "world/world.h"
 
 /* Each of two indexes takes one long search, and one walk to build it. A walk for each actor would
  * take millions of steps. */
@@ -64,10 +65,16 @@ static void handing_over_by_age_needs_no_index(void **state) {
 static void owned_actors_keep_their_order_without_memory(void **state) {
     match *m = match_with_many(state, false);
     allocator_of(m->server)->is_exhausted = true;
+    /* The heap's slabs may have room for an index still. They go with the world. */
+    for (size_t size = 4096; size > 0; size -= 16) {
+        while (onr_alloc(&m->server->heap, size)) {
+        }
+    }
+    uint64_t failures = allocator_of(m->server)->failures;
     for (size_t i = 0; i < MANY; i++) assert_ok(onrep_set_owner(m->server, shuffled[i], m->host));
     assert_int_equal(onrep_find_owned(m->server, m->host, ROOM_PAWN), 0);
     assert_int_equal(onrep_find_owned(m->server, m->host, PAWN), by_age[0]);
-    assert_true(allocator_of(m->server)->failures > 0);
+    assert_true(allocator_of(m->server)->failures > failures);
     assert_host_owns_all_by_age(m);
 }
 
