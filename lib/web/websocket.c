@@ -207,7 +207,7 @@ static const struct lws_protocol_vhost_options any_type = {.name = "*",
 static const struct lws_protocol_vhost_options wasm_type = {
     .next = &any_type, .name = ".wasm", .value = "application/wasm"};
 
-static struct lws_context_creation_info describe(onr_websockets *server) {
+static struct lws_context_creation_info describe(onr_websockets *server, int slot) {
     server->mount = (struct lws_http_mount){.mountpoint = "/",
                                             .mountpoint_len = 1,
                                             .origin = server->folder,
@@ -217,9 +217,10 @@ static struct lws_context_creation_info describe(onr_websockets *server) {
     bool has_tls = server->identity->chain_file != NULL;
     return (struct lws_context_creation_info){
         .options = LWS_SERVER_OPTION_LIBUV | LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
+                   LWS_SERVER_OPTION_DISABLE_OS_CA_CERTS |
                    (has_tls ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0),
         .foreign_loops = &server->loop,
-        .pcontext = &server->context,
+        .pcontext = &server->contexts[slot],
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
         .gid = -1,
         .uid = -1,
@@ -233,19 +234,34 @@ static struct lws_context_creation_info describe(onr_websockets *server) {
         .timeout_secs = (unsigned)ceil(fmin(server->hub->timeout, MAX_DOWNLOAD_SECONDS))};
 }
 
-/* Keeps the host that it has if this fails. */
-static onrep_result make_host(onr_websockets *server, onrep_error *error) {
-    struct lws_context_creation_info settings = describe(server);
-    struct lws_vhost *host = lws_create_vhost(server->context, &settings);
+/* Keeps the context in use if this fails. */
+static onrep_result start_context(onr_websockets *server, int slot, onrep_error *error) {
+    struct lws_context_creation_info settings = describe(server, slot);
+    /* If it set up OpenSSL a second time, it would never free a part of the first context. */
+    if (server->host) settings.options &= ~(uint64_t)LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT;
+    server->contexts[slot] = lws_create_context(&settings);
+    if (!server->contexts[slot]) {
+        return onr_fail(error, ONREP_ERROR_SYSTEM,
+                        "libwebsockets did not start: it needs to be built with libuv, or to have "
+                        "its plug-in for that (libwebsockets-evlib-uv)");
+    }
+    settings = describe(server, slot);
+    struct lws_vhost *host = lws_create_vhost(server->contexts[slot], &settings);
     if (!host) {
         return onr_fail(error, ONREP_ERROR_SYSTEM, "libwebsockets %s",
                         settings.ssl_cert_filepath ? "refused the certificate"
                                                    : "ran out of memory");
     }
+    server->in_use = slot;
     server->host = host;
     server->files_version = server->identity->files_version;
     server->key_type = server->identity->current->key_type;
     return ONREP_OK;
+}
+
+/* The first call closes its handles, and the second frees it once the loop has closed them. */
+static void wind_down(const onr_websockets *server, int slot) {
+    if (server->contexts[slot]) lws_context_destroy(server->contexts[slot]);
 }
 
 onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int socket,
@@ -257,41 +273,31 @@ onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int so
         return onr_fail(error, ONREP_ERROR_SYSTEM, "cannot listen: %s", uv_strerror(status));
 
     lws_set_log_level(0, NULL); /* it would print */
-    struct lws_context_creation_info settings = describe(server);
-    server->context = lws_create_context(&settings);
-    if (!server->context) {
-        return onr_fail(error, ONREP_ERROR_SYSTEM,
-                        "libwebsockets did not start: it needs to be built with libuv, or to have "
-                        "its plug-in for that (libwebsockets-evlib-uv)");
-    }
-    return make_host(server, error);
-}
-
-/* A host keeps a certificate for each type of key, so it would go on showing the old one. */
-static onrep_result replace_host(onr_websockets *server, onrep_error *error) {
-    struct lws_vhost *old = server->host;
-    onrep_result result = make_host(server, error);
-    if (result != ONREP_OK) return result;
-    onr_hub_hang_up_all(server->hub, &tcp_kind);
-    lws_vhost_destroy(old);
-    return ONREP_OK;
+    return start_context(server, 0, error);
 }
 
 onrep_result onr_websockets_follow_files(onr_websockets *server, onrep_error *error) {
     const onr_identity *identity = server->identity;
-    if (!server->context || identity->files_version == server->files_version) return ONREP_OK;
-    if (identity->current->key_type != server->key_type) return replace_host(server, error);
-    server->files_version = identity->files_version;
-    lws_tls_cert_updated(server->context, identity->chain_file, identity->key_file, NULL, 0, NULL,
-                         0);
-    return ONREP_OK;
+    int spare = !server->in_use;
+    wind_down(server, spare);
+    if (!server->host || identity->files_version == server->files_version) return ONREP_OK;
+    if (identity->current->key_type == server->key_type) {
+        server->files_version = identity->files_version;
+        lws_tls_cert_updated(server->contexts[server->in_use], identity->chain_file,
+                             identity->key_file, NULL, 0, NULL, 0);
+        return ONREP_OK;
+    }
+    /* A context keeps a certificate for each type of key, so it would go on showing the old one. */
+    if (server->contexts[spare]) return ONREP_OK;
+    onrep_result result = start_context(server, spare, error);
+    if (result == ONREP_OK) onr_hub_hang_up_all(server->hub, &tcp_kind);
+    return result;
 }
 
 void onr_websockets_close(onr_websockets *server) {
     onr_listener_close(&server->listener);
-    if (!server->context) return;
-    /* The first call closes its handles, and the second frees it once they are closed. */
-    lws_context_destroy(server->context);
+    if (!server->loop) return;
+    for (int slot = 0; slot < 2; slot++) wind_down(server, slot);
     uv_run(server->loop, UV_RUN_DEFAULT);
-    lws_context_destroy(server->context);
+    for (int slot = 0; slot < 2; slot++) wind_down(server, slot);
 }

@@ -20,7 +20,8 @@ typedef struct onr_websockets {
     uint16_t offered_port;
 
     onr_listener listener;
-    struct lws_context *context;
+    struct lws_context *contexts[2]; /* the one in use, and perhaps one that is ending */
+    int in_use;
     struct lws_vhost *host;
     uint64_t files_version; /* of the host's certificate */
     int key_type;
@@ -32,7 +33,8 @@ typedef struct onr_websockets {
 onrep_result onr_websockets_open(onr_websockets *server, uv_loop_t *loop, int socket,
                                  onrep_error *error);
 
-/* Takes up the identity's files if they have changed. A new type of key ends every connection. */
+/* Takes up the identity's files if they have changed. A new type of key ends every connection.
+ * Run the loop between two calls. */
 onrep_result onr_websockets_follow_files(onr_websockets *server, onrep_error *error);
 
 /* Runs the loop until it is empty, so close its other handles first. */

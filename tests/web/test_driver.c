@@ -131,6 +131,7 @@ static uint64_t write_certificate(harbour *h, gnutls_pk_algorithm_t type, const 
     return serial;
 }
 
+/* As a browser, it names the host and opens a WebSocket. */
 static uint64_t serial_shown_over_tls(harbour *h) {
     gnutls_session_t tls;
     gnutls_certificate_credentials_t none;
@@ -139,9 +140,17 @@ static uint64_t serial_shown_over_tls(harbour *h) {
     assert_ok(gnutls_certificate_allocate_credentials(&none));
     assert_ok(gnutls_credentials_set(tls, GNUTLS_CRD_CERTIFICATE, none));
     assert_ok(gnutls_set_default_priority(tls));
+    assert_ok(gnutls_server_name_set(tls, GNUTLS_NAME_DNS, "localhost", strlen("localhost")));
     gnutls_transport_set_int(tls, socket);
     RUN_UNTIL(h, (status = gnutls_handshake(tls)) != GNUTLS_E_AGAIN);
     assert_ok(status);
+    static const char upgrade[] = "GET / HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\n"
+                                  "Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                                  "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    char answer[256] = "";
+    assert_int_equal(gnutls_record_send(tls, upgrade, strlen(upgrade)), strlen(upgrade));
+    RUN_UNTIL(h, gnutls_record_recv(tls, answer, sizeof answer - 1) != GNUTLS_E_AGAIN);
+    assert_contains(answer, " 101 ");
     gnutls_x509_crt_t shown;
     assert_ok(gnutls_x509_crt_init(&shown));
     assert_ok(gnutls_x509_crt_import(shown, gnutls_certificate_get_peers(tls, &(unsigned){0}),
