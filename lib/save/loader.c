@@ -302,6 +302,14 @@ static void warn_of_losses(const onr_load *load) {
              load->unfit_class->desc->name, load->unfit_field->desc->name);
 }
 
+static void warn_of_tick_rate(onr_registry *registry, uint32_t saved, uint32_t own) {
+    if (saved == own) return;
+    onr_warn(registry, onr_make_event(registry, ONREP_EVENT_WARNING, NULL), ONREP_ERROR_STATE,
+             "the save's tick rate is %u, and the world's %u: the tick goes on, so the server's "
+             "time and the actors' ages jump",
+             saved, own);
+}
+
 static void complete_load(save_loader *loader, onr_sender *sender) {
     static const onr_task_type spawn_task = {.run = run_loaded_spawn};
     onr_load *load = &loader->load;
@@ -320,6 +328,7 @@ static void complete_load(save_loader *loader, onr_sender *sender) {
     }
     if (registry->local_peer) onr_finish_return(registry, load->absent, registry->local_peer);
     warn_of_losses(load);
+    warn_of_tick_rate(registry, loader->header.tick_rate, sender->work->tick_rate);
 }
 
 static void take_back_load(onr_load *load) {

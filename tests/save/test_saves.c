@@ -51,6 +51,19 @@ static void the_tick_the_time_and_ages_go_on(void **state) {
     assert_between(onrep_current_tick(next->server) - onrep_current_tick(m->server), 1, 2);
 }
 
+static void another_tick_rate_gives_a_warning(void **state) {
+    match *m = start_realm(state, NULL, (onrep_world_desc){.tick_rate = 30});
+    match_steps(m, 10);
+    file saved = save_of(m->server);
+    for (uint32_t rate = 30; rate <= 60; rate += 30) {
+        match *next = start_realm(state, NULL, (onrep_world_desc){.tick_rate = rate});
+        assert_ok(onrep_load(next->server, saved.data, saved.size, NULL));
+        match_step(next);
+        assert_int_equal(count_events(next->server, ONREP_EVENT_WARNING, 0), rate != 30);
+    }
+    free(saved.data);
+}
+
 static void no_handle_of_the_old_server_is_used_again(void **state) {
     match *m = start_realm(state, NULL, guests);
     onrep_actor gone[6];
@@ -290,6 +303,7 @@ static void a_save_opens_after_a_patch(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {ON_BOTH(values_come_back_exactly_under_their_handles),
                                        ON_BOTH(the_tick_the_time_and_ages_go_on),
+                                       ON_DEDICATED(another_tick_rate_gives_a_warning),
                                        ON_DEDICATED(no_handle_of_the_old_server_is_used_again),
                                        ON_BOTH(references_parents_and_settings_come_back),
                                        ON_DEDICATED(a_transient_class_stays_out_with_its_children),
