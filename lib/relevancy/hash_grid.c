@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/simd.h"
 
 enum { FIRST_BLOCK = 2, BLOCK_GROWTH = 4, KEY_BITS = 21 };
@@ -219,7 +220,7 @@ static ONR_SIMD uint64_t scan_with_vectors(const onr_grid_cell *cell, const roug
                      ~((squared < shell->inner_squared) | (squared > shell->outer_squared)))
                  << first;
     }
-    return found & UINT64_MAX >> (64 - cell->count);
+    return cell->count < 64 ? onr_low_bits(found, cell->count) : found;
 }
 #endif
 
