@@ -202,7 +202,7 @@ static onr_node *next_of_transport(onr_node *node, uint32_t transport) {
 }
 
 /* Returns the next session of the round. This one's turn is now, so it may move to the front. */
-static onr_node *take_turn(onr_server *server, onr_node *node) {
+static onr_node *take_sessions_turn(onr_server *server, onr_node *node) {
     onr_node *next = node->next;
     if (onr_link_wants_first_turn(onr_session_connection(onr_session_at(node))->link)) {
         onr_list_remove(&server->sessions, node);
@@ -222,13 +222,13 @@ bool onr_send_next_sessions(onr_server *server, uint32_t transport, onrep_peer *
     if (!node) return false;
     onr_watcher **clients = outbox ? onr_prepare_crew(&server->sender) : NULL;
     if (!clients) {
-        *next = handle_at(take_turn(server, node));
+        *next = handle_at(take_sessions_turn(server, node));
         onr_send_to(&server->sender, onr_session_remote(onr_session_at(node)));
         return true;
     }
     uint32_t count = 0;
     for (; node && count < ONR_MOST_SERVED_AT_ONCE;
-         node = next_of_transport(take_turn(server, node), transport))
+         node = next_of_transport(take_sessions_turn(server, node), transport))
         clients[count++] = &onr_session_remote(onr_session_at(node))->watcher;
     *next = handle_at(node);
     onr_send_to_many(&server->sender, count, outbox);
