@@ -56,6 +56,11 @@ bool onr_request_record(onr_encoder *encoder, const onr_record_key *key, onr_pac
     }
     onr_basis basis = onr_basis_of(&replica->history, encoder->tick, key->baseline.ages);
     if (!basis.older) return false;
+    /* They arrive while the rest of the bundle is gathered. */
+    ONR_PREFETCH(basis.newer);
+    ONR_PREFETCH(basis.newer + replica->history.stride - 1);
+    ONR_PREFETCH(basis.older);
+    ONR_PREFETCH(basis.older + replica->history.stride - 1);
     onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(replica), key->baseline.edition);
     bundle->requests[bundle->count++] = (onr_request){onr_history_entry(&replica->history, 0),
                                                       onr_filter_of(replica, key->audience),

@@ -3,7 +3,7 @@
 
 #include "send/records.h"
 
-enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4 };
+enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4, RANKED_AGES = 16 };
 
 /* The data of so few stays in the cache. */
 enum { FEW_REMOTES = 8, FEW_KEYS = 2048 };
@@ -119,6 +119,13 @@ static void prefetch_slots(const onr_remote *remote, uint64_t tick) {
         ONR_PREFETCH(next_spare(&remote->slots.spare[0]));
 }
 
+static void prefetch_replica_head(const onr_observed *observed) {
+    ONR_PREFETCH(observed);
+    ONR_PREFETCH(&observed->replica.history);
+    ONR_PREFETCH(&observed->replica.inactive);
+    onr_prefetch_at(observed, sizeof(onr_served));
+}
+
 static void prefetch_actor(const onr_slot *slot) {
     if (!slot->observed) return;
     ONR_PREFETCH(slot->observed);
@@ -146,6 +153,31 @@ static void prefetch_records(const onr_remote *remote, const onr_cache *cache) {
         const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
         for (uint64_t slots = onr_candidates_in(word) & ~word->young; slots; slots &= slots - 1)
             ONR_PREFETCH(onr_cached_records(cache, number) + keys[onr_lowest_bit(slots)]);
+    }
+}
+
+void onr_prefetch_for_ranking(const onr_remote *remote) {
+    const onr_tracker *acks = &remote->acks;
+    const onr_ranking *ranking = &remote->agenda.rankings[ONR_RECORDS - ONR_FIRST_RANKED];
+    ONR_EACH_ACTIVE_WORD(at, acks) {
+        for (uint64_t slots = onr_candidates_in(&acks->words.items[at]); slots; slots &= slots - 1)
+            prefetch_slot(remote, at * 64 + onr_lowest_bit(slots));
+    }
+    if (acks->words.count > MOST_WORDS) return;
+    for (uint32_t age = 0; age < RANKED_AGES; age++) prefetch_row(remote, acks->tick - age);
+    onr_prefetch_bytes(ranking->slots.items, ranking->slots.count * sizeof(onr_rank_of_slot));
+    for (uint32_t i = 0; i < ranking->levels.count; i++)
+        ONR_PREFETCH_QUEUE(&ranking->levels.items[i].waiters);
+}
+
+void onr_prefetch_for_turns(const onr_remote *remote, const onr_urgent_slot *turns,
+                            uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) prefetch_slot(remote, turns[i].slot);
+    for (uint32_t i = 0; i < count; i++) {
+        const onr_observed *observed = remote->slots.all.items[turns[i].slot].observed;
+        if (observed) prefetch_replica_head(observed);
+        if (turns[i].slot < remote->waits.slots.count)
+            onr_prefetch_bytes(&remote->waits.slots.items[turns[i].slot], sizeof(onr_slot_waits));
     }
 }
 

@@ -19,4 +19,9 @@ void onr_prefetch_for_serving(const onr_sender *sender, onr_watcher *const *clie
 void onr_prefetch_for_arrivals(const onr_sender *sender);
 void onr_prefetch_observers(const onr_sender *sender, const onr_observed *observed);
 
+/* Within the pass of a client that is short of room: before its records are ranked, and before some
+ * of them get their turns. */
+void onr_prefetch_for_ranking(const onr_remote *remote);
+void onr_prefetch_for_turns(const onr_remote *remote, const onr_urgent_slot *turns, uint32_t count);
+
 #endif

@@ -4,6 +4,7 @@
 #include "relevancy/distance.h"
 #include "send/batches.h"
 #include "send/extra_delays.h"
+#include "send/lookahead.h"
 #include "send/records.h"
 #include "send/snapshots.h"
 #include "send/turns.h"
@@ -77,6 +78,7 @@ static void rank_records(onr_serving *serving, uint64_t served_tick) {
     onr_remote *remote = serving->remote;
     onr_tracker *acks = &remote->acks;
     onrep_peer_stats link = {0};
+    onr_prefetch_for_ranking(remote);
     onr_link_stats(remote->connection.link, &link);
     uint32_t flight_ticks = (uint32_t)(link.round_trip * serving->work->tick_rate) + 2;
     ONR_EACH_ACTIVE_WORD(at, acks) {
@@ -147,6 +149,7 @@ static void take_record_turns(onr_serving *serving, uint32_t most) {
     bool needs_record[ONR_MOST_PREPARED];
     uint32_t count = onr_most_urgent(onr_ranking_of(&remote->agenda, ONR_RECORDS),
                                      serving->commit->tick, turns, most);
+    onr_prefetch_for_turns(remote, turns, count);
     /* Without memory, dirty slots stay dirty, so a later tick makes up for this one. */
     bool can_send = !remote->watch.has_stale &&
                     onr_reserve_chosen(worker->heap, &worker->chosen, &remote->acks);
