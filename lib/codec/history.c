@@ -34,10 +34,10 @@ void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *la
     write_entry(history, 0, tick, lanes);
 }
 
-static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
+static bool grow(onr_heap *heap, onr_history *history, uint32_t window) {
     uint32_t capacity = ONR_MIN((uint32_t)history->capacity * GROWTH, window + 1);
     uint32_t *entries = onr_alloc(heap, ring_bytes(history, capacity));
-    if (!entries) return;
+    if (!entries) return false;
     for (uint32_t back = 0; back < history->count; back++) {
         memcpy(entries + (size_t)(history->count - 1U - back) * history->stride,
                onr_history_entry(history, back), ring_bytes(history, 1));
@@ -46,15 +46,21 @@ static void grow(onr_heap *heap, onr_history *history, uint32_t window) {
     history->entries = entries;
     history->capacity = (uint16_t)capacity;
     history->newest = (uint16_t)(history->count - 1);
+    return true;
 }
 
-/* Opens a place after the newest entry. The oldest is needed while it held within the window. */
+/* The oldest entry is needed while it held within the window. */
+bool onr_history_reserve(onr_heap *heap, onr_history *history, uint64_t tick, uint32_t window) {
+    uint64_t now = ONR_MAX(tick, history->newest_tick);
+    return history->count < history->capacity || history->capacity > window ||
+           now - onr_history_tick(history, history->count - 2U) >= window ||
+           grow(heap, history, window);
+}
+
+/* Opens a place after the newest entry. */
 static void make_room_in_history(onr_heap *heap, onr_history *history, uint64_t now,
                                  uint32_t window) {
-    if (history->count == history->capacity && history->capacity <= window &&
-        (uint32_t)now - *onr_history_stamp(history, history->count - 2U) < window) {
-        grow(heap, history, window);
-    }
+    onr_history_reserve(heap, history, now, window);
     if (history->count < history->capacity) history->count++;
     history->newest++;
 }

@@ -78,6 +78,10 @@ static inline void onr_history_advance(onr_history *history, uint64_t tick) {
 /* Forgets all but these lanes, which lie outside the history. */
 void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes);
 
+/* Makes room for an entry of `tick`, so that adding it forgets nothing that is within the window.
+ * False when memory runs out. */
+bool onr_history_reserve(onr_heap *heap, onr_history *history, uint64_t tick, uint32_t window);
+
 /* Adds lanes that lie outside the history, in the order of the ticks. Short of memory it forgets
  * early. False if the tick is older than all that it remembers. */
 bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, const uint32_t *lanes,

@@ -53,6 +53,16 @@ static bool find_edition(const onr_coder *coder, const onr_batch_header *header,
     return lateness < newest && onr_coder_has(coder, *edition);
 }
 
+/* Short of memory the batch is lost, which costs a tick. Forgetting a baseline that the server
+ * counts on would cost a whole window of them. */
+static bool make_room_for_record(onr_receiver *receiver, onr_arrival *arrival, uint64_t tick) {
+    onr_heap *heap = receiver->work->heap;
+    if (arrival->original)
+        return onr_history_reserve(heap, &arrival->original->history, tick, receiver->window);
+    return onr_history_reserve(heap, &arrival->history, tick,
+                               onr_arrivals_window(receiver, arrival));
+}
+
 static bool get_record(const batch_reading *read, onr_arrival *arrival, onr_ages ages) {
     onr_receiver *receiver = read->receiver;
     uint32_t back = (uint32_t)ages.age + ages.span;
@@ -74,6 +84,7 @@ static bool get_record(const batch_reading *read, onr_arrival *arrival, onr_ages
                    lanes);
     }
     return !onr_reader_failed(read->reader) &&
+           make_room_for_record(receiver, arrival, read->tick) &&
            onr_store_lanes(receiver, arrival, read->tick, lanes);
 }
 
