@@ -82,16 +82,26 @@ static bool return_reference(onr_registry *registry, onr_actor *actor, const onr
     return is_shown;
 }
 
+/* An actor that has ended in this tick is still to be shown, so what hides it must come back too.
+ */
+static bool return_override(onr_relevancy *relevancy, const onr_claim *claim, onr_viewer *viewer) {
+    onr_registry *registry = relevancy->registry;
+    onr_actor *actor = onr_find_any(registry, claim->actor);
+    if (!actor) return true;
+    bool is_ending =
+        actor->flags & ONR_ACTOR_REPLICA && onr_list_has(&registry->ended, &actor->ended_node);
+    if (!onr_replicates(actor) && !is_ending) return true;
+    onr_pair pair = {ONR_CONTAINER(actor, onr_subject, actor), viewer};
+    return onr_set_override(relevancy, pair, (uint32_t)claim->number);
+}
+
 static bool prepare_claim(onr_relevancy *relevancy, const onr_claim *claim, onr_viewer *viewer) {
     if (claim->kind == ONR_CLAIM_GROUP) return onr_join_group(relevancy, viewer, claim->number);
+    if (claim->kind == ONR_CLAIM_OVERRIDE) return return_override(relevancy, claim, viewer);
     onr_actor *actor = onr_find(relevancy->registry, claim->actor);
     if (!actor) return true;
     if (claim->kind == ONR_CLAIM_REFERENCE)
         return return_reference(relevancy->registry, actor, claim, viewer->peer.handle);
-    if (claim->kind == ONR_CLAIM_OVERRIDE && onr_replicates(actor)) {
-        onr_pair pair = {ONR_CONTAINER(actor, onr_subject, actor), viewer};
-        return onr_set_override(relevancy, pair, (uint32_t)claim->number);
-    }
     if (claim->kind == ONR_CLAIM_VIEWPOINT && actor->type->position) {
         viewer->viewpoints[claim->number] = actor->handle;
         viewer->viewpoint_count = ONR_MAX(viewer->viewpoint_count, (uint32_t)claim->number + 1);
