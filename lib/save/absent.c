@@ -82,24 +82,39 @@ static bool return_reference(onr_registry *registry, onr_actor *actor, const onr
     return is_shown;
 }
 
-/* An actor that has ended in this tick is still to be shown, so what hides it must come back too.
- */
-static bool return_override(onr_relevancy *relevancy, const onr_claim *claim, onr_viewer *viewer) {
-    onr_registry *registry = relevancy->registry;
-    onr_actor *actor = onr_find_any(registry, claim->actor);
-    if (!actor) return true;
-    bool is_ending =
-        actor->flags & ONR_ACTOR_REPLICA && onr_list_has(&registry->ended, &actor->ended_node);
-    if (!onr_replicates(actor) && !is_ending) return true;
+static bool return_override(onr_relevancy *relevancy, onr_actor *actor, const onr_claim *claim,
+                            onr_viewer *viewer) {
     onr_pair pair = {ONR_CONTAINER(actor, onr_subject, actor), viewer};
     return onr_set_override(relevancy, pair, (uint32_t)claim->number);
 }
 
+/* An actor that has ended in this tick is still to be shown, so what hides it must come back too.
+ * Its handle may find it no more. */
+static bool return_overrides_of_ended(onr_relevancy *relevancy, const onr_absent *absent,
+                                      const onr_absent_player *player, onr_viewer *viewer) {
+    onr_registry *registry = relevancy->registry;
+    onr_map ended = {.secret = absent->secret};
+    bool is_done = true;
+    for (onr_node *node = registry->ended.first; is_done && node; node = node->next) {
+        onr_actor *actor = ONR_CONTAINER(node, onr_actor, ended_node);
+        is_done = onr_map_put(registry->heap, &ended, actor->handle, actor);
+    }
+    for (uint32_t i = 0; is_done && i < player->claims.count; i++) {
+        const onr_claim *claim = &player->claims.items[i];
+        onr_actor *actor = onr_map_get(&ended, claim->actor);
+        if (actor && claim->kind == ONR_CLAIM_OVERRIDE)
+            is_done = return_override(relevancy, actor, claim, viewer);
+    }
+    onr_map_release(registry->heap, &ended);
+    return is_done;
+}
+
 static bool prepare_claim(onr_relevancy *relevancy, const onr_claim *claim, onr_viewer *viewer) {
     if (claim->kind == ONR_CLAIM_GROUP) return onr_join_group(relevancy, viewer, claim->number);
-    if (claim->kind == ONR_CLAIM_OVERRIDE) return return_override(relevancy, claim, viewer);
     onr_actor *actor = onr_find(relevancy->registry, claim->actor);
     if (!actor) return true;
+    if (claim->kind == ONR_CLAIM_OVERRIDE)
+        return !onr_replicates(actor) || return_override(relevancy, actor, claim, viewer);
     if (claim->kind == ONR_CLAIM_REFERENCE)
         return return_reference(relevancy->registry, actor, claim, viewer->peer.handle);
     if (claim->kind == ONR_CLAIM_VIEWPOINT && actor->type->position) {
@@ -122,7 +137,7 @@ bool onr_prepare_return(onr_relevancy *relevancy, const onr_absent *absent, onr_
     for (uint32_t i = 0; player && i < player->claims.count; i++) {
         if (!prepare_claim(relevancy, &player->claims.items[i], viewer)) return false;
     }
-    return true;
+    return !player || return_overrides_of_ended(relevancy, absent, player, viewer);
 }
 
 void onr_finish_return(onr_registry *registry, onr_absent *absent, const onr_peer *peer) {

@@ -178,6 +178,27 @@ static void a_returning_player_gets_all_that_was_its_own(void **state) {
     assert_int_equal(onrep_get_actor_settings(next->server, hero, 0)->awaited_player_id, 0);
 }
 
+static void what_was_hidden_stays_so_if_it_ends_as_the_player_returns(void **state) {
+    match *m = start_realm(state, NULL, guests);
+    onrep_peer ann = join_as(m, "ann's secret");
+    onrep_actor hidden[8];
+    for (uint32_t i = 0; i < 8; i++) {
+        hidden[i] = spawn_knight(m->server, KNIGHT, 1, 0);
+        assert_ok(onrep_set_override(m->server, hidden[i], ann, ONREP_OVERRIDE_HIDE));
+    }
+    match *next = reload(state, m, NULL);
+    match_listen(next);
+    onrep_world *client =
+        match_add_client(next, &(onrep_world_desc){.ticket = "ann's secret", .ticket_size = 12});
+    for (uint32_t i = 0; i < 8; i++) {
+        assert_ok(onrep_destroy(next->server, hidden[i]));
+        match_step(next);
+    }
+    assert_int_equal(count_events(client, ONREP_EVENT_PEER_JOINED, 0), 1);
+    settle(next);
+    assert_int_equal(count_events(client, ONREP_EVENT_SPAWN, 0), 0);
+}
+
 static void giving_an_actor_away_ends_its_wait(void **state) {
     match *m = start_realm(state, NULL, guests);
     onrep_peer ann = join_as(m, "ann's secret");
@@ -301,18 +322,20 @@ static void a_save_opens_after_a_patch(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_BOTH(values_come_back_exactly_under_their_handles),
-                                       ON_BOTH(the_tick_the_time_and_ages_go_on),
-                                       ON_DEDICATED(another_tick_rate_gives_a_warning),
-                                       ON_DEDICATED(no_handle_of_the_old_server_is_used_again),
-                                       ON_BOTH(references_parents_and_settings_come_back),
-                                       ON_DEDICATED(a_transient_class_stays_out_with_its_children),
-                                       ON_DEDICATED(a_field_can_be_saved_and_never_sent),
-                                       ON_ALL(a_returning_player_gets_all_that_was_its_own),
-                                       ON_DEDICATED(giving_an_actor_away_ends_its_wait),
-                                       ON_HOST(without_ids_only_the_host_gets_its_actors_back),
-                                       ON_BOTH(the_level_comes_back_as_it_was_left),
-                                       ON_DEDICATED(a_level_that_was_edited_is_matched_by_key),
-                                       ON_DEDICATED(a_save_opens_after_a_patch)};
+    const struct CMUnitTest tests[] = {
+        ON_BOTH(values_come_back_exactly_under_their_handles),
+        ON_BOTH(the_tick_the_time_and_ages_go_on),
+        ON_DEDICATED(another_tick_rate_gives_a_warning),
+        ON_DEDICATED(no_handle_of_the_old_server_is_used_again),
+        ON_BOTH(references_parents_and_settings_come_back),
+        ON_DEDICATED(a_transient_class_stays_out_with_its_children),
+        ON_DEDICATED(a_field_can_be_saved_and_never_sent),
+        ON_ALL(a_returning_player_gets_all_that_was_its_own),
+        ON_DEDICATED(what_was_hidden_stays_so_if_it_ends_as_the_player_returns),
+        ON_DEDICATED(giving_an_actor_away_ends_its_wait),
+        ON_HOST(without_ids_only_the_host_gets_its_actors_back),
+        ON_BOTH(the_level_comes_back_as_it_was_left),
+        ON_DEDICATED(a_level_that_was_edited_is_matched_by_key),
+        ON_DEDICATED(a_save_opens_after_a_patch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
