@@ -1,38 +1,32 @@
 # make bindings       include/onrep/api.json and the raw declarations, from the headers
-# make test-bindings  that those are current, their layouts, the three layers, and a mana match
-# make lint-bindings  flake8, mypy and luacheck
+# make test-bindings  that those are current, test-python, test-lua, test-csharp, and a mana match
+# make lint-bindings  lint-python, which reads every language's test driver too, and lint-lua
 
 PYTHON ?= /usr/bin/python3
 BINDINGS := $(BUILD)/bindings
 GENERATE := PYTHONPATH=examples/bindings $(PYTHON) -B -m generator .
-MCS := mcs -langversion:7 -warn:4 -warnaserror
 
-.PHONY: bindings check-bindings test-bindings lint-bindings
+# Runs the test_*.py of one folder. TESTS_NAMED picks tests by a part of their name.
+run_binding_tests = BUILD=$(abspath $(BUILD)) CC='$(CC)' ONREP_LIBRARY=$(abspath $(SHARED)) \
+    PYTHONPATH=$(abspath examples/bindings/python):$(abspath tests/bindings) \
+    $(PYTHON) -B -m unittest discover --start-directory $(1) $(TESTS_NAMED:%=-k %)
+
+.PHONY: bindings check-bindings test-bindings test-bindings-together lint-bindings
+
+# Each language adds to test-bindings and lint-bindings, and names the command of its mana bot.
+include $(wildcard examples/bindings/*/rules.mk)
 
 bindings:
 	@.ci/need python3
 	@$(GENERATE)
 
 check-bindings:
-	@.ci/need python3 luajit mcs clang
+	@.ci/need python3
 	@$(GENERATE) --check
 
-test-bindings: check-bindings $(SHARED) $(BUILD)/mana $(BINDINGS)/ManaBot.exe $(BINDINGS)/Tests.exe
-	BUILD=$(abspath $(BUILD)) CC='$(CC)' ONREP_LIBRARY=$(abspath $(SHARED)) \
-	    PYTHONPATH=$(abspath examples/bindings/python) \
-	    $(PYTHON) -B -m unittest discover --start-directory tests/bindings
+test-bindings: test-bindings-together
 
-lint-bindings:
-	@.ci/need flake8 mypy luacheck
-	cd examples/bindings && $(PYTHON) -m flake8 . ../../tests/bindings && \
-	    $(PYTHON) -m mypy --cache-dir $(abspath $(BINDINGS)/mypy) generator python
-	luacheck --quiet --no-color --std luajit --max-line-length 100 examples/bindings tests/bindings
-
-$(BINDINGS)/Onrep.dll: $(wildcard $(addprefix examples/bindings/csharp/Onrep/,*.cs Raw/*.cs)) \
-                       | check-bindings
-	$(call say,MCS,$@) $(MCS) -target:library -out:$@ $^
-
-$(BINDINGS)/ManaBot.exe: examples/bindings/csharp/ManaBot.cs
-$(BINDINGS)/Tests.exe: $(wildcard tests/bindings/csharp/*.cs)
-$(BINDINGS)/ManaBot.exe $(BINDINGS)/Tests.exe: $(BINDINGS)/Onrep.dll
-	$(call say,MCS,$@) $(MCS) -r:$(BINDINGS)/Onrep.dll -out:$@ $(filter %.cs,$^)
+test-bindings-together: check-bindings $(SHARED) $(BUILD)/mana
+	@.ci/need clang luajit
+	PYTHON_BOT='$(PYTHON_BOT)' LUA_BOT='$(LUA_BOT)' CSHARP_BOT='$(CSHARP_BOT)' \
+	    $(call run_binding_tests,tests/bindings)

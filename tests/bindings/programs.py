@@ -1,8 +1,11 @@
 """Where things are, and how to run a program in each language against this checkout."""
 
+import contextlib
 import os
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -10,8 +13,6 @@ BUILD = Path(os.environ["BUILD"])
 EXAMPLES = ROOT / "examples/bindings"
 TESTS = ROOT / "tests/bindings"
 PYTHON = [sys.executable, "-B"]
-LUA_TESTS = ["luajit", TESTS / "lua/main.lua"]
-CSHARP_TESTS = ["mono", BUILD / "bindings/Tests.exe"]
 
 ENVIRONMENT = os.environ | {
     "PYTHONPATH": f"{EXAMPLES}/python:{EXAMPLES}",
@@ -24,14 +25,22 @@ ENVIRONMENT = os.environ | {
 }
 
 
-def attempt(*command, text=""):
-    return subprocess.run(command, env=ENVIRONMENT, input=text, text=True, capture_output=True,
-                          timeout=120)
+@contextlib.contextmanager
+def scratch() -> Iterator[Path]:
+    """Gives an empty folder outside the checkout, and removes it afterwards."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
 
 
-def run(*command, text=""):
+def attempt(*command, text: str = "", **options) -> subprocess.CompletedProcess[str]:
+    """Runs a program on `text`. The options are subprocess.run's, such as env and cwd."""
+    return subprocess.run(command, input=text, text=True, capture_output=True,
+                          **{"env": ENVIRONMENT, "timeout": 120} | options)
+
+
+def run(*command, text: str = "", **options) -> str:
     """Returns the output of a program that must succeed."""
-    done = attempt(*command, text=text)
+    done = attempt(*command, text=text, **options)
     if done.returncode:
         raise AssertionError(f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout

@@ -1,17 +1,16 @@
 """A bot in each language plays one match on the C server."""
 
+import os
 import re
+import shlex
 import signal
 import subprocess
 import unittest
 
-from programs import BUILD, ENVIRONMENT, EXAMPLES, PYTHON
+from programs import BUILD, ENVIRONMENT
 
-BOTS = {
-    "python": [*PYTHON, EXAMPLES / "python/mana_bot.py"],
-    "lua": ["luajit", EXAMPLES / "lua/mana_bot.lua"],
-    "csharp": ["mono", BUILD / "bindings/ManaBot.exe"],
-}
+BOTS = {name: shlex.split(os.environ[f"{name.upper()}_BOT"])
+        for name in ("python", "lua", "csharp")}
 
 
 class Match(unittest.TestCase):
