@@ -109,6 +109,16 @@ static void a_handle_of_the_wrong_kind_is_stale(void **state) {
     assert_fails(m->server, onrep_join_group(m->server, actor, ROOM), ONREP_ERROR_STALE);
 }
 
+static void a_spectator_gets_half_the_worlds_budget(void **state) {
+    match_desc desc = {.schema = &pawn_schema, .clients = 1, .server.send_bytes_per_second = 8000};
+    match *m = match_start(state, &desc);
+    onrep_world *world = m->server;
+    onrep_peer peer = m->peers[0];
+    uint32_t budget = onrep_get_peer_settings(world, peer)->budget;
+    onrep_set_budget(world, peer, budget / 2); /* it has become a spectator */
+    assert_int_equal(onrep_get_peer_settings(world, peer)->budget, 4000);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(a_relevant_parent_spawns_before_its_children),
@@ -117,6 +127,7 @@ int main(void) {
         ON_ALL(a_reload_of_the_level_despawns_as_unready_with_no_level_event),
         ON_ALL(a_leaving_peer_owns_its_actors_through_its_last_event),
         ON_DEDICATED(a_handle_of_the_wrong_kind_is_stale),
+        ON_DEDICATED(a_spectator_gets_half_the_worlds_budget),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,22 @@ static void a_room_shows_its_children_to_its_group(void **state) {
     assert_true(onrep_exists(m->clients[2], chair));
 }
 
+static void a_closed_room_leaves_no_owned_child(void **state) {
+    match *m = start(state, 1);
+    onrep_world *world = m->server;
+    onrep_actor room = onrep_spawn(world, ROOM, ONREP_DESC(onrep_spawn_desc, .group = HALL));
+    for (int i = 0; i < 3; i++)
+        onrep_spawn(world, SEAT,
+                    ONREP_DESC(onrep_spawn_desc, .parent = room, .owner = m->peers[0]));
+    settle(m);
+    assert_true(onrep_next_actor(m->clients[0], SEAT, 0));
+
+    for (onrep_actor a = 0; (a = onrep_next_child(world, room, a));) onrep_destroy(world, a);
+    onrep_destroy(world, room);
+    settle(m);
+    assert_false(onrep_next_actor(m->clients[0], SEAT, 0));
+}
+
 static void a_host_holds_and_hears_rooms_that_it_is_not_in(void **state) {
     match *m = start(state, 1);
     onrep_actor room = onrep_spawn(m->server, ROOM, ONREP_DESC(onrep_spawn_desc, .group = ATTIC));
@@ -219,6 +235,7 @@ static void chat_waits_through_a_change_of_level_and_a_multicast_does_not(void *
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(a_room_shows_its_children_to_its_group),
+        ON_ALL(a_closed_room_leaves_no_owned_child),
         ON_HOST(a_host_holds_and_hears_rooms_that_it_is_not_in),
         ON_BOTH(a_player_gets_its_seat_back_before_and_after_the_timeout),
         ON_ALL(state_travels_between_the_games_own_structs),

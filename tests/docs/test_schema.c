@@ -129,7 +129,9 @@ static void a_collection_is_changed_and_read_through_calls(void **state) {
     if (onrep_get_element(world, vault, ITEMS, 7, &found)) total += found.amount;
     for (item *at = NULL; onrep_list_elements(world, vault, ITEMS, at, &found, 1); at = &found)
         total += found.amount;
+    uint32_t kinds = onrep_count_elements(world, vault, ITEMS);
     assert_int_equal(total, 25 + 1 + 25);
+    assert_int_equal(kinds, 2);
 }
 
 static void a_path_reaches_a_member_of_an_element(void **state) {

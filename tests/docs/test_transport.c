@@ -67,6 +67,10 @@ static void a_socket_takes_faults(void **state) {
     onrep_udp *udp =
         onrep_udp_create(client, ONREP_DESC(onrep_udp_desc, .port = port, .faults = faults));
     assert_non_null(udp);
+    onrep_faults worse = *onrep_udp_faults(udp); /* later, from a debug menu */
+    worse.loss += 0.1;
+    onrep_udp_set_faults(udp, &worse);
+    assert_near(onrep_udp_faults(udp)->loss, 0.3, 1e-9);
     onrep_udp_destroy(udp);
     onrep_udp_destroy(listener);
 }
@@ -89,6 +93,26 @@ static void the_simulator_carries_a_game(void **state) {
     }
     onrep_simulator_destroy(net);
     assert_true(onrep_next_actor(worlds[CLIENT], 0, 0));
+}
+
+static void a_deaf_client_never_joins(void **state) {
+    (void)state;
+    onrep_error error;
+    onrep_world *client = worlds[CLIENT];
+    const onrep_faults *faults = ONREP_DESC(onrep_faults, .delay = 0.05);
+    onrep_simulator *net =
+        onrep_simulator_create(ONREP_DESC(onrep_simulator_desc, .faults = faults), &error);
+    for (int i = 0; i < WORLDS; i++) assert_ok(onrep_simulator_add(net, worlds[i], &error));
+    onrep_faults deaf = *onrep_simulator_faults(net, client, 0, &error);
+    deaf.loss = 1;
+    onrep_simulator_set_faults(net, client, &deaf, faults, &error);
+    for (int frame = 0; frame < 60; frame++) {
+        assert_ok(onrep_simulator_advance(net, 1.0 / 60, &error));
+        for (int i = 0; i < WORLDS; i++) onrep_dispatch(worlds[i]);
+    }
+    onrep_simulator_destroy(net);
+    assert_true(onrep_get_world_stats(worlds[SERVER])->datagrams_sent > 0);
+    assert_int_equal(onrep_get_world_stats(client)->datagrams_received, 0);
 }
 
 typedef struct relay_message {
@@ -169,8 +193,11 @@ static void an_attached_relay_carries_a_game(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        WITH_WORLDS(the_loop_runs_until_the_world_closes), WITH_WORLDS(a_socket_takes_faults),
-        WITH_WORLDS(the_simulator_carries_a_game),         WITH_WORLDS(a_relay_carries_a_game),
+        WITH_WORLDS(the_loop_runs_until_the_world_closes),
+        WITH_WORLDS(a_socket_takes_faults),
+        WITH_WORLDS(the_simulator_carries_a_game),
+        WITH_WORLDS(a_relay_carries_a_game),
+        WITH_WORLDS(a_deaf_client_never_joins),
         WITH_WORLDS(an_attached_relay_carries_a_game),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
