@@ -58,12 +58,13 @@ status replay_frame(replay *r, double seconds) {
 /* It plays every tick and does not seek, so that this machine spawns its score orbs. */
 static status print_final_view(replay *r, program *p) {
     onrep_world *world = r->game.world;
-    onrep_set_speed(world, ONREP_MAX_SPEED);
+    onrep_set_playback_speed(world, ONREP_MAX_PLAYBACK_SPEED);
     for (bool is_at_end = false; !is_at_end && !p->is_stopping;) {
         const onrep_playback *playback = onrep_get_playback(world);
         double ticks = (double)(playback->last_tick - playback->tick);
         is_at_end = ticks == 0;
-        if (replay_frame(r, (1 + ticks / ONREP_MAX_SPEED) * onrep_tick_seconds(world)) != STATUS_OK)
+        if (replay_frame(r, (1 + ticks / ONREP_MAX_PLAYBACK_SPEED) * onrep_tick_seconds(world)) !=
+            STATUS_OK)
             return STATUS_FAILED;
         uv_run(&p->loop, UV_RUN_NOWAIT);
     }

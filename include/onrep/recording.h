@@ -9,8 +9,8 @@ ONREP_BEGIN
 
 /// The limits of recordings.
 enum onrep_recording_limit {
-    ONREP_MAX_MARKER_BYTES = 255, ///< Bytes in a marker's text.
-    ONREP_MAX_SPEED = 1000        ///< Of playback, where 1 is the match's own.
+    ONREP_MAX_MARKER_BYTES = 255,   ///< Bytes in a marker's text.
+    ONREP_MAX_PLAYBACK_SPEED = 1000 ///< Where 1 is the match's own speed.
 };
 
 /// What to record.
@@ -66,7 +66,7 @@ typedef struct onrep_playback {
     uint64_t first_tick;   ///< Zero until a keyframe has been fed.
     uint64_t last_tick;    ///< Of what has been fed.
     uint64_t tick;         ///< The one that the actors show, once the events have been taken.
-    double speed;          ///< From onrep_set_speed.
+    double speed;          ///< From onrep_set_playback_speed.
     /// The bytes of a part that is not whole yet. After all of a file, they say that it was cut
     /// short.
     uint64_t waiting_bytes;
@@ -81,8 +81,8 @@ ONREP_API onrep_result onrep_feed(onrep_world *world, const void *bytes, uint64_
 /// ONREP_REASON_UNREADY, those of that tick spawn, and ONREP_EVENT_SYNCED follows.
 ONREP_API onrep_result onrep_seek(onrep_world *world, uint64_t tick);
 
-/// Sets how fast a recording plays, up to ONREP_MAX_SPEED. It starts at 1, and 0 pauses it.
-ONREP_API onrep_result onrep_set_speed(onrep_world *world, double speed);
+/// Sets how fast a recording plays, up to ONREP_MAX_PLAYBACK_SPEED. It starts at 1; 0 pauses it.
+ONREP_API onrep_result onrep_set_playback_speed(onrep_world *world, double speed);
 
 /// Returns where playback stands, which lasts until the next such call; or NULL if the world has
 /// been fed nothing.

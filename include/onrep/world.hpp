@@ -325,8 +325,8 @@ class world_ref {
     onrep_result seek(uint64_t tick) const {
         return onrep_seek(raw_, tick);
     }
-    onrep_result set_speed(double speed) const {
-        return onrep_set_speed(raw_, speed);
+    onrep_result set_playback_speed(double speed) const {
+        return onrep_set_playback_speed(raw_, speed);
     }
     const onrep_playback *playback() const {
         return onrep_get_playback(raw_);

@@ -47,12 +47,12 @@ onrep_result onrep_seek(onrep_world *world, uint64_t tick) {
     return ONREP_OK;
 }
 
-onrep_result onrep_set_speed(onrep_world *world, double speed) {
+onrep_result onrep_set_playback_speed(onrep_world *world, double speed) {
     onr_playback *playback = need_playback(world, __func__);
     if (!playback) return onr_failure(world);
-    if (!(speed >= 0 && speed <= ONREP_MAX_SPEED)) {
+    if (!(speed >= 0 && speed <= ONREP_MAX_PLAYBACK_SPEED)) {
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: a speed is from 0 to %d, not %g",
-                          __func__, ONREP_MAX_SPEED, speed);
+                          __func__, ONREP_MAX_PLAYBACK_SPEED, speed);
     }
     onr_set_playback_speed(playback, speed);
     return ONREP_OK;

@@ -151,12 +151,12 @@
     <elf-symbol name='function_onrep_set_owner' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_parent' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_peer_user' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_set_playback_speed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_predicted' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_priority' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_radius' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_ready' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='function_onrep_set_speed' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_tolerance' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_set_unix_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -432,7 +432,7 @@
     <enum-decl name='onrep_recording_limit' id='2de101b4'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_MAX_MARKER_BYTES' value='255'/>
-      <enumerator name='ONREP_MAX_SPEED' value='1000'/>
+      <enumerator name='ONREP_MAX_PLAYBACK_SPEED' value='1000'/>
     </enum-decl>
     <enum-decl name='onrep_relevancy' id='a5f8f398'>
       <underlying-type type-id='9cac1fee'/>
@@ -1911,7 +1911,7 @@
     <var-decl name='struct_onrep_playback' type-id='c0838b2d' mangled-name='struct_onrep_playback' visibility='default' elf-symbol-id='struct_onrep_playback'/>
     <var-decl name='function_onrep_feed' type-id='ad021136' mangled-name='function_onrep_feed' visibility='default' elf-symbol-id='function_onrep_feed'/>
     <var-decl name='function_onrep_seek' type-id='41730d58' mangled-name='function_onrep_seek' visibility='default' elf-symbol-id='function_onrep_seek'/>
-    <var-decl name='function_onrep_set_speed' type-id='8187cd27' mangled-name='function_onrep_set_speed' visibility='default' elf-symbol-id='function_onrep_set_speed'/>
+    <var-decl name='function_onrep_set_playback_speed' type-id='8187cd27' mangled-name='function_onrep_set_playback_speed' visibility='default' elf-symbol-id='function_onrep_set_playback_speed'/>
     <var-decl name='function_onrep_get_playback' type-id='e6490f2e' mangled-name='function_onrep_get_playback' visibility='default' elf-symbol-id='function_onrep_get_playback'/>
     <var-decl name='function_onrep_get_marker' type-id='3063b8fb' mangled-name='function_onrep_get_marker' visibility='default' elf-symbol-id='function_onrep_get_marker'/>
     <var-decl name='enum_onrep_relevancy_limit' type-id='f01d0357' mangled-name='enum_onrep_relevancy_limit' visibility='default' elf-symbol-id='enum_onrep_relevancy_limit'/>

@@ -15,18 +15,25 @@ static int32_t gold_in(onrep_world *world, onrep_actor actor) {
     return c ? c->gold : 0;
 }
 
+static const onrep_level_desc *level_named(const char *name) {
+    static const onrep_level_desc inn = {.size = sizeof inn, .name = "inn"};
+    return strcmp(name, inn.name) == 0 ? &inn : NULL;
+}
+
 static void a_new_server_carries_on(void **state) {
     match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(classes)});
     onrep_world *server = m->server;
     onrep_world *new_server = onrep_world_create(
         ONREP_DESC(onrep_world_desc, .schema = m->schema, .mode = ONREP_MODE_DEDICATED), NULL);
     onrep_actor hoard = onrep_spawn(server, 0, ONREP_DESC(onrep_spawn_desc, .state = &(chest){7}));
-    const onrep_level_desc *level = NULL;
+    assert_ok(onrep_load_level(server, level_named("inn")));
 
     uint64_t size;
     const void *bytes = onrep_save(server, &size);
     assert_non_null(bytes);
-    if (onrep_load(new_server, bytes, size, level) != ONREP_OK)
+    onrep_file_info info = {.size = sizeof info};
+    onrep_peek_file(bytes, size, &info, NULL);
+    if (onrep_load(new_server, bytes, size, level_named(info.level)) != ONREP_OK)
         puts(onrep_last_error(new_server)->message);
     assert_int_equal(gold_in(new_server, hoard), 7);
     onrep_world_destroy(new_server);
@@ -44,13 +51,14 @@ static void a_viewer_watches_the_match(void **state) {
     match_steps(m, 10);
     for (const onrep_part *part; (part = onrep_next_part(server, recording)) != NULL;)
         fwrite(part->data, 1, part->data_size, file); /* in each frame */
+    onrep_stop_recording(server, recording);
 
     rewind(file);
     char piece[4096];
     for (size_t size; (size = fread(piece, 1, sizeof piece, file)) > 0;)
         onrep_feed(viewer, piece, size);
     onrep_seek(viewer, onrep_get_playback(viewer)->last_tick - 5);
-    onrep_set_speed(viewer, 0.5);
+    onrep_set_playback_speed(viewer, 0.5);
     match_step(m);
     assert_int_equal(gold_in(viewer, hoard), 7);
     assert_int_equal(fclose(file), 0);

@@ -29,7 +29,7 @@ static void play(const uint8_t *bytes, size_t size, bool is_patched) {
         open_realm(ONREP_MODE_CLIENT, is_patched, is_patched ? ONREP_WORLD_TIMELINE : 0);
     size_t first = size - size / 4;
     onrep_feed(world, bytes, first);
-    onrep_set_speed(world, SPEED + 0.3);
+    onrep_set_playback_speed(world, SPEED + 0.3);
     run_realm(world);
     onrep_feed(world, bytes + first, size - first);
     for (int frame = 0; frame < FRAMES; frame++) run_realm(world);

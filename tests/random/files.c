@@ -122,7 +122,7 @@ static void play_on(trial *t, onrep_world *played, uint64_t tick, uint64_t count
     for (check_tick(t, played, tick); tick < last; check_tick(t, played, tick)) {
         uint64_t stride =
             roll_for_files(t, 8) ? 1 : 1 + roll_for_files(t, ONR_MIN(last - tick, LONGEST_STRIDE));
-        onrep_set_speed(played, (double)stride);
+        onrep_set_playback_speed(played, (double)stride);
         onrep_set_time(played, onrep_time(played) + 1.0 / t->tick_rate);
         tick += stride;
     }

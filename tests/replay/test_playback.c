@@ -61,18 +61,18 @@ static void it_pauses_and_changes_speed(void **state) {
     file recording;
     match *m = record_story(state, 200, 0, &recording);
     onrep_world *world = play(m, recording, NULL);
-    assert_ok(onrep_set_speed(world, 0));
+    assert_ok(onrep_set_playback_speed(world, 0));
     match_steps(m, 100);
     assert_story_at(world, 1);
-    assert_ok(onrep_set_speed(world, 8));
+    assert_ok(onrep_set_playback_speed(world, 8));
     match_steps(m, 10);
     assert_story_at(world, 81);
     assert_int_equal(count_rpcs(world, 0, PROCLAIM), 8);
-    assert_ok(onrep_set_speed(world, 0.25));
+    assert_ok(onrep_set_playback_speed(world, 0.25));
     match_steps(m, 8);
     assert_story_at(world, 83);
     assert_near(onrep_server_time(world), 83.0 / 30, 1e-9);
-    assert_fails(world, onrep_set_speed(world, -1), ONREP_ERROR_ARGUMENT);
+    assert_fails(world, onrep_set_playback_speed(world, -1), ONREP_ERROR_ARGUMENT);
     free(recording.data);
 }
 
@@ -82,7 +82,7 @@ static void views_glide_and_a_timeline_waits_for_them(void **state) {
     onrep_world *worlds[] = {play(m, recording, NULL), play(m, recording, &on_timeline)};
     for (int i = 0; i < 2; i++) {
         show_tick(worlds[i], 11);
-        assert_ok(onrep_set_speed(worlds[i], 0.25));
+        assert_ok(onrep_set_playback_speed(worlds[i], 0.25));
     }
     for (int quarter = 45; quarter < 68; quarter++) {
         match_step(m);

@@ -84,7 +84,7 @@ static void follow(trial *t) {
         file parts = {0};
         take_parts(i ? t->live : t->m->server, t->recordings[i], &parts);
         assert_ok(onrep_feed(t->played[i], parts.data, parts.size));
-        assert_ok(onrep_set_speed(t->played[i], ONREP_MAX_SPEED));
+        assert_ok(onrep_set_playback_speed(t->played[i], ONREP_MAX_PLAYBACK_SPEED));
         free(parts.data);
     }
     match_steps(t->m, 2);

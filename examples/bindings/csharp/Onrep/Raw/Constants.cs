@@ -17,7 +17,7 @@ public static partial class Raw {
     public const uint MAX_TICKET_BYTES = 4096;
     public const uint MAX_TEXT_BYTES = 255;
     public const uint MAX_MARKER_BYTES = 255;
-    public const uint MAX_SPEED = 1000;
+    public const uint MAX_PLAYBACK_SPEED = 1000;
     public const uint MAX_VIEWPOINTS = 16;
     public const uint MAX_UNRELIABLE_BYTES = 1024;
     public const uint MAX_CLASSES = 16384;

@@ -211,7 +211,7 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_seek(IntPtr world, ulong tick);
     [DllImport(Library, CallingConvention = Cdecl)]
-    public static extern int onrep_set_speed(IntPtr world, double speed);
+    public static extern int onrep_set_playback_speed(IntPtr world, double speed);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_get_playback(IntPtr world);
     [DllImport(Library, CallingConvention = Cdecl)]

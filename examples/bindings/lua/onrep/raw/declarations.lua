@@ -468,7 +468,7 @@ onrep_result onrep_add_marker(onrep_world *world, uint32_t recording, const char
 onrep_result onrep_stop_recording(onrep_world *world, uint32_t recording);
 onrep_result onrep_feed(onrep_world *world, const void *bytes, uint64_t size);
 onrep_result onrep_seek(onrep_world *world, uint64_t tick);
-onrep_result onrep_set_speed(onrep_world *world, double speed);
+onrep_result onrep_set_playback_speed(onrep_world *world, double speed);
 const onrep_playback *onrep_get_playback(onrep_world *world);
 const char *onrep_get_marker(onrep_world *world, uint32_t index, uint64_t *tick);
 onrep_result onrep_set_group(onrep_world *world, onrep_actor actor, uint64_t group);

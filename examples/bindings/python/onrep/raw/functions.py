@@ -184,8 +184,8 @@ onrep_feed: Callable[..., int] = bind(
     "onrep_feed", c.c_int32, world=c.c_void_p, bytes=c.c_void_p, size=c.c_uint64)
 onrep_seek: Callable[..., int] = bind(
     "onrep_seek", c.c_int32, world=c.c_void_p, tick=c.c_uint64)
-onrep_set_speed: Callable[..., int] = bind(
-    "onrep_set_speed", c.c_int32, world=c.c_void_p, speed=c.c_double)
+onrep_set_playback_speed: Callable[..., int] = bind(
+    "onrep_set_playback_speed", c.c_int32, world=c.c_void_p, speed=c.c_double)
 onrep_get_playback: Callable[..., Any] = bind(
     "onrep_get_playback", c.POINTER(onrep_playback), world=c.c_void_p)
 onrep_get_marker: Callable[..., bytes] = bind(
