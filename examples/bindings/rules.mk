@@ -26,7 +26,7 @@ check-bindings:
 
 test-bindings: test-bindings-together
 
-test-bindings-together: check-bindings $(SHARED) $(BUILD)/mana
+test-bindings-together: check-bindings $(SHARED) $(BUILD)/mana $(INSPECT)
 	@.ci/need clang luajit
 	PYTHON_BOT='$(PYTHON_BOT)' LUA_BOT='$(LUA_BOT)' CSHARP_BOT='$(CSHARP_BOT)' \
 	    $(call run_binding_tests,tests/bindings)

@@ -7,10 +7,11 @@ import signal
 import subprocess
 import unittest
 
-from programs import BUILD, ENVIRONMENT
+from programs import BUILD, ENVIRONMENT, EXAMPLES, run, scratch
 
 BOTS = {name: shlex.split(os.environ[f"{name.upper()}_BOT"])
         for name in ("python", "lua", "csharp")}
+STALE = "mana.json is stale: write it with `mana server --save F` and `onrep-inspect F --schema`"
 
 
 class Match(unittest.TestCase):
@@ -23,8 +24,9 @@ class Match(unittest.TestCase):
 
     def test_each_bot_scores_and_drains(self):
         # Enemies keep coming, and a bot leaves when it is done, so the last has them all to itself.
+        save = self.enterContext(scratch()) / "mana.save"
         server = self.start(BUILD / "mana", "server", "--bind", "127.0.0.1", "--port", "0",
-                            "--players", "1", "--kills", "0")
+                            "--players", "1", "--kills", "0", "--save", save)
         port = next(line.split()[-1] for line in server.stderr if line.startswith("listening"))
         bots = {name: self.start(*command, f"127.0.0.1:{port}") for name, command in BOTS.items()}
         for name, bot in bots.items():
@@ -38,3 +40,5 @@ class Match(unittest.TestCase):
             for deed in ("enters", "kills an enemy", "drains a life mana"):
                 self.assertIn(f" {name} {deed}", story)
         self.assertGreaterEqual(int(re.search(r"life drained: (\d+)", story)[1]), len(BOTS))
+        self.assertEqual((EXAMPLES / "mana.json").read_text(),
+                         run(BUILD / "onrep-inspect", save, "--schema"), STALE)
