@@ -24,6 +24,15 @@ typedef struct onrep_world_stats {
     uint64_t rpcs_dropped;       ///< After the call returned. Each gives a warning.
     uint64_t warnings;           ///< All of them, though at most 1,024 wait as events at a time.
     double unix_time; ///< The wall clock by which a server judges tickets; zero if it has none.
+    /// Given up for lost, on all connections, ended ones included. Unlike a peer's figure it never
+    /// falls, so it keeps those that turn out to have been late.
+    uint64_t datagrams_lost;
+    /// Refusals for ONREP_REASON_VERSION. This and the next three give no event on the server, and
+    /// count a client again each time that it repeats its request.
+    uint64_t refused_version;
+    uint64_t refused_encryption; ///< Likewise, for ONREP_REASON_ENCRYPTION.
+    uint64_t refused_closing;    ///< Likewise, after onrep_close.
+    uint64_t refused_crowded;    ///< Likewise, for no room among `max_pending_peers`.
 } onrep_world_stats;
 
 /// One connection. Times are in seconds.

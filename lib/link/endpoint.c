@@ -62,6 +62,7 @@ void onr_endpoint_set_time(onr_endpoint *endpoint, onr_time now) {
     endpoint->outer_time += elapsed;
     elapsed = ONR_MIN(elapsed, LONGEST_STEP);
     endpoint->now += elapsed;
+    endpoint->lost += (uint64_t)onr_swap_shared(&endpoint->newly_lost, 0);
     if (endpoint->is_server) onr_listener_advance(endpoint, elapsed);
     if (endpoint->dialer) onr_dialer_advance(endpoint);
     if (endpoint->now >= endpoint->sweep_at || endpoint->must_sweep) onr_sweep(endpoint);
@@ -87,6 +88,14 @@ const char *onr_endpoint_receive(onr_endpoint *endpoint, const onr_route *from,
 
 const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint, uint32_t *transport) {
     return onr_outbox_take(&endpoint->outbox, transport);
+}
+
+void onr_endpoint_stats(const onr_endpoint *endpoint, onrep_world_stats *stats) {
+    stats->datagrams_lost = endpoint->lost;
+    stats->refused_version = endpoint->refused.version;
+    stats->refused_encryption = endpoint->refused.encryption;
+    stats->refused_closing = endpoint->refused.closing;
+    stats->refused_crowded = endpoint->refused.crowded;
 }
 
 const uint8_t *onr_endpoint_server_key(const onr_endpoint *endpoint) {

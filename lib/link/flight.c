@@ -53,7 +53,9 @@ static void count_fate(onr_link *link, const onr_sent *packet, bool is_lost) {
     onr_flight *flight = &link->flight;
     if (!packet->flags) return;
     flight->loss += ((is_lost ? 1.0F : 0.0F) - flight->loss) * LOSS_GAIN;
-    if (is_lost) flight->lost_count++;
+    if (!is_lost) return;
+    flight->lost_count++;
+    onr_add_shared(&link->endpoint->newly_lost, 1);
 }
 
 /* Gives the oldest undecided packet its verdict. */

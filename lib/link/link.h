@@ -93,6 +93,9 @@ const onrep_datagram *onr_endpoint_next_datagram(onr_endpoint *endpoint, uint32_
 /* The server's public key: its own, or the one that it proved to this client. Else NULL. */
 const uint8_t *onr_endpoint_server_key(const onr_endpoint *endpoint);
 
+/* Fills in the losses, as of the last onr_endpoint_set_time, and the refusals without a link. */
+void onr_endpoint_stats(const onr_endpoint *endpoint, onrep_world_stats *stats);
+
 void onr_link_set_user(onr_link *link, void *user);
 
 /* Of the route that the peer last proved. */

@@ -224,14 +224,17 @@ const char *onr_listener_take_hello(onr_endpoint *endpoint, const onr_route *fro
     if (onr_outbox_bytes(&endpoint->outbox) > MOST_WAITING_BYTES)
         return "too many answers wait to be sent";
     if (onr_wire_get(bytes + ONR_HELLO_VERSION_AT, 2) != ONR_PROTOCOL_VERSION) {
+        endpoint->refused.version++;
         refuse(endpoint, from, bytes, ONREP_REASON_VERSION);
         return "a hello of another protocol version";
     }
     if (bytes[ONR_HELLO_MODE_AT] != (endpoint->is_encrypted ? 1 : 0)) {
+        endpoint->refused.encryption++;
         refuse(endpoint, from, bytes, ONREP_REASON_ENCRYPTION);
         return "a hello with another setting of encryption";
     }
     if (endpoint->is_stopped) {
+        endpoint->refused.closing++;
         refuse(endpoint, from, bytes, ONREP_REASON_CLOSED);
         return "a hello while the server closes";
     }
@@ -265,6 +268,7 @@ static bool make_pending_room(onr_endpoint *endpoint, const onr_route *newcomer)
 static const char *hold_back(onr_endpoint *endpoint, offer *waiting) {
     const char *why = "too many connections wait for admission";
     if (endpoint->now - waiting->made_at < LONGEST_WAIT) return why;
+    endpoint->refused.crowded++;
     onr_decline(endpoint, &waiting->session, &waiting->address, ONREP_REASON_SERVER_FULL, why);
     drop_offer(endpoint, waiting); /* its packet numbers are used, so it can never be a link */
     return why;
@@ -278,6 +282,7 @@ const char *onr_listener_take_packet(onr_endpoint *endpoint, const uint8_t *byte
     if (!onr_packet_unseal(&taken->session, number, bytes, size, endpoint->plain))
         return "a damaged or forged packet";
     if (endpoint->is_stopped) {
+        endpoint->refused.closing++;
         onr_decline(endpoint, &taken->session, &taken->address, ONREP_REASON_CLOSED,
                     "the server takes no more connections");
         return NULL;

@@ -63,6 +63,12 @@ struct onr_endpoint {
     uint8_t server_key[32];
     onr_listener listener;
     onr_dialer *dialer;
+
+    long newly_lost; /* atomic: datagrams that `lost`, which is wider, has yet to take over */
+    uint64_t lost;
+    struct {
+        uint64_t version, encryption, closing, crowded;
+    } refused;
 };
 
 typedef enum onr_link_phase {

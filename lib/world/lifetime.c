@@ -170,5 +170,7 @@ const onrep_world_stats *onrep_get_world_stats(onrep_world *world) {
     if (world->server && world->server->has_wall_clock)
         world->registry.stats.unix_time =
             world->server->unix_origin + onr_seconds_of(world->work.now);
+    if (world->context.endpoint)
+        onr_endpoint_stats(world->context.endpoint, &world->registry.stats);
     return &world->registry.stats;
 }

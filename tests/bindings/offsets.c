@@ -449,3 +449,8 @@ VALUE(ONREP_PART_HEADER, 1);
 VALUE(ONREP_PART_KEYFRAME, 2);
 VALUE(ONREP_PART_DELTA, 3);
 VALUE(ONREP_PART_MARKER, 4);
+MEMBER(onrep_world_stats, datagrams_lost, 112, 8, 112, 8);
+MEMBER(onrep_world_stats, refused_version, 120, 8, 120, 8);
+MEMBER(onrep_world_stats, refused_encryption, 128, 8, 128, 8);
+MEMBER(onrep_world_stats, refused_closing, 136, 8, 136, 8);
+MEMBER(onrep_world_stats, refused_crowded, 144, 8, 144, 8);

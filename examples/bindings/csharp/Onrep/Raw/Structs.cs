@@ -340,6 +340,11 @@ public static partial class Raw {
         public ulong rpcs_dropped;
         public ulong warnings;
         public double unix_time;
+        public ulong datagrams_lost;
+        public ulong refused_version;
+        public ulong refused_encryption;
+        public ulong refused_closing;
+        public ulong refused_crowded;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -309,6 +309,11 @@ struct onrep_world_stats {
     uint64_t rpcs_dropped;
     uint64_t warnings;
     double unix_time;
+    uint64_t datagrams_lost;
+    uint64_t refused_version;
+    uint64_t refused_encryption;
+    uint64_t refused_closing;
+    uint64_t refused_crowded;
 };
 struct onrep_peer_stats {
     uint32_t size;

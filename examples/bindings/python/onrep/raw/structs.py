@@ -432,6 +432,11 @@ onrep_world_stats._fields_ = [
     ("rpcs_dropped", c.c_uint64),
     ("warnings", c.c_uint64),
     ("unix_time", c.c_double),
+    ("datagrams_lost", c.c_uint64),
+    ("refused_version", c.c_uint64),
+    ("refused_encryption", c.c_uint64),
+    ("refused_closing", c.c_uint64),
+    ("refused_crowded", c.c_uint64),
 ]
 
 onrep_peer_stats._fields_ = [
