@@ -22,7 +22,7 @@ struct declared_handler {
     uint32_t class_id;
     hook which;
     uint32_t index;
-    std::shared_ptr<const handler> run;
+    std::shared_ptr<handler> run;
 };
 
 } // namespace detail
@@ -141,7 +141,7 @@ template <class... Classes> class classes {
                     return detail::call_handler(function, objects, self, payload(whole), whole);
                 }
             };
-            if constexpr (Which == detail::hook_validate || Which == detail::hook_validate_write) {
+            if constexpr (detail::is_validator(Which)) {
                 static_assert(std::is_same_v<decltype(call()), bool>,
                               "onrep: a validator returns bool");
                 return call();
@@ -151,8 +151,7 @@ template <class... Classes> class classes {
             }
         };
         handlers_.push_back(
-            {id_of<T>(), Which, index,
-             std::make_shared<detail::handler>(detail::as_handler(std::move(run)))});
+            {id_of<T>(), Which, index, detail::make_handler<Which>(std::move(run))});
         return *this;
     }
 };
@@ -203,19 +202,21 @@ class schema {
                               const detail::class_handlers &own) {
         using namespace detail;
         for (uint32_t i = 0; i < state.fields.size(); i++) {
-            if (own.find(hook_on_rep, i) || own.find(hook_element, i))
-                state.fields[i].on_rep = on_field;
+            onrep_field_desc &field = state.fields[i];
+            field.on_rep = own.callback(hook_on_rep, i);
+            if (own.find(hook_element, i) || (field.on_rep && field.key))
+                field.on_rep = on_keyed_field;
         }
         for (uint32_t i = 0; i < state.rpcs.size(); i++) {
-            if (own.find(hook_rpc, i)) state.rpcs[i].handler = on_hook<hook_rpc>;
-            if (own.find(hook_validate, i)) state.rpcs[i].validate = on_check<hook_validate>;
+            state.rpcs[i].handler = own.callback(hook_rpc, i);
+            state.rpcs[i].validate = own.validator(hook_validate, i);
         }
-        if (own.find(hook_spawn)) type.on_spawn = on_hook<hook_spawn>;
-        if (own.find(hook_despawn)) type.on_despawn = on_hook<hook_despawn>;
-        if (own.find(hook_role)) type.on_role = on_hook<hook_role>;
-        if (own.find(hook_relevancy)) type.on_relevancy = on_hook<hook_relevancy>;
-        if (own.find(hook_step)) type.on_step = on_hook<hook_step>;
-        if (own.find(hook_validate_write)) type.validate_write = on_check<hook_validate_write>;
+        type.on_spawn = own.callback(hook_spawn);
+        type.on_despawn = own.callback(hook_despawn);
+        type.on_role = own.callback(hook_role);
+        type.on_relevancy = own.callback(hook_relevancy);
+        type.on_step = own.callback(hook_step);
+        type.validate_write = own.validator(hook_validate_write);
         if (own.find(hook_owner) || own.find(hook_parent)) type.flags |= ONREP_NOTIFY_RELATIONS;
     }
 
@@ -223,9 +224,10 @@ class schema {
                const std::vector<detail::declared_handler> &handlers,
                const onrep_allocator *allocator) {
         auto data = std::make_shared<detail::schema_data>();
-        std::size_t places = 2;
+        uint32_t places = 2;
         while (places < 2 * list.size()) places *= 2;
         data->places.resize(places);
+        data->table = {data->places.data(), places - 1};
         data->classes.resize(list.size());
         std::vector<onrep_class_desc> types;
         for (uint32_t id = 0; id < list.size(); id++) {
@@ -238,7 +240,7 @@ class schema {
                               "class \"%s\": the base that it names must be its first", type.name);
                 return;
             }
-            data->places[data->place_of(declared.key)] = {declared.key, id};
+            data->table.place_of(declared.key) = {declared.key, id};
             gather_handlers(*data, id, declared.base, state.input_key, handlers);
             set_callbacks(type, state, data->classes[id]);
             data->notifies_relations |= (type.flags & ONREP_NOTIFY_RELATIONS) != 0;

@@ -129,7 +129,7 @@ class world_ref {
         return onrep_set_time(raw_, seconds);
     }
     onrep_result dispatch() const {
-        detail::rethrow_earlier(detail::context_of(raw_));
+        detail::rethrow_earlier(raw_);
         return detail::rethrowing(raw_, [this] { return onrep_dispatch(raw_); });
     }
     event poll() const {
@@ -170,7 +170,10 @@ class world_ref {
     template <class T> uint32_t class_id() const {
         return detail::class_id_in(raw_, detail::class_key<T>);
     }
-    template <class T> actor<T> spawn(spawn_options options = {}) const {
+    template <class T> actor<T> spawn() const {
+        return {raw_, onrep_spawn(raw_, class_id<T>(), nullptr)};
+    }
+    template <class T> actor<T> spawn(const spawn_options &options) const {
         return {raw_, onrep_spawn(raw_, class_id<T>(), &options.raw_)};
     }
     template <class T, class = std::enable_if_t<detail::is_described<T>>>
@@ -363,10 +366,9 @@ class world_ref {
     /* What a validator throws waits for the next call if there is an event, which must not be lost.
      */
     event take(const onrep_event *(*next)(onrep_world *)) const {
-        detail::context *own = detail::context_of(raw_);
-        detail::rethrow_earlier(own);
+        detail::rethrow_earlier(raw_);
         event taken(raw_, next(raw_));
-        if (!taken) detail::rethrow_earlier(own);
+        if (!taken) detail::rethrow_earlier(raw_);
         return taken;
     }
 };
@@ -391,12 +393,14 @@ class world : public world_ref {
         : context_(std::make_unique<detail::context>()), error_(classes.error()) {
         if (!classes) return;
         context_->schema = classes.data_;
+        context_->classes = classes.data_->classes.data();
+        context_->table = classes.data_->table;
         context_->on_event = make_handler(settings.on_event, std::move(handler)...);
         settings.schema = classes;
         context_->log_context = std::exchange(settings.log_context, context_.get());
         if (settings.log) context_->log = std::exchange(settings.log, detail::on_log);
-        if (context_->on_event || classes.data_->notifies_relations)
-            settings.on_event = detail::on_other_event;
+        if (context_->on_event) settings.on_event = context_->on_event->callback;
+        if (classes.data_->notifies_relations) settings.on_event = detail::on_relation_or_other;
         raw_ = onrep_world_create(&settings, &error_);
     }
     template <class... Handler>
@@ -439,22 +443,25 @@ class world : public world_ref {
         return settings;
     }
 
-    static detail::handler make_handler(onrep_event_fn callback) {
+    static std::shared_ptr<detail::handler> make_handler(onrep_event_fn callback) {
         if (!callback) return nullptr;
-        return [callback](onrep_world *raw, const onrep_event &given) {
-            callback(raw, &given);
-            return true;
-        };
+        return detail::make_handler<detail::hook_world>(
+            [callback](onrep_world *raw, const onrep_event &given) {
+                callback(raw, &given);
+                return true;
+            });
     }
     template <class Function, class... Object>
-    static detail::handler make_handler(onrep_event_fn, Function function, Object... object) {
+    static std::shared_ptr<detail::handler> make_handler(onrep_event_fn, Function function,
+                                                         Object... object) {
         static_assert(std::is_invocable_v<Function &, Object..., event>,
                       "onrep: a world's handler takes an onrep::event");
-        return detail::as_handler([function = std::move(function),
-                                   object...](onrep_world *raw, const onrep_event &given) mutable {
-            std::invoke(function, object..., event(raw, &given));
-            return true;
-        });
+        return detail::make_handler<detail::hook_world>(
+            [function = std::move(function), object...](onrep_world *raw,
+                                                        const onrep_event &given) mutable {
+                std::invoke(function, object..., event(raw, &given));
+                return true;
+            });
     }
 };
 

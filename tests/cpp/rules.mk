@@ -1,5 +1,6 @@
 # make test-cpp  the C++ headers: their tests, their compile errors, and hello.cpp from an installed
 #                copy with gcc, clang and MinGW
+# make bench-cpp the instructions that the headers take, beside C's
 #
 # `make lint` takes in the C++ too.
 
@@ -21,7 +22,7 @@ ifeq ($(origin FILES),file)
 FILES += $(CPP_FILES)
 endif
 
-.PHONY: test-cpp run-cpp-tests cpp-mistakes cpp-coverage cpp-installed $(CPP_TESTS:=.run)
+.PHONY: test-cpp bench-cpp run-cpp-tests cpp-mistakes cpp-coverage cpp-installed $(CPP_TESTS:=.run)
 
 test-cpp:
 	@.ci/need cc c++ clang clang-runtime pkg-config $(PACKAGES) cmocka $(MINGW_CXX)
@@ -56,3 +57,9 @@ lint-tidy: $(patsubst %,tidy-cpp/%,$(filter-out %/mistakes.cpp,$(filter %.cpp,$(
 tidy-cpp/%: always
 	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $(if $(filter tests/%,$*),'--checks=-clang-analyzer-*') \
 	    $* -- $(CPP_TEST_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
+
+bench-cpp: $(STATIC)
+	@.ci/need c++ valgrind
+	$(call say,CXX,$(CPP)/cost) mkdir -p $(CPP); $(CXX) $(CPP_FLAGS) -Iinclude $(CFLAGS) -g0 \
+	    -o $(CPP)/cost tests/cpp/cost.cpp $(STATIC) $(LIBS)
+	@tests/cpp/cost $(CPP)/cost
