@@ -56,6 +56,11 @@ target_include_directories(onrep BEFORE PUBLIC "${includes}" PRIVATE "${CMAKE_CU
 target_include_directories(onrep SYSTEM PRIVATE ${their_includes})
 target_link_libraries(onrep PRIVATE ${libraries})
 
+# A name lookup's thread may outlast its socket, so dlclose must leave its code in place.
+if(ONREP_SHARED AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_link_options(onrep PRIVATE LINKER:-z,nodelete)
+endif()
+
 # Every machine must round alike, and must see a NaN, whatever maths the game asks for itself.
 if(MSVC)
     target_compile_options(onrep PRIVATE /fp:precise)

@@ -29,6 +29,7 @@ install: $(STATIC) $(SHARED) $(INSPECT) $(addprefix $(BUILD)/package/,$(PC_FILES
 	install -d '$(TO_HEADERS)' '$(TO_BIN)' '$(TO_RUNTIME)' '$(TO_LIB)/pkgconfig' '$(TO_CMAKE)'
 	install -m 644 $(HEADERS) '$(TO_HEADERS)'
 	install -m 644 $(STATIC) '$(TO_LIB)'
+	ln -sf $(notdir $(STATIC)) '$(TO_LIB)/libonrep-static.a'
 	install -m 755 $(BUILD)/$(SONAME) '$(TO_RUNTIME)'
 	install -m 755 $(INSPECT) '$(TO_BIN)'
 	rm -f '$(TO_LIB)/$(notdir $(SHARED))' && cp -RP $(SHARED) '$(TO_LIB)'
@@ -37,7 +38,7 @@ install: $(STATIC) $(SHARED) $(INSPECT) $(addprefix $(BUILD)/package/,$(PC_FILES
 
 uninstall:
 	rm -f $(foreach file,$(notdir $(HEADERS)),'$(TO_HEADERS)/$(file)')
-	rm -f $(foreach file,$(notdir $(STATIC) $(SHARED)),'$(TO_LIB)/$(file)')
+	rm -f $(foreach file,$(notdir $(STATIC) $(SHARED)) libonrep-static.a,'$(TO_LIB)/$(file)')
 	rm -f '$(TO_RUNTIME)/$(SONAME)' '$(TO_BIN)/$(notdir $(INSPECT))'
 	rm -f $(PC_FILES:%='$(TO_LIB)/pkgconfig/%') $(CMAKE_FILES:%='$(TO_CMAKE)/%')
 	@rmdir '$(TO_HEADERS)' '$(TO_CMAKE)' 2>/dev/null || true

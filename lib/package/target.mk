@@ -35,5 +35,6 @@ SHARED_FLAGS := -dynamiclib -install_name @rpath/$(SONAME)
 else
 SHARED := $(BUILD)/libonrep.so
 SONAME := libonrep.so.$(ABI_VERSION)
-SHARED_FLAGS := -shared $(EXPORTS) -Wl,-soname,$(SONAME)
+# A name lookup's thread may outlast its socket, so dlclose must leave its code in place.
+SHARED_FLAGS := -shared $(EXPORTS) -Wl,-soname,$(SONAME) -Wl,-z,nodelete
 endif

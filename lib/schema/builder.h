@@ -110,6 +110,8 @@ bool onr_rank_classes(onr_builder *builder, onr_class *classes, uint32_t count);
 /* After the class's state. */
 bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *desc);
 
+bool onr_check_xxhash(onrep_error *error);
+
 /* Each needs the hashes of its parts. */
 bool onr_hash_layout(onr_builder *builder, onr_layout *layout);
 bool onr_hash_class(onr_builder *builder, onr_class *type);

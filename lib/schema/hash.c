@@ -6,6 +6,22 @@
 #include "schema/builder.h"
 #include "schema/properties.h"
 
+/* Before 0.8.0, XXH3 gave other hashes, so no other machine would take our packets or files. */
+#define LEAST_XXHASH 800
+#if XXH_VERSION_NUMBER < LEAST_XXHASH
+#error "onrep needs xxHash 0.8.0 or later: this xxhash.h is older, and hashes differently."
+#endif
+
+/* The old ones have the same soname, so a program may be run with one that it was not built for. */
+bool onr_check_xxhash(onrep_error *error) {
+    unsigned version = XXH_versionNumber();
+    if (version >= LEAST_XXHASH) return true;
+    onr_fail(error, ONREP_ERROR_SYSTEM,
+             "onrep needs xxHash 0.8.0 or later, but is linked with 0.%u.%u", version / 100,
+             version % 100);
+    return false;
+}
+
 static void put_name(onr_writer *form, const char *name) {
     onr_put64(form, strlen(name));
     onr_put_bytes(form, name, strlen(name));

@@ -173,6 +173,7 @@ static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
 }
 
 onrep_schema *onr_build_schema(const onrep_schema_desc *desc, size_t limit, onrep_error *error) {
+    if (!onr_check_xxhash(error)) return NULL;
     onrep_schema *schema = onr_owner_create(sizeof *schema, desc->allocator, error);
     if (!schema) return NULL;
     schema->arena = (onr_arena){.heap = &schema->heap, .limit = limit};
