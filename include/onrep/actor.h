@@ -71,12 +71,13 @@ ONREP_API onrep_result onrep_round(onrep_world *world, onrep_actor actor);
 /// Keeps the actor's state struct in the game's own memory, which no other actor may share, and
 /// which onrep_read and onrep_write then return. The first bind copies the state there, over what
 /// was there: see ONREP_SPAWN_BOUND. A later one says that the game has moved it, and copies
-/// nothing. NULL takes it back into the library, which also happens when the actor is destroyed
-/// or, on a client, just before the despawn event.
+/// nothing. A NULL `state` takes it back into the library, which also happens when the actor is
+/// destroyed or, on a client, just before the despawn event.
 ONREP_API onrep_result onrep_bind(onrep_world *world, onrep_actor actor, void *state);
 
-/// Like onrep_bind, for one field; `count` is where a counted field keeps its count, or else NULL.
-/// Write a bound field where it lives, and call onrep_write to say so. onrep_read shows a copy.
+/// Like onrep_bind, for one field, which a NULL `value` takes back. `count` is NULL unless it is
+/// where a counted field keeps its count. Write a bound field where it lives, and call onrep_write
+/// to say so. onrep_read shows a copy.
 ONREP_API onrep_result onrep_bind_field(onrep_world *world, onrep_actor actor, uint32_t field,
                                         void *value, void *count);
 

@@ -125,13 +125,15 @@ enum onrep_log_level {
     ONREP_LOG_INFO = 3     ///< A peer joined, left or was refused; or advice on the system.
 };
 
-/// Receives a line of the log, in the middle of a call: it must not call into the library.
+/// Receives a line of the log, in the middle of a call: it must not call into the library. `level`
+/// is an onrep_log_level.
 typedef void (*onrep_log_fn)(void *context, uint32_t level, const char *message);
 
 /// Returns a code's name in a few words, such as "busy". The text is static.
 ONREP_API const char *onrep_result_name(onrep_result result);
 
-/// Returns a reason's name in a few words, such as "wrong password". The text is static.
+/// Returns a reason's name in a few words, such as "wrong password". `reason` is an onrep_reason.
+/// The text is static.
 ONREP_API const char *onrep_reason_name(uint32_t reason);
 
 ONREP_END

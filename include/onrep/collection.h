@@ -30,8 +30,8 @@ ONREP_API int32_t onrep_get_element(onrep_world *world, onrep_actor actor, uint3
 ONREP_API uint32_t onrep_count_elements(onrep_world *world, onrep_actor actor, uint32_t field);
 
 /// Copies up to `capacity` elements to `elements` in the order of their keys, and returns how many;
-/// zero on failure. They are those whose keys are above that of the element `after`, or all if it
-/// is NULL. That one may have been removed since, and may lie within `elements`.
+/// zero on failure. They are those whose keys are above that of the element `after`, or all if
+/// `after` is NULL. That one may have been removed since, and may lie within `elements`.
 ONREP_API uint32_t onrep_list_elements(onrep_world *world, onrep_actor actor, uint32_t field,
                                        const void *after, void *elements, uint32_t capacity);
 

@@ -111,7 +111,8 @@ typedef struct onrep_event {
     /// The field's value before this OnRep, or the element's before this element event. NULL in a
     /// collection's OnRep.
     const void *old_value;
-    /// A state struct in which this field, with its count, is as it was. The rest is unspecified.
+    /// A state struct in which this field, with its count, is as it was, or NULL. The rest is
+    /// unspecified.
     const void *old_state;
     /// A reason or a warning in words that can be shown alone: printable UTF-8, never NULL. After a
     /// kick or a close it is the text that was given, or else the reason's name.

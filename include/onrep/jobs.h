@@ -30,14 +30,14 @@ typedef void (*onrep_finish_jobs_fn)(void *context, void *started);
 typedef struct onrep_jobs_desc {
     uint32_t size;               ///< sizeof(onrep_jobs_desc).
     uint32_t threads;            ///< That may work at once, the caller's included. Default 1.
-    onrep_start_jobs_fn start;   ///< Required with more than one thread.
-    onrep_finish_jobs_fn finish; ///< Likewise. It follows each `start`, before the next.
+    onrep_start_jobs_fn start;   ///< May be NULL only with one thread.
+    onrep_finish_jobs_fn finish; ///< Follows each `start`, before the next. NULL if that is.
     void *context;               ///< For both.
     void *reserved_ptr;          ///< NULL.
 } onrep_jobs_desc;
 
-/// Hands the world a job system in place of any that it has, or with NULL takes it away. What the
-/// world sends stays the same. For a ready one, see onrep_udp_desc::threads.
+/// Hands the world a job system in place of any that it has, or with a NULL `desc` takes it away.
+/// What the world sends stays the same. For a ready one, see onrep_udp_desc::threads.
 ONREP_API onrep_result onrep_set_jobs(onrep_world *world, const onrep_jobs_desc *desc);
 
 ONREP_END

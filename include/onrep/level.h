@@ -26,7 +26,7 @@ typedef struct onrep_placement_desc {
 typedef struct onrep_level_desc {
     uint32_t size;                          ///< sizeof(onrep_level_desc).
     uint32_t placement_count;               ///< May be zero.
-    const char *name;                       ///< UTF-8, and not empty.
+    const char *name;                       ///< Required: UTF-8, and not empty.
     const onrep_placement_desc *placements; ///< In any order.
 } onrep_level_desc;
 
@@ -40,12 +40,13 @@ enum onrep_placed_status {
     ONREP_PLACED_GONE = 5        ///< It was destroyed or torn off.
 };
 
-/// Replaces the world's level, whose placed actors despawn; NULL leaves it with none. A server
-/// spawns the new ones now. A client spawns them before ONREP_EVENT_SYNCED, and counts as unready
-/// while its level is not the server's: see ONREP_EVENT_LEVEL. A failure changes nothing.
+/// Replaces the world's level, whose placed actors despawn; a NULL `desc` leaves it with none. A
+/// server spawns the new ones now. A client spawns them before ONREP_EVENT_SYNCED, and counts as
+/// unready while its level is not the server's: see ONREP_EVENT_LEVEL. A failure changes nothing.
 ONREP_API onrep_result onrep_load_level(onrep_world *world, const onrep_level_desc *desc);
 
-/// Returns the name of this world's level, or "" if it has none. It lasts as long as the level.
+/// Returns the name of this world's level, or "" if it has none; never NULL. It lasts as long as
+/// the level.
 ONREP_API const char *onrep_level_name(const onrep_world *world);
 
 /// Returns the placed actor with this key, or null if it is not here, which is no error.

@@ -80,7 +80,8 @@ ONREP_API onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id
 
 /// Spawns a local stand-in for an actor that the reliable Server RPC just called is expected to
 /// spawn. If its handler spawns one of this class, which has ONREP_PREDICTED_SPAWN, that replaces
-/// the stand-in; if not, the stand-in is destroyed. Returns null when onrep_predict would fail.
+/// the stand-in; if not, the stand-in is destroyed. `desc` may be NULL. Returns null when
+/// onrep_predict would fail.
 ONREP_API onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
                                           const onrep_spawn_desc *desc);
 
@@ -90,7 +91,8 @@ ONREP_API onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id,
 /// returns NULL, with ONREP_ERROR_LIMIT; for a client that has not acted, with ONREP_ERROR_STATE.
 ONREP_API const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);
 
-/// Returns the world's totals. They belong to the library, and last until the next such call.
+/// Returns the world's totals, never NULL. They are the library's, and last until the next such
+/// call.
 ONREP_API const onrep_motion_stats *onrep_get_motion_stats(onrep_world *world);
 
 ONREP_END

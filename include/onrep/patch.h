@@ -15,8 +15,9 @@ enum onrep_schema_format {
     ONREP_SCHEMA_JSON = 2   ///< For people, tools and bindings: UTF-8, and a terminator.
 };
 
-/// Writes a schema in an onrep_schema_format, and returns the bytes that it takes, or 0 on failure.
-/// A NULL `buffer` only asks for that size. One that is too small gives ONREP_ERROR_LIMIT.
+/// Writes a schema in `format`, an onrep_schema_format, and returns the bytes that it takes, or 0
+/// on failure. A NULL `buffer` only asks for that size. One that is too small gives
+/// ONREP_ERROR_LIMIT.
 ONREP_API uint32_t onrep_schema_write(const onrep_schema *schema, uint32_t format, void *buffer,
                                       uint32_t capacity, onrep_error *error);
 

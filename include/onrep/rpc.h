@@ -20,6 +20,7 @@ ONREP_API onrep_result onrep_call(onrep_world *world, onrep_actor actor, uint32_
                                   const void *args);
 
 /// Calls a Multicast for one peer alone, on the server. It runs here only if that peer is local.
+/// `args` is NULL if it has no arguments.
 ONREP_API onrep_result onrep_call_peer(onrep_world *world, onrep_actor actor, uint32_t rpc,
                                        const void *args, onrep_peer peer);
 

@@ -30,10 +30,10 @@ typedef struct onrep_file_info {
 /// ONREP_TRANSIENT or ONREP_TRANSIENT_CLASS. A save takes at most 2 GiB.
 ONREP_API const void *onrep_save(onrep_world *world, uint64_t *size);
 
-/// Fills a new server, which has had no tick, actor, level or client, from a save. `level` is the
-/// one that onrep_peek_file names, or NULL if that is none, and takes the place of
-/// onrep_load_level. Each actor gives a spawn event without ONREP_EVENT_IS_NEW. A player's actors
-/// have no owner until it joins again with its player id. A failure changes nothing.
+/// Fills a new server, which has had no tick, actor, level or client, from a save. `level` is NULL
+/// if onrep_peek_file names none, and else that one, in place of onrep_load_level. Each actor gives
+/// a spawn event without ONREP_EVENT_IS_NEW. A player's actors have no owner until it joins again
+/// with its player id. A failure changes nothing.
 ONREP_API onrep_result onrep_load(onrep_world *world, const void *bytes, uint64_t size,
                                   const onrep_level_desc *level);
 

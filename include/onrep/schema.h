@@ -116,13 +116,13 @@ typedef struct onrep_field_desc {
     double step;      ///< The precision of a real; needs a range. Zero sends it exactly.
     int64_t int_min;  ///< The least value of an integer. With `int_max`, zero means no range.
     int64_t int_max;  ///< The greatest.
-    const char *name; ///< Unique within its struct.
-    /// Runs when the field changed here, and with a `key` also for each element event.
+    const char *name; ///< Required: unique within its struct.
+    /// Optional. Runs when the field changed here, and with a `key` also for each element event.
     onrep_event_fn on_rep;
-    const onrep_struct_desc *members; ///< For ONREP_STRUCT and ONREP_COLLECTION.
+    const onrep_struct_desc *members; ///< NULL but for ONREP_STRUCT and ONREP_COLLECTION.
     /// Makes a counted array of structs a keyed one: the name of the integer member that tells its
     /// elements apart. An insert or a removal then costs one element, and gives element events.
-    /// A collection always has one.
+    /// A collection always has one. NULL is none.
     const char *key;
     uint32_t offset;       ///< Where the value starts in its struct.
     uint32_t element_size; ///< The bytes of one value. Zero means the type's own, if it has one.
@@ -165,7 +165,7 @@ typedef struct onrep_rpc_desc {
     /// For a Server RPC: how often each client may call it, with a second's worth at once. Zero
     /// leaves only the world's limit for each peer.
     double max_per_second;
-    const char *name;              ///< Unique within its class.
+    const char *name;              ///< Required: unique within its class.
     const onrep_struct_desc *args; ///< NULL if it has no arguments.
     onrep_event_fn handler;        ///< NULL for a game that polls.
     onrep_validate_fn validate;    ///< Optional. Runs wherever the RPC does.
@@ -217,7 +217,7 @@ typedef struct onrep_class_desc {
     double radius;      ///< For ONREP_RELEVANT_NEARBY.
     double priority;    ///< Its share of a peer's budget when not everything fits. Zero means 1.
     double update_rate; ///< The most updates a second. Zero means one in every tick.
-    const char *name;   ///< Unique within the schema.
+    const char *name;   ///< Required: unique within the schema.
     const onrep_struct_desc *state; ///< NULL if it has no state.
     const void *defaults;           ///< A state struct that new actors copy. NULL means zeros.
     const onrep_rpc_desc *rpcs;     ///< `rpc_count` of them.
@@ -243,7 +243,7 @@ typedef struct onrep_class_desc {
 typedef struct onrep_schema_desc {
     uint32_t size;                    ///< sizeof(onrep_schema_desc).
     uint32_t class_count;             ///< At least one.
-    const onrep_class_desc *classes;  ///< `class_count` of them.
+    const onrep_class_desc *classes;  ///< Required: `class_count` of them.
     const onrep_allocator *allocator; ///< NULL means malloc and free.
 } onrep_schema_desc;
 

@@ -42,7 +42,8 @@ typedef struct onrep_ticket_desc {
 ONREP_API onrep_result onrep_random_bytes(void *bytes, uint32_t size, onrep_error *error);
 
 /// Copies as much of a terminated text as fits, terminated, with `?` for each control character and
-/// each byte that is not UTF-8, so that a player's words are safe to print. Returns `copy`.
+/// each byte that is not UTF-8, so that a player's words are safe to print. Returns `copy`, never
+/// NULL.
 ONREP_API const char *onrep_printable(const char *text, char *copy, uint32_t capacity);
 
 /// Makes a key pair from the system's randomness, in ONREP_KEY_BYTES at each pointer. `kind` is
@@ -50,18 +51,21 @@ ONREP_API const char *onrep_printable(const char *text, char *copy, uint32_t cap
 ONREP_API onrep_result onrep_key_generate(uint32_t kind, uint8_t *secret_key, uint8_t *public_key,
                                           onrep_error *error);
 
-/// Writes the public key that belongs to a secret key of this `kind`.
+/// Writes the public key that belongs to a secret key of this `kind`, an onrep_key_kind. Each is
+/// ONREP_KEY_BYTES.
 ONREP_API onrep_result onrep_key_public(uint32_t kind, const uint8_t *secret_key,
                                         uint8_t *public_key, onrep_error *error);
 
-/// Writes a key as one terminated line of ASCII without a line end, which names its kind and has a
-/// checksum. Every later version reads it. A `capacity` of ONREP_KEY_TEXT_BYTES is enough.
+/// Writes the ONREP_KEY_BYTES of a key as one terminated line of ASCII without a line end, which
+/// names its `kind`, an onrep_key_kind, and has a checksum. Every later version reads it. A
+/// `capacity` of ONREP_KEY_TEXT_BYTES is enough.
 ONREP_API onrep_result onrep_key_to_text(uint32_t kind, const uint8_t *key, char *text,
                                          uint32_t capacity, onrep_error *error);
 
-/// Reads a key from terminated text, in any letter case, past a UTF-8 byte order mark and white
-/// space. A key of another kind or with a typing mistake fails with ONREP_ERROR_VALUE. A failure
-/// leaves `key` as it is, and its message never quotes the text.
+/// Reads the ONREP_KEY_BYTES of a key from terminated text, in any letter case, past a UTF-8 byte
+/// order mark and white space. `kind` is an onrep_key_kind. A key of another kind or with a typing
+/// mistake fails with ONREP_ERROR_VALUE. A failure leaves `key` as it is, and its message never
+/// quotes the text.
 ONREP_API onrep_result onrep_key_from_text(uint32_t kind, const char *text, uint8_t *key,
                                            onrep_error *error);
 

@@ -10,10 +10,10 @@ ONREP_BEGIN
 /// How a server sends one actor.
 typedef struct onrep_actor_settings {
     uint32_t size;          ///< The bytes that this version of the library fills in.
-    uint32_t override_mode; ///< From onrep_set_override, for the peer that was named.
+    uint32_t override_mode; ///< An onrep_override, for the peer that was named.
     double radius;          ///< From onrep_set_radius, or else its class's.
     double priority;        ///< From onrep_set_priority.
-    /// The fields that onrep_set_field_active has turned off, lowest first.
+    /// The fields that onrep_set_field_active has turned off, lowest first: `inactive_count`.
     const uint32_t *inactive_fields;
     void *reserved_ptr;      ///< NULL.
     uint32_t inactive_count; ///< The number of those fields.
@@ -28,6 +28,7 @@ typedef struct onrep_peer_settings {
     /// From onrep_set_budget, or else the world's. Zero for a host's own player.
     uint32_t budget;
     /// ONREP_MAX_VIEWPOINTS actors, from onrep_set_viewpoint. Those that are not in use are null.
+    /// Never NULL.
     const onrep_actor *viewpoints;
     void *reserved_ptr; ///< NULL.
 } onrep_peer_settings;

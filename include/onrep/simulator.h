@@ -48,15 +48,15 @@ ONREP_API onrep_result onrep_simulator_add(onrep_simulator *simulator, onrep_wor
 ONREP_API onrep_result onrep_simulator_remove(onrep_simulator *simulator, onrep_world *world,
                                               onrep_error *error);
 
-/// Sets the faults between the server and one client, or every present and future client if that is
-/// NULL. NULL faults are none.
+/// Sets the faults between the server and one client, or every present and future client if
+/// `client` is NULL. `to_client` and `to_server` may be NULL, for none.
 ONREP_API onrep_result onrep_simulator_set_faults(onrep_simulator *simulator, onrep_world *client,
                                                   const onrep_faults *to_client,
                                                   const onrep_faults *to_server,
                                                   onrep_error *error);
 
-/// Returns the faults on the way to a client or from it, or those of future clients if that is
-/// NULL; NULL on failure. They last until the next call on the simulator.
+/// Returns the faults on the way to a client or from it, or those of future clients if `client` is
+/// NULL; or NULL on failure. They last until the next call on the simulator.
 ONREP_API const onrep_faults *onrep_simulator_faults(const onrep_simulator *simulator,
                                                      const onrep_world *client,
                                                      int32_t is_to_server, onrep_error *error);

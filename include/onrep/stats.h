@@ -51,7 +51,8 @@ typedef struct onrep_peer_stats {
     uint64_t queued_bytes;       ///< Reliable bytes that wait, or are not yet acknowledged.
 } onrep_peer_stats;
 
-/// Returns the world's totals. They belong to the library, and last until the next such call.
+/// Returns the world's totals, never NULL. They are the library's, and last until the next such
+/// call.
 ONREP_API const onrep_world_stats *onrep_get_world_stats(onrep_world *world);
 
 /// Returns the figures of a peer's connection, which last until the next such call, or NULL if the

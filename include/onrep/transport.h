@@ -28,8 +28,8 @@ typedef struct onrep_address {
 typedef struct onrep_datagram {
     uint32_t size;           ///< The bytes that this version of the library fills in.
     uint32_t data_size;      ///< At most ONREP_MAX_DATAGRAM_BYTES.
-    const onrep_address *to; ///< Its destination.
-    const uint8_t *data;     ///< Its bytes.
+    const onrep_address *to; ///< Its destination, never NULL.
+    const uint8_t *data;     ///< Its bytes, never NULL.
 } onrep_datagram;
 
 /// Makes a server answer clients, from now on.
@@ -41,7 +41,7 @@ ONREP_API onrep_result onrep_connect(onrep_world *world, const onrep_address *ad
                                      uint32_t count);
 
 /// Tells a client that its transport cannot reach the server, as when a name does not resolve. The
-/// game gets ONREP_REASON_UNREACHABLE with `text`.
+/// game gets ONREP_REASON_UNREACHABLE with `text`, which may be NULL.
 ONREP_API onrep_result onrep_set_unreachable(onrep_world *world, const char *text);
 
 /// Tells the world the time, in seconds from any fixed start, before each frame's datagrams. It
@@ -79,8 +79,8 @@ typedef struct onrep_transport onrep_transport;
 ONREP_API onrep_transport *onrep_transport_create(onrep_world *world);
 
 /// Detaches and frees it. Its peers time out, unless they come back by another. A transport whose
-/// world was destroyed still needs this call, and answers the others with ONREP_ERROR_STATE or
-/// NULL. Does nothing with NULL.
+/// world was destroyed still needs this call, and fails the others, with ONREP_ERROR_STATE if they
+/// give a code. Does nothing with NULL.
 ONREP_API void onrep_transport_destroy(onrep_transport *transport);
 
 /// As onrep_set_time, on a clock with any start: the first call stands for the world's present
@@ -93,15 +93,15 @@ ONREP_API onrep_result onrep_transport_receive(onrep_transport *transport,
                                                uint32_t size);
 
 /// As onrep_transport_receive for each of `count` datagrams, which lie one after another at `data`.
-/// `from` and `sizes` have an item for each. A server with a job system decrypts them and takes
-/// their acks on its workers.
+/// `from` and `sizes` have `count` items. A server with a job system decrypts them and takes their
+/// acks on its workers.
 ONREP_API onrep_result onrep_transport_receive_many(onrep_transport *transport,
                                                     const onrep_address *from, const void *data,
                                                     const uint32_t *sizes, uint32_t count);
 
-/// As onrep_next_datagram, for this transport's peers alone. A transport that has no room may stop
-/// early: its next call goes on from there, and holds up no other transport. With a job
-/// system, what it leaves has been written already.
+/// Returns the next datagram for this transport's peers alone, or NULL, as onrep_next_datagram
+/// does. A transport that has no room may stop early: its next call goes on from there, and holds
+/// up no other transport. With a job system, what it leaves has been written already.
 ONREP_API const onrep_datagram *onrep_transport_next_datagram(onrep_transport *transport);
 
 ONREP_END

@@ -27,7 +27,8 @@ typedef struct onrep_udp_desc {
     /// Where a server listens or a client connects: a name or an IPv4 or IPv6 address, with or
     /// without a port, as in `[::1]:7777`. NULL is loopback, and `*` is every interface.
     const char *address;
-    /// Laid over the datagrams that this socket sends, and over those that it receives.
+    /// Laid over the datagrams that this socket sends, and over those that it receives. May be
+    /// NULL.
     const onrep_faults *faults;
     /// A `uv_loop_t` to share with other sockets and the game. NULL makes a private one.
     void *loop;
@@ -63,10 +64,11 @@ ONREP_API onrep_result onrep_udp_send(onrep_udp *udp);
 /// anything else happens there; do not call it from that loop's callbacks.
 ONREP_API onrep_result onrep_udp_wait(onrep_udp *udp, double seconds);
 
-/// Changes the faults. NULL is none.
+/// Changes the faults. A NULL `faults` is none.
 ONREP_API onrep_result onrep_udp_set_faults(onrep_udp *udp, const onrep_faults *faults);
 
-/// Returns the faults, which are zeros if there are none, and last as long as the socket.
+/// Returns the faults, never NULL, which are zeros if there are none, and last as long as the
+/// socket.
 ONREP_API const onrep_faults *onrep_udp_faults(const onrep_udp *udp);
 
 /// Returns the port to which the socket is bound.

@@ -13,7 +13,8 @@ ONREP_BEGIN
 typedef struct onrep_path {
     uint32_t size;  ///< sizeof(onrep_path).
     uint32_t depth; ///< The number of `steps`.
-    /// A class's `state` or `input`, or an RPC's `args`, as onrep_schema_class gives them.
+    /// Required: a class's `state` or `input`, or an RPC's `args`, as onrep_schema_class gives
+    /// them.
     const onrep_struct_desc *layout;
     /// A field's index; then, as far as they apply, an element of that array, a member of that
     /// struct and so on; last, a component of that vector or quaternion.

@@ -73,19 +73,21 @@ typedef struct onrep_world_desc {
     /// value is the seconds since 1970 at the world's first time, and the world counts on from it.
     double unix_time;
     uint64_t player_id;               ///< On a host: the local player's id.
-    const onrep_schema *schema;       ///< The world holds on to it.
+    const onrep_schema *schema;       ///< Required. The world holds on to it.
     const onrep_allocator *allocator; ///< NULL means malloc and free.
     onrep_log_fn log;                 ///< Optional.
     void *log_context;                ///< For `log`.
-    onrep_event_fn on_event;          ///< Gets the dispatched events that have no other callback.
-    void *user;                       ///< The game's: see onrep_world_user.
-    /// On a server, what clients must know; on a client, what it presents. At most 255 bytes.
+    onrep_event_fn on_event; ///< Optional. Gets the dispatched events that have no other callback.
+    void *user;              ///< The game's: see onrep_world_user.
+    /// Optional. On a server, what clients must know; on a client, what it presents. At most 255
+    /// bytes.
     const char *password;
     /// On a server: ONREP_KEY_BYTES, its secret key. NULL makes a new one for this world alone.
     const uint8_t *secret_key;
     /// On a client: ONREP_KEY_BYTES, the public key that the server must have. NULL accepts any.
     const uint8_t *pinned_key;
     /// On a server: ONREP_KEY_BYTES, the public key of the matchmaker whose tickets clients need.
+    /// NULL trusts none.
     const uint8_t *issuer_key;
     /// On a client: `ticket_size` bytes to present, from onrep_ticket_issue or the game's own.
     const void *ticket;
@@ -139,7 +141,8 @@ ONREP_API onrep_result onrep_world_destroy(onrep_world *world);
 /// Returns the cause of the newest failure, never NULL. Calls that succeed leave it as it is.
 ONREP_API const onrep_error *onrep_last_error(const onrep_world *world);
 
-/// Returns the world's settings, with defaults filled in and without its secrets and ticket.
+/// Returns the world's settings, never NULL, with defaults filled in and without its secrets and
+/// ticket.
 ONREP_API const onrep_world_desc *onrep_world_settings(const onrep_world *world);
 
 /// Returns the descriptor's `user`.

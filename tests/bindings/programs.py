@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +14,7 @@ BUILD = Path(os.environ["BUILD"])
 EXAMPLES = ROOT / "examples/bindings"
 TESTS = ROOT / "tests/bindings"
 PYTHON = [sys.executable, "-B"]
+FIRST_COMMIT = "c652165"  # 0.1.0
 
 ENVIRONMENT = os.environ | {
     "PYTHONPATH": f"{EXAMPLES}/python:{EXAMPLES}",
@@ -44,3 +46,15 @@ def run(*command, text: str = "", **options) -> str:
     if done.returncode:
         raise AssertionError(f"{command} gave {done.returncode}:\n{done.stdout}{done.stderr}")
     return done.stdout
+
+
+@contextlib.contextmanager
+def first_release() -> Iterator[Path]:
+    """Gives a folder with the headers, the bindings, their tests and the manual of 0.1.0."""
+    if attempt("git", "-C", ROOT, "cat-file", "-e", FIRST_COMMIT).returncode:
+        raise unittest.SkipTest("this copy lacks the history that holds 0.1.0")
+    with scratch() as folder:
+        run("git", "-C", ROOT, "archive", "-o", folder / "old.tar", FIRST_COMMIT,
+            "include", "examples/bindings", "tests/bindings", "docs")
+        run("tar", "-xf", "old.tar", cwd=folder)
+        yield folder

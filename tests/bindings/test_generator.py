@@ -26,6 +26,13 @@ REFUSALS = {
     "enum onrep_x { ONREP_A, ONREP_B };": "cannot read `ONREP_A, ONREP_B`",
     "#define ONREP_X sizeof(float)": "cannot read `sizeof(float)` as an integer",
     "#ifdef _WIN32\nONREP_API void onrep_x(void);\n#endif": "onrep_x is declared under #if",
+    "ONREP_API void onrep_x(uint32_t kind);": "onrep_x, parameter kind: its comment names no enum",
+    "enum onrep_x { ONREP_A = 1 };": "no comment says what holds an onrep_x",
+    "ONREP_API void onrep_x(void *blob);": "parameter blob: it has no length, and its name",
+    "ONREP_API void onrep_x(uint8_t *key);": "parameter key: it has no length, and its comment",
+    "ONREP_API const char *onrep_x(void);": "does not say whether it may return NULL",
+    "/// NULL is fine.\nONREP_API void onrep_x(const char *a);": 'may be NULL in "NULL is fine."',
+    "typedef struct onrep_x { const char *a; } onrep_x;": "member a: its comment does not say",
 }
 
 
@@ -62,7 +69,7 @@ class Generator(unittest.TestCase):
     def test_a_new_function_makes_every_language_stale_and_is_described(self):
         self.assertEqual(self.generate().returncode, 0)
         self.assertEqual(self.generate("--check").returncode, 0)
-        self.add_header("/// One; {two}.\n/// Three.\n"
+        self.add_header("/// One; {two}.\n/// Never NULL.\n"
                         "ONREP_API const char *onrep_x(onrep_world *world,\n uint32_t lambda);")
         done = self.generate("--check")
         self.assertEqual(done.returncode, 1)
@@ -72,10 +79,12 @@ class Generator(unittest.TestCase):
         self.generate()
         api = json.loads((self.root / "include/onrep/api.json").read_text())
         self.assertIn({
-            "name": "onrep_x", "header": "extra.h", "doc": "One; {two}. Three.",
-            "returns": {"base": "char", "const": True, "pointers": 1},
+            "name": "onrep_x", "header": "extra.h", "doc": "One; {two}. Never NULL.",
+            "returns": {"base": "char", "const": True, "pointers": 1, "target": "text",
+                        "nullable": False},
             "parameters": [
-                {"name": "world", "type": {"base": "onrep_world", "const": False, "pointers": 1}},
+                {"name": "world", "type": {"base": "onrep_world", "const": False, "pointers": 1,
+                                           "target": "opaque", "nullable": False}},
                 {"name": "lambda", "type": {"base": "uint32_t", "const": False, "pointers": 0}}],
         }, api["functions"])
 

@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 FORMAT = 1
 NOTICE = "Made by `make bindings` from include/onrep/api.json. Do not edit."
@@ -19,9 +19,25 @@ class Refusal(Exception):
 
 
 class Type(TypedDict):
+    """The type of a member, a parameter or a result, and what the headers say of its values."""
+
     base: str
     const: bool
     pointers: int
+    #: The enum whose value, or set of flags, this integer holds.
+    enum: NotRequired[str]
+    #: For every pointer and callback: whether it may be NULL in a correct call or its result.
+    nullable: NotRequired[bool]
+    #: For every pointer: "one" value; an "array", of bytes if the base is void; terminated "text";
+    #: a struct or field that the schema "declared"; or something "opaque".
+    target: NotRequired[str]
+    #: The member or parameter that holds the number of items, or points to where it is left. If
+    #: that is an array itself, the number is its sum.
+    counted_by: NotRequired[str]
+    #: In place of that, the name of a constant.
+    count: NotRequired[str]
+    #: The parameter that points to where the number of items that the call wrote is left.
+    filled: NotRequired[str]
 
 
 class Parameter(TypedDict):
@@ -51,12 +67,14 @@ class Enumerator(Item):
 
 
 class Enum(Declaration):
+    #: "choice", "flags", or "limits" for unrelated numbers.
     kind: str
     values: list[Enumerator]
 
 
 class Member(Item):
     type: Type
+    #: Zero unless it is an array.
     length: int
     offset64: int
     offset32: int

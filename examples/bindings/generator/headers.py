@@ -8,6 +8,7 @@ from pathlib import Path
 
 from .api import (FORMAT, Api, Declaration, Enumerator, Function, Member, Parameter, Refusal,
                   Type)
+from .meanings import add_meanings
 from .rules import check_rules
 
 OPERATORS: dict[type, Callable[[int, int], int]] = {
@@ -208,4 +209,5 @@ def read_headers(folder: Path) -> Api:
     if not api["functions"]:
         raise Refusal(f"{folder}: no header there declares a function")
     check_rules(api)
+    add_meanings(api)
     return api
