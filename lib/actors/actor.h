@@ -3,6 +3,7 @@
 #define ONR_ACTORS_ACTOR_H
 
 #include "actors/field_sets.h"
+#include "actors/jumps.h"
 #include "base/list.h"
 #include "base/tree.h"
 #include "base/vector.h"
@@ -44,23 +45,6 @@ enum {
     ONR_ACTOR_ROUNDED = 1 << 12,   /* its predicted fields lack their remainders */
     ONR_ACTOR_JUMPED = 1 << 13     /* a client's view has yet to pass a teleport of its state */
 };
-
-/* The ticks in which an actor teleported: bit i stands for `tick` - i. */
-typedef struct onr_jumps {
-    uint64_t tick, bits;
-} onr_jumps;
-
-static inline void onr_add_jump(onr_jumps *jumps, uint64_t tick) {
-    jumps->bits = (tick - jumps->tick < 64 ? jumps->bits << (tick - jumps->tick) : 0) | 1;
-    jumps->tick = tick;
-}
-
-/* Whether there was one after tick `after`, and by tick `last`. */
-static inline bool onr_has_jump(const onr_jumps *jumps, uint64_t after, uint64_t last) {
-    uint64_t back = jumps->tick > last ? jumps->tick - last : 0;
-    uint64_t bits = back < 64 ? jumps->bits >> back : 0;
-    return bits && jumps->tick - back - onr_lowest_bit(bits) > after;
-}
 
 typedef struct onr_binding {
     void *value, *count;

@@ -392,9 +392,7 @@ static bool draw_received(onr_motion *motion, onr_actor *actor, onr_view_state *
     tick = shown->drawn_tick = ONR_MIN(tick, history->newest_tick);
     if (tick >= arrival->jumps.tick) actor->flags &= ~(uint32_t)ONR_ACTOR_JUMPED;
     if (!before || tick == before) return false;
-    /* After a long silence, a later teleport may have pushed the one in between out of mind. */
-    return before + 8 * sizeof arrival->jumps.bits <= arrival->jumps.tick ||
-           onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
+    return onr_has_jump(&arrival->jumps, ONR_MIN(before, tick), ONR_MAX(before, tick));
 }
 
 /* The server's lanes after a teleport that the prediction lacks, or NULL. The other fields have

@@ -112,6 +112,28 @@ static void dash_without_extrapolation_never_enters_the_wall(void **state) {
     }
 }
 
+/* The view of a slow class lies a second back, with as many teleports as there were since. */
+static void later_teleports_do_not_make_a_view_glide_across_an_earlier_one(void **state) {
+    static const double pauses[] = {0.02, 0.3, 0.6, 1.1};
+    for (size_t i = 0; i < 4 * ONREP_COUNT(pauses); i++) {
+        rig *r = start(state, (rig_desc){.line = &jittery_line, .seed = i, .server.tick_rate = 128},
+                       1, 0);
+        r->match->on_tick = run_straight;
+        for (int jump = 0; jump < 12; jump++) {
+            edit(r->server->world, the.target)->position[1] += 100;
+            assert_ok(onrep_teleport(r->server->world, the.target));
+            for (double end = r->now + pauses[i / 4]; r->now < end; rig_frame(r, r->player)) {
+                assert_near(remainder(view_of(r->player->world, the.target)->position[1], 100), 0,
+                            0.01);
+            }
+        }
+        rig_run(r, 3);
+        watch(r->player, the.target);
+        rig_run(r, 2);
+        assert_near(r->player->trail.uneven_frames, 0, 0);
+    }
+}
+
 static void circle(onrep_world *world, onrep_actor actor, uint32_t index) {
     double radius = 5 + index % 7,
            time = (double)onrep_current_tick(world) * onrep_tick_seconds(world);
@@ -201,6 +223,7 @@ int main(void) {
         AS_CLIENT(gliding_is_even_at_every_tick_rate_and_update_rate),
         AS_CLIENT(slow_class_comes_to_rest_where_the_actor_does),
         AS_CLIENT(dash_without_extrapolation_never_enters_the_wall),
+        AS_CLIENT(later_teleports_do_not_make_a_view_glide_across_an_earlier_one),
         AS_CLIENT(rewind_finds_what_was_drawn_as_a_budget_grows_short_and_ample),
         AS_CLIENT(rewind_finds_what_was_drawn_of_a_slow_class),
         AS_CLIENT(rewind_follows_a_view_through_outages),
