@@ -188,8 +188,10 @@ void onr_motion_end_tick(onr_motion *motion) {
         onr_node *node = registry->by_class[motion->driven_classes.items[i].id].first;
         for (; node; node = node->next) {
             onr_actor *actor = ONR_CONTAINER(node, onr_actor, class_node);
+            if (actor->flags & ONR_ACTOR_DEAD) continue;
+            if (actor->type->motion & ONREP_OWNER_WRITTEN) onr_note_tenure(motion, actor);
             onr_controller *controller = actor->track ? onr_controller_of(motion, actor) : NULL;
-            if (!controller || actor->flags & ONR_ACTOR_DEAD) continue;
+            if (!controller) continue;
             onr_send_outcome(motion, actor, controller);
             onr_send_write_ack(motion, actor, controller);
             onr_send_move(motion, actor, controller);

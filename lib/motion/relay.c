@@ -152,7 +152,7 @@ static bool is_behind(onr_motion *motion, const onr_actor *actor, const onr_writ
  * samples would take the actor back, so playing begins after them. Returns whether to wait. */
 static bool is_catching_up(onr_motion *motion, const onr_actor *actor, onr_writes *writes) {
     if (writes->judged || writes->wanted || writes->earliest > 0 ||
-        onr_seconds_of(motion->work->now - writes->opened_at) > onr_longest_glide(motion))
+        onr_seconds_of(motion->work->now - writes->first_arrival) > onr_longest_glide(motion))
         return false;
     const onr_write *past = NULL;
     for (uint64_t back = 0; back < ONR_KEPT_WRITES && back < writes->newest; back++) {

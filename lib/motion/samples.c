@@ -23,18 +23,9 @@ static uint32_t count_pieces(const onr_layout *layout) {
     return (lanes + ONR_PIECE_LANES - 1) / ONR_PIECE_LANES;
 }
 
-static onr_tenure former_tenure(const onr_actor *actor) {
-    const onr_writes *last = actor->track->writes;
-    if (!last) return (onr_tenure){0};
-    bool replaces = last->owner == actor->owner || last->former.owner != actor->owner;
-    return last->owner && last->newest && replaces ? (onr_tenure){last->owner, last->newest}
-                                                   : last->former;
-}
-
 onr_writes *onr_writes_of(onr_motion *motion, onr_actor *actor) {
     if (onr_present_writes(actor)) return actor->track->writes;
     if (!onr_track_of(motion, actor)) return NULL;
-    onr_tenure former = former_tenure(actor);
     onr_close_writes(motion->work->heap, actor);
     const onr_layout *layout = &actor->type->state;
     size_t lanes = layout->lane_count;
@@ -49,10 +40,7 @@ onr_writes *onr_writes_of(onr_motion *motion, onr_actor *actor) {
                            .stride = stride,
                            .epoch = actor->epoch,
                            .pieces = pieces,
-                           .spares = spares,
-                           .owner = onr_controller_of(motion, actor) ? actor->owner : 0,
-                           .former = former,
-                           .opened_at = motion->work->now};
+                           .spares = spares};
     return writes;
 }
 
@@ -71,6 +59,7 @@ void onr_note_write(onr_motion *motion, onr_writes *writes, const onr_write *wri
     double interval = before ? onr_seconds_of_write(write) - onr_seconds_of_write(before) : -1;
     if (interval >= 0 && interval < onr_longest_glide(motion))
         writes->interval += (interval - writes->interval) / 8;
+    if (!writes->newest) writes->first_arrival = motion->work->now;
     writes->newest = ONR_MAX(writes->newest, write->number);
     onr_note_lateness(motion, &writes->playout, onr_seconds_of_write(write));
 }

@@ -26,12 +26,6 @@ typedef struct onr_write {
     uint32_t lanes[];
 } onr_write;
 
-/* A client's time as an actor's owner. */
-typedef struct onr_tenure {
-    onrep_peer owner;
-    uint64_t newest; /* sample */
-} onr_tenure;
-
 /* After it come the samples, the spare ones, and on a server a struct. */
 typedef struct onr_writes {
     size_t bytes, stride;
@@ -48,6 +42,7 @@ typedef struct onr_writes {
 
     /* The server's side. From `judged` to `first` they are numbers of samples. */
     onr_playout playout;
+    onr_time first_arrival;
     double interval;
     double earliest;  /* clients have been sent this time, so nothing before it is played */
     uint64_t judged;  /* no sample up to this one is offered to the game any more */
@@ -62,11 +57,6 @@ typedef struct onr_writes {
     uint32_t offers; /* in that tick */
     bool owes_ack;
     bool is_lent; /* the actor has the played values for the capture, and its own are here */
-
-    /* An owner that is back may still have samples of its last tenure on the way. */
-    onrep_peer owner; /* 0 unless it is a client */
-    onr_tenure former;
-    onr_time opened_at;
 
     /* While the server moves the owner: the move's number, and the tick in which to send it. */
     uint64_t move, move_tick;

@@ -24,6 +24,11 @@ typedef struct onr_track {
     struct onr_predictions *predictions;
     struct onr_writes *writes;
     onr_time warned_until; /* each warning of its owner's notes moves this on */
+
+    /* On a server, for owner-written fields: the owner that clients were last told of, and in
+     * which tick. That is 0 for the actor's first, which has no earlier samples on the way. */
+    onrep_peer told_owner;
+    uint64_t tenure_tick;
 } onr_track;
 
 /* A client had no update between these two ticks, and drew up to `mended` before the second came.

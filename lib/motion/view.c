@@ -37,6 +37,7 @@ typedef enum source { NO_SOURCE, REMOTE, OWNED, AUTHORITY, OWN_AUTHORITY, LOCAL 
 typedef struct onr_view_state {
     size_t bytes;
     source source;
+    uint32_t epoch; /* the actor's */
     onr_time viewed_at;
     onr_time waits_until;     /* until then its error shrinks only as the actor moves; or 0 */
     uint64_t jump_tick;       /* of the last teleport that this machine had marked then */
@@ -46,8 +47,9 @@ typedef struct onr_view_state {
     onr_history history;      /* of an actor that does not replicate */
     uint64_t recorded_serial; /* whose that is: a stand-in hands its view on */
     bool is_extrapolated, is_correcting;
-    bool has_landed; /* it is a resting stand-in's, or was handed on by one */
-    double fade;     /* in seconds, or 0 without an error */
+    bool is_contested; /* this machine has lost the actor again while its view still waited */
+    bool has_landed;   /* it is a resting stand-in's, or was handed on by one */
+    double fade;       /* in seconds, or 0 without an error */
     onr_time error_time;
     void *drawn;                 /* the state that the game is given */
     void *error_from, *error_to; /* the error is the way from one to the other */
@@ -119,6 +121,7 @@ static void add_error(const onr_motion *motion, const onr_layout *layout, onr_vi
     if (age >= FADES_TO_FORGET * shown->fade) {
         shown->fade = 0;
         shown->waits_until = 0;
+        shown->is_contested = false;
     } else {
         blend_fields(layout, data, shown->error_from, shown->error_to, exp(-age / shown->fade));
     }
@@ -139,7 +142,9 @@ static void wait_for_actor(const onr_motion *motion, onr_view_state *shown) {
         motion->work->now + onr_time_of(PATIENCE_SECONDS + 2 * motion->clock.round_trip);
 }
 
-/* Restates the error from this frame's source, which is in `drawn`, less what that has earned. */
+/* Restates the error from this frame's source, which is in `drawn`, less what that has earned. An
+ * actor that keeps changing hands gets nowhere on the server, and each tenure here would leave its
+ * view further ahead, so that view gives up all of each way. */
 static void yield_error(onr_motion *motion, const onr_layout *layout, onr_view_state *shown) {
     double most = 1 - exp(-onr_seconds_of(motion->work->now - shown->error_time) / shown->fade);
     void *ahead = memcpy(motion->scratch[1], shown->drawn, layout->struct_size);
@@ -149,8 +154,9 @@ static void yield_error(onr_motion *motion, const onr_layout *layout, onr_view_s
             is_smooth(field) ? onr_squared_distance(field, shown->error_from, shown->error_to) : 0;
         if (!(error > 0)) continue;
         double way = onr_squared_distance(field, shown->error_from, shown->drawn);
-        onr_blend(field, ahead, shown->error_from, shown->error_to,
-                  1 - fmin(most, YIELDED_SHARE * sqrt(way / error)));
+        double earned = sqrt(way / error);
+        double yielded = shown->is_contested ? fmin(1, earned) : fmin(most, YIELDED_SHARE * earned);
+        onr_blend(field, ahead, shown->error_from, shown->error_to, 1 - yielded);
     }
     memcpy(shown->error_from, shown->drawn, layout->struct_size);
     memcpy(shown->error_to, ahead, layout->struct_size);
@@ -332,7 +338,7 @@ static bool draw_arrival(onr_motion *motion, const onr_actor *actor, const onr_a
 static bool may_have_changed_hands(const onr_motion *motion, const onr_arrival *arrival,
                                    uint64_t tick) {
     return arrival->type->motion & (ONREP_OWNER_WRITTEN | ONREP_PREDICTED) &&
-           arrival->anchor_tick + motion->work->tick_rate / 4 >= tick &&
+           !arrival->has_returned && arrival->anchor_tick + motion->work->tick_rate / 4 >= tick &&
            arrival->jumps.tick != arrival->anchor_tick;
 }
 
@@ -349,7 +355,10 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
         newest - shown->guessed_from >= onr_arrivals_window(motion->receiver, arrival))
         shown->moment = fmax(shown->moment, (double)newest);
     uint64_t oldest = onr_history_tick(&arrival->history, arrival->history.count - 1U);
-    bool has_come_back = oldest > shown->guessed_from &&
+    /* A change of audience starts the history anew too. */
+    bool has_changed_hands =
+        shown->is_extrapolated && may_have_changed_hands(motion, arrival, shown->guessed_from);
+    bool has_come_back = !has_changed_hands && oldest > shown->guessed_from &&
                          (oldest == arrival->anchor_tick || (double)oldest > shown->moment);
     /* One that stood waiting for its last state has a frame left in which to show it. */
     bool ends_now = motion->receiver->timeline && arrival->is_away && !shown->is_extrapolated &&
@@ -362,8 +371,7 @@ static void mend_guess(onr_motion *motion, const onr_actor *actor, onr_view_stat
     draw_arrival(motion, actor, arrival, shown->moment, actual);
     memcpy(shown->error_to, shown->drawn, layout->struct_size);
     start_error(layout, shown, actual, shown->viewed_at, FADE_SECONDS);
-    if (shown->is_extrapolated && may_have_changed_hands(motion, arrival, shown->guessed_from))
-        wait_for_actor(motion, shown);
+    if (has_changed_hands) wait_for_actor(motion, shown);
 }
 
 /* For a view that shows the state, or goes on from it. Returns whether that has teleported. */
@@ -517,7 +525,11 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     shown->source = source_of(motion, actor);
     if (!before) shown->viewed_at = now;
     bool is_fresh = before && onr_seconds_of(now - shown->viewed_at) < FRESH_SECONDS;
-    bool has_new_source = is_fresh && shown->source != before;
+    /* An owner may lose the actor and get it back between two frames. */
+    bool has_new_owner = shown->epoch != actor->epoch;
+    bool has_new_source =
+        is_fresh && (shown->source != before || (before == OWNED && has_new_owner));
+    shown->epoch = actor->epoch;
     if (has_new_source) {
         memcpy(shown->error_to, shown->drawn, layout->struct_size);
     } else if (shown->source == REMOTE) {
@@ -541,8 +553,12 @@ const void *onr_view(onr_motion *motion, onr_actor *actor) {
     if (shown->source != REMOTE)
         shown->has_landed = shown->source == LOCAL && has_stood_still(motion, shown);
     if (has_new_source) start_error(layout, shown, shown->drawn, now, HANDOVER_SECONDS);
-    if (has_new_source && (before == OWNED || before == OWN_AUTHORITY || before == LOCAL))
+    if (has_new_source && (before == OWNED || before == OWN_AUTHORITY || before == LOCAL)) {
+        shown->is_contested = now < shown->waits_until;
         wait_for_actor(motion, shown);
+    } else if (has_new_owner && now < shown->waits_until && shown->fade > 0) {
+        wait_for_actor(motion, shown);
+    }
     if (is_fresh && now < shown->waits_until && shown->fade > 0) yield_error(motion, layout, shown);
     double braking = last ? braking_of(motion, actor, shown) : 0;
     if (braking > 0) {

@@ -1,5 +1,6 @@
-/*   write = actor number base-age time jump-age? index piece     against an acknowledged sample
- *   ack   = actor number                                         0 if the server holds none */
+/*   write = actor number base-age heard? time jump-age? index piece     against an acknowledged one
+ *   ack   = actor number                                                0 if the server holds none
+ */
 #include "motion/writes.h"
 
 #include <math.h>
@@ -9,7 +10,7 @@
 #include "codec/absolute.h"
 #include "motion/pieces.h"
 
-enum { BASE_ORDER = 3, TIME_ORDER = 24, TIME_STEP_ORDER = 10 };
+enum { BASE_ORDER = 3, TIME_ORDER = 24, TIME_STEP_ORDER = 10, HEARD_ORDER = 12 };
 
 /* However high the frame rate, the samples that are kept span a round trip. */
 #define LEAST_INTERVAL 0.006
@@ -96,6 +97,7 @@ static void put_write(onr_motion *motion, const onr_actor *actor, uint32_t index
     /* The server has all of it, and needs only its number. */
     if (base == newest) return;
     onr_put_golomb(note, base ? newest->number - base->number : 0, BASE_ORDER);
+    if (!base) onr_put_golomb(note, actor->mirror->tick, HEARD_ORDER);
     onr_put_golomb(note, newest->time - (base ? base->time : 0),
                    base ? TIME_STEP_ORDER : TIME_ORDER);
     bool has_jumped = newest->jump > (base ? base->jump : 0);
@@ -167,6 +169,7 @@ static void get_write(onr_motion *motion, onr_actor *actor, onr_reader *reader, 
     uint64_t base_age = onr_get_golomb(reader, BASE_ORDER);
     const onr_write *base = base_age ? onr_find_write(writes, number - base_age) : NULL;
     if (base_age && !base) return;
+    if (!base) onr_get_golomb(reader, HEARD_ORDER);
     uint64_t time =
         (base ? base->time : 0) + onr_get_golomb(reader, base ? TIME_STEP_ORDER : TIME_ORDER);
     uint64_t jump_age = onr_get_golomb(reader, 0), jump = base ? base->jump : 0;
@@ -186,15 +189,21 @@ static void get_write(onr_motion *motion, onr_actor *actor, onr_reader *reader, 
     }
 }
 
-/* A new tenure's numbers leave a gap. An owner that never heard of losing the actor leaves none,
- * and is believed after a round trip. */
-static bool is_of_former_tenure(const onr_motion *motion, const onr_actor *actor, uint64_t number) {
-    const onr_writes *writes = actor->track->writes;
-    if (writes->former.owner != actor->owner || number >= writes->former.newest + ONR_KEPT_WRITES)
-        return false;
-    onrep_peer_stats link = {0};
-    onr_link_stats(onr_controller_of(motion, actor)->remote.connection.link, &link);
-    return onr_seconds_of(motion->work->now - writes->opened_at) < link.round_trip;
+void onr_note_tenure(onr_motion *motion, onr_actor *actor) {
+    onr_track *track =
+        onr_controller_of(motion, actor) ? onr_track_of(motion, actor) : actor->track;
+    if (!track || track->told_owner == actor->owner) return;
+    if (track->told_owner || track->tenure_tick) track->tenure_tick = motion->sender->commit.tick;
+    track->told_owner = actor->owner;
+}
+
+/* An owner that is back may have samples on the way that go on from where the actor once was. Each
+ * tenure's first ones have no base, and name the last tick that their owner had heard of. */
+static bool is_of_former_tenure(const onr_actor *actor, onr_reader reader) {
+    const onr_track *track = actor->track;
+    if (onr_get_golomb(&reader, BASE_ORDER) > 0) return false;
+    bool is_untold = track->told_owner != actor->owner && (track->told_owner || track->tenure_tick);
+    return is_untold || onr_get_golomb(&reader, HEARD_ORDER) < track->tenure_tick;
 }
 
 onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader,
@@ -205,7 +214,7 @@ onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *read
     uint64_t index = writes->pieces > 1 ? onr_get_golomb(reader, 0) : 0;
     if (index >= writes->pieces) return NULL;
     writes->owes_ack = true;
-    if (!is_streamed && is_of_former_tenure(motion, actor, number)) return NULL;
+    if (!is_streamed && is_of_former_tenure(actor, *reader)) return NULL;
     size_t spare = is_streamed || writes->pieces == 1 ? 0 : 1 + number % ONR_PARTIAL_WRITES;
     if (onr_write_place(writes, number)->number < number && !onr_reader_is_done(reader))
         get_write(motion, actor, reader, onr_spare_write(writes, spare), number, (uint32_t)index);

@@ -22,6 +22,10 @@ void onr_stream_write(onr_motion *motion, onr_actor *actor);
  */
 onr_write *onr_take_write(onr_motion *motion, onr_actor *actor, onr_reader *reader,
                           bool is_streamed);
+
+/* At the end of a server's tick, which tells clients of a new owner. */
+void onr_note_tenure(onr_motion *motion, onr_actor *actor);
+
 void onr_send_write_ack(onr_motion *motion, const onr_actor *actor, onr_controller *controller);
 
 #endif

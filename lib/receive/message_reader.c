@@ -61,6 +61,7 @@ static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_
         onr_history_restart(&arrival->history, tick, lanes);
     }
     arrival->anchor_tick = tick;
+    arrival->has_returned = arrival->is_away;
     arrival->is_away = false;
     onr_queue_change(receiver, arrival, change);
 }

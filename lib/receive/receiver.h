@@ -34,6 +34,7 @@ typedef struct onr_arrival {
     onr_jumps jumps;
     uint32_t slot, audience;
     bool is_away;
+    bool has_returned;   /* its last anchor brought it back into sight */
     bool is_projectile;  /* it replaces a stand-in, and glides even for its owner */
     bool lacks_streamed; /* see onr_always_streams */
     onr_blob *blobs[];

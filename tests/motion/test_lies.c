@@ -42,6 +42,7 @@ static void forge_write(onrep_world *liar, onrep_actor prop, uint64_t number, ui
     onr_put_handle(note, prop);
     onr_put_golomb(note, number, 12);
     onr_put_golomb(note, 0, 3);
+    onr_put_golomb(note, 0, 12);
     onr_put_golomb(note, time, 24);
     onr_put_golomb(note, 0, 0);
     onr_put_golomb(note, 2, 2);

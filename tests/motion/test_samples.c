@@ -260,30 +260,52 @@ static void last_call_finds_its_writes_and_comes_before_the_leave(void **state) 
     }
 }
 
+static const onrep_faults long_line = {.size = sizeof long_line, .delay = 0.2, .loss = 0.05};
+
+/* Among the first so many of the two clients and the host. Returns how far the host drew it go. */
+static double pass_round(rig *r, size_t owners, size_t passes, double tenure) {
+    seat *seats[] = {r->player, r->other, r->server};
+    for (size_t k = 0; k < ONREP_COUNT(seats); k++) seats[k]->on_frame = swing;
+    rig_run(r, 2);
+    double furthest[ONREP_COUNT(seats)] = {0};
+    for (size_t pass = 1; pass <= passes; pass++) {
+        assert_ok(onrep_set_owner(r->server->world, the.held, seats[pass % owners]->peer));
+        for (double end = r->now + (pass < passes ? tenure : 2.5); r->now < end;
+             rig_frame(r, r->server)) {
+            for (size_t k = 0; k < ONREP_COUNT(seats); k++) {
+                double x = drawn_x(seats[k]->world, the.held);
+                assert_between(furthest[k] - x, -INFINITY, 0.02);
+                furthest[k] = fmax(furthest[k], x);
+            }
+        }
+    }
+    /* No view is left far ahead. */
+    for (size_t k = 0; k < ONREP_COUNT(seats); k++)
+        assert_near(furthest[k], x_of(r->server->world, the.held), SPEED * 0.6);
+    return furthest[2];
+}
+
 static void handover_of_a_moving_prop_never_runs_backwards(void **state) {
-    static const onrep_faults long_line = {.size = sizeof long_line, .delay = 0.2, .loss = 0.05};
     for (uint32_t i = 0; i < 4 * ONREP_COUNT(tick_rates); i++) {
         rig *r = start(state,
                        (rig_desc){.line = i & 2 ? &long_line : &lossy_line,
                                   .seed = i,
                                   .server.tick_rate = tick_rates[i / 4]},
                        i % 2);
-        seat *seats[] = {r->player, r->other, r->server};
-        for (size_t k = 0; k < ONREP_COUNT(seats); k++) seats[k]->on_frame = swing;
-        rig_run(r, 2);
-        double furthest[ONREP_COUNT(seats)] = {0};
-        for (size_t pass = 1; pass <= 9; pass++) {
-            const seat *next = seats[pass % 3];
-            assert_ok(onrep_set_owner(r->server->world, the.held, next->peer));
-            for (double end = r->now + 2.5; r->now < end; rig_frame(r, r->server)) {
-                for (size_t k = 0; k < ONREP_COUNT(seats); k++) {
-                    double x = drawn_x(seats[k]->world, the.held);
-                    assert_between(furthest[k] - x, -INFINITY, 0.02);
-                    furthest[k] = fmax(furthest[k], x);
-                }
-            }
-        }
-        assert_true(furthest[2] > 15 * SPEED);
+        assert_true(pass_round(r, 3, 9, 2.5) > 15 * SPEED);
+    }
+}
+
+static void prop_that_keeps_changing_hands_never_runs_backwards(void **state) {
+    static const double tenures[] = {0.05, 0.11, 0.26, 0.7};
+    for (uint32_t i = 0; i < 12 * ONREP_COUNT(tenures); i++) {
+        double tenure = tenures[i / 12];
+        rig *r = start(state,
+                       (rig_desc){.line = tenure > 0.5 ? &long_line : &lossy_line,
+                                  .seed = i,
+                                  .server.tick_rate = tick_rates[i % 3]},
+                       i / 3 % 2);
+        assert_true(pass_round(r, 2 + i / 6 % 2, (size_t)(6 / tenure), tenure) > 3.5 * SPEED);
     }
 }
 
@@ -336,6 +358,7 @@ int main(void) {
         AS_EACH_CLIENT(call_finds_its_callers_writes_on_a_bad_line),
         AS_EACH_CLIENT(last_call_finds_its_writes_and_comes_before_the_leave),
         AS_GUEST(handover_of_a_moving_prop_never_runs_backwards),
+        AS_GUEST(prop_that_keeps_changing_hands_never_runs_backwards),
         AS_CLIENT(owner_that_is_back_at_once_brings_no_old_sample),
         AS_CLIENT(old_owners_view_settles_where_a_dropped_prop_lies),
     };
