@@ -32,6 +32,7 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 include lib/package/target.mk
 include lib/web/packages.mk
+-include examples/fleet/packages.mk
 
 BASE_FLAGS := -std=c11 -D_DEFAULT_SOURCE $(MATH_FLAGS) -Iinclude $(WARNINGS)
 PACKAGE_FLAGS := $(call headers_of,$(PACKAGES))
@@ -53,7 +54,8 @@ BENCH_SOURCES := $(filter-out %/baseline.c tests/bench/test_%,$(wildcard tests/b
 SOURCES := $(LIB_SOURCES) $(WEB_SOURCES) $(filter-out $(UNBUILT),$(wildcard examples/*/*.c tests/*/*.c))
 FILES ?= $(SOURCES) $(wildcard include/*/*.h lib/*/*.h examples/*/*.h tests/*/*.h)
 
-EXAMPLES := $(patsubst examples/%/,$(BUILD)/%,$(sort $(dir $(wildcard examples/*/*.c))))
+EXAMPLES := $(patsubst examples/%/,$(BUILD)/%, \
+              $(filter-out examples/fleet/,$(sort $(dir $(wildcard examples/*/*.c)))))
 BENCHMARKS := $(if $(BENCH_SOURCES),$(BUILD)/bench) \
               $(if $(wildcard tests/bench/baseline.c),$(BUILD)/baseline)
 TESTS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(SKIP) $(UNBUILT),$(wildcard tests/*/test_*.c)))

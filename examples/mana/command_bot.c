@@ -16,6 +16,12 @@ static status open_bots(node *bots, uint32_t count, program *p) {
     return result;
 }
 
+static void print_ending(const game *g) {
+    fputs("the server closed: ", stderr);
+    text_print(stderr, g->ending);
+    fputc('\n', stderr);
+}
+
 status command_bot(program *p) {
     uint32_t count = (uint32_t)p->opts->count;
     node *bots = calloc(count, sizeof *bots);
@@ -27,6 +33,7 @@ status command_bot(program *p) {
     if (result == STATUS_OK) result = node_run_all(bots, count, p);
     if (result == STATUS_OK) {
         (p->opts->json ? report_print_json : report_print)(stdout, bots[0].game.world);
+        if (!p->opts->json && !p->is_stopping && fflush(stdout) == 0) print_ending(&bots[0].game);
     }
     for (uint32_t i = 0; i < count; i++) node_close(&bots[i]);
     free(bots);

@@ -22,6 +22,8 @@ onrep_schema *game_schema_create(onrep_error *error) {
 }
 
 static void on_server_event(onrep_world *world, const onrep_event *event) {
+    const game_settings *settings = &game_of(world)->settings;
+    if (settings->on_event) settings->on_event(event, settings->context);
     /* Players leave one by one after the match, and all must see the same final scores. */
     if (game_of(world)->is_over) return;
     /* After a load, a player with a ticket has its character back already. */

@@ -26,6 +26,8 @@ typedef struct game_settings {
     void (*on_tick)(onrep_world *world, void *context);
     /* Optional. Hears what happens, to tell it or to play a sound. */
     void (*on_news)(onrep_world *world, const news *item, void *context);
+    /* Optional. On a server, sees the events that no class handles, such as joins. */
+    void (*on_event)(const onrep_event *event, void *context);
     void *context;
 } game_settings;
 

@@ -37,6 +37,8 @@ static status open_game(node *n, program *p, const game_settings *settings,
     onrep_error error;
     world.schema = p->schema;
     world.password = p->opts->password;
+    world.log = n->log;
+    world.log_context = settings->context;
     if (world.mode != ONREP_MODE_CLIENT) world.tick_rate = (uint32_t)p->opts->tick_rate;
     return game_open(&n->game, settings, world, &error) ? STATUS_OK : fail(&error);
 }
@@ -156,7 +158,10 @@ static status run_frame(node *n, const program *p) {
 }
 
 void node_frame(node *n, const program *p) {
-    if (!n->has_failed) n->has_failed = run_frame(n, p) != STATUS_OK;
+    if (n->has_failed) return;
+    double start = node_clock();
+    n->has_failed = run_frame(n, p) != STATUS_OK;
+    if (n->after_frame) n->after_frame(n->game.settings.context, node_clock() - start);
 }
 
 static status wait_for_work(node *nodes, size_t count, program *p) {

@@ -17,6 +17,9 @@ typedef struct node {
      */
     struct onrep_web *web;
     onrep_result (*web_receive)(struct onrep_web *web), (*web_send)(struct onrep_web *web);
+    /* Optional, and set before it opens. Both get the context of the game's settings. */
+    onrep_log_fn log;
+    void (*after_frame)(void *context, double seconds_taken);
     archive archive;
     bot bot;
     bool has_failed;

@@ -109,9 +109,13 @@ static bool is_consistent(const options *opts) {
                  opts->max_players);
         return false;
     }
-    if (opts->web_port == NO_WEB_PORT &&
+    if (opts->web_port == NO_PORT &&
         (opts->web_certificate || opts->web_key || opts->web_origins || opts->web_folder)) {
         complain("the flags that start with --web- have no use without --web PORT");
+        return false;
+    }
+    if (opts->metrics_port == NO_PORT && opts->metrics_bind) {
+        complain("--metrics-bind has no use without --metrics PORT");
         return false;
     }
     if (opts->name && !text_is_name(opts->name)) {
@@ -141,7 +145,7 @@ static bool suits_play_mode(const options *opts, uint64_t given) {
 
 static options_outcome parse_flags(options *opts, const command_info *info, int count,
                                    char **words) {
-    *opts = (options){.command = info->command, .web_port = NO_WEB_PORT};
+    *opts = (options){.command = info->command, .web_port = NO_PORT, .metrics_port = NO_PORT};
     for (const flag *f = flag_table; f->name; f++) {
         if (f->initial && (f->commands & info->command)) store(opts, f, f->initial);
     }

@@ -15,7 +15,7 @@ typedef enum command {
     COMMAND_REPLAY = 32
 } command;
 
-enum { NO_WEB_PORT = 65536, PATH_MOST_BYTES = 4096 };
+enum { NO_PORT = 65536, PATH_MOST_BYTES = 4096 };
 
 /* flags.c says what each one means. A text that is not given and has no default is NULL. */
 typedef struct options {
@@ -24,9 +24,11 @@ typedef struct options {
     const char *record, *save, *file; /* the last is the word that replay takes */
     uint64_t port, max_players, players, kills, tick_rate, count, seed, seconds, threads;
     const char *web_certificate, *web_key, *web_origins, *web_folder;
-    uint64_t web_port; /* NO_WEB_PORT without the flag */
+    uint64_t web_port, metrics_port; /* NO_PORT without the flag */
+    const char *metrics_bind;
+    uint64_t idle_seconds;
     double lag_ms, jitter_ms, loss_percent;
-    bool send_seeds, json, profile, host, side_by_side;
+    bool send_seeds, json, profile, host, side_by_side, agones;
 } options;
 
 typedef enum options_outcome { OPTIONS_RUN, OPTIONS_HELP_SHOWN, OPTIONS_BAD } options_outcome;

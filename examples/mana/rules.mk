@@ -16,7 +16,7 @@ $(call objects_of,$(SDL_USERS)) $(SDL_USERS:%=tidy/%): PART_FLAGS += $(SDL_FLAGS
 
 # These objects come last in the link, so the archives that they use must follow once more.
 objects $(BUILD)/mana $(PLAY_TEST): $(PLAY_OBJECTS)
-$(BUILD)/mana: PART_LIBS = $(STATIC) $(SDL_LIBS)
+$(BUILD)/mana: PART_LIBS = $(STATIC) $(SDL_LIBS) $(FLEET_LIBS)
 $(PLAY_TEST): PART_LIBS += $(call archive_of,mana) $(STATIC) $(SDL_LIBS)
 
 ifeq ($(origin FILES),file)

@@ -46,7 +46,7 @@ static onrep_result receive_and_warn(onrep_web *web) {
 
 status web_port_open(node *server, program *p) {
     const options *opts = p->opts;
-    if (opts->web_port == NO_WEB_PORT) return STATUS_OK;
+    if (opts->web_port == NO_PORT) return STATUS_OK;
     char path[PATH_SIZE];
     onrep_web_desc desc = {.size = sizeof desc,
                            .address = opts->bind,
@@ -76,7 +76,7 @@ void web_port_close(node *server) {
 
 status web_port_open(node *server, program *p) {
     (void)server;
-    if (p->opts->web_port == NO_WEB_PORT) return STATUS_OK;
+    if (p->opts->web_port == NO_PORT) return STATUS_OK;
     complain("--web needs libonrep-web: make run-web installs its packages, and builds with it");
     return STATUS_FAILED;
 }
