@@ -18,7 +18,7 @@ FIRST_COMMIT = "c652165"  # 0.1.0
 
 ENVIRONMENT = os.environ | {
     "PYTHONPATH": f"{EXAMPLES}/python:{EXAMPLES}",
-    "LUA_PATH": f"{EXAMPLES}/lua/?.lua;{TESTS}/lua/?.lua",
+    "LUA_PATH": f"{EXAMPLES}/lua/?.lua;{TESTS}/lua/?.lua;;",
     "MONO_PATH": str(BUILD / "bindings"),
     "LD_LIBRARY_PATH": str(BUILD),
     "DYLD_LIBRARY_PATH": str(BUILD),

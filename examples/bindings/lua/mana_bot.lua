@@ -4,29 +4,11 @@ local onrep = require("onrep")
 local STICK_MAX, FULL_LIFE, WALK_SPEED, MANA_HEIGHT = 127, 1000, 4, 1.5
 local NEAR, ACTION_SECONDS = 1.5, 0.5
 
-local PLACE = onrep.vec3(-12, 12, 0.01)
-local FACING = onrep.angle(0, 0, 2 * math.pi / 256)
-local STICK = onrep.i8(-STICK_MAX, STICK_MAX)
-local NAME = onrep.string(31)
+local file = assert(io.open(arg[0]:gsub("mana_bot%.lua$", "") .. "../mana.json"))
+local classes = onrep.classes(file:read("*a"))
+file:close()
 
-local Character = onrep.class("character", {
-    fields = {
-        {"name", NAME},
-        {"position", PLACE, flags = {"predicted", "interpolate"}},
-        {"facing", FACING, flags = {"predicted", "interpolate"}},
-        {"life", onrep.i32(0, FULL_LIFE), default = FULL_LIFE},
-        {"score", onrep.u32()},
-        {"handled_mana", onrep.actor_ref()},
-    },
-    rpcs = {
-        {"enter", "server", {"name", NAME}},
-        {"attack", "server", flags = {"timed"}},
-        {"swing", "multicast", flags = {"unreliable", "skip_owner"}},
-        {"handle_mana", "server", {"mana", onrep.actor_ref()}},
-        {"drain_ended", "client", {"why", onrep.u8(0, 3)}},
-    },
-    input = onrep.struct({{"x", STICK}, {"y", STICK}}),
-})
+local Character, Enemy, LifeMana = classes.character, classes.enemy, classes.life_mana
 Character.drained, Character.next_action_time = 0, 0
 
 local function length(x, y) return math.sqrt(x * x + y * y) end
@@ -48,25 +30,7 @@ function Character:on_step(input)
     self.facing = math.atan2(input.y, input.x)
 end
 
-local Enemy = onrep.class("enemy", {
-    fields = {
-        {"position", PLACE, flags = {"interpolate"}},
-        {"facing", FACING, flags = {"interpolate"}},
-        {"life", onrep.i32(0, 100), default = 100},
-        {"last_damager", onrep.actor_ref()},
-    },
-})
-
 function Enemy:place() return self:view().position end
-
-local LifeMana = onrep.class("life_mana", {
-    fields = {
-        {"origin", PLACE, condition = "initial_only"},
-        {"initial_vector", onrep.vec3(-2, 2, 0.001), condition = "initial_only"},
-        {"seed", onrep.u32(), condition = "initial_only"},
-        {"life", onrep.i32(0, 100), default = 100},
-    },
-})
 
 -- Where it comes to rest, if it meets nothing.
 function LifeMana:place()
@@ -111,8 +75,7 @@ local function on_event(event)
     end
 end
 
-local schema = onrep.schema(Character, Enemy, LifeMana, onrep.class("score_orb"))
-local world = onrep.world(schema, {mode = "client", on_event = on_event})
+local world = onrep.world(onrep.schema(classes), {mode = "client", on_event = on_event})
 local udp = onrep.udp(world, {address = assert(arg[1], "usage: mana_bot.lua HOST:PORT")})
 local result = 1
 while world.status ~= "closed" do

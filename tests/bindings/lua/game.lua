@@ -77,8 +77,8 @@ game.schema = onrep.schema(game.Chest, Hero, game.Arrow, game.Torch)
 local Match = {}
 Match.__index = Match
 
-function Match:add(settings)
-    local world = onrep.world(game.schema, settings)
+function Match:add(settings, schema)
+    local world = onrep.world(schema or game.schema, settings)
     self.events[world] = {}
     world.on_event = function(event) table.insert(self.events[world], event) end
     self.network:add(world)
@@ -112,11 +112,11 @@ function Match:last(world, kind)
 end
 
 -- A dedicated server and one client, which has joined over a bad network.
-function game.match()
+function game.match(schema, flags, clients_schema)
     local network = onrep.simulator({faults = {delay = 0.05, loss = 0.05}, seed = 1})
     local match = setmetatable({network = network, worlds = {}, events = {}}, Match)
-    match.server = match:add({mode = "dedicated"})
-    match.client = match:add({mode = "client"})
+    match.server = match:add({mode = "dedicated", flags = flags}, schema)
+    match.client = match:add({mode = "client", flags = flags}, clients_schema or schema)
     match:run()
     match.peer = match.server:peers()[1]
     return match

@@ -11,8 +11,11 @@ elseif arg[1] == "layouts" then
     end
 else
     local passed, failed = 0, 0
-    for _, suite in ipairs({"play", "misuse"}) do
+    for _, suite in ipairs({"play", "misuse", "mistakes", "classes", "from_json", "files",
+                            "hosting"}) do
         for name, test in pairs(require(suite)) do
+            -- So that a warning about a right program fails its test.
+            require("onrep").warn = error
             local is_ok, why = xpcall(test, function(failure)
                 return debug.traceback(tostring(failure))
             end, game.match())

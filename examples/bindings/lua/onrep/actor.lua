@@ -1,11 +1,16 @@
 -- What every actor can do, and how its fields and properties are read and written.
 local ffi = require("ffi")
+local mistakes = require("onrep.mistakes")
 local native = require("onrep.native")
+local new_collection = require("onrep.collection")
 local raw = require("onrep.raw")
 local types = require("onrep.types")
 
 local C = raw.C
 local Actor, getters, setters = {}, {}, {}
+
+-- Methods whose names a field or an RPC may take, so that a new one here breaks no game.
+local Extra = {}
 
 local function own_handle(self)
     if self._live_handle ~= 0 then return self._live_handle end
@@ -20,10 +25,12 @@ local function need_state(self, call, ...)
     return ffi.cast("uint8_t *", self.world:_need(call, own_handle(self), ...))
 end
 
-local function slot_of(self, name)
-    return self._class.slots[name] or
-        native.fail("error_argument", 'class "%s" has no field "%s"', self._class.name, name)
+local function slot_in(class, name)
+    return class.slots[name] or
+        native.fail("error_argument", 'class "%s" has no field "%s"', class.name, name)
 end
+
+local function slot_of(self, name) return slot_in(self._class, name) end
 
 local function encode_field(self, slot, value)
     if self._snapshot then
@@ -33,6 +40,7 @@ local function encode_field(self, slot, value)
 end
 
 local function read(self, slot)
+    if slot.kind.key then return new_collection(self, slot, own_handle) end
     local state = self._snapshot or need_state(self, C.onrep_read)
     local value = slot.kind.decode(state + slot.offset, self.world)
     -- A tail call would let the collector take the actor, and so the state, during the decoding.
@@ -85,7 +93,7 @@ end
 function Actor:destroy() run(self, C.onrep_destroy) end
 function Actor:tear_off() run(self, C.onrep_tear_off) end
 function Actor:teleport() run(self, C.onrep_teleport) end
-function Actor:move_owner() run(self, C.onrep_move_owner) end
+function Extra:move_owner() run(self, C.onrep_move_owner) end
 
 -- Calls the Multicast with this name for one peer alone.
 function Actor:call_peer(peer, name, ...)
@@ -149,6 +157,35 @@ function Actor:explain(peer, field)
                                        self.world:_handle(peer, "peer")))
 end
 
+function Extra:is_a(class)
+    return ask(self, C.onrep_is_a, self.world.schema:_class_id(class)) ~= 0
+end
+
+function Extra:get_children()
+    return self.world:_list("find", C.onrep_next_child, own_handle(self))
+end
+
+function Extra:round_fields() run(self, C.onrep_round) end
+function Extra:set_predicted(is_on) run(self, C.onrep_set_predicted, is_on and 1 or 0) end
+function Extra:is_moved_here() return ask(self, C.onrep_is_moved_here) ~= 0 end
+
+function Extra:get_placed_key()
+    local key = ffi.new("uint64_t[1]")
+    return ask(self, C.onrep_is_placed, key) ~= 0 and key[0] or nil
+end
+
+function Extra:get_settings(peer)
+    local world, inactive = self.world, {}
+    local settings = world:_need(C.onrep_get_actor_settings, own_handle(self),
+                                 world:_handle(peer, "peer"))
+    for i = 1, settings.inactive_count do
+        inactive[i] = self._class.state[settings.inactive_fields[i - 1] + 1].name
+    end
+    return {override = native.name_of(raw.Override, settings.override_mode),
+            radius = settings.radius, priority = settings.priority, inactive_fields = inactive,
+            awaited_player_id = settings.awaited_player_id}
+end
+
 local meta = {}
 
 function meta:__index(key)
@@ -157,7 +194,7 @@ function meta:__index(key)
     if getters[key] then return getters[key](self) end
     local member = class.methods[key]
     if member ~= nil then return member end
-    return Actor[key]
+    return Actor[key] or Extra[key]
 end
 
 function meta:__newindex(key, value)
@@ -170,19 +207,35 @@ function meta:__newindex(key, value)
     elseif getters[key] then
         native.fail("error_argument", "%s cannot be assigned", key)
     else
+        mistakes.check_attribute(self, key, value)
         rawset(self, key, value)
     end
 end
 
 function meta:__tostring() return ("%s %.0f"):format(self._class.name, self.handle) end
 
-local actor = {frozen = frozen}
+local actor = {frozen = frozen, slot_in = slot_in}
 
 -- `_live_handle` is zero after the despawn: an actor that comes back into sight has its handle, but
 -- a new object.
 function actor.new(world, class, handle)
     return setmetatable({world = world, handle = handle, _is = "actor", _class = class,
                          _live_handle = handle, _snapshot = false}, meta)
+end
+
+-- Returns the class's defaults with these fields laid over them, or nil for just the defaults.
+function actor.first_state(world, class_id, fields)
+    if fields == nil then return nil end
+    local class = world.schema._classes[class_id + 1]
+    local desc = native.attempt(C.onrep_schema_class, world.schema.pointer, class_id)
+    local state = ffi.new("uint8_t[?]", class.state.size)
+    ffi.copy(state, desc.defaults, class.state.size)
+    for name, value in pairs(native.table(fields, "fields")) do
+        local slot = slot_in(class, name)
+        ffi.copy(state + slot.offset, types.encode(slot.kind, value, world, slot.place),
+                 slot.kind.size)
+    end
+    return state
 end
 
 function actor.caller_of(rpc)

@@ -1,6 +1,7 @@
 -- Copies of the library's events, and the methods that they are for.
 local actor = require("onrep.actor")
 local ffi = require("ffi")
+local mistakes = require("onrep.mistakes")
 local native = require("onrep.native")
 local raw = require("onrep.raw")
 
@@ -25,11 +26,18 @@ local function add_details(event, source, world)
         local slot = class.state[source.index + 1]
         event.name = slot.name
         event.old = slot.kind.decode(bytes(source.old_state) + slot.offset, world)
+    elseif event.type == "owner" then
+        event.old = world:_peer(ffi.cast("const onrep_peer *", source.old_value)[0])
+    elseif event.type == "parent" then
+        event.old = world:find(ffi.cast("const onrep_actor *", source.old_value)[0])
     elseif tostring(event.type):find("^element_") then
         local slot = class.state[source.index + 1]
         event.name = slot.name
         if source.old_value ~= nil then
             event.old = slot.kind.element.decode(bytes(source.old_value), world)
+        end
+        if slot.kind.key and source.data ~= nil then
+            event.data = slot.kind.element.decode(bytes(source.data), world)
         end
     end
 end
@@ -58,9 +66,11 @@ function events.copy(world, source)
     return event
 end
 
+-- Returns whether there was a handler. A field is none, though it may be called on_fire.
 local function run(event, name, ...)
-    local method = event.actor[name]
+    local method = rawget(event.actor, name) or event.actor._class.methods[name]
     if method then method(event.actor, ...) end
+    return method
 end
 
 function events.run_method(event)
@@ -72,7 +82,11 @@ function events.run_method(event)
     elseif event.type == "step" then
         run(event, "on_step", event.data)
     elseif event.type == "rpc" then
-        run(event, "on_" .. event.name, unpack(event.data, 1, event.data.n))
+        if not run(event, "on_" .. event.name, unpack(event.data, 1, event.data.n)) then
+            mistakes.check_unhandled(event.actor, event.name)
+        end
+    elseif event.type == "owner" or event.type == "parent" then
+        run(event, "on_" .. event.type, event.old)
     elseif event.type == "on_rep" then
         run(event, "on_rep_" .. event.name, event.old)
     end

@@ -1,15 +1,11 @@
--- What every wrapper needs: errors, names for numbers, descriptors, and freeing.
+-- What every wrapper needs: checked arguments, names for numbers, descriptors, and freeing.
 local bit = require("bit")
+local errors = require("onrep.errors")
 local ffi = require("ffi")
+local NUMBERS = require("onrep.raw.numbers")
 local raw = require("onrep.raw")
 
-local native = {}
-
-local Error = {__tostring = function(self) return self.message end}
-
-function native.fail(code, format, ...)
-    error(setmetatable({code = code, message = format:format(...)}, Error))
-end
+local native = {fail = errors.fail}
 
 -- Returns the number itself if a later library has added it.
 function native.name_of(enum, value)
@@ -56,6 +52,31 @@ function native.text(text)
     end
     return text
 end
+
+function native.bytes(value, what)
+    if type(value) == "string" then return value end
+    native.fail("error_argument", "expected a string for %s, not %s", what, tostring(value))
+end
+
+function native.copy_of(bytes)
+    local copy = ffi.new("uint8_t[?]", #bytes)
+    ffi.copy(copy, bytes, #bytes)
+    return copy
+end
+
+function native.key(key, what)
+    if type(key) == "string" and #key == raw.KEY_BYTES then return native.copy_of(key) end
+    native.fail("error_argument", "%s must be a string of %d bytes", what, raw.KEY_BYTES)
+end
+
+-- Copies the numbers of a struct into a table.
+function native.numbers_of(struct, c_type)
+    local numbers = {}
+    for _, name in ipairs(NUMBERS[c_type]) do numbers[name] = tonumber(struct[name]) end
+    return numbers
+end
+
+function native.to_signed(integer) return ffi.cast("int64_t", integer) end
 
 local function is_64_bit(value)
     return ffi.istype("int64_t", value) or ffi.istype("uint64_t", value)
@@ -126,8 +147,8 @@ function native.array_of(c_type, descs)
 end
 
 -- Returns a table for methods, one for properties, and a function that makes objects with both.
--- Those that are sealed take no other keys.
-function native.class(is_sealed)
+-- Those that are sealed take no other keys; for the rest, `check_key(key, value)` may judge each.
+function native.class(is_sealed, check_key)
     local methods, properties = {}, {}
     local meta = {}
     function meta.__index(self, key)
@@ -138,6 +159,7 @@ function native.class(is_sealed)
         if is_sealed or properties[key] then
             native.fail("error_argument", "%s cannot be assigned", key)
         end
+        if check_key then check_key(key, value) end
         rawset(self, key, value)
     end
     return methods, properties, function(object) return setmetatable(object, meta) end
@@ -154,8 +176,8 @@ local function guard(resource)
 end
 
 -- The same for objects that own a C object, which is freed at the latest when they are collected.
-function native.wrapper_class(name, free)
-    local methods, properties, new = native.class()
+function native.wrapper_class(name, free, check_key)
+    local methods, properties, new = native.class(false, check_key)
     function properties:pointer() return native.pointer_of(self, name) end
     return methods, properties, function(pointer, object)
         object._resource = {name = name, pointer = pointer, free = free}

@@ -1,7 +1,8 @@
 -- What carries worlds: a UDP socket, or the seeded simulator.
 local native = require("onrep.native")
-local C = require("onrep.raw").C
+local raw = require("onrep.raw")
 
+local C = raw.C
 local network = {}
 
 -- `faults` has the members of onrep_faults, and holds for each direction.
@@ -29,6 +30,14 @@ end
 -- Sleeps until a datagram arrives, a tick is due, or `seconds` have passed.
 function Udp:wait(seconds) self.world:_check(C.onrep_udp_wait(self.pointer, seconds)) end
 
+function Udp:set_faults(faults)
+    self.world:_check(C.onrep_udp_set_faults(self.pointer, describe_faults(faults)))
+end
+
+function Udp:get_faults()
+    return native.numbers_of(C.onrep_udp_faults(self.pointer), "onrep_faults")
+end
+
 function Udp:destroy()
     self.world._sockets[self] = nil
     native.destroy(self)
@@ -37,10 +46,12 @@ end
 -- A socket on which a server listens or a client connects. No address is loopback, and "*" is every
 -- interface. It is destroyed with its world.
 function network.udp(world, options)
-    options = native.options(options, "a socket", "address", "port", "faults", "seed")
+    options = native.options(options, "a socket", "address", "port", "faults", "seed", "threads",
+                             "flags")
     local desc = native.describe("onrep_udp_desc", {
         address = native.text(options.address), port = options.port, seed = options.seed,
-        faults = describe_faults(options.faults),
+        faults = describe_faults(options.faults), threads = options.threads,
+        flags = native.bits_of(raw.UdpFlag, options.flags, "flag of a socket"),
     })
     native.pointer_of(world, "world")
     local udp = new_udp(world:_need(C.onrep_udp_create, desc), {world = world})
@@ -69,6 +80,13 @@ function Simulator:set_faults(faults, client)
     local desc = describe_faults(faults)
     native.attempt(C.onrep_simulator_set_faults, self.pointer,
                    client and native.pointer_of(client, "world"), desc, desc)
+end
+
+function Simulator:get_faults(client, is_to_server)
+    local faults = native.attempt(C.onrep_simulator_faults, self.pointer,
+                                  client and native.pointer_of(client, "world"),
+                                  is_to_server and 1 or 0)
+    return native.numbers_of(faults, "onrep_faults")
 end
 
 -- Sends, moves the clock on, and delivers. Dispatch and tick the worlds between calls.

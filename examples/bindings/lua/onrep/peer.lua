@@ -1,6 +1,8 @@
 -- A player, remote or local. A world has one object for each, so a peer can be a key.
 local native = require("onrep.native")
-local C = require("onrep.raw").C
+local raw = require("onrep.raw")
+
+local C = raw.C
 
 -- Sealed, since the collector may take one that the game does not hold.
 local Peer, properties, new = native.class(true)
@@ -47,6 +49,24 @@ function Peer:set_viewpoint(actor, index)
     local world = self.world
     world:_run(C.onrep_set_viewpoint, self.handle, native.unsigned(index or 0, "an index", 32),
                world:_handle(actor, "actor"))
+end
+
+function Peer:set_budget(bytes_per_second)
+    self.world:_run(C.onrep_set_budget, self.handle,
+                    native.unsigned(bytes_per_second, "a budget", 32))
+end
+
+function Peer:get_stats()
+    return native.numbers_of(self.world:_need(C.onrep_get_peer_stats, self.handle),
+                             "onrep_peer_stats")
+end
+
+function Peer:get_settings()
+    local settings, viewpoints = self.world:_need(C.onrep_get_peer_settings, self.handle), {}
+    for index = 0, raw.MAX_VIEWPOINTS - 1 do
+        viewpoints[index] = self.world:find(settings.viewpoints[index])
+    end
+    return {budget = settings.budget, viewpoints = viewpoints}
 end
 
 return function(world, handle) return new({world = world, handle = handle, _is = "peer"}) end

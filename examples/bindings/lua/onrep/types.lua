@@ -2,12 +2,14 @@
 --
 -- A type has a `size`, and members for its descriptor in `desc`. `decode(at, world)` returns a
 -- value. `encode(value, at, world)` writes over zeros, and returns what is wrong, if anything.
+local errors = require("onrep.errors")
 local ffi = require("ffi")
 local native = require("onrep.native")
 local raw = require("onrep.raw")
+local spelling = require("onrep.spelling")
+local vector_type = require("onrep.vector")
 
 local COUNT_SIZE = 4
-local Type = {}
 local makers = {}
 local types = {makers = makers}
 
@@ -16,11 +18,11 @@ local function new_type(code, size, desc, is_counted)
     desc.type = desc.type or raw.FieldType[code]
     desc.element_size = desc.element_size or size
     local start = is_counted and COUNT_SIZE or 0
-    return setmetatable({size = start + size, start = start, desc = desc}, Type)
+    return {_is = "type", size = start + size, start = start, desc = desc}
 end
 
 local function need_type(kind, name)
-    if getmetatable(kind) == Type then return kind end
+    if type(kind) == "table" and rawget(kind, "_is") == "type" then return kind end
     native.fail("error_schema", '"%s" needs a type, as onrep.i32() gives', tostring(name))
 end
 
@@ -106,24 +108,8 @@ for code, c_type in pairs({f32 = "float", f64 = "double", angle = "float"}) do
     end
 end
 
--- The components are const, so that a write to a field's copy fails and is not lost.
-local function vectors(code, axes)
-    local Vector
-    local function components(vector)
-        local list = {}
-        for i, axis in ipairs(axes) do list[i] = vector[axis] end
-        return list
-    end
-    Vector = ffi.metatype(("struct { const double %s; }"):format(table.concat(axes, ", ")), {
-        __tostring = function(self) return "(" .. table.concat(components(self), ", ") .. ")" end,
-        __eq = function(a, b)
-            if not (ffi.istype(Vector, a) and ffi.istype(Vector, b)) then return false end
-            for _, axis in ipairs(axes) do
-                if a[axis] ~= b[axis] then return false end
-            end
-            return true
-        end,
-    })
+local function vectors(code, c_type, axes)
+    local Vector = vector_type(axes)
     local function store(value, cell)
         local is_table = type(value) == "table" and #value <= #axes
         if not (is_table or ffi.istype(Vector, value)) then return expected("a " .. code, value) end
@@ -139,13 +125,15 @@ local function vectors(code, axes)
         return Vector(cell[0], cell[1], cell[2], cell[3])
     end
     return Vector, function(min, max, step)
-        return celled(code, "float", #axes, {min = min, max = max, step = step}, store, load)
+        return celled(code, c_type, #axes, {min = min, max = max, step = step}, store, load)
     end
 end
 
-makers.Vec2, makers.vec2 = vectors("vec2", {"x", "y"})
-makers.Vec3, makers.vec3 = vectors("vec3", {"x", "y", "z"})
-local Quat, quat = vectors("quat", {"x", "y", "z", "w"})
+makers.Vec2, makers.vec2 = vectors("vec2", "float", {"x", "y"})
+makers.Vec3, makers.vec3 = vectors("vec3", "float", {"x", "y", "z"})
+makers.dvec2 = select(2, vectors("dvec2", "double", {"x", "y"}))
+makers.dvec3 = select(2, vectors("dvec3", "double", {"x", "y", "z"}))
+local Quat, quat = vectors("quat", "float", {"x", "y", "z", "w"})
 makers.Quat = Quat
 function makers.quat(step) return quat(nil, nil, step) end
 
@@ -239,21 +227,27 @@ function makers.array(element, capacity, options)
     return kind
 end
 
+function types.former_names(declared)
+    local names = declared.former_names
+    return native.text(type(names) == "table" and table.concat(names, ", ") or names)
+end
+
 -- Lays out members, each {name, type}, one after another. `extras` adds to their descriptors.
 function types.layout(members, extras)
-    local layout, descs = {size = 0}, {}
+    local layout, descs = {size = 0, by_name = {}}, {}
     for i, member in ipairs(members) do
         if type(member) ~= "table" or type(member[1]) ~= "string" then
             native.fail("error_schema", "argument or member %d must be {name, type}", i)
         end
         local name, kind = member[1], need_type(member[2], member[1])
-        local desc = {name = name, offset = layout.size + kind.start, count_size = kind.start,
+        local desc = {name = name, offset = kind.size > 0 and layout.size + kind.start or 0,
+                      former_names = types.former_names(member), count_size = kind.start,
                       count_offset = kind.start > 0 and layout.size or 0}
         for key, value in pairs(kind.desc) do desc[key] = value end
         for key, value in pairs(extras and extras[i] or {}) do desc[key] = value end
         descs[i] = native.describe("onrep_field_desc", desc)
         layout[i] = {name = name, kind = kind, offset = layout.size, index = i - 1}
-        layout.size = layout.size + kind.size
+        layout.size, layout.by_name[name] = layout.size + kind.size, layout[i]
     end
     layout.desc = native.describe("onrep_struct_desc", {
         struct_size = layout.size, field_count = #descs,
@@ -262,10 +256,19 @@ function types.layout(members, extras)
     return layout
 end
 
+-- A reference is the one member that may be left out, so a misspelt one would be sent as null.
+local function check_left_out(value, name, layout)
+    for key in pairs(value) do
+        if spelling.meant(key, {name}) and not layout.by_name[key] then
+            errors.warn(nil, '"%s" is no member of the struct; is it meant to be "%s"?', key, name)
+        end
+    end
+end
+
 -- A table with these members, each {name, type}.
 function makers.struct(members)
     for _, member in ipairs(native.list(members, "a struct, a list of {name, type}")) do
-        native.list(member, "a member")
+        native.list(member, "a member", "former_names")
     end
     local layout = types.layout(members)
     local kind = new_type("struct", layout.size, {members = layout.desc})
@@ -273,6 +276,7 @@ function makers.struct(members)
     function kind.encode(value, at, world)
         if type(value) ~= "table" then return expected("a table", value) end
         for _, slot in ipairs(layout) do
+            if value[slot.name] == nil then check_left_out(value, slot.name, layout) end
             local fault = slot.kind.encode(value[slot.name], at + slot.offset, world)
             if fault then return ('member "%s": %s'):format(slot.name, fault) end
         end
@@ -285,6 +289,27 @@ function makers.struct(members)
         return value
     end
     return kind
+end
+
+-- The library stores its elements, so it has no bytes in the state.
+function makers.collection(element, options)
+    local key = native.options(options, "a collection", "key").key
+    local layout = need_type(element, "element").layout
+    if not (layout and layout.by_name[key]) then
+        native.fail("error_schema", "a collection needs an onrep.struct, and a member as its `key`")
+    end
+    local kind = new_type("collection", 0, {members = layout.desc, key = key})
+    kind.element, kind.key = element, layout.by_name[key]
+    function kind.encode() return "a collection changes only by its set and remove" end
+    function kind.decode() return nil end
+    return kind
+end
+
+-- Returns the value at an offset in a buffer.
+function types.decode(kind, buffer, offset, world)
+    local value = kind.decode(buffer + offset, world)
+    -- A tail call would let the collector take the buffer during the decoding.
+    return value
 end
 
 -- Returns the value's bytes in a new buffer, or raises an error that names `place`.

@@ -1,14 +1,28 @@
 -- One running game: a server or a client.
 local actor = require("onrep.actor")
+local errors = require("onrep.errors")
 local events = require("onrep.event")
 local ffi = require("ffi")
 local native = require("onrep.native")
 local new_peer = require("onrep.peer")
 local raw = require("onrep.raw")
+local spelling = require("onrep.spelling")
 local types = require("onrep.types")
 
 local C = raw.C
-local World, properties, new = native.wrapper_class("world", C.onrep_world_destroy)
+
+local function check_key(key, value)
+    if type(value) == "function" and key ~= "on_event" and spelling.meant(key, {"on_event"}) then
+        errors.warn(value, "a world's %s handles nothing; is it meant to be on_event?", key)
+    end
+end
+
+local World, properties, new = native.wrapper_class("world", C.onrep_world_destroy, check_key)
+
+for _, part in ipairs({require("onrep.level"), require("onrep.recording"), require("onrep.stats"),
+                       require("onrep.security"), require("onrep.transport")}) do
+    for name, method in pairs(part.world_methods) do World[name] = method end
+end
 
 function World:_raise() native.raise(C.onrep_last_error(self.pointer)) end
 
@@ -71,7 +85,7 @@ end
 
 local function handle_events(self, take)
     self._is_handling = true
-    local is_done, failure = xpcall(take_events, debug.traceback, self, take)
+    local is_done, failure = xpcall(take_events, errors.add_traceback, self, take)
     self._is_handling, self.event = false, nil
     if not is_done then error(failure, 0) end
 end
@@ -85,6 +99,15 @@ function properties:tick() return tonumber(C.onrep_current_tick(self.pointer)) e
 function properties:tick_seconds() return C.onrep_tick_seconds(self.pointer) end
 function properties:server_time() return C.onrep_server_time(self.pointer) end
 function properties:local_peer() return self:_peer(C.onrep_local_peer(self.pointer)) end
+
+function World:get_server_tick() return tonumber(C.onrep_server_tick(self.pointer)) end
+function World:get_view_time() return C.onrep_view_time(self.pointer) end
+
+function World:set_tolerance(class, field, tolerance)
+    local class_id = self.schema:_class_id(class)
+    self:_run(C.onrep_set_tolerance, class_id,
+              actor.slot_in(self.schema._classes[class_id + 1], field).index, tolerance)
+end
 
 function World:peers() return self:_list("_peer", C.onrep_next_peer) end
 
@@ -105,12 +128,15 @@ end
 
 -- Creates an actor. Clients get its fields as they stand when the tick ends.
 function World:spawn(class, options)
-    options = native.options(options, "a spawn", "owner", "parent", "is_local")
+    options = native.options(options, "a spawn", "owner", "parent", "is_local", "group", "fields")
+    local class_id = self.schema:_class_id(class)
     local desc = native.describe("onrep_spawn_desc", {
         owner = self:_handle(options.owner, "peer"), parent = self:_handle(options.parent, "actor"),
         flags = options.is_local and raw.SpawnFlag["local"] or 0,
+        group = native.unsigned(options.group or 0, "a group"),
+        state = actor.first_state(self, class_id, options.fields),
     })
-    return self:find(self:_need(C.onrep_spawn, self.schema:_class_id(class), desc))
+    return self:find(self:_need(C.onrep_spawn, class_id, desc))
 end
 
 -- Spawns a stand-in for what the RPC just called will spawn. A server gets nil.
@@ -163,7 +189,7 @@ function World:destroy()
     native.destroy(self)
 end
 
-local BYTES = {secret_key = true, pinned_key = true, issuer_key = true, ticket = true}
+local KEYS = {secret_key = true, pinned_key = true, issuer_key = true}
 local blank = ffi.new("onrep_world_desc")
 
 local function is_number_setting(name)
@@ -176,15 +202,8 @@ local function setting(name, value)
     if name == "axes" then return native.value_of(raw.Axes, value, "choice of axes") end
     if name == "flags" then return native.bits_of(raw.WorldFlag, value, "flag of a world") end
     if name == "password" then return native.text(value) end
-    if BYTES[name] then
-        if type(value) ~= "string" or (name ~= "ticket" and #value ~= raw.KEY_BYTES) then
-            native.fail("error_argument", "%s must be a string of %sbytes", name,
-                        name == "ticket" and "" or raw.KEY_BYTES .. " ")
-        end
-        local copy = ffi.new("uint8_t[?]", #value)
-        ffi.copy(copy, value, #value)
-        return copy
-    end
+    if name == "ticket" then return native.copy_of(native.bytes(value, name)) end
+    if KEYS[name] then return native.key(value, name) end
     if is_number_setting(tostring(name)) then return value end
     native.fail("error_argument", "%s is no setting of a world", tostring(name))
 end
@@ -194,6 +213,10 @@ end
 return function(schema, settings)
     settings = native.table(settings, "a world's settings")
     local members = {schema = native.pointer_of(schema, "schema")}
+    if not schema._classes then
+        native.fail("error_argument", "a schema that was read has no classes in Lua; " ..
+                    'make them with onrep.classes(schema:write("json"))')
+    end
     for name, value in pairs(settings) do
         if name ~= "on_event" then members[name] = setting(name, value) end
     end

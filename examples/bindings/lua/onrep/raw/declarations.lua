@@ -1,5 +1,8 @@
 -- Made by `make bindings` from include/onrep/api.json. Do not edit.
-require("ffi").cdef([[
+local ffi = require("ffi")
+-- The FFI keeps its types when this module is loaded anew, and refuses them twice.
+if pcall(ffi.typeof, "onrep_world_desc") then return end
+ffi.cdef([[
 typedef uint64_t onrep_actor;
 typedef uint64_t onrep_peer;
 typedef int32_t onrep_result;

@@ -1,0 +1,618 @@
+-- Made by `make bindings` from include/onrep/api.json. Do not edit.
+---@meta _
+
+---@alias onrep.ResultCode
+--- Success.
+---| "ok"
+--- An argument or a descriptor is invalid.
+---| "error_argument"
+--- An allocation failed.
+---| "error_memory"
+--- A declaration is wrong, or the other side lacks it.
+---| "error_schema"
+--- The handle names nothing here.
+---| "error_stale"
+--- This machine's role does not allow the call.
+---| "error_role"
+--- The call is not allowed at this moment.
+---| "error_state"
+--- A documented limit would be exceeded.
+---| "error_limit"
+--- The peer's queue is full. Try again in a later tick.
+---| "error_busy"
+--- A value is out of range, not finite or not UTF-8.
+---| "error_value"
+--- A validator or the game refused the RPC.
+---| "error_refused"
+--- The RPC was called more often than it allows.
+---| "error_rate"
+--- The actor is not relevant to that peer.
+---| "error_not_relevant"
+--- There is no connection to send on.
+---| "error_not_connected"
+--- An unreliable RPC arrived after a later one of its kind.
+---| "error_late"
+--- A datagram was dropped: damaged, repeated or unexpected.
+---| "error_datagram"
+--- An address cannot be read or resolved.
+---| "error_address"
+--- The operating system refused.
+---| "error_system"
+--- A save or a recording is damaged, or is from a later version.
+---| "error_file"
+
+---@alias onrep.Reason
+--- The event has no reason.
+---| "none"
+--- One side called onrep_close.
+---| "closed"
+--- The server called onrep_kick.
+---| "kicked"
+--- The other side was silent for too long.
+---| "timeout"
+--- No server answered, or its name did not resolve.
+---| "unreachable"
+--- The server has all the peers that it takes.
+---| "server_full"
+--- The password is missing or wrong.
+---| "wrong_password"
+--- The ticket is missing, forged, expired or used.
+---| "bad_ticket"
+--- The server's key is not the pinned one.
+---| "wrong_key"
+--- The two sides speak different protocol versions.
+---| "version"
+--- One side has encryption turned off.
+---| "encryption"
+--- The two sides have different schemas.
+---| "schema"
+--- The peer could not keep up with what it must be sent.
+---| "too_slow"
+--- The other side sent something that it must not.
+---| "protocol"
+--- An allocation for this peer failed.
+---| "memory"
+--- The actor was destroyed.
+---| "destroyed"
+--- The actor lives on, but is no longer relevant here.
+---| "irrelevant"
+--- The actor stood in for one that has now arrived.
+---| "replaced"
+--- The actor stood in for one that the server did not spawn.
+---| "unconfirmed"
+--- This client is not ready, or is changing levels, so all go.
+---| "unready"
+
+---@alias onrep.LogLevel
+--- A call failed.
+---| "error"
+--- Something was clamped, put back or dropped.
+---| "warning"
+--- A peer joined, left or was refused; or advice on the system.
+---| "info"
+
+---@alias onrep.Role
+--- The handle is stale.
+---| "none"
+--- Any actor on the server; a local actor; a torn-off actor.
+---| "authority"
+--- On a client: an actor that this client owns.
+---| "autonomous"
+--- On a client: any other replicated actor.
+---| "simulated"
+
+---@alias onrep.SpawnFlag
+--- The actor never replicates. Any world can spawn one.
+---| "local"
+--- `state` is the game's own, writable memory, and the actor lives there as it stands: see
+--- onrep_bind.
+---| "bound"
+
+---@alias onrep.EventType
+--- `peer` joined. A server hears of every player, a client of itself alone.
+---| "peer_joined"
+--- `peer` left, with `reason` and `text`. On a server its actors go at the next poll.
+---| "peer_left"
+--- A connection ended before its peer joined, with `reason` and `text`.
+---| "peer_refused"
+--- `peer` asks to join a server that has ONREP_WORLD_MANUAL_ADMISSION, and shows the ticket in
+--- `data`. Answer with onrep_admit or onrep_kick, now or later.
+---| "peer_asks"
+--- `peer` called onrep_set_ready, or a change of level changed whether it counts as ready.
+--- ONREP_EVENT_IS_READY tells which way.
+---| "peer_ready"
+--- `actor` now exists here, with its role, owner and fields. See `age` and ONREP_EVENT_IS_NEW.
+---| "spawn"
+--- `actor` is going, with `reason`. It can be read until the next poll.
+---| "despawn"
+--- This machine's role for `actor` changed, or the actor was torn off.
+---| "role"
+--- Field `index` of `actor` changed. See `old_value`.
+---| "on_rep"
+--- RPC `index` runs on `actor`, with its arguments in `data`. `peer` called it.
+---| "rpc"
+--- The local player holds all that was relevant when it became ready.
+---| "synced"
+--- Something was clamped, put back or dropped. See `code` and `text`.
+---| "warning"
+--- `actor`, of a class that is kept when irrelevant or unready, went out of sight or came back.
+--- ONREP_EVENT_IS_RELEVANT tells which.
+---| "relevancy"
+--- The keyed array in field `index` gained the element now at `element`. A collection's elements
+--- have no position, so here and in the next event the new one is in `data`.
+---| "element_added"
+--- The element now at `element` differs from `old_value`, which had the same key.
+---| "element_changed"
+--- The element in `old_value`, which stood at `element`, is gone from the keyed array.
+---| "element_removed"
+--- This client's level is not the server's, whose name is in `text`; "" is none. The client counts
+--- as unready until it loads that one: see onrep_load_level.
+---| "level"
+--- From onrep_next_step: move `actor` by one tick, with the input in `data`.
+---| "step"
+--- From onrep_next_step, on a server: `actor` is about to take its owner-written fields from the
+--- state struct in `data`, a sample of its owner's, unless the game calls onrep_refuse_call.
+---| "write"
+--- The server turned down the reliable Server RPC `index` that this machine's player called on
+--- `actor`. `code` is ONREP_ERROR_REFUSED or ONREP_ERROR_RATE, and `text` says why.
+---| "call_refused"
+--- The owner of `actor`, whose class has ONREP_NOTIFY_RELATIONS, is now `peer`. `old_value` points
+--- to the former onrep_peer.
+---| "owner"
+--- Likewise, onrep_parent_of has a new answer. `old_value` points to the former onrep_actor.
+---| "parent"
+--- From onrep_next_step, with ONREP_WORLD_PHYSICS: a tick's steps are done, so move the bodies by
+--- one tick. It comes in each tick, and with ONREP_EVENT_IS_REPLAY for each replayed one. `tick` is
+--- the server's that it stands for, or 0 while a client cannot tell.
+---| "physics"
+--- Likewise: a replay begins. All that this client predicts is back at the server's `tick`, so set
+--- the bodies from those actors.
+---| "restore"
+
+---@alias onrep.EventFlag
+--- On a spawn and its initial OnReps: the actor has been relevant here since it was made. Without
+--- the flag it is only newly seen, as after a late join.
+---| "is_new"
+--- This OnRep or element event follows the spawn, and compares with the class's default.
+---| "is_initial"
+--- This OnRep comes from a prediction, or this step runs ahead of the server.
+---| "is_predicted"
+--- On a role change: the actor was torn off, and is now this machine's own.
+---| "is_torn_off"
+--- On ONREP_EVENT_PEER_JOINED and ONREP_EVENT_PEER_READY: the peer is ready.
+---| "is_ready"
+--- On ONREP_EVENT_RELEVANCY: the actor is relevant again, and its state is current.
+---| "is_relevant"
+--- This step has run here before, and runs again after a correction: play no effect.
+---| "is_replay"
+--- On ONREP_EVENT_PEER_LEFT and ONREP_EVENT_PEER_REFUSED: this machine's own onrep_close or
+--- onrep_kick ended the connection.
+---| "is_ended_here"
+--- On ONREP_EVENT_WRITE: the owner has marked a teleport since its last accepted sample.
+---| "is_teleport"
+
+---@alias onrep.PlacedStatus
+--- The level has no such key.
+---| "unknown"
+--- On a client: it spawns once the client is ready.
+---| "waiting"
+--- It is unchanged or, on a client, not yet seen to change.
+---| "as_loaded"
+--- It replicates like any actor, and is in sight here.
+---| "current"
+--- On a client: it is kept as it was last seen.
+---| "irrelevant"
+--- It was destroyed or torn off.
+---| "gone"
+
+---@alias onrep.SchemaFormat
+--- For onrep_schema_read, in this version or any later one.
+---| "bytes"
+--- For people, tools and bindings: UTF-8, and a terminator.
+---| "json"
+
+---@alias onrep.ProfileKind
+--- A class's spawns, with the fields that come with them.
+---| "spawns"
+--- A class's updates, without their fields' values.
+---| "updates"
+--- A class's despawns.
+---| "despawns"
+--- One field's values, after the spawn.
+---| "field"
+--- One RPC's calls, with their arguments.
+---| "rpc"
+--- All else: headers, encryption, acks, joining, and reliable bytes that are sent again.
+---| "overhead"
+
+---@alias onrep.PartKind
+--- The first part.
+---| "header"
+--- The header, and then the parts from any one of these on, are a recording too.
+---| "keyframe"
+--- What happened in one tick.
+---| "delta"
+--- From onrep_add_marker.
+---| "marker"
+
+---@alias onrep.Override
+--- The class, or the parent, decides.
+---| "none"
+--- Relevant whenever the peer is ready.
+---| "show"
+--- Not relevant.
+---| "hide"
+
+---@alias onrep.FileKind
+--- The bytes of onrep_save.
+---| "save"
+--- The parts of onrep_next_part.
+---| "recording"
+
+---@alias onrep.FieldType
+--- One byte, 0 or 1.
+---| "bool"
+--- int8_t. Each integer type takes a range: `int_min` and `int_max`.
+---| "i8"
+--- uint8_t.
+---| "u8"
+--- int16_t.
+---| "i16"
+--- uint16_t.
+---| "u16"
+--- int32_t.
+---| "i32"
+--- uint32_t.
+---| "u32"
+--- int64_t.
+---| "i64"
+--- uint64_t. Its range is read as unsigned.
+---| "u64"
+--- float. Exact, or quantised by `step` within `min` and `max`.
+---| "f32"
+--- double, likewise.
+---| "f64"
+--- float[2], each component like ONREP_F32.
+---| "vec2"
+--- float[3], each component like ONREP_F32.
+---| "vec3"
+--- float that wraps from `max` to `min`: by default radians, from 0 to 2 pi, in 65,536 steps.
+---| "angle"
+--- float[4], a unit quaternion as x, y, z, w. `step` is each component's; 0.001 by default.
+---| "quat"
+--- onrep_actor. Null wherever its target is absent.
+---| "actor"
+--- onrep_peer. Null once that peer has left.
+---| "peer"
+--- char[N]: UTF-8 and its terminator.
+---| "string"
+--- uint8_t[N]. All of them, or as many as its count says.
+---| "bytes"
+--- A struct that `members` describes.
+---| "struct"
+--- double[2], each component like ONREP_F64.
+---| "dvec2"
+--- double[3], each component like ONREP_F64.
+---| "dvec3"
+--- Any number of such structs, told apart by `key`. The library stores them, so the field takes no
+--- room in the state struct, and its `offset` is zero. See onrep_set_element.
+---| "collection"
+
+---@alias onrep.Condition
+--- Every client that holds the actor.
+---| "none"
+--- Once, with each client's spawn, as it then stands.
+---| "initial_only"
+--- The owner.
+---| "owner_only"
+--- Another name for ONREP_COND_OWNER_ONLY.
+---| "autonomous_only"
+--- All but the owner.
+---| "skip_owner"
+--- Another name for ONREP_COND_SKIP_OWNER.
+---| "simulated_only"
+--- Everyone with the spawn; after it, the owner.
+---| "initial_or_owner"
+--- The peers in the actor's group.
+---| "group"
+--- Everyone, unless onrep_set_field_active turns it off.
+---| "custom"
+--- Nobody, and no recording: the field is only for saves.
+---| "never"
+
+---@alias onrep.FieldFlag
+--- Gives OnRep events on clients, to a game that polls. An `on_rep` callback implies it.
+---| "notify"
+--- Gives OnRep events on the Authority as well as on clients.
+---| "notify_authority"
+--- The field is big, and travels in its own time: it changes whole, but the actor's other fields
+--- and its RPCs do not wait for it.
+---| "streamed"
+--- This vector, of floats or of doubles, is where the actor stands, for relevancy by distance.
+---| "position"
+--- The field glides in onrep_view, and is rewound by onrep_rewind.
+---| "interpolate"
+--- A step changes the field: on the server, and ahead of it on a client that predicts it.
+---| "predicted"
+--- A client that owns the actor writes the field, and the server takes its word.
+---| "owner_written"
+--- When a client stops receiving the field, it returns to its default there, with an OnRep.
+---| "reset_when_hidden"
+--- The field stays out of saves, and starts afresh after a load.
+---| "transient"
+
+---@alias onrep.RpcKind
+--- On the Authority, called there or by the owner.
+---| "server"
+--- On the owner's machine.
+---| "client"
+--- On the Authority and on every client that the actor is relevant to.
+---| "multicast"
+
+---@alias onrep.RpcFlag
+--- Runs at most once, and never after a later call of the same RPC.
+---| "unreliable"
+--- With ONREP_UNRELIABLE: may run after a later call.
+---| "unordered"
+--- A Multicast that does not run for the actor's owner.
+---| "skip_owner"
+--- A Server RPC that carries its caller's view time, for onrep_rewind.
+---| "timed"
+
+---@alias onrep.Relevancy
+--- Every ready peer.
+---| "to_all"
+--- Nobody else.
+---| "to_owner"
+--- The peers in the actor's group.
+---| "to_group"
+--- The peers that have a viewpoint within `radius` of the ONREP_POSITION field. If the actor is in
+--- a group, only those of them that are in it too.
+---| "nearby"
+
+---@alias onrep.ClassFlag
+--- Becomes unowned when its owner leaves, and is not destroyed.
+---| "outlives_owner"
+--- For code that writes without calling onrep_write.
+---| "compare_every_tick"
+--- A client keeps it, as it last saw it, while out of sight.
+---| "keep_when_irrelevant"
+--- A client may stand in for it: see onrep_predict_spawn.
+---| "predicted_spawn"
+--- Its flags, relevancy, radius, priority and update rate are its own even where they are zero, and
+--- not its base's.
+---| "own_settings"
+--- Unless it is placed, a client keeps it while unready, as during a change of level, and then
+--- updates it in place. If it is no longer relevant then, it despawns before ONREP_EVENT_SYNCED.
+---| "outlives_level"
+--- Gives ONREP_EVENT_OWNER and ONREP_EVENT_PARENT, on every machine.
+---| "notify_relations"
+--- When an update is overdue its view holds, and so never goes where the actor has not been.
+---| "no_extrapolation"
+--- Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
+---| "transient_class"
+
+---@alias onrep.KeyKind
+--- For onrep_world_desc::secret_key. An X25519 scalar.
+---| "server_secret"
+--- For onrep_world_desc::pinned_key.
+---| "server_public"
+--- For onrep_ticket_desc::secret_key. An Ed25519 seed.
+---| "issuer_secret"
+--- For onrep_world_desc::issuer_key.
+---| "issuer_public"
+
+---@alias onrep.UdpFlag
+--- Accepts a world with ONREP_WORLD_NO_ENCRYPTION, whose traffic anyone on the path can then read
+--- and forge.
+---| "allow_unencrypted"
+
+---@alias onrep.Mode
+--- A server with a local player: single player until it listens, a listen server from then on.
+---| "host"
+--- A server without a player.
+---| "dedicated"
+--- A player on another machine's server.
+---| "client"
+
+---@alias onrep.WorldFlag
+--- The local player is not ready until it calls onrep_set_ready.
+---| "start_unready"
+--- The server asks the game about each client that passes its own checks: see
+--- ONREP_EVENT_PEER_ASKS.
+---| "manual_admission"
+--- For a transport that itself encrypts and authenticates. Both sides must set it.
+---| "no_encryption"
+--- For debugging: compares every replicated actor in every tick, and warns, once for each field, of
+--- state that was written without onrep_write. The write then counts as announced.
+---| "check_writes"
+--- For a server without accounts: a client's ticket is a secret of its own choosing, of 8 bytes or
+--- more, and its player id is a hash of that, the same in every version. No ticket is id 0.
+---| "guest_ids"
+--- A peer that joins with the player id of a remote peer replaces it: the earlier one is kicked
+--- first, even from a full server.
+---| "unique_ids"
+--- The server takes clients whose schema differs from its own, as long as they can convert between
+--- the two: see onrep_schema_compare.
+---| "allow_patches"
+--- A client applies each change of an actor, with its events, when that actor's view reaches it,
+--- and runs RPCs at onrep_view_time. What it owns or predicts is still applied on arrival. A server
+--- accepts the flag and is unaffected.
+---| "timeline"
+--- For a game that moves bodies after their steps, as a physics engine does: gives
+--- ONREP_EVENT_PHYSICS and ONREP_EVENT_RESTORE.
+---| "physics"
+
+---@alias onrep.Axes
+--- All three.
+---| "xyz"
+--- The ground, where z is up.
+---| "xy"
+--- The ground, where y is up.
+---| "xz"
+
+---@alias onrep.Status
+--- It has not listened or connected yet.
+---| "offline"
+--- A client on its way in.
+---| "connecting"
+--- A server that listens, or a client that has joined.
+---| "online"
+--- It is delivering its last words, or its connection has ended and the game has yet to poll that
+--- event: keep running frames.
+---| "closing"
+--- Every connection has ended, and the game has been told. Its actors can still be read.
+---| "closed"
+
+---@class onrep.MotionStats
+--- On a client: steps run ahead of the server, replays apart.
+---@field predicted_steps integer
+--- On a client: the times that the server's state differed.
+---@field corrections integer
+--- On a client: steps run again after those.
+---@field replayed_steps integer
+--- On a server: clients' inputs that came in time.
+---@field inputs_applied integer
+--- On a server: steps for which a client's input did not.
+---@field inputs_missed integer
+--- On a server: the seconds that applied inputs waited, in sum.
+---@field input_wait number
+
+---@class onrep.Playback
+--- In what has been fed.
+---@field marker_count integer
+--- Zero until a keyframe has been fed.
+---@field first_tick integer
+--- Of what has been fed.
+---@field last_tick integer
+--- The one that the actors show, once the events have been taken.
+---@field tick integer
+--- From onrep_set_playback_speed.
+---@field speed number
+--- The bytes of a part that is not whole yet. After all of a file, they say that it was cut short.
+---@field waiting_bytes integer
+
+---@class onrep.Faults
+--- The bytes that can wait for `bytes_per_second`; more are lost. Zero means no limit.
+---@field queue_bytes? integer
+--- One way: half the round trip.
+---@field delay? number
+--- Each delay varies uniformly by up to this much either way.
+---@field jitter? number
+--- The share that is lost.
+---@field loss? number
+--- The mean number of datagrams lost in a row. Zero is no bursts.
+---@field burst? number
+--- The share that arrives twice.
+---@field duplicates? number
+--- The share that is held back for up to 0.1 s more.
+---@field reordering? number
+--- The link's rate, in datagram bytes. Zero means no limit.
+---@field bytes_per_second? number
+
+---@class onrep.WorldStats
+--- Actors here now.
+---@field actors integer
+--- In datagrams, without the transport's own headers.
+---@field bytes_sent integer
+--- Likewise, dropped datagrams included.
+---@field bytes_received integer
+--- Handshakes included.
+---@field datagrams_sent integer
+--- Dropped ones included.
+---@field datagrams_received integer
+--- Damaged, forged, repeated, unexpected or over a limit.
+---@field datagrams_dropped integer
+--- Once for each client.
+---@field spawns_sent integer
+--- Updates of one actor for one client, repeats included.
+---@field updates_sent integer
+--- Those that a budget put off to a later tick.
+---@field updates_deferred integer
+--- Once for each machine that they go to.
+---@field rpcs_sent integer
+--- From other machines, dropped ones included.
+---@field rpcs_received integer
+--- After the call returned. Each gives a warning.
+---@field rpcs_dropped integer
+--- All of them, though at most 1,024 wait as events at a time.
+---@field warnings integer
+--- The wall clock by which a server judges tickets; zero if it has none.
+---@field unix_time number
+--- Given up for lost, on all connections, ended ones included. Unlike a peer's figure it never
+--- falls, so it keeps those that turn out to have been late.
+---@field datagrams_lost integer
+--- Refusals for ONREP_REASON_VERSION. This and the next three give no event on the server, and
+--- count a client again each time that it repeats its request.
+---@field refused_version integer
+--- Likewise, for ONREP_REASON_ENCRYPTION.
+---@field refused_encryption integer
+--- Likewise, after onrep_close.
+---@field refused_closing integer
+--- Likewise, for no room among `max_pending_peers`.
+---@field refused_crowded integer
+
+---@class onrep.PeerStats
+--- Smoothed.
+---@field round_trip number
+--- The mean deviation of the round trip.
+---@field jitter number
+--- The recent share of sent datagrams that were lost, 0 to 1.
+---@field loss number
+--- The bytes a second that congestion control allows now.
+---@field send_rate number
+--- In datagrams, without the transport's own headers.
+---@field bytes_sent integer
+--- Likewise.
+---@field bytes_received integer
+--- Since the handshake.
+---@field datagrams_sent integer
+--- Likewise.
+---@field datagrams_received integer
+--- Of those sent.
+---@field datagrams_lost integer
+--- Reliable bytes that wait, or are not yet acknowledged.
+---@field queued_bytes integer
+
+---@class onrep.WorldDesc
+--- The silence that ends a connection. Default 10.
+---@field timeout? number
+--- The same for a peer that is not ready, and so may be loading a level; and at both ends, from the
+--- server's onrep_load_level until the client's ONREP_EVENT_SYNCED. Default 120.
+---@field loading_timeout? number
+--- How long a client keeps trying to reach the server. Default 5.
+---@field connect_timeout? number
+--- How long a server waits for onrep_admit or onrep_kick before it refuses. Default 30.
+---@field admission_timeout? number
+--- For tickets. Zero takes the wall clock from the UDP driver or onrep_set_unix_time. Any other
+--- value is the seconds since 1970 at the world's first time, and the world counts on from it.
+---@field unix_time? number
+--- Optional.
+---@field log? integer
+--- Optional. Gets the dispatched events that have no other callback.
+---@field on_event? integer
+--- Ticks a second, 1 to 1,000. Default 30. A client takes the server's.
+---@field tick_rate? integer
+--- Players, the local one included. Default 64; at most 65,535.
+---@field max_peers? integer
+--- Default 1,048,576; at most 16,777,215.
+---@field max_actors? integer
+--- The argument bytes in use in one reliable RPC. Default 1 MiB; at most 16 MiB. Set it alike on
+--- both sides.
+---@field max_rpc_bytes? integer
+--- Unacknowledged bytes for one peer above which calls to it return ONREP_ERROR_BUSY; at four times
+--- as many it is too slow, and is disconnected. Also the bytes from one peer that may wait to be
+--- polled. Default 2 MiB; at most 128 MiB.
+---@field max_queued_bytes? integer
+--- The most that is sent to each peer, headers included. Zero leaves it to congestion control.
+---@field send_bytes_per_second? integer
+--- The most that a server takes from each client. Default 2 MiB.
+---@field receive_bytes_per_second? integer
+--- The most RPCs that a server takes from each client, with ten seconds' worth at once. Reliable
+--- ones above it wait, and unreliable ones are dropped. Default 2,000.
+---@field receive_rpcs_per_second? integer
+--- Connections that are not yet admitted. Default 256; at most 65,535.
+---@field max_pending_peers? integer
+--- How far back onrep_rewind goes, so how late a player's hit can still land. Default 0.5; at most
+--- 0.9.
+---@field max_rewind? number
