@@ -17,7 +17,7 @@ supported_platforms = {"unix"}
 
 local FOLDER = "examples/bindings/lua/"
 local PARTS = {
-    "actor", "class", "collection", "errors", "event", "json", "level", "meta/actor",
+    "actor", "class", "collection", "copies", "errors", "event", "json", "level", "meta/actor",
     "meta/generated", "meta/network", "meta/onrep", "meta/world", "mistakes", "native", "network",
     "peer", "raw", "raw/constants", "raw/declarations", "raw/numbers", "recording", "schema",
     "security", "spelling", "stats", "transport", "types", "vector", "world",

@@ -101,6 +101,33 @@ function tests.a_write_that_would_stay_on_this_machine()
     warns('meant to be "holder"', function() actor.pack = {holdr = actor} end)
 end
 
+local function item(id) return {id = id, label = "a"} end
+
+function tests.a_change_to_a_copy_that_is_never_assigned(m)
+    local chest = m.server:spawn(game.Chest, {fields = {items = {item(1)}}})
+    for i, change in ipairs({
+        function() chest.best.id = chest.best.id + 1 end,
+        function() chest.items[1].label = "b" end,
+        function() table.insert(chest.items, item(2)) end,
+        function() table.remove(chest.items) end,
+        function() chest.best.holder = chest end,
+    }) do
+        change()
+        warns(here(i - 8) .. 'class "chest", field "', function() m:run(1) end)
+    end
+end
+
+function tests.a_copy_that_is_put_to_use_is_left_alone(m)
+    local chest, other = m.server:spawn(game.Chest), m.server:spawn(game.Chest)
+    chest.items = {item(2), item(1)}
+    local items, first, best, dials = chest.items, chest.items[1], chest.best, chest.dials
+    items[3], first.id, best.note, dials[1] = item(3), 9, "mine", 4
+    m.server:spawn(game.Hero):shout("", {first})
+    other.items, chest.dials = items, {unpack(dials)}
+    table.remove(m:seen(chest).items)
+    same({m:seen(other).items[3].id, chest.dials[1]}, {3, 4})
+end
+
 function tests.a_value_in_the_class_table_never_hides_the_servers()
     local Knight = knight()
     Knight.life = 5

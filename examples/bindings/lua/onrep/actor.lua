@@ -1,4 +1,5 @@
 -- What every actor can do, and how its fields and properties are read and written.
+local copies = require("onrep.copies")
 local ffi = require("ffi")
 local mistakes = require("onrep.mistakes")
 local native = require("onrep.native")
@@ -36,6 +37,7 @@ local function encode_field(self, slot, value)
     if self._snapshot then
         native.fail("error_state", "a view cannot be written; write its actor")
     end
+    copies.note_assignment(self, slot)
     return types.encode(slot.kind, value, self.world, slot.place)
 end
 
@@ -43,6 +45,9 @@ local function read(self, slot)
     if slot.kind.key then return new_collection(self, slot, own_handle) end
     local state = self._snapshot or need_state(self, C.onrep_read)
     local value = slot.kind.decode(state + slot.offset, self.world)
+    if type(value) == "table" and not self._snapshot then
+        copies.watch(self, slot, value, state + slot.offset)
+    end
     -- A tail call would let the collector take the actor, and so the state, during the decoding.
     return value
 end

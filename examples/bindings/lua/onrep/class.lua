@@ -106,8 +106,9 @@ local function declare_fields(class, fields)
     for i, slot in ipairs(class.state) do
         class.slots[slot.name] = slot
         slot.place = ('class "%s", field "%s"'):format(class.name, slot.name)
-        slot.is_notified = bit.band(extras[i].flags, bit.bor(raw.FieldFlag.notify,
-                                                             raw.FieldFlag.notify_authority)) ~= 0
+        local flags = native.set_of(raw.FieldFlag, extras[i].flags)
+        slot.is_notified = flags.notify or flags.notify_authority
+        slot.is_written_by_clients = flags.predicted or flags.owner_written
         if fields[i].default ~= nil then
             slot.default = types.encode(slot.kind, fields[i].default, nil, slot.place)
         end

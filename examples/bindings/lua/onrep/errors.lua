@@ -4,7 +4,7 @@ local errors = {}
 local OWN_FILES = debug.getinfo(1, "S").source:gsub("errors%.lua$", "")
 
 -- Returns the innermost place that is not the binding's, as "game.lua:12: ".
-local function game_position()
+function errors.position()
     for level = 2, math.huge do
         local frame = debug.getinfo(level, "Sl")
         if not frame then return "" end
@@ -22,7 +22,7 @@ function Error:__tostring() return self.position .. self.message .. (self.traceb
 function Error.__concat(left, right) return tostring(left) .. tostring(right) end
 
 function errors.fail(code, format, ...)
-    local failure = {code = code, message = format:format(...), position = game_position()}
+    local failure = {code = code, message = format:format(...), position = errors.position()}
     error(setmetatable(failure, Error))
 end
 
@@ -39,15 +39,19 @@ errors.report = errors.print
 
 local reported = {}
 
--- Reports, once, what is almost surely a mistake but may be meant. `culprit` is the value that is
--- to blame, if any: a function's own line says more than that of the call which noticed it.
-function errors.warn(culprit, format, ...)
-    local source = type(culprit) == "function" and debug.getinfo(culprit, "S")
-    local position = source and source.linedefined > 0 and
-        ("%s:%d: "):format(source.short_src, source.linedefined) or game_position()
-    local text = position .. format:format(...)
+-- Reports, once, what is almost surely a mistake but may be meant. Without a position, it takes
+-- that of the game's present call.
+function errors.warn(position, format, ...)
+    local text = (position or errors.position()) .. format:format(...)
     if not reported[text] then errors.report(text) end
     reported[text] = true
+end
+
+-- Returns where a function was defined, or nil for any other value.
+function errors.position_of(value)
+    local source = type(value) == "function" and debug.getinfo(value, "S")
+    if not source or source.linedefined <= 0 then return nil end
+    return ("%s:%d: "):format(source.short_src, source.linedefined)
 end
 
 return errors

@@ -6,7 +6,7 @@ local spelling = require("onrep.spelling")
 local mistakes = {}
 
 local function warn(class, culprit, format, ...)
-    errors.warn(culprit, 'class "%s": ' .. format, class.name, ...)
+    errors.warn(errors.position_of(culprit), 'class "%s": ' .. format, class.name, ...)
 end
 
 -- Returns the handlers that a class can have, as a list and as a set in one.

@@ -34,7 +34,10 @@ function World:set_unix_time(seconds) self:_run(C.onrep_set_unix_time, seconds) 
 function World:get_time() return C.onrep_time(self.pointer) end
 function World:get_next_tick_time() return C.onrep_next_tick_time(self.pointer) end
 
-local Transport, _, new = native.wrapper_class("transport", C.onrep_transport_destroy)
+-- Looked up only when it is needed, so that the binding still loads with the library of 0.1.0.
+local function free(pointer) C.onrep_transport_destroy(pointer) end
+
+local Transport, _, new = native.wrapper_class("transport", free)
 
 function Transport:set_time(seconds)
     self.world:_refuse_reentry("set_time")

@@ -2,6 +2,7 @@
 --
 -- A type has a `size`, and members for its descriptor in `desc`. `decode(at, world)` returns a
 -- value. `encode(value, at, world)` writes over zeros, and returns what is wrong, if anything.
+local copies = require("onrep.copies")
 local errors = require("onrep.errors")
 local ffi = require("ffi")
 local native = require("onrep.native")
@@ -202,6 +203,7 @@ function makers.array(element, capacity, options)
     kind.element = element
     function kind.encode(list, at, world)
         if type(list) ~= "table" then return expected("a table", list) end
+        copies.note_use(world, list)
         local count = #list
         for key in pairs(list) do
             if type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > count then
@@ -275,6 +277,7 @@ function makers.struct(members)
     kind.layout = layout
     function kind.encode(value, at, world)
         if type(value) ~= "table" then return expected("a table", value) end
+        copies.note_use(world, value)
         for _, slot in ipairs(layout) do
             if value[slot.name] == nil then check_left_out(value, slot.name, layout) end
             local fault = slot.kind.encode(value[slot.name], at + slot.offset, world)

@@ -1,5 +1,6 @@
 -- One running game: a server or a client.
 local actor = require("onrep.actor")
+local copies = require("onrep.copies")
 local errors = require("onrep.errors")
 local events = require("onrep.event")
 local ffi = require("ffi")
@@ -13,7 +14,8 @@ local C = raw.C
 
 local function check_key(key, value)
     if type(value) == "function" and key ~= "on_event" and spelling.meant(key, {"on_event"}) then
-        errors.warn(value, "a world's %s handles nothing; is it meant to be on_event?", key)
+        errors.warn(errors.position_of(value),
+                    "a world's %s handles nothing; is it meant to be on_event?", key)
     end
 end
 
@@ -165,6 +167,7 @@ function World:next_tick()
     self:_refuse_reentry("next_tick")
     if self._is_within_tick then self:run_steps() end
     self._is_within_tick = C.onrep_next_tick(self.pointer) ~= 0
+    if not self._is_within_tick then copies.check(self) end
     return self._is_within_tick
 end
 
@@ -225,5 +228,6 @@ return function(schema, settings)
     return new(native.attempt(C.onrep_world_create, desc), {
         schema = schema, on_event = settings.on_event, _actors = {}, _sockets = {}, _despawned = 0,
         _peers = setmetatable({}, {__mode = "v"}), _is_handling = false, _is_within_tick = false,
+        _watches = copies.new_watches(),
     })
 end

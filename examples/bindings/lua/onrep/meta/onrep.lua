@@ -17,8 +17,9 @@
 ---@field raw table The whole C API: `C` has the functions, and the rest is constants.
 local onrep = {}
 
----Hears, once each, of likely mistakes, such as a misspelt handler or field. It writes to stderr;
----replace it, as in `onrep.warn = error`.
+---Hears, once each, of likely mistakes: a misspelt handler or field, or a change to a copy that is
+---not assigned back in the same frame, which is checked for a field's first few reads in a frame,
+---up to 4 KiB. It writes to stderr; replace it, as in `onrep.warn = error`.
 ---@param text string
 function onrep.warn(text) end
 
