@@ -1,7 +1,7 @@
 """A client's end of a connection, written from docs/protocol.md alone.
 
-It is as simple as that page allows: it never waits for congestion, sends again what is not
-acknowledged in time, and leaves a packet unacknowledged if its chunks lie beyond a gap.
+It is as simple as that page allows: it never waits for congestion, and sends again what is not
+acknowledged in time.
 """
 
 import socket
@@ -72,15 +72,24 @@ class Connection:
         self.taken_at = 0.0
         self.in_flight: dict[int, tuple[float, bytes]] = {}  # by packet: when, and which chunk
         self.queued = self.position = 0  # in the outgoing stream, and in the incoming one
+        self.early_chunks: list[tuple[int, bytes]] = []  # beyond a gap, with their offsets
         self.unparsed = b""
         self.messages: deque[bytes] = deque()
         self.is_lost: Callable[[], bool] = lambda: False  # asked of each packet, either way
+        # Gets a packet's number and payload, and says whether it took that.
+        self.take_payload: Callable[[int, bytes], bool] = lambda number, payload: False
+
+    def now(self) -> float:
+        return time.monotonic()
 
     def open_socket(self) -> socket.socket:
         opened = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         opened.connect(("127.0.0.1", self.port))
         opened.settimeout(RESEND_SECONDS / 4)
         return opened
+
+    def send_datagram(self, datagram: bytes) -> None:
+        self.socket.send(datagram)
 
     def next_datagram(self) -> bytes:
         try:
@@ -93,9 +102,9 @@ class Connection:
         key = bytearray()
         noise.write_message(b"", key)
         cookie = bytes(16)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            self.socket.send(self.start + key + cookie + bytes(72))
+        deadline = self.now() + PATIENCE_SECONDS
+        while self.now() < deadline:
+            self.send_datagram(self.start + key + cookie + bytes(72))
             answer = self.next_datagram()
             if answer[1:9] != key[:8]:
                 continue
@@ -114,16 +123,16 @@ class Connection:
         self.sent += 1
         ack = max(self.taken, default=0)
         bits = sum(1 << i for i in range(24) if ack - 1 - i in self.taken)
-        delay = min(int((time.monotonic() - self.taken_at) * 1000), 255)
+        delay = min(int((self.now() - self.taken_at) * 1000), 255)
         header = (little(PACKET | flags, 1) + self.id + little(self.sent, 2) + little(ack, 2)
                   + little(bits, 3) + little(delay, 1))
         self.to_server.set_nonce(self.sent)
         if not self.is_lost():
-            self.socket.send(header + self.to_server.encrypt_with_ad(header, frames))
+            self.send_datagram(header + self.to_server.encrypt_with_ad(header, frames))
 
     def send_chunk(self, chunk: bytes) -> None:
         self.send_packet(STREAM, chunk)
-        self.in_flight[self.sent] = (time.monotonic(), chunk)
+        self.in_flight[self.sent] = (self.now(), chunk)
 
     def send(self, message: bytes) -> None:
         size, data = len(message), b""
@@ -144,14 +153,14 @@ class Connection:
         for number in [ack] + [ack - 1 - i for i in range(bits.bit_length()) if bits >> i & 1]:
             self.in_flight.pop(number, None)
 
-    def store(self, low: int, data: bytes) -> bool:
-        offset = widen(self.position, low, 23)
-        if offset > self.position:
-            return False
-        fresh = data[self.position - offset:]
-        self.position += len(fresh)
-        self.unparsed += fresh
-        return True
+    def store(self, low: int, data: bytes) -> None:
+        self.early_chunks.append((widen(self.position, low, 23), data))
+        self.early_chunks.sort()
+        while self.early_chunks and self.early_chunks[0][0] <= self.position:
+            offset, data = self.early_chunks.pop(0)
+            fresh = data[self.position - offset:]
+            self.position += len(fresh)
+            self.unparsed += fresh
 
     def cut_message(self) -> Optional[bytes]:
         size = 0
@@ -165,7 +174,7 @@ class Connection:
                 return rest[:size]
         return None
 
-    def read_frames(self, flags: int, frames: Reader) -> bool:
+    def read_frames(self, number: int, flags: int, frames: Reader) -> bool:
         """Reads those after the acks, and returns whether to acknowledge the packet."""
         if flags & PROBE:
             self.send_packet(ECHO, frames.take(8))
@@ -173,12 +182,13 @@ class Connection:
             frames.take(8)
         if flags & GOODBYE:
             raise Ended(frames.number(1), frames.take(frames.number(1)).decode())
-        is_stored = all([self.store(*chunk) for chunk in frames.chunks()] if flags & STREAM else [])
+        for chunk in frames.chunks() if flags & STREAM else []:
+            self.store(*chunk)
         if bool(frames.rest) != bool(flags & PAYLOAD):
             raise ValueError("the frames do not fill the packet")
         while message := self.cut_message():
             self.messages.append(message)
-        return is_stored and not flags & PAYLOAD  # it takes no payload, so it promises none
+        return not frames.rest or self.take_payload(number, frames.rest)
 
     def read_packet(self, datagram: bytes) -> None:
         header = Reader(datagram)
@@ -199,19 +209,19 @@ class Connection:
         if number > self.highest:
             self.highest = number
             self.read_acks(ack, bits)
-        if self.read_frames(flags, frames):
+        if self.read_frames(number, flags, frames):
             self.taken.add(number)
-            self.taken_at = time.monotonic()
+            self.taken_at = self.now()
         if flags & (STREAM | PAYLOAD | PING):
             self.send_packet(0)
 
     def run_until(self, is_done: Callable[[], object]) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = self.now() + PATIENCE_SECONDS
         while not is_done():
-            if time.monotonic() > deadline:
+            if self.now() > deadline:
                 raise TimeoutError("the server did not answer")
             for number, (when, chunk) in list(self.in_flight.items()):
-                if time.monotonic() - when > RESEND_SECONDS:
+                if self.now() - when > RESEND_SECONDS:
                     del self.in_flight[number]
                     self.send_chunk(chunk)
             datagram = self.next_datagram()
