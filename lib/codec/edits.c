@@ -87,7 +87,7 @@ void onr_put_edits(onr_writer *writer, const onr_field *field, const onr_blob *b
 
 static bool get_edit(onr_reader *reader, const onr_field *field, onr_heap *heap, onr_blob **version,
                      uint64_t key, onr_element_quota *quota) {
-    const onr_blob *before = onr_trie_find(*version, key);
+    const onr_blob *before = onr_trie_find_to_edit(*version, key);
     if (!onr_get(reader, 1)) {
         if (!before) onr_reader_fail(reader);
         return onr_put_within_quota(heap, field, version, key, NULL, quota);

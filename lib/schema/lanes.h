@@ -81,6 +81,9 @@ void onr_locate_references(const onr_field *field, void *data, onr_place_fn *vis
 onr_blob *onr_blob_create(onr_heap *heap, const uint32_t *lanes, uint32_t count);
 bool onr_blob_equals(const onr_blob *blob, const uint32_t *lanes, uint32_t count);
 
+/* A fork with one holder, room for so many children and none yet, or NULL. */
+onr_blob *onr_fork_create(onr_heap *heap, uint32_t room, uint32_t leaves);
+
 /* The bytes that releasing it would free. Takes NULL. */
 size_t onr_blob_own_bytes(const onr_blob *blob);
 

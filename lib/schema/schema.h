@@ -41,8 +41,11 @@ typedef struct onr_blob {
 /* A blob may be a fork of a trie instead: see trie.h. Its `count` is then ONR_FORK plus the number
  * of leaves below it, and this lies in place of its lanes. */
 typedef struct onr_fork {
-    uint64_t middle;    /* the least key that belongs to the second side */
-    onr_blob *sides[2]; /* held */
+    uint64_t low;         /* the least key that may lie under it */
+    uint16_t digits;      /* a bit for each that has a child */
+    uint8_t shift;        /* where that digit lies in a key */
+    uint8_t width, room;  /* the children that it has, and that it could have */
+    onr_blob *children[]; /* held, in order */
 } onr_fork;
 
 #define ONR_FORK 0x80000000U

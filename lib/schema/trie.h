@@ -1,8 +1,9 @@
-/* A persistent ordered map from 64-bit keys to leaves: a binary trie with no chains of single
- * children. Its nodes are blobs, so a version is held and released like any other, and NULL is the
- * empty one. Versions share every node that they can, and a node that is shared never changes.
+/* A persistent ordered map from 64-bit keys to leaves: a trie by hexadecimal digits, with no chains
+ * of single children. Its nodes are blobs, so a version is held and released like any other, and
+ * NULL is the empty one. Versions share every node that they can, and a node that is shared never
+ * changes.
  *
- * Its shape follows from its keys alone, so no choice of keys makes a path longer than 64. */
+ * Its shape follows from its keys alone, so no choice of keys makes a path longer than 16 forks. */
 #ifndef ONR_SCHEMA_TRIE_H
 #define ONR_SCHEMA_TRIE_H
 
@@ -22,6 +23,9 @@ uint32_t onr_trie_count(const onr_blob *trie);
 
 /* The leaf with this key, or NULL. */
 onr_blob *onr_trie_find(const onr_blob *trie, uint64_t key);
+
+/* The same, and fetches what an edit of that key will touch. */
+onr_blob *onr_trie_find_to_edit(const onr_blob *trie, uint64_t key);
 
 /* Gives the key this leaf, which it holds, or none if that is NULL. Other holders of `*trie` keep
  * their version. False when memory runs out, and then it has the same leaves as before. Removing

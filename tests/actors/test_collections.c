@@ -435,11 +435,11 @@ static uint64_t work_among(void **state, uint32_t count) {
 }
 
 /* Work is the nodes that are looked into. Each of the four changes walks a few paths from the root,
- * of at most 5 nodes among ten elements and 21 among a million. */
+ * of at most 2 nodes among ten elements and 6 among a million. */
 static void one_edit_among_a_million_takes_only_a_longer_path(void **state) {
     enum { PATHS = 4 * 4 };
-    assert_between(work_among(state, 10), 1, PATHS * 5);
-    assert_between(work_among(state, 1000000), 1, PATHS * 21);
+    assert_between(work_among(state, 10), 1, PATHS * 2);
+    assert_between(work_among(state, 1000000), 1, PATHS * 6);
 }
 
 static void a_target_that_goes_touches_only_the_elements_that_name_it(void **state) {

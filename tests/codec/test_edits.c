@@ -125,12 +125,12 @@ static void an_edit_copies_and_compares_one_path_whatever_the_keys(void **state)
     add_key(r, &version, 0);
     assert_null(onr_trie_find(before, 0));
     assert_int_equal(onr_trie_count(version), onr_trie_count(before) + 1);
-    assert_between(onr_blob_own_bytes(version), 1, 64 * 32 + 64);
+    assert_between(onr_blob_own_bytes(version), 1, 16 * 64 + 64);
     int changes = 0;
     onr_trie_walk walk = {.visit = count_change, .context = &changes};
     assert_true(onr_trie_compare(&walk, before, version));
     assert_int_equal(changes, 1);
-    assert_between(walk.steps, 1, 65);
+    assert_between(walk.steps, 1, 17);
     onr_blob_release(r->heap, before);
     onr_blob_release(r->heap, version);
 }
