@@ -7,7 +7,6 @@
 
 typedef struct pair_matcher {
     onr_arena *arena;
-    onr_names names[ONR_SIDES]; /* of the two tables that are being paired */
     onrep_error error;
 } pair_matcher;
 
@@ -27,20 +26,13 @@ static void join_partners(onr_partners *partners, const onr_name *theirs, const 
     }
 }
 
-/* Takes the pair_matcher's names, unless memory ran out for those. */
-static bool find_partners(pair_matcher *match, onr_partners *partners, bool is_listed,
-                          uint32_t their_count, uint32_t our_count) {
-    if (!is_listed) {
-        onr_fail(&match->error, ONREP_ERROR_MEMORY, "out of memory");
-        return false;
-    }
+static bool find_partners(pair_matcher *match, onr_partners *partners, const onr_name_table *theirs,
+                          const onr_name_table *ours, uint32_t their_count, uint32_t our_count) {
     uint32_t *indexes = keep_array(match, their_count + our_count, sizeof *indexes);
     if (!indexes) return false;
     for (uint32_t i = 0; i < their_count + our_count; i++) indexes[i] = ONREP_NO_INDEX;
     *partners =
         (onr_partners){.of = {indexes, indexes + their_count}, .count = {their_count, our_count}};
-    const onr_names *theirs = &match->names[ONR_THEIRS];
-    const onr_names *ours = &match->names[ONR_OURS];
     for (uint32_t i = 0, j = 0; i < theirs->count && j < ours->count;) {
         int order = onr_order_names(&theirs->items[i], &ours->items[j]);
         if (order == 0) join_partners(partners, &theirs->items[i], &ours->items[j]);
@@ -99,13 +91,11 @@ static bool pair_fields(pair_matcher *match, onr_field_pair *pair) {
 
 static bool pair_structs(pair_matcher *match, onr_struct_pair *pair, const onr_layout *theirs,
                          const onr_layout *ours) {
-    onr_heap *heap = match->arena->heap;
     onr_field_pair *fields = keep_array(match, theirs->field_count, sizeof *fields);
     if (!fields) return false;
     *pair = (onr_struct_pair){.layout = {theirs, ours}, .fields = fields};
-    bool is_listed = onr_list_field_names(heap, &match->names[ONR_THEIRS], theirs) &&
-                     onr_list_field_names(heap, &match->names[ONR_OURS], ours);
-    if (!find_partners(match, &pair->partners, is_listed, theirs->field_count, ours->field_count))
+    if (!find_partners(match, &pair->partners, &theirs->names, &ours->names, theirs->field_count,
+                       ours->field_count))
         return false;
     pair->is_alike = theirs->field_count == ours->field_count;
     for (uint32_t i = 0; i < theirs->field_count; i++) {
@@ -121,16 +111,13 @@ static bool pair_structs(pair_matcher *match, onr_struct_pair *pair, const onr_l
 }
 
 static bool pair_rpcs(pair_matcher *match, onr_class_pair *pair) {
-    onr_heap *heap = match->arena->heap;
     const onr_class *theirs = pair->type[ONR_THEIRS];
     const onr_class *ours = pair->type[ONR_OURS];
     onr_rpc_pair *rpcs = keep_array(match, theirs->desc->rpc_count, sizeof *rpcs);
     if (!rpcs) return false;
     pair->rpcs = rpcs;
-    bool is_listed = onr_list_rpc_names(heap, &match->names[ONR_THEIRS], theirs) &&
-                     onr_list_rpc_names(heap, &match->names[ONR_OURS], ours);
-    if (!find_partners(match, &pair->rpc_partners, is_listed, theirs->desc->rpc_count,
-                       ours->desc->rpc_count))
+    if (!find_partners(match, &pair->rpc_partners, &theirs->rpc_names, &ours->rpc_names,
+                       theirs->desc->rpc_count, ours->desc->rpc_count))
         return false;
     for (uint32_t i = 0; i < theirs->desc->rpc_count; i++) {
         uint32_t partner = pair->rpc_partners.of[ONR_THEIRS][i];
@@ -144,16 +131,13 @@ static bool pair_rpcs(pair_matcher *match, onr_class_pair *pair) {
 }
 
 static bool pair_classes(pair_matcher *match, onr_schema_pair *schemas) {
-    onr_heap *heap = match->arena->heap;
     const onrep_schema *theirs = schemas->schema[ONR_THEIRS];
     const onrep_schema *ours = schemas->schema[ONR_OURS];
     onr_class_pair *classes = keep_array(match, theirs->class_count, sizeof *classes);
     if (!classes) return false;
     schemas->classes = classes;
-    bool is_listed = onr_list_class_names(heap, &match->names[ONR_THEIRS], theirs) &&
-                     onr_list_class_names(heap, &match->names[ONR_OURS], ours);
-    if (!find_partners(match, &schemas->partners, is_listed, theirs->class_count,
-                       ours->class_count))
+    if (!find_partners(match, &schemas->partners, &theirs->class_names, &ours->class_names,
+                       theirs->class_count, ours->class_count))
         return false;
     for (uint32_t id = 0; id < theirs->class_count; id++) {
         onr_class_pair *pair = &classes[id];
@@ -176,8 +160,6 @@ onrep_result onr_pair_schemas(onr_schema_pair *schemas, onr_heap *heap, const on
                                  .schema = {theirs, ours}};
     pair_matcher match = {.arena = &schemas->arena};
     bool is_paired = pair_classes(&match, schemas);
-    ONR_RELEASE(heap, &match.names[ONR_THEIRS]);
-    ONR_RELEASE(heap, &match.names[ONR_OURS]);
     return is_paired ? ONREP_OK : onr_fail(error, match.error.code, "%s", match.error.message);
 }
 

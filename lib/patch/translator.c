@@ -4,8 +4,8 @@
 #include "patch/convert.h"
 #include "schema/stored.h"
 
-/* The memory that their schema may take, beyond twice that of ours. */
-enum { SPARE_SCHEMA_BYTES = 64 << 20 };
+/* What their schema may take, beyond twice that of ours. */
+enum { SPARE_SCHEMA_BYTES = 64 << 20, SPARE_SCHEMA_VALUES = 8000000 };
 
 static bool keep_scratch(onr_translator *translator, onr_side side, onrep_error *error) {
     onr_arena *arena = &translator->schemas.arena;
@@ -47,8 +47,9 @@ onr_translator *onr_translator_create(onr_heap *heap, const onrep_schema *ours, 
         return NULL;
     }
     translator->schemas.arena.heap = heap;
-    translator->theirs = onr_read_schema(bytes, size, &heap->allocator,
-                                         SPARE_SCHEMA_BYTES + 2 * ours->arena.used, error);
+    onr_schema_limits limits = {SPARE_SCHEMA_BYTES + 2 * ours->arena.used,
+                                SPARE_SCHEMA_VALUES + 2 * ours->values};
+    translator->theirs = onr_read_schema(bytes, size, &heap->allocator, limits, error);
     if (translator->theirs &&
         onr_pair_schemas(&translator->schemas, heap, translator->theirs, ours, error) == ONREP_OK &&
         keep_scratch(translator, ONR_THEIRS, error) && keep_scratch(translator, ONR_OURS, error) &&

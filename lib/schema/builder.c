@@ -71,17 +71,26 @@ bool onr_take_former_names(onr_builder *builder, const char **names) {
     return *names != NULL;
 }
 
-bool onr_check_former_names(onr_builder *builder, bool is_listed) {
+bool onr_keep_names(onr_builder *builder, bool is_listed, const char *noun, onr_name_table *table) {
     if (!is_listed) return onr_out_of_memory(builder);
     for (uint32_t i = 1; i < builder->names.count; i++) {
         const onr_name *name = &builder->names.items[i];
         if (onr_order_names(name - 1, name) != 0) continue;
+        if (!name->is_former && !name[-1].is_former) {
+            onr_enter(builder, noun, name->index, name->text);
+            return onr_refuse_desc(builder, "the name is used twice");
+        }
         return onr_refuse_desc(builder,
                                "the former name \"%.*s\" is in use, or is given twice; a name "
                                "keeps one meaning in all versions",
                                (int)name->length, name->text);
     }
-    return true;
+    if (builder->names.count == 0) return true;
+    size_t size = builder->names.count * sizeof(onr_name);
+    onr_name *kept = onr_keep(builder, size);
+    if (kept)
+        *table = (onr_name_table){memcpy(kept, builder->names.items, size), builder->names.count};
+    return kept != NULL;
 }
 
 bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void *array,

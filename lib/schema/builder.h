@@ -24,6 +24,7 @@ typedef struct onr_place {
  * The message is put together from both at the end. */
 typedef struct onr_builder {
     onrep_schema *schema;
+    uint64_t most_values;
     onrep_error error;
     onr_place places[ONR_MAX_PLACES];
     uint32_t place_count;
@@ -40,8 +41,9 @@ typedef struct onr_builder {
     ONR_VECTOR(onrep_rpc_desc) merged_rpcs;
 } onr_builder;
 
-/* Takes a descriptor of this version. The schema may keep `limit` bytes of memory. */
-onrep_schema *onr_build_schema(const onrep_schema_desc *desc, size_t limit, onrep_error *error);
+/* Takes a descriptor of this version. */
+onrep_schema *onr_build_schema(const onrep_schema_desc *desc, onr_schema_limits limits,
+                               onrep_error *error);
 
 /* Both return false. */
 bool onr_refuse_desc(onr_builder *builder, const char *format, ...) ONR_PRINTF(2, 3);
@@ -63,8 +65,9 @@ bool onr_take_name(onr_builder *builder, const char **name);
 /* The same for its former names, which may be NULL. */
 bool onr_take_former_names(onr_builder *builder, const char **names);
 
-/* Refuses a name that is twice among the builder's `names`, unless memory ran out for those. */
-bool onr_check_former_names(onr_builder *builder, bool is_listed);
+/* Copies the builder's `names` to `table`, unless memory ran out for those or one is there twice.
+ */
+bool onr_keep_names(onr_builder *builder, bool is_listed, const char *noun, onr_name_table *table);
 
 /* Copies one of a caller's array of descriptors, whose stride is their size. */
 bool onr_read_element(onr_builder *builder, void *copy, size_t size, const void *array,

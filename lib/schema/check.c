@@ -119,14 +119,18 @@ static bool overlap(extent a, extent b) {
     return a.start < b.end && b.start < a.end;
 }
 
-static bool check_extent(onr_builder *builder, const char *subject, extent own,
+static bool check_extent(onr_builder *builder, const char *name, const char *subject, extent own,
                          const onr_layout *earlier) {
     if (own.end > earlier->struct_size) {
         return onr_refuse_desc(builder, "%s ends at byte %llu, outside a struct of %u bytes",
                                subject, (unsigned long long)own.end, earlier->struct_size);
     }
-    for (uint32_t i = 0; i < earlier->field_count && own.end > 0; i++) {
+    /* Fields mostly come in the order of their offsets, and those from elsewhere always do. */
+    if (own.end == 0 || own.start >= earlier->declared_end) return true;
+    for (uint32_t i = 0; i < earlier->field_count; i++) {
         const onrep_field_desc *other = earlier->fields[i].desc;
+        if (strcmp(other->name, name) == 0)
+            return onr_refuse_desc(builder, "the name is used twice");
         if (overlap(own, value_extent(other)))
             return onr_refuse_desc(builder, "%s overlaps \"%s\"", subject, other->name);
         if (overlap(own, count_extent(other))) {
@@ -140,8 +144,8 @@ static bool check_extent(onr_builder *builder, const char *subject, extent own,
 
 bool onr_check_storage(onr_builder *builder, onrep_field_desc *desc, const onr_layout *earlier) {
     if (!check_element_size(builder, desc) || !check_count(builder, desc)) return false;
-    if (!check_extent(builder, "it", value_extent(desc), earlier)) return false;
-    if (!check_extent(builder, "its count", count_extent(desc), earlier)) return false;
+    if (!check_extent(builder, desc->name, "it", value_extent(desc), earlier)) return false;
+    if (!check_extent(builder, desc->name, "its count", count_extent(desc), earlier)) return false;
     return !overlap(value_extent(desc), count_extent(desc)) ||
            onr_refuse_desc(builder, "it overlaps its own count");
 }

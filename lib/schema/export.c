@@ -29,7 +29,8 @@ uint32_t onrep_schema_write(const onrep_schema *schema, uint32_t format, void *b
 
 onrep_schema *onrep_schema_read(const void *bytes, uint32_t size, const onrep_allocator *allocator,
                                 onrep_error *error) {
-    if (bytes) return onr_read_schema(bytes, size, allocator, ONR_MAX_READ_SCHEMA_BYTES, error);
+    onr_schema_limits limits = {ONR_MAX_READ_SCHEMA_BYTES, ONR_MAX_READ_SCHEMA_VALUES};
+    if (bytes) return onr_read_schema(bytes, size, allocator, limits, error);
     onr_fail(error, ONREP_ERROR_ARGUMENT, "%s: bytes is NULL", __func__);
     return NULL;
 }

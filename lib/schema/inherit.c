@@ -67,13 +67,14 @@ static bool refuse_override(onr_builder *builder, const onr_class *base) {
  * that name is added at the end, where it is refused like any name that is used twice. */
 static bool merge_field(onr_builder *builder, const onr_class *base, onrep_field_desc *own) {
     onrep_field_desc *merged = builder->merged_fields.items;
-    for (uint32_t i = 0; own->name && i < base->state.field_count; i++) {
+    uint32_t i = onr_index_of_name(&base->state.names, own->name);
+    if (i != ONREP_NO_INDEX) {
         const onrep_field_desc *inherited = base->state.fields[i].desc;
-        if (strcmp(inherited->name, own->name) != 0) continue;
         if (!own->type) complete_field(own, inherited);
-        if (merged[i].name != inherited->name) break;
-        merged[i] = *own;
-        return true;
+        if (merged[i].name == inherited->name) {
+            merged[i] = *own;
+            return true;
+        }
     }
     if (!own->type) return onr_take_name(builder, &own->name) && refuse_override(builder, base);
     return ONR_PUSH(&builder->schema->heap, &builder->merged_fields, *own) ||
@@ -82,13 +83,14 @@ static bool merge_field(onr_builder *builder, const onr_class *base, onrep_field
 
 static bool merge_rpc(onr_builder *builder, const onr_class *base, onrep_rpc_desc *own) {
     onrep_rpc_desc *merged = builder->merged_rpcs.items;
-    for (uint32_t i = 0; own->name && i < base->desc->rpc_count; i++) {
+    uint32_t i = onr_index_of_name(&base->rpc_names, own->name);
+    if (i != ONREP_NO_INDEX) {
         const onrep_rpc_desc *inherited = base->rpcs[i].desc;
-        if (strcmp(inherited->name, own->name) != 0) continue;
         if (!own->kind) complete_rpc(own, inherited);
-        if (merged[i].name != inherited->name) break;
-        merged[i] = *own;
-        return true;
+        if (merged[i].name == inherited->name) {
+            merged[i] = *own;
+            return true;
+        }
     }
     if (!own->kind) return onr_take_name(builder, &own->name) && refuse_override(builder, base);
     return ONR_PUSH(&builder->schema->heap, &builder->merged_rpcs, *own) ||

@@ -34,16 +34,11 @@ static const onr_layout *nested_layout(onr_builder *builder, const onrep_struct_
     return NULL;
 }
 
-static const onr_field *field_named(const onr_layout *layout, const char *name) {
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        if (strcmp(layout->fields[i].desc->name, name) == 0) return &layout->fields[i];
-    }
-    return NULL;
-}
-
 static bool find_key_field(onr_builder *builder, onr_field *field, onrep_field_desc *desc) {
-    const onr_field *key = field_named(field->members, desc->key);
-    if (!key) return onr_refuse_desc(builder, "its key \"%.63s\" names no member", desc->key);
+    uint32_t index = onr_index_of_name(&field->members->names, desc->key);
+    if (index == ONREP_NO_INDEX)
+        return onr_refuse_desc(builder, "its key \"%.63s\" names no member", desc->key);
+    const onr_field *key = &field->members->fields[index];
     if (!onr_is_integer(onr_type_of(key->desc->type)) || key->desc->capacity)
         return onr_refuse_desc(builder, "its key \"%s\" must be one integer", desc->key);
     desc->key = key->desc->name;
@@ -85,7 +80,6 @@ static bool build_field(onr_builder *builder, onr_field *field, onrep_field_desc
     if (!onr_take_name(builder, &desc->name) ||
         !onr_take_former_names(builder, &desc->former_names))
         return false;
-    if (field_named(earlier, desc->name)) return onr_refuse_desc(builder, "the name is used twice");
     if (!onr_check_options(builder, desc, use)) return false;
     if (desc->members) {
         field->members = nested_layout(builder, desc->members);
@@ -118,6 +112,11 @@ static void append_field(onr_layout *layout, onr_field *field) {
         layout->lane_count += field->lane_count;
     }
     layout->has_references |= field->has_references;
+    const onrep_field_desc *desc = field->desc;
+    uint32_t end =
+        ONR_MAX(field->offset + field->storage_bytes, desc->count_offset + desc->count_size);
+    layout->declared_end = ONR_MAX(layout->declared_end, end);
+    layout->values += onr_values_of(desc) * (1 + (field->members ? field->members->values : 0));
     if (field->members) layout->nesting = ONR_MAX(layout->nesting, field->members->nesting + 1);
 }
 
@@ -141,8 +140,9 @@ static bool build_fields(onr_builder *builder, onr_layout *layout, onrep_struct_
     desc->fields = copies;
     if (!onr_check_limit(builder, "fields with ONREP_COND_CUSTOM", switches, ONREP_MAX_FIELDS))
         return false;
-    return onr_check_former_names(
-        builder, onr_list_field_names(&builder->schema->heap, &builder->names, layout));
+    return onr_keep_names(builder,
+                          onr_list_field_names(&builder->schema->heap, &builder->names, layout),
+                          nouns[use], &layout->names);
 }
 
 static bool gather_lanes(onr_builder *builder, onr_layout *layout) {

@@ -11,13 +11,22 @@ int onr_order_names(const void *a, const void *b) {
     return memcmp(first->text, second->text, first->length);
 }
 
+uint32_t onr_index_of_name(const onr_name_table *table, const char *name) {
+    if (!name || strlen(name) > ONREP_MAX_NAME_BYTES || table->count == 0) return ONREP_NO_INDEX;
+    onr_name wanted = {.text = name, .length = (uint16_t)strlen(name)};
+    const onr_name *found =
+        bsearch(&wanted, table->items, table->count, sizeof wanted, onr_order_names);
+    return found && !found->is_former ? found->index : ONREP_NO_INDEX;
+}
+
 static bool list_bearer(onr_heap *heap, onr_names *names, uint32_t index, const char *present,
                         const char *former) {
-    onr_name name = {present, (uint32_t)strlen(present), index};
+    onr_name name = {present, index, (uint16_t)strlen(present), false};
     if (!ONR_PUSH(heap, names, name)) return false;
+    name.is_former = true;
     for (const char *next = former; next;) {
         name.text = next + strspn(next, " ");
-        name.length = (uint32_t)strcspn(name.text, ",");
+        name.length = (uint16_t)strcspn(name.text, ",");
         next = name.text[name.length] ? name.text + name.length + 1 : NULL;
         while (name.length > 0 && name.text[name.length - 1] == ' ') name.length--;
         if (name.length > 0 && !ONR_PUSH(heap, names, name)) return false;

@@ -7,8 +7,9 @@
 
 typedef struct onr_name {
     const char *text; /* not terminated */
-    uint32_t length;
-    uint32_t index; /* of its bearer in the table */
+    uint32_t index;   /* of its bearer in the table */
+    uint16_t length;
+    bool is_former;
 } onr_name;
 
 /* All zeros is an empty one. ONR_RELEASE frees it. */
@@ -18,6 +19,9 @@ typedef ONR_VECTOR(onr_name) onr_names;
 bool onr_list_class_names(onr_heap *heap, onr_names *names, const onrep_schema *schema);
 bool onr_list_field_names(onr_heap *heap, onr_names *names, const onr_layout *layout);
 bool onr_list_rpc_names(onr_heap *heap, onr_names *names, const onr_class *type);
+
+/* The index of the one that has this name now, or ONREP_NO_INDEX. `name` may be NULL. */
+uint32_t onr_index_of_name(const onr_name_table *table, const char *name);
 
 /* The order that they are sorted in, for two onr_name. */
 int onr_order_names(const void *a, const void *b);

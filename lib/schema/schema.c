@@ -63,18 +63,15 @@ static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *
         onr_enter(builder, "RPC", i, NULL);
         if (!ONR_READ_ELEMENT(builder, onrep_rpc_desc, &copies[i], desc->rpcs, i)) return false;
         if (!onr_take_name(builder, &copies[i].name)) return false;
-        for (uint32_t j = 0; j < i; j++) {
-            if (strcmp(copies[j].name, copies[i].name) == 0)
-                return onr_refuse_desc(builder, "the name is used twice");
-        }
         rpcs[i].index = i;
         if (!build_rpc(builder, &rpcs[i], &copies[i])) return false;
         onr_leave(builder);
     }
     desc->rpcs = copies;
     type->rpcs = rpcs;
-    return onr_check_former_names(
-        builder, onr_list_rpc_names(&builder->schema->heap, &builder->names, type));
+    return onr_keep_names(builder,
+                          onr_list_rpc_names(&builder->schema->heap, &builder->names, type), "RPC",
+                          &type->rpc_names);
 }
 
 static bool survey_fields(onr_builder *builder, onr_class *type) {
@@ -128,6 +125,15 @@ static bool check_relevancy(onr_builder *builder, const onr_class *type) {
            onr_refuse_desc(builder, "ONREP_RELEVANT_NEARBY needs a field with ONREP_POSITION");
 }
 
+static bool count_values(onr_builder *builder, const onr_class *type) {
+    builder->schema->values += type->state.values;
+    if (builder->schema->values <= builder->most_values) return true;
+    onr_fail(&builder->error, ONREP_ERROR_LIMIT,
+             "the classes up to it hold more than the limit of %u million values",
+             (unsigned)(builder->most_values / 1000000));
+    return false;
+}
+
 static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc *desc) {
     onrep_schema *schema = builder->schema;
     type->desc = desc;
@@ -143,10 +149,11 @@ static bool build_class(onr_builder *builder, onr_class *type, onrep_class_desc 
     type->first_field = schema->field_count;
     schema->field_count += type->state.field_count;
     note_sizes(schema, &type->state, &schema->max_state_size);
-    return survey_fields(builder, type) && check_relevancy(builder, type) &&
-           build_views(builder, type) && onr_build_defaults(builder, type, desc) &&
-           build_rpcs(builder, type, desc) && onr_build_motion(builder, type, desc) &&
-           onr_check_overrides(builder, type) && onr_hash_class(builder, type);
+    return count_values(builder, type) && survey_fields(builder, type) &&
+           check_relevancy(builder, type) && build_views(builder, type) &&
+           onr_build_defaults(builder, type, desc) && build_rpcs(builder, type, desc) &&
+           onr_build_motion(builder, type, desc) && onr_check_overrides(builder, type) &&
+           onr_hash_class(builder, type);
 }
 
 static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
@@ -168,16 +175,18 @@ static bool build_classes(onr_builder *builder, const onrep_schema_desc *desc) {
     builder->schema->classes = classes;
     builder->schema->class_count = desc->class_count;
     bool is_listed = onr_list_class_names(&builder->schema->heap, &builder->names, builder->schema);
-    return onr_check_former_names(builder, is_listed) &&
+    return onr_keep_names(builder, is_listed, "class", &builder->schema->class_names) &&
            onr_rank_classes(builder, classes, desc->class_count) && onr_hash_schema(builder);
 }
 
-onrep_schema *onr_build_schema(const onrep_schema_desc *desc, size_t limit, onrep_error *error) {
+onrep_schema *onr_build_schema(const onrep_schema_desc *desc, onr_schema_limits limits,
+                               onrep_error *error) {
     if (!onr_check_xxhash(error)) return NULL;
     onrep_schema *schema = onr_owner_create(sizeof *schema, desc->allocator, error);
     if (!schema) return NULL;
-    schema->arena = (onr_arena){.heap = &schema->heap, .limit = limit};
-    onr_builder builder = {.schema = schema, .canonical = {.heap = &schema->heap}};
+    schema->arena = (onr_arena){.heap = &schema->heap, .limit = limits.bytes};
+    onr_builder builder = {
+        .schema = schema, .most_values = limits.values, .canonical = {.heap = &schema->heap}};
     bool is_built = build_classes(&builder, desc);
     onr_writer_release(&builder.canonical);
     onr_map_release(&schema->heap, &builder.nested);
@@ -198,7 +207,7 @@ onrep_schema *onrep_schema_create(const onrep_schema_desc *desc, onrep_error *er
         return NULL;
     }
     if (ONR_READ_DESC(onrep_schema_desc, &own, desc, error) != ONREP_OK) return NULL;
-    return onr_build_schema(&own, SIZE_MAX, error);
+    return onr_build_schema(&own, (onr_schema_limits){SIZE_MAX, UINT64_MAX}, error);
 }
 
 void onrep_schema_destroy(onrep_schema *schema) {

@@ -105,6 +105,12 @@ typedef struct onr_field {
     onr_scale scale;
 } onr_field;
 
+/* The present and former names of some classes, fields or RPCs, sorted: see names.h. */
+typedef struct onr_name_table {
+    const struct onr_name *items;
+    uint32_t count;
+} onr_name_table;
+
 typedef struct onr_layout {
     const onrep_struct_desc *desc;
     const onr_field *fields;
@@ -119,6 +125,9 @@ typedef struct onr_layout {
     uint32_t number;
     const struct onr_layout *next_nested;
     uint64_t hash;
+    onr_name_table names;
+    uint32_t declared_end; /* of the last byte that a field or a count takes */
+    uint32_t values;       /* of fields and members at any depth, with arrays full */
 } onr_layout;
 
 typedef struct onr_rpc {
@@ -154,6 +163,7 @@ typedef struct onr_class {
     bool notifies, notifies_authority, has_streamed;
     uint32_t motion; /* the flags of motion that any of its fields has */
     onr_layout input;
+    onr_name_table rpc_names;
     uint64_t hash;
 } onr_class;
 
@@ -170,8 +180,17 @@ struct onrep_schema {
     onr_arena arena; /* all of its blocks */
     const onr_layout *first_nested;
     uint32_t nested_count;
+    onr_name_table class_names;
+    uint64_t values; /* of all classes' states */
     uint64_t hash;
 };
+
+/* What a schema from elsewhere may take. Building one takes time in proportion to these, as each
+ * default value is checked, and a few bytes can declare millions. */
+typedef struct onr_schema_limits {
+    size_t bytes;
+    uint64_t values;
+} onr_schema_limits;
 
 /* For a world, which lets go with onrep_schema_destroy. The count is all that ever changes. */
 static inline onrep_schema *onr_hold_schema(const onrep_schema *schema) {

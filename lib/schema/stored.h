@@ -5,14 +5,18 @@
 #include "schema/schema.h"
 
 #define ONR_SCHEMA_MAGIC "onrep schema"
-enum { ONR_SCHEMA_VERSION = 1, ONR_MAX_READ_SCHEMA_BYTES = 256 << 20 };
+enum {
+    ONR_SCHEMA_VERSION = 1,
+    ONR_MAX_READ_SCHEMA_BYTES = 256 << 20,
+    ONR_MAX_READ_SCHEMA_VALUES = 64000000
+};
 
 /* Returns the size of the whole, and writes what fits of it. Allocates nothing. */
 uint64_t onr_write_schema(const onrep_schema *schema, uint8_t *bytes, size_t capacity);
 
-/* Takes bytes from anyone. The schema may take `limit` bytes of memory, and reading it as many
- * again; time is in proportion. Returns NULL after leaving an error. */
+/* Takes bytes from anyone. Reading may take as much memory again as the schema. Returns NULL after
+ * leaving an error. */
 onrep_schema *onr_read_schema(const void *bytes, size_t size, const onrep_allocator *allocator,
-                              size_t limit, onrep_error *error);
+                              onr_schema_limits limits, onrep_error *error);
 
 #endif

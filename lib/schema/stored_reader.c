@@ -245,17 +245,17 @@ static void load_schema(schema_input *in, onrep_schema_desc *desc) {
 }
 
 onrep_schema *onr_read_schema(const void *bytes, size_t size, const onrep_allocator *allocator,
-                              size_t limit, onrep_error *error) {
+                              onr_schema_limits limits, onrep_error *error) {
     schema_input *in = onr_owner_create(sizeof *in, allocator, error);
     if (!in) return NULL;
-    in->arena = (onr_arena){.heap = &in->heap, .limit = limit};
+    in->arena = (onr_arena){.heap = &in->heap, .limit = limits.bytes};
     in->at = bytes;
     in->left = size;
     onrep_schema_desc desc = {.size = sizeof desc, .allocator = allocator};
     load_schema(in, &desc);
     onrep_schema *schema = NULL;
     if (is_input_sound(in)) {
-        schema = onr_build_schema(&desc, limit, error);
+        schema = onr_build_schema(&desc, limits, error);
     } else if (error) {
         *error = in->error;
     }

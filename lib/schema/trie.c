@@ -38,7 +38,7 @@ static key_range keys_under(const onr_blob *node) {
 
 /* Of the highest digit in which two different keys differ. */
 static uint32_t shift_between(uint64_t one, uint64_t other) {
-    return (onr_bit_length(one ^ other) - 1) / DIGIT_BITS * DIGIT_BITS;
+    return onr_bit_length((one ^ other) >> 1) % 64 / DIGIT_BITS * DIGIT_BITS;
 }
 
 /* The key's digit, as a set of one. */

@@ -79,7 +79,8 @@ static void compare_with_ours(const onrep_schema *theirs) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     onrep_error error = {0};
-    onrep_schema *theirs = onr_read_schema(bytes, size, NULL, MEMORY_LIMIT, &error);
+    onrep_schema *theirs =
+        onr_read_schema(bytes, size, NULL, (onr_schema_limits){MEMORY_LIMIT, MEMORY_LIMIT}, &error);
     REQUIRE(theirs || (error.code != ONREP_OK && error.message[0]));
     if (!theirs) return 0;
     check_reads_back(theirs);

@@ -1,4 +1,5 @@
 /* A server chooses its schema, so what that can make a client hold has a limit. */
+#include "patch/translator.h"
 #include "receive/message_reader.h"
 #include "support/match.h"
 #include "wire/snapshot.h"
@@ -57,9 +58,35 @@ static void state_that_the_client_has_no_place_for_is_bounded(void **state) {
     assert_between(allocator_of(client)->live_bytes, 256 << 20, 280 << 20);
 }
 
+/* Each default value takes time to check, and one array declares millions. */
+static void values_far_beyond_the_clients_own_are_refused(void **state) {
+    (void)state;
+    enum { CELLS = 8000001 };
+    onrep_field_desc cells = {sizeof cells, .type = ONREP_U8, .name = "cells", .capacity = CELLS};
+    onrep_struct_desc layout = {sizeof layout, CELLS, 1, .fields = &cells};
+    onrep_class_desc classes[] = {ONREP_CLASS("map", .state = &layout)};
+    onrep_schema *large = must_exist(onrep_schema_create(ONREP_SCHEMA(classes), NULL));
+    classes[0].state = NULL;
+    onrep_schema *empty = must_exist(onrep_schema_create(ONREP_SCHEMA(classes), NULL));
+    uint8_t bytes[100];
+    uint32_t size = onrep_schema_write(large, ONREP_SCHEMA_BYTES, bytes, sizeof bytes, NULL);
+    assert_between(size, 1, sizeof bytes);
+
+    onr_heap *heap = must_exist(onr_owner_create(sizeof *heap, NULL, NULL));
+    onrep_error error;
+    assert_null(onr_translator_create(heap, empty, bytes, size, &error));
+    assert_int_equal(error.code, ONREP_ERROR_LIMIT);
+    assert_contains(error.message, "limit of 8 million values");
+    onr_translator_destroy(must_exist(onr_translator_create(heap, large, bytes, size, NULL)));
+    onr_owner_destroy(heap, sizeof *heap);
+    onrep_schema_destroy(large);
+    onrep_schema_destroy(empty);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(state_that_the_client_has_no_place_for_is_bounded),
+        cmocka_unit_test(values_far_beyond_the_clients_own_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
