@@ -6,4 +6,4 @@ HAS_METRICS := $(call has_unless_zero,libwebsockets,$(METRICS))
 HAS_AGONES := $(call has_unless_zero,libcurl,$(AGONES))
 
 UNBUILT += $(if $(HAS_METRICS),,examples/fleet/metrics_server.c) \
-           $(if $(HAS_AGONES),,examples/fleet/agones.c tests/fleet/reporter.c)
+           $(if $(HAS_AGONES),,examples/fleet/agones.c)

@@ -81,7 +81,7 @@ def check_links(page: str, path: Path) -> Iterator[Fault]:
 
 
 def known_names(root: Path) -> set[str]:
-    """The headers' names and `type::member`s, with build switches and environment variables."""
+    """The headers' names and `type::member`s, with build switches, variables and metrics."""
     headers = "".join(read(path) for path in files_in(root, "include/onrep/*.h"))
     code = re.sub(r"//.*", "", headers)
     names = {found[1] for found in NAME.finditer(code)}
@@ -91,6 +91,9 @@ def known_names(root: Path) -> set[str]:
     for path in files_in(root, "lib/**/*", "examples/**/*", "tests/*/*.[ch]"):
         for use in re.findall(r"^ *# *(?:el)?if.*|[\"']ONREP_\w+[\"']", read(path), re.M):
             names.update(re.findall(r"\bONREP_\w+", use))
+    for path in files_in(root, "examples/fleet/metrics.c"):
+        for metric in re.findall(r'"(onrep_\w+)"', read(path)):
+            names.update(metric + part for part in ("", "_bucket", "_sum", "_count"))
     return names
 
 
