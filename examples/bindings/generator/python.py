@@ -3,7 +3,7 @@
 import json
 import keyword
 
-from .api import (NOTICE, Api, Function, Type, base_of, enum_name, named_enums, names,
+from .api import (NOTICE, Api, Function, Member, Type, base_of, enum_name, named_enums, names,
                   plain_constants, short_name, wrap)
 
 
@@ -28,6 +28,12 @@ def result_annotation(api: Api, c_type: Type) -> str:
     return known.get(name, "int" if "int" in name and not c_type["pointers"] else "Any")
 
 
+def is_number(member: Member) -> bool:
+    c_type = member["type"]
+    return not (c_type["pointers"] or member["length"] or c_type["base"].endswith("_fn")
+                or member["name"].startswith("reserved"))
+
+
 def constants(api: Api) -> list[str]:
     lines = ["from enum import IntFlag", "", "from .choice import Choice", ""]
     lines += [f"{name} = {json.dumps(value)}" for name, value in plain_constants(api)]
@@ -39,9 +45,11 @@ def constants(api: Api) -> list[str]:
 
 
 def structs(api: Api) -> list[str]:
-    lines = ["import ctypes as c"]
+    lines = ["import ctypes as c", "", "from .printable import Printable"]
     for struct in api["structs"]:
-        lines += ["", "", f"class {struct['name']}(c.Structure):", "    pass"]
+        numbers = [f"    {each['name']}: {result_annotation(api, each['type'])}"
+                   for each in struct["members"] if is_number(each)]
+        lines += ["", "", f"class {struct['name']}(Printable):", *(numbers or ["    pass"])]
     lines += ["", ""]
     for callback in api["callbacks"]:
         types = [callback["returns"], *(each["type"] for each in callback["parameters"])]

@@ -2,50 +2,28 @@
 
 import math
 import sys
-from typing import NamedTuple
+from collections.abc import Callable
+from pathlib import Path
 
 import onrep
-from onrep import Condition, EventType, Field, FieldFlag, RpcFlag, RpcKind, Vec3
+from onrep import EventType, Vec3
 
+SCHEMA = Path(__file__).resolve().parents[1] / "mana.json"
 STICK_MAX, FULL_LIFE, WALK_SPEED, MANA_HEIGHT = 127, 1000, 4, 1.5
 NEAR, ACTION_SECONDS = 1.5, 0.5
 
-PLACE = onrep.vec3(-12, 12, step=0.01)
-FACING = onrep.angle(step=math.tau / 256)
-STICK = onrep.i8(-STICK_MAX, STICK_MAX)
-NAME = onrep.string(31)
 
-
-class Move(NamedTuple):
-    x: int = 0
-    y: int = 0
-
-
-class Character(onrep.Actor, input=onrep.struct(Move, x=STICK, y=STICK)):
-    name = Field(NAME)
-    position = Field(PLACE, flags=FieldFlag.PREDICTED | FieldFlag.INTERPOLATE)
-    facing = Field(FACING, flags=FieldFlag.PREDICTED | FieldFlag.INTERPOLATE)
-    life = Field(onrep.i32(0, FULL_LIFE), default=FULL_LIFE)
-    score = Field(onrep.u32())
-    handled_mana = Field(onrep.actor_ref())
+class Character(onrep.Actor):
+    # The schema gives the fields and RPCs. These lines only tell a type checker of them.
+    position: Vec3
+    life: int
+    score: int
+    enter: Callable[[str], None]
+    attack: Callable[[], None]
+    handle_mana: Callable[[onrep.Actor], None]
 
     drained = 0
     next_action_time = 0.0
-
-    @onrep.rpc(RpcKind.SERVER, NAME)
-    def enter(self, name: str) -> None: ...
-
-    @onrep.rpc(RpcKind.SERVER, flags=RpcFlag.TIMED)
-    def attack(self) -> None: ...
-
-    @onrep.rpc(RpcKind.MULTICAST, flags=RpcFlag.UNRELIABLE | RpcFlag.SKIP_OWNER)
-    def swing(self) -> None: ...
-
-    @onrep.rpc(RpcKind.SERVER, onrep.actor_ref())
-    def handle_mana(self, mana: onrep.Actor | None) -> None: ...
-
-    @onrep.rpc(RpcKind.CLIENT, onrep.u8(0, 3))
-    def drain_ended(self, why: int) -> None: ...
 
     def on_spawn(self) -> None:
         if self.is_mine:
@@ -55,40 +33,32 @@ class Character(onrep.Actor, input=onrep.struct(Move, x=STICK, y=STICK)):
         if 0 < old < self.life:
             self.drained += self.life - old
 
-    def on_step(self, input: Move) -> None:
+    def on_step(self, input: tuple[int, int]) -> None:
         """Knows no pillar and no wall: there the server corrects it."""
-        if self.life > 0 and input != Move():
-            stride = WALK_SPEED * self.world.tick_seconds / max(math.hypot(*input), STICK_MAX)
-            x, y, z = self.position
-            self.position = Vec3(x + input.x * stride, y + input.y * stride, z)
-            self.facing = math.atan2(input.y, input.x)
+        stick = Vec3(*input, 0)
+        if self.life > 0 and any(stick):
+            stride = WALK_SPEED * self.world.tick_seconds / max(stick.length(), STICK_MAX)
+            self.position += stick * stride
+            self.facing = math.atan2(stick.y, stick.x)
 
 
 class Enemy(onrep.Actor):
-    position = Field(PLACE, flags=FieldFlag.INTERPOLATE)
-    facing = Field(FACING, flags=FieldFlag.INTERPOLATE)
-    life = Field(onrep.i32(0, 100), default=100)
-    last_damager = Field(onrep.actor_ref())
+    position: Vec3
+    life: int
 
     def place(self) -> Vec3:
         return self.view().position
 
 
 class LifeMana(onrep.Actor):
-    origin = Field(PLACE, condition=Condition.INITIAL_ONLY)
-    initial_vector = Field(onrep.vec3(-2, 2, step=0.001), condition=Condition.INITIAL_ONLY)
-    seed = Field(onrep.u32(), condition=Condition.INITIAL_ONLY)
-    life = Field(onrep.i32(0, 100), default=100)
+    origin: Vec3
+    initial_vector: Vec3
+    life: int
 
     def place(self) -> Vec3:
         """Where it comes to rest, if it meets nothing."""
-        origin, vector = self.origin, self.initial_vector
-        seconds = MANA_HEIGHT / vector.z if vector.z else 0
-        return Vec3(origin.x + vector.x * seconds, origin.y + vector.y * seconds, MANA_HEIGHT)
-
-
-class ScoreOrb(onrep.Actor):
-    pass
+        vector = self.initial_vector
+        return self.origin + vector * (MANA_HEIGHT / vector.z if vector.z else 0)
 
 
 def play(me: Character) -> None:
@@ -104,8 +74,8 @@ def play(me: Character) -> None:
         return
     target = min(targets, key=distance)
     if distance(target) > NEAR:
-        here, goal, tilt = me.position, target.place(), STICK_MAX / distance(target)
-        me.give_input(Move(int((goal.x - here.x) * tilt), int((goal.y - here.y) * tilt)))
+        stick = (target.place() - me.position) * (STICK_MAX / distance(target))
+        me.give_input((int(stick.x), int(stick.y)))
     elif world.server_time >= me.next_action_time:
         me.next_action_time = world.server_time + ACTION_SECONDS
         if isinstance(target, LifeMana):
@@ -121,7 +91,7 @@ def on_event(event: onrep.Event) -> None:
 
 
 def main(address: str) -> int:
-    schema = onrep.Schema(Character, Enemy, LifeMana, ScoreOrb)
+    schema = onrep.Schema.from_json(SCHEMA, Character, Enemy, LifeMana)
     result = 1
     with onrep.World(schema, onrep.Mode.CLIENT, on_event=on_event) as world:
         udp = onrep.Udp(world, address)

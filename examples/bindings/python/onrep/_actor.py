@@ -1,100 +1,37 @@
-"""The base of a game's classes, and the fields and RPCs that they declare."""
+"""The base of a game's classes."""
 
 from __future__ import annotations
 
 import copy
 import ctypes
-import functools
-import inspect
 import re
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast, overload
+from collections.abc import Callable, Container
+from threading import RLock
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar, cast
 
 from . import raw
-from ._native import Error, describe, unsigned
+from ._collection import Collection, Elements
+from ._members import Rpc
+from ._native import Error, Names, joined, unsigned
 from ._peer import Peer
-from ._types import Layout, Struct, Type, encode
-from .raw import (ClassFlag, Condition, FieldFlag, Override, Relevancy, ResultCode, Role, RpcFlag,
-                  RpcKind)
+from ._threads import all_exclusive, exclusive
+from ._types import Struct, Type, encode
+from .raw import ClassFlag, Override, Relevancy, ResultCode, Role
 
 if TYPE_CHECKING:
-    from ._schema import Class
+    from ._class import Class, Slot
     from ._world import World
 
-T = TypeVar("T")
 A = TypeVar("A", bound="Actor")
-Method = TypeVar("Method", bound=Callable[..., None])
 
 
-class Field(Generic[T]):
-    """A replicated attribute. A read gives a copy that cannot change, so assign whole values."""
-
-    def __init__(self, kind: Type[T], *, default: T | None = None,
-                 condition: Condition = Condition.NONE, flags: FieldFlag = FieldFlag(0),
-                 name: str | None = None) -> None:
-        self._kind, self._default, self._name = kind, default, name
-        self._condition, self._flags = condition, flags
-
-    def __set_name__(self, owner: type, attribute: str) -> None:
-        self._attribute = attribute
-
-    @overload
-    def __get__(self, actor: None, owner: type) -> Field[T]: ...
-
-    @overload
-    def __get__(self, actor: Actor, owner: type) -> T: ...
-
-    def __get__(self, actor: Actor | None, owner: type) -> Field[T] | T:
-        if actor is None:
-            return self
-        offset, size = actor._class.field(self._attribute).offset, self._kind._size
-        if actor._snapshot is None:
-            data = ctypes.string_at(actor._need(raw.onrep_read) + offset, size)
-        else:
-            data = actor._snapshot[offset:offset + size]
-        return self._kind._decode(data, actor.world)
-
-    def __set__(self, actor: Actor, value: T) -> None:
-        actor._write(raw.onrep_write, {self._attribute: value})
-
-
-class Rpc:
-    def __init__(self, handler: Callable[..., None], kinds: tuple[Type[Any], ...],
-                 **options: Any) -> None:
-        self.handler = handler
-        self.name = handler.__name__
-        self.signature = inspect.signature(handler)
-        names = list(self.signature.parameters)[1:]
-        if len(names) != len(kinds):
-            raise Error(ResultCode.ERROR_SCHEMA, f'RPC "{self.name}" has {len(names)} parameters, '
-                        f"but {len(kinds)} types")
-        self.layout = Layout([(name, kind, {}) for name, kind in zip(names, kinds)])
-        self.desc = describe(raw.onrep_rpc_desc, args=self.layout.desc if names else None,
-                             **options)
-
-    def encode(self, actor: Actor, *args: object, **keywords: object) -> bytes:
-        bound = self.signature.bind(actor, *args, **keywords)
-        bound.apply_defaults()
-        return self.layout.encode(list(bound.arguments.values())[1:], actor.world,
-                                  f'class "{actor._class.name}", RPC "{self.name}", argument')
-
-
-def rpc(kind: RpcKind, *types: Type[Any], flags: RpcFlag = RpcFlag(0), max_per_second: float = 0,
-        name: str | None = None) -> Callable[[Method], Method]:
-    """Makes a method an RPC, with one type for each parameter. A call sends it, and the body runs
-    in World.dispatch on the machines that its kind names."""
-    def declare(handler: Method) -> Method:
-        declared = Rpc(handler, types, kind=kind, flags=flags, max_per_second=max_per_second,
-                       name=name or handler.__name__)
-
-        @functools.wraps(handler)
-        def call(actor: Actor, /, *args: object, **keywords: object) -> None:
-            index = actor._class.rpc_index(declared)
-            actor._do(raw.onrep_call, index, declared.encode(actor, *args, **keywords))
-
-        setattr(call, "_rpc", declared)
-        return cast(Method, call)
-    return declare
+class ActorSettings(NamedTuple):
+    override: Override
+    radius: float
+    priority: float
+    inactive_fields: list[str]
+    #: After World.load: the id of the player who owns the actor, until it returns; or else zero.
+    awaited_player_id: int
 
 
 class Unattached:
@@ -107,17 +44,28 @@ class Unattached:
                     "World.spawn")
 
 
+@all_exclusive
 class Actor:
-    """Derive a class from this for each kind of actor. A world makes the objects, and calls their
-    __init__ with no arguments. Attributes that are no Field stay on each machine.
+    """Derive a class from this for each kind of actor. Attributes that are no Field stay on each
+    machine. A method `on_rep_life(self, old)` runs when the field `life` has changed.
 
-    A method `on_rep_life(self, old)` runs when the field `life` has changed."""
+    A world makes the objects, and calls their __init__ with no arguments. A field that __init__
+    sets is only a starting value: one from the server, a save, a placement or `spawn` wins.
+
+    The class's keywords are the options of onrep_class_desc, and a derived class inherits them:
+    `class Hero(Actor, priority=2, input=struct(Move, x=i8()))`. It travels under its name in
+    snake_case, or else `name`."""
 
     world: World = cast("World", Unattached())
     handle: int = 0
     _class: Class = cast("Class", Unattached())
     _options: ClassVar[dict[str, Any]] = {}
     _name: ClassVar[str]
+    _former_names: ClassVar[str | None]
+    _is_from_json: ClassVar[bool] = False
+    _world_lock = RLock()
+    # During __init__: the fields whose values have come from elsewhere.
+    _settled_fields: Container[str] = ()
     # Zero after the despawn: an actor that comes back into sight has its handle, but a new object.
     _live_handle = 0
     _snapshot: bytes | None = None
@@ -125,7 +73,7 @@ class Actor:
     def __init_subclass__(cls, *, name: str | None = None, flags: ClassFlag | None = None,
                           relevancy: Relevancy | None = None, radius: float | None = None,
                           priority: float | None = None, update_rate: float | None = None,
-                          input: Type[Any] | None = None) -> None:
+                          input: Type[Any] | None = None, former_names: Names = ()) -> None:
         super().__init_subclass__()
         if input is not None and not isinstance(input, Struct):
             raise Error(ResultCode.ERROR_SCHEMA, f"{cls.__name__}: an input is an onrep.struct")
@@ -133,6 +81,7 @@ class Actor:
                  "update_rate": update_rate, "input": input}
         cls._options = cls._options | {key: each for key, each in given.items() if each is not None}
         cls._name = name or re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
+        cls._former_names = joined(former_names)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.handle}>"
@@ -153,7 +102,16 @@ class Actor:
         """Runs when the server has turned down this machine's call of the method named `rpc`."""
 
     def on_step(self, input: Any) -> None:
-        """Moves the actor by one tick, if its class has an input."""
+        """Moves the actor by one tick, if its class has an input, or else a predicted field."""
+
+    def on_owner(self, old: Peer | None) -> None:
+        """Runs when the owner has changed, in a class with ClassFlag.NOTIFY_RELATIONS."""
+
+    def on_parent(self, old: Actor | None) -> None:
+        """Likewise for the parent. `old` is None too if the former one is gone."""
+
+    def on_element(self, field: str, old: Any, new: Any) -> None:
+        """Runs for each change of a collection. `old` or `new` is None if it came or went."""
 
     @staticmethod
     def _handle_in(actor: Actor | None, world: World | None) -> int:
@@ -178,15 +136,43 @@ class Actor:
     def _need(self, function: Callable[..., int | None], *arguments: object) -> int:
         return int(self.world._need(function, self._own_handle(), *arguments))
 
-    def _write(self, get_state: Callable[..., int | None], values: dict[str, Any]) -> None:
+    @exclusive
+    def _read_field(self, attribute: str) -> Any:
+        slot = self._class.field(attribute)
+        kind, offset = slot.kind, slot.offset
+        if isinstance(kind, Elements):
+            return Collection(self, slot, kind)
+        if self._snapshot is None:
+            data = ctypes.string_at(self._need(raw.onrep_read) + offset, kind._size)
+        else:
+            data = self._snapshot[offset:offset + kind._size]
+        return kind._decode(data, self.world)
+
+    def _takes_write(self, slot: Slot) -> bool:
         if self._snapshot is not None:
             raise Error(ResultCode.ERROR_STATE, "a view cannot be written; write its actor")
-        slots = [self._class.field(attribute) for attribute in values]
-        parts = [encode(slot.kind, value, self.world, slot.place)
-                 for slot, value in zip(slots, values.values())]
+        return slot.attribute not in self._settled_fields
+
+    @exclusive
+    def _write(self, get_state: Callable[..., int | None], values: dict[str, Any]) -> None:
+        self._write_encoded(get_state, self._class.encode(values, self.world))
+
+    def _write_encoded(self, get_state: Callable[..., int | None],
+                       values: list[tuple[Slot, bytes]]) -> None:
+        taken = [(slot, data) for slot, data in values if self._takes_write(slot)]
+        if values and not taken:
+            return
         state = self._need(get_state)
-        for slot, data in zip(slots, parts):
-            ctypes.memmove(state + slot.offset, data, len(data))
+        # Collections go first, since only they can still fail.
+        for slot, data in taken:
+            if isinstance(slot.kind, Elements):
+                Collection(self, slot, slot.kind)._replace(slot.kind._by_key(data, self.world))
+        for slot, data in taken:
+            ctypes.memmove(state + slot.offset, data, slot.kind._size)
+
+    @exclusive
+    def _call_rpc(self, rpc: Rpc, /, *args: object, **keywords: object) -> None:
+        self._do(raw.onrep_call, self._class.rpc_index(rpc), rpc.encode(self, *args, **keywords))
 
     def _frozen(self: A, state: int) -> A:
         snapshot = ctypes.string_at(state, self._class.state.size)
@@ -196,7 +182,7 @@ class Actor:
 
     @property
     def exists(self) -> bool:
-        """Never raises: it is False in a world that has been destroyed."""
+        """It is False, and no error, in a world that has been destroyed."""
         return bool(self._live_handle and self.world._is_alive and self._ask(raw.onrep_exists))
 
     @property
@@ -257,7 +243,8 @@ class Actor:
 
     def predict(self, /, **values: object) -> bool:
         """Shows these fields' values until the server has answered the RPC that was just called.
-        On the Authority it writes nothing, and returns False."""
+        Its collections can then be changed too. On the Authority it writes nothing, and returns
+        False."""
         if self.role == Role.AUTHORITY:
             return False
         self._write(raw.onrep_predict, values)
@@ -299,3 +286,40 @@ class Actor:
         text = self.world._need(raw.onrep_explain, self.handle, index,
                                 Peer._handle_in(peer, self.world))
         return str(text, "utf-8", "replace")
+
+    def children(self) -> list[Actor]:
+        return self.world._found(self.world._list(raw.onrep_next_child, self._own_handle()))
+
+    def placed_key(self) -> int | None:
+        """Returns its key in the present level, or None if that did not place it."""
+        key = ctypes.c_uint64()
+        return key.value if self._ask(raw.onrep_is_placed, key) else None
+
+    def round(self) -> None:
+        """Rounds and clamps the fields to what clients will receive. Authority only."""
+        self._do(raw.onrep_round)
+
+    def set_predicted(self, is_predicted: bool) -> None:
+        """Has this client predict the actor together with its own, or stop that."""
+        self._do(raw.onrep_set_predicted, bool(is_predicted))
+
+    def is_moved_here(self) -> bool:
+        """Says whether this machine's ticks move its predicted fields."""
+        return bool(self._ask(raw.onrep_is_moved_here))
+
+    def settings(self, peer: Peer | None = None) -> ActorSettings:
+        """Reads back what a server has set. The override is that for `peer`."""
+        found = self.world._need(raw.onrep_get_actor_settings, self._own_handle(),
+                                 Peer._handle_in(peer, self.world)).contents
+        inactive = [self._class.slots[index].attribute
+                    for index in found.inactive_fields[:found.inactive_count]]
+        return ActorSettings(Override(found.override_mode), found.radius, found.priority, inactive,
+                             found.awaited_player_id)
+
+
+# No field or RPC may have these names. Games may be using those of the members that came after
+# 0.1.0, so such members are methods, which a field or an attribute can hide without harm.
+RESERVED = {name for name in vars(Actor) if name.startswith("_")} | set("""
+    world handle exists role is_mine owner parent group destroy tear_off teleport move_owner
+    call_peer predict give_input view rewind set_field_active set_override set_radius set_priority
+    is_relevant explain on_spawn on_despawn on_role on_relevancy on_call_refused on_step""".split())

@@ -2,15 +2,17 @@
 
 import ctypes
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from . import raw
 from .raw import ResultCode
 
 D = TypeVar("D", bound=ctypes.Structure)
-W = TypeVar("W", bound="Wrapper")
+W = TypeVar("W")
 Owner = TypeVar("Owner", bound="Destroyable")
+#: One name, or several.
+Names = str | Sequence[str]
 
 
 class Error(Exception):
@@ -44,6 +46,31 @@ def c_text(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError as error:
         raise Error(ResultCode.ERROR_VALUE, str(error)) from None
+
+
+def joined(names: Names) -> str | None:
+    return (names if isinstance(names, str) else ",".join(names)) or None
+
+
+def bytes_of(data: bytes, what: str, bits: int = 64) -> bytes:
+    """Takes any buffer whose length fits so many bits. ctypes would take an int for an address."""
+    try:
+        data = data if isinstance(data, bytes) else memoryview(data).tobytes()
+    except TypeError:
+        raise Error(ResultCode.ERROR_ARGUMENT,
+                    f"{what} must be bytes, not {type(data).__name__}") from None
+    unsigned(len(data), f"the length of {what}", bits)
+    return data
+
+
+def address_of(data: bytes | None) -> ctypes.c_void_p:
+    """For a descriptor, which then keeps the bytes alive."""
+    return ctypes.cast(ctypes.c_char_p(data), ctypes.c_void_p)
+
+
+def copy_of(kind: type[D], pointer: Any) -> D:
+    """Copies a struct that the library will overwrite."""
+    return kind.from_buffer_copy(pointer.contents)
 
 
 def unsigned(value: int, what: str, bits: int = 64) -> int:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeVar
+from threading import RLock
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from . import raw
-from ._native import Error, c_text, unsigned
+from ._native import Error, c_text, copy_of, unsigned
+from ._threads import all_exclusive
 from .raw import ResultCode
 
 if TYPE_CHECKING:
@@ -16,12 +18,22 @@ if TYPE_CHECKING:
 A = TypeVar("A", bound="Actor")
 
 
+class PeerSettings(NamedTuple):
+    budget: int
+    viewpoints: list[Actor | None]
+
+
+@all_exclusive
 @dataclass(frozen=True)
 class Peer:
     """Two that name the same player of the same world are equal, so a peer can be a key."""
 
     world: World = field(repr=False)
     handle: int
+
+    @property
+    def _world_lock(self) -> RLock:
+        return self.world._world_lock
 
     @staticmethod
     def _or_none(world: World, handle: int) -> Peer | None:
@@ -46,12 +58,11 @@ class Peer:
     @property
     def round_trip(self) -> float:
         """In seconds, smoothed."""
-        return float(self.world._need(raw.onrep_get_peer_stats, self.handle).contents.round_trip)
+        return self.stats().round_trip
 
     def actors(self) -> list[Actor]:
         """Returns the actors that it owns."""
-        handles = self.world._list(raw.onrep_next_owned, self.handle)
-        return [actor for actor in map(self.world.find, handles) if actor is not None]
+        return self.world._found(self.world._list(raw.onrep_next_owned, self.handle))
 
     def find_owned(self, python_class: type[A]) -> A | None:
         """Returns an actor that it owns, of this class or a derived one, such as its character."""
@@ -81,3 +92,17 @@ class Peer:
     def set_viewpoint(self, actor: Actor | None, index: int = 0) -> None:
         self.world._do(raw.onrep_set_viewpoint, self.handle, unsigned(index, "an index", 32),
                        self.world._handle_of(actor))
+
+    def set_budget(self, bytes_per_second: int) -> None:
+        """Sets the most that it is sent. Zero leaves that to congestion control."""
+        self.world._do(raw.onrep_set_budget, self.handle,
+                       unsigned(bytes_per_second, "a budget", 32))
+
+    def settings(self) -> PeerSettings:
+        found = self.world._need(raw.onrep_get_peer_settings, self.handle).contents
+        return PeerSettings(found.budget,
+                            list(map(self.world.find, found.viewpoints[:raw.MAX_VIEWPOINTS])))
+
+    def stats(self) -> raw.onrep_peer_stats:
+        return copy_of(raw.onrep_peer_stats,
+                       self.world._need(raw.onrep_get_peer_stats, self.handle))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
 import struct
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Optional, TypeVar
+from typing import TYPE_CHECKING, Any, Optional, TypeVar
 
 from ._actor import Actor
 from ._peer import Peer
@@ -21,8 +22,11 @@ HANDLE = struct.Struct("=Q")
 class Reference(Type[Optional[T]]):
     def __init__(self, code: FieldType, to_handle: Callable[[T | None, World | None], int],
                  from_handle: Callable[[World, int], T | None]) -> None:
-        super().__init__(HANDLE.size, type=code)
+        super().__init__(HANDLE.size, HANDLE.size, type=code)
         self._to_handle, self._from_handle = to_handle, from_handle
+
+    def _ctype(self) -> Any:
+        return ctypes.c_uint64
 
     def _encode(self, value: T | None, world: World | None) -> bytes:
         return HANDLE.pack(self._to_handle(value, world))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import struct as packing
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from . import raw
-from ._native import Error, c_text, describe
+from ._native import Error, Names, c_text, describe, joined
+from ._vectors import Quat, Vec2, Vec3
 from .raw import FieldType, ResultCode
 
 if TYPE_CHECKING:
@@ -17,34 +19,54 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 COUNT = packing.Struct("=I")
+CTYPES = {"?": ctypes.c_bool, "b": ctypes.c_int8, "B": ctypes.c_uint8, "h": ctypes.c_int16,
+          "H": ctypes.c_uint16, "i": ctypes.c_int32, "I": ctypes.c_uint32, "q": ctypes.c_int64,
+          "Q": ctypes.c_uint64, "f": ctypes.c_float, "d": ctypes.c_double}
 
 
-class Vec2(NamedTuple):
-    x: float
-    y: float
+def _aligned(size: int, alignment: int) -> int:
+    return size + -size % alignment
 
 
-class Vec3(NamedTuple):
-    x: float
-    y: float
-    z: float
-
-
-class Quat(NamedTuple):
-    x: float
-    y: float
-    z: float
-    w: float
+def structure(members: Sequence[tuple[str, Any, int]], size: int) -> Any:
+    """Returns a ctypes struct. Its padding is spelt out, since its buffer's format must add up."""
+    fields: list[tuple[str, Any]] = []
+    end = 0
+    for name, c_type, offset in (*members, ("", ctypes.c_uint8 * 0, size)):
+        if offset > end:
+            fields.append((f"_padding_{end}", ctypes.c_uint8 * (offset - end)))
+        fields.append((name, c_type))
+        end = offset + ctypes.sizeof(c_type)
+    return type("Row", (ctypes.Structure,), {"_fields_": fields[:-1]})
 
 
 class Type(ABC, Generic[T]):
     """What a field, an argument or a member holds. The functions below make them."""
 
-    def __init__(self, size: int, is_counted: bool = False, **desc: Any) -> None:
-        # A count stands just before what it counts. The library needs no alignment.
-        self._start = COUNT.size if is_counted else 0
-        self._size = self._start + size
-        self._desc = {"element_size": size, **desc}
+    def __init__(self, size: int, alignment: int, is_counted: bool = False, **desc: Any) -> None:
+        # The library needs no alignment, but the rows of World.rows are C's structs.
+        self._alignment = max(alignment, COUNT.size) if is_counted else alignment
+        # A count stands before what it counts.
+        self._start = self._alignment if is_counted else 0
+        self._size = _aligned(self._start + size, self._alignment)
+        self._desc: dict[str, Any] = {"element_size": size, **desc}
+
+    def formerly(self, names: Names) -> Type[T]:
+        """Returns this type for a member or an argument that older schemas have by other names."""
+        return self._with(former_names=joined(names))
+
+    def _with(self, **desc: Any) -> Type[T]:
+        changed = copy.copy(self)
+        changed._desc = self._desc | desc
+        return changed
+
+    def _storage(self) -> object:
+        """Is equal for types whose bytes mean the same."""
+        return self._start, self._size, self._desc["type"], self._desc.get("capacity")
+
+    @abstractmethod
+    def _ctype(self) -> Any:
+        """Returns a ctypes type of exactly `_size` bytes."""
 
     @abstractmethod
     def _encode(self, value: T, world: World | None) -> bytes:
@@ -54,16 +76,23 @@ class Type(ABC, Generic[T]):
     def _decode(self, data: bytes, world: World) -> T:
         """Takes exactly `_size` bytes."""
 
-    def _describe(self, name: str, offset: int, **options: int) -> raw.onrep_field_desc:
-        return describe(raw.onrep_field_desc, name=name, offset=offset + self._start,
-                        count_offset=offset if self._start else 0, count_size=self._start,
-                        **self._desc, **options)
+    def _describe(self, name: str, offset: int, **options: Any) -> raw.onrep_field_desc:
+        count = {"count_offset": offset, "count_size": COUNT.size} if self._start else {}
+        members: dict[str, Any] = {"name": name, "offset": offset + self._start}
+        return describe(raw.onrep_field_desc, **members | count | self._desc | options)
+
+    def _counted(self, values: Any) -> Any:
+        if not self._start:
+            return values
+        return structure([("count", ctypes.c_uint32, 0), ("values", values, self._start)],
+                         self._size)
 
     def _fill(self, content: bytes, count: int, capacity: int) -> bytes:
         if count > capacity or (count < capacity and not self._start):
             raise ValueError(f"the length is {count}, but must be "
                              f"{'at most ' if self._start else ''}{capacity}")
-        return (COUNT.pack(count)[:self._start] + content).ljust(self._size, b"\0")
+        head = COUNT.pack(count).ljust(self._start, b"\0") if self._start else b""
+        return (head + content).ljust(self._size, b"\0")
 
     def _count(self, data: bytes, capacity: int) -> int:
         return min(int(COUNT.unpack_from(data)[0]), capacity) if self._start else capacity
@@ -86,7 +115,11 @@ class Number(Type[T]):
         self._form = packing.Struct("=" + form)
         self._make = make
         self._is_vector = len(form) > 1
-        super().__init__(self._form.size, type=code, **desc)
+        super().__init__(self._form.size, self._form.size // len(form), type=code, **desc)
+
+    def _ctype(self) -> Any:
+        one: Any = CTYPES[self._form.format[-1]]
+        return one * (self._size // self._alignment) if self._is_vector else one
 
     def _encode(self, value: Any, world: World | None) -> bytes:
         if self._make is bool and not isinstance(value, bool):
@@ -98,6 +131,9 @@ class Number(Type[T]):
 
 
 class String(Type[str]):
+    def _ctype(self) -> Any:
+        return ctypes.c_char * self._size
+
     def _encode(self, value: str, world: World | None) -> bytes:
         text = c_text(value)
         if len(text) >= self._size:
@@ -109,12 +145,22 @@ class String(Type[str]):
 
 
 class Blob(Type[bytes]):
+    def __init__(self, capacity: int, fixed: bool) -> None:
+        self._capacity = capacity
+        super().__init__(capacity, 1, not fixed, type=FieldType.BYTES)
+
+    def _storage(self) -> object:
+        return super()._storage(), self._capacity
+
+    def _ctype(self) -> Any:
+        return self._counted(ctypes.c_uint8 * self._capacity)
+
     def _encode(self, value: bytes, world: World | None) -> bytes:
         content = memoryview(value).tobytes()
-        return self._fill(content, len(content), self._size - self._start)
+        return self._fill(content, len(content), self._capacity)
 
     def _decode(self, data: bytes, world: World) -> bytes:
-        return data[self._start:][:self._count(data, self._size - self._start)]
+        return data[self._start:][:self._count(data, self._capacity)]
 
 
 class Array(Type[Sequence[T]]):
@@ -123,12 +169,20 @@ class Array(Type[Sequence[T]]):
         if isinstance(element, Array) or element._start:
             raise Error(ResultCode.ERROR_SCHEMA, "an array's element cannot be an array or have a "
                         "count; put it in a struct")
+        if element._desc["type"] == FieldType.COLLECTION:
+            raise Error(ResultCode.ERROR_SCHEMA, "a collection is only for a class's own fields")
         if capacity < 1:
             raise Error(ResultCode.ERROR_SCHEMA, "an array's capacity must be at least 1")
         self._element = element
         self._capacity = capacity
-        super().__init__(element._size * capacity, not fixed, capacity=capacity, key=key,
-                         **element._desc)
+        super().__init__(element._size * capacity, element._alignment, not fixed,
+                         capacity=capacity, key=key, **element._desc)
+
+    def _storage(self) -> object:
+        return super()._storage(), self._element._storage()
+
+    def _ctype(self) -> Any:
+        return self._counted(self._element._ctype() * self._capacity)
 
     def _encode(self, value: Sequence[T], world: World | None) -> bytes:
         parts = [encode(self._element, each, world, f"element {i}") for i, each in enumerate(value)]
@@ -144,22 +198,27 @@ class Array(Type[Sequence[T]]):
 class Layout:
     """Named values, one after another: a state, an RPC's arguments or a nested struct."""
 
-    def __init__(self, members: Sequence[tuple[str, Type[Any], dict[str, int]]]) -> None:
+    def __init__(self, members: Sequence[tuple[str, Type[Any], dict[str, Any]]],
+                 alignment: int = 1) -> None:
         self.slots: list[tuple[str, Type[Any], int]] = []
-        self.size = 0
-        descs = []
+        self.alignment = alignment
+        end, descs = 0, []
         for name, kind, options in members:
             _need_type(kind, name)
-            self.slots.append((name, kind, self.size))
-            descs.append(kind._describe(name, self.size, **options))
-            self.size += kind._size
+            offset = _aligned(end, kind._alignment)
+            self.slots.append((name, kind, offset))
+            descs.append(kind._describe(name, offset, **options))
+            end, self.alignment = offset + kind._size, max(self.alignment, kind._alignment)
+        self.size = _aligned(end, self.alignment)
         self.desc = ctypes.pointer(describe(
             raw.onrep_struct_desc, struct_size=self.size, field_count=len(descs),
             fields=(raw.onrep_field_desc * len(descs))(*descs)))
 
     def encode(self, values: Sequence[object], world: World | None, place: str) -> bytes:
-        return b"".join(encode(kind, value, world, f'{place} "{name}"')
-                        for (name, kind, _), value in zip(self.slots, values, strict=True))
+        data = bytearray(self.size)
+        for (name, kind, at), value in zip(self.slots, values, strict=True):
+            data[at:at + kind._size] = encode(kind, value, world, f'{place} "{name}"')
+        return bytes(data)
 
     def decode(self, data: bytes, world: World) -> dict[str, Any]:
         return {name: kind._decode(data[at:at + kind._size], world)
@@ -170,10 +229,21 @@ class Struct(Type[T]):
     def __init__(self, make: Callable[..., T], members: dict[str, Type[Any]]) -> None:
         self._make = make
         self._layout = Layout([(name, kind, {}) for name, kind in members.items()])
-        super().__init__(self._layout.size, type=FieldType.STRUCT, members=self._layout.desc)
+        super().__init__(self._layout.size, self._layout.alignment, type=FieldType.STRUCT,
+                         members=self._layout.desc)
 
-    def _encode(self, value: T, world: World | None) -> bytes:
-        values = [getattr(value, name) for name, _, _ in self._layout.slots]
+    def _storage(self) -> object:
+        return [(name, kind._storage()) for name, kind, _ in self._layout.slots]
+
+    def _ctype(self) -> Any:
+        return structure([(name, kind._ctype(), at) for name, kind, at in self._layout.slots],
+                         self._size)
+
+    def _encode(self, value: Any, world: World | None) -> bytes:
+        names = [name for name, _, _ in self._layout.slots]
+        values = value if type(value) is tuple else [getattr(value, name) for name in names]
+        if len(values) != len(names):
+            raise ValueError(f"expected {', '.join(names)}, not {value!r}")
         return self._layout.encode(values, world, "member")
 
     def _decode(self, data: bytes, world: World) -> T:
@@ -226,12 +296,12 @@ def boolean() -> Type[bool]:
 
 def string(max_bytes: int) -> Type[str]:
     """Up to `max_bytes` of UTF-8: char[max_bytes + 1] in C."""
-    return String(max_bytes + 1, type=FieldType.STRING)
+    return String(max_bytes + 1, 1, type=FieldType.STRING)
 
 
 def blob(capacity: int, *, fixed: bool = False) -> Type[bytes]:
     """Up to `capacity` bytes, or exactly so many if `fixed`."""
-    return Blob(capacity, not fixed, type=FieldType.BYTES)
+    return Blob(capacity, fixed)
 
 
 def array(element: Type[T], capacity: int, *, fixed: bool = False,
@@ -241,5 +311,6 @@ def array(element: Type[T], capacity: int, *, fixed: bool = False,
 
 
 def struct(make: Callable[..., T], /, **members: Type[Any]) -> Type[T]:
-    """Values of `make`, such as a NamedTuple, which has the members as keywords and attributes."""
+    """Values of `make`, such as a NamedTuple, which has the members as keywords and attributes.
+    A plain tuple of the members can be written too."""
     return Struct(make, members)

@@ -1,8 +1,9 @@
-"""Loads the shared library: the file that ONREP_LIBRARY names, or else the system's."""
+"""Loads the shared library: that which ONREP_LIBRARY names, the wheel's own, or the system's."""
 
 import ctypes
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from .constants import VERSION_MAJOR
@@ -15,13 +16,17 @@ SYSTEM_NAMES = {"win32": ["onrep.dll", "libonrep.dll"],
 
 def load() -> ctypes.CDLL:
     chosen = os.environ.get("ONREP_LIBRARY")
+    carried = [str(path) for name in SYSTEM_NAMES
+               if (path := Path(__file__).resolve().with_name(name)).exists()]
     failures = []
-    for name in [chosen] if chosen else SYSTEM_NAMES:
+    for name in [chosen] if chosen else carried or SYSTEM_NAMES:
         try:
             return ctypes.CDLL(name)
         except OSError as error:
             failures.append(str(error))
-    raise ImportError(f"{'; '.join(failures)}; install onrep, or set ONREP_LIBRARY to its file")
+    wanted = "libuv, libsodium and xxHash" if carried and not chosen else "onrep"
+    raise ImportError(f"{'; '.join(failures)}; install {wanted}, or set ONREP_LIBRARY to a file "
+                      "of onrep's shared library")
 
 
 library = load()

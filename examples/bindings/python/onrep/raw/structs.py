@@ -2,129 +2,280 @@
 
 import ctypes as c
 
+from .printable import Printable
 
-class onrep_error(c.Structure):
+
+class onrep_error(Printable):
+    code: int
+
+
+class onrep_allocator(Printable):
+    size: int
+
+
+class onrep_spawn_desc(Printable):
+    size: int
+    flags: int
+    owner: int
+    parent: int
+    group: int
+
+
+class onrep_event(Printable):
+    size: int
+    type: int
+    actor: int
+    peer: int
+    tick: int
+    age: float
+    class_id: int
+    index: int
+    element: int
+    flags: int
+    reason: int
+    code: int
+    data_size: int
+    replaced: int
+
+
+class onrep_jobs_desc(Printable):
+    size: int
+    threads: int
+
+
+class onrep_placement_desc(Printable):
+    size: int
+    class_id: int
+    key: int
+
+
+class onrep_level_desc(Printable):
+    size: int
+    placement_count: int
+
+
+class onrep_motion_stats(Printable):
+    size: int
+    predicted_steps: int
+    corrections: int
+    replayed_steps: int
+    inputs_applied: int
+    inputs_missed: int
+    input_wait: float
+
+
+class onrep_profile_row(Printable):
+    size: int
+    kind: int
+    class_id: int
+    index: int
+    bits: int
+    count: int
+
+
+class onrep_profile(Printable):
+    size: int
+    row_count: int
+    bits: int
+    seconds: float
+
+
+class onrep_recording_desc(Printable):
+    size: int
+    peer: int
+    keyframe_interval: float
+
+
+class onrep_part(Printable):
+    size: int
+    kind: int
+    tick: int
+    data_size: int
+
+
+class onrep_playback(Printable):
+    size: int
+    marker_count: int
+    first_tick: int
+    last_tick: int
+    tick: int
+    speed: float
+    waiting_bytes: int
+
+
+class onrep_file_info(Printable):
+    size: int
+    kind: int
+    tick: int
+    version: int
+    tick_rate: int
+    schema_offset: int
+    schema_size: int
+
+
+class onrep_struct_desc(Printable):
+    size: int
+    struct_size: int
+    field_count: int
+
+
+class onrep_field_desc(Printable):
+    size: int
+    type: int
+    min: float
+    max: float
+    step: float
+    int_min: int
+    int_max: int
+    offset: int
+    element_size: int
+    capacity: int
+    count_offset: int
+    count_size: int
+    condition: int
+    flags: int
+
+
+class onrep_rpc_desc(Printable):
+    size: int
+    kind: int
+    max_per_second: float
+    flags: int
+
+
+class onrep_class_desc(Printable):
+    size: int
+    flags: int
+    radius: float
+    priority: float
+    update_rate: float
+    rpc_count: int
+    relevancy: int
+
+
+class onrep_schema_desc(Printable):
+    size: int
+    class_count: int
+
+
+class onrep_ticket_desc(Printable):
+    size: int
+    player_id: int
+    expires_at: float
+
+
+class onrep_actor_settings(Printable):
+    size: int
+    override_mode: int
+    radius: float
+    priority: float
+    inactive_count: int
+    awaited_player_id: int
+
+
+class onrep_peer_settings(Printable):
+    size: int
+    budget: int
+
+
+class onrep_address(Printable):
     pass
 
 
-class onrep_allocator(c.Structure):
-    pass
+class onrep_datagram(Printable):
+    size: int
+    data_size: int
 
 
-class onrep_spawn_desc(c.Structure):
-    pass
+class onrep_faults(Printable):
+    size: int
+    queue_bytes: int
+    delay: float
+    jitter: float
+    loss: float
+    burst: float
+    duplicates: float
+    reordering: float
+    bytes_per_second: float
 
 
-class onrep_event(c.Structure):
-    pass
+class onrep_simulator_desc(Printable):
+    size: int
+    seed: int
 
 
-class onrep_jobs_desc(c.Structure):
-    pass
+class onrep_world_stats(Printable):
+    size: int
+    actors: int
+    bytes_sent: int
+    bytes_received: int
+    datagrams_sent: int
+    datagrams_received: int
+    datagrams_dropped: int
+    spawns_sent: int
+    updates_sent: int
+    updates_deferred: int
+    rpcs_sent: int
+    rpcs_received: int
+    rpcs_dropped: int
+    warnings: int
+    unix_time: float
+    datagrams_lost: int
+    refused_version: int
+    refused_encryption: int
+    refused_closing: int
+    refused_crowded: int
 
 
-class onrep_placement_desc(c.Structure):
-    pass
+class onrep_peer_stats(Printable):
+    size: int
+    round_trip: float
+    jitter: float
+    loss: float
+    send_rate: float
+    bytes_sent: int
+    bytes_received: int
+    datagrams_sent: int
+    datagrams_received: int
+    datagrams_lost: int
+    queued_bytes: int
 
 
-class onrep_level_desc(c.Structure):
-    pass
+class onrep_udp_desc(Printable):
+    size: int
+    port: int
+    seed: int
+    flags: int
+    threads: int
 
 
-class onrep_motion_stats(c.Structure):
-    pass
+class onrep_path(Printable):
+    size: int
+    depth: int
 
 
-class onrep_profile_row(c.Structure):
-    pass
-
-
-class onrep_profile(c.Structure):
-    pass
-
-
-class onrep_recording_desc(c.Structure):
-    pass
-
-
-class onrep_part(c.Structure):
-    pass
-
-
-class onrep_playback(c.Structure):
-    pass
-
-
-class onrep_file_info(c.Structure):
-    pass
-
-
-class onrep_struct_desc(c.Structure):
-    pass
-
-
-class onrep_field_desc(c.Structure):
-    pass
-
-
-class onrep_rpc_desc(c.Structure):
-    pass
-
-
-class onrep_class_desc(c.Structure):
-    pass
-
-
-class onrep_schema_desc(c.Structure):
-    pass
-
-
-class onrep_ticket_desc(c.Structure):
-    pass
-
-
-class onrep_actor_settings(c.Structure):
-    pass
-
-
-class onrep_peer_settings(c.Structure):
-    pass
-
-
-class onrep_address(c.Structure):
-    pass
-
-
-class onrep_datagram(c.Structure):
-    pass
-
-
-class onrep_faults(c.Structure):
-    pass
-
-
-class onrep_simulator_desc(c.Structure):
-    pass
-
-
-class onrep_world_stats(c.Structure):
-    pass
-
-
-class onrep_peer_stats(c.Structure):
-    pass
-
-
-class onrep_udp_desc(c.Structure):
-    pass
-
-
-class onrep_path(c.Structure):
-    pass
-
-
-class onrep_world_desc(c.Structure):
-    pass
+class onrep_world_desc(Printable):
+    size: int
+    mode: int
+    timeout: float
+    loading_timeout: float
+    connect_timeout: float
+    admission_timeout: float
+    unix_time: float
+    player_id: int
+    ticket_size: int
+    flags: int
+    tick_rate: int
+    axes: int
+    max_peers: int
+    max_actors: int
+    max_rpc_bytes: int
+    max_queued_bytes: int
+    send_bytes_per_second: int
+    receive_bytes_per_second: int
+    receive_rpcs_per_second: int
+    max_pending_peers: int
+    max_rewind: float
 
 
 onrep_allocator_allocate_fn = c.CFUNCTYPE(
