@@ -21,12 +21,13 @@ static onrep_result read_text(trace *out, const char *text, onrep_error *error) 
     return result;
 }
 
-static void line_ends_and_a_byte_order_mark_change_nothing(void **state) {
+static void line_ends_spaces_case_and_a_byte_order_mark_change_nothing(void **state) {
     (void)state;
     static const char *const texts[] = {
         HEADER "\n3,0,1,2,3,4\n5,7,-6,90,0,1023\n",
         HEADER "\r\n3,0,1,2,3,4\r\n5,7,-6,90,0,1023\r\n\r\n",
         "\xEF\xBB\xBF" HEADER "\n3,0,1,2,3,4\n5, 7 ,-6,90,0,1023",
+        "Tick, ACTOR,\tX , y, Z, Yaw \n3, 0, 1, 2, 3, 4\n5, 7, -6, 90, 0, 1023\n",
     };
     static const trace_row rows[] = {{3, 0, {1, 2, 3}, 4}, {5, 7, {-6, 90, 0}, 1023}};
     for (size_t i = 0; i < ONREP_COUNT(texts); i++) {
@@ -46,6 +47,9 @@ static void a_bad_file_is_refused_with_its_line_and_cause(void **state) {
     static const char *const cases[][2] = {
         {"", "line 1: expected the header"},
         {"0,0,1,2,3,4\n", "line 1: expected the header"},
+        {"tick, actor, x, y, z\n", "line 1: expected the header"},
+        {"tick, actor, x, z, y, yaw\n", "line 1: expected the header"},
+        {HEADER ", pitch\n", "line 1: expected the header"},
         {HEADER "\n", "no rows"},
         {HEADER "\n0,0,1,2,3\n", "line 2: expected six integers"},
         {HEADER "\n0,0,1,2,3,4,5\n", "line 2: expected six integers"},
@@ -67,7 +71,7 @@ static void a_bad_file_is_refused_with_its_line_and_cause(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(line_ends_and_a_byte_order_mark_change_nothing),
+        cmocka_unit_test(line_ends_spaces_case_and_a_byte_order_mark_change_nothing),
         cmocka_unit_test(a_bad_file_is_refused_with_its_line_and_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

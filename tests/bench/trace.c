@@ -1,6 +1,7 @@
 /* Reads and checks a recording. */
 #include "trace.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +80,16 @@ static void note_extent(trace *out, const trace_row *row) {
 static bool is_header(const char *text) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
     size_t mark = strlen(byte_order_mark);
-    return strcmp(text + (strncmp(text, byte_order_mark, mark) == 0 ? mark : 0), HEADER) == 0;
+    if (strncmp(text, byte_order_mark, mark) == 0) text += mark;
+    for (size_t i = 0; i < ONREP_COUNT(columns); i++) {
+        text += strspn(text, " \t");
+        for (const char *name = columns[i].name; *name; name++, text++) {
+            if (tolower((unsigned char)*text) != *name) return false;
+        }
+        text += strspn(text, " \t");
+        if (*text++ != (i + 1 < ONREP_COUNT(columns) ? ',' : '\0')) return false;
+    }
+    return true;
 }
 
 static onrep_result read_rows(trace *out, FILE *file, onrep_error *error) {
