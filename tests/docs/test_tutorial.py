@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import subprocess
 import threading
 import unittest
@@ -55,3 +56,18 @@ class Tutorial(unittest.TestCase):
             self.quit(host)
             self.expect(client, "disconnected: closed")
             self.assertEqual(client.wait(), 0)
+
+    def test_a_mistyped_command_gets_the_usage(self):
+        for step in (3, 4):
+            done = subprocess.run([f"{os.environ['TUTORIAL']}_{step}", "jion", "127.0.0.1"],
+                                  capture_output=True, text=True, timeout=PATIENCE)
+            self.assertEqual((done.returncode, done.stdout), (1, ""))
+            self.assertIn("host|serve|join", done.stderr)
+
+    def test_a_join_that_nobody_answers_fails(self):
+        silent = self.enterContext(socket.socket(type=socket.SOCK_DGRAM))
+        silent.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        for client in [self.start(3, "join", address), self.start(4, "join", address)]:
+            self.expect(client, "disconnected: no server answered")
+            self.assertEqual(client.wait(), 1)

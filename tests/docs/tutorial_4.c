@@ -60,11 +60,14 @@ static const onrep_class_desc classes[] = {
     [COIN] = ONREP_CLASS("coin", ONREP_STATE(coin, coin_fields), .defaults = &(coin){.x = 7}),
 };
 
+static int exit_status;
+
 static void on_event(onrep_world *world, const onrep_event *event) {
     if (event->type == ONREP_EVENT_PEER_JOINED && onrep_is_server(world))
         onrep_spawn(world, PLAYER, ONREP_DESC(onrep_spawn_desc, .owner = event->peer));
     if (event->type == ONREP_EVENT_PEER_LEFT || event->type == ONREP_EVENT_PEER_REFUSED)
         printf("disconnected: %s\n", event->text);
+    if (event->type == ONREP_EVENT_PEER_REFUSED && !onrep_is_server(world)) exit_status = 1;
     if (event->type == ONREP_EVENT_WARNING) printf("warning: %s\n", event->text);
 }
 
@@ -95,8 +98,12 @@ static int fail(const char *message) {
     return 1;
 }
 
+static bool is_command(const char *word) {
+    return strcmp(word, "host") == 0 || strcmp(word, "serve") == 0 || strcmp(word, "join") == 0;
+}
+
 int main(int argc, char **argv) {
-    if (argc != 3) return fail("usage: tutorial_4 host|serve|join ADDRESS");
+    if (argc != 3 || !is_command(argv[1])) return fail("usage: tutorial_4 host|serve|join ADDRESS");
     onrep_error error;
     onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
     if (!schema) return fail(error.message);
@@ -128,5 +135,5 @@ int main(int argc, char **argv) {
     onrep_udp_destroy(udp);
     onrep_world_destroy(world);
     onrep_schema_destroy(schema);
-    return 0;
+    return exit_status;
 }
