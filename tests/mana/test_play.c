@@ -191,6 +191,18 @@ static void keys_change_the_network_and_the_plots_show_it(void **state) {
     assert_int_equal(close_play(&p), STATUS_OK);
 }
 
+static void the_overlay_shows_what_the_orbs_are(void **state) {
+    (void)state;
+    OPEN_PLAY("--side-by-side");
+    run_frame();
+    box pane = p->panes[0].canvas.clip;
+    box glossary = {0, pane.y + pane.height, CANVAS_WIDTH, 36};
+    assert_true(pixels_of(LIFE_GREEN, glossary) > 50 && pixels_of(SCORE_GOLD, glossary) > 50);
+    /* Its words end within the window. */
+    assert_true(pixels_of(DIM_TEXT, glossary) > 500);
+    assert_int_equal(pixels_of(DIM_TEXT, (box){CANVAS_WIDTH - 20, glossary.y, 20, 36}), 0);
+}
+
 static void a_lost_connection_stays_on_the_screen_with_its_reason(void **state) {
     (void)state;
     OPEN_PLAY("--side-by-side");
@@ -304,6 +316,7 @@ int main(void) {
         PLAY_TEST(a_player_joins_walks_kills_and_drains_over_a_bad_network),
         PLAY_TEST(a_host_and_its_guest_kill_one_enemy_and_drain_one_mana),
         PLAY_TEST(keys_change_the_network_and_the_plots_show_it),
+        PLAY_TEST(the_overlay_shows_what_the_orbs_are),
         PLAY_TEST(a_lost_connection_stays_on_the_screen_with_its_reason),
         PLAY_TEST(a_gamepad_walks_and_strikes),
         PLAY_TEST(a_replay_is_scrubbed_paused_and_hurried),

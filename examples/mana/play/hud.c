@@ -29,7 +29,7 @@ static void draw_title(const play *p, size_t machine) {
         font_print(c, at, SMALL, DIM_TEXT, "on %s, port %u", opts->bind, (unsigned)n->port);
     } else if (opts->side_by_side) {
         font_draw(c, at, SMALL, DIM_TEXT,
-                  machine == 0 ? "decides; has no orbs" : n->game.settings.name);
+                  machine == 0 ? "decides; has no score orbs" : n->game.settings.name);
     }
 }
 

@@ -1,4 +1,4 @@
-/* Draws the marks on the actors, their legend, and the plots. */
+/* Draws the marks on the actors, their legends, and the plots. */
 #include "overlay.h"
 
 #include "character.h"
@@ -6,7 +6,7 @@
 #include "font.h"
 #include "palette.h"
 
-enum { GAP = 8, PADDING = 12, SMALL = 10, LINE = 19 };
+enum { GAP = 8, PADDING = 12, SMALL = 10, LINE = 19, GLOSSARY_HEIGHT = 26 };
 
 static const colour GHOST = 0xFFFFFFC8;
 
@@ -76,6 +76,26 @@ static void draw_legend(const canvas *c, box area) {
     }
     draw_cross(c, at);
     font_draw(c, point_add(at, 16, 5), SMALL, TEXT, "server's position");
+}
+
+/* Explains the mark at `at`, and returns where the next one goes. */
+static point explain_mark(const canvas *c, point at, const char *name, const char *meaning) {
+    point end = font_draw(c, point_add(at, 13, 5), SMALL, TEXT, name);
+    end = font_draw(c, point_add(end, GAP, 0), SMALL, DIM_TEXT, meaning);
+    return (point){end.x + 3 * GAP, at.y};
+}
+
+static void draw_glossary(const canvas *c, box area) {
+    canvas_round_box(c, area, 6, PANEL);
+    point at = {area.x + PADDING + 8, area.y + area.height / 2};
+    canvas_disc(c, at, 7, LIFE_GREEN);
+    at = explain_mark(c, at, "life mana", "drain it to heal");
+    canvas_disc(c, at, 5, SCORE_GOLD);
+    at = explain_mark(c, at, "score orb", "local, never sent");
+    canvas_ring(c, at, (point){7, 5}, 1, TEXT);
+    at = explain_mark(c, at, "empty ring", "under a floating mana, or a slain enemy");
+    canvas_disc(c, at, 4, traffic[TRAFFIC_OVERHEAD].ink);
+    explain_mark(c, at, "overhead", "headers, encryption, acks");
 }
 
 static float highest(const float values[METER_READINGS], float least) {
@@ -169,6 +189,9 @@ void overlay_draw_panel(const canvas *c, const meter *m, const onrep_world *mete
         losses[i] = m->readings[i].loss_percent;
     }
     box rest = c->clip;
+    draw_glossary(c, (box){rest.x, rest.y, rest.width, GLOSSARY_HEIGHT});
+    rest.y += GLOSSARY_HEIGHT + GAP;
+    rest.height -= GLOSSARY_HEIGHT + GAP;
     draw_legend(c, draw_card(c, &rest, 174, "Roles"));
     draw_plot(c, draw_card(c, &rest, 240, "Round trip"), round_trips, 100, " ms", SKY_BLUE);
     draw_plot(c, draw_card(c, &rest, 240, "Loss"), losses, 25, "%", ENEMY_RED);

@@ -8,7 +8,7 @@
 #include "palette.h"
 #include "scenery.h"
 
-enum { MARGIN = 8, PANEL_HEIGHT = 112, CONTROLS_HEIGHT = 38 };
+enum { MARGIN = 8, PANEL_HEIGHT = 146, CONTROLS_HEIGHT = 38 };
 
 static const float CAMERA_PER_SECOND = 3;
 
