@@ -3,5 +3,5 @@
 .PHONY: test-packaging
 
 test-packaging:
-	@.ci/need cc c++ pkg-config $(PACKAGES) cmake git
+	@.ci/need cc c++ pkg-config $(PACKAGES) cmake git sdl2
 	@CC='$(CC)' JOBS=$(JOBS) tests/packaging/run $(WAYS)
