@@ -208,6 +208,12 @@ class Threads(Match):
         on_another_thread(self.run_frames)
         self.assertEqual(self.seen(hero).life, 5)
 
+    def test_a_view_can_be_drawn_by_another_thread_meanwhile(self) -> None:
+        view, lives = self.server.spawn(Hero, life=5).view(), []
+        self.server.on_event = lambda event: lives.append(on_another_thread(lambda: view.life))
+        self.server.dispatch()
+        self.assertEqual(lives, [5])
+
     def test_racing_threads_get_errors_and_the_world_stays_whole(self) -> None:
         def churn() -> None:
             for _ in range(2000):

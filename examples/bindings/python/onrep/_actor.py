@@ -137,13 +137,16 @@ class Actor:
         return int(self.world._need(function, self._own_handle(), *arguments))
 
     @exclusive
+    def _read_state(self, offset: int, size: int) -> bytes:
+        return ctypes.string_at(self._need(raw.onrep_read) + offset, size)
+
     def _read_field(self, attribute: str) -> Any:
         slot = self._class.field(attribute)
         kind, offset = slot.kind, slot.offset
         if isinstance(kind, Elements):
             return Collection(self, slot, kind)
         if self._snapshot is None:
-            data = ctypes.string_at(self._need(raw.onrep_read) + offset, kind._size)
+            data = self._read_state(offset, kind._size)
         else:
             data = self._snapshot[offset:offset + kind._size]
         return kind._decode(data, self.world)
@@ -257,7 +260,8 @@ class Actor:
         self._do(raw.onrep_give_input, encode(kind, input, self.world, f'class "{name}", input'))
 
     def view(self: A) -> A:
-        """Returns a copy to draw in this frame, in which the interpolated fields glide."""
+        """Returns a copy to draw in this frame, in which the interpolated fields glide. Any thread
+        may read it at any time, except for its references and collections."""
         return self._frozen(self._need(raw.onrep_view))
 
     def rewind(self: A, peer: Peer) -> A:
