@@ -49,7 +49,10 @@ static void accept_scraper(metrics_server *server, struct lws *listener) {
         return;
     }
     struct lws **place = &server->scrapers[server->next_place++ % MOST_SCRAPERS];
-    if (*place) lws_set_timeout(*place, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    if (*place) {
+        shutdown(lws_get_socket_fd(*place), SHUT_RDWR); /* or it would stay until all is sent */
+        lws_set_timeout(*place, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC);
+    }
     *place = lws_adopt_socket_vhost(lws_get_vhost(listener), socket);
 }
 
