@@ -195,8 +195,8 @@ static void the_overlay_shows_what_the_orbs_are(void **state) {
     (void)state;
     OPEN_PLAY("--side-by-side");
     run_frame();
-    box pane = p->panes[0].canvas.clip;
-    box glossary = {0, pane.y + pane.height, CANVAS_WIDTH, 36};
+    box scene = p->panes[0].canvas.clip;
+    box glossary = {0, scene.y + scene.height, CANVAS_WIDTH, 36};
     assert_true(pixels_of(LIFE_GREEN, glossary) > 50 && pixels_of(SCORE_GOLD, glossary) > 50);
     /* Its words end within the window. */
     assert_true(pixels_of(DIM_TEXT, glossary) > 500);
