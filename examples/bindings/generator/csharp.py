@@ -1,5 +1,6 @@
 """Writes the raw declarations for P/Invoke, in C# 7 and with no unsafe code."""
 
+import html
 import json
 
 from .api import (NOTICE, Api, Function, Type, base_of, enum_name, named_enums, names,
@@ -16,6 +17,12 @@ KEYWORDS = set("""
     fixed foreach implicit in interface internal is lock namespace new null object operator out
     override params private protected public readonly ref sbyte sealed stackalloc string this throw
     true try typeof uint ulong unchecked unsafe ushort using virtual""".split())
+REPORTS = {"onrep_world_stats", "onrep_peer_stats", "onrep_motion_stats", "onrep_playback"}
+
+
+def summary(doc: str, indent: str) -> list[str]:
+    return wrap(f"<summary>{html.escape(doc, quote=False)}</summary>", f"{indent}/// ",
+                f"{indent}/// ")
 
 
 def escape(name: str) -> str:
@@ -54,10 +61,11 @@ def constants(api: Api) -> list[str]:
         lines.append(f"    public const {kind} {name} = {json.dumps(value)};")
     lines.append("}")
     for enum in named_enums(api):
-        lines += ["", "[Flags]"] if enum["kind"] == "flags" else [""]
+        lines += ["", *summary(enum["doc"], ""), *["[Flags]"] * (enum["kind"] == "flags")]
         lines.append(f"public enum {enum_name(enum)} : uint {{")
-        lines += [f"    {pascal_case(short_name(enum, value))} = {value['value']},"
-                  for value in enum["values"]]
+        for each in enum["values"]:
+            lines += [*summary(each["doc"], "    "),
+                      f"    {pascal_case(short_name(enum, each))} = {each['value']},"]
         lines.append("}")
     return lines
 
@@ -91,8 +99,27 @@ def functions(api: Api) -> list[str]:
     return lines + ["}"]
 
 
+def reports(api: Api) -> list[str]:
+    """Gives the structs of figures C# names. They are laid out as in C, so each is read whole."""
+    lines = []
+    for struct in (each for each in api["structs"] if each["name"] in REPORTS):
+        name = pascal_case(struct["name"].removeprefix("onrep_"))
+        lines += [*summary(struct["doc"], ""), "[StructLayout(LayoutKind.Sequential)]",
+                  f"public struct {name} {{"]
+        for member in struct["members"]:
+            kind = plain(api, member["type"])
+            if member["name"] == "size" or member["name"].startswith("reserved"):
+                lines.append(f"    readonly {kind} {member['name']};")
+            else:
+                lines += [*summary(member["doc"], "    "),
+                          f"    public readonly {kind} {pascal_case(member['name'])};"]
+        lines += ["", f"    internal static {name} At(IntPtr at) => Native<{name}>.Read(at);",
+                  "}", ""]
+    return lines[:-1]
+
+
 def write(api: Api) -> dict[str, list[str]]:
     opening = [f"// {NOTICE}", "using System;", "using System.Runtime.InteropServices;", "",
                "namespace Onrep {", ""]
     return {f"csharp/Onrep/Raw/{part.__name__.title()}.cs": [*opening, *part(api), "", "}"]
-            for part in (constants, structs, functions)}
+            for part in (constants, structs, functions, reports)}

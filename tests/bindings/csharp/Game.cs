@@ -121,21 +121,31 @@ abstract class Match {
     protected readonly List<World> Worlds = new List<World>();
     protected readonly World Server, Client;
     protected readonly Peer Peer;
+    readonly Schema schema;
+    readonly bool keepsEvents;
     readonly Dictionary<World, List<WorldEvent>> events = new Dictionary<World, List<WorldEvent>>();
 
-    protected Match() {
+    protected Match(Schema schema = null, bool keepsEvents = true) {
+        this.schema = schema ?? Schema;
+        this.keepsEvents = keepsEvents;
         Server = Add(Mode.Dedicated);
         Client = Add(Mode.Client);
         Run();
         Peer = Server.Peers().Single();
     }
 
-    protected World Add(Mode mode, WorldSettings settings = null) {
-        var world = new World(Schema, mode, settings);
-        world.OnEvent += (events[world] = new List<WorldEvent>()).Add;
+    protected World Add(Mode mode, WorldSettings settings = null, Schema other = null) {
+        var world = new World(other ?? schema, mode, settings);
+        if (keepsEvents) world.OnEvent += (events[world] = new List<WorldEvent>()).Add;
         Network.Add(world);
         Worlds.Add(world);
         return world;
+    }
+
+    /// <summary>Ends the match, for a test that needs another.</summary>
+    protected void Clear() {
+        Worlds.ForEach(world => world.Dispose());
+        Worlds.Clear();
     }
 
     protected void Run(int frames = 60, World ticker = null, Action onTick = null) {

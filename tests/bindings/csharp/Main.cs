@@ -5,6 +5,13 @@ using System.Runtime.InteropServices;
 using Onrep;
 
 static class Program {
+    static readonly Type[] Suites = {
+        typeof(Play), typeof(Features), typeof(Garbage), typeof(Misuse), typeof(Declarations),
+#if NETCOREAPP
+        typeof(Forbidden),
+#endif
+    };
+
     static void PrintLayouts() {
         for (string line; (line = Console.ReadLine()) != null;) {
             string[] words = line.Split(' ');
@@ -16,7 +23,7 @@ static class Program {
 
     static int RunTests() {
         int passed = 0, failed = 0;
-        foreach (Type suite in new[] {typeof(Play), typeof(Misuse)}) {
+        foreach (Type suite in Suites) {
             var own = BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly;
             foreach (MethodInfo test in suite.GetMethods(own)) {
                 try {
@@ -36,6 +43,7 @@ static class Program {
     static int Main(string[] arguments) {
         if (arguments.Length == 0) return RunTests();
         if (arguments[0] == "hash") Console.WriteLine(Match.Schema.Hash);
+        else if (arguments[0] == "json") Console.Write(Awkward.Schema.ToJson());
         else PrintLayouts();
         return 0;
     }

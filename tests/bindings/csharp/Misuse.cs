@@ -1,49 +1,21 @@
 // The C# layer, used wrongly: an exception that names the cause, and never a crash.
 using System;
+using System.Collections;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Linq;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Threading;
+using System.Threading.Tasks;
 using Onrep;
 using static Onrep.ResultCode;
 
 class Misuse : Match {
-    class Backwards : Actor {
-        [Field(IntMin = 10, IntMax = 1)] public int Life => Get<int>();
-    }
-
-    class Automatic : Actor {
-        [Field] public int Life { get; set; }
-    }
-
-    class Plain : Actor {
-        [Field] public int Life = 1;
-    }
-
-    struct Mixed {
-        public Item Item;
-
-        public Mixed(Item item) : this() { Item = item; }
-
-        [Field] public int Count { get; set; }
-    }
-
-    class Misspelt : Actor {
-        void OnRepLief(int old) {}
-    }
-
-    class Mistyped : Actor {
-        [Field] public int Life => Get<int>();
-
-        void OnRepLife(float old) {}
-    }
-
-    class Holds<T> : Actor {
-        [Field] public T Value => Get<T>();
-    }
-
     class Thrower : Actor {
         [Rpc(RpcKind.Server)] public void Greet(Hero hero) => Call(nameof(Greet), hero);
 
+        [MethodImpl(MethodImplOptions.NoInlining)]
         void OnGreet(Hero hero) => throw new FormatException(hero == null ? "nobody" : "a hero");
 
         public void GreetSelf() => Raw.onrep_call(World.Pointer, Handle, 0,
@@ -93,23 +65,6 @@ class Misuse : Match {
         Fails(ErrorAddress, "70000", () => new Udp(new World(Schema), port: 70000));
     }
 
-    public void WrongDeclarations() {
-        var refusals = new Dictionary<Type, string> {
-            [typeof(Backwards)] = "above",
-            [typeof(Automatic)] = "Life must call Get and Set",
-            [typeof(Plain)] = "Life must be a property",
-            [typeof(Holds<Mixed>)] = "Count must be a public field",
-            [typeof(Misspelt)] = "OnRepLief names no field",
-            [typeof(Mistyped)] = "OnRepLife must take (Int32)",
-            [typeof(Holds<string>)] = "needs MaxBytes",
-            [typeof(Holds<int[]>)] = "with a Capacity",
-            [typeof(Holds<object>)] = "cannot travel",
-            [typeof(Holds<decimal>)] = "cannot travel",
-            [typeof(string)] = "must derive from Actor",
-        };
-        foreach (var each in refusals) Fails(ErrorSchema, each.Value, () => new Schema(each.Key));
-    }
-
     public void AStaleActor() {
         Hero hero = Server.Spawn<Hero>();
         hero.Destroy();
@@ -141,7 +96,140 @@ class Misuse : Match {
     public void AReferenceToAnotherClassIsNullAndAHandlersExceptionIsItsOwn() {
         var world = new World(new Schema(typeof(Thrower)));
         world.Spawn<Thrower>().GreetSelf();
-        Same(Throws<FormatException>(world.Dispatch).Message, "nobody");
+        FormatException thrown = Throws<FormatException>(world.Dispatch);
+        Check(thrown.Message == "nobody" && thrown.StackTrace.Contains("OnGreet"));
+    }
+
+    class Eager : Actor {
+        [Field] public int Life { get => Get<int>(); set => Set(value); }
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public Eager() { Life = 5; }
+    }
+
+    public void AConstructorCannotHideTheServersValue() {
+        var world = new World(new Schema(typeof(Eager)));
+        OnrepException thrown = Throws<OnrepException>(() => world.Spawn<Eager>());
+        Check(thrown.Message.Contains("Default") && thrown.StackTrace.Contains("Eager..ctor"));
+        Same(world.Stats.Actors, 0u);
+    }
+
+    class Nosy : Actor {
+        public static Chest Spied;
+
+        public Nosy() { GC.KeepAlive(Spied?.Best); }
+    }
+
+    public void GameCodeInTheMiddleOfAReadOrAWriteSpoilsNothing() {
+        var world = new World(new Schema(typeof(Chest), typeof(Nosy)));
+        Chest chest = world.Spawn<Chest>(), other = Nosy.Spied = world.Spawn<Chest>();
+        other.Best = new Item(9, "other");
+        Same(other.Best.Id, 9u);
+        // It gets its object only when the reference is read.
+        ulong nosy = Raw.onrep_spawn(world.Pointer, 1, IntPtr.Zero);
+        chest.Best = new Item(1, "mine", chest);
+        IntPtr state = Raw.onrep_write(world.Pointer, chest.Handle);
+        int at = Enumerable.Range(0, 200).First(i => Marshal.ReadInt64(state, i) == (long)chest.Handle &&
+                                                     Marshal.ReadByte(state, i - 8) == 'm');
+        Marshal.WriteInt64(state, at, (long)nosy);
+        Item best = chest.Best;
+        Check(best.Id == 1 && best.Label == "mine" && best.Holder is Nosy);
+        Nosy.Spied = null;
+
+        chest.Items = new Borrowed(other);
+        Same(chest.Items, new[] {new Item(1, "a"), new Item(9, "other")});
+    }
+
+    class Borrowed : IReadOnlyList<Item> {
+        readonly Chest source;
+
+        public Borrowed(Chest source) { this.source = source; }
+
+        public int Count => 2;
+
+        public Item this[int index] => index == 0 ? new Item(1, "a") : source.Best;
+
+        public IEnumerator<Item> GetEnumerator() =>
+            Enumerable.Range(0, Count).Select(index => this[index]).GetEnumerator();
+
+        IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+    }
+
+    public void ThreadsThatOverlapGetAnException() {
+        var world = new World(Schema);
+        int refused = 0;
+        Exception other = null;
+        var clock = Stopwatch.StartNew();
+        ThreadStart churn = () => {
+            while (refused < 200 && clock.Elapsed.TotalSeconds < 60 && other == null) {
+                try {
+                    Chest chest = world.Spawn<Chest>();
+                    chest.Title = "abc";
+                    Same(chest.Title, "abc");
+                    chest.Destroy();
+                    world.Dispatch();
+                } catch (OnrepException cause) when (cause.Code == ErrorState) {
+                    if (cause.Message.Contains("another thread")) Interlocked.Increment(ref refused);
+                } catch (Exception cause) {
+                    other = cause;
+                }
+            }
+        };
+        var threads = new[] {new Thread(churn), new Thread(churn), new Thread(churn)};
+        Array.ForEach(threads, thread => thread.Start());
+        Array.ForEach(threads, thread => thread.Join());
+        Same(other, null);
+        Check(refused >= 200);
+        world.Dispatch();
+    }
+
+    public void EveryKindOfCallIsGuardedButAHandlerMayHandItsWorldOn() {
+        Hero hero = Server.Spawn<Hero>(), frozen = hero.View();
+        var udp = new Udp(Server);
+        var calls = new Action[] {
+            () => hero.Life = 1, () => Same(hero.Life, 0), hero.Fire, hero.Destroy, () => Peer.Kick(),
+            Server.Dispatch, () => Server.NextTick(), Server.Dispose, () => Server.Save(),
+            () => Network.Advance(1), Network.Dispose, udp.Send, udp.Dispose,
+        };
+        // The world is in use for as long as this function runs.
+        hero.View(it => {
+            foreach (Action call in calls) Elsewhere(() => Fails(ErrorState, "another thread", call));
+            Elsewhere(() => Same(frozen.Life, 100));
+            return 0;
+        });
+        Server.On(EventType.Spawn, happened => Elsewhere(() => hero.Life = 7));
+        Same(Seen(hero).Life, 7);
+    }
+
+    static void Elsewhere(Action work) =>
+        Task.Factory.StartNew(work, TaskCreationOptions.LongRunning).ContinueWith(done => done.Wait()).Wait();
+
+    public void AnEventThatHasPassedKeepsOnlyItsNumbers() {
+        var kept = default(LiveEvent);
+        Client.On(EventType.OnRep, happened => {
+            Fails(ErrorArgument, "no old value of type String", () => happened.Old<string>());
+            Fails(ErrorArgument, "no such argument", () => happened.Argument<int>(0));
+            kept = happened;
+        });
+        Server.Spawn<Hero>().Life = 5;
+        Run();
+        Same(kept.Name, "Life");
+        Fails(ErrorState, "not being handled", () => kept.Old<int>());
+        Fails(ErrorState, "not being handled", () => Same(Client.Current.Text, ""));
+    }
+
+    public void BytesThatAreNotThere() {
+        var transport = new Transport(new World(Schema));
+        Fails(ErrorArgument, "not within", () => Client.Feed(new byte[4], 2, 3));
+        Fails(ErrorArgument, "null", () => Server.Load(null));
+        Fails(ErrorArgument, "not within",
+              () => transport.Receive(new TransportAddress[1], new byte[3], new uint[] {4}, 1));
+        Fails(ErrorArgument, "2 addresses",
+              () => transport.Receive(new TransportAddress[1], new byte[3], new uint[2], 2));
+        Fails(ErrorArgument, "32 bytes", () => OnrepSecurity.PublicKey(KeyKind.ServerSecret, new byte[3]));
+        Fails(ErrorFile, "", () => new FileHeader(new byte[40]));
+        Fails(ErrorSchema, "", () => Schema.FromBytes(new byte[40]));
+        Fails(ErrorArgument, "no C# classes", () => new World(Schema.FromBytes(Schema.ToBytes())));
     }
 
     public void AHandlerMayThrowOrDisposeItsWorldButNotDispatch() {

@@ -1,113 +1,180 @@
-// The base of a game's classes.
+// The base of a game's classes: its place in the world, and its handlers.
 using System;
-using System.Runtime.CompilerServices;
-using System.Runtime.InteropServices;
+using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
 
 namespace Onrep {
 
 /// <summary>
 /// Derive a class from this for each kind of actor. A world makes the objects. Members that are no
-/// [Field] stay on each machine. A method OnRepLife(int old) runs when the field Life has changed.
+/// [Field] stay on each machine. A constructor cannot use fields: give them a Default.
+/// <para>
+/// Handlers are found by name. OnRepLife(int old), or OnRepLife(), runs when the field Life has
+/// changed. OnHit runs for the RPC Hit. OnStep moves the actor by one tick, and takes the class's
+/// Input if it has one.
+/// </para>
 /// </summary>
-public abstract class Actor {
+[DynamicallyAccessedMembers(DynamicallyAccessedMemberTypes.All)]
+public abstract partial class Actor {
     World world;
     ClassInfo info;
     // Zero after the despawn: an actor that comes back into sight has its handle, but a new object.
     ulong liveHandle;
-    byte[] snapshot;
-    bool isPredicting;
 
     public ulong Handle { get; private set; }
 
     public World World => world ?? throw new OnrepException(ResultCode.ErrorStale,
-        $"this {GetType().Name} is in no world yet; World.Spawn makes one, and then OnSpawn runs");
+        $"this {GetType().Name} is in no world yet; World.Spawn makes one, and then OnSpawn runs. " +
+        "Give a field its first value with Default, not in a constructor");
 
-    /// <summary>Never throws: it is false in a world that has been disposed.</summary>
-    public bool Exists => liveHandle != 0 && world.IsAlive &&
-                          world.Kept(Raw.onrep_exists(world.Pointer, liveHandle)) != 0;
-
-    public Role Role => (Role)World.Kept(Raw.onrep_role_of(World.Pointer, liveHandle));
-
-    public bool IsMine => World.Kept(Raw.onrep_is_mine(World.Pointer, liveHandle)) != 0;
-
-    public Peer Owner {
-        get => Peer.OrNull(World, World.Kept(Raw.onrep_owner_of(World.Pointer, liveHandle)));
-        set => World.Check(Raw.onrep_set_owner(World.Pointer, Own, Peer.HandleIn(value, World)));
+    /// <summary>It is false in a world that has been disposed.</summary>
+    public bool Exists {
+        get {
+            if (liveHandle == 0) return false;
+            using (var held = world.Hold())
+                return world.IsAlive && Raw.onrep_exists(held, liveHandle) != 0;
+        }
     }
 
+    public Role Role {
+        get { using (var held = World.Hold()) return (Role)Raw.onrep_role_of(held, liveHandle); }
+    }
+
+    public bool IsMine {
+        get { using (var held = World.Hold()) return Raw.onrep_is_mine(held, liveHandle) != 0; }
+    }
+
+    /// <summary>Whether this machine moves its predicted fields in its ticks.</summary>
+    public bool IsMovedHere {
+        get { using (var held = World.Hold()) return Raw.onrep_is_moved_here(held, liveHandle) != 0; }
+    }
+
+    [MaybeNull]
+    public Peer Owner {
+        get { using (var held = World.Hold()) return world.PeerOf(Raw.onrep_owner_of(held, liveHandle)); }
+        set {
+            using (var held = World.Hold())
+                world.Check(Raw.onrep_set_owner(held, Own, Peer.HandleIn(value, world)));
+        }
+    }
+
+    [MaybeNull]
     public Actor Parent {
-        get => World.Find(Raw.onrep_parent_of(World.Pointer, liveHandle));
-        set => World.Check(Raw.onrep_set_parent(World.Pointer, Own, HandleIn(value, World)));
+        get { using (var held = World.Hold()) return world.Find(Raw.onrep_parent_of(held, liveHandle)); }
+        set {
+            using (var held = World.Hold())
+                world.Check(Raw.onrep_set_parent(held, Own, HandleIn(value, world)));
+        }
     }
 
     /// <summary>Server only. Zero is none.</summary>
     public ulong Group {
         get {
-            ulong group = Raw.onrep_group_of(World.Pointer, Own);
-            return World.IsServer && Exists ? group : throw World.Failure();
+            using (var held = World.Hold()) {
+                ulong group = Raw.onrep_group_of(held, Own);
+                return world.IsServer && Exists ? group : throw world.Failure();
+            }
         }
-        set => World.Check(Raw.onrep_set_group(World.Pointer, Own, value));
+        set { using (var held = World.Hold()) world.Check(Raw.onrep_set_group(held, Own, value)); }
     }
 
-    public void Destroy() => World.Check(Raw.onrep_destroy(World.Pointer, Own));
-
-    public void TearOff() => World.Check(Raw.onrep_tear_off(World.Pointer, Own));
-
-    public void Teleport() => World.Check(Raw.onrep_teleport(World.Pointer, Own));
-
-    public void MoveOwner() => World.Check(Raw.onrep_move_owner(World.Pointer, Own));
-
-    /// <summary>Calls the Multicast with this method name for one peer alone.</summary>
-    public void CallPeer(Peer peer, string rpc, params object[] arguments) {
-        RpcInfo called = Info.Rpc(rpc);
-        byte[] data = called.Encode(arguments, World);
-        World.Check(Raw.onrep_call_peer(World.Pointer, Own, called.Index, data,
-                                        Peer.HandleIn(peer, World)));
+    /// <summary>Its key in the present level, or null if the level did not place it.</summary>
+    public ulong? PlacedKey {
+        get {
+            ulong key = 0;
+            using (var held = World.Hold())
+                return Raw.onrep_is_placed(held, liveHandle, ref key) != 0 ? key : (ulong?)null;
+        }
     }
 
-    /// <summary>
-    /// What `writes` assigns to this actor's fields shows until the server has answered the RPC
-    /// that was just called. On the Authority it does not run, and this returns false.
-    /// </summary>
-    public bool Predict(Action writes) {
-        if (Role == Role.Authority) return false;
-        isPredicting = true;
-        try {
-            writes();
-        } finally {
-            isPredicting = false;
+    /// <summary>Returns its children that are here, in a new list or in place of what `into` holds.</summary>
+    public List<Actor> ChildActors(List<Actor> into = null) {
+        into = World.Emptied(into);
+        using (var held = World.Hold()) {
+            for (ulong at = 0; (at = Raw.onrep_next_child(held, Own, at)) != 0;)
+                into.Add(world.Find(at));
         }
-        return true;
+        return into;
+    }
+
+    public void Destroy() {
+        using (var held = World.Hold()) world.Check(Raw.onrep_destroy(held, Own));
+    }
+
+    public void TearOff() {
+        using (var held = World.Hold()) world.Check(Raw.onrep_tear_off(held, Own));
+    }
+
+    public void Teleport() {
+        using (var held = World.Hold()) world.Check(Raw.onrep_teleport(held, Own));
+    }
+
+    /// <summary>A teleport that the owner of its owner-written fields must follow.</summary>
+    public void MoveOwner() {
+        using (var held = World.Hold()) world.Check(Raw.onrep_move_owner(held, Own));
+    }
+
+    /// <summary>Rounds and clamps its fields to what clients will receive.</summary>
+    public void RoundFields() {
+        using (var held = World.Hold()) world.Check(Raw.onrep_round(held, Own));
+    }
+
+    /// <summary>Has this client predict it together with its own actors, or stop that.</summary>
+    public void SetPredicted(bool isPredicted) {
+        using (var held = World.Hold())
+            world.Check(Raw.onrep_set_predicted(held, Own, isPredicted ? 1 : 0));
     }
 
     public void GiveInput<T>(T input) where T : struct {
         if (Info.Input == null)
-            throw new OnrepException(ResultCode.ErrorArgument, $"{Info.Place} declares no input");
-        byte[] data = Info.Input.Encode(input, World);
-        World.Check(Raw.onrep_give_input(World.Pointer, Own, data));
+            throw new OnrepException(ResultCode.ErrorArgument, $"{info.Place} declares no input");
+        using (var held = world.Hold()) {
+            byte[] data = world.Workspace.Zeros(info.Input.Codec.Size);
+            info.Input.Write(input, data, 0, world);
+            world.Check(Raw.onrep_give_input(held, Own, data));
+        }
     }
 
-    public void SetFieldActive(string field, bool isActive) => World.Check(
-        Raw.onrep_set_field_active(World.Pointer, Own, (uint)Info.Field(field).Index,
-                                   isActive ? 1 : 0));
+    public void SetFieldActive(string field, bool isActive) {
+        uint index = (uint)Info.Field(field).Index;
+        using (var held = world.Hold())
+            world.Check(Raw.onrep_set_field_active(held, Own, index, isActive ? 1 : 0));
+    }
 
-    public void SetOverride(Peer peer, Override mode) => World.Check(
-        Raw.onrep_set_override(World.Pointer, Own, Peer.HandleIn(peer, World), (uint)mode));
+    public void SetOverride(Peer peer, Override mode) {
+        using (var held = World.Hold())
+            world.Check(Raw.onrep_set_override(held, Own, Peer.HandleIn(peer, world), (uint)mode));
+    }
 
-    public void SetRadius(double radius) =>
-        World.Check(Raw.onrep_set_radius(World.Pointer, Own, radius));
+    public void SetRadius(double radius) {
+        using (var held = World.Hold()) world.Check(Raw.onrep_set_radius(held, Own, radius));
+    }
 
-    public void SetPriority(double priority) =>
-        World.Check(Raw.onrep_set_priority(World.Pointer, Own, priority));
+    public void SetPriority(double priority) {
+        using (var held = World.Hold()) world.Check(Raw.onrep_set_priority(held, Own, priority));
+    }
 
-    public bool IsRelevant(Peer peer) => World.Kept(
-        Raw.onrep_is_relevant(World.Pointer, liveHandle, Peer.HandleIn(peer, World))) != 0;
+    /// <summary>Returns what those four have set, with the override for `peer`. Server only.</summary>
+    public ActorSettings SettingsFor(Peer peer = null) {
+        using (var held = World.Hold()) {
+            return new ActorSettings(info, world.Need(
+                Raw.onrep_get_actor_settings(held, Own, Peer.HandleIn(peer, world))));
+        }
+    }
+
+    public bool IsRelevant(Peer peer) {
+        using (var held = World.Hold())
+            return Raw.onrep_is_relevant(held, liveHandle, Peer.HandleIn(peer, world)) != 0;
+    }
 
     /// <summary>Says why the peer has or lacks this actor, or a field's latest value.</summary>
     public string Explain(Peer peer, string field = null) {
         uint index = field == null ? Raw.NO_INDEX : (uint)Info.Field(field).Index;
-        return World.Kept(Native.Text(World.Need(
-            Raw.onrep_explain(World.Pointer, Handle, index, Peer.HandleIn(peer, World)))));
+        using (var held = World.Hold()) {
+            return Native.Text(world.Need(
+                Raw.onrep_explain(held, Handle, index, Peer.HandleIn(peer, world))));
+        }
     }
 
     public override string ToString() => $"{GetType().Name} {Handle}";
@@ -127,35 +194,13 @@ public abstract class Actor {
     /// <summary>Runs when the server has turned down a call of the method named `rpc`.</summary>
     protected virtual void OnCallRefused(string rpc, string text) {}
 
-    /// <summary>Returns a copy of a field's value, so assign whole values.</summary>
-    protected T Get<T>([CallerMemberName] string field = "") {
-        Slot slot = Info.Field(field);
-        if (snapshot != null) return (T)slot.Codec.Decode(snapshot, slot.Offset, world);
-        IntPtr state = world.Need(Raw.onrep_read(world.Pointer, Own));
-        byte[] data = world.Kept(Native.Copy(state + slot.Offset, slot.Codec.Size));
-        return (T)slot.Codec.Decode(data, 0, world);
-    }
+    /// <summary>Runs when its owner has changed. The former one may be null.</summary>
+    protected virtual void OnOwnerReplaced(Peer old) {}
 
-    protected void Set<T>(T value, [CallerMemberName] string field = "") {
-        if (snapshot != null) {
-            throw new OnrepException(ResultCode.ErrorState,
-                                     "a view cannot be written; write its actor");
-        }
-        Slot slot = Info.Field(field);
-        byte[] data = slot.Encode(value, world);
-        IntPtr state = world.Need(isPredicting ? Raw.onrep_predict(world.Pointer, Own)
-                                               : Raw.onrep_write(world.Pointer, Own));
-        Marshal.Copy(data, 0, state + slot.Offset, data.Length);
-        GC.KeepAlive(world);
-    }
+    /// <summary>Runs when its parent has changed. The former one may be null.</summary>
+    protected virtual void OnParentReplaced(Actor old) {}
 
-    protected void Call(string rpc, params object[] arguments) {
-        RpcInfo called = Info.Rpc(rpc);
-        byte[] data = called.Encode(arguments, World);
-        World.Check(Raw.onrep_call(World.Pointer, Own, called.Index, data));
-    }
-
-    internal ClassInfo Info => World.Kept(info);
+    internal ClassInfo Info => World == null ? null : info;
 
     internal ulong Own => liveHandle != 0 ? liveHandle : throw new OnrepException(
         ResultCode.ErrorStale, $"this {GetType().Name} has despawned");
@@ -173,31 +218,28 @@ public abstract class Actor {
 
     internal void Detach() => liveHandle = 0;
 
-    internal void RunHook(WorldEvent happened) {
-        if (happened.Type == EventType.Spawn) OnSpawn();
-        if (happened.Type == EventType.Despawn) OnDespawn();
-        if (happened.Type == EventType.Role) OnRole();
-        if (happened.Type == EventType.Relevancy) OnRelevancy();
-        if (happened.Type == EventType.CallRefused) OnCallRefused(happened.Name, happened.Text);
+    internal void RunHook(ref LiveEvent happened) {
+        switch (happened.Type) {
+        case EventType.Spawn: OnSpawn(); break;
+        case EventType.Despawn: OnDespawn(); break;
+        case EventType.Role: OnRole(); break;
+        case EventType.Relevancy: OnRelevancy(); break;
+        case EventType.CallRefused: OnCallRefused(happened.Name, happened.Text); break;
+        case EventType.Owner: OnOwnerReplaced(happened.Old<Peer>()); break;
+        case EventType.Parent: OnParentReplaced(happened.Old<Actor>()); break;
+        }
     }
 
-    internal Actor Frozen(IntPtr state) {
-        var frozen = (Actor)MemberwiseClone();
-        frozen.snapshot = world.Kept(Native.Copy(state, info.State.Size));
-        return frozen;
+#if !NETCOREAPP
+    Dictionary<MethodInfo, Action> bound;
+
+    internal Action Bound(MethodInfo method) {
+        bound = bound ?? new Dictionary<MethodInfo, Action>();
+        Action action;
+        if (bound.TryGetValue(method, out action)) return action;
+        return bound[method] = (Action)Delegate.CreateDelegate(typeof(Action), this, method);
     }
-}
-
-/// <summary>These are extensions so that each returns the actor's own class.</summary>
-public static class ActorViews {
-    /// <summary>Returns a copy to draw in this frame, whose interpolated fields glide.</summary>
-    public static T View<T>(this T actor) where T : Actor =>
-        (T)actor.Frozen(actor.World.Need(Raw.onrep_view(actor.World.Pointer, actor.Own)));
-
-    /// <summary>Returns a copy with those fields where `peer` saw them when it acted.</summary>
-    public static T Rewind<T>(this T actor, Peer peer) where T : Actor =>
-        (T)actor.Frozen(actor.World.Need(
-            Raw.onrep_rewind(actor.World.Pointer, actor.Own, Peer.HandleIn(peer, actor.World))));
+#endif
 }
 
 }

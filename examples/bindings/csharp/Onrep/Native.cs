@@ -1,4 +1,4 @@
-// What every wrapper needs: errors, strings, C memory, and freeing.
+// Crossing to C: errors, strings and memory.
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
@@ -21,26 +21,40 @@ static class Native {
     public static OnrepException ExceptionOf(Raw.onrep_error error) =>
         new OnrepException((ResultCode)error.code, Text(error.message, 0, error.message.Length));
 
+    public static OnrepException ExceptionAt(IntPtr error) =>
+        ExceptionOf(Marshal.PtrToStructure<Raw.onrep_error>(error));
+
     /// <summary>Only a failure fills in an onrep_error.</summary>
     public static void Check(Raw.onrep_error error) {
         if (error.code != 0) throw ExceptionOf(error);
     }
 
-    public static byte[] Terminated(string text) {
-        if (text == null) return null;
+    /// <summary>Returns the length of a text in UTF-8, if C can hold it.</summary>
+    public static int Measure(string text) {
         if (text.IndexOf('\0') >= 0)
             throw new OnrepException(ResultCode.ErrorValue, "the text has a zero character");
         try {
-            return StrictUtf8.GetBytes(text + "\0");
+            return StrictUtf8.GetByteCount(text);
         } catch (EncoderFallbackException) {
             throw new OnrepException(ResultCode.ErrorValue, "the text has half a surrogate pair");
         }
     }
 
-    public static string Text(byte[] data, int at, int size) {
-        int end = Array.IndexOf(data, (byte)0, at, size);
-        return Encoding.UTF8.GetString(data, at, end < 0 ? size : end - at);
+    public static byte[] Terminated(string text) {
+        if (text == null) return null;
+        var data = new byte[Measure(text) + 1];
+        Encoding.UTF8.GetBytes(text, 0, text.Length, data, 0);
+        return data;
     }
+
+    public static int TextLength(byte[] data, int at, int size) {
+        int length = 0;
+        while (length < size && data[at + length] != 0) length++;
+        return length;
+    }
+
+    public static string Text(byte[] data, int at, int size) =>
+        Encoding.UTF8.GetString(data, at, TextLength(data, at, size));
 
     public static string Text(IntPtr text) {
         int length = 0;
@@ -52,6 +66,52 @@ static class Native {
         var data = new byte[size];
         if (size > 0) Marshal.Copy(source, data, 0, size);
         return data;
+    }
+
+    /// <summary>Refuses a range that is not within its array, since C would read past it.</summary>
+    public static void NeedRange(byte[] data, int offset, long count) {
+        if (data != null && offset >= 0 && count >= 0 && count <= data.Length - offset) return;
+        throw new OnrepException(ResultCode.ErrorArgument, data == null ? "the bytes are null" :
+            $"{count} bytes from {offset} are not within an array of {data.Length}");
+    }
+}
+
+/// <summary>Reads a C struct that has no array in it. Marshal.PtrToStructure would box it.</summary>
+static class Native<T> where T : struct {
+    static readonly int Size = Marshal.SizeOf<T>();
+    [ThreadStatic] static T[] cell;
+    [ThreadStatic] static byte[] bytes;
+
+    public static T Read(IntPtr source) {
+        if (cell == null) {
+            bytes = new byte[Size];
+            cell = new T[1];
+        }
+        Marshal.Copy(source, bytes, 0, Size);
+        using (var pin = new Pinned(cell)) Marshal.Copy(bytes, 0, pin.Address, Size);
+        return cell[0];
+    }
+}
+
+/// <summary>Holds an array, or a boxed number or vector, still until it is disposed.</summary>
+struct Pinned : IDisposable {
+    GCHandle handle;
+
+    public Pinned(object target) { handle = GCHandle.Alloc(target, GCHandleType.Pinned); }
+
+    public IntPtr Address => handle.AddrOfPinnedObject();
+
+    public void Dispose() => handle.Free();
+}
+
+/// <summary>An onrep_error that stays where it is. Passing one by ref allocates its message.</summary>
+sealed class ErrorBuffer {
+    readonly byte[] bytes = new byte[Native.SizeOf<Raw.onrep_error>()];
+
+    public Pinned Pin() => new Pinned(bytes);
+
+    public OnrepException Failure() {
+        using (Pinned pin = Pin()) return Native.ExceptionAt(pin.Address);
     }
 }
 
@@ -82,52 +142,6 @@ sealed class Arena : IDisposable {
     }
 
     public void Dispose() => blocks.ForEach(Marshal.FreeHGlobal);
-}
-
-/// <summary>Owns a C object, which is freed at the latest when this is collected.</summary>
-public abstract class Wrapper {
-    IntPtr pointer;
-    Action<IntPtr> free;
-
-    internal Wrapper() {}
-
-    // At exit another thread may still be inside the library.
-    ~Wrapper() {
-        if (!Environment.HasShutdownStarted) Release();
-    }
-
-    /// <summary>For Raw. Follow its last use with GC.KeepAlive of this object.</summary>
-    public IntPtr Pointer {
-        get {
-            NeedAlive();
-            return pointer;
-        }
-    }
-
-    internal bool IsAlive => pointer != IntPtr.Zero;
-
-    internal void NeedAlive() {
-        if (!IsAlive) throw new ObjectDisposedException(GetType().Name);
-    }
-
-    internal void Own(IntPtr pointer, Action<IntPtr> free) {
-        this.pointer = pointer;
-        this.free = free;
-    }
-
-    internal void Release() {
-        if (IsAlive) free(pointer);
-        pointer = IntPtr.Zero;
-    }
-
-    // The collector may take an object while a call that was given its pointer still runs. So each
-    // such call's result passes through one of these.
-    internal T Kept<T>(T result) {
-        GC.KeepAlive(this);
-        return result;
-    }
-
-    internal void Check(Raw.onrep_error error) => Native.Check(Kept(error));
 }
 
 }

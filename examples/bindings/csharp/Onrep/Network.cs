@@ -1,7 +1,6 @@
 // What carries worlds: a UDP socket, or the seeded simulator.
 using System;
 using System.Collections.Generic;
-using System.Runtime.InteropServices;
 
 namespace Onrep {
 
@@ -17,6 +16,26 @@ public sealed class Faults {
             reordering = faults.Reordering, bytes_per_second = faults.BytesPerSecond,
             queue_bytes = faults.QueueBytes,
         });
+
+    internal static Faults At(IntPtr source) {
+        Raw.onrep_faults faults = Native<Raw.onrep_faults>.Read(source);
+        return new Faults {
+            Delay = faults.delay, Jitter = faults.jitter, Loss = faults.loss, Burst = faults.burst,
+            Duplicates = faults.duplicates, Reordering = faults.reordering,
+            BytesPerSecond = faults.bytes_per_second, QueueBytes = faults.queue_bytes,
+        };
+    }
+}
+
+/// <summary>Zero and null mean the default: see onrep_udp_desc.</summary>
+public sealed class UdpSettings {
+    public string Address;
+    public uint Port;
+    public Faults Faults;
+    public ulong Seed;
+    public UdpFlag Flags;
+    /// <summary>That share a server's work. The game's code still runs on its own thread alone.</summary>
+    public uint Threads;
 }
 
 /// <summary>
@@ -27,42 +46,66 @@ public sealed class Udp : Wrapper, IDisposable {
     public World World { get; }
 
     public Udp(World world, string address = null, uint port = 0, Faults faults = null,
-               ulong seed = 0) {
+               ulong seed = 0)
+        : this(new UdpSettings {Address = address, Port = port, Faults = faults, Seed = seed}, world) {}
+
+    Udp(UdpSettings settings, World world) {
         World = world ?? throw new ArgumentNullException(nameof(world));
+        using (var held = world.Hold())
         using (var arena = new Arena()) {
             var desc = new Raw.onrep_udp_desc {
-                size = Native.SizeOf<Raw.onrep_udp_desc>(), address = arena.Text(address),
-                port = port, seed = seed, faults = Faults.Describe(faults, arena),
+                size = Native.SizeOf<Raw.onrep_udp_desc>(), address = arena.Text(settings.Address),
+                port = settings.Port, seed = settings.Seed, flags = (uint)settings.Flags,
+                faults = Faults.Describe(settings.Faults, arena), threads = settings.Threads,
             };
-            Own(world.Need(Raw.onrep_udp_create(world.Pointer, ref desc)), Raw.onrep_udp_destroy);
-            world.Sockets.Add(this);
+            Own(world.Need(Raw.onrep_udp_create(held, ref desc)), Raw.onrep_udp_destroy);
+            world.Carriers.Add(this);
         }
     }
 
-    public uint Port => Kept(Raw.onrep_udp_port(Pointer));
+    /// <summary>Like the constructor, with every setting.</summary>
+    public static Udp Open(World world, UdpSettings settings) =>
+        new Udp(settings ?? new UdpSettings(), world);
+
+    public uint Port {
+        get { using (World.Hold()) return Raw.onrep_udp_port(Pointer); }
+    }
+
+    /// <summary>A read gives a copy. Null is none.</summary>
+    public Faults Faults {
+        get { using (World.Hold()) return Faults.At(Raw.onrep_udp_faults(Pointer)); }
+        set {
+            using (World.Hold())
+            using (var arena = new Arena())
+                World.Check(Raw.onrep_udp_set_faults(Pointer, Faults.Describe(value, arena)));
+        }
+    }
 
     public void Receive() {
-        World.RefuseReentry(nameof(Receive));
-        World.Check(Raw.onrep_udp_receive(Pointer));
+        using (World.HoldForFrame(nameof(Receive))) World.Check(Raw.onrep_udp_receive(Pointer));
     }
 
     public void Send() {
-        World.RefuseReentry(nameof(Send));
-        World.Check(Raw.onrep_udp_send(Pointer));
+        using (World.HoldForFrame(nameof(Send))) World.Check(Raw.onrep_udp_send(Pointer));
     }
 
     /// <summary>Sleeps until a datagram arrives, a tick is due, or `seconds` have passed.</summary>
-    public void Wait(double seconds) => World.Check(Raw.onrep_udp_wait(Pointer, seconds));
+    public void Wait(double seconds) {
+        using (World.Hold()) World.Check(Raw.onrep_udp_wait(Pointer, seconds));
+    }
 
     public void Dispose() {
-        World.Sockets.Remove(this);
-        Release();
+        using (World.Hold()) {
+            World.Carriers.Remove(this);
+            Release();
+        }
     }
 }
 
 /// <summary>A network in memory for a server and its clients. A disposed world leaves it.</summary>
 public sealed class Simulator : Wrapper, IDisposable {
-    readonly HashSet<World> worlds = new HashSet<World>();
+    readonly List<World> worlds = new List<World>();
+    readonly ErrorBuffer error = new ErrorBuffer();
 
     public Simulator(Faults faults = null, ulong seed = 0) {
         using (var arena = new Arena()) {
@@ -70,53 +113,82 @@ public sealed class Simulator : Wrapper, IDisposable {
                 size = Native.SizeOf<Raw.onrep_simulator_desc>(), seed = seed,
                 faults = Faults.Describe(faults, arena),
             };
-            var error = new Raw.onrep_error();
-            IntPtr simulator = Raw.onrep_simulator_create(ref desc, ref error);
-            Check(error);
-            Own(simulator, Raw.onrep_simulator_destroy);
+            var cause = new Raw.onrep_error();
+            Own(Raw.onrep_simulator_create(ref desc, ref cause), Raw.onrep_simulator_destroy);
+            Native.Check(cause);
         }
     }
 
-    public double Time => Kept(Raw.onrep_simulator_time(Pointer));
+    public double Time {
+        get { using (var held = Hold()) return Raw.onrep_simulator_time(held); }
+    }
 
     public void Add(World world) {
-        var error = new Raw.onrep_error();
-        Raw.onrep_simulator_add(Pointer, world.Pointer, ref error);
-        Check(error);
-        worlds.Add(world);
-        world.Simulators.Add(this);
+        using (Holding held = Hold(), added = world.Hold())
+        using (Pinned cause = error.Pin()) {
+            Check(Raw.onrep_simulator_add(held, added, cause.Address));
+            worlds.Add(world);
+            world.Simulators.Add(this);
+        }
     }
 
     /// <summary>Takes a world off the network, as if its cable were pulled.</summary>
     public void Remove(World world) {
-        var error = new Raw.onrep_error();
-        Raw.onrep_simulator_remove(Pointer, world.Pointer, ref error);
-        Check(error);
-        worlds.Remove(world);
-        world.Simulators.Remove(this);
+        using (Holding held = Hold(), removed = world.Hold())
+        using (Pinned cause = error.Pin()) {
+            Check(Raw.onrep_simulator_remove(held, removed, cause.Address));
+            worlds.Remove(world);
+            world.Simulators.Remove(this);
+        }
     }
 
     /// <summary>Sets the faults of one client, or of every present and future one.</summary>
-    public void SetFaults(Faults faults, World client = null) {
-        using (var arena = new Arena()) {
-            IntPtr desc = Faults.Describe(faults, arena);
-            IntPtr error = arena.Structs(new Raw.onrep_error());
-            Raw.onrep_simulator_set_faults(Pointer, client?.Pointer ?? IntPtr.Zero, desc, desc,
-                                           error);
-            Check(Marshal.PtrToStructure<Raw.onrep_error>(error));
+    public void SetFaults(Faults faults, World client = null) => SetFaults(faults, faults, client);
+
+    /// <summary>Sets them for each direction.</summary>
+    public void SetFaults(Faults toClient, Faults toServer, World client) {
+        using (var held = Hold())
+        using (var arena = new Arena())
+        using (Pinned cause = error.Pin()) {
+            Check(Raw.onrep_simulator_set_faults(held, client?.Pointer ?? IntPtr.Zero,
+                Faults.Describe(toClient, arena), Faults.Describe(toServer, arena), cause.Address));
+        }
+    }
+
+    /// <summary>Returns a copy of the faults on one client's way, or on that of future ones.</summary>
+    public Faults FaultsOf(World client = null, bool isToServer = false) {
+        using (var held = Hold())
+        using (Pinned cause = error.Pin()) {
+            IntPtr faults = Raw.onrep_simulator_faults(held, client?.Pointer ?? IntPtr.Zero,
+                                                       isToServer ? 1 : 0, cause.Address);
+            return faults != IntPtr.Zero ? Faults.At(faults) : throw error.Failure();
         }
     }
 
     /// <summary>Sends, moves the clock on, and delivers. Run the worlds between calls.</summary>
     public void Advance(double seconds) {
-        worlds.RemoveWhere(world => !world.IsAlive);
-        foreach (World world in worlds) world.RefuseReentry(nameof(Advance));
-        var error = new Raw.onrep_error();
-        Raw.onrep_simulator_advance(Pointer, seconds, ref error);
-        Check(error);
+        using (var held = Hold())
+        using (Pinned cause = error.Pin()) {
+            int count = 0;
+            try {
+                for (; count < worlds.Count; count++) worlds[count].HoldForFrame(nameof(Advance));
+                Check(Raw.onrep_simulator_advance(held, seconds, cause.Address));
+            } finally {
+                while (count > 0) worlds[--count].LetGo();
+            }
+        }
     }
 
-    public void Dispose() => Release();
+    public void Dispose() {
+        using (Hold()) {
+            foreach (World world in worlds.ToArray()) Remove(world);
+            Release();
+        }
+    }
+
+    void Check(int result) {
+        if (result != 0) throw error.Failure();
+    }
 }
 
 }

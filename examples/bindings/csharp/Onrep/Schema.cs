@@ -1,201 +1,129 @@
-// Turns a game's classes into descriptors, and those into a schema.
+// A game's classes as one schema.
 using System;
 using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
 using System.Linq;
-using System.Reflection;
 
 namespace Onrep {
 
-sealed class RpcInfo {
-    public string Member, Place;
-    public RpcAttribute Options;
-    public readonly Layout Arguments = new Layout();
-    public MethodInfo Handler;
-    public uint Index;
-
-    public byte[] Encode(object[] values, World world) {
-        // C# takes a lone null, or a lone array of references, for the whole list.
-        if (values == null || values.GetType() != typeof(object[])) values = new object[] {values};
-        if (values.Length != Arguments.Slots.Count) {
-            throw new OnrepException(ResultCode.ErrorArgument,
-                $"{Place}: it has {Arguments.Slots.Count} arguments, not {values.Length}");
-        }
-        var data = new byte[Arguments.Size];
-        Arguments.Encode(values, data, 0, world);
-        return data;
-    }
-
-    public Raw.onrep_rpc_desc Describe(Arena arena) => new Raw.onrep_rpc_desc {
-        size = Native.SizeOf<Raw.onrep_rpc_desc>(), kind = (uint)Options.Kind,
-        name = arena.Text(Options.Name ?? Layout.SnakeCase(Member)), flags = (uint)Options.Flags,
-        max_per_second = Options.MaxPerSecond, args = Arguments.Describe(arena),
-    };
-}
-
-/// <summary>What a class of the game declares, with what its bases do first.</summary>
-sealed class ClassInfo {
-    const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic |
-                                  BindingFlags.Instance | BindingFlags.DeclaredOnly;
-
-    static readonly string[] Hooks =
-        {"Spawn", "Despawn", "Role", "Relevancy", "CallRefused", "Step"};
-
-    public readonly Type Type;
-    public readonly string Place;
-    public readonly Layout State = new Layout();
-    public readonly List<RpcInfo> Rpcs = new List<RpcInfo>();
-    public readonly Slot Input;
-    public readonly MethodInfo OnStep;
-    readonly ActorClassAttribute options;
-    readonly MethodInfo[] methods;
-    readonly Dictionary<string, Slot> slots = new Dictionary<string, Slot>();
-    readonly Dictionary<Slot, byte[]> defaults = new Dictionary<Slot, byte[]>();
-
-    public ClassInfo(Type type) {
-        if (type == null || !type.IsSubclassOf(typeof(Actor)) || type.IsAbstract ||
-            type.GetConstructor(Declared, null, Type.EmptyTypes, null) == null) {
-            throw Codec.Refusal($"{type} must derive from Actor, and be made with no arguments");
-        }
-        Type = type;
-        Place = $"class \"{type.Name}\"";
-        options = type.GetCustomAttribute<ActorClassAttribute>() ?? new ActorClassAttribute();
-        var lineage = new List<Type>();
-        for (Type each = type; each != typeof(Actor); each = each.BaseType) lineage.Insert(0, each);
-        methods = lineage.SelectMany(each => InOrder(each.GetMethods(Declared))).ToArray();
-        // Such a member would compile, and never travel.
-        foreach (FieldInfo member in lineage.SelectMany(each => each.GetFields(Declared))) {
-            if (member.IsDefined(typeof(FieldAttribute), false))
-                throw Refusal($"{member.Name} must be a property that calls Get and Set");
-        }
-        foreach (var property in lineage.SelectMany(each => InOrder(each.GetProperties(Declared))))
-            if (property.IsDefined(typeof(FieldAttribute), false)) AddField(property);
-        foreach (MethodInfo method in methods) {
-            if (method.IsDefined(typeof(RpcAttribute), false)) AddRpc(method);
-            if (method.Name.StartsWith("OnRep", StringComparison.Ordinal) &&
-                method.Name.Length > 5 && char.IsUpper(method.Name[5]) &&
-                !slots.ContainsKey(method.Name.Substring(5))) {
-                throw Refusal($"{method.Name} names no field");
-            }
-        }
-        if (options.Input == null) return;
-        Input = new Layout().Add($"{Place}, input", options.Input.Name, options.Input, type);
-        if (!(Input.Codec is StructCodec)) throw Refusal("an input is a struct");
-        OnStep = Handler("OnStep", options.Input);
-    }
-
-    static IEnumerable<T> InOrder<T>(T[] members) where T : MemberInfo =>
-        members.OrderBy(member => member.MetadataToken);
-
-    OnrepException Refusal(string why) => Codec.Refusal($"{Place}: {why}");
-
-    static Type[] ParametersOf(MethodInfo method) =>
-        Array.ConvertAll(method.GetParameters(), parameter => parameter.ParameterType);
-
-    MethodInfo Handler(string name, params Type[] parameters) {
-        MethodInfo method = methods.LastOrDefault(each => each.Name == name);
-        if (method == null || ParametersOf(method).SequenceEqual(parameters)) return method;
-        throw Refusal($"{name} must take ({string.Join(", ", parameters.Select(p => p.Name))})");
-    }
-
-    void AddField(PropertyInfo property) {
-        // Such a property would compile, and never travel.
-        if (property.DeclaringType.GetField($"<{property.Name}>k__BackingField", Declared) != null)
-            throw Refusal($"{property.Name} must call Get and Set");
-        Slot slot = State.Add($"{Place}, field", property.Name, property.PropertyType, property);
-        slot.OnRep = Handler("OnRep" + property.Name, property.PropertyType);
-        slots[property.Name] = slot;
-        object value = slot.Options.Default;
-        if (slot.Options.DefaultFrom != null) {
-            FieldInfo source = property.DeclaringType.GetField(slot.Options.DefaultFrom,
-                BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Static);
-            if (source == null) throw Refusal($"{slot.Options.DefaultFrom} is no static field");
-            value = source.GetValue(null);
-        }
-        if (value != null) defaults[slot] = slot.Encode(value, null);
-    }
-
-    void AddRpc(MethodInfo method) {
-        if (Hooks.Contains(method.Name))
-            throw Refusal($"On{method.Name} has another job; rename the RPC, and set its Name");
-        var rpc = new RpcInfo {
-            Member = method.Name, Place = $"{Place}, RPC \"{method.Name}\"",
-            Index = (uint)Rpcs.Count, Options = method.GetCustomAttribute<RpcAttribute>(),
-            Handler = Handler("On" + method.Name, ParametersOf(method)),
-        };
-        foreach (ParameterInfo each in method.GetParameters())
-            rpc.Arguments.Add($"{rpc.Place}, argument", each.Name, each.ParameterType, each);
-        Rpcs.Add(rpc);
-    }
-
-    OnrepException Missing(string what, string name) =>
-        new OnrepException(ResultCode.ErrorArgument, $"{Place} has no {what} \"{name}\"");
-
-    public Slot Field(string name) {
-        Slot slot;
-        return slots.TryGetValue(name ?? "", out slot) ? slot : throw Missing("field", name);
-    }
-
-    public RpcInfo Rpc(string name) =>
-        Rpcs.Find(rpc => rpc.Member == name) ?? throw Missing("RPC", name);
-
-    public Raw.onrep_class_desc Describe(Arena arena) => new Raw.onrep_class_desc {
-        size = Native.SizeOf<Raw.onrep_class_desc>(), flags = (uint)options.Flags,
-        name = arena.Text(Type.GetCustomAttribute<ActorClassAttribute>(false)?.Name ??
-                          Layout.SnakeCase(Type.Name)),
-        relevancy = (uint)options.Relevancy, radius = options.Radius, priority = options.Priority,
-        update_rate = options.UpdateRate, state = State.Describe(arena),
-        input = Input == null ? IntPtr.Zero : ((StructCodec)Input.Codec).Layout.Describe(arena),
-        rpcs = arena.Structs(Rpcs.Select(rpc => rpc.Describe(arena)).ToArray()),
-        rpc_count = (uint)Rpcs.Count, defaults = arena.Bytes(DefaultState()),
-    };
-
-    /// <summary>Returns null if the class gives no default.</summary>
-    byte[] DefaultState() {
-        if (defaults.Count == 0) return null;
-        var data = new byte[State.Size];
-        foreach (var each in defaults) each.Value.CopyTo(data, each.Key.Offset);
-        return data;
-    }
-}
-
 /// <summary>
-/// A game's classes, in the same order on every machine. Any number of worlds can share it.
+/// A game's classes, in the same order on every machine. Any number of worlds, on any threads, can
+/// share it. A class's base is its nearest ancestor among the classes before it.
 /// </summary>
 public sealed class Schema : Wrapper {
+    const int ReportBytes = 1 << 16;
+
     internal readonly ClassInfo[] Classes;
+    readonly Dictionary<Type, uint> ids = new Dictionary<Type, uint>();
+    // For each class and each of its ancestors: the ids of all that are it or derive from it.
+    readonly Dictionary<Type, List<uint>> families = new Dictionary<Type, List<uint>>();
+    readonly List<uint> noFamily = new List<uint>();
 
     public Schema(params Type[] classes) {
         Classes = Array.ConvertAll(classes, type => new ClassInfo(type));
+        Array.ForEach(Classes, Mistakes.Refuse);
         using (var arena = new Arena()) {
-            var descs = Array.ConvertAll(Classes, each => each.Describe(arena));
-            Own(Create(descs, arena), Raw.onrep_schema_destroy);
+            var descs = new Raw.onrep_class_desc[Classes.Length];
+            for (uint id = 0; id < Classes.Length; id++) {
+                ClassInfo info = Classes[id];
+                Type parent = info.Lineage.LastOrDefault(ids.ContainsKey);
+                descs[id] = info.Describe(parent == null ? null : Classes[ids[parent]], arena);
+                ids[info.Type] = id;
+                foreach (Type type in info.Lineage.Concat(new[] {typeof(Actor)})) {
+                    if (!families.ContainsKey(type)) families[type] = new List<uint>();
+                    families[type].Add(id);
+                }
+            }
+            var desc = new Raw.onrep_schema_desc {
+                size = Native.SizeOf<Raw.onrep_schema_desc>(), classes = arena.Structs(descs),
+                class_count = (uint)descs.Length,
+            };
+            var error = new Raw.onrep_error();
+            Own(Raw.onrep_schema_create(ref desc, ref error), Raw.onrep_schema_destroy);
+            Native.Check(error);
         }
     }
 
-    static IntPtr Create(Raw.onrep_class_desc[] classes, Arena arena) {
-        var desc = new Raw.onrep_schema_desc {
-            size = Native.SizeOf<Raw.onrep_schema_desc>(), classes = arena.Structs(classes),
-            class_count = (uint)classes.Length,
-        };
-        var error = new Raw.onrep_error();
-        IntPtr schema = Raw.onrep_schema_create(ref desc, ref error);
-        Native.Check(error);
-        return schema;
+    Schema(IntPtr read) { Own(read, Raw.onrep_schema_destroy); }
+
+    /// <summary>
+    /// Returns typeof(T), and keeps a trimmer or NativeAOT from dropping T's members. For those,
+    /// pass each class through this, and call it once for each struct that travels.
+    /// </summary>
+    public static Type Keep<[DynamicallyAccessedMembers(DynamicallyAccessedMemberTypes.All)] T>() =>
+        typeof(T);
+
+    /// <summary>Reads what ToBytes gave, to compare or print. It has no classes for a world.</summary>
+    public static Schema FromBytes(byte[] bytes) {
+        Native.NeedRange(bytes, 0, 0);
+        var error = new ErrorBuffer();
+        using (Pinned source = new Pinned(bytes), cause = error.Pin()) {
+            IntPtr read = Raw.onrep_schema_read(source.Address, (uint)bytes.Length, IntPtr.Zero,
+                                                cause.Address);
+            return read != IntPtr.Zero ? new Schema(read) : throw error.Failure();
+        }
     }
 
-    /// <summary>A client joins only a server with the same.</summary>
+    /// <summary>A client joins only a server with the same, or with WorldFlag.AllowPatches.</summary>
     public ulong Hash => Kept(Raw.onrep_schema_hash(Pointer));
 
+    public byte[] ToBytes() => Write(SchemaFormat.Bytes);
+
+    /// <summary>For people, and for tools that make classes from it.</summary>
+    public string ToJson() {
+        byte[] text = Write(SchemaFormat.Json);
+        return Native.Text(text, 0, text.Length);
+    }
+
+    /// <summary>
+    /// Returns whether a client with that schema can join a server with this one and
+    /// WorldFlag.AllowPatches. The report has a line for each difference.
+    /// </summary>
+    public bool Admits(Schema client, out string report) {
+        if (client == null) throw new ArgumentNullException(nameof(client));
+        var text = new byte[ReportBytes];
+        var error = new Raw.onrep_error();
+        var result = (ResultCode)client.Kept(Kept(
+            Raw.onrep_schema_compare(Pointer, client.Pointer, text, ReportBytes, ref error)));
+        if (result != ResultCode.ErrorSchema) Native.Check(error);
+        report = Native.Text(text, 0, text.Length);
+        return result == ResultCode.Ok;
+    }
+
+    byte[] Write(SchemaFormat format) {
+        var error = new Raw.onrep_error();
+        var bytes = new byte[Raw.onrep_schema_write(Pointer, (uint)format, IntPtr.Zero, 0, ref error)];
+        Native.Check(error);
+        using (var pin = new Pinned(bytes))
+            Raw.onrep_schema_write(Pointer, (uint)format, pin.Address, (uint)bytes.Length, ref error);
+        Native.Check(Kept(error));
+        return bytes;
+    }
+
+    // The collector may take this while a call that was given its pointer still runs.
+    T Kept<T>(T result) {
+        GC.KeepAlive(this);
+        return result;
+    }
+
+    /// <summary>Returns a copy of the state with which a class's actors start.</summary>
+    internal byte[] DefaultsOf(uint id) {
+        IntPtr defaults = Native<Raw.onrep_class_desc>.Read(
+            Raw.onrep_schema_class(Pointer, id, IntPtr.Zero)).defaults;
+        int size = Classes[id].State.Size;
+        return Kept(defaults == IntPtr.Zero ? new byte[size] : Native.Copy(defaults, size));
+    }
+
     /// <summary>Returns the ids of a class and of those derived from it.</summary>
-    internal IEnumerable<uint> IdsUnder(Type type) {
-        for (uint id = 0; id < Classes.Length; id++)
-            if (type.IsAssignableFrom(Classes[id].Type)) yield return id;
+    internal List<uint> IdsUnder(Type type) {
+        List<uint> family;
+        return families.TryGetValue(type, out family) ? family : noFamily;
     }
 
     internal uint ClassId(Type type) {
-        int index = Array.FindIndex(Classes, each => each.Type == type);
-        if (index >= 0) return (uint)index;
-        throw new OnrepException(ResultCode.ErrorArgument, $"{type} is not in the world's schema");
+        uint id;
+        return ids.TryGetValue(type, out id) ? id : throw new OnrepException(
+            ResultCode.ErrorArgument, $"{type} is not in the world's schema");
     }
 }
 

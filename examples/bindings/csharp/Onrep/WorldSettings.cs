@@ -15,8 +15,7 @@ public sealed class WorldSettings {
     public uint SendBytesPerSecond, ReceiveBytesPerSecond, ReceiveRpcsPerSecond;
 
     static IntPtr Key(byte[] key, string name, Arena arena) =>
-        key == null || key.Length == Raw.KEY_BYTES ? arena.Bytes(key) : throw new OnrepException(
-            ResultCode.ErrorArgument, $"{name} must be {Raw.KEY_BYTES} bytes");
+        arena.Bytes(OnrepSecurity.Whole(key, name));
 
     internal Raw.onrep_world_desc Describe(Arena arena) => new Raw.onrep_world_desc {
         size = Native.SizeOf<Raw.onrep_world_desc>(),
@@ -44,6 +43,27 @@ public sealed class WorldSettings {
         send_bytes_per_second = SendBytesPerSecond,
         receive_bytes_per_second = ReceiveBytesPerSecond,
         receive_rpcs_per_second = ReceiveRpcsPerSecond,
+    };
+
+    internal static WorldSettings Of(Raw.onrep_world_desc desc) => new WorldSettings {
+        Flags = (WorldFlag)desc.flags,
+        Axes = (Axes)desc.axes,
+        PlayerId = desc.player_id,
+        Timeout = desc.timeout,
+        LoadingTimeout = desc.loading_timeout,
+        ConnectTimeout = desc.connect_timeout,
+        AdmissionTimeout = desc.admission_timeout,
+        UnixTime = desc.unix_time,
+        MaxRewind = desc.max_rewind,
+        TickRate = desc.tick_rate,
+        MaxPeers = desc.max_peers,
+        MaxPendingPeers = desc.max_pending_peers,
+        MaxActors = desc.max_actors,
+        MaxRpcBytes = desc.max_rpc_bytes,
+        MaxQueuedBytes = desc.max_queued_bytes,
+        SendBytesPerSecond = desc.send_bytes_per_second,
+        ReceiveBytesPerSecond = desc.receive_bytes_per_second,
+        ReceiveRpcsPerSecond = desc.receive_rpcs_per_second,
     };
 }
 
