@@ -206,6 +206,10 @@ enum onrep_class_flag {
     ONREP_NOTIFY_RELATIONS = 1 << 22,
     /// When an update is overdue its view holds, and so never goes where the actor has not been.
     ONREP_NO_EXTRAPOLATION = 1 << 23,
+    /// When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges a burst
+    /// of
+    /// losses. ONREP_NO_EXTRAPOLATION overrides it.
+    ONREP_LONG_EXTRAPOLATION = 1 << 24,
     /// Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
     ONREP_TRANSIENT_CLASS = 1 << 28
 };

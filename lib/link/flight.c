@@ -4,9 +4,11 @@
 #include "link/state.h"
 
 enum { UNDECIDED, ARRIVED, LOST };
+enum { LONGEST_COUNTED_RUN = 4 };
 enum { MOST_PACKETS = 4096, MOST_BACKOFF = 2, DATA_FLAGS = ONR_FLAG_STREAM | ONR_FLAG_PAYLOAD };
 
 #define LOSS_GAIN (1.0F / 64)
+#define RUN_DECAY (1 - 1.0F / 4096)
 #define MOST_REORDERING (100 * ONR_MILLISECOND) /* beyond a second round trip */
 #define LEAST_PATIENCE (60 * ONR_MILLISECOND)
 
@@ -49,10 +51,21 @@ static void land(onr_flight *flight, const onr_sent *packet) {
     if (flight->total - packet->total < onr_flight_bytes(flight)) flight->landed = packet->total;
 }
 
+/* A long run is an outage, which says little of the path. */
+static void count_runs(onr_flight *flight, bool is_lost) {
+    if (!is_lost) flight->lost_in_a_row = 0;
+    if (flight->lost_in_a_row == LONGEST_COUNTED_RUN) return;
+    flight->losses = flight->losses * RUN_DECAY + (float)is_lost;
+    flight->further_losses =
+        flight->further_losses * RUN_DECAY + (float)(flight->lost_in_a_row > 0);
+    flight->lost_in_a_row += is_lost;
+}
+
 static void count_fate(onr_link *link, const onr_sent *packet, bool is_lost) {
     onr_flight *flight = &link->flight;
     if (!packet->flags) return;
     flight->loss += ((is_lost ? 1.0F : 0.0F) - flight->loss) * LOSS_GAIN;
+    count_runs(flight, is_lost);
     if (!is_lost) return;
     flight->lost_count++;
     onr_add_shared(&link->endpoint->newly_lost, 1);

@@ -33,6 +33,9 @@ typedef struct onr_flight {
     uint64_t first_on_path;    /* earlier packets went to an old address */
     onr_time lateness;         /* how much later than expected acks have come, of late */
     float loss;
+    /* Over the last few thousand packets: those lost, and those lost right after another. */
+    float losses, further_losses;
+    uint8_t lost_in_a_row;
     bool has_sample;
     uint64_t lost_count;
     ONR_QUEUE(onr_range) ranges; /* the stream bytes in those packets */

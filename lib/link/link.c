@@ -114,6 +114,10 @@ bool onr_link_wants_first_turn(const onr_link *link) {
            onr_scramble(link->flight.next + (uint64_t)link->endpoint->now) % 2;
 }
 
+bool onr_link_loses_runs(const onr_link *link, float share) {
+    return link->flight.further_losses > share * link->flight.losses + 1.5F;
+}
+
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats) {
     *stats = (onrep_peer_stats){.size = stats->size,
                                 .round_trip = onr_seconds_of(link->flight.round_trip),

@@ -171,6 +171,9 @@ void onr_link_prefetch_queues(const onr_link *link);
  * chance. */
 bool onr_link_wants_first_turn(const onr_link *link);
 
+/* Whether clearly more than this share of its recent losses came right after another. */
+bool onr_link_loses_runs(const onr_link *link, float share);
+
 /* Fills in all but `size`. */
 void onr_link_stats(const onr_link *link, onrep_peer_stats *stats);
 

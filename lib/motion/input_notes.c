@@ -1,11 +1,11 @@
 /* A note leads back from the newest input, by the change from each to the one before it.
  *
- *   inputs = actor wants-all check (1 is-held newest older stamp fields | 0 short-newest)
+ *   inputs = actor wants-all check is-held (1 newest older stamp fields | 0 short-newest)
  *            orders changes...
  *
  * The first form has the newest input whole. The second reaches back to one that the server has
- * acknowledged, and needs none. Either way the server reads only as far as the first that it knows.
- */
+ * acknowledged, and needs none, nor any changes if it is held. Either way the server reads only as
+ * far as the first that it knows. */
 #include "motion/input_notes.h"
 
 #include "codec/absolute.h"
@@ -15,6 +15,16 @@
 
 enum { NUMBER_ORDER = 12, OLDER_ORDER = 2, ORDER_ORDER = 1, MOST_ORDER = 32 };
 enum { LEAST_COPIES = 6, MOST_COPIES = 64, UNCHANGED = UINT8_MAX };
+
+/* The server holds an input that is not zeros for a quarter of a second, which with its buffer has
+ * room for four reminders. Where more than this share of losses are followed by another, all four
+ * would be lost too often, so it is not held. */
+#define REMINDERS_A_SECOND 13.3
+#define BEARABLE_RUNS 0.07F
+
+/* Between two pings: with inputs of zeros, which need no other reminder, and with any other. */
+#define IDLE_INTERVAL (ONR_SECOND / 6)
+#define HELD_INTERVAL (ONR_SECOND * 7 / 20)
 
 /* What a note says before its changes. */
 typedef struct heading {
@@ -35,18 +45,34 @@ static bool is_holding(const onr_motion *motion) {
     return motion->predictor.calm_ticks > usual_copies(motion);
 }
 
-bool onr_is_quiet(const onr_motion *motion) {
-    return motion->predictor.calm_ticks > 2 * usual_copies(motion);
+onr_time onr_quiet_interval(const onr_motion *motion) {
+    if (motion->predictor.calm_ticks <= 2 * usual_copies(motion)) return 0;
+    return motion->predictor.has_only_zeros ? IDLE_INTERVAL : HELD_INTERVAL;
+}
+
+bool onr_take_reminders_turn(onr_motion *motion) {
+    onr_predictor *predictor = &motion->predictor;
+    if (predictor->has_only_zeros) return motion->work->now >= motion->next_ping;
+    double seconds = (double)motion->work->registry->tick / motion->work->tick_rate;
+    uint64_t before = predictor->reminders;
+    predictor->reminders = (uint64_t)(seconds * REMINDERS_A_SECOND);
+    return predictor->reminders != before;
+}
+
+static bool may_hold(const onr_motion *motion) {
+    const onr_link *link = motion->connection->link;
+    return motion->predictor.has_only_zeros || (motion->work->tick_rate > REMINDERS_A_SECOND &&
+                                                link && !onr_link_loses_runs(link, BEARABLE_RUNS));
 }
 
 /* While updates come, a packet goes back for each anyway, and exact view stamps matter. */
 void onr_count_calm(onr_motion *motion, bool has_changed) {
     onr_predictor *predictor = &motion->predictor;
-    bool is_calm = !has_changed && predictor->calm_update == motion->receiver->newest.tick;
+    bool is_calm =
+        !has_changed && predictor->calm_update == motion->receiver->newest.tick && may_hold(motion);
     predictor->calm_update = motion->receiver->newest.tick;
     if (!is_calm && is_holding(motion)) predictor->resumed = motion->work->registry->tick;
-    if (!is_calm || !onr_is_quiet(motion))
-        predictor->calm_ticks = is_calm ? predictor->calm_ticks + 1 : 0;
+    predictor->calm_ticks = is_calm ? ONR_MIN(predictor->calm_ticks + 1, UINT16_MAX) : 0;
 }
 
 static uint64_t stamp_change(const onr_input *later, const onr_input *earlier) {
@@ -148,7 +174,6 @@ static void put_whole(const onr_motion *motion, const onr_actor *actor, onr_writ
                       uint64_t older) {
     const onr_inputs *inputs = actor->track->inputs;
     const onr_input *input = onr_input_place(inputs, inputs->newest);
-    onr_put(note, is_holding(motion), 1);
     onr_put_golomb(note, inputs->newest, NUMBER_ORDER);
     onr_put_golomb(note, older, OLDER_ORDER);
     onr_put_golomb(note, input->view_stamp, ONR_STAMP_ORDER);
@@ -165,6 +190,7 @@ static onr_writer *write_note(onr_motion *motion, const onr_actor *actor, bool i
     onr_put_handle(note, actor->handle);
     onr_put(note, motion->predictor.added.count > 0, 1);
     onr_put(note, onr_input_place(inputs, inputs->newest)->check, ONR_CHECK_BITS);
+    onr_put(note, is_holding(motion), 1);
     onr_put(note, is_whole, 1);
     if (is_whole) {
         put_whole(motion, actor, note, changes);
@@ -176,20 +202,33 @@ static onr_writer *write_note(onr_motion *motion, const onr_actor *actor, bool i
     return note;
 }
 
+/* The server answers a whole reminder, so that goes where a ping wants an answer anyway. */
+static void send_reminder(onr_motion *motion, const onr_actor *actor) {
+    onr_inputs *inputs = actor->track->inputs;
+    bool is_known = inputs->newest - inputs->acknowledged <=
+                    ONR_MIN(motion->predictor.calm_ticks, motion->work->tick_rate);
+    write_note(motion, actor, !is_known || inputs->pings != motion->pings, 0);
+    inputs->pings = motion->pings;
+    onr_send_note(motion->work, motion->connection);
+}
+
 void onr_send_inputs(onr_motion *motion, onr_actor *actor) {
     onr_inputs *inputs = onr_present_inputs(actor);
     if (!inputs || inputs->sent == inputs->newest) return;
     inputs->sent = inputs->newest;
+    if (is_holding(motion)) {
+        send_reminder(motion, actor);
+        return;
+    }
     uint64_t copies = usual_copies(motion);
     uint64_t unacknowledged = inputs->newest - inputs->acknowledged;
     /* One goes whole in each second, so that no error could live on in those that rest on it. */
     bool is_whole =
-        is_holding(motion) || unacknowledged == 0 ||
-        inputs->newest - inputs->sent_whole > motion->work->tick_rate ||
+        unacknowledged == 0 || inputs->newest - inputs->sent_whole > motion->work->tick_rate ||
         reach_of_note(motion, inputs, ONR_MIN(unacknowledged, 2 * copies)) < unacknowledged;
     if (is_whole || onr_writer_size(write_note(motion, actor, false, unacknowledged)) >
                         ONREP_MAX_UNRELIABLE_BYTES) {
-        uint64_t wanted = is_holding(motion) ? 1 : ONR_MIN(ONR_MAX(unacknowledged, 1), copies);
+        uint64_t wanted = ONR_MIN(ONR_MAX(unacknowledged, 1), copies);
         uint64_t older = reach_of_note(motion, inputs, wanted - 1);
         while (onr_writer_size(write_note(motion, actor, true, older)) >
                    ONREP_MAX_UNRELIABLE_BYTES &&
@@ -242,7 +281,6 @@ static void go_back(onr_reader *reader, const onr_layout *layout, const heading 
 
 static void get_whole(onr_reader *reader, const onr_layout *layout, heading *head,
                       note_reading *input) {
-    head->is_held = onr_get(reader, 1);
     head->newest = onr_get_golomb(reader, NUMBER_ORDER);
     head->count = onr_get_golomb(reader, OLDER_ORDER) + 1;
     input->view_stamp = onr_get_golomb(reader, ONR_STAMP_ORDER);
@@ -262,8 +300,14 @@ static bool get_chained(const onr_motion *motion, const onr_actor *actor, onr_re
     head->count = onr_low_bits(onr_get(reader, bits) - inputs->newest, bits);
     head->newest = inputs->newest + head->count;
     const onr_input *known = onr_find_input(inputs, inputs->newest);
-    if (!known || head->count == 0 || head->count > 2 * (uint64_t)usual_copies(motion))
-        return false;
+    uint32_t most = head->is_held ? motion->work->tick_rate : 2 * usual_copies(motion);
+    if (!known || head->count == 0 || head->count > most) return false;
+    if (head->is_held) {
+        memcpy(input->lanes, known->lanes, onr_input_bytes(actor->type));
+        input->view_stamp = known->view_stamp + head->count * ONR_STAMPS_PER_TICK;
+        head->count = 1;
+        return true;
+    }
     get_orders(reader, layout, head);
     onr_reader ahead = *reader;
     memset(input->lanes, 0, onr_input_bytes(actor->type));
@@ -308,7 +352,9 @@ bool onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_controller *contr
     heading head = {0};
     bool wants_all = onr_get(reader, 1);
     head.check = (uint32_t)onr_get(reader, ONR_CHECK_BITS);
-    if (onr_get(reader, 1)) {
+    head.is_held = onr_get(reader, 1);
+    bool is_whole = onr_get(reader, 1);
+    if (is_whole) {
         get_whole(reader, &actor->type->input, &head, &input);
     } else if (!get_chained(motion, actor, reader, &head, &input)) {
         return false;
@@ -319,5 +365,9 @@ bool onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_controller *contr
     if (count == 0) return false;
     onr_buffer_inputs(&controller->buffer, head.newest - count + 1, head.newest, head.is_held);
     controller->buffer.wants_all_outcomes = wants_all;
-    return head.is_held;
+    onr_inputs *inputs = actor->track->inputs;
+    /* It counts even if its own turn has passed. */
+    if (head.is_held && inputs->held_ticks > 0)
+        inputs->held_ticks = onr_hold_ticks(motion, actor->type, inputs->current);
+    return head.is_held && is_whole;
 }

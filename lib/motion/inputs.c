@@ -10,14 +10,28 @@ enum { FIRST_DEPTH = 2, MOST_EXCESS_DEPTH = 4 };
 #define DEPTH_PER_DEVIATION 2.75
 #define USUAL_DEVIATIONS 2.5 /* beyond them is an outage, which no small buffer would bridge */
 
-/* A held input lasts for a second, and so outlasts the loss of several reminders. */
-static uint32_t hold_ticks(const onr_motion *motion) {
+/* A held input of zeros lasts for a second, and so outlasts the loss of several reminders. */
+static uint32_t longest_hold(const onr_motion *motion) {
     return motion->work->tick_rate;
+}
+
+/* No other input outlasts its client's silence by more than this. */
+static uint32_t repeat_ticks(const onr_motion *motion) {
+    return motion->work->tick_rate / 4;
 }
 
 void onr_neutral_input(onr_motion *motion, const onr_class *type, uint32_t *lanes) {
     memset(lanes, 0, onr_input_bytes(type));
     onr_capture_inline(&type->input, memset(motion->scratch[0], 0, type->input.struct_size), lanes);
+}
+
+bool onr_is_neutral(onr_motion *motion, const onr_class *type, const uint32_t *lanes) {
+    onr_neutral_input(motion, type, motion->work->lanes);
+    return memcmp(lanes, motion->work->lanes, onr_input_bytes(type)) == 0;
+}
+
+uint32_t onr_hold_ticks(onr_motion *motion, const onr_class *type, const uint32_t *lanes) {
+    return onr_is_neutral(motion, type, lanes) ? longest_hold(motion) : repeat_ticks(motion);
 }
 
 void onr_close_inputs(onr_heap *heap, onr_actor *actor) {
@@ -100,7 +114,7 @@ static void take_turn(const onr_motion *motion, onr_input_buffer *buffer) {
     if (buffer->tick + 1 < tick && buffer->next) *buffer = (onr_input_buffer){0};
     buffer->tick = tick;
     if (buffer->is_holding && !buffer->has_news) {
-        buffer->is_holding = buffer->newest - buffer->received < hold_ticks(motion);
+        buffer->is_holding = buffer->newest - buffer->received < longest_hold(motion);
         buffer->newest += buffer->is_holding;
     }
     buffer->has_news = false;
@@ -125,7 +139,7 @@ static void count_applied(onr_motion *motion, const onr_inputs *inputs,
 static void do_without(onr_motion *motion, const onr_actor *actor, onr_inputs *inputs) {
     if (inputs->has_applied) motion->stats.inputs_missed++;
     inputs->owners_check = 0;
-    if (++inputs->missed_in_a_row > motion->work->tick_rate / 4)
+    if (++inputs->missed_in_a_row > repeat_ticks(motion))
         onr_neutral_input(motion, actor->type, inputs->current);
 }
 
@@ -139,12 +153,14 @@ void onr_choose_input(onr_motion *motion, const onr_actor *actor, onr_controller
         memcpy(inputs->current, input->lanes, onr_input_bytes(actor->type));
         inputs->has_applied = true;
         inputs->missed_in_a_row = 0;
-        inputs->held_ticks = input->is_held ? hold_ticks(motion) : 0;
+        inputs->held_ticks = input->is_held ? onr_hold_ticks(motion, actor->type, input->lanes) : 0;
         inputs->owners_check = input->check;
         inputs->last_wait = onr_seconds_of(motion->work->now - input->arrival);
         inputs->view_stamp = input->view_stamp;
     } else if (inputs->held_ticks > 0) {
-        inputs->held_ticks--;
+        /* The client is not silent while a later input waits. */
+        if (inputs->newest <= buffer->last) inputs->held_ticks--;
+        if (inputs->held_ticks == 0) inputs->missed_in_a_row = repeat_ticks(motion);
         inputs->view_stamp += ONR_STAMPS_PER_TICK;
     } else {
         do_without(motion, actor, inputs);

@@ -37,6 +37,7 @@ typedef struct onr_inputs {
     uint64_t sent;
     uint64_t acknowledged; /* the newest that the server is known to have */
     uint64_t sent_whole;   /* the newest that went without resting on another */
+    uint64_t pings;        /* that had gone when a reminder last went whole */
 
     uint32_t *current; /* the lanes of the input that was given or last applied */
     uint8_t *ring;
@@ -81,6 +82,11 @@ static inline size_t onr_input_bytes(const onr_class *type) {
 
 /* The lanes of an input struct of zeros. */
 void onr_neutral_input(onr_motion *motion, const onr_class *type, uint32_t *lanes);
+
+bool onr_is_neutral(onr_motion *motion, const onr_class *type, const uint32_t *lanes);
+
+/* For how long the server goes on with a held input, if no reminder comes. */
+uint32_t onr_hold_ticks(onr_motion *motion, const onr_class *type, const uint32_t *lanes);
 
 /* The server has got inputs from `oldest` to `newest` of some actor of this client. */
 void onr_buffer_inputs(onr_input_buffer *buffer, uint64_t oldest, uint64_t newest, bool is_held);

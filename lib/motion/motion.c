@@ -30,6 +30,14 @@ static void close_track(onr_registry *registry, onr_actor *actor) {
     onr_free(registry->heap, actor->track, sizeof *actor->track);
 }
 
+static void count_smooth_class(onr_motion *motion, const onr_class *type) {
+    double seconds = onr_extrapolation_of(type);
+    if (!motion->has_smooth_class || seconds < motion->shortest_extrapolation)
+        motion->shortest_extrapolation = seconds;
+    motion->longest_extrapolation = ONR_MAX(motion->longest_extrapolation, seconds);
+    motion->has_smooth_class = true;
+}
+
 bool onr_motion_open(onr_motion *motion) {
     onr_heap *heap = motion->work->heap;
     onr_registry *registry = motion->work->registry;
@@ -42,7 +50,7 @@ bool onr_motion_open(onr_motion *motion) {
         if (is_driven && !ONR_PUSH(heap, &motion->driven_classes, driven)) return false;
         if (!is_driven && !type->motion) continue;
         motion->has_stepped_class |= onr_has_step(type);
-        motion->has_smooth_class |= (type->motion & ONREP_INTERPOLATE) != 0;
+        if (type->motion & ONREP_INTERPOLATE) count_smooth_class(motion, type);
         motion->has_written_class |= (type->motion & ONREP_OWNER_WRITTEN) != 0;
         motion->struct_bytes = ONR_MAX(motion->struct_bytes, type->state.struct_size);
         motion->struct_bytes = ONR_MAX(motion->struct_bytes, type->input.struct_size);
@@ -141,11 +149,12 @@ void onr_motion_send(onr_motion *motion) {
                                    motion->work->now - BACKED_UP_WAIT;
         onr_send_outage(motion);
         repeat_inputs(motion);
-        /* Reminders of held inputs share the packets of pings. */
-        bool is_quiet = onr_is_quiet(motion);
-        bool has_pinged = onr_send_ping(motion, is_quiet);
-        if (motion->has_stepped_class && (has_pinged || !is_quiet))
-            visit_own_actors(motion, onr_send_inputs);
+        /* Pings share the packets of reminders. */
+        onr_time quiet_interval = onr_quiet_interval(motion);
+        if (!quiet_interval || onr_take_reminders_turn(motion)) {
+            onr_send_ping(motion, quiet_interval);
+            if (motion->has_stepped_class) visit_own_actors(motion, onr_send_inputs);
+        }
     }
     if (motion->has_written_class) visit_own_actors(motion, onr_send_write);
 }

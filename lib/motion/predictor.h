@@ -45,6 +45,8 @@ typedef struct onr_predictor {
     uint32_t calm_ticks;  /* in which nothing has changed here or on the server */
     uint64_t calm_update; /* the tick of the last update then */
     uint64_t resumed;     /* the first number after the inputs were last held */
+    uint64_t reminders;   /* that were due so far */
+    bool has_only_zeros;  /* as its last inputs */
 
     onrep_actor late_mover; /* the last that moved where a replay does not reach */
     bool has_warned;

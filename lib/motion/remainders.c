@@ -13,6 +13,9 @@ enum { MOST_EXACT_BYTES = 960 };
 #define QUATERNION_REACH 2.0
 #define REMAINDER_REACH 0.501
 
+/* Of that reach. Friction then brings a speed to zero, and its actor to rest. */
+#define LEAST_REMAINDER 2e-5
+
 static bool list_components(onr_heap *heap, onr_reals *reals, const onr_field *field, uint32_t at) {
     const onrep_field_desc *desc = field->desc;
     onr_real real = {at, onr_real_size(field), field->scale.min, field->scale.max,
@@ -110,7 +113,8 @@ void onr_adopt_exact(onr_actor *actor, const double *exact) {
         /* What was clamped, or wrapped round, has no remainder. */
         bool is_near = fabs(exact[i] - rounded) <= real->reach + fabs(rounded) * precision &&
                        exact[i] >= real->min && exact[i] <= real->max;
-        kept->values[i] = is_near ? exact[i] : rounded;
+        bool is_slight = fabs(exact[i] - rounded) < real->reach * LEAST_REMAINDER;
+        kept->values[i] = is_near && !is_slight ? exact[i] : rounded;
     }
     kept->epoch = actor->epoch;
     actor->flags |= ONR_ACTOR_ROUNDED;
@@ -139,7 +143,7 @@ void onr_round_predicted(onr_motion *motion, onr_actor *actor) {
     onr_remainders *kept = onr_remainders_of(motion, actor);
     uint32_t count = kept ? kept->count : 0;
     uint64_t sum = 0;
-    onr_unround(actor);
+    onr_unround(motion, actor);
     onr_gather(actor);
     for (uint32_t i = 0; i < count; i++)
         kept->values[i] = value_of(actor, &kept->reals->list.items[i]);
@@ -155,10 +159,26 @@ void onr_round_predicted(onr_motion *motion, onr_actor *actor) {
     kept->check = 1 + (uint32_t)(sum >> 32) % ((1U << ONR_CHECK_BITS) - 1);
 }
 
-void onr_unround(onr_actor *actor) {
-    if (!(actor->flags & ONR_ACTOR_ROUNDED)) return;
+static void notice_move(const onr_motion *motion, onr_actor *actor, onr_remainders *kept) {
+    uint64_t tick = motion->work->registry->tick;
+    kept->was_written = false;
+    onr_gather(actor);
+    for (uint32_t i = 0; i < kept->count; i++) {
+        double value = value_of(actor, &kept->reals->list.items[i]);
+        if (is_same_value(value, kept->values[i]) ||
+            is_same_value(value, kept->values[kept->count + i]))
+            continue;
+        kept->is_moved_often |= kept->moved_tick && kept->moved_tick + 1 == tick;
+        kept->moved_tick = tick;
+        return;
+    }
+}
+
+void onr_unround(const onr_motion *motion, onr_actor *actor) {
+    onr_remainders *kept = actor->track ? actor->track->remainders : NULL;
+    if (kept && kept->was_written) notice_move(motion, actor, kept);
+    if (!kept || !(actor->flags & ONR_ACTOR_ROUNDED)) return;
     actor->flags &= ~(uint32_t)ONR_ACTOR_ROUNDED;
-    const onr_remainders *kept = actor->track->remainders;
     /* A client may have lost the actor since, and then shows the server's values. */
     if (actor->mirror && kept->epoch != actor->epoch) return;
     uint32_t count = kept->count;
@@ -169,6 +189,15 @@ void onr_unround(onr_actor *actor) {
             onr_store_real((uint8_t *)actor->state + real->offset, real->size, kept->values[i]);
     }
     onr_scatter(actor);
+}
+
+void onr_unround_for_write(const onr_motion *motion, onr_actor *actor) {
+    onr_remainders *kept = actor->track->remainders;
+    bool is_stepping =
+        motion->stepper.event.type == ONREP_EVENT_STEP || motion->stepper.has_physics;
+    bool was_just_moved = kept->moved_tick && kept->moved_tick + 1 >= motion->work->registry->tick;
+    if (is_stepping || was_just_moved || kept->is_moved_often) onr_unround(motion, actor);
+    kept->was_written = !is_stepping;
 }
 
 /* A game may write through a pointer that it got before the step, or to its own bound memory. */

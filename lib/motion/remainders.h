@@ -21,10 +21,13 @@ typedef struct onr_reals {
 
 typedef struct onr_remainders {
     const onr_reals *reals;
-    uint32_t count;  /* of those, which a closing world frees first */
-    uint32_t epoch;  /* the actor's, when it was last rounded */
-    uint32_t check;  /* of the predicted fields as they were before that; never 0 */
-    double values[]; /* for each real the exact value, and then for each the rounded one */
+    uint32_t count;      /* of those, which a closing world frees first */
+    uint32_t epoch;      /* the actor's, when it was last rounded */
+    uint32_t check;      /* of the predicted fields as they were before that; never 0 */
+    uint64_t moved_tick; /* the last in which the game moved the actor outside the steps, or 0 */
+    bool is_moved_often; /* it has done so in two ticks in a row */
+    bool was_written;    /* outside the steps, since it was last looked at */
+    double values[];     /* for each real the exact value, and then for each the rounded one */
 } onr_remainders;
 
 enum { ONR_CHECK_BITS = 8 };
@@ -38,7 +41,11 @@ void onr_close_reals(onr_motion *motion);
 void onr_round_predicted(onr_motion *motion, onr_actor *actor);
 
 /* Gives them back, but not to a number that the game has changed since. */
-void onr_unround(onr_actor *actor);
+void onr_unround(const onr_motion *motion, onr_actor *actor);
+
+/* Before a write within a tick. Outside the steps the fields stay rounded, unless the game has been
+ * moving the actor there, and would so lose a remainder in each tick. */
+void onr_unround_for_write(const onr_motion *motion, onr_actor *actor);
 
 /* Rounds again, if the game has moved the actor since its step. */
 void onr_round_again(onr_motion *motion, onr_actor *actor);

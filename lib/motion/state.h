@@ -58,6 +58,12 @@ static inline bool onr_has_step(const onr_class *type) {
     return type->desc->input || type->desc->on_step;
 }
 
+/* The seconds for which its view goes on, past the time at which the next update was due. */
+static inline double onr_extrapolation_of(const onr_class *type) {
+    if (type->desc->flags & ONREP_NO_EXTRAPOLATION) return 0;
+    return type->desc->flags & ONREP_LONG_EXTRAPOLATION ? 0.5 : 0.1;
+}
+
 /* A class with a step or owner-written fields. */
 typedef struct onr_driven_class {
     uint32_t id;
@@ -101,6 +107,7 @@ typedef struct onr_motion {
     ONR_VECTOR(onr_driven_class) driven_classes;
     bool has_stepped_class;
     bool has_smooth_class, has_written_class;
+    double shortest_extrapolation, longest_extrapolation; /* among the smooth classes */
     uint32_t struct_bytes;
     /* Structs; NULL if the schema declares no motion. */
     void *scratch[2], *event_data, *rewound, *guess;
@@ -116,7 +123,7 @@ typedef struct onr_motion {
     onr_time next_ping;
     uint64_t pings;
     onr_playout playout;
-    double heard_time; /* the server's latest, by any update or answer */
+    double heard_time; /* the server's latest, by any update or answer, or when the next is due */
     onr_landmark newest_update;
     uint64_t datagrams; /* received by that update */
     double update_loss;

@@ -37,7 +37,7 @@ static void turn_to(onr_motion *motion, onr_actor *actor) {
 static void give_step(onr_motion *motion, onr_actor *actor, const uint32_t *lanes, uint32_t flags) {
     const onr_class *type = actor->type;
     onrep_event *event = &motion->stepper.event;
-    onr_unround(actor);
+    onr_unround(motion, actor);
     *event = onr_make_event(motion->work->registry, ONREP_EVENT_STEP, actor);
     event->peer = actor->owner;
     event->flags = flags;
@@ -271,19 +271,17 @@ const onrep_event *onr_next_step(onr_motion *motion) {
 
 /* ---- The end of the tick ---- */
 
-/* Returns whether the input must be sent: it is not zeros, which is all that a server may apply
- * through a long silence, or it or what it led to differs from the last tick's. */
+/* Returns whether the input, or what it led to, differs from the last tick's. */
 static bool sign_input(onr_motion *motion, const onr_actor *actor, uint64_t number) {
     const onr_inputs *inputs = onr_present_inputs(actor);
     onr_input *input = inputs ? onr_find_input(inputs, number) : NULL;
     if (!input) return false;
     const onr_input *last = onr_find_input(inputs, number - 1);
     input->check = actor->track->remainders->check;
-    size_t bytes = onr_input_bytes(actor->type);
-    if (!last || last->check != input->check || memcmp(last->lanes, input->lanes, bytes) != 0)
-        return true;
-    onr_neutral_input(motion, actor->type, motion->work->lanes);
-    return memcmp(input->lanes, motion->work->lanes, bytes) != 0;
+    if (!onr_is_neutral(motion, actor->type, input->lanes))
+        motion->predictor.has_only_zeros = false;
+    return !last || last->check != input->check ||
+           memcmp(last->lanes, input->lanes, onr_input_bytes(actor->type)) != 0;
 }
 
 static void settle_member(onr_motion *motion, onr_actor *actor, uint64_t number) {
@@ -300,6 +298,7 @@ static void settle_members(onr_motion *motion) {
     uint64_t number = motion->work->registry->tick;
     /* Added actors are judged by outcomes, which come seldom while inputs are held. */
     bool has_changed = motion->predictor.members.count == 0 || motion->predictor.added.count > 0;
+    motion->predictor.has_only_zeros = true;
     for (uint32_t i = 0; i < motion->predictor.members.count; i++) {
         onr_actor *actor = onr_member_at(motion, i);
         if (!actor) continue;

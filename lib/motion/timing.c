@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "motion/input_notes.h"
 #include "motion/outages.h"
 
 enum { EARLY_PINGS = 200, PING_BITS = 24, SERVER_TIME_ORDER = 24, MAX_COUNTED_LOSSES = 4 };
@@ -13,7 +14,6 @@ enum { LEAST_RATE_TO_WAIT = 8 };
 
 #define EARLY_PING_INTERVAL (ONR_SECOND / 20)
 #define PING_INTERVAL (ONR_SECOND / 10)
-#define QUIET_PING_INTERVAL (ONR_SECOND / 6)
 #define MAX_ROUND_TRIP (10 * ONR_SECOND)
 #define LONGEST_SERVER_FRAME 0.25
 #define MAX_DRAG 0.08
@@ -41,7 +41,8 @@ double onr_server_moment(onr_motion *motion) {
 static double updates_to_wait(const onr_motion *motion) {
     if (motion->update_loss <= BEARABLE_LOSS || motion->work->tick_rate < LEAST_RATE_TO_WAIT)
         return 1;
-    double spare = onr_is_bursty(motion) ? BURST_SPARE : 0.25;
+    bool bridges_bursts = motion->shortest_extrapolation > MAX_UNHEARD_SECONDS;
+    double spare = onr_is_bursty(motion) && !bridges_bursts ? BURST_SPARE : 0.25;
     return fmin(log(BEARABLE_LOSS) / log(fmin(motion->update_loss, 0.5)) + spare,
                 MAX_COUNTED_LOSSES);
 }
@@ -54,8 +55,8 @@ void onr_motion_set_time(onr_motion *motion, double own_moment) {
         motion->view_moment = fmax(motion->own_moment - 1, 0);
     } else if (motion->wants_clock && !motion->is_played_back) {
         double wait = updates_to_wait(motion) * fmax(motion->server_stride, 1) / rate;
-        double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait,
-                                        motion->heard_time + MAX_UNHEARD_SECONDS);
+        double end = motion->heard_time + fmax(MAX_UNHEARD_SECONDS, motion->longest_extrapolation);
+        double shown = onr_playout_read(&motion->playout, seconds_now(motion), wait, end);
         motion->view_moment = fmax(motion->view_moment, shown * rate);
         motion->view_stamp = (uint64_t)(motion->view_moment * ONR_STAMPS_PER_TICK + 0.5);
         onr_server_moment(motion);
@@ -96,18 +97,17 @@ double onr_motion_drag(onr_motion *motion) {
 
 /* ---- Pings ---- */
 
-bool onr_send_ping(onr_motion *motion, bool is_quiet) {
+void onr_send_ping(onr_motion *motion, onr_time quiet_interval) {
     onr_time now = motion->work->now;
-    if (now < motion->next_ping) return false;
+    if (now < motion->next_ping) return;
     onr_time interval = motion->pings++ < EARLY_PINGS ? EARLY_PING_INTERVAL : PING_INTERVAL;
-    if (is_quiet && motion->pings > FIRST_PINGS) interval = QUIET_PING_INTERVAL;
+    if (quiet_interval && motion->pings > FIRST_PINGS) interval = quiet_interval;
     /* Every so often one is a frame late, so that they meet each part of the server's frames. */
     motion->next_ping =
         now + interval + (motion->pings % PINGS_IN_STEP ? -ONR_MILLISECOND : ONR_MILLISECOND);
     onr_put(onr_begin_note(motion, ONR_NOTE_TIME), onr_low_bits((uint64_t)now, PING_BITS),
             PING_BITS);
     onr_send_note(motion->work, motion->connection);
-    return true;
 }
 
 void onr_answer_ping(onr_motion *motion, onr_controller *controller, onr_reader *reader) {
@@ -136,7 +136,9 @@ void onr_take_answer(onr_motion *motion, onr_reader *reader) {
     motion->server_stride = fmin(server_frame, LONGEST_SERVER_FRAME) * motion->work->tick_rate;
     onr_clock_sample(&motion->clock, onr_seconds_of(now - round_trip), server_time,
                      &motion->cadence);
-    motion->heard_time = fmax(motion->heard_time, server_time);
+    /* Where pings are seldom, the wait for the next three answers is no silence. */
+    double allowance = 3 * onr_seconds_of(onr_quiet_interval(motion));
+    motion->heard_time = fmax(motion->heard_time, server_time + allowance);
     /* While no updates come, these keep the views' delay current. */
     if (server_time * motion->work->tick_rate - (double)motion->newest_update.tick >
         MAX_COUNTED_LOSSES * fmax(motion->server_stride, 1))

@@ -22,9 +22,9 @@ double onr_server_moment(onr_motion *motion);
  * of its inputs small. */
 double onr_motion_drag(onr_motion *motion);
 
-/* A client asks for the time now and then, and less often if it has nothing else to send. Returns
- * whether it did. The server answers. */
-bool onr_send_ping(onr_motion *motion, bool is_quiet);
+/* A client asks for the time now and then, or after `quiet_interval` if that is not 0. The server
+ * answers. */
+void onr_send_ping(onr_motion *motion, onr_time quiet_interval);
 void onr_answer_ping(onr_motion *motion, onr_controller *controller, onr_reader *reader);
 void onr_take_answer(onr_motion *motion, onr_reader *reader);
 

@@ -15,7 +15,6 @@
 
 enum { STRUCT_ALIGNMENT = 16 };
 
-#define EXTRAPOLATION_SECONDS 0.1 /* past the time at which the next update was due */
 #define FRESH_SECONDS 0.2 /* a view that was last drawn before that has nothing to fade from */
 
 /* In these an error shrinks by a factor of e. Two sources lie about a round trip and a view's delay
@@ -168,8 +167,9 @@ static void yield_error(onr_motion *motion, const onr_layout *layout, onr_view_s
 /* The ticks for which a client extrapolates. They cover one lost update, whatever the tick rate. */
 static double reach_of(const onr_motion *motion, const onr_class *type) {
     double period = onr_period_of(motion, type);
-    if (type->desc->flags & ONREP_NO_EXTRAPOLATION) return 0;
-    return fmax(EXTRAPOLATION_SECONDS * motion->work->tick_rate + period - 1, ceil(period));
+    double seconds = onr_extrapolation_of(type);
+    if (seconds == 0) return 0;
+    return fmax(seconds * motion->work->tick_rate + period - 1, ceil(period));
 }
 
 static bool is_recorded(const onr_view_state *shown, const onr_actor *actor) {

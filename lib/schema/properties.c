@@ -17,12 +17,17 @@ _Static_assert(ENDS_WITH(onrep_field_desc, reserved_ptr) &&
 #define ALL_BITS UINT64_MAX
 
 const onr_property *onr_class_properties(void) {
-    static const onr_enumerator flags[] = {
-        NAMED(ONREP_OUTLIVES_OWNER),       NAMED(ONREP_COMPARE_EVERY_TICK),
-        NAMED(ONREP_KEEP_WHEN_IRRELEVANT), NAMED(ONREP_PREDICTED_SPAWN),
-        NAMED(ONREP_OWN_SETTINGS),         NAMED(ONREP_OUTLIVES_LEVEL),
-        NAMED(ONREP_NOTIFY_RELATIONS),     NAMED(ONREP_TRANSIENT_CLASS),
-        NAMED(ONREP_NO_EXTRAPOLATION),     {0}};
+    static const onr_enumerator flags[] = {NAMED(ONREP_OUTLIVES_OWNER),
+                                           NAMED(ONREP_COMPARE_EVERY_TICK),
+                                           NAMED(ONREP_KEEP_WHEN_IRRELEVANT),
+                                           NAMED(ONREP_PREDICTED_SPAWN),
+                                           NAMED(ONREP_OWN_SETTINGS),
+                                           NAMED(ONREP_OUTLIVES_LEVEL),
+                                           NAMED(ONREP_NOTIFY_RELATIONS),
+                                           NAMED(ONREP_TRANSIENT_CLASS),
+                                           NAMED(ONREP_NO_EXTRAPOLATION),
+                                           NAMED(ONREP_LONG_EXTRAPOLATION),
+                                           {0}};
     static const onr_enumerator relevancies[] = {NAMED(ONREP_RELEVANT_TO_ALL),
                                                  NAMED(ONREP_RELEVANT_TO_OWNER),
                                                  NAMED(ONREP_RELEVANT_TO_GROUP),

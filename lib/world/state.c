@@ -32,7 +32,8 @@ void *onrep_write(onrep_world *world, onrep_actor handle) {
         return actor->state;
     }
     /* The game may be about to move it outside its step. */
-    if (actor->flags & ONR_ACTOR_ROUNDED && world->ticker.is_within_tick) onr_unround(actor);
+    if (actor->flags & ONR_ACTOR_ROUNDED && world->ticker.is_within_tick)
+        onr_unround_for_write(&world->motion, actor);
     if (actor->mirror) {
         onr_mirror_open(&world->registry, actor, 0);
     } else {

@@ -78,7 +78,7 @@ static void step_pawn(onrep_world *world, const onrep_event *event) {
         rewound ? distance(rewound, &r->drawn[input->number]) : REFUSED_REWIND_METRES;
 }
 
-static onrep_schema *create_schema(void) {
+static onrep_schema *create_schema(uint32_t class_flags) {
     const onrep_field_desc pawn_fields[] = {
         ONREP_FIELD(body, position, ONREP_VEC2, .min = -2000, .max = 2000, .step = 0.01,
                     .flags = ONREP_INTERPOLATE | ONREP_PREDICTED)};
@@ -88,10 +88,10 @@ static onrep_schema *create_schema(void) {
     const onrep_field_desc input_fields[] = {
         ONREP_FIELD(controls, push, ONREP_VEC2, .min = -1, .max = 1, .step = 0.01),
         ONREP_FIELD(controls, number, ONREP_U32, .int_max = MOST_TICKS)};
-    const onrep_class_desc classes[] = {ONREP_CLASS("pawn", ONREP_STATE(body, pawn_fields),
-                                                    ONREP_INPUT(controls, input_fields),
-                                                    .on_step = step_pawn),
-                                        ONREP_CLASS("runner", ONREP_STATE(body, runner_fields))};
+    const onrep_class_desc classes[] = {
+        ONREP_CLASS("pawn", ONREP_STATE(body, pawn_fields), ONREP_INPUT(controls, input_fields),
+                    .on_step = step_pawn, .flags = class_flags),
+        ONREP_CLASS("runner", ONREP_STATE(body, runner_fields), .flags = class_flags)};
     onrep_error error;
     onrep_schema *schema = onrep_schema_create(ONREP_SCHEMA(classes), &error);
     if (!schema) give_up("%s", error.message);
@@ -163,18 +163,29 @@ static void measure_frame(run *r, double seconds) {
     r->last_drawn = *drawn;
 }
 
-static void play(run *r, uint64_t seed, int32_t hz, double loss, double burst, bool is_turning) {
+typedef struct setting {
+    int32_t hz;
+    double loss, burst;
+    bool is_turning;
+    uint32_t class_flags;
+} setting;
+
+static void play(run *r, uint64_t seed, setting with) {
+    int32_t hz = with.hz;
     memset(r, 0, sizeof *r);
     r->random = seed;
-    r->is_turning = is_turning;
+    r->is_turning = with.is_turning;
     r->heading = FIRST_HEADING;
-    onrep_faults faults = {
-        .size = sizeof faults, .delay = 0.075, .jitter = 0.02, .loss = loss, .burst = burst};
+    onrep_faults faults = {.size = sizeof faults,
+                           .delay = 0.075,
+                           .jitter = 0.02,
+                           .loss = with.loss,
+                           .burst = with.burst};
     onrep_error error;
     onrep_simulator *network = onrep_simulator_create(
         ONREP_DESC(onrep_simulator_desc, .seed = seed, .faults = &faults), &error);
     if (!network) give_up("%s", error.message);
-    onrep_schema *schema = create_schema();
+    onrep_schema *schema = create_schema(with.class_flags);
     r->server = add_world(r, network, schema, ONREP_MODE_DEDICATED);
     r->client = add_world(r, network, schema, ONREP_MODE_CLIENT);
     for (int32_t frame = 0; frame < RUN_SECONDS * hz; frame++) {
@@ -201,18 +212,21 @@ static double corrected_share(const run *r) {
 motion_figures motion_measure(uint64_t seed, double burst) {
     motion_figures out;
     run *r = zeroed(1, sizeof *r);
-    play(r, seed, 60, LOSS, burst, true);
+    uint32_t flags = burst > 0 ? ONREP_LONG_EXTRAPOLATION : 0;
+    play(r, seed, (setting){60, LOSS, burst, true, flags});
     out.clock_error_ms = 1000 * r->worst_clock_error;
     out.corrected_share = corrected_share(r);
     out.input_buffer_ticks =
         TICK_RATE * r->on_server.input_wait / (double)r->on_server.inputs_applied;
     out.rewind_error_cm = 100 * percentile(r->rewind_errors, r->rewinds, 0.99);
-    play(r, seed, 60, 0, 0, true);
+    play(r, seed, (setting){60, 0, 0, true, flags});
     out.corrected_share_lossless = corrected_share(r);
-    play(r, seed, 144, LOSS, burst, false);
+    play(r, seed, (setting){144, LOSS, burst, false, flags});
     out.uneven_share = r->uneven_frames / r->frames;
     out.view_delay_ms = 1000 * r->delay_sum / r->frames;
     out.view_delay_worst_ms = 1000 * r->worst_delay;
+    if (flags) play(r, seed, (setting){144, LOSS, burst, false, 0});
+    out.unflagged_delay_worst_ms = 1000 * r->worst_delay;
     free(r);
     return out;
 }
@@ -233,7 +247,7 @@ static void report_line(report *out, bool is_json, uint64_t seed, double burst) 
                 {"rewind_error_cm", got.rewind_error_cm, 3, 2}};
     if (!is_json) {
         printf("motion, at 150 ms of round trip, 20 ms of jitter and 5%% loss%s\n",
-               burst > 0 ? " in bursts of three" : "");
+               burst > 0 ? " in bursts of three, with ONREP_LONG_EXTRAPOLATION" : "");
     }
     for (size_t i = 0; i < ONREP_COUNT(rows); i++) {
         char key[64];
@@ -245,6 +259,11 @@ static void report_line(report *out, bool is_json, uint64_t seed, double burst) 
             printf("  %-26s%8.*f   at most %-5g %s\n", key, rows[i].decimals, rows[i].value,
                    rows[i].target, rows[i].value <= rows[i].target ? "met" : "MISSED");
         }
+    }
+    if (burst > 0 && is_json) {
+        report_real(out, "burst_unflagged_delay_worst_ms", got.unflagged_delay_worst_ms, 1);
+    } else if (burst > 0) {
+        printf("  without that flag, the worst delay is %.1f ms\n", got.unflagged_delay_worst_ms);
     }
 }
 

@@ -11,12 +11,13 @@ typedef struct motion_figures {
     double input_buffer_ticks;
     double uneven_share;
     double view_delay_ms, view_delay_worst_ms;
+    double unflagged_delay_worst_ms; /* without ONREP_LONG_EXTRAPOLATION */
     double rewind_error_cm;
 } motion_figures;
 
 enum { MOTION_BURST = 3 };
 
-/* `burst` is that of onrep_faults. */
+/* `burst` is that of onrep_faults. With bursts the classes have ONREP_LONG_EXTRAPOLATION. */
 motion_figures motion_measure(uint64_t seed, double burst);
 
 /* Prints them, without bursts and with, as JSON, or each beside its target. */

@@ -13,8 +13,7 @@ static void every_target_is_met(void **state) {
         assert_between(got.input_buffer_ticks, 0, 3);
         assert_between(got.uneven_share, 0, 0.01);
         assert_between(got.view_delay_ms, 75, 200);
-        /* The longest burst outlasts any extrapolation. */
-        assert_between(got.view_delay_worst_ms, got.view_delay_ms, has_bursts ? 600 : 200);
+        assert_between(got.view_delay_worst_ms, got.view_delay_ms, 200);
         assert_between(got.rewind_error_cm, 0, 3);
     }
 }

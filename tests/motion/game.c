@@ -114,7 +114,7 @@ void game_tick(onrep_world *world) {
             }
         }
     }
-    here->input.number++;
+    here->input.number += !here->has_steady_input;
     for (onrep_actor a = 0; !here->is_idle && (a = onrep_next_actor(world, PAWN, a)) != 0;) {
         if (onrep_is_mine(world, a)) onrep_give_input(world, a, &here->input);
     }

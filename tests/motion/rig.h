@@ -36,6 +36,7 @@ typedef struct seat {
     double hz, clock_rate;
     controls input; /* given to its pawns in each tick, unless it `is_idle` */
     bool is_idle;
+    bool has_steady_input;                /* its `number` does not count the ticks */
     void (*on_tick)(onrep_world *world);  /* before the input is given */
     void (*on_frame)(onrep_world *world); /* after the ticks */
     onrep_event_fn on_step, on_event;     /* after the game's own */

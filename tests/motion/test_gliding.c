@@ -95,20 +95,44 @@ static void slow_class_comes_to_rest_where_the_actor_does(void **state) {
     }
 }
 
-static void dash_without_extrapolation_never_enters_the_wall(void **state) {
-    for (uint32_t flags = 0; flags <= ONREP_NO_EXTRAPOLATION; flags += ONREP_NO_EXTRAPOLATION) {
-        rig *r = start(state, (rig_desc){.line = &jittery_line}, 0, flags);
+static void dash_enters_the_wall_only_as_far_as_its_class_allows(void **state) {
+    static const struct {
+        uint32_t flags;
+        double seconds;
+    } kinds[] = {{0, 0.1},
+                 {ONREP_NO_EXTRAPOLATION, 0},
+                 {ONREP_LONG_EXTRAPOLATION, 0.5},
+                 {ONREP_NO_EXTRAPOLATION | ONREP_LONG_EXTRAPOLATION, 0}};
+    for (size_t i = 0; i < ONREP_COUNT(kinds); i++) {
+        rig *r = start(state, (rig_desc){.line = &jittery_line}, 0, kinds[i].flags);
         r->match->on_tick = run_straight;
         rig_run(r, 1);
         the.wall = x_of(r->server->world, the.target);
         double deepest = 0;
-        for (int frame = 0; frame < 180; frame++) {
-            rig_set_line(r, frame < 20 ? &dead_line : &jittery_line, &jittery_line);
+        for (int frame = 0; frame < 210; frame++) {
+            rig_set_line(r, frame < 50 ? &dead_line : &jittery_line, &jittery_line);
             rig_frame(r, r->player);
             deepest = fmax(deepest, drawn_x(r->player->world, the.target) - the.wall);
         }
-        assert_near(deepest, flags ? 0 : 0.1 * SPEED, 0.01);
+        assert_near(deepest, kinds[i].seconds * SPEED, 0.01);
         assert_near(drawn_x(r->player->world, the.target), the.wall, 0.001);
+    }
+}
+
+static void long_extrapolation_keeps_an_even_pace_through_an_outage(void **state) {
+    static const uint32_t tick_rates[] = {30, 60, 128};
+    for (size_t i = 0; i < ONREP_COUNT(tick_rates); i++) {
+        rig *r = start(
+            state, (rig_desc){.line = &jittery_line, .seed = i, .server.tick_rate = tick_rates[i]},
+            0, ONREP_LONG_EXTRAPOLATION);
+        r->match->on_tick = run_straight;
+        rig_run(r, 8);
+        watch(r->player, the.target);
+        rig_set_line(r, &dead_line, &jittery_line);
+        rig_run(r, 0.45);
+        rig_set_line(r, &jittery_line, &jittery_line);
+        rig_run(r, 3);
+        assert_near(r->player->trail.uneven_frames, 0, 0);
     }
 }
 
@@ -200,12 +224,13 @@ static void rewind_finds_what_was_drawn_of_a_slow_class(void **state) {
 
 static void rewind_follows_a_view_through_outages(void **state) {
     static const uint32_t tick_rates[] = {30, 60, 128};
-    for (uint32_t i = 0; i < 2 * ONREP_COUNT(tick_rates); i++) {
+    static const uint32_t flags[] = {0, ONREP_NO_EXTRAPOLATION, ONREP_LONG_EXTRAPOLATION};
+    for (uint32_t i = 0; i < 3 * ONREP_COUNT(tick_rates); i++) {
         rig *r = start(state,
                        (rig_desc){.line = &steady_line,
                                   .seed = i,
-                                  .server = {.tick_rate = tick_rates[i / 2], .max_rewind = 0.7}},
-                       0, i % 2 ? ONREP_NO_EXTRAPOLATION : 0);
+                                  .server = {.tick_rate = tick_rates[i / 3], .max_rewind = 0.7}},
+                       0, flags[i % 3]);
         missed_share(r, 3);
         the.shots = the.misses = 0;
         for (int outage = 0; outage < 15; outage++) {
@@ -222,7 +247,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AS_CLIENT(gliding_is_even_at_every_tick_rate_and_update_rate),
         AS_CLIENT(slow_class_comes_to_rest_where_the_actor_does),
-        AS_CLIENT(dash_without_extrapolation_never_enters_the_wall),
+        AS_CLIENT(dash_enters_the_wall_only_as_far_as_its_class_allows),
+        AS_CLIENT(long_extrapolation_keeps_an_even_pace_through_an_outage),
         AS_CLIENT(later_teleports_do_not_make_a_view_glide_across_an_earlier_one),
         AS_CLIENT(rewind_finds_what_was_drawn_as_a_budget_grows_short_and_ample),
         AS_CLIENT(rewind_finds_what_was_drawn_of_a_slow_class),

@@ -22,8 +22,8 @@ static void forge_input(onrep_world *liar, onrep_actor pawn, forgery input) {
     onr_writer *note = onr_begin_note(&liar->motion, ONR_NOTE_INPUT);
     onr_put_handle(note, pawn);
     onr_put(note, 0, 1 + 8); /* no wish for all outcomes, and no check */
-    onr_put(note, 1, 1);     /* whole... */
-    onr_put(note, 0, 1);     /* ...and not held */
+    onr_put(note, 0, 1);     /* not held... */
+    onr_put(note, 1, 1);     /* ...and whole */
     onr_put_golomb(note, input.number, 12);
     onr_put_golomb(note, 0, 2);
     onr_put_golomb(note, input.view_stamp, ONR_STAMP_ORDER);

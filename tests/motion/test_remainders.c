@@ -20,7 +20,8 @@ typedef struct urge {
 static struct {
     onrep_actor actor;
     urge pressed;
-    bool moves_late;
+    bool moves_late, writes_late;
+    float shove;     /* by the server, after its next steps */
     snail unrounded; /* moved by the server's steps, outside the library */
 } the;
 
@@ -74,6 +75,11 @@ static void play_tick(onrep_world *world) {
     }
     assert_rounded(snail_in(world));
     if (the.moves_late) creep(onrep_write(world, the.actor), stride);
+    if (the.writes_late) assert_rounded(onrep_write(world, the.actor));
+    if (the.shove > 0 && onrep_is_server(world)) {
+        ((snail *)onrep_write(world, the.actor))->at[1] += the.shove;
+        the.shove = 0;
+    }
     if (onrep_is_server(world)) creep(&the.unrounded, stride);
 }
 
@@ -116,6 +122,21 @@ static void slow_walk_arrives_where_it_would_without_rounding(void **state) {
         assert_as_without_rounding(r->player->world);
         assert_int_equal(stats_of(r->player).corrections, 0);
     }
+}
+
+static void write_after_the_steps_finds_rounded_fields_and_loses_no_remainder(void **state) {
+    rig *r = start(state, &jittery_line, 30);
+    the.writes_late = true;
+    walk(r, 0.12F, 5);
+    assert_as_without_rounding(r->player->world);
+    assert_int_equal(stats_of(r->player).corrections, 0);
+
+    the.writes_late = false;
+    the.shove = 1;
+    rig_run(r, 0.2);
+    the.writes_late = true;
+    walk(r, 0.12F, 1);
+    assert_near(snail_in(r->player->world)->at[1], the.unrounded.at[1] + 1, 0.0101);
 }
 
 static void one_correction_brings_the_servers_remainders(void **state) {
@@ -164,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AS_CLIENT(slow_walk_arrives_where_it_would_without_rounding),
         AS_SINGLE_PLAYER(slow_walk_arrives_where_it_would_without_rounding),
+        AS_CLIENT(write_after_the_steps_finds_rounded_fields_and_loses_no_remainder),
         AS_CLIENT(one_correction_brings_the_servers_remainders),
         AS_CLIENT(remainders_reach_a_client_with_its_fields_in_another_order),
         AS_CLIENT(nothing_is_carried_beyond_the_end_of_a_range),

@@ -389,6 +389,9 @@
 ---| "notify_relations"
 --- When an update is overdue its view holds, and so never goes where the actor has not been.
 ---| "no_extrapolation"
+--- When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges a burst of
+--- losses. ONREP_NO_EXTRAPOLATION overrides it.
+---| "long_extrapolation"
 --- Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
 ---| "transient_class"
 

@@ -236,6 +236,7 @@ return {
         ["outlives_level"] = 2097152,
         ["notify_relations"] = 4194304,
         ["no_extrapolation"] = 8388608,
+        ["long_extrapolation"] = 16777216,
         ["transient_class"] = 268435456,
     },
     KeyKind = {
