@@ -507,6 +507,9 @@ public enum ClassFlag : uint {
     /// <summary>When an update is overdue its view holds, and so never goes where the actor has not
     /// been.</summary>
     NoExtrapolation = 8388608,
+    /// <summary>When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges
+    /// a burst of losses. ONREP_NO_EXTRAPOLATION overrides it.</summary>
+    LongExtrapolation = 16777216,
     /// <summary>Its actors stay out of saves, with the children that follow them. Placed ones start
     /// afresh.</summary>
     TransientClass = 268435456,
