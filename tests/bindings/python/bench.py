@@ -34,9 +34,9 @@ def main() -> None:
             pass
         positions = []
         for name, way in ways.items():
-            start = time.process_time()
+            start = time.thread_time()
             positions.append(way())
-            times[name].append(time.process_time() - start)
+            times[name].append(time.thread_time() - start)
         assert positions[0].tolist() == [list(each) for each in positions[1]]
     assert len(positions[0]) == COUNT
     rows, views = (1000 * numpy.median(each[FRAMES // 2:]) for each in times.values())

@@ -6,6 +6,7 @@ import onrep
 from game import SCHEMA, Chest, Hero, Match, Move, Torch
 from onrep import (ClassFlag, EventType, Faults, Field, FieldFlag, Mode, Override, PartKind,
                    PlacedStatus, RpcKind, Status, WorldFlag)
+from sockets import run_frame
 
 
 class Stack(NamedTuple):
@@ -232,13 +233,8 @@ class Networks(Match):
             listener.set_faults(Faults(delay=0.01))
             self.assertEqual(listener.faults(), Faults(delay=0.01))
             sockets = (listener, onrep.Udp(client, port=listener.port))
-            for udp in sockets * 3000:
-                udp.wait(0.005)
-                udp.receive()
-                udp.world.dispatch()
-                while udp.world.next_tick():
-                    pass
-                udp.send()
+            for _ in range(3000):
+                run_frame(*sockets)
                 if client.status == Status.ONLINE:
                     break
             self.assertEqual(client.status, Status.ONLINE)

@@ -3,6 +3,7 @@
 import onrep
 from game import SCHEMA, Arrow, Chest, Hero, Item, Match, Move, Torch
 from onrep import EventType, Mode, Override, Reason, ResultCode, Role, Status
+from sockets import run_frame
 
 
 class Play(Match):
@@ -216,13 +217,7 @@ class Play(Match):
             sockets = (listener, onrep.Udp(client, port=listener.port))
             host.spawn(Hero).life = 7
             for _ in range(3000):
-                for udp in sockets:
-                    udp.wait(0.005)
-                    udp.receive()
-                    udp.world.dispatch()
-                    while udp.world.next_tick():
-                        pass
-                    udp.send()
+                run_frame(*sockets)
                 if client.actors(Hero):
                     host.close()
                 if client.status == Status.CLOSED:

@@ -14,7 +14,7 @@ from ._collection import Collection, Elements
 from ._members import Rpc
 from ._native import Error, Names, joined, unsigned
 from ._peer import Peer
-from ._threads import all_exclusive, exclusive
+from ._threads import all_exclusive, exclusive, in_use
 from ._types import Struct, Type, encode
 from .raw import ClassFlag, Override, Relevancy, ResultCode, Role
 
@@ -136,20 +136,21 @@ class Actor:
     def _need(self, function: Callable[..., int | None], *arguments: object) -> int:
         return int(self.world._need(function, self._own_handle(), *arguments))
 
-    @exclusive
-    def _read_state(self, offset: int, size: int) -> bytes:
-        return ctypes.string_at(self._need(raw.onrep_read) + offset, size)
-
     def _read_field(self, attribute: str) -> Any:
         slot = self._class.field(attribute)
         kind, offset = slot.kind, slot.offset
-        if isinstance(kind, Elements):
+        if type(kind) is Elements:
             return Collection(self, slot, kind)
-        if self._snapshot is None:
-            data = self._read_state(offset, kind._size)
-        else:
-            data = self._snapshot[offset:offset + kind._size]
-        return kind._decode(data, self.world)
+        if self._snapshot is not None:
+            return kind._decode(self._snapshot[offset:offset + kind._size], self.world)
+        # Games read far more than they do anything else, so this spares the call of `exclusive`.
+        if not self._world_lock.acquire(False):
+            raise in_use()
+        try:
+            state = self.world._need(raw.onrep_read, self._own_handle())
+            return kind._decode(ctypes.string_at(state + offset, kind._size), self.world)
+        finally:
+            self._world_lock.release()
 
     def _takes_write(self, slot: Slot) -> bool:
         if self._snapshot is not None:
@@ -168,7 +169,7 @@ class Actor:
         state = self._need(get_state)
         # Collections go first, since only they can still fail.
         for slot, data in taken:
-            if isinstance(slot.kind, Elements):
+            if type(slot.kind) is Elements:
                 Collection(self, slot, slot.kind)._replace(slot.kind._by_key(data, self.world))
         for slot, data in taken:
             ctypes.memmove(state + slot.offset, data, slot.kind._size)

@@ -18,7 +18,7 @@ C = TypeVar("C", bound=type)
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def _in_use() -> Error:
+def in_use() -> Error:
     return Error(ResultCode.ERROR_STATE, "another thread is using this world; use it, with its "
                  "actors and its socket or simulator, from one thread at a time")
 
@@ -28,7 +28,7 @@ def holding(*locks: RLock) -> Iterator[None]:
     with contextlib.ExitStack() as held:
         for lock in locks:
             if not lock.acquire(False):
-                raise _in_use()
+                raise in_use()
             held.callback(lock.release)
         yield
 
@@ -39,7 +39,7 @@ def exclusive(method: Method) -> Method:
     def call(self: Any, /, *arguments: object, **keywords: object) -> object:
         lock = self._world_lock
         if not lock.acquire(False):
-            raise _in_use()
+            raise in_use()
         try:
             return method(self, *arguments, **keywords)
         finally:

@@ -92,8 +92,15 @@ class World(Destroyable):
             handles.append(handle)
         return handles[1:]
 
+    def _find(self, handle: int) -> Actor | None:
+        if not raw.onrep_exists(self.pointer, handle):
+            return None
+        if handle not in self._actors:
+            self._initialise(self._new_object(handle))
+        return self._actors[handle]
+
     def _found(self, handles: Iterable[int]) -> list[Actor]:
-        return [actor for actor in map(self.find, handles) if actor is not None]
+        return [actor for actor in map(self._find, handles) if actor is not None]
 
     def _new_object(self, handle: int) -> Actor:
         declared = self.schema._classes[raw.onrep_class_of(self.pointer, handle)]
@@ -220,7 +227,7 @@ class World(Destroyable):
         """Returns the actors of a class and of those derived from it."""
         handles = [handle for class_id in self.schema._ids_under(python_class)
                    for handle in self._list(raw.onrep_next_actor, class_id)]
-        return [actor for actor in map(self.find, handles) if isinstance(actor, python_class)]
+        return cast(list[A], self._found(handles))
 
     def rows(self, python_class: type[Actor], *, is_view: bool = True) -> ctypes.Array[Any]:
         """Copies the same actors as `actors` into one buffer of C structs, as `view()` shows each
@@ -238,11 +245,7 @@ class World(Destroyable):
 
     def find(self, handle: int) -> Actor | None:
         """Returns the actor with this handle, or None if it is not here."""
-        if not raw.onrep_exists(self.pointer, unsigned(handle, "a handle")):
-            return None
-        if handle not in self._actors:
-            self._initialise(self._new_object(handle))
-        return self._actors[handle]
+        return self._find(unsigned(handle, "a handle"))
 
     def spawn(self, python_class: type[A], *, owner: Peer | None = None,
               parent: Actor | None = None, group: int = 0, is_local: bool = False,
