@@ -166,6 +166,7 @@ static inline void *take_block(onr_heap *heap, size_t size) {
     void *block = *list;
     if (!block) return cut_block(heap, size);
     memcpy(list, block, sizeof *list);
+    ONR_PREFETCH(*list);
     return block;
 }
 

@@ -60,11 +60,13 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
 }
 
 static bool add_keys(onr_cache *cache, onr_replica *replica) {
-    uint32_t count = replica->audience_bits + 1U, end = cache->rate_of_key.count + count;
+    uint32_t count = onr_class_of(replica)->audience_bits + 1U,
+             end = cache->rate_of_key.count + count;
     for (uint32_t number = 1; number <= cache->last_column; number++) {
         if (!extend_column(cache, number, end)) return false;
     }
-    if (!ONR_RESERVE(cache->heap, &cache->spare_keys[replica->audience_bits], end / count) ||
+    if (!ONR_RESERVE(cache->heap, &cache->spare_keys[onr_class_of(replica)->audience_bits],
+                     end / count) ||
         !ONR_RESERVE(cache->heap, &cache->rate_of_key, end)) {
         return false;
     }
@@ -74,7 +76,7 @@ static bool add_keys(onr_cache *cache, onr_replica *replica) {
 }
 
 static bool give_keys(onr_cache *cache, onr_replica *replica) {
-    uint32_t bits = replica->audience_bits;
+    uint32_t bits = onr_class_of(replica)->audience_bits;
     if (cache->spare_keys[bits].count > 0) {
         replica->cache_key = cache->spare_keys[bits].items[--cache->spare_keys[bits].count];
     } else if (!add_keys(cache, replica)) {
@@ -106,13 +108,13 @@ void onr_cache_retire(onr_cache *cache, onr_replica *replica) {
     last.replica->cache_place = replica->cache_place;
     replica->cache_place = 0;
     for (uint32_t number = 1; number <= cache->last_column; number++) {
-        for (uint32_t i = 0; i <= replica->audience_bits; i++)
+        for (uint32_t i = 0; i <= onr_class_of(replica)->audience_bits; i++)
             cache->columns[number].items[replica->cache_key + i] = 0;
     }
 }
 
 void onr_cache_forget(onr_cache *cache, onr_replica *replica) {
-    uint32_t bits = replica->audience_bits;
+    uint32_t bits = onr_class_of(replica)->audience_bits;
     if (!replica->cache_key) return;
     onr_cache_retire(cache, replica);
     cache->spare_keys[bits].items[cache->spare_keys[bits].count++] = replica->cache_key;
@@ -207,7 +209,7 @@ void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_repl
     /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
     active->is_needed = cache->rates->all.items[rate].last_beat != cache->tick &&
                         cache->tick - replica->history.newest_tick <= cache->window;
-    for (uint32_t audience = 0; audience <= replica->audience_bits; audience++) {
+    for (uint32_t audience = 0; audience <= onr_class_of(replica)->audience_bits; audience++) {
         row of = {cache, &cache->baselines.items[rate], replica, audience,
                   replica->cache_key + audience};
         uint32_t lacking = wanted[audience] & ~1U;

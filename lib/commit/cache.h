@@ -46,7 +46,7 @@ typedef struct onr_cache {
     ONR_VECTOR(onr_packed) columns[ONR_MAX_BASELINES];
     uint32_t last_column;
     ONR_VECTOR(uint16_t) rate_of_key;
-    /* By a replica's `audience_bits`. Each has room for all, so that forgetting cannot fail. */
+    /* By a class's `audience_bits`. Each has room for all, so that forgetting cannot fail. */
     ONR_VECTOR(uint32_t) spare_keys[ONR_AUDIENCES];
     ONR_VECTOR(onr_active_replica) active;
 } onr_cache;
@@ -66,7 +66,7 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
 void onr_cache_activate(onr_cache *cache, onr_replica *replica);
 
 /* Requests the records of an active replica, whose class has this rate. `wanted` has a bit for each
- * baseline's number, by audience under the replica's `audience_bits`. It writes only what belongs
+ * baseline's number, by audience under its class's `audience_bits`. It writes only what belongs
  * to the replica, so each thread can fill some with an encoder of its own. */
 void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
                     uint32_t rate, const uint32_t *wanted);
@@ -88,7 +88,9 @@ void onr_cache_forget(onr_cache *cache, onr_replica *replica);
 /* A replica's records are found by a small number, for each audience that may differ. It is 0 until
  * the replica is first active, and then stays the same. */
 static inline uint32_t onr_cache_key(const onr_replica *replica, uint32_t audience) {
-    return replica->cache_key ? replica->cache_key + (audience & replica->audience_bits) : 0;
+    return replica->cache_key
+               ? replica->cache_key + (audience & onr_class_of(replica)->audience_bits)
+               : 0;
 }
 
 /* By key. An entry counts only for an audience and a baseline that an observer wanted, and is 0 if

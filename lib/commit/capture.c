@@ -70,7 +70,7 @@ static ONR_NEVER_INLINE void note_changed_audiences(const onr_capturer *capturer
                                                     onr_replica *replica, onr_news *news) {
     uint64_t tick = capturer->tick;
     for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
-        uint32_t alike = audience & replica->audience_bits;
+        uint32_t alike = audience & onr_class_of(replica)->audience_bits;
         if (alike < audience ? !(news->lanes >> alike & 1)
                              : !has_any_lane(capturer->changed, onr_filter_of(replica, audience),
                                              onr_class_of(replica)->state.lane_count)) {

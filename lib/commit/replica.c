@@ -19,17 +19,6 @@ static size_t blob_and_copy_places(const onr_class *type) {
     return type->state.blob_count + (type->state.blob_count > 0);
 }
 
-static uint8_t audience_bits_of(const onr_class *type) {
-    uint32_t bits = 0;
-    for (uint32_t left = type->conditions; left; left &= left - 1) {
-        uint32_t condition = onr_lowest_bit(left);
-        for (uint32_t bit = 1; bit < ONR_AUDIENCES; bit *= 2)
-            bits |=
-                onr_condition_holds(condition, bit) != onr_condition_holds(condition, 0) ? bit : 0;
-    }
-    return (uint8_t)bits;
-}
-
 void onr_switch_fields(onr_replica *replica, const onr_switches *inactive) {
     const onr_class *type = onr_class_of(replica);
     *replica->inactive = *inactive;
@@ -65,7 +54,6 @@ void onr_replica_open(onr_replica *replica, void *tail) {
     }
     replica->blobs = (onr_blob **)at;
     replica->priority = 1;
-    replica->audience_bits = audience_bits_of(type);
     onr_history_open(&replica->history, replica->blobs + blob_and_copy_places(type),
                      type->default_lanes, type->state.lane_count);
 }

@@ -10,12 +10,6 @@
 
 typedef struct onr_replica {
     onr_subject subject;
-    onr_history history; /* of its inline lanes */
-    /* By audience: the last tick in which a lane changed that the audience receives. NULL if the
-     * class has no conditions, and so every audience receives the same. */
-    uint64_t *audience_ticks;
-    uint32_t cache_key;     /* its first in the cache of records, or 0 until it needs one */
-    uint32_t cache_place;   /* one more than its place among the cache's active replicas, or 0 */
     onr_blob **blobs;       /* the newest version of each; NULL is the field's first value */
     onr_switches *inactive; /* the custom fields that are off; NULL if the class has none */
     onrep_peer owner;
@@ -23,7 +17,14 @@ typedef struct onr_replica {
     uint64_t final_tick; /* the one that destroyed it or tore it off, or 0. It changes no more */
     float priority;      /* from onrep_set_priority */
     bool has_own_owner;
-    uint8_t audience_bits; /* those of an audience on which some field of the class depends */
+
+    /* What each move reads. With the observers that follow, it is one line of the cache. */
+    onr_history history; /* of its inline lanes */
+    /* By audience: the last tick in which a lane changed that the audience receives. NULL if the
+     * class has no conditions, and so every audience receives the same. */
+    uint64_t *audience_ticks;
+    uint32_t cache_key;   /* its first in the cache of records, or 0 until it needs one */
+    uint32_t cache_place; /* one more than its place among the cache's active replicas, or 0 */
 } onr_replica;
 
 static inline onr_replica *onr_as_replica(const onr_actor *actor) {

@@ -110,12 +110,28 @@ static bool get_odd_records(const batch_reading *read, uint32_t gap_order) {
     return true;
 }
 
+/* Moving actors have neighbouring slots, so those after this one are likely to have records too.
+ * The second stage reads what the first has fetched. */
+static void prefetch_later_slots(const onr_receiver *receiver, uint64_t slot, onr_ages ages) {
+    enum { AHEAD = 2 };
+    const onr_arrival *arrival = onr_arrival_at(receiver, slot + AHEAD + AHEAD);
+    if (arrival) onr_prefetch_bytes(arrival, offsetof(onr_arrival, jumps));
+    if (!(arrival = onr_arrival_at(receiver, slot + AHEAD))) return;
+    const onr_history *history = &arrival->history;
+    ONR_PREFETCH(onr_history_entry(history, UINT32_MAX));
+    ONR_PREFETCH(onr_history_entry(history, 0));
+    ONR_PREFETCH(onr_history_entry(history, ages.age - 1U));
+    ONR_PREFETCH(onr_history_entry(history, ages.age + ages.span - 1U));
+}
+
 static bool get_section(const batch_reading *read) {
     onr_section_header header;
     onr_get_section_header(read->reader, &header);
     uint64_t left = header.count ? header.count : UINT64_MAX;
     for (uint64_t slot = 0; left > 0 && onr_has_more_records(read->reader); left--, slot++) {
-        slot += onr_get_golomb(read->reader, header.gap_order);
+        uint64_t gap = onr_get_golomb(read->reader, header.gap_order);
+        slot += gap;
+        if (gap == 0) prefetch_later_slots(read->receiver, slot, header.ages);
         if (!get_record(read, onr_arrival_at(read->receiver, slot), header.ages)) return false;
     }
     return true;

@@ -31,12 +31,14 @@ typedef struct onr_arrival {
     uint64_t anchor_tick;
     struct onr_update *waiting; /* its last update, while a newer one may replace it */
     onr_original *original;     /* NULL unless the server's schema differs */
-    onr_jumps jumps;
     uint32_t slot, audience;
     bool is_away;
     bool has_returned;   /* its last anchor brought it back into sight */
     bool is_projectile;  /* it replaces a stand-in, and glides even for its owner */
     bool lacks_streamed; /* see onr_always_streams */
+    /* Where its last update found them. They may be gone, so these are only for prefetching. */
+    const void *likely_actor, *likely_mirror;
+    onr_jumps jumps;
     onr_blob *blobs[];
 } onr_arrival;
 

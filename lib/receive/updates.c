@@ -102,7 +102,8 @@ static bool run_update(onr_registry *registry, onr_task *task) {
     bool has_standing = update->change.type != ONR_CHANGE_STATE;
     onr_image image = {update->tick, lanes_of(update), update->blobs,
                        has_standing ? &update->change.standing : NULL, false};
-    if (update->arrival) onr_seal_update(update->arrival);
+    onr_arrival *arrival = update->arrival;
+    if (arrival) onr_seal_update(arrival);
     /* A placed actor is here already, so its spawn is an anchor. */
     bool is_spawn = update->change.type == ONR_CHANGE_SPAWN &&
                     (update->change.is_recorded || !(update->handle & ONR_HANDLE_PLACED));
@@ -110,6 +111,10 @@ static bool run_update(onr_registry *registry, onr_task *task) {
         return run_spawn(registry, update, &image);
     onr_actor *actor = find_mirror(registry, update->handle);
     if (!actor || actor->type != update->type) return false;
+    if (arrival) {
+        arrival->likely_actor = actor;
+        arrival->likely_mirror = actor->mirror;
+    }
     actor->flags &= ~(uint32_t)ONR_ACTOR_DORMANT;
     if (update->change.has_teleported) actor->flags |= ONR_ACTOR_JUMPED;
     actor->mirror->slot = update->slot;
@@ -231,6 +236,14 @@ void onr_queue_change(onr_receiver *receiver, onr_arrival *arrival, const onr_ch
                change->type == ONR_CHANGE_SPAWN ? ONR_CUE_SPAWN : ONR_CUE_CHANGE);
 }
 
+/* What the next poll will touch, with the first of what lies behind each struct. */
+static void prefetch_for_update(const onr_arrival *arrival) {
+    if (!arrival->likely_actor) return;
+    onr_prefetch_bytes(arrival->likely_actor, offsetof(onr_actor, inactive));
+    onr_prefetch_at(arrival->likely_actor, sizeof(onr_actor) + ONR_CACHE_LINE / 2);
+    onr_prefetch_bytes(arrival->likely_mirror, sizeof(onr_mirror) + ONR_CACHE_LINE);
+}
+
 /* With no message in between, the newer state replaces the older. Messages stop while too much
  * waits, so a game that does not poll keeps one update an actor. */
 static void queue_state(onr_receiver *receiver, onr_arrival *arrival, onr_cue_type cue) {
@@ -242,6 +255,7 @@ static void queue_state(onr_receiver *receiver, onr_arrival *arrival, onr_cue_ty
     onr_update *update =
         add_update(receiver, arrival, &(onr_change){.type = ONR_CHANGE_STATE}, cue);
     if (!update || update->is_cued) return;
+    prefetch_for_update(arrival);
     arrival->waiting = update;
     update->arrival = arrival;
 }

@@ -38,8 +38,8 @@ bool onr_open_distance(onr_relevancy *relevancy) {
 }
 
 /* False if the position is not finite. */
-static bool read_gathered_point(const onr_relevancy *relevancy, const onr_actor *actor,
-                                double point[3]) {
+static inline bool read_gathered_point(const onr_relevancy *relevancy, const onr_actor *actor,
+                                       double point[3]) {
     const onr_field *field = actor->type->position;
     const uint8_t *value = (const uint8_t *)actor->state + field->offset;
     bool is_solid = field->components == 3;
@@ -126,22 +126,23 @@ static void move_body(onr_relevancy *relevancy, const stray *moved) {
     onr_mark_changed(relevancy->registry, actor, ONR_ACTOR_UNFINISHED | ONR_ACTOR_RELATIONS);
 }
 
-static bool has_body(const onr_relevancy *relevancy, const onr_actor *actor) {
+static inline bool has_body(const onr_relevancy *relevancy, const onr_actor *actor) {
     bool is_ending = actor->flags & ONR_ACTOR_TORN_OFF &&
                      onr_list_has(&relevancy->registry->ended, &actor->ended_node);
     return (onr_replicates(actor) || is_ending) && onr_goes_by_distance((const onr_subject *)actor);
 }
 
-static bool has_strayed(const onr_relevancy *relevancy, const onr_subject *subject,
-                        double point[3]) {
+static inline bool has_strayed(const onr_relevancy *relevancy, const onr_subject *subject,
+                               double point[3]) {
     return read_gathered_point(relevancy, &subject->actor, point) &&
            (subject->actor.flags & ONR_ACTOR_RELATIONS ||
             onr_body_has_strayed(&subject->body, point));
 }
 
 /* If this body has strayed, moves the one that waits, and leaves this one in its place. */
-static void check_body(onr_relevancy *relevancy, onr_subject *subject, stray *waiting) {
-    stray found = {.subject = subject};
+static inline void check_body(onr_relevancy *relevancy, onr_subject *subject, stray *waiting) {
+    stray found;
+    found.subject = subject;
     onr_gather(&subject->actor);
     if (!has_strayed(relevancy, subject, found.point)) return;
     onr_prefetch_cell(&subject->body);

@@ -74,12 +74,20 @@ static bool build_rpcs(onr_builder *builder, onr_class *type, onrep_class_desc *
                           &type->rpc_names);
 }
 
+static uint32_t audience_bits_of(uint32_t condition) {
+    uint32_t bits = 0;
+    for (uint32_t bit = 1; bit < ONR_AUDIENCES; bit *= 2)
+        bits |= onr_condition_holds(condition, bit) != onr_condition_holds(condition, 0) ? bit : 0;
+    return bits;
+}
+
 static bool survey_fields(onr_builder *builder, onr_class *type) {
     type->notifies = type->notifies_authority = onr_notifies_relations(type);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i];
         uint32_t flags = field->desc->flags;
         type->conditions |= 1U << field->desc->condition;
+        type->audience_bits |= audience_bits_of(field->desc->condition);
         type->notifies |= field->notifies;
         type->notifies_authority |= (flags & ONREP_NOTIFY_AUTHORITY) != 0;
         type->has_streamed |= (flags & ONREP_STREAMED) != 0;

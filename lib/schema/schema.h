@@ -153,6 +153,7 @@ typedef struct onr_class {
     const struct onr_class *base; /* or NULL */
     uint32_t first_field;         /* fields of earlier classes, to number all of the schema's */
     uint32_t conditions;          /* 1 << condition for each that a field has */
+    uint32_t audience_bits;       /* those of an audience on which some field depends */
     const onr_rpc *rpcs;
     const onr_field *position; /* with ONREP_POSITION, or NULL */
     const uint32_t *default_lanes;

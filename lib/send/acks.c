@@ -11,7 +11,7 @@ static size_t rows_bytes(const onr_tracker *acks, uint32_t row_words) {
 void onr_release_tracker(onr_heap *heap, onr_tracker *acks) {
     onr_free(heap, acks->lacking, rows_bytes(acks, acks->row_words));
     ONR_RELEASE(heap, &acks->words);
-    ONR_RELEASE(heap, &acks->active);
+    ONR_RELEASE(heap, &acks->groups);
     ONR_RELEASE(heap, &acks->batches);
     ONR_RELEASE(heap, &acks->carried);
     ONR_RELEASE(heap, &acks->confirmations);
@@ -33,7 +33,8 @@ static bool widen_rows(onr_heap *heap, onr_tracker *acks) {
 static bool add_slot_acks(onr_heap *heap, onr_tracker *acks) {
     uint32_t slot = acks->slots.count;
     return (slot / 64 < acks->row_words || widen_rows(heap, acks)) &&
-           (slot / 4096 < acks->active.count || ONR_PUSH(heap, &acks->active, 0)) &&
+           (slot / 4096 < acks->groups.count ||
+            ONR_PUSH(heap, &acks->groups, (onr_ack_group){0})) &&
            (slot / 64 < acks->words.count || ONR_PUSH(heap, &acks->words, (onr_ack_word){0})) &&
            ONR_PUSH(heap, &acks->slots, (onr_slot_acks){0});
 }
@@ -88,16 +89,29 @@ static void keep_expiring(onr_tracker *acks, uint32_t word, uint64_t tick) {
     note_old_tick(acks, word, bits, tick);
 }
 
-static void add_tick_row(onr_tracker *acks) {
-    uint64_t tick = acks->tick + 1;
-    ONR_EACH_ACTIVE_WORD(at, acks) {
-        onr_ack_word *word = &acks->words.items[at];
-        if (tick > acks->window) keep_expiring(acks, at, tick - acks->window - 1);
-        onr_lacking_row(acks, tick)[at] = word->dirty;
-        word->quiet_ticks = word->dirty ? 0 : word->quiet_ticks + 1;
-        if (word->quiet_ticks > acks->window) acks->active.items[at / 64] &= ~onr_slot_bit(at);
+static void add_group_to_row(onr_tracker *acks, uint32_t index, uint64_t tick) {
+    onr_ack_group *group = &acks->groups.items[index];
+    group->quiet_ticks = group->dirty ? 0 : group->quiet_ticks + 1;
+    uint32_t first = index * 64;
+    for (uint64_t left = tick > acks->window ? group->dirty : 0; left; left &= left - 1)
+        keep_expiring(acks, first + onr_lowest_bit(left), tick - acks->window - 1);
+    uint64_t *row = onr_lacking_row(acks, tick) + first, are_clean = 0;
+    memset(row, 0, ONR_MIN(acks->words.count - first, 64) * sizeof *row);
+    for (uint64_t left = group->dirty; left; left &= left - 1) {
+        uint32_t at = onr_lowest_bit(left);
+        row[at] = acks->words.items[first + at].dirty;
+        are_clean |= (uint64_t)!row[at] << at;
     }
-    acks->tick = tick;
+    group->dirty ^= are_clean;
+}
+
+static void add_tick_row(onr_tracker *acks) {
+    for (uint32_t i = 0; i < acks->groups.count; i++) {
+        const onr_ack_group *group = &acks->groups.items[i];
+        if (group->dirty || group->quiet_ticks <= acks->window)
+            add_group_to_row(acks, i, acks->tick + 1);
+    }
+    acks->tick++;
 }
 
 /* Dirty bits are cleared only after this, so today's are safe for the ticks that were skipped. */
@@ -117,7 +131,6 @@ bool onr_note_anchor(onr_heap *heap, onr_tracker *acks, uint32_t slot, uint64_t 
     onr_mark_clean(acks, slot, anchor_tick - 1);
     if (is_owed_more) {
         onr_mark_dirty(acks, slot);
-        word->quiet_ticks = 0;
         set_lacking(acks, slot, anchor_tick + 1, true);
     }
     if (!ONR_ENQUEUE(heap, &acks->confirmations, ((onr_confirmation){position, slot, false})))
@@ -260,7 +273,7 @@ onr_ticks onr_known_ticks(const onr_tracker *acks, uint32_t slot) {
 void onr_validate_tracker(const onr_tracker *acks) {
     uint64_t unconfirmed = 0, words = 0;
     for (uint32_t at = 0; at < acks->words.count; at++) {
-        if (acks->active.items[at / 64] & onr_slot_bit(at)) continue;
+        if (acks->groups.items[at / 64].dirty & onr_slot_bit(at)) continue;
         ONR_ASSERT(!acks->words.items[at].dirty);
         ONR_ASSERT(!onr_lacking_row(acks, acks->tick)[at]);
     }

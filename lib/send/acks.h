@@ -18,10 +18,14 @@ typedef struct onr_ack_word {
     /* Its anchor may be newer than a baseline, or unconfirmed, and so its bits alone prove nothing.
      */
     uint64_t young;
-    uint64_t ranked;      /* its record waits in the scheduler's ranking */
-    uint64_t slow;        /* unless it is young: its class has a lower update rate */
-    uint32_t quiet_ticks; /* since any of its slots was dirty */
+    uint64_t ranked; /* its record waits in the scheduler's ranking */
 } onr_ack_word;
+
+/* 64 words. */
+typedef struct onr_ack_group {
+    uint64_t dirty; /* a bit for each word that has a dirty slot, or had since the last tick */
+    uint32_t quiet_ticks; /* since there was any. Past the window, its part of each row is zeros */
+} onr_ack_group;
 
 /* What is kept for one slot beside its bits. */
 typedef struct onr_slot_acks {
@@ -65,10 +69,10 @@ typedef struct onr_tracker {
     /* A ring with a row for each tick. A bit is set if the client may lack the slot as of then. */
     uint64_t *lacking;
     ONR_VECTOR(onr_ack_word) words;
-    ONR_VECTOR(uint64_t) active; /* a bit for each word that was dirty within the window */
-    onr_ticks acked;             /* those of which a batch has arrived */
-    onr_ticks whole;             /* those of which every batch has, if there was any */
-    bool has_deliveries;         /* that are not yet counted in the rows */
+    ONR_VECTOR(onr_ack_group) groups;
+    onr_ticks acked;     /* those of which a batch has arrived */
+    onr_ticks whole;     /* those of which every batch has, if there was any */
+    bool has_deliveries; /* that are not yet counted in the rows */
     ONR_QUEUE(onr_sent_batch) batches;
     ONR_QUEUE(onr_carried) carried;
     ONR_QUEUE(onr_confirmation) confirmations;
@@ -95,7 +99,7 @@ static inline bool onr_is_dirty(const onr_tracker *acks, uint32_t slot) {
 
 static inline void onr_mark_dirty(onr_tracker *acks, uint32_t slot) {
     onr_word_of(acks, slot)->dirty |= onr_slot_bit(slot);
-    acks->active.items[slot / 4096] |= onr_slot_bit(slot / 64);
+    acks->groups.items[slot / 4096].dirty |= onr_slot_bit(slot / 64);
 }
 
 static inline void onr_pause_slot(onr_tracker *acks, uint32_t slot) {
@@ -116,10 +120,8 @@ static inline void onr_note_chosen(onr_tracker *acks, uint32_t slot) {
 }
 
 /* No baseline will reach back before its anchor, which is confirmed. */
-static inline void onr_note_mature(onr_tracker *acks, uint32_t slot, bool is_slow) {
-    onr_ack_word *word = onr_word_of(acks, slot);
-    word->young &= ~onr_slot_bit(slot);
-    word->slow = (word->slow & ~onr_slot_bit(slot)) | (is_slow ? onr_slot_bit(slot) : 0);
+static inline void onr_note_mature(onr_tracker *acks, uint32_t slot) {
+    onr_word_of(acks, slot)->young &= ~onr_slot_bit(slot);
 }
 
 /* Nothing more is asked about the slot until its next anchor. */
@@ -128,27 +130,15 @@ void onr_forget_slot(onr_tracker *acks, uint32_t slot);
 /* The client had the slot's last change by `known_tick`, and so has had it ever since. */
 void onr_mark_clean(onr_tracker *acks, uint32_t slot, uint64_t known_tick);
 
-/* A walk through the active words, in order. */
-typedef struct onr_word_walk {
-    uint64_t left; /* of the 64 before `end` */
-    uint32_t end;
-} onr_word_walk;
+/* Goes through words in order. `groups` is a vector, and `bits` a member of its items with a bit
+ * for each of 64 words. It is two loops, so leave it by a return and not by a break. */
+#define ONR_EACH_WORD(at, groups, bits)                                                            \
+    for (uint32_t at, group = 0; group < (groups)->count; group++)                                 \
+        for (uint64_t words_left = (groups)->items[group].bits;                                    \
+             words_left && ((at) = group * 64 + onr_lowest_bit(words_left), true);                 \
+             words_left &= words_left - 1)
 
-/* The next active word, or ONREP_NO_INDEX. */
-static inline uint32_t onr_next_active_word(const onr_tracker *acks, onr_word_walk *walk) {
-    for (; !walk->left; walk->end += 64) {
-        if (walk->end >= acks->words.count) return ONREP_NO_INDEX;
-        walk->left = acks->active.items[walk->end / 64];
-    }
-    uint32_t word = walk->end - 64 + onr_lowest_bit(walk->left);
-    walk->left &= walk->left - 1;
-    return word;
-}
-
-/* The outer loop runs once, and only declares the walk. */
-#define ONR_EACH_ACTIVE_WORD(at, acks)                                                             \
-    for (onr_word_walk walk = {0}; walk.end != UINT32_MAX; walk.end = UINT32_MAX)                  \
-        for (uint32_t at; ((at) = onr_next_active_word(acks, &walk)) != ONREP_NO_INDEX;)
+#define ONR_EACH_DIRTY_WORD(at, acks) ONR_EACH_WORD(at, &(acks)->groups, dirty)
 
 static inline uint64_t *onr_lacking_row(const onr_tracker *acks, uint64_t tick) {
     return acks->lacking + (size_t)(tick & acks->window) * acks->row_words;

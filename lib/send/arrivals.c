@@ -21,6 +21,7 @@ static bool add_block(onr_heap *heap, onr_remote *remote, bool is_lively) {
         if (!onr_track_slot(heap, &remote->acks, index)) return false;
     }
     return ONR_RESERVE(heap, &remote->cache_keys, end) &&
+           (first / 64 < remote->slow_slots.count || ONR_PUSH(heap, &remote->slow_slots, 0)) &&
            onr_add_slot_block(heap, &remote->slots, is_lively);
 }
 

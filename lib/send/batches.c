@@ -23,9 +23,9 @@ typedef struct batcher {
 } batcher;
 
 /* From the mean length of the gaps, which a few long ones do not sway. */
-static uint32_t choose_gap_order(const onr_chosen *chosen, const onr_tracker *acks, uint32_t list) {
+static uint32_t choose_gap_order(const onr_chosen *chosen, uint32_t list) {
     uint32_t lengths = 0, next_slot = 0, count = chosen->lists[list].count;
-    ONR_EACH_ACTIVE_WORD(at, acks) {
+    ONR_EACH_CHOSEN_WORD(at, chosen, list) {
         for (uint64_t bits = *onr_chosen_word(chosen, list, at); bits; bits &= bits - 1) {
             uint32_t slot = at * 64 + onr_lowest_bit(bits);
             lengths += onr_bit_length(slot - next_slot);
@@ -41,7 +41,7 @@ static uint32_t gap_order_of(const onr_serving *serving, uint32_t list) {
     uint8_t *order = &serving->remote->gap_orders[list];
     if (*order == 0 || chosen->lists[list].count < FEW_RECORDS ||
         serving->commit->tick % GAP_REVIEW_TICKS == 0) {
-        *order = (uint8_t)(choose_gap_order(chosen, &serving->remote->acks, list) + 1);
+        *order = (uint8_t)(choose_gap_order(chosen, list) + 1);
     }
     return *order - 1U;
 }
@@ -256,7 +256,7 @@ static uint64_t put_run_of_records(batcher *batch, uint32_t word, uint64_t slots
 static bool put_odd_list(batcher *batch) {
     const onr_serving *serving = batch->serving;
     batch->header.odd_gap_order = gap_order_of(serving, ONR_ODD_LIST);
-    ONR_EACH_ACTIVE_WORD(at, &serving->remote->acks) {
+    ONR_EACH_CHOSEN_WORD(at, &serving->worker->chosen, ONR_ODD_LIST) {
         uint64_t slots = *onr_chosen_word(&serving->worker->chosen, ONR_ODD_LIST, at);
         for (; slots; slots &= slots - 1) {
             if (!put_odd_record(batch, at * 64 + onr_lowest_bit(slots))) return false;
@@ -270,7 +270,7 @@ static bool put_section(batcher *batch) {
     const onr_chosen *chosen = &serving->worker->chosen;
     batch->section.ages = chosen->lists[batch->list].ages;
     batch->section.gap_order = gap_order_of(serving, batch->list);
-    ONR_EACH_ACTIVE_WORD(at, &serving->remote->acks) {
+    ONR_EACH_CHOSEN_WORD(at, chosen, batch->list) {
         uint64_t slots = *onr_chosen_word(chosen, batch->list, at);
         for (; slots && (slots = put_run_of_records(batch, at, slots)) != 0; slots &= slots - 1) {
             if (!put_section_record(batch, at * 64 + onr_lowest_bit(slots))) return false;
@@ -297,7 +297,7 @@ void onr_send_batches(onr_serving *serving, onr_packer *packer) {
     onr_chosen *chosen = &serving->worker->chosen;
     uint64_t tick = serving->commit->tick;
     if (chosen->count == 0) return;
-    onr_gather_odd_records(chosen, &remote->acks);
+    onr_gather_odd_records(chosen);
     batcher batch = {
         .serving = serving,
         .packer = packer,

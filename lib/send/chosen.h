@@ -21,9 +21,15 @@ typedef struct onr_chosen_list {
     uint32_t count;
 } onr_chosen_list;
 
+/* For each list, a bit for each of 64 words in which it has, or had, a slot. */
+typedef struct onr_chosen_group {
+    uint64_t lists[ONR_MAX_LISTS];
+} onr_chosen_group;
+
 /* All zeros is an empty one. */
 typedef struct onr_chosen {
-    ONR_VECTOR(uint64_t) words;      /* by word of slots, and then by list; zeros between passes */
+    ONR_VECTOR(uint64_t) words; /* by word of slots, and then by list; zeros between passes */
+    ONR_VECTOR(onr_chosen_group) groups;
     ONR_VECTOR(onr_packed) records;  /* by slot */
     ONR_VECTOR(onr_oddity) oddities; /* by slot */
     onr_chosen_list lists[ONR_MAX_LISTS];
@@ -36,8 +42,9 @@ void onr_release_chosen(onr_heap *heap, onr_chosen *chosen);
 /* Makes room for any slot that the acks know. False when memory runs out. */
 bool onr_reserve_chosen(onr_heap *heap, onr_chosen *chosen, const onr_tracker *acks);
 
-/* Empties it. All its slots are in the acks' active words. */
-void onr_forget_chosen(onr_chosen *chosen, const onr_tracker *acks);
+void onr_forget_chosen(onr_chosen *chosen);
+
+#define ONR_EACH_CHOSEN_WORD(at, chosen, list) ONR_EACH_WORD(at, &(chosen)->groups, lists[list])
 
 static inline uint64_t *onr_chosen_word(const onr_chosen *chosen, uint32_t list, uint32_t word) {
     return &chosen->words.items[(size_t)word * ONR_MAX_LISTS + list];
@@ -57,11 +64,12 @@ uint32_t onr_open_section(onr_chosen *chosen, onr_ages ages);
 static inline void onr_choose(onr_chosen *chosen, uint32_t list, uint32_t word, uint64_t slots,
                               uint32_t count) {
     *onr_chosen_word(chosen, list, word) |= slots;
+    chosen->groups.items[word / 64].lists[list] |= (uint64_t)(slots != 0) << word % 64;
     chosen->lists[list].count += count;
     chosen->count += count;
 }
 
 /* Where most records are odd and many of those have one baseline, gives them a section. */
-void onr_gather_odd_records(onr_chosen *chosen, const onr_tracker *acks);
+void onr_gather_odd_records(onr_chosen *chosen);
 
 #endif

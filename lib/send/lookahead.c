@@ -8,8 +8,10 @@ enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4, RANKED_AG
 /* The data of so few stays in the cache. */
 enum { FEW_REMOTES = 8, FEW_KEYS = 2048 };
 
-/* Keys of so many slots share a line of the cache. */
-enum { KEYS_PER_LINE = ONR_CACHE_LINE / sizeof(uint32_t) };
+enum {
+    KEYS_PER_LINE = ONR_CACHE_LINE / sizeof(uint32_t),
+    CARRIED_PER_LINE = ONR_CACHE_LINE / sizeof(onr_carried)
+};
 
 /* NULL past the last. */
 static const onr_remote *remote_ahead(const onr_sender *sender, uint32_t place) {
@@ -73,18 +75,48 @@ static void prefetch_row(const onr_remote *remote, uint64_t tick) {
                        words_to_fetch(remote) * sizeof(uint64_t));
 }
 
+static void prefetch_batches(const onr_tracker *acks) {
+    for (uint32_t i = 0; i <= ONR_MIN(acks->batches.count, MOST_QUEUED) && acks->batches.items;
+         i += 2)
+        ONR_PREFETCH(&ONR_QUEUE_AT(&acks->batches, i));
+}
+
+void onr_prefetch_for_acks(const onr_sender *sender) {
+    for (uint32_t place = 0; remote_ahead(sender, place - ONR_MIN(place, 4)); place++) {
+        const onr_remote *remote = remote_ahead(sender, place);
+        if (remote) {
+            ONR_PREFETCH(&remote->connection.link);
+            onr_prefetch_bytes(&remote->acks.acked,
+                               offsetof(onr_tracker, carried) - offsetof(onr_tracker, acked));
+        }
+        if ((remote = remote_ahead(sender, place - 2)) != NULL && remote->connection.link) {
+            onr_link_prefetch(remote->connection.link);
+            prefetch_batches(&remote->acks);
+        }
+        if ((remote = remote_ahead(sender, place - 4)) != NULL && remote->connection.link)
+            onr_link_prefetch_queues(remote->connection.link);
+    }
+}
+
+/* The first words that may have a dirty slot, a bit for each. */
+static uint64_t first_dirty_words(const onr_remote *remote) {
+    return remote->acks.groups.count ? onr_low_bits(remote->acks.groups.items[0].dirty, MOST_WORDS)
+                                     : 0;
+}
+
 static void prefetch_queues(const onr_remote *remote, uint64_t tick) {
     const onr_tracker *acks = &remote->acks;
     if (remote->connection.link) onr_link_prefetch(remote->connection.link);
     if (acks->words.count == 0) return;
     onr_prefetch_bytes(acks->words.items, words_to_fetch(remote) * sizeof(onr_ack_word));
-    ONR_PREFETCH(acks->active.items);
+    ONR_PREFETCH(acks->groups.items);
+    if (remote->baselines.by_rate.count > 1) ONR_PREFETCH(remote->slow_slots.items);
     ONR_PREFETCH(remote->baselines.by_rate.items);
     prefetch_row(remote, tick);
-    for (uint32_t i = 0; i <= ONR_MIN(acks->batches.count, MOST_QUEUED) && acks->batches.items;
-         i += 2)
-        ONR_PREFETCH(&ONR_QUEUE_AT(&acks->batches, i));
-    for (uint32_t i = 0; i < words_to_fetch(remote) && acks->carried.items; i += 4) {
+    prefetch_batches(acks);
+    /* The oldest batch is likely to be counted, and the next to be as long. */
+    uint32_t carried = ONR_MIN(acks->carried.count / ONR_MAX(acks->batches.count, 1), MOST_WORDS);
+    for (uint32_t i = 0; i <= carried && acks->carried.items; i += CARRIED_PER_LINE) {
         ONR_PREFETCH(&ONR_QUEUE_AT(&acks->carried, i));
         ONR_PREFETCH(&ONR_QUEUE_AT(&acks->carried, acks->carried.count + i));
     }
@@ -100,7 +132,8 @@ static void prefetch_slots(const onr_remote *remote, uint64_t tick) {
     onr_ages ages = onr_plain_ages(remote);
     prefetch_row(remote, tick - ages.age);
     prefetch_row(remote, tick - ages.age - ages.span);
-    for (uint32_t at = 0; at < words_to_fetch(remote); at++) {
+    for (uint64_t words = first_dirty_words(remote); words; words &= words - 1) {
+        uint32_t at = onr_lowest_bit(words);
         uint64_t slots = onr_candidates_in(&acks->words.items[at]);
         const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
         /* A line that is not needed is exchanged for the word's own, which takes no branch. */
@@ -129,8 +162,8 @@ static void prefetch_replica_head(const onr_observed *observed) {
 static void prefetch_actor(const onr_slot *slot) {
     if (!slot->observed) return;
     ONR_PREFETCH(slot->observed);
-    onr_prefetch_bytes(&slot->observed->replica.history,
-                       sizeof(onr_served) - offsetof(onr_replica, history) + ONR_CACHE_LINE);
+    onr_prefetch_bytes(&slot->observed->replica.blobs,
+                       sizeof(onr_served) - offsetof(onr_replica, blobs) + ONR_CACHE_LINE);
     if (slot->final) onr_prefetch_bytes(slot->final, sizeof *slot->final + ONR_CACHE_LINE);
 }
 
@@ -138,7 +171,8 @@ static void prefetch_actors(const onr_remote *remote) {
     const onr_slot *all = remote->slots.all.items;
     for (uint32_t i = 0; i < ONR_MIN(remote->slots.listed.count, MOST_SLOTS); i++)
         prefetch_actor(&all[remote->slots.listed.items[i]]);
-    for (uint32_t at = 0; at < words_to_fetch(remote); at++) {
+    for (uint64_t words = first_dirty_words(remote); words; words &= words - 1) {
+        uint32_t at = onr_lowest_bit(words);
         const onr_ack_word *word = &remote->acks.words.items[at];
         for (uint64_t slots = onr_candidates_in(word) & word->young; slots; slots &= slots - 1)
             ONR_PREFETCH(&all[at * 64 + onr_lowest_bit(slots)].observed->replica.history);
@@ -148,7 +182,8 @@ static void prefetch_actors(const onr_remote *remote) {
 static void prefetch_records(const onr_remote *remote, const onr_cache *cache) {
     if (cache->rate_of_key.count <= FEW_KEYS || remote->baselines.by_rate.count == 0) return;
     uint32_t number = remote->baselines.by_rate.items[0].number;
-    for (uint32_t at = 0; number && at < words_to_fetch(remote); at++) {
+    for (uint64_t words = number ? first_dirty_words(remote) : 0; words; words &= words - 1) {
+        uint32_t at = onr_lowest_bit(words);
         const onr_ack_word *word = &remote->acks.words.items[at];
         const uint32_t *keys = remote->cache_keys.items + (size_t)at * 64;
         for (uint64_t slots = onr_candidates_in(word) & ~word->young; slots; slots &= slots - 1)
@@ -159,7 +194,7 @@ static void prefetch_records(const onr_remote *remote, const onr_cache *cache) {
 void onr_prefetch_for_ranking(const onr_remote *remote) {
     const onr_tracker *acks = &remote->acks;
     const onr_ranking *ranking = &remote->agenda.rankings[ONR_RECORDS - ONR_FIRST_RANKED];
-    ONR_EACH_ACTIVE_WORD(at, acks) {
+    ONR_EACH_DIRTY_WORD(at, acks) {
         for (uint64_t slots = onr_candidates_in(&acks->words.items[at]); slots; slots &= slots - 1)
             prefetch_slot(remote, at * 64 + onr_lowest_bit(slots));
     }

@@ -7,6 +7,9 @@
 
 #include "send/state.h"
 
+/* For every client, before a tick's first datagram: each will bring an ack, in no known order. */
+void onr_prefetch_for_acks(const onr_sender *sender);
+
 void onr_prefetch_for_binding(const onr_sender *sender, uint32_t place);
 
 /* Both take the clients that this thread has yet to serve, and look at no others. The second comes

@@ -17,13 +17,6 @@ enum { ACTORS_PER_JOB = 128 };
 static void prefetch_replica(const onr_actor *actor) {
     ONR_PREFETCH(actor);
     onr_prefetch_at(actor, offsetof(onr_replica, history));
-    onr_prefetch_at(actor, offsetof(onr_observed, observers));
-}
-
-/* The lines from `first` up to `end`, in a block that starts with one. */
-static inline void prefetch_lines(const void *block, size_t first, size_t end) {
-    for (first -= first % ONR_CACHE_LINE; first < end; first += ONR_CACHE_LINE)
-        onr_prefetch_at(block, first);
 }
 
 /* The place of its next entry, its likely baselines, and its first observers. */
@@ -31,11 +24,13 @@ static inline void prefetch_parts(const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
     size_t entry = history->stride * sizeof(uint32_t), ring = history->capacity * entry;
     size_t end = (((history->newest + 1U) & (history->capacity - 1U)) + 1) * entry;
-    size_t bytes = ONR_MIN(ONR_MIN((LIKELY_ENTRIES + 1) * entry, MOST_HISTORY_BYTES), ring);
-    if (bytes > end) prefetch_lines(history->entries, ring - (bytes - end), ring);
-    prefetch_lines(history->entries, end - ONR_MIN(bytes, end), end);
+    size_t entries = observed->observers.count > 0 ? LIKELY_ENTRIES + 1 : 2;
+    size_t bytes = ONR_MIN(ONR_MIN(entries * entry, MOST_HISTORY_BYTES), ring);
+    for (size_t back = 1; back <= bytes; back += ONR_CACHE_LINE)
+        onr_prefetch_at(history->entries, end - back + (back > end ? ring : 0));
     ONR_PREFETCH(observed->observers.items);
-    if (observed->observers.count > 4) onr_prefetch_at(observed->observers.items, ONR_CACHE_LINE);
+    if (observed->observers.count > ONR_CACHE_LINE / sizeof(onr_observer))
+        onr_prefetch_at(observed->observers.items, ONR_CACHE_LINE);
 }
 
 /* Works in two stages, of which the second reads what the first has fetched. It looks at no actor
@@ -46,10 +41,7 @@ static inline void prefetch_for_capture(onr_actor *const *actors, uint32_t place
     if (place >= end) return;
     const onr_actor *actor = actors[place];
     if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
-    size_t size = actor->type->state.struct_size;
-    ONR_PREFETCH(actor->state);
-    onr_prefetch_at(actor->state, size - 1);
-    prefetch_lines(actor->state, ONR_CACHE_LINE, ONR_MIN(size, MOST_STATE_BYTES));
+    onr_prefetch_bytes(actor->state, ONR_MIN(actor->type->state.struct_size, MOST_STATE_BYTES));
     prefetch_parts(onr_as_observed(actor));
 }
 
@@ -83,7 +75,7 @@ static void fill_cache(const onr_sender *sender, onr_encoder *encoder,
     const uint8_t *named = sender->named_baselines.items + rate;
     size_t stride = commit->rates.all.count,
            count = named_count > 1 ? observed->observers.count : 0;
-    uint32_t onlookers = 0, audience_bits = replica->audience_bits;
+    uint32_t onlookers = 0, audience_bits = onr_class_of(replica)->audience_bits;
     if (!audience_bits && count == onr_remote_count(sender)) {
         onlookers = (uint32_t)onr_low_bits(UINT32_MAX, named_count);
         count = 0;
@@ -136,8 +128,10 @@ typedef struct captures {
 static inline void capture_actor(const onr_sender *sender, onr_committer *committer,
                                  const onr_actor *actor, onr_news *news) {
     *news = (onr_news){0};
-    if (!(actor->flags & ONR_ACTOR_REPLICA) || onr_as_replica(actor)->final_tick) return;
+    if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
     onr_observed *observed = onr_as_observed(actor);
+    if (actor->flags & (ONR_ACTOR_DEAD | ONR_ACTOR_TORN_OFF) && observed->replica.final_tick)
+        return;
     onr_capture_replica(&committer->capturer, &observed->replica, news);
     if (observed->observers.count == 0) {
         news->lanes = news->after_rest = 0;

@@ -51,7 +51,10 @@ static void outgrow_anchor(const onr_serving *serving, uint32_t index, uint32_t 
     uint32_t key = onr_cache_key(onr_slot_replica(slot), slot->audience);
     if (own->unconfirmed || own->anchor_tick > baseline_of(serving, rate)->floor || !key) return;
     remote->cache_keys.items[index] = key;
-    onr_note_mature(&remote->acks, index, rate != 0);
+    onr_note_mature(&remote->acks, index);
+    if (serving->commit->rates.all.count == 1) return;
+    uint64_t *slow = &remote->slow_slots.items[index / 64];
+    *slow = (*slow & ~onr_slot_bit(index)) | (rate ? onr_slot_bit(index) : 0);
 }
 
 /* The rate's baseline is in the cache, and either of these two has a section. */
@@ -198,11 +201,15 @@ static void find_cached_rates(taking *all) {
     }
 }
 
+static uint64_t slow_slots_in(const onr_serving *serving, uint32_t at) {
+    return serving->commit->rates.all.count > 1 ? serving->remote->slow_slots.items[at] : 0;
+}
+
 /* Of a word's slots that are not young. */
 static uint64_t slots_of_rate(const onr_serving *serving, uint32_t at, uint64_t slots,
                               uint32_t rate) {
     const uint32_t *keys = serving->remote->cache_keys.items + (size_t)at * 64;
-    uint64_t slow = serving->remote->acks.words.items[at].slow;
+    uint64_t slow = slow_slots_in(serving, at);
     if (rate == 0) return slots & ~slow;
     slots &= slow;
     for (uint64_t left = serving->commit->rates.all.count > 2 ? slots : 0; left; left &= left - 1) {
@@ -267,7 +274,7 @@ static void take_word(taking *all, uint32_t at) {
     const onr_serving *serving = all->serving;
     const onr_ack_word *word = &serving->remote->acks.words.items[at];
     uint64_t slots = onr_candidates_in(word);
-    if (!all->has_slow_beat) slots &= word->young | ~word->slow;
+    if (!all->has_slow_beat) slots &= word->young | ~slow_slots_in(serving, at);
     for (uint32_t i = 0; i < all->rate_count && slots & ~word->young; i++) {
         const cached_rate *of = &all->rates[i];
         uint64_t own = slots_of_rate(serving, at, slots & ~word->young, of->rate);
@@ -287,6 +294,13 @@ static bool fits(const taking *all, uint64_t most_bytes) {
     return all->bits == 0 || (all->bits + BATCH_COST) / 8 <= most_bytes;
 }
 
+static void take_words(taking *all, uint64_t most_bytes) {
+    ONR_EACH_DIRTY_WORD(at, &all->serving->remote->acks) {
+        take_word(all, at);
+        if (!fits(all, most_bytes)) return;
+    }
+}
+
 bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes) {
     const onr_tracker *acks = &serving->remote->acks;
     onr_worker *worker = serving->worker;
@@ -299,14 +313,10 @@ bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t m
     if (!onr_reserve_chosen(worker->heap, &worker->chosen, acks)) return true;
     open_sections(serving);
     find_cached_rates(&all);
-    ONR_EACH_ACTIVE_WORD(at, acks) {
-        if (!onr_candidates_in(&acks->words.items[at])) continue;
-        take_word(&all, at);
-        if (!fits(&all, most_bytes)) break;
-    }
+    take_words(&all, most_bytes);
     if (all.prepared_count > 0) take_prepared_records(&all);
     if (!fits(&all, most_bytes)) {
-        onr_forget_chosen(&worker->chosen, acks);
+        onr_forget_chosen(&worker->chosen);
         worker->encoded.count = worker->first_encoded;
         return false;
     }

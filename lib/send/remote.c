@@ -107,6 +107,7 @@ void onr_release_remote(onr_workspace *work, onr_remote *remote) {
     onr_release_slots(heap, &remote->slots);
     onr_release_tracker(heap, &remote->acks);
     ONR_RELEASE(heap, &remote->cache_keys);
+    ONR_RELEASE(heap, &remote->slow_slots);
     ONR_RELEASE(heap, &remote->level.gone);
     onr_close_connection(work, &remote->connection);
 }

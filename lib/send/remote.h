@@ -58,9 +58,10 @@ typedef struct onr_remote {
     onr_connection connection;
     onr_tracker acks;
     onr_client_baselines baselines;
-    /* By slot, unless it is young: the key of its records in the cache.
-     */
+    /* For each slot that is not young: the key of its records in the cache, and a bit that is set
+     * if its class has a lower update rate. */
     ONR_VECTOR(uint32_t) cache_keys;
+    ONR_VECTOR(uint64_t) slow_slots;
     uint8_t gap_orders[ONR_MAX_LISTS]; /* one more than each list of its batches last had, or 0 */
     onr_limit limit;
     bool has_bulk;      /* its last pass left messages that would have filled any room */

@@ -81,7 +81,7 @@ static void rank_records(onr_serving *serving, uint64_t served_tick) {
     onr_prefetch_for_ranking(remote);
     onr_link_stats(remote->connection.link, &link);
     uint32_t flight_ticks = (uint32_t)(link.round_trip * serving->work->tick_rate) + 2;
-    ONR_EACH_ACTIVE_WORD(at, acks) {
+    ONR_EACH_DIRTY_WORD(at, acks) {
         uint64_t due = onr_due_records(serving, at, served_tick, flight_ticks);
         /* In two loops, so that the actors of a word are on their way from memory together. */
         double weights[64];
@@ -332,7 +332,7 @@ void onr_serve(onr_serving *serving) {
         onr_pack_unreliable(&remote->calls.unreliable, &packer);
         onr_send_batches(serving, &packer);
     }
-    onr_forget_chosen(&worker->chosen, &remote->acks);
+    onr_forget_chosen(&worker->chosen);
     onr_seal_payload(&packer);
     onr_link_end(packer.link);
 }

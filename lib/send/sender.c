@@ -207,6 +207,7 @@ static void part_stale_observers(onr_sender *sender, uint64_t budget) {
 }
 
 void onr_sender_end_tick(onr_sender *sender) {
+    sender->is_cold = true;
     onr_wake_changed(sender->work);
     if (sender->work->registry->has_new_relations) onr_prefetch_for_arrivals(sender);
     onr_settle_sight(&sender->sight);
@@ -226,6 +227,11 @@ void onr_sender_end_tick(onr_sender *sender) {
         part_stale_observers(sender, sender->sight.pairs_per_tick);
     for (uint32_t place = 0; ONR_HAS_CHECKS && place < onr_remote_count(sender); place++)
         onr_validate_now_and_then(sender, onr_remote_at(sender, place));
+}
+
+void onr_expect_acks(onr_sender *sender) {
+    if (sender->is_cold) onr_prefetch_for_acks(sender);
+    sender->is_cold = false;
 }
 
 /* ---- Sending ---- */

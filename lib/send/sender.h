@@ -28,6 +28,9 @@ void onr_note_caller(onr_sender *sender, onr_actor *actor, onrep_peer caller, ui
 /* Between the two halves of the registry's end of a tick. */
 void onr_sender_end_tick(onr_sender *sender);
 
+/* A hint, before the game's thread takes in a datagram. */
+void onr_expect_acks(onr_sender *sender);
+
 /* Makes one pass over the remote's link. */
 void onr_send_to(onr_sender *sender, onr_remote *remote);
 

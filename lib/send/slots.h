@@ -45,15 +45,15 @@ typedef struct onr_slot {
     onr_blob **blobs;
     /* Once it is out of sight: the last state that the client may see, unless it has all that. */
     onr_snapshot *final;
-    uint64_t snapshot_tick; /* of its last snapshot in the stream */
-    uint32_t pins;          /* the queued calls and receipts that its despawn waits for */
+    uint64_t snapshot_tick;    /* of its last snapshot in the stream */
+    uint32_t pins : 31;        /* the queued calls and receipts that its despawn waits for */
+    uint32_t is_predicted : 1; /* the client has added it to what it predicts */
     uint32_t flags : 16;
     uint32_t watch : 8; /* the number of the watch that it belongs to */
     uint32_t audience : 2;
     uint32_t holding : 2;
-    uint32_t is_lively : 1;    /* its block is. This outlasts the slot's actor */
-    uint32_t ending : 3;       /* the despawn that will close it, or ONR_NO_ENDING */
-    uint32_t is_predicted : 1; /* the client has added it to what it predicts */
+    uint32_t is_lively : 1; /* its block is. This outlasts the slot's actor */
+    uint32_t ending : 3;    /* the despawn that will close it, or ONR_NO_ENDING */
 } onr_slot;
 
 /* A closed slot that the client may still be using. */

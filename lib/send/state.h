@@ -33,6 +33,7 @@ typedef struct onr_sender {
     uint64_t placed_before;        /* in all levels so far */
     ONR_QUEUE(onr_served *) ended; /* held: those whose observers have yet to be told */
     bool has_gone_ranks;           /* some client has, in its level's `gone` */
+    bool is_cold;                  /* no datagram has come since the last tick */
     onr_worker worker;             /* for clients that are served in turn */
     struct onr_crew *crew;         /* NULL until some are served at once */
 } onr_sender;

@@ -105,6 +105,7 @@ static onrep_result receive_by(onrep_transport *transport, const onrep_address *
     stats->datagrams_received++;
     stats->bytes_received += size;
     if (world->client) world->client->receiver.first_despawn = NULL;
+    if (world->server) onr_expect_acks(&world->server->sender);
     onr_route route = {*from, world->server ? transport->number : 0};
     const char *fault = is_on_network(world)
                             ? onr_endpoint_receive(world->context.endpoint, &route, data, size)

@@ -99,13 +99,18 @@ static void no_baseline_reaches_behind_an_anchor(void **state) {
     onr_release_tracker(*state, &acks);
 }
 
+static uint32_t first_dirty_word(const onr_tracker *acks) {
+    ONR_EACH_DIRTY_WORD(at, acks) return at;
+    return ONREP_NO_INDEX;
+}
+
 static void a_word_at_rest_is_not_visited(void **state) {
     onr_tracker acks = settled_tracker(*state, 9);
     send_in_tick(*state, &acks, 10);
-    assert_int_equal(onr_next_active_word(&acks, &(onr_word_walk){0}), SLOT / 64);
+    assert_int_equal(first_dirty_word(&acks), SLOT / 64);
     onr_mark_clean(&acks, SLOT, 10);
-    onr_advance_tracker(&acks, 10 + WINDOW + 2);
-    assert_int_equal(onr_next_active_word(&acks, &(onr_word_walk){0}), ONREP_NO_INDEX);
+    onr_advance_tracker(&acks, 11);
+    assert_int_equal(first_dirty_word(&acks), ONREP_NO_INDEX);
     onr_validate_tracker(&acks);
     onr_release_tracker(*state, &acks);
 }
