@@ -26,6 +26,7 @@ enum {
     SPARE_BYTES = 100,
     ROUND_SAMPLES = 3,
     JITTER_SAMPLES = 20,
+    SWAMPING_LOSSES = 3,
     CERTAIN_BACK_OFFS = 3 /* frames alone can cause a couple */
 };
 
@@ -36,7 +37,7 @@ enum {
     TRICKLE_RATE = 8900,
     CRAWL_RATE = 11000,
     SLOW_RATE = 32000,  /* the first window must not swamp a path of this rate */
-    BRISK_RATE = 45000, /* above it, a packet or two make no long queue */
+    BRISK_RATE = 40000, /* above it, a packet or two make no long queue */
     FIRST_RATE = 48000, /* enough for a game's ticks from the start */
     MOST_RATE = 8000000 /* a pass's packets must fit the reach of its acks */
 };
@@ -44,12 +45,14 @@ enum {
 #define SHARE_CUT 0.25
 #define SHARE_GROWTH 2200 /* bytes a second, in a second */
 #define DRAINING 0.81     /* of what the path holds, stays in flight just after a back-off */
+#define MOST_EXCESS 2     /* times what the path carried: no allowance for error goes further */
 #define PAST_PEAK 1.3     /* times the last peak: that was no bottleneck */
 #define OTHER_PEAK 2.4    /* times the last peak: this is another bottleneck */
 
 /* Times of calm. */
 #define FORGETTING (9 * ONR_SECOND)       /* before slow start resumes */
 #define WARINESS (1300 * ONR_MILLISECOND) /* the same, when every back-off was undone */
+#define FULL_CUT (1250 * ONR_MILLISECOND) /* before a back-off takes a whole cut */
 #define RECOVERY ONR_SECOND               /* the share is still well under its peak */
 
 #define LEAST_ROUND (80 * ONR_MILLISECOND)
@@ -109,6 +112,14 @@ static bool is_carefree(const onr_congestion *control) {
     return control->is_in_slow_start && !control->was_held;
 }
 
+/* Slow start takes 20 packets to tell an overflow from bad luck, which is several first windows.
+ * A burst of loss makes no queue, so one that comes with a queue is not waited out. */
+static bool is_start_swamping(const onr_congestion *control) {
+    const onr_spell *spell = &control->loss.spell;
+    return control->peak_rate == 0 && control->has_met_queue && control->window <= MEDIUM_WINDOW &&
+           spell->tally.lost >= SWAMPING_LOSSES && spell->arrived_bytes < spell->bytes / 2;
+}
+
 int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t in_flight,
                              uint32_t silences, bool is_bulk) {
     /* A tick's state comes all at once, however many passes lie between ticks. */
@@ -118,6 +129,7 @@ int64_t onr_congestion_allow(onr_congestion *control, onr_time elapsed, uint32_t
     uint32_t window = control->window;
     /* Lost acks must not hold up a game. The pace still bounds what it sends. */
     if (!is_bulk && is_carefree(control)) window *= 2;
+    if (is_bulk && is_start_swamping(control)) window = LEAST_WINDOW;
     if (silences > 1)
         window = ONR_MAX(window >> ONR_MIN(silences, 16), ONR_MIN(window, SILENT_WINDOW));
     return ONR_MIN((int64_t)window - in_flight, onr_bucket_level(&control->pace));
@@ -199,7 +211,9 @@ static void grow_share(onr_congestion *control, onr_time now, onr_time mean, onr
         gain = ONR_MAX(gain, control->share * part * (double)(room + 24 * ONR_MILLISECOND) /
                                  (double)ONR_MAX(mean, LEAST_BASE));
     }
-    if (is_used) control->share = bounded_rate(control->share + gain);
+    /* A slow link's round lasts seconds, in which the clock alone would multiply its share. */
+    if (is_used)
+        control->share = bounded_rate(control->share + ONR_MIN(gain, control->share / 2.0));
     /* A window that holds the share back would favour the link with the shorter round trip. */
     double briskness = ONR_MAX(1 - (double)BRISK_RATE / control->share, 0);
     onr_time slack = 17 * ONR_MILLISECOND + (onr_time)(briskness * 92 * ONR_MILLISECOND);
@@ -222,8 +236,8 @@ static double carried_rate(const onr_congestion *control, onr_time now, onr_time
     return ONR_MIN(sent, ONR_MAX(arrived, sent * 0.21));
 }
 
-/* `carried` is what the path took of the link's rate. A link that has gained little since its last
- * cut is the less to blame. */
+/* `carried` is what the path took of the link's rate. A link is cut by the time since its last cut,
+ * or one that sees a queue twice would pay twice as much as one that sees it once. */
 static void cut_share(onr_congestion *control, double carried) {
     double cut = SHARE_CUT;
     if (control->is_in_slow_start) {
@@ -231,7 +245,7 @@ static void cut_share(onr_congestion *control, double carried) {
         control->calm = 0;
     } else {
         carried = ONR_MIN(carried, control->share);
-        cut *= ONR_MIN(0.54 + 0.58 * onr_seconds_of(control->calm), 1);
+        cut *= ONR_MIN((double)control->calm / FULL_CUT, 1);
     }
     if (control->back_offs < CERTAIN_BACK_OFFS) control->back_offs++;
     control->peak_rate = bounded_rate(carried);
@@ -260,10 +274,11 @@ static void back_off_from_queue(onr_congestion *control, onr_time now, onr_time 
     double carried = carried_rate(control, now, mean, blur);
     /* In a queue the window holds a link below its share, which is no reason for a deeper cut. */
     bool is_throttled = !control->is_in_slow_start && speed_of(control) == 1;
+    double unthrottled = is_throttled ? 1.5 * carried : carried;
     if (control->peak == 0) {
-        cut_share(control, is_throttled ? 1.5 * carried : carried);
+        cut_share(control, unthrottled);
     } else {
-        control->share = ONR_MIN(control->share, bounded_rate(blur * carried));
+        control->share = ONR_MIN(control->share, bounded_rate(blur * unthrottled));
     }
     drain(control, now, mean, carried);
     if (control->peak == 0) renew_base(control, mean);
@@ -272,8 +287,10 @@ static void back_off_from_queue(onr_congestion *control, onr_time now, onr_time 
 
 static void back_off_from_overflow(onr_congestion *control, onr_time now, onr_time mean) {
     double carried = carried_rate(control, now, mean, 1);
-    if (!control->is_in_slow_start && speed_of(control) == 1)
-        carried = ONR_MAX(carried, control->share * (double)onr_loss_arriving(&control->loss));
+    if (!control->is_in_slow_start && speed_of(control) == 1) {
+        double arriving = control->share * (double)onr_loss_arriving(&control->loss);
+        carried = ONR_MAX(carried, ONR_MIN(arriving, MOST_EXCESS * carried));
+    }
     cut_share(control, carried);
     drain(control, now, mean, carried);
     renew_base(control, mean);
@@ -380,6 +397,7 @@ void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_
         round->least = sample->round_trip;
     round->total += sample->round_trip;
     round->most_in_flight = ONR_MAX(round->most_in_flight, sample->in_flight);
+    control->has_met_queue |= sample->round_trip > control->base + PLAIN_QUEUE;
     if (control->is_in_slow_start) grow_fast(control, sample);
     if (sample->sent_at >= round->start && round->samples >= ROUND_SAMPLES &&
         now - round->start >= LEAST_ROUND)

@@ -31,8 +31,9 @@ typedef struct onr_congestion {
     uint32_t share;     /* the rate, outside slow start */
     uint8_t back_offs;  /* at about the same rate, until a bottleneck is certain */
     bool is_in_slow_start;
-    bool was_held; /* the last round had more to send than it might */
-    bool was_slow; /* the last round showed a queue */
+    bool was_held;      /* the last round had more to send than it might */
+    bool was_slow;      /* the last round showed a queue */
+    bool has_met_queue; /* ever, on this path */
 
     /* The last back-off, and what is needed to undo it. */
     onr_time calm_before;

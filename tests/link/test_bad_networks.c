@@ -104,26 +104,26 @@ static void mebibyte_crosses_a_fast_link_in_4_seconds(void **state) {
 enum { TIMINGS = 96 };
 
 /* Common frame rates, some of which drift, at twelve offsets each; some frames are uneven. */
-static duet *start_out_of_step(uint32_t timing, double bytes_per_second) {
+static duet *start_out_of_step(uint32_t timing, onrep_faults faults) {
     static const double rates[][3] = {{30, 30, 30}, {30, 30, 30.1}, {30, 30, 29.7}, {30, 30, 60},
                                       {30, 60, 30}, {60, 60, 30},   {60, 60, 59.9}, {30, 30, 144}};
     const double *rate = rates[timing / 12];
-    return duet_create(
-        &(duet_desc){.schema = &schema,
-                     .seed = timing,
-                     .tick_rate = (uint32_t)rate[0],
-                     .server_hz = rate[1],
-                     .client_hz = rate[2],
-                     .phase = timing % 12 / 12.0,
-                     .wobble = timing % 4 == 3 ? 0.1 : 0,
-                     .faults = {.delay = 0.05, .bytes_per_second = bytes_per_second}});
+    return duet_create(&(duet_desc){.schema = &schema,
+                                    .seed = timing,
+                                    .tick_rate = (uint32_t)rate[0],
+                                    .server_hz = rate[1],
+                                    .client_hz = rate[2],
+                                    .phase = timing % 12 / 12.0,
+                                    .wobble = timing % 4 == 3 ? 0.1 : 0,
+                                    .faults = faults});
 }
 
 static void slow_links_queue_stays_short_however_frames_fall(void **state) {
     (void)state;
     for (uint32_t timing = 0; timing < TIMINGS; timing++) {
         uint64_t random = timing;
-        duet *d = start_out_of_step(timing, 32000);
+        duet *d =
+            start_out_of_step(timing, (onrep_faults){.delay = 0.05, .bytes_per_second = 32000});
         for (int i = 0; i * CRATE_BYTES < 200 * 1024; i++) spawn_crate(d->server.world, &random);
         /* Two sides at 30 Hz that drift apart blur the round trip the most. */
         bool is_blurred = d->server.hz == 30 && d->client.hz != 30 && d->client.hz < 31;
@@ -141,11 +141,32 @@ static void slow_links_queue_stays_short_however_frames_fall(void **state) {
 }
 
 /* One lucky round trip, a frame shorter than the rest, must not make those look like a queue. */
+/* A first window is a second and a half of such a line, and its queue holds no two datagrams. */
+static void crawling_line_is_sent_about_what_it_carries_however_frames_fall(void **state) {
+    (void)state;
+    enum { RATE = 4000, SECONDS = 30, STRIDE = 3 };
+    double mean_load = 0;
+    for (uint32_t timing = 0; timing < TIMINGS; timing += STRIDE) {
+        uint64_t random = timing;
+        onrep_faults line = {
+            .delay = 0.025, .bytes_per_second = RATE, .queue_bytes = timing % 2 ? 1500 : 2000};
+        duet *d = start_out_of_step(timing, line);
+        for (int i = 0; i * CRATE_BYTES < 300 * 1024; i++) spawn_crate(d->server.world, &random);
+        while (d->now < SECONDS) duet_tick(d);
+        double load = (double)onrep_get_world_stats(d->server.world)->bytes_sent / (RATE * SECONDS);
+        assert_between(load, 0.8, 1.25);
+        mean_load += load * STRIDE / TIMINGS;
+        duet_destroy(d);
+    }
+    assert_between(mean_load, 0.9, 1.02);
+}
+
 static void fast_link_is_filled_however_frames_fall(void **state) {
     (void)state;
     for (uint32_t timing = 0; timing < TIMINGS; timing++) {
         uint64_t random = timing;
-        duet *d = start_out_of_step(timing, 2500000);
+        duet *d =
+            start_out_of_step(timing, (onrep_faults){.delay = 0.05, .bytes_per_second = 2500000});
         onrep_actor actor = spawn_crate(d->server.world, &random);
         while (!d->client.events[ONREP_EVENT_SYNCED] && d->now < 2) duet_tick(d);
         ship_parcel(d->server.world, actor, &random);
@@ -190,6 +211,7 @@ int main(void) {
         ON_DEDICATED(small_join_takes_about_a_second),
         ON_DEDICATED(mebibyte_crosses_a_fast_link_in_4_seconds),
         cmocka_unit_test(slow_links_queue_stays_short_however_frames_fall),
+        cmocka_unit_test(crawling_line_is_sent_about_what_it_carries_however_frames_fall),
         cmocka_unit_test(fast_link_is_filled_however_frames_fall),
         ON_DEDICATED(fifth_lost_holds_a_game_back_on_under_1_percent_of_ticks),
         ON_DEDICATED(crowd_that_connects_at_once_all_gets_in),
