@@ -33,7 +33,8 @@ partial class Character {
     partial void OnStep(MoveInput input) {
         var stick = new Vector3(input.X, input.Y, 0);
         if (Life == 0 || stick == Vector3.Zero) return;
-        Position += stick * (float)(WalkSpeed * World.TickSeconds / Math.Max(stick.Length(), StickMax));
+        float stride = (float)(WalkSpeed * World.TickSeconds / Math.Max(stick.Length(), StickMax));
+        Position += stick * stride;
         Facing = (float)Math.Atan2(input.Y, input.X);
     }
 }
@@ -66,10 +67,12 @@ static class ManaBot {
     /// <summary>Returns the index of the nearest that lives, or -1.</summary>
     static int Nearest<T>(Vector2 here, List<T> targets) where T : ITarget {
         int nearest = -1;
+        float least = float.MaxValue;
         for (int i = 0; i < targets.Count; i++) {
-            if (targets[i].Life > 0 && (nearest < 0 || Vector2.Distance(here, targets[i].Place) <
-                                                       Vector2.Distance(here, targets[nearest].Place)))
-                nearest = i;
+            float distance = Vector2.Distance(here, targets[i].Place);
+            if (targets[i].Life == 0 || distance >= least) continue;
+            nearest = i;
+            least = distance;
         }
         return nearest;
     }

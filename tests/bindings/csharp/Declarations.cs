@@ -97,8 +97,9 @@ class Declarations : Match {
     }
 
     public void MembersThatWouldNeverTravel() {
-        Refused("Life must call Get and Set", typeof(Automatic), typeof(Backed), typeof(ReadsItsOwn),
-                typeof(WritesItsOwn), typeof(BackedElsewhere), typeof(Shared), typeof(Overridden));
+        Refused("Life must call Get and Set", typeof(Automatic), typeof(Backed),
+                typeof(ReadsItsOwn), typeof(WritesItsOwn), typeof(BackedElsewhere),
+                typeof(Shared), typeof(Overridden));
         Refused("Life must be a property", typeof(Plain));
         Refused("Count must be a public field", typeof(Holds<Mixed>));
         Refused("not in ILiving", typeof(Promised));

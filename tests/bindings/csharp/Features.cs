@@ -13,7 +13,8 @@ class Land : Actor {
     [Field] public Quaternion Tilt { get => Get<Quaternion>(); set => Set(value); }
     [Field] public Dvec2 Corner { get => Get<Dvec2>(); set => Set(value); }
     [Field] public Dvec3 Centre { get => Get<Dvec3>(); set => Set(value); }
-    [Field(Capacity = 2)] public IReadOnlyList<Actor> Lords { get => GetList<Actor>(); set => Set(value); }
+    [Field(Capacity = 2)]
+    public IReadOnlyList<Actor> Lords { get => GetList<Actor>(); set => Set(value); }
 
     public int Changes;
     public readonly List<object> Former = new List<object>();
@@ -31,11 +32,10 @@ class Boss : Hero {
     [Field(IntMax = 500, Default = 500)] public new int Life => Get<int>();
 }
 
-[ActorClass(Input = typeof(Move))]
 class Crate : Actor {
     [Field(Flags = FieldFlag.Predicted)] public float X { get => Get<float>(); set => Set(value); }
 
-    void OnStep(Move input) => X++;
+    void OnStep() => X++;
 }
 
 class Features : Match {
@@ -55,7 +55,8 @@ class Features : Match {
         land.Centre = new Dvec3(0.1, 0.2, -1e-100);
         Land copy = Seen(land);
         Same(new object[] {copy.Size, copy.Sun, copy.Corner, copy.Centre},
-             new object[] {land.Size, new Vector3(3, 4, 5), land.Corner, new Dvec3(0.1, 0.2, -1e-100)});
+             new object[] {land.Size, new Vector3(3, 4, 5), land.Corner,
+                           new Dvec3(0.1, 0.2, -1e-100)});
         Check(Math.Abs(Quaternion.Dot(copy.Tilt, land.Tilt)) > 0.9999);
         Check(All.ToJson().Contains("\"sun\", \"type\": \"ONREP_VEC3\""));
     }
@@ -72,11 +73,13 @@ class Features : Match {
 
     [ActorClass(FormerNames = "Hero")]
     class Knight : Actor {
-        [Field(IntMax = 100, FormerNames = "Life, hp")] public int Health { get => Get<int>(); set => Set(value); }
+        [Field(IntMax = 100, FormerNames = "Life, hp")]
+        public int Health { get => Get<int>(); set => Set(value); }
         [Field] public int Mana => Get<int>();
 
         [Rpc(RpcKind.Server, FormerNames = "heal")]
-        public void Mend([Field(IntMax = 100, FormerNames = "life")] int health) => Call(nameof(Mend), health);
+        public void Mend([Field(IntMax = 100, FormerNames = "life")] int health) =>
+            Call(nameof(Mend), health);
 
         void OnMend(int health) => Health = health;
     }
@@ -93,9 +96,11 @@ class Features : Match {
         Clear();
         Schema newer = new Schema(typeof(Knight)), older = new Schema(typeof(Squire));
         string report;
-        Check(Schema.FromBytes(newer.ToBytes()).Admits(older, out report) && report.Contains("mana"));
+        Check(Schema.FromBytes(newer.ToBytes()).Admits(older, out report));
+        Check(report.Contains("mana"));
         Check(!new Schema(typeof(Hero)).Admits(older, out report) && report.Contains("refused: "));
-        World server = Add(Mode.Dedicated, new WorldSettings {Flags = WorldFlag.AllowPatches}, newer);
+        World server =
+            Add(Mode.Dedicated, new WorldSettings {Flags = WorldFlag.AllowPatches}, newer);
         World client = Add(Mode.Client, null, older);
         Run();
         server.Spawn<Knight>(server.Peers().Single());
@@ -107,7 +112,8 @@ class Features : Match {
 
     public void ACollection() {
         Land land = Server.Spawn<Land>(Peer);
-        foreach (uint id in new uint[] {uint.MaxValue, 0, 5}) land.Items.Set(new Item(id, "a", land));
+        foreach (uint id in new uint[] {uint.MaxValue, 0, 5})
+            land.Items.Set(new Item(id, "a", land));
         Land copy = Seen(land);
         Same(copy.Items.Select(item => item.Id), new uint[] {0, 5, uint.MaxValue});
         land.Items.Set(new Item(5, "b"));
@@ -117,7 +123,8 @@ class Features : Match {
         Check(copy.Items.Count == 2 && copy.Changes == 2 && !copy.Items.TryGet(0, out found));
         Check(copy.Items.TryGet(uint.MaxValue, out found) && found.Holder == copy);
         WorldEvent changed = Last(Client, EventType.ElementChanged);
-        Same(new[] {changed.Old, changed.Data}, new object[] {new Item(5, "a", copy), new Item(5, "b")});
+        Same(new[] {changed.Old, changed.Data},
+             new object[] {new Item(5, "a", copy), new Item(5, "b")});
 
         Fails(ResultCode.ErrorRole, "", () => copy.Items.Remove(5));
         copy.Beg();
@@ -205,10 +212,12 @@ class Features : Match {
 
     public void ALevelIsLoadedSavedAndLoadedAgain() {
         Server.LoadLevel(Cave);
-        Client.On(EventType.Level, happened => Client.LoadLevel(happened.Text == Cave.Name ? Cave : null));
+        Client.On(EventType.Level, happened =>
+            Client.LoadLevel(happened.Text == Cave.Name ? Cave : null));
         Run(120);
         var chest = (Chest)Client.FindPlaced(7);
-        Check(chest.I32 == 5 && chest.Title == "chest" && chest.PlacedKey == 7 && Client.LevelName == "cave");
+        Check(chest.I32 == 5 && chest.Title == "chest" && chest.PlacedKey == 7);
+        Check(Client.LevelName == "cave");
         ((Chest)Server.FindPlaced(7)).U8 = 3;
         Server.FindPlaced(8).Destroy();
         Land land = Server.Spawn<Land>();
@@ -251,7 +260,8 @@ class Features : Match {
             viewer.Dispatch();
         };
         for (int i = 0; i < 90; i++) show(i / 30.0);
-        Check(viewer.Actors<Hero>().Single().X == hero.X && viewer.Playback.Tick == viewer.Playback.LastTick);
+        Check(viewer.Actors<Hero>().Single().X == hero.X);
+        Check(viewer.Playback.Tick == viewer.Playback.LastTick);
         RecordedMarker marker = viewer.Markers().Single();
         viewer.SetPlaybackSpeed(0);
         viewer.Seek(marker.Tick);
@@ -273,7 +283,8 @@ class Features : Match {
         string pinned = OnrepSecurity.KeyToText(KeyKind.ServerPublic, server.ServerKey);
         var client = new World(All, Mode.Client, new WorldSettings {
             PinnedKey = OnrepSecurity.KeyFromText(KeyKind.ServerPublic, pinned),
-            Ticket = OnrepSecurity.IssueTicket(issuer, 77, DateTimeOffset.FromUnixTimeSeconds(1060)),
+            Ticket = OnrepSecurity.IssueTicket(issuer, 77,
+                                               DateTimeOffset.FromUnixTimeSeconds(1060)),
         });
         Transport near = new Transport(server), far = new Transport(client);
         var address = new TransportAddress(1, 2, 3, 4);
@@ -294,7 +305,8 @@ class Features : Match {
             }
         }
         Check(client.Status == Status.Online && server.Peers().Single().PlayerId == 77);
-        Check(server.NextTickTime > server.Time && !near.Receive(address, new ArraySegment<byte>(new byte[9])));
+        Check(server.NextTickTime > server.Time);
+        Check(!near.Receive(address, new ArraySegment<byte>(new byte[9])));
         Same(OnrepSecurity.Printable("é\n\0"), "é??");
         server.Dispose();
         Throws<ObjectDisposedException>(near.Listen);
@@ -306,10 +318,12 @@ class Features : Match {
     }
 
     public void ASocketTakesThreadsFlagsAndFaults() {
-        using (var open = new World(All, Mode.Host, new WorldSettings {Flags = WorldFlag.NoEncryption})) {
+        using (var open = new World(All, Mode.Host,
+                                    new WorldSettings {Flags = WorldFlag.NoEncryption})) {
             Throws<OnrepException>(() => new Udp(open));
             var settings = new UdpSettings {Flags = UdpFlag.AllowUnencrypted, Threads = 1000};
-            Check(Throws<OnrepException>(() => Udp.Open(open, settings)).Message.Contains("threads"));
+            var refusal = Throws<OnrepException>(() => Udp.Open(open, settings));
+            Check(refusal.Message.Contains("threads"));
             settings.Threads = 2;
             Udp udp = Udp.Open(open, settings);
             udp.Faults = new Faults {Loss = 0.25};
@@ -322,7 +336,8 @@ class Features : Match {
         Server.StartProfile();
         Run(30, Server, () => hero.X++);
         Server.StopProfile();
-        Check(Server.Profile(Peer).Any(row => row.Class == typeof(Hero) && row.Name == "X" && row.Bits > 0));
+        Check(Server.Profile(Peer).Single(row => row.Class == typeof(Hero) && row.Name == "X")
+                  .Bits > 0);
         Check(Server.FormatProfile().Contains("hero"));
         Check(Server.Stats.Actors == 1 && Server.Stats.BytesSent >= Peer.Stats.BytesSent);
         Check(Peer.Stats.BytesSent > 0);

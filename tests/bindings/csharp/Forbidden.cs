@@ -12,16 +12,17 @@ using System.Runtime.InteropServices;
 using Onrep;
 
 class Forbidden : Match {
-    const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance |
-                                  BindingFlags.Static | BindingFlags.DeclaredOnly;
+    const BindingFlags Declared = BindingFlags.Public | BindingFlags.NonPublic |
+        BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
 
     static readonly Dictionary<short, OpCode> Operations = typeof(OpCodes).GetFields()
         .Select(each => (OpCode)each.GetValue(null)).ToDictionary(each => each.Value);
 
     // The runtime marks most of them, for the analysers. These fail with no mark.
     static readonly string[] Unmarked = {
-        "get_MetadataToken", "get_MethodHandle", "GetFunctionPointerForDelegate", "MakeTypedReference",
-        "GetValueDirect", "SetValueDirect", "GetCallingAssembly", "get_Location",
+        "get_MetadataToken", "get_MethodHandle", "GetFunctionPointerForDelegate",
+        "MakeTypedReference", "GetValueDirect", "SetValueDirect", "GetCallingAssembly",
+        "get_Location",
     };
 
     static bool IsForbidden(MethodBase method) =>
@@ -34,13 +35,16 @@ class Forbidden : Match {
             each.IsDefined(typeof(RequiresAssemblyFilesAttribute)));
 
     static IEnumerable<MethodBase> CalleesOf(MethodBase method) {
-        var code = new BinaryReader(new MemoryStream(method.GetMethodBody()?.GetILAsByteArray() ?? []));
+        var code =
+            new BinaryReader(new MemoryStream(method.GetMethodBody()?.GetILAsByteArray() ?? []));
         while (code.BaseStream.Position < code.BaseStream.Length) {
             int first = code.ReadByte();
-            OpCode operation = Operations[(short)(first == 0xFE ? first << 8 | code.ReadByte() : first)];
+            OpCode operation =
+                Operations[(short)(first == 0xFE ? first << 8 | code.ReadByte() : first)];
             byte[] operand = code.ReadBytes(operation.OperandType switch {
                 OperandType.InlineNone => 0,
-                OperandType.ShortInlineBrTarget or OperandType.ShortInlineI or OperandType.ShortInlineVar => 1,
+                OperandType.ShortInlineBrTarget or OperandType.ShortInlineI or
+                OperandType.ShortInlineVar => 1,
                 OperandType.InlineVar => 2,
                 OperandType.InlineI8 or OperandType.InlineR => 8,
                 OperandType.InlineSwitch => 4 * code.ReadInt32(),
@@ -59,10 +63,11 @@ class Forbidden : Match {
         from callee in CalleesOf(method).Where(IsForbidden)
         select $"{type.Name}: {callee.Name}";
 
-    // Each of these is caught where it is declined.
+    // The callback is a marked, static one, and each of the others is caught if it is declined.
     public void OnlyAheadOfTimeUsesAny() => Same(
         string.Join(", ", Uses(typeof(World).Assembly.GetTypes()).Order()),
-        "AheadOfTime: CreateInstance, AheadOfTime: GetMethodBody, AheadOfTime: ResolveMethod");
+        "AheadOfTime: CreateInstance, AheadOfTime: GetFunctionPointerForDelegate, " +
+        "AheadOfTime: GetMethodBody, AheadOfTime: ResolveMethod");
 
     static class Offender {
         public static object[] Offend(Type type) => [

@@ -32,7 +32,8 @@ struct Cell {
 class Soldier : Actor {
     public static int OnReps, Rpcs, Steps;
 
-    [Field(Flags = FieldFlag.Interpolate)] public Vector3 Place { get => Get<Vector3>(); set => Set(value); }
+    [Field(Flags = FieldFlag.Interpolate)]
+    public Vector3 Place { get => Get<Vector3>(); set => Set(value); }
     [Field] public Quaternion Turn { get => Get<Quaternion>(); set => Set(value); }
     [Field] public Dvec3 Far { get => Get<Dvec3>(); set => Set(value); }
     [Field] public int Life { get => Get<int>(); set => Set(value); }
@@ -43,11 +44,13 @@ class Soldier : Actor {
     [Field] public Soldier Foe { get => Get<Soldier>(); set => Set(value); }
     [Field] public Peer Killer { get => Get<Peer>(); set => Set(value); }
     [Field(MaxBytes = 15)] public string Name { get => Get<string>(); set => Set(value); }
-    [Field(Capacity = 3)] public IReadOnlyList<Cell> Path { get => GetList<Cell>(); set => Set(value); }
+    [Field(Capacity = 3)]
+    public IReadOnlyList<Cell> Path { get => GetList<Cell>(); set => Set(value); }
     [Field(Capacity = 3)] public float[] Heats { get => Get<float[]>(); set => Set(value); }
     [Field(MaxBytes = 3)] public byte[] Code { get => Get<byte[]>(); set => Set(value); }
     [Field(Key = nameof(Cell.At))] public Elements<Cell> Cells => GetElements<Cell>();
-    [Field(Flags = FieldFlag.OwnerWritten)] public int Look { get => Get<int>(); set => Set(value); }
+    [Field(Flags = FieldFlag.OwnerWritten)]
+    public int Look { get => Get<int>(); set => Set(value); }
 
     public Aim LastAim;
     public Mark LastMark;
@@ -110,7 +113,8 @@ class Garbage : Match {
         Client.On(EventType.ElementChanged, happened => {
             if (happened.Data<Cell>().Height > happened.Old<Cell>().Height) elementEvents++;
         });
-        Server.On(EventType.Write, happened => writes += happened.Written((Soldier it) => it.Look) > 0 ? 1 : 0);
+        Server.On(EventType.Write, happened =>
+            writes += happened.Written((Soldier it) => it.Look) > 0 ? 1 : 0);
         Run();
     }
 
@@ -144,15 +148,18 @@ class Garbage : Match {
         soldiers[0].Flash(Vector3.One, Stance.High, true, "bang", 1, 2);
         soldiers[0].CallPeer(peer, nameof(Soldier.Blink));
         if (!BoxesStructsWithReferences) soldiers[0].Point(soldiers[1].Mark);
-        sum += peer.Actors(others).Count + soldiers[0].ChildActors(others).Count + peer.Stats.RoundTrip;
+        sum += peer.Actors(others).Count + soldiers[0].ChildActors(others).Count;
+        sum += peer.Stats.RoundTrip;
     }
 
     void Play() {
         foreach (Soldier each in Client.Actors(soldiers)) {
-            sum += each.View(it => it.Place).X + each.Turn.W + each.Far.Y + each.Life + each.Aim.Range +
+            sum += each.View(it => it.Place).X + each.Turn.W + each.Far.Y + each.Life;
+            sum += each.Aim.Range + (each.Killer == each.Owner ? 1 : 0) +
                    (int)each.Stance + (each.IsHurt ? 1 : 0) + each.Name.Length + each.Path.Count +
-                   each.Mark.Label.Length + (each.Foe?.Life ?? 0) + (each.Killer == each.Owner ? 1 : 0) +
-                   each.ReadInto(nameof(each.Heats), heats).Count + each.ReadInto(nameof(each.Code), code).Count;
+                   each.Mark.Label.Length + (each.Foe?.Life ?? 0) +
+                   each.ReadInto(nameof(each.Heats), heats).Count +
+                   each.ReadInto(nameof(each.Code), code).Count;
             foreach (Cell cell in each.Cells) sum += cell.Height;
         }
         Soldier mine = Client.LocalPeer.FindOwned<Soldier>();

@@ -129,8 +129,9 @@ class Misuse : Match {
         ulong nosy = Raw.onrep_spawn(world.Pointer, 1, IntPtr.Zero);
         chest.Best = new Item(1, "mine", chest);
         IntPtr state = Raw.onrep_write(world.Pointer, chest.Handle);
-        int at = Enumerable.Range(0, 200).First(i => Marshal.ReadInt64(state, i) == (long)chest.Handle &&
-                                                     Marshal.ReadByte(state, i - 8) == 'm');
+        int at = Enumerable.Range(8, 200).First(i =>
+            Marshal.ReadInt64(state, i) == (long)chest.Handle &&
+            Marshal.ReadByte(state, i - 8) == 'm');
         Marshal.WriteInt64(state, at, (long)nosy);
         Item best = chest.Best;
         Check(best.Id == 1 && best.Label == "mine" && best.Holder is Nosy);
@@ -169,7 +170,8 @@ class Misuse : Match {
                     chest.Destroy();
                     world.Dispatch();
                 } catch (OnrepException cause) when (cause.Code == ErrorState) {
-                    if (cause.Message.Contains("another thread")) Interlocked.Increment(ref refused);
+                    if (cause.Message.Contains("another thread"))
+                        Interlocked.Increment(ref refused);
                 } catch (Exception cause) {
                     other = cause;
                 }
@@ -187,13 +189,15 @@ class Misuse : Match {
         Hero hero = Server.Spawn<Hero>(), frozen = hero.View();
         var udp = new Udp(Server);
         var calls = new Action[] {
-            () => hero.Life = 1, () => Same(hero.Life, 0), hero.Fire, hero.Destroy, () => Peer.Kick(),
+            () => hero.Life = 1, () => Same(hero.Life, 0), hero.Fire, hero.Destroy,
+            () => Peer.Kick(),
             Server.Dispatch, () => Server.NextTick(), Server.Dispose, () => Server.Save(),
             () => Network.Advance(1), Network.Dispose, udp.Send, udp.Dispose,
         };
         // The world is in use for as long as this function runs.
         hero.View(it => {
-            foreach (Action call in calls) Elsewhere(() => Fails(ErrorState, "another thread", call));
+            foreach (Action call in calls)
+                Elsewhere(() => Fails(ErrorState, "another thread", call));
             Elsewhere(() => Same(frozen.Life, 100));
             return 0;
         });
@@ -202,7 +206,8 @@ class Misuse : Match {
     }
 
     static void Elsewhere(Action work) =>
-        Task.Factory.StartNew(work, TaskCreationOptions.LongRunning).ContinueWith(done => done.Wait()).Wait();
+        Task.Factory.StartNew(work, TaskCreationOptions.LongRunning)
+            .ContinueWith(done => done.Wait()).Wait();
 
     public void AnEventThatHasPassedKeepsOnlyItsNumbers() {
         var kept = default(LiveEvent);
@@ -226,7 +231,8 @@ class Misuse : Match {
               () => transport.Receive(new TransportAddress[1], new byte[3], new uint[] {4}, 1));
         Fails(ErrorArgument, "2 addresses",
               () => transport.Receive(new TransportAddress[1], new byte[3], new uint[2], 2));
-        Fails(ErrorArgument, "32 bytes", () => OnrepSecurity.PublicKey(KeyKind.ServerSecret, new byte[3]));
+        Fails(ErrorArgument, "32 bytes", () =>
+            OnrepSecurity.PublicKey(KeyKind.ServerSecret, new byte[3]));
         Fails(ErrorFile, "", () => new FileHeader(new byte[40]));
         Fails(ErrorSchema, "", () => Schema.FromBytes(new byte[40]));
         Fails(ErrorArgument, "no C# classes", () => new World(Schema.FromBytes(Schema.ToBytes())));

@@ -24,7 +24,8 @@ readonly record struct Desc(JsonElement Json) {
 
     public IEnumerable<Desc> List(string member) => Has(member) ? this[member].Items : [];
 
-    public bool IsSameAs(Desc other) => Json.GetRawText() == other.Json.GetRawText();
+    /// <summary>All of it without white space, so that equal ones have equal texts.</summary>
+    public string Compact => JsonSerializer.Serialize(Json);
 
     /// <summary>C#'s names lack ONREP_, and may lack the word after it.</summary>
     public static T Enumerator<T>(string name) where T : struct, Enum {

@@ -9,7 +9,8 @@ if (args.Length is < 2 or > 3) {
 try {
     // onrep_schema_write ends the text with a terminator, which a program may have saved with it.
     using var schema = JsonDocument.Parse(File.ReadAllText(args[0]).TrimEnd('\0'));
-    var writer = new ClassWriter(new Desc(schema.RootElement), Path.GetFileNameWithoutExtension(args[0]));
+    string name = Path.GetFileNameWithoutExtension(args[0]);
+    var writer = new ClassWriter(new Desc(schema.RootElement), name);
     File.WriteAllText(args[1], writer.Write(args.ElementAtOrDefault(2)));
     return 0;
 } catch (Exception cause) when (cause is JsonException or IOException or UnauthorizedAccessException

@@ -28,7 +28,8 @@ public abstract partial class Actor {
             throw new OnrepException(ResultCode.ErrorArgument,
                 $"{rpc.Place}: it has {rpc.Arguments.Slots.Count} arguments, not {count}");
         }
-        return new Outgoing {Actor = this, Rpc = rpc, Data = world.Workspace.Zeros(rpc.Arguments.Size)};
+        byte[] data = world.Workspace.Zeros(rpc.Arguments.Size);
+        return new Outgoing {Actor = this, Rpc = rpc, Data = data};
     }
 
     Outgoing WithAll(string rpc, object[] values) {

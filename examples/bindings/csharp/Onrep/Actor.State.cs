@@ -41,7 +41,9 @@ public abstract partial class Actor {
     protected Elements<T> GetElements<T>([CallerMemberName] string field = "") where T : struct =>
         new Elements<T>(this, Info.Field(field));
 
-    /// <summary>Reads an array or bytes in place of what a list holds, and so makes no new one.</summary>
+    /// <summary>
+    /// Reads an array or bytes in place of what a list holds, and so makes no new one.
+    /// </summary>
     public List<T> ReadInto<T>(string field, List<T> into) {
         Slot slot = Info.Field(field);
         var array = slot.Codec as ArrayCodec;
@@ -53,10 +55,11 @@ public abstract partial class Actor {
         into = World.Emptied(into);
         using (world.Hold()) {
             byte[] data = BytesOf(slot);
+            Memos shared = world.Workspace.Memos;
             for (int i = 0; bytes != null && i < bytes.CountIn(data, 0); i++)
                 ((List<byte>)(object)into).Add(data[bytes.Start + i]);
             for (int i = 0; array != null && i < array.CountIn(data, 0); i++)
-                into.Add(array.Element.Read<T>(data, array.OffsetOf(i), world, world.Workspace.Memos));
+                into.Add(array.Element.Read<T>(data, array.OffsetOf(i), world, shared));
         }
         return into;
     }
@@ -102,13 +105,17 @@ public abstract partial class Actor {
     }
 
     IntPtr BeginWrite() {
-        if (snapshot != null)
-            throw new OnrepException(ResultCode.ErrorState, "a view cannot be written; write its actor");
+        if (snapshot != null) {
+            throw new OnrepException(ResultCode.ErrorState, access == Access.Placing
+                ? "a level cannot fill a collection" : "a view cannot be written; write its actor");
+        }
         return world.Need(access == Access.Predicting ? Raw.onrep_predict(world.Pointer, Own)
                                                       : Raw.onrep_write(world.Pointer, Own));
     }
 
-    /// <summary>The library notes a collection's changes itself, but must hear of a prediction.</summary>
+    /// <summary>
+    /// The library notes a collection's changes itself, but must hear of a prediction.
+    /// </summary>
     internal void BeginEdit() {
         if (access != Access.Live) BeginWrite();
     }
@@ -150,7 +157,8 @@ public abstract partial class Actor {
 /// make no garbage, as long as it captures no variable.
 /// </summary>
 public static class ActorViews {
-    static IntPtr ViewOf(Actor actor) => actor.World.Need(Raw.onrep_view(actor.World.Pointer, actor.Own));
+    static IntPtr ViewOf(Actor actor) =>
+        actor.World.Need(Raw.onrep_view(actor.World.Pointer, actor.Own));
 
     static IntPtr Rewound(Actor actor, Peer peer) => actor.World.Need(
         Raw.onrep_rewind(actor.World.Pointer, actor.Own, Peer.HandleIn(peer, actor.World)));

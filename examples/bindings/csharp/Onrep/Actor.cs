@@ -25,8 +25,8 @@ public abstract partial class Actor {
     public ulong Handle { get; private set; }
 
     public World World => world ?? throw new OnrepException(ResultCode.ErrorStale,
-        $"this {GetType().Name} is in no world yet; World.Spawn makes one, and then OnSpawn runs. " +
-        "Give a field its first value with Default, not in a constructor");
+        $"this {GetType().Name} is in no world yet; World.Spawn makes one, and then OnSpawn " +
+        "runs. Give a field its first value with Default, not in a constructor");
 
     /// <summary>It is false in a world that has been disposed.</summary>
     public bool Exists {
@@ -47,12 +47,17 @@ public abstract partial class Actor {
 
     /// <summary>Whether this machine moves its predicted fields in its ticks.</summary>
     public bool IsMovedHere {
-        get { using (var held = World.Hold()) return Raw.onrep_is_moved_here(held, liveHandle) != 0; }
+        get {
+            using (var held = World.Hold()) return Raw.onrep_is_moved_here(held, liveHandle) != 0;
+        }
     }
 
     [MaybeNull]
     public Peer Owner {
-        get { using (var held = World.Hold()) return world.PeerOf(Raw.onrep_owner_of(held, liveHandle)); }
+        get {
+            using (var held = World.Hold())
+                return world.PeerOf(Raw.onrep_owner_of(held, liveHandle));
+        }
         set {
             using (var held = World.Hold())
                 world.Check(Raw.onrep_set_owner(held, Own, Peer.HandleIn(value, world)));
@@ -61,7 +66,10 @@ public abstract partial class Actor {
 
     [MaybeNull]
     public Actor Parent {
-        get { using (var held = World.Hold()) return world.Find(Raw.onrep_parent_of(held, liveHandle)); }
+        get {
+            using (var held = World.Hold())
+                return world.Find(Raw.onrep_parent_of(held, liveHandle));
+        }
         set {
             using (var held = World.Hold())
                 world.Check(Raw.onrep_set_parent(held, Own, HandleIn(value, world)));
@@ -88,7 +96,9 @@ public abstract partial class Actor {
         }
     }
 
-    /// <summary>Returns its children that are here, in a new list or in place of what `into` holds.</summary>
+    /// <summary>
+    /// Returns its children that are here, in a new list or in place of what `into` holds.
+    /// </summary>
     public List<Actor> ChildActors(List<Actor> into = null) {
         into = World.Emptied(into);
         using (var held = World.Hold()) {
@@ -155,7 +165,9 @@ public abstract partial class Actor {
         using (var held = World.Hold()) world.Check(Raw.onrep_set_priority(held, Own, priority));
     }
 
-    /// <summary>Returns what those four have set, with the override for `peer`. Server only.</summary>
+    /// <summary>
+    /// Returns what those four have set, with the override for `peer`. Server only.
+    /// </summary>
     public ActorSettings SettingsFor(Peer peer = null) {
         using (var held = World.Hold()) {
             return new ActorSettings(info, world.Need(
@@ -200,7 +212,8 @@ public abstract partial class Actor {
     /// <summary>Runs when its parent has changed. The former one may be null.</summary>
     protected virtual void OnParentReplaced(Actor old) {}
 
-    internal ClassInfo Info => World == null ? null : info;
+    // Both are set at once, and World says why they are not.
+    internal ClassInfo Info => World != null ? info : null;
 
     internal ulong Own => liveHandle != 0 ? liveHandle : throw new OnrepException(
         ResultCode.ErrorStale, $"this {GetType().Name} has despawned");

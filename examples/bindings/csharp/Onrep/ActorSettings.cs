@@ -15,9 +15,12 @@ public struct ActorSettings {
         Radius = settings.radius;
         Priority = settings.priority;
         AwaitedPlayerId = settings.awaited_player_id;
-        string[] names = settings.inactive_count == 0 ? NoFields : new string[settings.inactive_count];
-        for (int i = 0; i < names.Length; i++)
-            names[i] = info.State.Slots[Marshal.ReadInt32(settings.inactive_fields, i * sizeof(uint))].Member;
+        uint count = settings.inactive_count;
+        string[] names = count == 0 ? NoFields : new string[count];
+        for (int i = 0; i < count; i++) {
+            int field = Marshal.ReadInt32(settings.inactive_fields, i * sizeof(uint));
+            names[i] = info.State.Slots[field].Member;
+        }
         InactiveFields = names;
     }
 

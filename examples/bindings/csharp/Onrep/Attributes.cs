@@ -29,10 +29,10 @@ public sealed class ActorClassAttribute : Attribute {
 /// On an RPC's parameter or a struct's public field it is optional. See onrep_field_desc.
 /// A derived class may declare the property again, with `new`, to give it other options.
 /// <para>
-/// Its type is bool, a number or an enum; Vector2, Vector3 or Quaternion of System.Numerics, or Vec2,
-/// Vec3, Quat, Dvec2 or Dvec3; string or byte[]; Peer; Actor or a derived class, where an actor of
-/// any other reads as null; a struct, whose public fields travel; a T[] or an IReadOnlyList of one
-/// of those; or <see cref="Elements{T}"/>.
+/// Its type is bool, a number or an enum; Vector2, Vector3 or Quaternion of System.Numerics, or
+/// Vec2, Vec3, Quat, Dvec2 or Dvec3; string or byte[]; Peer; Actor or a derived class, where an
+/// actor of any other reads as null; a struct, whose public fields travel; a T[] or an
+/// IReadOnlyList of one of those; or <see cref="Elements{T}"/>.
 /// </para>
 /// </summary>
 [AttributeUsage(AttributeTargets.Property | AttributeTargets.Field | AttributeTargets.Parameter)]

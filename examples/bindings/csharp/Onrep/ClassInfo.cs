@@ -47,7 +47,8 @@ sealed class ClassInfo {
     readonly Dictionary<int, byte[]> defaults = new Dictionary<int, byte[]>();
 
     public ClassInfo(Type type) {
-        constructor = type?.GetConstructor(Declared & ~BindingFlags.Static, null, Type.EmptyTypes, null);
+        constructor = type?.GetConstructor(Declared & ~BindingFlags.Static, null, Type.EmptyTypes,
+                                           null);
         if (constructor == null || !type.IsSubclassOf(typeof(Actor)) || type.IsAbstract)
             throw Codec.Refusal($"{type} must derive from Actor, and be made with no arguments");
         Type = type;
@@ -64,7 +65,8 @@ sealed class ClassInfo {
             if (property.IsDefined(typeof(FieldAttribute), false)) AddField(property);
         foreach (MethodInfo method in Methods)
             if (method.IsDefined(typeof(RpcAttribute), false)) AddRpc(method);
-        Type input = Lineage.Select(each => each.GetCustomAttribute<ActorClassAttribute>(false)?.Input)
+        Type input = Lineage
+            .Select(each => each.GetCustomAttribute<ActorClassAttribute>(false)?.Input)
             .LastOrDefault(each => each != null);
         if (input != null) {
             Input = new Layout("").Add($"{Place}, input", input.Name, input, type);
@@ -77,6 +79,8 @@ sealed class ClassInfo {
 
     public bool HasPredictedFields =>
         State.Slots.Any(slot => (slot.Options.Flags & FieldFlag.Predicted) != 0);
+
+    bool HasStepWithoutInput => HasPredictedFields && Find("OnStep", Type.EmptyTypes) != null;
 
     bool HearsOfRelations =>
         Methods.Any(each => each.Name == "OnOwnerReplaced" || each.Name == "OnParentReplaced");
@@ -93,19 +97,22 @@ sealed class ClassInfo {
         return method == null ? null : new Handler(method);
     }
 
-    /// <summary>Returns the method that takes the first list it can, or null if none has the name.</summary>
+    /// <summary>
+    /// Returns the method that takes the first list it can, or null if none has the name.
+    /// </summary>
     Handler HandlerOf(string name, params Type[][] lists) {
         MethodInfo last = Methods.LastOrDefault(each => each.Name == name);
         if (last == null) return null;
+        string wanted = string.Join(", ", lists[0].Select(each => each.Name));
         // A base's handler must not run in place of one that a derived class has got wrong.
         return lists.Select(list => Find(name, list))
                     .FirstOrDefault(each => each?.Method.DeclaringType == last.DeclaringType) ??
-               throw Refusal($"{name} must take ({string.Join(", ", lists[0].Select(p => p.Name))})");
+               throw Refusal($"{name} must take ({wanted})");
     }
 
     void AddField(PropertyInfo property) {
         Slot slot = State.Add($"{Place}, field", property.Name, property.PropertyType, property);
-        Type[] old = slot.Codec is CollectionCodec ? Type.EmptyTypes : new[] {property.PropertyType};
+        Type[] old = slot.Codec is CollectionCodec ? Type.EmptyTypes : new[] {slot.Codec.Type};
         slot.OnRep = HandlerOf("OnRep" + property.Name, old, Type.EmptyTypes);
         slots[property.Name] = slot;
         object value = slot.Options.Default;
@@ -128,7 +135,8 @@ sealed class ClassInfo {
             throw Refusal($"two RPCs are called {method.Name}; rename one");
         var given = method.GetCustomAttribute<RpcAttribute>(false);
         var rpc = new RpcInfo {
-            Member = method.Name, Name = given.Name ?? earlier?.Name ?? Layout.SnakeCase(method.Name),
+            Member = method.Name,
+            Name = given.Name ?? earlier?.Name ?? Layout.SnakeCase(method.Name),
             Place = $"{Place}, RPC \"{method.Name}\"", Method = method, Options = given,
             Index = earlier?.Index ?? (uint)Rpcs.Count, Arguments = new Layout(method.Name),
             Handler = HandlerOf("On" + method.Name, ParametersOf(method)),
@@ -163,20 +171,25 @@ sealed class ClassInfo {
         }
     }
 
-    /// <summary>It lists all that it inherits, so `parent`, which may be null, adds nothing.</summary>
-    public Raw.onrep_class_desc Describe(ClassInfo parent, Arena arena) => new Raw.onrep_class_desc {
-        size = Native.SizeOf<Raw.onrep_class_desc>(), name = arena.Text(Name),
-        flags = (uint)(options.Flags | (parent != null ? ClassFlag.OwnSettings : 0) |
-                       (HearsOfRelations ? ClassFlag.NotifyRelations : 0)),
-        @base = arena.Text(parent?.Name), former_names = arena.Text(formerNames),
-        relevancy = (uint)options.Relevancy, radius = options.Radius, priority = options.Priority,
-        update_rate = options.UpdateRate, state = State.Describe(arena),
-        input = Input == null ? IntPtr.Zero : ((StructCodec)Input.Codec).Layout.Describe(arena),
-        rpcs = arena.Structs(Rpcs.Select(rpc => rpc.Describe(arena)).ToArray()),
-        rpc_count = (uint)Rpcs.Count,
-        defaults = defaults.Count + (parent?.defaults.Count ?? 0) == 0 ? IntPtr.Zero
-                                                                       : arena.Bytes(DefaultState()),
-    };
+    /// <summary>
+    /// It lists all that it inherits, so `parent`, which may be null, adds nothing.
+    /// </summary>
+    public Raw.onrep_class_desc Describe(ClassInfo parent, Arena arena) =>
+        new Raw.onrep_class_desc {
+            size = Native.SizeOf<Raw.onrep_class_desc>(), name = arena.Text(Name),
+            flags = (uint)(options.Flags | (parent != null ? ClassFlag.OwnSettings : 0) |
+                           (HearsOfRelations ? ClassFlag.NotifyRelations : 0)),
+            @base = arena.Text(parent?.Name), former_names = arena.Text(formerNames),
+            relevancy = (uint)options.Relevancy, radius = options.Radius,
+            priority = options.Priority, update_rate = options.UpdateRate,
+            state = State.Describe(arena),
+            input = (Input?.Codec as StructCodec)?.Layout.Describe(arena) ?? IntPtr.Zero,
+            rpcs = arena.Structs(Rpcs.Select(rpc => rpc.Describe(arena)).ToArray()),
+            rpc_count = (uint)Rpcs.Count,
+            on_step = HasStepWithoutInput ? AheadOfTime.IdleCallback : IntPtr.Zero,
+            defaults = arena.Bytes(
+                defaults.Count + (parent?.defaults.Count ?? 0) == 0 ? null : DefaultState()),
+        };
 
     byte[] DefaultState() {
         var data = new byte[State.Size];

@@ -6,8 +6,10 @@ using System.Collections.Generic;
 namespace Onrep {
 
 /// <summary>
-/// Any number of structs that an integer member tells apart, in the order of those keys. Declare it
-/// as `[Field(Key = nameof(Edit.At))] public Elements&lt;Edit&gt; Edits => GetElements&lt;Edit&gt;();`.
+/// Any number of structs that an integer member tells apart, in the order of those keys.
+/// <code>
+/// [Field(Key = nameof(Edit.At))] public Elements&lt;Edit&gt; Edits => GetElements&lt;Edit&gt;();
+/// </code>
 /// With FieldFlag.Notify, or a method OnRepEdits(), clients get an event for each element that
 /// changes. A client may change one only within Predict. A ulong key goes bit for bit.
 /// </summary>
@@ -19,18 +21,26 @@ public struct Elements<T> : IReadOnlyCollection<T> where T : struct {
     internal Elements(Actor actor, Slot slot) {
         this.actor = actor;
         index = (uint)slot.Index;
-        codec = slot.Codec as CollectionCodec ??
-                throw new OnrepException(ResultCode.ErrorArgument, $"{slot.Place} is no collection");
+        codec = slot.Codec as CollectionCodec ?? throw new OnrepException(
+            ResultCode.ErrorArgument, $"{slot.Place} is no collection");
     }
 
     World World => actor?.World ?? throw new OnrepException(ResultCode.ErrorStale,
                                                             "this collection belongs to no actor");
 
     // To these questions the library answers a stale actor with zero, as if it had no elements.
-    ulong Living => World.Need(Raw.onrep_read(World.Pointer, actor.Own)) != IntPtr.Zero ? actor.Own : 0;
+    ulong Living {
+        get {
+            World.Need(Raw.onrep_read(World.Pointer, actor.Own));
+            return actor.Own;
+        }
+    }
 
     public int Count {
-        get { using (var held = World.Hold()) return (int)Raw.onrep_count_elements(held, Living, index); }
+        get {
+            using (var held = World.Hold())
+                return (int)Raw.onrep_count_elements(held, Living, index);
+        }
     }
 
     /// <summary>Adds an element, or replaces the one with its key.</summary>

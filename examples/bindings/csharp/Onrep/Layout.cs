@@ -69,7 +69,8 @@ sealed class Layout {
     public static string FormerNames(string names, string present) {
         if (names == null) return null;
         string[] given = Array.ConvertAll(names.Split(','), each => each.Trim());
-        return string.Join(",", given.Union(given.Select(SnakeCase).Where(each => each != present)));
+        var converted = given.Select(SnakeCase).Where(each => each != present);
+        return string.Join(",", given.Union(converted));
     }
 
     /// <summary>A member that is added again takes the place of the earlier one.</summary>

@@ -20,8 +20,8 @@ public sealed class LevelPlan {
     public string Name { get; }
 
     /// <summary>
-    /// Adds an actor with a key of its own, and returns this plan. At each load, `setFields` gets an
-    /// object that is good only for setting fields.
+    /// Adds an actor with a key of its own, and returns this plan. At each load, `setFields` gets
+    /// an object that is good only for setting fields.
     /// </summary>
     public LevelPlan Place<T>(ulong key, Action<T> setFields = null) where T : Actor {
         placements.Add(new Placement {
@@ -61,7 +61,9 @@ public sealed partial class World {
         get { using (var held = Hold()) return Native.Text(Raw.onrep_level_name(held)); }
     }
 
-    /// <summary>Replaces its level, whose placed actors despawn. Null leaves it with none.</summary>
+    /// <summary>
+    /// Replaces its level, whose placed actors despawn. Null leaves it with none.
+    /// </summary>
     public void LoadLevel(LevelPlan level) {
         using (var held = Hold())
         using (var arena = new Arena()) {

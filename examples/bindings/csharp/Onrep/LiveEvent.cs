@@ -5,8 +5,8 @@ using System.Diagnostics.CodeAnalysis;
 namespace Onrep {
 
 /// <summary>
-/// An event that makes no garbage. Text, Old, Data, Argument and Written work only while it is being
-/// handled; World.Event is a copy to keep. onrep/event.h says what each type fills in.
+/// An event that makes no garbage. Text, Old, Data, Argument and Written work only while it is
+/// being handled; World.Event is a copy to keep. onrep/event.h says what each type fills in.
 /// </summary>
 public struct LiveEvent {
     readonly World world;
@@ -23,7 +23,8 @@ public struct LiveEvent {
         // The actor of a refused call may be gone by now.
         if (Type == EventType.Rpc || Type == EventType.CallRefused)
             Rpc = Class.Rpcs[(int)source.index];
-        if (Type == EventType.OnRep || IsOfAnElement) changed = Class.State.Slots[(int)source.index];
+        if (Type == EventType.OnRep || IsOfAnElement)
+            changed = Class.State.Slots[(int)source.index];
     }
 
     public EventType Type => (EventType)source.type;
@@ -83,8 +84,8 @@ public struct LiveEvent {
         if (Type != EventType.Rpc) {
             object[] one = workspace.ArgumentList(1);
             Codec codec = Type == EventType.Step ? DataCodec : OldCodec;
-            byte[] value = workspace.Copy(Type == EventType.Step ? source.data : OldAddress, codec.Size);
-            one[0] = codec.Lend(value, 0, world, workspace.Memos);
+            IntPtr at = Type == EventType.Step ? source.data : OldAddress;
+            one[0] = codec.Lend(workspace.Copy(at, codec.Size), 0, world, workspace.Memos);
             return one;
         }
         object[] all = workspace.ArgumentList(Rpc.Arguments.Slots.Count);
@@ -116,7 +117,8 @@ public struct LiveEvent {
         Type == EventType.Parent ? ReferenceCodec.OfActors : changed?.Codec;
 
     // A count lies before the value.
-    IntPtr OldAddress => Type == EventType.OnRep ? source.old_state + changed.Offset : source.old_value;
+    IntPtr OldAddress =>
+        Type == EventType.OnRep ? source.old_state + changed.Offset : source.old_value;
 
     Codec DataCodec =>
         source.data == IntPtr.Zero ? null : IsOfAnElement ? ElementCodec :

@@ -21,13 +21,16 @@ static class Mistakes {
                 if (member.IsDefined(typeof(FieldAttribute), false))
                     throw info.Refusal($"{member.Name} must be a property that calls Get and Set");
             }
-            foreach (PropertyInfo property in type.GetProperties(Declared)) CheckProperty(info, property);
+            foreach (PropertyInfo property in type.GetProperties(Declared))
+                CheckProperty(info, property);
         }
         foreach (Type face in info.Type.GetInterfaces()) CheckInterface(info, face);
+        Dictionary<string, Type[]> vacancies = Vacancies(info);
         foreach (MethodInfo method in info.Methods) {
+            string name = method.Name;
             if (method.IsDefined(typeof(RpcAttribute), true) && !Reaches(method, IsCall))
-                throw info.Refusal($"{method.Name} must call Call; its work goes in On{method.Name}");
-            if (!method.IsSpecialName) CheckHandler(info, method);
+                throw info.Refusal($"{name} must call Call; its work goes in On{name}");
+            if (!method.IsSpecialName) CheckHandler(info, method, vacancies);
         }
     }
 
@@ -46,11 +49,12 @@ static class Mistakes {
             !(info.HasField(property.Name) && IsOverride(getter ?? setter))) return;
         string automatic = $"<{property.Name}>k__BackingField";
         // A setter may also ask the server, or write another field.
-        if ((getter ?? setter).IsStatic || property.DeclaringType.GetField(automatic, Declared) != null ||
+        if ((getter ?? setter).IsStatic ||
+            property.DeclaringType.GetField(automatic, Declared) != null ||
             (getter != null && !Reaches(getter, each => IsOurs(each, "Get"))) ||
             (setter != null && !Reaches(setter, each => IsOurs(each, "Set") || IsCall(each) ||
                                                         (IsDeclared(each) && !IsGetter(each))))) {
-            throw info.Refusal($"{property.Name} must call Get and Set, and keep no value of its own");
+            throw info.Refusal($"{property.Name} must call Get and Set, and hold no value itself");
         }
     }
 
@@ -63,18 +67,21 @@ static class Mistakes {
         }
     }
 
-    static bool IsGetter(MethodBase method) => method.Name.StartsWith("get_", StringComparison.Ordinal);
+    static bool IsGetter(MethodBase method) =>
+        method.Name.StartsWith("get_", StringComparison.Ordinal);
 
     /// <summary>Whether it is an RPC, or a part of a field's property.</summary>
     static bool IsDeclared(MethodBase method) =>
         method.IsDefined(typeof(RpcAttribute), false) ||
         (method.IsSpecialName && method.DeclaringType.GetProperties(Declared).Any(each =>
-            each.Name == method.Name.Substring(4) && each.IsDefined(typeof(FieldAttribute), false)));
+            each.Name == method.Name.Substring(4) && each.IsDefined(typeof(FieldAttribute))));
 
     static bool IsInAnActor(Type type) =>
         type != null && (type.IsSubclassOf(typeof(Actor)) || IsInAnActor(type.DeclaringType));
 
-    /// <summary>Whether a method may call a wanted one, itself or through an actor's helpers.</summary>
+    /// <summary>
+    /// Whether a method may call a wanted one, itself or through an actor's helpers.
+    /// </summary>
     static bool Reaches(MethodBase start, Func<MethodBase, bool> isWanted) {
         var found = new List<MethodBase> {start};
         for (int i = 0; i < found.Count; i++) {
@@ -87,15 +94,17 @@ static class Mistakes {
         return false;
     }
 
+    static bool HasBody(MethodBase method) =>
+        !method.IsAbstract && method.MethodImplementationFlags != MethodImplAttributes.Runtime;
+
     static IEnumerable<MethodBase> CodeOf(Type type) =>
         type.GetMethods(Declared).Concat<MethodBase>(type.GetConstructors(Declared))
             .Concat(type.GetNestedTypes(Declared).SelectMany(CodeOf));
 
     /// <summary>Whether its own class may call it, which shows that it has another job.</summary>
     static bool IsCalled(MethodInfo method) =>
-        CodeOf(method.DeclaringType).Where(each => !each.IsAbstract && each.MethodImplementationFlags !=
-                                                   MethodImplAttributes.Runtime)
-            .Any(each => AheadOfTime.CalleesOf(each)?.Any(callee => callee.Name == method.Name) ?? true);
+        CodeOf(method.DeclaringType).Where(HasBody).Select(AheadOfTime.CalleesOf)
+            .Any(callees => callees == null || callees.Any(each => each.Name == method.Name));
 
     /// <summary>The handlers that the class could have, and lacks, with their parameters.</summary>
     static Dictionary<string, Type[]> Vacancies(ClassInfo info) {
@@ -104,8 +113,9 @@ static class Mistakes {
             vacancies["On" + rpc.Member] = ClassInfo.ParametersOf(rpc.Method);
         foreach (Slot slot in info.State.Slots.Where(each => each.OnRep == null))
             vacancies["OnRep" + slot.Member] = new[] {slot.Codec.Type};
-        if (info.OnStep == null && (info.Input != null || info.HasPredictedFields))
-            vacancies["OnStep"] = info.Input == null ? Type.EmptyTypes : new[] {info.Input.Codec.Type};
+        if (info.OnStep == null && info.HasPredictedFields) vacancies["OnStep"] = Type.EmptyTypes;
+        if (info.OnStep == null && info.Input != null)
+            vacancies["OnStep"] = new[] {info.Input.Codec.Type};
         foreach (MethodInfo hook in Hooks) {
             if (!info.Methods.Any(each => each.Name == hook.Name && IsOverride(each)))
                 vacancies[hook.Name] = ClassInfo.ParametersOf(hook);
@@ -113,7 +123,8 @@ static class Mistakes {
         return vacancies;
     }
 
-    static void CheckHandler(ClassInfo info, MethodInfo method) {
+    static void CheckHandler(ClassInfo info, MethodInfo method,
+                             Dictionary<string, Type[]> vacancies) {
         string name = method.Name;
         if (IsOverride(method) || name.Contains("<") || name.Contains(".") ||
             method.GetCustomAttributes(typeof(RpcAttribute), false).Length > 0 ||
@@ -123,11 +134,13 @@ static class Mistakes {
             if (info.HasField(name.Substring(5))) return;
             if (char.IsUpper(name[5])) throw info.Refusal($"{name} names no field");
         }
-        foreach (var vacancy in Vacancies(info).OrderBy(each => Distance(Plain(name), Plain(each.Key)))) {
+        string plain = Plain(name);
+        foreach (var vacancy in vacancies.OrderBy(each => Distance(plain, Plain(each.Key)))) {
             if (!Resembles(info, method, vacancy.Key, vacancy.Value) || IsCalled(method)) continue;
             throw info.Refusal($"{name} would never run; " + (
                 name != vacancy.Key ? $"is it meant to be {vacancy.Key}?" :
-                name == "OnStep" ? "give the class that Input" : "it must be `protected override`"));
+                name == "OnStep" ? "give the class that Input" :
+                "it must be `protected override`"));
         }
     }
 
@@ -143,13 +156,18 @@ static class Mistakes {
         return fits && method.IsPrivate && info.Rpcs.Exists(rpc => name == "On" + rpc.Member) &&
                (method.Name.StartsWith("On", StringComparison.Ordinal) ||
                 written.Contains(meant.Substring(2))) &&
-               method.GetCustomAttributes(false).All(each => each.GetType().Namespace ==
-                                                             typeof(CallerMemberNameAttribute).Namespace);
+               method.GetCustomAttributes(false).All(IsTheCompilers);
     }
+
+    // Any other attribute may be how a framework finds the method.
+    static bool IsTheCompilers(object attribute) =>
+        attribute.GetType().Namespace == typeof(StateMachineAttribute).Namespace;
 
     static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();
 
-    /// <summary>The letters to add, drop, change or swap that turn one text into the other.</summary>
+    /// <summary>
+    /// The letters to add, drop, change or swap that turn one text into the other.
+    /// </summary>
     static int Distance(string a, string b) {
         if (Math.Abs(a.Length - b.Length) > 2) return int.MaxValue;
         var cost = new int[a.Length + 1, b.Length + 1];

@@ -76,7 +76,9 @@ static class Native {
     }
 }
 
-/// <summary>Reads a C struct that has no array in it. Marshal.PtrToStructure would box it.</summary>
+/// <summary>
+/// Reads a C struct that has no array in it. Marshal.PtrToStructure would box it.
+/// </summary>
 static class Native<T> where T : struct {
     static readonly int Size = Marshal.SizeOf<T>();
     [ThreadStatic] static T[] cell;
@@ -104,7 +106,9 @@ struct Pinned : IDisposable {
     public void Dispose() => handle.Free();
 }
 
-/// <summary>An onrep_error that stays where it is. Passing one by ref allocates its message.</summary>
+/// <summary>
+/// An onrep_error that stays where it is. Passing one by ref allocates its message.
+/// </summary>
 sealed class ErrorBuffer {
     readonly byte[] bytes = new byte[Native.SizeOf<Raw.onrep_error>()];
 

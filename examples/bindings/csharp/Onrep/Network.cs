@@ -34,7 +34,9 @@ public sealed class UdpSettings {
     public Faults Faults;
     public ulong Seed;
     public UdpFlag Flags;
-    /// <summary>That share a server's work. The game's code still runs on its own thread alone.</summary>
+    /// <summary>
+    /// That share a server's work. The game's code still runs on its own thread alone.
+    /// </summary>
     public uint Threads;
 }
 
@@ -47,7 +49,8 @@ public sealed class Udp : Wrapper, IDisposable {
 
     public Udp(World world, string address = null, uint port = 0, Faults faults = null,
                ulong seed = 0)
-        : this(new UdpSettings {Address = address, Port = port, Faults = faults, Seed = seed}, world) {}
+        : this(new UdpSettings {Address = address, Port = port, Faults = faults, Seed = seed},
+               world) {}
 
     Udp(UdpSettings settings, World world) {
         World = world ?? throw new ArgumentNullException(nameof(world));
@@ -155,7 +158,9 @@ public sealed class Simulator : Wrapper, IDisposable {
         }
     }
 
-    /// <summary>Returns a copy of the faults on one client's way, or on that of future ones.</summary>
+    /// <summary>
+    /// Returns a copy of the faults on one client's way, or on that of future ones.
+    /// </summary>
     public Faults FaultsOf(World client = null, bool isToServer = false) {
         using (var held = Hold())
         using (Pinned cause = error.Pin()) {
@@ -181,7 +186,8 @@ public sealed class Simulator : Wrapper, IDisposable {
 
     public void Dispose() {
         using (Hold()) {
-            foreach (World world in worlds.ToArray()) Remove(world);
+            foreach (World world in worlds.ToArray())
+                if (IsAlive && world.IsAlive) Remove(world);
             Release();
         }
     }

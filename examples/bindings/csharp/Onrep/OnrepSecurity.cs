@@ -28,7 +28,8 @@ public static class OnrepSecurity {
     public static string KeyToText(KeyKind kind, byte[] key) {
         var text = new byte[Raw.KEY_TEXT_BYTES];
         var error = new Raw.onrep_error();
-        Raw.onrep_key_to_text((uint)kind, Whole(key, nameof(key)), text, Raw.KEY_TEXT_BYTES, ref error);
+        Raw.onrep_key_to_text((uint)kind, Whole(key, nameof(key)), text, Raw.KEY_TEXT_BYTES,
+                              ref error);
         Native.Check(error);
         return Native.Text(text, 0, text.Length);
     }
@@ -41,9 +42,11 @@ public static class OnrepSecurity {
         return key;
     }
 
-    /// <summary>Signs a ticket that works once, on the server with that public key or on any.</summary>
-    public static byte[] IssueTicket(byte[] issuerSecretKey, ulong playerId, DateTimeOffset expiresAt,
-                                     byte[] serverKey = null) {
+    /// <summary>
+    /// Signs a ticket that works once, on the server with that public key or on any.
+    /// </summary>
+    public static byte[] IssueTicket(byte[] issuerSecretKey, ulong playerId,
+                                     DateTimeOffset expiresAt, byte[] serverKey = null) {
         var ticket = new byte[Raw.SIGNED_TICKET_BYTES];
         uint size = 0;
         using (var arena = new Arena()) {
@@ -61,7 +64,9 @@ public static class OnrepSecurity {
         return ticket;
     }
 
-    /// <summary>Returns a player's words with ? for each control character, so they are safe to print.</summary>
+    /// <summary>
+    /// Returns a player's words with ? for each control character, so they are safe to print.
+    /// </summary>
     public static string Printable(string text) {
         byte[] source = Encoding.UTF8.GetBytes(text.Replace('\0', '?') + "\0");
         var copy = new byte[source.Length];

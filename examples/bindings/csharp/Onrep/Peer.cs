@@ -33,10 +33,14 @@ public sealed class Peer {
     /// <summary>In seconds, smoothed.</summary>
     public double RoundTrip => Stats.RoundTrip;
 
-    /// <summary>The most bytes a second that are sent to it. Zero leaves that to the network.</summary>
+    /// <summary>
+    /// The most bytes a second that are sent to it. Zero leaves that to the network.
+    /// </summary>
     public uint Budget {
         get { using (World.Hold()) return Settings.budget; }
-        set { using (var held = World.Hold()) World.Check(Raw.onrep_set_budget(held, Handle, value)); }
+        set {
+            using (var held = World.Hold()) World.Check(Raw.onrep_set_budget(held, Handle, value));
+        }
     }
 
     /// <summary>Returns the actors that it owns.</summary>
@@ -94,8 +98,8 @@ public sealed class Peer {
     [return: MaybeNull]
     public Actor Viewpoint(uint index = 0) {
         if (index >= Raw.MAX_VIEWPOINTS) return null;
-        using (World.Hold())
-            return World.Find((ulong)Marshal.ReadInt64(Settings.viewpoints, (int)index * sizeof(ulong)));
+        int at = (int)index * sizeof(ulong);
+        using (World.Hold()) return World.Find((ulong)Marshal.ReadInt64(Settings.viewpoints, at));
     }
 
     public static bool operator ==(Peer a, Peer b) =>

@@ -90,8 +90,8 @@ public sealed partial class World {
     }
 
     /// <summary>
-    /// Gives a client that has never connected the next bytes of a recording, cut anywhere. It plays
-    /// them as SetTime moves its clock.
+    /// Gives a client that has never connected the next bytes of a recording, cut anywhere. It
+    /// plays them as SetTime moves its clock.
     /// </summary>
     public void Feed(byte[] bytes) => Feed(bytes, 0, bytes?.Length ?? 0);
 
@@ -102,7 +102,9 @@ public sealed partial class World {
             Check(Raw.onrep_feed(held, pin.Address + offset, (ulong)count));
     }
 
-    /// <summary>Goes to a tick of the recording. Every actor despawns, and that tick's spawn.</summary>
+    /// <summary>
+    /// Goes to a tick of the recording. Every actor despawns, and that tick's spawn.
+    /// </summary>
     public void Seek(ulong tick) {
         using (var held = Hold()) Check(Raw.onrep_seek(held, tick));
     }

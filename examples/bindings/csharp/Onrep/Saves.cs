@@ -40,7 +40,9 @@ public sealed partial class World {
         }
     }
 
-    /// <summary>Fills a new server from a save. `level` is the one that its FileHeader names.</summary>
+    /// <summary>
+    /// Fills a new server from a save. `level` is the one that its FileHeader names.
+    /// </summary>
     public void Load(byte[] save, LevelPlan level = null) {
         Native.NeedRange(save, 0, 0);
         using (var held = Hold())

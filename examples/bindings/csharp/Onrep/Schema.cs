@@ -53,7 +53,9 @@ public sealed class Schema : Wrapper {
     public static Type Keep<[DynamicallyAccessedMembers(DynamicallyAccessedMemberTypes.All)] T>() =>
         typeof(T);
 
-    /// <summary>Reads what ToBytes gave, to compare or print. It has no classes for a world.</summary>
+    /// <summary>
+    /// Reads what ToBytes gave, to compare or print. It has no classes for a world.
+    /// </summary>
     public static Schema FromBytes(byte[] bytes) {
         Native.NeedRange(bytes, 0, 0);
         var error = new ErrorBuffer();
@@ -64,7 +66,9 @@ public sealed class Schema : Wrapper {
         }
     }
 
-    /// <summary>A client joins only a server with the same, or with WorldFlag.AllowPatches.</summary>
+    /// <summary>
+    /// A client joins only a server with the same, or with WorldFlag.AllowPatches.
+    /// </summary>
     public ulong Hash => Kept(Raw.onrep_schema_hash(Pointer));
 
     public byte[] ToBytes() => Write(SchemaFormat.Bytes);
@@ -92,10 +96,11 @@ public sealed class Schema : Wrapper {
 
     byte[] Write(SchemaFormat format) {
         var error = new Raw.onrep_error();
-        var bytes = new byte[Raw.onrep_schema_write(Pointer, (uint)format, IntPtr.Zero, 0, ref error)];
+        uint size = Raw.onrep_schema_write(Pointer, (uint)format, IntPtr.Zero, 0, ref error);
         Native.Check(error);
+        var bytes = new byte[size];
         using (var pin = new Pinned(bytes))
-            Raw.onrep_schema_write(Pointer, (uint)format, pin.Address, (uint)bytes.Length, ref error);
+            Raw.onrep_schema_write(Pointer, (uint)format, pin.Address, size, ref error);
         Native.Check(Kept(error));
         return bytes;
     }

@@ -25,12 +25,13 @@ public struct TransportAddress : IEquatable<TransportAddress> {
     public override bool Equals(object other) =>
         other is TransportAddress && Equals((TransportAddress)other);
 
-    public override int GetHashCode() => unchecked(((Host * 31 + A) * 31 + B) * 31 + C).GetHashCode();
+    public override int GetHashCode() =>
+        unchecked(((Host * 31 + A) * 31 + B) * 31 + C).GetHashCode();
 }
 
 /// <summary>
-/// A way into a world, beside any others. In each frame call SetTime and Receive, run the world, and
-/// then TryTake until it is false. It is disposed with its world.
+/// A way into a world, beside any others. In each frame call SetTime and Receive, run the world,
+/// and then TryTake until it is false. It is disposed with its world.
 /// </summary>
 public sealed class Transport : Wrapper, IDisposable {
     readonly TransportAddress[] sender = new TransportAddress[1];
@@ -51,7 +52,9 @@ public sealed class Transport : Wrapper, IDisposable {
         using (var held = World.Hold()) World.Check(Raw.onrep_listen(held));
     }
 
-    /// <summary>Makes a client connect to the first of the server's addresses that answers.</summary>
+    /// <summary>
+    /// Makes a client connect to the first of the server's addresses that answers.
+    /// </summary>
     public void Connect(params TransportAddress[] addresses) {
         if (addresses == null) throw new ArgumentNullException(nameof(addresses));
         using (var held = World.Hold())
@@ -71,7 +74,9 @@ public sealed class Transport : Wrapper, IDisposable {
             World.Check(Raw.onrep_transport_set_time(Pointer, seconds));
     }
 
-    /// <summary>Hands the world a datagram. False says that it was dropped, which needs no handling.</summary>
+    /// <summary>
+    /// Hands the world a datagram. False says that it was dropped, which needs no handling.
+    /// </summary>
     public bool Receive(TransportAddress from, ArraySegment<byte> datagram) {
         Native.NeedRange(datagram.Array, datagram.Offset, datagram.Count);
         using (World.HoldForFrame(nameof(Receive)))
@@ -82,9 +87,11 @@ public sealed class Transport : Wrapper, IDisposable {
         }
     }
 
-    /// <summary>Hands it `count` datagrams that lie one after another, for its threads to share.</summary>
+    /// <summary>
+    /// Hands it `count` datagrams that lie one after another, for its threads to share.
+    /// </summary>
     public void Receive(TransportAddress[] from, byte[] datagrams, uint[] sizes, int count) {
-        if (from == null || sizes == null || count < 0 || count > Math.Min(from.Length, sizes.Length))
+        if (count < 0 || count > Math.Min(from?.Length ?? -1, sizes?.Length ?? -1))
             throw new OnrepException(ResultCode.ErrorArgument, $"give {count} addresses and sizes");
         long total = 0;
         for (int i = 0; i < count; i++) total += sizes[i];
@@ -97,7 +104,9 @@ public sealed class Transport : Wrapper, IDisposable {
         }
     }
 
-    /// <summary>Takes the next datagram to send, whose bytes last until the next such call.</summary>
+    /// <summary>
+    /// Takes the next datagram to send, whose bytes last until the next such call.
+    /// </summary>
     public bool TryTake(out TransportAddress to, out ArraySegment<byte> datagram) {
         to = default(TransportAddress);
         datagram = default(ArraySegment<byte>);

@@ -30,8 +30,8 @@ sealed class Workspace {
 
     public object[] ArgumentList(int count) {
         object[] list;
-        return argumentLists.TryGetValue(count, out list) ? list
-                                                          : argumentLists[count] = new object[count];
+        if (argumentLists.TryGetValue(count, out list)) return list;
+        return argumentLists[count] = new object[count];
     }
 
     byte[] Buffer(int size) => buffer.Length >= size ? buffer : buffer = new byte[size];

@@ -5,7 +5,8 @@ using System.Collections.Generic;
 namespace Onrep {
 
 public sealed partial class World {
-    readonly Dictionary<uint, Action<LiveEvent>> listeners = new Dictionary<uint, Action<LiveEvent>>();
+    readonly Dictionary<uint, Action<LiveEvent>> listeners =
+        new Dictionary<uint, Action<LiveEvent>>();
     LiveEvent current;
     WorldEvent currentCopy;
     ulong eventCount, despawned;
@@ -17,14 +18,18 @@ public sealed partial class World {
     /// </summary>
     public event Action<WorldEvent> OnEvent;
 
-    /// <summary>The event being handled, whose Peer called an RPC, say. Otherwise its Type is 0.</summary>
+    /// <summary>
+    /// The event being handled, whose Peer called an RPC, say. Otherwise its Type is 0.
+    /// </summary>
     public LiveEvent Current => current;
 
-    /// <summary>A copy of that to keep, made when first asked for; null outside a handler.</summary>
+    /// <summary>
+    /// A copy of that to keep, made when first asked for; null outside a handler.
+    /// </summary>
     public WorldEvent Event {
         get {
             using (Hold())
-                return current.Type == 0 ? null : currentCopy ?? (currentCopy = new WorldEvent(current));
+                return currentCopy ?? (current.Type == 0 ? null : CopyEvent());
         }
     }
 
@@ -44,7 +49,9 @@ public sealed partial class World {
         get { using (var held = Hold()) return Raw.onrep_server_tick(held); }
     }
 
-    /// <summary>The server time that views show, and at which WorldFlag.Timeline runs RPCs.</summary>
+    /// <summary>
+    /// The server time that views show, and at which WorldFlag.Timeline runs RPCs.
+    /// </summary>
     public double ViewTime {
         get { using (var held = Hold()) return Raw.onrep_view_time(held); }
     }
@@ -59,14 +66,16 @@ public sealed partial class World {
         get { using (var held = Hold()) return Raw.onrep_next_tick_time(held); }
     }
 
-    /// <summary>Gives a listener each event of one type, after the actor's own method has run.</summary>
+    /// <summary>
+    /// Gives a listener each event of one type, after the actor's own method has run.
+    /// </summary>
     public void On(EventType type, Action<LiveEvent> listener) {
         using (Hold()) listeners[(uint)type] = ListenersOf(type) + listener;
     }
 
     /// <summary>Takes a listener away.</summary>
     public void Off(EventType type, Action<LiveEvent> listener) {
-        using (Hold()) listeners[(uint)type] = (Action<LiveEvent>)Delegate.Remove(ListenersOf(type), listener);
+        using (Hold()) listeners[(uint)type] = ListenersOf(type) - listener;
     }
 
     /// <summary>For a world that has no socket, transport or simulator.</summary>
@@ -74,7 +83,9 @@ public sealed partial class World {
         using (var held = HoldForFrame(nameof(SetTime))) Check(Raw.onrep_set_time(held, seconds));
     }
 
-    /// <summary>Tells a server on a transport the seconds since 1970, by which tickets expire.</summary>
+    /// <summary>
+    /// Tells a server on a transport the seconds since 1970, by which tickets expire.
+    /// </summary>
     public void SetUnixTime(double seconds) {
         using (var held = Hold()) Check(Raw.onrep_set_unix_time(held, seconds));
     }
@@ -132,6 +143,8 @@ public sealed partial class World {
         }
     }
 
+    WorldEvent CopyEvent() => currentCopy = new WorldEvent(current);
+
     void ForgetEvent() {
         current = default(LiveEvent);
         currentCopy = null;
@@ -153,8 +166,9 @@ public sealed partial class World {
             var type = (EventType)source.type;
             if (type == EventType.Despawn) despawned = source.actor;
             current = new LiveEvent(this, ++eventCount, source);
-            if (type == EventType.PeerLeft || type == EventType.PeerRefused) peers.Remove(source.peer);
-            if (OnEvent != null) currentCopy = new WorldEvent(current);
+            if (type == EventType.PeerLeft || type == EventType.PeerRefused)
+                peers.Remove(source.peer);
+            if (OnEvent != null) CopyEvent();
             return true;
         }
     }
@@ -165,7 +179,8 @@ public sealed partial class World {
         object[] arguments = null;
         using (Hold()) {
             listener = ListenersOf(current.Type);
-            if (handler != null && handler.HasParameters && IsAlive) arguments = current.LendArguments();
+            if (handler != null && handler.HasParameters && IsAlive)
+                arguments = current.LendArguments();
         }
         if (handler == null && listener == null && OnEvent == null && current.Type == EventType.Rpc)
             ReportMissed(current.Rpc);
@@ -175,11 +190,12 @@ public sealed partial class World {
         if (IsAlive) OnEvent?.Invoke(Event);
     }
 
-    // It is no exception, since a client could then stop a server; and no event, since nobody listens.
+    // An exception would let a client stop a server, and nobody listens for an event.
     static void ReportMissed(RpcInfo rpc) {
         if (rpc.WasMissed) return;
         rpc.WasMissed = true;
-        Console.Error.WriteLine($"onrep: {rpc.Place} was called, but there is no method On{rpc.Member}");
+        Console.Error.WriteLine(
+            $"onrep: {rpc.Place} was called, but there is no method On{rpc.Member}");
     }
 }
 

@@ -20,7 +20,9 @@ public sealed partial class World {
     }
 
     public MotionStats MotionStats {
-        get { using (var held = Hold()) return MotionStats.At(Need(Raw.onrep_get_motion_stats(held))); }
+        get {
+            using (var held = Hold()) return MotionStats.At(Need(Raw.onrep_get_motion_stats(held)));
+        }
     }
 
     /// <summary>Starts counting what it sends, from zero.</summary>
@@ -38,8 +40,7 @@ public sealed partial class World {
         using (var held = Hold()) {
             IntPtr profile = Need(Raw.onrep_get_profile(held, Peer.HandleIn(peer, this)));
             uint count = Native<Raw.onrep_profile>.Read(profile).row_count;
-            for (uint i = 0; i < count; i++)
-                rows.Add(RowOf(Native<Raw.onrep_profile_row>.Read(Raw.onrep_get_profile_row(held, i))));
+            for (uint i = 0; i < count; i++) rows.Add(RowAt(Raw.onrep_get_profile_row(held, i)));
         }
         return rows;
     }
@@ -50,7 +51,8 @@ public sealed partial class World {
             return Native.Text(Need(Raw.onrep_format_profile(held, Peer.HandleIn(peer, this))));
     }
 
-    ProfileRow RowOf(Raw.onrep_profile_row row) {
+    ProfileRow RowAt(IntPtr source) {
+        Raw.onrep_profile_row row = Native<Raw.onrep_profile_row>.Read(source);
         var kind = (ProfileKind)row.kind;
         ClassInfo info = row.class_id == Raw.NO_INDEX ? null : Schema.Classes[row.class_id];
         return new ProfileRow {

@@ -24,7 +24,7 @@ public sealed partial class World : Wrapper, IDisposable {
     public World(Schema schema, Mode mode = Mode.Host, WorldSettings settings = null) {
         Schema = schema ?? throw new ArgumentNullException(nameof(schema));
         if (schema.Classes == null)
-            throw new OnrepException(ResultCode.ErrorArgument, "a schema from bytes has no C# classes");
+            throw new OnrepException(ResultCode.ErrorArgument, "this schema has no C# classes");
         using (var arena = new Arena()) {
             Raw.onrep_world_desc desc = (settings ?? new WorldSettings()).Describe(arena);
             desc.schema = schema.Pointer;
@@ -48,12 +48,13 @@ public sealed partial class World : Wrapper, IDisposable {
     /// <summary>A copy of its settings, with defaults filled in, and without its secrets.</summary>
     public WorldSettings Settings {
         get {
-            using (var held = Hold())
-                return WorldSettings.Of(Native<Raw.onrep_world_desc>.Read(Raw.onrep_world_settings(held)));
+            using (var held = Hold()) return WorldSettings.At(Raw.onrep_world_settings(held));
         }
     }
 
-    /// <summary>A server's public key, for clients to pin. On a client, the one that it proved.</summary>
+    /// <summary>
+    /// A server's public key, for clients to pin. On a client, the one that it proved.
+    /// </summary>
     public byte[] ServerKey {
         get {
             var key = new byte[Raw.KEY_BYTES];
@@ -120,7 +121,8 @@ public sealed partial class World : Wrapper, IDisposable {
         };
         ClassInfo info = Schema.Classes[id];
         // The object comes first, so that a constructor that throws leaves no actor.
-        using (var held = Hold()) return (T)Adopt(Construct(info), info, Raw.onrep_spawn(held, id, ref desc));
+        using (var held = Hold())
+            return (T)Adopt(Construct(info), info, Raw.onrep_spawn(held, id, ref desc));
     }
 
     /// <summary>Spawns a stand-in for what the last RPC will spawn. A server gets null.</summary>
@@ -133,7 +135,9 @@ public sealed partial class World : Wrapper, IDisposable {
             return (T)Adopt(Construct(info), info, Raw.onrep_predict_spawn(held, id, IntPtr.Zero));
     }
 
-    /// <summary>Lets each number of a predicted field be off by this much without a correction.</summary>
+    /// <summary>
+    /// Lets each number of a predicted field be off by this much without a correction.
+    /// </summary>
     public void SetTolerance<T>(string field, double tolerance) where T : Actor {
         List<uint> family = Schema.IdsUnder(typeof(T));
         if (family.Count == 0) Schema.ClassId(typeof(T));
@@ -161,14 +165,17 @@ public sealed partial class World : Wrapper, IDisposable {
             if (IsAlive) GC.KeepAlive(Event);
             foreach (IDisposable carrier in Carriers.ToArray()) carrier.Dispose();
             // Leaving a simulator changes it, and another thread may be running its other worlds.
-            foreach (Simulator simulator in Simulators.ToArray()) simulator.Remove(this);
+            foreach (Simulator simulator in Simulators.ToArray())
+                if (IsAlive && simulator.IsAlive) simulator.Remove(this);
             Release();
         }
     }
 
     internal Workspace Workspace => workspace ?? (workspace = new Workspace());
 
-    /// <summary>For game code that runs in the middle of a read or a write, and may start another.</summary>
+    /// <summary>
+    /// For game code that runs in the middle of a read or a write, and may start another.
+    /// </summary>
     internal static WorkAside SetWorkAside(World world) => new WorkAside(world);
 
     internal struct WorkAside : IDisposable {

@@ -45,7 +45,9 @@ public sealed class WorldSettings {
         receive_rpcs_per_second = ReceiveRpcsPerSecond,
     };
 
-    internal static WorldSettings Of(Raw.onrep_world_desc desc) => new WorldSettings {
+    internal static WorldSettings At(IntPtr desc) => Of(Native<Raw.onrep_world_desc>.Read(desc));
+
+    static WorldSettings Of(Raw.onrep_world_desc desc) => new WorldSettings {
         Flags = (WorldFlag)desc.flags,
         Axes = (Axes)desc.axes,
         PlayerId = desc.player_id,

@@ -47,7 +47,8 @@ public abstract class Wrapper {
     /// </summary>
     internal Holding Hold() {
         int thread = Environment.CurrentManagedThreadId;
-        if (holdingThread != thread && Interlocked.CompareExchange(ref holdingThread, thread, 0) != 0) {
+        if (holdingThread != thread &&
+            Interlocked.CompareExchange(ref holdingThread, thread, 0) != 0) {
             throw new OnrepException(ResultCode.ErrorState,
                 $"another thread is using this {GetType().Name}; one thread may use it at a time");
         }

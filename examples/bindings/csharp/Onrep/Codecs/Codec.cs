@@ -12,7 +12,9 @@ abstract class Codec {
     public readonly Type Type;
     public FieldType Code;
     public int Size, Start;
-    /// <summary>What a value holds, at any depth. A game can write to a T[] that it is given.</summary>
+    /// <summary>
+    /// What a value holds, at any depth. A game can write to a T[] that it is given.
+    /// </summary>
     public bool HasActors, HasWritableArrays;
     /// <summary>It holds no object but actors and peers, and so is lent without memos.</summary>
     public bool IsPlain = true;
@@ -85,7 +87,8 @@ abstract class Codec {
     protected int GetCount(int capacity, byte[] data, int at) =>
         Start == 0 ? capacity : (int)Math.Min(BitConverter.ToUInt32(data, at), capacity);
 
-    static int PlaceOf(int power, int size) => BitConverter.IsLittleEndian ? power : size - 1 - power;
+    static int PlaceOf(int power, int size) =>
+        BitConverter.IsLittleEndian ? power : size - 1 - power;
 
     public static void PutInteger(ulong bits, int size, byte[] data, int at) {
         for (int i = 0; i < size; i++) data[at + PlaceOf(i, size)] = (byte)(bits >> 8 * i & 0xFF);

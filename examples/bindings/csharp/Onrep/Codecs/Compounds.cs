@@ -18,8 +18,7 @@ sealed class StructCodec : Codec {
         Members = type.GetFields(Public);
         // Each of these would compile, and never travel.
         foreach (MemberInfo member in type.GetMembers(any)) {
-            var field = member as FieldInfo;
-            if (member.IsDefined(typeof(FieldAttribute)) && (field?.IsPublic != true || field.IsStatic))
+            if (member.IsDefined(typeof(FieldAttribute)) && !Members.Contains(member))
                 throw Refusal($"{member.Name} must be a public field");
         }
         Layout = new Layout(type.Name);
@@ -34,7 +33,8 @@ sealed class StructCodec : Codec {
 
     /// <summary>Returns the member with this name in C# or on the wire, or null.</summary>
     public Slot Member(string name) =>
-        Layout.Slots.Find(slot => slot.Member == name) ?? Layout.Slots.Find(slot => slot.Name == name);
+        Layout.Slots.Find(slot => slot.Member == name) ??
+        Layout.Slots.Find(slot => slot.Name == name);
 
     public override void Describe(ref Raw.onrep_field_desc desc, Arena arena) {
         base.Describe(ref desc, arena);
@@ -59,8 +59,10 @@ sealed class StructCodec : Codec {
         object box;
         if (!world.Workspace.Boxes.TryGetValue(this, out box))
             return world.Workspace.Boxes[this] = Decode(data, at, world);
-        foreach (Slot slot in Layout.Slots)
-            Members[slot.Index].SetValue(box, slot.Codec.Lend(data, at + slot.Offset, world, memos));
+        foreach (Slot slot in Layout.Slots) {
+            object member = slot.Codec.Lend(data, at + slot.Offset, world, memos);
+            Members[slot.Index].SetValue(box, member);
+        }
         return box;
     }
 }
@@ -101,7 +103,8 @@ sealed class ArrayCodec : Codec {
         object[] boxes;
         using (World.SetWorkAside(world)) boxes = items.Cast<object>().ToArray();
         PutCount(boxes.Length, capacity, data, at);
-        for (int i = 0; i < boxes.Length; i++) Element.Encode(boxes[i], data, at + OffsetOf(i), world);
+        for (int i = 0; i < boxes.Length; i++)
+            Element.Encode(boxes[i], data, at + OffsetOf(i), world);
     }
 
     bool TryEncodeUnboxed(IEnumerable items, byte[] data, int at, World world) {
@@ -149,7 +152,8 @@ sealed class CollectionCodec : Codec {
     public CollectionCodec(Type type, Codec element, string key) : base(type) {
         Code = FieldType.Collection;
         Element = element as StructCodec ?? throw Refusal("its elements must be structs");
-        Key = Element.Member(key) ?? throw Refusal($"its Key must name a member of {element.Type.Name}");
+        Key = Element.Member(key) ??
+              throw Refusal($"its Key must name a member of {element.Type.Name}");
     }
 
     public override void Describe(ref Raw.onrep_field_desc desc, Arena arena) {

@@ -71,7 +71,9 @@ sealed class MemoryMap {
         }
     }
 
-    /// <summary>Encodes the first cells, and then clears them, so that they keep nothing alive.</summary>
+    /// <summary>
+    /// Encodes the first cells, and then clears them, so that they keep nothing alive.
+    /// </summary>
     public void Encode(Array cells, int count, byte[] data, int at, World world) {
         for (int i = 0; i < count; i++) {
             foreach (Leaf leaf in leaves) {
