@@ -1,6 +1,6 @@
 # make tutorial   the tutorial's programs, as build/tutorial_1 and so on
 # make docs       the API reference, in build/reference; fails on a public name with no comment
-# make test-docs  runs the manual's code, and checks its snippets, links and names
+# make test-docs  runs the manual's code, and checks its snippets, links, names and length
 # make lint-docs  flake8 and mypy on the checkers
 
 PYTHON ?= /usr/bin/python3
@@ -13,16 +13,20 @@ tutorial: $(TUTORIAL)
 $(TUTORIAL): $(BUILD)/%: $(BUILD)/obj/tests/docs/%.o $(BUILD)/obj/tests/docs/engine.o $(STATIC)
 	$(call say,LD,$@) $(LINK)
 
+$(BUILD)/readme: $(BUILD)/obj/tests/docs/readme.o $(STATIC)
+	$(call say,LD,$@) $(LINK)
+
 docs:
 	@.ci/need python3 doxygen
 	@rm -rf $(BUILD)/reference
 	$(PYTHON) -B tests/docs/reference.py $(BUILD)/reference
 	@echo 'Open $(BUILD)/reference/files.html.'
 
-test-docs: $(TUTORIAL) $(BUILD)/hello $(filter $(BUILD)/tests/docs/%,$(TESTS:=.run))
+test-docs: $(TUTORIAL) $(BUILD)/hello $(BUILD)/readme $(filter $(BUILD)/tests/docs/%,$(TESTS:=.run))
 	@.ci/need python3 doxygen
 	$(BUILD)/hello >/dev/null
-	TUTORIAL=$(abspath $(BUILD)/tutorial) $(PYTHON) -B -m unittest discover -s tests/docs
+	TUTORIAL=$(abspath $(BUILD)/tutorial) README_PROGRAM=$(abspath $(BUILD)/readme) \
+	    $(PYTHON) -B -m unittest discover -s tests/docs
 	$(PYTHON) -B tests/docs/check.py
 
 lint-docs:
