@@ -1,13 +1,16 @@
 """Checks README.md and docs/*.md. Each `c` or `cpp` block must equal, white space apart, a run of
 lines in one file under tests/docs/, tests/cpp/ or examples/, which the tests run; a line
 `/* ... */` skips ahead in it.
-Each relative link must lead to a file or a heading, and each onrep_ name must be in the headers."""
+Each relative link must lead to a file or a heading, and each onrep_ name must be in the headers.
+Beside the specifications, the pages may have MAX_WORDS in all, as `wc -w` counts them."""
 
 import re
 import sys
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
+MAX_WORDS = 30_000
+SPECIFICATIONS = ("formats.md", "messages.md", "protocol.md")
 GAP = "/* ... */"
 FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*(\S*).*\n((?:.*\n)*?)[ \t]*\1[ \t]*$", re.M)
 LINK = re.compile(r"\]\(([^)\s]+)[^)]*\)|^\[[^\]]+\]:\s+(\S+)", re.M)
@@ -105,12 +108,20 @@ def check_names(page: str, names: set[str]) -> Iterator[Fault]:
             yield Fault(found.start(), f"the headers have no {name}")
 
 
+def check_length(pages: list[Path]) -> Iterator[str]:
+    words = sum(len(read(path).split()) for path in pages if path.name not in SPECIFICATIONS)
+    if words > MAX_WORDS:
+        yield f"the manual has {words} words, and may have {MAX_WORDS}: cut what is said twice"
+
+
 def check(root: Path) -> Iterator[str]:
     sources = files_in(root, "tests/docs/*.[ch]", "tests/cpp/*pp", "examples/**/*.[ch]",
                        "examples/*/*pp")
     programs = [flatten(read(path)) for path in sources]
     names = known_names(root)
-    for path in files_in(root, "README.md", "docs/*.md"):
+    pages = files_in(root, "README.md", "docs/*.md")
+    yield from check_length(pages)
+    for path in pages:
         page = read(path)
         faults = [*check_snippets(page, programs), *check_links(page, path)]
         for offset, message in sorted([*faults, *check_names(page, names)]):
@@ -120,7 +131,7 @@ def check(root: Path) -> Iterator[str]:
 
 def main() -> int:
     faults = list(check(Path(__file__).resolve().parents[2]))
-    print("\n".join(faults) or "The manual's snippets, links and names are right.")
+    print("\n".join(faults) or "The manual's snippets, links, names and length are right.")
     return 1 if faults else 0
 
 

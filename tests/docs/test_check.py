@@ -11,6 +11,7 @@ FILES = {
     "tests/docs/a.c": "int main(void) {\n    one();\n\n    two();\n    onrep_go();\n}\n",
     "tests/other/b.c": "elsewhere();\n",
     "docs/page.md": "# The `first` page\n```sh\n# A comment\n```\n",
+    "docs/protocol.md": "A specification is not counted.",
 }
 
 
@@ -31,6 +32,12 @@ class Checker(unittest.TestCase):
         ]:
             with self.subTest(readme):
                 self.assertEqual(self.faults(readme), [])
+
+    def test_one_word_too_many_fails(self):
+        room = check.MAX_WORDS - len(FILES["docs/page.md"].split())
+        self.assertEqual(self.faults("word\n" * room), [])
+        [fault] = self.faults("word\n" * (room + 1))
+        self.assertIn(f"has {check.MAX_WORDS + 1} words", fault)
 
     def test_each_fault_is_named_with_its_line(self):
         for readme, words in [
