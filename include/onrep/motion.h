@@ -78,6 +78,9 @@ ONREP_API int32_t onrep_is_moved_here(onrep_world *world, onrep_actor actor);
 ONREP_API onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id, uint32_t field,
                                            double tolerance);
 
+/// Returns what onrep_set_tolerance has set for that field of the class, or -1 if it fails.
+ONREP_API double onrep_get_tolerance(onrep_world *world, uint32_t class_id, uint32_t field);
+
 /// Spawns a local stand-in for an actor that the reliable Server RPC just called is expected to
 /// spawn. If its handler spawns one of this class, which has ONREP_PREDICTED_SPAWN, that replaces
 /// the stand-in; if not, the stand-in is destroyed. `desc` may be NULL. Returns null when

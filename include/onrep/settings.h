@@ -7,7 +7,7 @@
 
 ONREP_BEGIN
 
-/// How a server sends one actor.
+/// What this machine has set for one actor. A client fills in only `is_predicted`.
 typedef struct onrep_actor_settings {
     uint32_t size;          ///< The bytes that this version of the library fills in.
     uint32_t override_mode; ///< An onrep_override, for the peer that was named.
@@ -17,7 +17,7 @@ typedef struct onrep_actor_settings {
     const uint32_t *inactive_fields;
     void *reserved_ptr;      ///< NULL.
     uint32_t inactive_count; ///< The number of those fields.
-    uint32_t reserved;       ///< Zero.
+    int32_t is_predicted;    ///< From onrep_set_predicted. Zero on a server.
     /// After onrep_load: the id of the player who owns the actor, until it returns; or else zero.
     uint64_t awaited_player_id;
 } onrep_actor_settings;
@@ -34,7 +34,7 @@ typedef struct onrep_peer_settings {
 } onrep_peer_settings;
 
 /// Returns a replicated actor's settings, which last until the next such call, or NULL. `peer` may
-/// be null. Server only.
+/// be null, and a client ignores it.
 ONREP_API const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world,
                                                                onrep_actor actor, onrep_peer peer);
 

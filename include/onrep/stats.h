@@ -33,6 +33,8 @@ typedef struct onrep_world_stats {
     uint64_t refused_encryption; ///< Likewise, for ONREP_REASON_ENCRYPTION.
     uint64_t refused_closing;    ///< Likewise, after onrep_close.
     uint64_t refused_crowded;    ///< Likewise, for no room among `max_pending_peers`.
+    uint32_t threads;            ///< Of the job system from onrep_set_jobs; 1 if it has none.
+    uint32_t reserved;           ///< Zero.
 } onrep_world_stats;
 
 /// One connection. Times are in seconds.

@@ -193,8 +193,11 @@ class world_ref {
     }
     /// For the member's class, or for T, and for those derived from it.
     template <auto Member, class T = detail::owner_of<Member>>
-    onrep_result set_tolerance(double tolerance) const {
-        return onrep_set_tolerance(raw_, class_id<T>(), field_index<Member, T>(), tolerance);
+    onrep_result set_tolerance(double most) const {
+        return onrep_set_tolerance(raw_, class_id<T>(), field_index<Member, T>(), most);
+    }
+    template <auto Member, class T = detail::owner_of<Member>> double tolerance() const {
+        return onrep_get_tolerance(raw_, class_id<T>(), field_index<Member, T>());
     }
     /// The actor that a reference names. It is null if that is absent, or of another class.
     template <class T> actor<T> find(ref<T> reference) const {

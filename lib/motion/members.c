@@ -24,6 +24,14 @@ bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted) {
     return true;
 }
 
+bool onr_is_wanted(const onr_motion *motion, onrep_actor handle) {
+    const onr_predictor *predictor = &motion->predictor;
+    uint32_t at;
+    ONR_BISECT(&predictor->added, at, predictor->added.items[at].handle < handle);
+    return at < predictor->added.count && predictor->added.items[at].handle == handle &&
+           predictor->added.items[at].is_wanted;
+}
+
 void onr_close_members(onr_motion *motion) {
     ONR_RELEASE(motion->work->heap, &motion->predictor.added);
     ONR_RELEASE(motion->work->heap, &motion->predictor.members);

@@ -8,6 +8,9 @@
 /* False when memory runs out. */
 bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted);
 
+/* What was last set, which may have yet to take effect. */
+bool onr_is_wanted(const onr_motion *motion, onrep_actor handle);
+
 /* Lists them in the order of their steps. Short of memory, some wait for a later tick. */
 void onr_list_members(onr_motion *motion);
 void onr_close_members(onr_motion *motion);

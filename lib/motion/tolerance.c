@@ -25,6 +25,11 @@ bool onr_set_tolerance(onr_motion *motion, const onr_class *type, uint32_t field
     return true;
 }
 
+double onr_tolerance_of(const onr_motion *motion, const onr_class *type, uint32_t field) {
+    const double *all = motion->predictor.tolerances;
+    return all ? all[type->first_field + field] : 0;
+}
+
 void onr_close_tolerances(onr_motion *motion) {
     if (motion->predictor.tolerances)
         onr_free(motion->work->heap, motion->predictor.tolerances, tolerances_bytes(motion));
@@ -93,7 +98,6 @@ static bool fields_agree(const comparison *by, const onr_field *field, const uin
 bool onr_is_tolerable(onr_motion *motion, const onr_actor *actor, const uint32_t *predicted,
                       const uint32_t *actual, bool has_remainders) {
     const onr_layout *layout = &actor->type->state;
-    const double *tolerances = motion->predictor.tolerances;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const onr_field *field = &layout->fields[i];
         if (!(field->desc->flags & ONREP_PREDICTED) || !onr_reaches_here(actor->mirror, field) ||
@@ -101,8 +105,7 @@ bool onr_is_tolerable(onr_motion *motion, const onr_actor *actor, const uint32_t
                    field->lane_count * sizeof *actual) == 0) {
             continue;
         }
-        comparison by = {motion->work->registry,
-                         tolerances ? tolerances[actor->type->first_field + i] : 0,
+        comparison by = {motion->work->registry, onr_tolerance_of(motion, actor->type, i),
                          !has_remainders};
         onr_restore(field, predicted + field->first, field->lane_count, motion->scratch[0]);
         onr_restore(field, actual + field->first, field->lane_count, motion->scratch[1]);

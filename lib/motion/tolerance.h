@@ -6,6 +6,7 @@
 
 /* For the class and those derived from it. False when memory runs out. */
 bool onr_set_tolerance(onr_motion *motion, const onr_class *type, uint32_t field, double tolerance);
+double onr_tolerance_of(const onr_motion *motion, const onr_class *type, uint32_t field);
 void onr_close_tolerances(onr_motion *motion);
 
 /* Whether two sets of the actor's lanes agree in the predicted fields that this client receives.

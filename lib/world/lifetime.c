@@ -172,5 +172,6 @@ const onrep_world_stats *onrep_get_world_stats(onrep_world *world) {
             world->server->unix_origin + onr_seconds_of(world->work.now);
     if (world->context.endpoint)
         onr_endpoint_stats(world->context.endpoint, &world->registry.stats);
+    world->registry.stats.threads = ONR_MAX(world->work.jobs.system.threads, 1);
     return &world->registry.stats;
 }

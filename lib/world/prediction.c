@@ -21,23 +21,41 @@ int32_t onrep_is_moved_here(onrep_world *world, onrep_actor handle) {
     return actor && (!actor->mirror || onr_predictions_of(&world->motion, actor));
 }
 
+static void refuse_tolerance(onrep_world *world, const onr_class *type, uint32_t field,
+                             const char *fault, const char *function) {
+    onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\", field \"%s\": %s", function,
+               type->desc->name, type->state.fields[field].desc->name, fault);
+}
+
+/* The class, if that field of it is predicted. Otherwise NULL, after leaving an error. */
+static const onr_class *need_predicted_field(onrep_world *world, uint32_t class_id, uint32_t field,
+                                             const char *function) {
+    const onr_class *type = onr_need_class(world, class_id, function);
+    if (!type) return NULL;
+    if (field >= type->state.field_count) {
+        onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\" has no field %u", function,
+                   type->desc->name, field);
+        return NULL;
+    }
+    if (type->state.fields[field].desc->flags & ONREP_PREDICTED) return type;
+    refuse_tolerance(world, type, field, "it is not ONREP_PREDICTED", function);
+    return NULL;
+}
+
 onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id, uint32_t field,
                                  double tolerance) {
-    const onr_class *type = onr_need_class(world, class_id, __func__);
+    const onr_class *type = need_predicted_field(world, class_id, field, __func__);
     if (!type) return onr_failure(world);
-    if (field >= type->state.field_count) {
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\" has no field %u", __func__,
-                          type->desc->name, field);
-    }
-    const onrep_field_desc *desc = type->state.fields[field].desc;
-    const char *fault = NULL;
-    if (!(tolerance >= 0)) fault = "a tolerance is zero or more";
-    if (!(desc->flags & ONREP_PREDICTED)) fault = "it is not ONREP_PREDICTED";
-    if (fault) {
-        return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: class \"%s\", field \"%s\": %s",
-                          __func__, type->desc->name, desc->name, fault);
+    if (!(tolerance >= 0)) {
+        refuse_tolerance(world, type, field, "a tolerance is zero or more", __func__);
+        return onr_failure(world);
     }
     return onr_set_tolerance(&world->motion, type, field, tolerance)
                ? ONREP_OK
                : onr_refuse_memory(world, __func__);
+}
+
+double onrep_get_tolerance(onrep_world *world, uint32_t class_id, uint32_t field) {
+    const onr_class *type = need_predicted_field(world, class_id, field, __func__);
+    return type ? onr_tolerance_of(&world->motion, type, field) : -1;
 }

@@ -1,4 +1,5 @@
 /* The public functions that read back what was set for an actor or a peer. */
+#include "motion/members.h"
 #include "relevancy/groups.h"
 #include "world/checks.h"
 
@@ -15,6 +16,14 @@ static bool list_inactive(onrep_world *world, const onr_actor *actor) {
 
 const onrep_actor_settings *onrep_get_actor_settings(onrep_world *world, onrep_actor handle,
                                                      onrep_peer peer) {
+    const onr_actor *actor = onr_need_actor(world, handle, __func__);
+    if (!actor) return NULL;
+    if (actor->mirror) {
+        world->readback.actor =
+            (onrep_actor_settings){.size = sizeof(onrep_actor_settings),
+                                   .is_predicted = onr_is_wanted(&world->motion, handle)};
+        return &world->readback.actor;
+    }
     const onr_replica *replica = onr_need_replica(world, handle, __func__);
     const onr_remote *remote = replica && peer ? onr_need_remote(world, peer, __func__) : NULL;
     if (!replica || (peer && !remote)) return NULL;

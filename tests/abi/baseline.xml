@@ -70,6 +70,7 @@
     <elf-symbol name='function_onrep_get_profile' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_profile_row' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_real' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_get_tolerance' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_get_world_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_give_input' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_group_of' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -603,7 +604,7 @@
         <var-decl name='inactive_count' type-id='8f92235e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
-        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+        <var-decl name='is_predicted' type-id='3ff5601b' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='awaited_player_id' type-id='9c313c2d' visibility='default'/>
@@ -1402,7 +1403,7 @@
         <var-decl name='max_rewind' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='onrep_world_stats' size-in-bits='1216' is-struct='yes' visibility='default' id='26412354'>
+    <class-decl name='onrep_world_stats' size-in-bits='1280' is-struct='yes' visibility='default' id='26412354'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -1462,6 +1463,12 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='1152'>
         <var-decl name='refused_crowded' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='threads' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1248'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
@@ -1635,6 +1642,7 @@
     <pointer-type-def type-id='407746cf' size-in-bits='64' id='a3175e03'/>
     <pointer-type-def type-id='229e1b75' size-in-bits='64' id='31e16099'/>
     <pointer-type-def type-id='84817fbe' size-in-bits='64' id='4521c5c0'/>
+    <pointer-type-def type-id='a2081756' size-in-bits='64' id='40dfec88'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <pointer-type-def type-id='f3dcbc6e' size-in-bits='64' id='93f6eb45'/>
@@ -1890,6 +1898,7 @@
     <var-decl name='function_onrep_set_predicted' type-id='c99ba0c7' mangled-name='function_onrep_set_predicted' visibility='default' elf-symbol-id='function_onrep_set_predicted'/>
     <var-decl name='function_onrep_is_moved_here' type-id='41730d58' mangled-name='function_onrep_is_moved_here' visibility='default' elf-symbol-id='function_onrep_is_moved_here'/>
     <var-decl name='function_onrep_set_tolerance' type-id='2a4d31ff' mangled-name='function_onrep_set_tolerance' visibility='default' elf-symbol-id='function_onrep_set_tolerance'/>
+    <var-decl name='function_onrep_get_tolerance' type-id='40dfec88' mangled-name='function_onrep_get_tolerance' visibility='default' elf-symbol-id='function_onrep_get_tolerance'/>
     <var-decl name='function_onrep_predict_spawn' type-id='5717e8fc' mangled-name='function_onrep_predict_spawn' visibility='default' elf-symbol-id='function_onrep_predict_spawn'/>
     <var-decl name='function_onrep_rewind' type-id='b150bf93' mangled-name='function_onrep_rewind' visibility='default' elf-symbol-id='function_onrep_rewind'/>
     <var-decl name='function_onrep_get_motion_stats' type-id='3adc3d77' mangled-name='function_onrep_get_motion_stats' visibility='default' elf-symbol-id='function_onrep_get_motion_stats'/>
@@ -2193,6 +2202,12 @@
     </function-type>
     <function-type size-in-bits='64' id='84817fbe'>
       <parameter type-id='f4c29246'/>
+      <return type-id='a0eb0f08'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a2081756'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='8f92235e'/>
       <return type-id='a0eb0f08'/>
     </function-type>
     <function-type size-in-bits='64' id='4ef678b4'>

@@ -455,3 +455,5 @@ MEMBER(onrep_world_stats, refused_version, 120, 8, 120, 8);
 MEMBER(onrep_world_stats, refused_encryption, 128, 8, 128, 8);
 MEMBER(onrep_world_stats, refused_closing, 136, 8, 136, 8);
 MEMBER(onrep_world_stats, refused_crowded, 144, 8, 144, 8);
+MEMBER(onrep_actor_settings, is_predicted, 44, 4, 36, 4);
+MEMBER(onrep_world_stats, threads, 152, 4, 152, 4);

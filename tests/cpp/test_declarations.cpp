@@ -185,6 +185,7 @@ void a_step_needs_no_input(void **) {
     onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
     auto boat = world.spawn<ferry>();
     assert_ok(world.set_tolerance<&ferry::x>(0.5));
+    assert_true(world.tolerance<&ferry::x>() == 0.5);
     assert_ok(boat.set_predicted(true));
     assert_ok(world.set_time(0));
     while (world.next_tick()) continue;

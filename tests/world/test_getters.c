@@ -41,8 +41,7 @@ static void an_actors_settings_come_back(void **state) {
                      ONREP_OVERRIDE_NONE);
 
     settle(m);
-    assert_null(onrep_get_actor_settings(m->clients[0], actor, 0));
-    assert_last_error(m->clients[0], ONREP_ERROR_ROLE);
+    assert_near(onrep_get_actor_settings(m->clients[0], actor, 0)->priority, 0, 0);
     assert_null(onrep_get_actor_settings(m->server, actor, 12345));
     assert_last_error(m->server, ONREP_ERROR_STALE);
 }
@@ -62,6 +61,65 @@ static void a_peers_settings_come_back(void **state) {
     assert_ok(onrep_destroy(m->server, camera));
     assert_int_equal(onrep_get_peer_settings(m->server, m->peers[0])->viewpoints[3], 0);
     assert_null(onrep_get_peer_settings(m->server, 0));
+}
+
+enum { LIFT, FAST_LIFT };
+
+static void leave_in_place(onrep_world *world, const onrep_event *step) {
+    (void)world;
+    (void)step;
+}
+
+static match *start_with_lifts(void **state) {
+    static const onrep_field_desc fields[] = {
+        ONREP_FIELD(lamp, position, ONREP_VEC2, .flags = ONREP_PREDICTED),
+        ONREP_FIELD(lamp, glow, ONREP_I32)};
+    const onrep_class_desc lifts[] = {
+        ONREP_CLASS("lift", ONREP_STATE(lamp, fields), .on_step = leave_in_place),
+        ONREP_CLASS("fast_lift", .base = "lift")};
+    return match_start(state, &(match_desc){.schema = ONREP_SCHEMA(lifts), .clients = 1});
+}
+
+static void tolerances_come_back(void **state) {
+    onrep_world *client = start_with_lifts(state)->clients[0];
+    assert_near(onrep_get_tolerance(client, LIFT, 0), 0, 0);
+    assert_ok(onrep_set_tolerance(client, LIFT, 0, 0.25));
+    assert_near(onrep_get_tolerance(client, FAST_LIFT, 0), 0.25, 0);
+    assert_ok(onrep_set_tolerance(client, FAST_LIFT, 0, 2));
+    assert_near(onrep_get_tolerance(client, LIFT, 0), 0.25, 0);
+    assert_near(onrep_get_tolerance(client, FAST_LIFT, 0), 2, 0);
+
+    assert_near(onrep_get_tolerance(client, LIFT, 1), -1, 0);
+    assert_contains(onrep_last_error(client)->message, "not ONREP_PREDICTED");
+    assert_near(onrep_get_tolerance(client, LIFT, 2), -1, 0);
+    assert_near(onrep_get_tolerance(client, FAST_LIFT + 1, 0), -1, 0);
+    assert_near(onrep_get_tolerance(NULL, LIFT, 0), -1, 0);
+}
+
+static void a_wish_to_predict_comes_back_while_it_waits(void **state) {
+    match *m = start_with_lifts(state);
+    onrep_world *client = m->clients[0];
+    onrep_actor other = onrep_spawn(m->server, LIFT, NULL);
+    onrep_actor lift = onrep_spawn(m->server, LIFT, NULL);
+    settle(m);
+    assert_ok(onrep_set_predicted(client, lift, 1));
+    settle(m);
+    assert_false(onrep_is_moved_here(client, lift));
+    assert_true(onrep_get_actor_settings(client, lift, 0)->is_predicted);
+    assert_false(onrep_get_actor_settings(client, other, 0)->is_predicted);
+    assert_ok(onrep_set_predicted(client, lift, 0));
+    assert_false(onrep_get_actor_settings(client, lift, 0)->is_predicted);
+}
+
+static void the_number_of_threads_comes_back(void **state) {
+    match *m = match_start_offline(state, &(match_desc){.schema = ONREP_SCHEMA(classes)});
+    assert_int_equal(onrep_get_world_stats(m->server)->threads, 1);
+    onrep_udp *udp =
+        must_exist(onrep_udp_create(m->server, ONREP_DESC(onrep_udp_desc, .threads = 3)));
+    assert_int_equal(onrep_get_world_stats(m->server)->threads, 3);
+    assert_ok(onrep_set_jobs(m->server, NULL));
+    assert_int_equal(onrep_get_world_stats(m->server)->threads, 1);
+    onrep_udp_destroy(udp);
 }
 
 static void the_wall_clock_comes_back(void **state) {
@@ -95,9 +153,14 @@ static void a_sockets_faults_come_back(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(an_actors_settings_come_back),    ON_BOTH(a_peers_settings_come_back),
-        ON_DEDICATED(the_wall_clock_comes_back),  ON_DEDICATED(faults_come_back),
+        ON_BOTH(an_actors_settings_come_back),
+        ON_BOTH(a_peers_settings_come_back),
+        ON_DEDICATED(the_wall_clock_comes_back),
+        ON_DEDICATED(faults_come_back),
         ON_DEDICATED(a_sockets_faults_come_back),
+        ON_DEDICATED(tolerances_come_back),
+        ON_DEDICATED(a_wish_to_predict_comes_back_while_it_waits),
+        ON_DEDICATED(the_number_of_threads_comes_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,6 +193,8 @@ class Features : Match {
         Action<LiveEvent> count = happened => ticks++;
         client.On(EventType.Physics, count);
         client.SetTolerance<Crate>(nameof(Crate.X), 0.5);
+        Check(client.ToleranceOf<Crate>(nameof(Crate.X)) == 0.5);
+        Fails(ResultCode.ErrorArgument, "", () => client.ToleranceOf<Hero>(nameof(Hero.Life)));
         Fails(ResultCode.ErrorArgument, "", () => client.SetTolerance<Hero>(nameof(Hero.Life), 1));
         Run();
         server.Spawn<Hero>(server.Peers().Single());
@@ -201,6 +203,7 @@ class Features : Match {
         Crate copy = client.Actors<Crate>().Single();
         Check(!copy.IsMovedHere && copy.X < crate.X);
         copy.SetPredicted(true);
+        Check(copy.SettingsFor().IsPredicted);
         Run(60, client, () => client.LocalPeer.FindOwned<Hero>().GiveInput(new Move()));
         Check(copy.IsMovedHere && copy.X > crate.X);
         Check(client.MotionStats.PredictedSteps > 0 && ticks > 100);

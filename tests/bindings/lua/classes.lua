@@ -196,6 +196,7 @@ function tests.a_predicted_set_is_moved_by_physics_within_its_tolerance()
     same({crate:is_moved_here(), copy:is_moved_here()}, {true, false})
     copy:set_predicted(true)
     m.client:set_tolerance(Crate, "x", 0.5)
+    same({m.client:get_tolerance(Crate, "x"), copy:get_settings().is_predicted}, {0.5, true})
     m:run()
     local corrections = m.client:get_motion_stats().corrections
     crate.x = 0.25

@@ -184,9 +184,11 @@ class Motion(Match):
         copy = self.seen(crate)
         self.assertFalse(copy.is_moved_here())
         copy.set_predicted(True)
+        self.assertTrue(copy.settings().is_predicted)
         corrections = []
         for tolerance in (0, 0, 5):
             self.client.set_tolerance(Crate, "x", tolerance)
+            self.assertEqual(self.client.tolerance(Crate, "x"), tolerance)
             crate.x += (0, 1)
             self.run_frames(60, lambda world: world is self.client and mine.give_input(Move(0)))
             corrections.append(self.client.motion_stats().corrections)
@@ -248,7 +250,7 @@ class Networks(Match):
         chest.set_override(self.peer, Override.HIDE)
         self.peer.set_budget(9000)
         self.peer.set_viewpoint(eye, 1)
-        self.assertEqual(chest.settings(self.peer), (Override.HIDE, 0, 1, ["secret"], 0))
+        self.assertEqual(chest.settings(self.peer), (Override.HIDE, 0, 1, ["secret"], 0, False))
         self.assertEqual(self.peer.settings(), (9000, [None, eye] + [None] * 14))
         self.assertEqual(self.server.settings().tick_rate, 30)
 

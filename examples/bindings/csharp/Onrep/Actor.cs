@@ -166,7 +166,7 @@ public abstract partial class Actor {
     }
 
     /// <summary>
-    /// Returns what those four have set, with the override for `peer`. Server only.
+    /// Returns what those four have set, with the override for `peer`, and SetPredicted.
     /// </summary>
     public ActorSettings SettingsFor(Peer peer = null) {
         using (var held = World.Hold()) {

@@ -1,4 +1,4 @@
-// What a server has set for one actor.
+// What this machine has set for one actor.
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
@@ -15,6 +15,7 @@ public struct ActorSettings {
         Radius = settings.radius;
         Priority = settings.priority;
         AwaitedPlayerId = settings.awaited_player_id;
+        IsPredicted = settings.is_predicted != 0;
         uint count = settings.inactive_count;
         string[] names = count == 0 ? NoFields : new string[count];
         for (int i = 0; i < count; i++) {
@@ -31,6 +32,8 @@ public struct ActorSettings {
     public IReadOnlyList<string> InactiveFields { get; }
     /// <summary>After a load: the id of the player who owns it, until that one returns.</summary>
     public ulong AwaitedPlayerId { get; }
+    /// <summary>From SetPredicted. It is all that a client sets.</summary>
+    public bool IsPredicted { get; }
 }
 
 }

@@ -149,6 +149,16 @@ public sealed partial class World : Wrapper, IDisposable {
         }
     }
 
+    /// <summary>Returns what SetTolerance has set for a class of the schema.</summary>
+    public double ToleranceOf<T>(string field) where T : Actor {
+        uint id = Schema.ClassId(typeof(T));
+        uint index = (uint)Schema.Classes[id].Field(field).Index;
+        using (var held = Hold()) {
+            double tolerance = Raw.onrep_get_tolerance(held, id, index);
+            return tolerance >= 0 ? tolerance : throw Failure();
+        }
+    }
+
     public void SetReady(bool isReady) {
         using (var held = Hold()) Check(Raw.onrep_set_ready(held, isReady ? 1 : 0));
     }

@@ -188,7 +188,8 @@ function Extra:get_settings(peer)
     end
     return {override = native.name_of(raw.Override, settings.override_mode),
             radius = settings.radius, priority = settings.priority, inactive_fields = inactive,
-            awaited_player_id = settings.awaited_player_id}
+            awaited_player_id = settings.awaited_player_id,
+            is_predicted = settings.is_predicted ~= 0}
 end
 
 local meta = {}

@@ -111,6 +111,14 @@ function World:set_tolerance(class, field, tolerance)
               actor.slot_in(self.schema._classes[class_id + 1], field).index, tolerance)
 end
 
+function World:get_tolerance(class, field)
+    local class_id = self.schema:_class_id(class)
+    local slot = actor.slot_in(self.schema._classes[class_id + 1], field)
+    local tolerance = C.onrep_get_tolerance(self.pointer, class_id, slot.index)
+    if tolerance < 0 then self:_raise() end
+    return tolerance
+end
+
 function World:peers() return self:_list("_peer", C.onrep_next_peer) end
 
 function World:actors(class)

@@ -32,6 +32,8 @@ class ActorSettings(NamedTuple):
     inactive_fields: list[str]
     #: After World.load: the id of the player who owns the actor, until it returns; or else zero.
     awaited_player_id: int
+    #: From set_predicted. It is all that a client sets.
+    is_predicted: bool
 
 
 class Unattached:
@@ -313,13 +315,13 @@ class Actor:
         return bool(self._ask(raw.onrep_is_moved_here))
 
     def settings(self, peer: Peer | None = None) -> ActorSettings:
-        """Reads back what a server has set. The override is that for `peer`."""
+        """Reads back what this machine has set. The override is that for `peer`."""
         found = self.world._need(raw.onrep_get_actor_settings, self._own_handle(),
                                  Peer._handle_in(peer, self.world)).contents
         inactive = [self._class.slots[index].attribute
                     for index in found.inactive_fields[:found.inactive_count]]
         return ActorSettings(Override(found.override_mode), found.radius, found.priority, inactive,
-                             found.awaited_player_id)
+                             found.awaited_player_id, bool(found.is_predicted))
 
 
 # No field or RPC may have these names. Games may be using those of the members that came after

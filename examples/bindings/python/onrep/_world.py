@@ -269,6 +269,15 @@ class World(Destroyable):
             self._do(raw.onrep_set_tolerance, class_id,
                      self.schema._classes[class_id].field(field).number, tolerance)
 
+    def tolerance(self, python_class: type[Actor], field: str) -> float:
+        """Reads back what set_tolerance has set for a class of the schema."""
+        class_id = self.schema._class_id(python_class)
+        found = raw.onrep_get_tolerance(self.pointer, class_id,
+                                        self.schema._classes[class_id].field(field).number)
+        if found < 0:
+            raise self._failure()
+        return found
+
     def load_level(self, level: Level | None) -> None:
         """Replaces the world's level, whose placed actors despawn."""
         self._take_level(level, raw.onrep_load_level)

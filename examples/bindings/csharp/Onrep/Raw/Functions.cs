@@ -134,6 +134,8 @@ public static partial class Raw {
     public static extern int onrep_set_tolerance(IntPtr world, uint class_id, uint field, double
         tolerance);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern double onrep_get_tolerance(IntPtr world, uint class_id, uint field);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_predict_spawn(IntPtr world, uint class_id, IntPtr desc);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern ulong onrep_predict_spawn(IntPtr world, uint class_id, ref onrep_spawn_desc

@@ -90,6 +90,9 @@ public struct WorldStats {
     public readonly ulong RefusedClosing;
     /// <summary>Likewise, for no room among `max_pending_peers`.</summary>
     public readonly ulong RefusedCrowded;
+    /// <summary>Of the job system from onrep_set_jobs; 1 if it has none.</summary>
+    public readonly uint Threads;
+    readonly uint reserved;
 
     internal static WorldStats At(IntPtr at) => Native<WorldStats>.Read(at);
 }

@@ -275,7 +275,7 @@ public static partial class Raw {
         public IntPtr inactive_fields;
         public IntPtr reserved_ptr;
         public uint inactive_count;
-        public uint reserved;
+        public int is_predicted;
         public ulong awaited_player_id;
     }
 
@@ -345,6 +345,8 @@ public static partial class Raw {
         public ulong refused_encryption;
         public ulong refused_closing;
         public ulong refused_crowded;
+        public uint threads;
+        public uint reserved;
     }
 
     [StructLayout(LayoutKind.Sequential)]

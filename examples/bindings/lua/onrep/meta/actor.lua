@@ -148,6 +148,7 @@ function Actor:set_override(peer, mode) end
 ---@field priority number
 ---@field inactive_fields string[]
 ---@field awaited_player_id onrep.Int64 After a load: its owner's, until that returns; or else zero.
+---@field is_predicted boolean From set_predicted. It is all that a client sets.
 
 ---@param peer? onrep.Peer
 ---@return onrep.ActorSettings

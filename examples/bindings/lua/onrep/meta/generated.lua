@@ -554,6 +554,8 @@
 ---@field refused_closing integer
 --- Likewise, for no room among `max_pending_peers`.
 ---@field refused_crowded integer
+--- Of the job system from onrep_set_jobs; 1 if it has none.
+---@field threads integer
 
 ---@class onrep.PeerStats
 --- Smoothed.

@@ -96,6 +96,11 @@ function World:predict_spawn(class) end
 ---@param tolerance number
 function World:set_tolerance(class, field, tolerance) end
 
+---@param class onrep.Class
+---@param field string
+---@return number
+function World:get_tolerance(class, field) end
+
 ---Returns the actors of a class, and of those derived from it.
 ---@param class onrep.Class
 ---@return onrep.Actor[]

@@ -260,7 +260,7 @@ struct onrep_actor_settings {
     const uint32_t *inactive_fields;
     void *reserved_ptr;
     uint32_t inactive_count;
-    uint32_t reserved;
+    int32_t is_predicted;
     uint64_t awaited_player_id;
 };
 struct onrep_peer_settings {
@@ -317,6 +317,8 @@ struct onrep_world_stats {
     uint64_t refused_encryption;
     uint64_t refused_closing;
     uint64_t refused_crowded;
+    uint32_t threads;
+    uint32_t reserved;
 };
 struct onrep_peer_stats {
     uint32_t size;
@@ -445,6 +447,7 @@ onrep_result onrep_set_predicted(onrep_world *world, onrep_actor actor, int32_t 
 int32_t onrep_is_moved_here(onrep_world *world, onrep_actor actor);
 onrep_result onrep_set_tolerance(onrep_world *world, uint32_t class_id, uint32_t field, double
     tolerance);
+double onrep_get_tolerance(onrep_world *world, uint32_t class_id, uint32_t field);
 onrep_actor onrep_predict_spawn(onrep_world *world, uint32_t class_id, const onrep_spawn_desc
     *desc);
 const void *onrep_rewind(onrep_world *world, onrep_actor actor, onrep_peer peer);

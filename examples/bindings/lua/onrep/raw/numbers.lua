@@ -15,7 +15,7 @@ return {
         "actors", "bytes_sent", "bytes_received", "datagrams_sent", "datagrams_received",
         "datagrams_dropped", "spawns_sent", "updates_sent", "updates_deferred", "rpcs_sent",
         "rpcs_received", "rpcs_dropped", "warnings", "unix_time", "datagrams_lost",
-        "refused_version", "refused_encryption", "refused_closing", "refused_crowded",
+        "refused_version", "refused_encryption", "refused_closing", "refused_crowded", "threads",
     },
     onrep_peer_stats = {
         "round_trip", "jitter", "loss", "send_rate", "bytes_sent", "bytes_received",

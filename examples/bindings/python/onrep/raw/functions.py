@@ -126,6 +126,8 @@ onrep_is_moved_here: Callable[..., int] = bind(
 onrep_set_tolerance: Callable[..., int] = bind(
     "onrep_set_tolerance", c.c_int32, world=c.c_void_p, class_id=c.c_uint32, field=c.c_uint32,
     tolerance=c.c_double)
+onrep_get_tolerance: Callable[..., float] = bind(
+    "onrep_get_tolerance", c.c_double, world=c.c_void_p, class_id=c.c_uint32, field=c.c_uint32)
 onrep_predict_spawn: Callable[..., int] = bind(
     "onrep_predict_spawn", c.c_uint64, world=c.c_void_p, class_id=c.c_uint32,
     desc=c.POINTER(onrep_spawn_desc))

@@ -170,6 +170,7 @@ class onrep_actor_settings(Printable):
     radius: float
     priority: float
     inactive_count: int
+    is_predicted: int
     awaited_player_id: int
 
 
@@ -225,6 +226,7 @@ class onrep_world_stats(Printable):
     refused_encryption: int
     refused_closing: int
     refused_crowded: int
+    threads: int
 
 
 class onrep_peer_stats(Printable):
@@ -525,7 +527,7 @@ onrep_actor_settings._fields_ = [
     ("inactive_fields", c.POINTER(c.c_uint32)),
     ("reserved_ptr", c.c_void_p),
     ("inactive_count", c.c_uint32),
-    ("reserved", c.c_uint32),
+    ("is_predicted", c.c_int32),
     ("awaited_player_id", c.c_uint64),
 ]
 
@@ -588,6 +590,8 @@ onrep_world_stats._fields_ = [
     ("refused_encryption", c.c_uint64),
     ("refused_closing", c.c_uint64),
     ("refused_crowded", c.c_uint64),
+    ("threads", c.c_uint32),
+    ("reserved", c.c_uint32),
 ]
 
 onrep_peer_stats._fields_ = [
