@@ -40,6 +40,14 @@ ONREP_API double onrep_view_time(onrep_world *world);
 /// next poll, tick, or view of the same actor.
 ONREP_API const void *onrep_view(onrep_world *world, onrep_actor actor);
 
+/// Copies the actors that onrep_next_actor lists, for a language in which each call is slow. A row
+/// has `row_size` bytes: the handle, and then the start of the view, or without `is_view` of the
+/// state. It writes the whole rows that fit in `size` bytes, and sets `*count` to the number of
+/// actors, even if that is more. To ask only for that, `rows` may be NULL.
+ONREP_API onrep_result onrep_copy_actors(onrep_world *world, uint32_t class_id, int32_t is_view,
+                                         uint32_t row_size, void *rows, uint64_t size,
+                                         uint32_t *count);
+
 /// Says that the actor jumps in this tick, so that no view glides across. For the Authority, and
 /// for a step or physics wherever that moves it. The owner of ONREP_OWNER_WRITTEN fields calls it
 /// with the write that jumps. While a server judges an ONREP_EVENT_WRITE, it marks that sample.

@@ -1,4 +1,6 @@
 /* The public functions on time, views, input and rewinding. */
+#include <string.h>
+
 #include "actors/binding.h"
 #include "motion/moves.h"
 #include "motion/predictions.h"
@@ -32,6 +34,30 @@ const void *onrep_view(onrep_world *world, onrep_actor handle) {
     const void *view = onr_view(&world->motion, actor);
     if (!view) onr_refuse_memory(world, __func__);
     return view;
+}
+
+onrep_result onrep_copy_actors(onrep_world *world, uint32_t class_id, int32_t is_view,
+                               uint32_t row_size, void *rows, uint64_t size, uint32_t *count) {
+    if (count) *count = 0;
+    const onr_class *type = onr_need_class(world, class_id, __func__);
+    if (!type) return onr_failure(world);
+    if (!count) return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: count is NULL", __func__);
+    uint32_t start = sizeof(onrep_actor), longest = start + type->state.struct_size;
+    if (row_size < start || row_size > longest) {
+        return onr_refuse(world, ONREP_ERROR_ARGUMENT,
+                          "%s: class \"%s\": row_size is %u, but must be from %u to %u", __func__,
+                          type->desc->name, (unsigned)row_size, (unsigned)start, (unsigned)longest);
+    }
+    uint64_t capacity = rows ? size / row_size : 0;
+    for (onrep_actor a = 0; (a = onrep_next_actor(world, class_id, a)) != 0; ++*count) {
+        if (*count >= capacity) continue;
+        const void *state = is_view ? onrep_view(world, a) : onrep_read(world, a);
+        if (!state) return onr_failure(world);
+        uint8_t *row = (uint8_t *)rows + (size_t)*count * row_size;
+        memcpy(row, &a, start);
+        memcpy(row + start, state, row_size - start);
+    }
+    return ONREP_OK;
 }
 
 onrep_result onrep_teleport(onrep_world *world, onrep_actor handle) {

@@ -47,6 +47,7 @@
     <elf-symbol name='function_onrep_class_rpc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_connect' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_copy_actors' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_count_elements' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_current_tick' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1771,6 +1772,7 @@
     <pointer-type-def type-id='5d82cff7' size-in-bits='64' id='e2de4de1'/>
     <pointer-type-def type-id='3c7569df' size-in-bits='64' id='41730d59'/>
     <pointer-type-def type-id='06c21fbc' size-in-bits='64' id='141b2248'/>
+    <pointer-type-def type-id='50528673' size-in-bits='64' id='cbb15ea7'/>
     <pointer-type-def type-id='507f2903' size-in-bits='64' id='2a4d31ff'/>
     <pointer-type-def type-id='bb45d5b5' size-in-bits='64' id='512cd2d1'/>
     <pointer-type-def type-id='3dabc58c' size-in-bits='64' id='ad021136'/>
@@ -1890,6 +1892,7 @@
     <var-decl name='function_onrep_server_tick' type-id='bdb37b87' mangled-name='function_onrep_server_tick' visibility='default' elf-symbol-id='function_onrep_server_tick'/>
     <var-decl name='function_onrep_view_time' type-id='4521c5c0' mangled-name='function_onrep_view_time' visibility='default' elf-symbol-id='function_onrep_view_time'/>
     <var-decl name='function_onrep_view' type-id='0809c8f9' mangled-name='function_onrep_view' visibility='default' elf-symbol-id='function_onrep_view'/>
+    <var-decl name='function_onrep_copy_actors' type-id='cbb15ea7' mangled-name='function_onrep_copy_actors' visibility='default' elf-symbol-id='function_onrep_copy_actors'/>
     <var-decl name='function_onrep_teleport' type-id='41730d58' mangled-name='function_onrep_teleport' visibility='default' elf-symbol-id='function_onrep_teleport'/>
     <var-decl name='function_onrep_move_owner' type-id='41730d58' mangled-name='function_onrep_move_owner' visibility='default' elf-symbol-id='function_onrep_move_owner'/>
     <var-decl name='function_onrep_give_input' type-id='a92937a2' mangled-name='function_onrep_give_input' visibility='default' elf-symbol-id='function_onrep_give_input'/>
@@ -2368,6 +2371,16 @@
       <parameter type-id='f4c29246'/>
       <parameter type-id='a65e58b2'/>
       <parameter type-id='3ff5601b'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='50528673'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='9c313c2d'/>
+      <parameter type-id='90421557'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='6c06b01f'>

@@ -115,6 +115,24 @@ static void bad_input_is_refused_and_leaves_the_one_before(void **state) {
     assert_near(x_of(r->server->world, pawn), SPEED / 30, 0.001);
 }
 
+static void copy_with_a_wrong_class_row_or_count_is_refused(void **state) {
+    rig *r = rig_start(state, (rig_desc){0});
+    onrep_world *world = r->player->world;
+    rig_spawn(r, RUNNER, NULL);
+    uint32_t count = 1, longest = sizeof(onrep_actor) + sizeof *view_of(world, 0);
+    assert_int_equal(onrep_copy_actors(NULL, RUNNER, 1, 8, NULL, 0, &count), ONREP_ERROR_ARGUMENT);
+    assert_int_equal(count, 0);
+    assert_fails(world, onrep_copy_actors(world, 999, 1, 8, NULL, 0, &count), ONREP_ERROR_ARGUMENT);
+    assert_fails(world, onrep_copy_actors(world, RUNNER, 1, 8, NULL, 0, NULL),
+                 ONREP_ERROR_ARGUMENT);
+    const uint32_t sizes[] = {0, 7, longest + 1};
+    for (size_t i = 0; i < ONREP_COUNT(sizes); i++) {
+        assert_fails(world, onrep_copy_actors(world, RUNNER, 1, sizes[i], NULL, 0, &count),
+                     ONREP_ERROR_ARGUMENT);
+        assert_contains(onrep_last_error(world)->message, "must be from 8 to");
+    }
+}
+
 static void call_in_the_wrong_role_or_place_is_refused(void **state) {
     rig *r = rig_start(state, (rig_desc){.has_other = true});
     onrep_world *server = r->server->world;
@@ -253,6 +271,7 @@ int main(void) {
         cmocka_unit_test(all_that_motion_declares_is_in_the_hash),
         cmocka_unit_test(null_world_is_refused),
         AS_EVERYONE(bad_input_is_refused_and_leaves_the_one_before),
+        AS_CLIENT(copy_with_a_wrong_class_row_or_count_is_refused),
         AS_CLIENT(call_in_the_wrong_role_or_place_is_refused),
         AS_EVERYONE(steps_run_once_a_tick_wherever_the_game_asks),
         AS_EVERYONE(step_may_destroy_tear_off_and_give_away),

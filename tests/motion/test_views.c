@@ -1,5 +1,6 @@
 /* Interpolated fields glide, in every mode, and their delay adapts. */
 #include <math.h>
+#include <string.h>
 
 #include "motion/rig.h"
 
@@ -46,6 +47,31 @@ static void view_lags_the_state_in_its_smooth_fields_alone(void **state) {
     assert_near(drawn_x(world, runner), first, 0);
     double behind = (double)onrep_current_tick(r->server->world) / 30 - onrep_view_time(world);
     assert_near(first, x_of(r->server->world, runner) - behind * SPEED, 0.02);
+}
+
+static void copy_has_each_actors_view_or_state_in_the_rows_that_fit(void **state) {
+    rig *r = rig_start(state, (rig_desc){.line = &steady_line});
+    onrep_world *world = r->player->world;
+    onrep_actor runners[] = {rig_spawn_running(r, RUNNER), rig_spawn_running(r, RUNNER)};
+    enum { START = sizeof(onrep_actor), ROW = START + sizeof *view_of(world, 0) };
+    uint8_t rows[3][ROW], untouched[ROW] = {0};
+    uint32_t count;
+    assert_ok(onrep_copy_actors(world, RUNNER, 1, ROW, NULL, sizeof rows, &count));
+    assert_int_equal(count, 2);
+
+    for (uint32_t fitting = 0; fitting <= 2; fitting++) {
+        int32_t is_view = fitting == 2;
+        memset(rows, 0, sizeof rows);
+        assert_ok(onrep_copy_actors(world, RUNNER, is_view, ROW, rows, fitting * ROW + 9, &count));
+        assert_int_equal(count, 2);
+        for (uint32_t i = 0; i < fitting; i++) {
+            assert_memory_equal(rows[i], &runners[i], START);
+            assert_memory_equal(rows[i] + START,
+                                (is_view ? onrep_view : onrep_read)(world, runners[i]),
+                                ROW - START);
+        }
+        assert_memory_equal(rows[fitting], untouched, ROW);
+    }
 }
 
 static void view_of_a_class_without_motion_is_its_state(void **state) {
@@ -331,6 +357,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         AS_EVERYONE(view_glides_at_any_frame_rate_and_tick_rate),
         AS_EVERYONE(view_lags_the_state_in_its_smooth_fields_alone),
+        AS_EVERYONE(copy_has_each_actors_view_or_state_in_the_rows_that_fit),
         AS_EVERYONE(view_of_a_class_without_motion_is_its_state),
         AS_EVERYONE(local_actor_glides_too),
         AS_EVERYONE(bound_actor_glides_too),

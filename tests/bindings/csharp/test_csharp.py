@@ -23,6 +23,7 @@ UNWRAPPED = {
         "set_bytes get_count set_count",
     "the language has it: `is`, an enum's name, RandomNumberGenerator":
         "is_a result_name reason_name random_bytes",
+    "a call for each actor costs little in C#": "copy_actors",
     "Transport does the same": "receive next_datagram",
     "the package has its own copy of the library": "version",
 }

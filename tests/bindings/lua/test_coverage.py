@@ -19,6 +19,7 @@ UNWRAPPED = {
     "the layer lays out its classes itself, and `write` gives a schema as JSON":
         "schema_class_count class_rpc struct_field get_int set_int get_real set_real get_bytes "
         "set_bytes get_count set_count",
+    "a call for each actor costs little in LuaJIT": "copy_actors",
     "codes and reasons are strings already": "result_name reason_name",
     "onrep.transport does the same": "receive next_datagram",
     "the game has the table that it made the world from": "world_settings",

@@ -30,7 +30,7 @@ class Coverage(unittest.TestCase):
     def test_each_function_is_wrapped_or_left_for_a_reason(self) -> None:
         source = "".join(path.read_text() for path in (EXAMPLES / "python/onrep").glob("*.py"))
         functions = {each["name"] for each in API["functions"]}
-        wrapped = set(re.findall(r'(?:raw\.|")(onrep_\w+)', source)) & functions
+        wrapped = set(re.findall(r"raw\.(onrep_\w+)", source)) & functions
         left = [f"onrep_{name}" for names in LEFT.values() for name in names.split()]
         self.assertCountEqual([*wrapped, *left], functions)
 

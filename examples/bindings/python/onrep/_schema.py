@@ -117,8 +117,7 @@ class Schema(Wrapper):
 
     def _table_of(self, python_class: type[Actor]) -> Table:
         if python_class not in self._tables:
-            members = {index: each for index, each in enumerate(self._classes)
-                       if issubclass(each.python_class, python_class)}
+            members = {index: self._classes[index] for index in self._ids_under(python_class)}
             is_listed = python_class in self._ids or not members
             self._tables[python_class] = Table(
                 self._classes[self._class_id(python_class)] if is_listed else Class(python_class),

@@ -16,7 +16,6 @@ from ._mistakes import check_instance, check_world
 from ._native import (Destroyable, Error, attempt, bytes_of, c_text, copy_of, describe, error_from,
                       need, unsigned)
 from ._peer import Peer
-from ._rows import Roster
 from ._schema import Schema
 from ._settings import SETTINGS, describe_settings
 from ._threads import all_exclusive, holding
@@ -61,7 +60,6 @@ class World(Destroyable):
         # For each placement's key, the fields that it gives; and the loaded actors without objects.
         self._placed_fields: dict[int, Container[str]] = {}
         self._loaded_handles: set[int] = set()
-        self._rosters: dict[int, Roster] = {}
         self._has_dispatched = False
         self._despawned = 0
         self._is_within_tick = False
@@ -177,8 +175,6 @@ class World(Destroyable):
                 kind = source.contents.type
                 if kind == EventType.DESPAWN:
                     self._despawned = source.contents.actor
-                    if roster := self._rosters.get(source.contents.class_id):
-                        roster.handles.pop(self._despawned, None)
                 try:
                     handle_event(self, source.contents)
                 except BaseException:
@@ -238,10 +234,7 @@ class World(Destroyable):
 
         A reference is a handle, and a counted field has a `count` and `values`. Collections are
         left out."""
-        rows = self.schema._table_of(python_class).read(self.pointer, self._rosters, is_view)
-        if rows is None:
-            raise self._failure()
-        return rows
+        return self.schema._table_of(python_class).read(self, bool(is_view))
 
     def find(self, handle: int) -> Actor | None:
         """Returns the actor with this handle, or None if it is not here."""

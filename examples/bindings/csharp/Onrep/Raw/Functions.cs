@@ -115,6 +115,12 @@ public static partial class Raw {
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern IntPtr onrep_view(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_copy_actors(IntPtr world, uint class_id, int is_view, uint
+        row_size, IntPtr rows, ulong size, IntPtr count);
+    [DllImport(Library, CallingConvention = Cdecl)]
+    public static extern int onrep_copy_actors(IntPtr world, uint class_id, int is_view, uint
+        row_size, IntPtr rows, ulong size, ref uint count);
+    [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_teleport(IntPtr world, ulong actor);
     [DllImport(Library, CallingConvention = Cdecl)]
     public static extern int onrep_move_owner(IntPtr world, ulong actor);

@@ -438,6 +438,8 @@ double onrep_server_time(onrep_world *world);
 uint64_t onrep_server_tick(onrep_world *world);
 double onrep_view_time(onrep_world *world);
 const void *onrep_view(onrep_world *world, onrep_actor actor);
+onrep_result onrep_copy_actors(onrep_world *world, uint32_t class_id, int32_t is_view, uint32_t
+    row_size, void *rows, uint64_t size, uint32_t *count);
 onrep_result onrep_teleport(onrep_world *world, onrep_actor actor);
 onrep_result onrep_move_owner(onrep_world *world, onrep_actor actor);
 onrep_result onrep_give_input(onrep_world *world, onrep_actor actor, const void *input);

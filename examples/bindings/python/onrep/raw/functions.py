@@ -109,6 +109,9 @@ onrep_view_time: Callable[..., float] = bind(
     "onrep_view_time", c.c_double, world=c.c_void_p)
 onrep_view: Callable[..., int | None] = bind(
     "onrep_view", c.c_void_p, world=c.c_void_p, actor=c.c_uint64)
+onrep_copy_actors: Callable[..., int] = bind(
+    "onrep_copy_actors", c.c_int32, world=c.c_void_p, class_id=c.c_uint32, is_view=c.c_int32,
+    row_size=c.c_uint32, rows=c.c_void_p, size=c.c_uint64, count=c.POINTER(c.c_uint32))
 onrep_teleport: Callable[..., int] = bind(
     "onrep_teleport", c.c_int32, world=c.c_void_p, actor=c.c_uint64)
 onrep_move_owner: Callable[..., int] = bind(
