@@ -85,6 +85,9 @@ class Declarations(Match):
                 ("its own body", {"on_heal": print}), ("never runs", {"on_spawn": later}),
                 ("NOTIFY_RELATIONS", {"on_owner": print}), ("hides a field", {"aim": 5}),
                 ("hides a field or an RPC", {"fire": print}),
+                ("stray comma", {"gold": (Field(onrep.i32()),)}),
+                ("no colon", {"__annotations__": {"gold": Field(onrep.i32())}}),
+                ("no colon", {"__annotations__": {"gold": "onrep.Field(onrep.i32())"}}),
                 ("not in __init__", {"__init__": lambda self: setattr(
                     self, "gold", Field(onrep.i32()))})]:
             with self.subTest(words), self.assertWarnsRegex(UserWarning, words):

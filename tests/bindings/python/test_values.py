@@ -149,6 +149,14 @@ class Rows(Match):
                     compare(dice.choice(self.worlds))
                 self.run_frames(dice.randrange(3))
 
+    def test_numpys_integers_go_back_in(self) -> None:
+        hero = self.seen(self.server.spawn(Hero, group=numpy.uint8(0)))
+        self.assertIs(self.client.find(self.table(Hero)["handle"][0]), hero)
+        with self.fails("ARGUMENT", "must be an integer"):
+            self.client.find(numpy.int64(-1))
+        with self.fails("ARGUMENT", "out of range"):
+            onrep.World(self.client.schema, tick_rate=numpy.int64(2**32 + 30))
+
     def test_no_actors_and_no_fields(self) -> None:
         self.assertEqual(self.table(Chest)["vec3"].shape, (0, 3))
         arrow = self.seen(self.server.spawn(Arrow))

@@ -5,6 +5,7 @@ These are warnings, since a game may mean a method with such a name as its own.
 
 import difflib
 import inspect
+import re
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -43,10 +44,18 @@ def check_class(python_class: type[Actor], members: dict[str, Any], fields: Iter
     inherited = {name for base in python_class.__mro__[1:] for name, each in vars(base).items()
                  if _is_declared(each)}
 
+    for base in python_class.__mro__:
+        for name, hint in vars(base).get("__annotations__", {}).items():
+            # A module may keep its annotations as text.
+            if isinstance(hint, Field) or re.match(r"(onrep\.)?Field\(", str(hint)):
+                warn(place, f'"{name}" does not travel; write = before its Field, and no colon')
+
     for name, member in members.items():
         body = rpcs[name].handler if name in rpcs else member
         if name in inherited and not _is_declared(member):
             warn(place, f'"{name}" hides a field or an RPC of a base, and does not travel')
+        elif isinstance(member, (tuple, list)) and any(isinstance(each, Field) for each in member):
+            warn(place, f'"{name}" holds a Field, and does not travel; is there a stray comma?')
         elif name in handlers or name in rpcs:
             if inspect.iscoroutinefunction(body) or inspect.isgeneratorfunction(body):
                 warn(place, f"{name} is a coroutine or a generator, so its body never runs")

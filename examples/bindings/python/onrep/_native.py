@@ -3,6 +3,7 @@
 import ctypes
 import weakref
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from typing import Any, TypeVar
 
 from . import raw
@@ -74,11 +75,11 @@ def copy_of(kind: type[D], pointer: Any) -> D:
 
 
 def unsigned(value: int, what: str, bits: int = 64) -> int:
-    """Refuses what ctypes would wrap."""
-    if not isinstance(value, int) or not 0 <= value < 2**bits:
+    """Takes numpy's integers too, and refuses what ctypes would wrap."""
+    if not isinstance(value, Integral) or not 0 <= int(value) < 2**bits:
         raise Error(ResultCode.ERROR_ARGUMENT,
                     f"{what} must be an integer that fits uint{bits}_t, not {value!r}")
-    return value
+    return int(value)
 
 
 def describe(kind: type[D], /, **members: Any) -> D:
@@ -92,7 +93,7 @@ def describe(kind: type[D], /, **members: Any) -> D:
         except (TypeError, Error) as error:
             raise Error(ResultCode.ERROR_ARGUMENT, f"{name}: {error}") from None
         # ctypes wraps an integer that does not fit.
-        if isinstance(value, int) and getattr(desc, name) != value:
+        if isinstance(value, Integral) and getattr(desc, name) != value:
             raise Error(ResultCode.ERROR_ARGUMENT, f"{name}: {value} is out of range")
     return desc
 
