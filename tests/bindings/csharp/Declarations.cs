@@ -1,5 +1,6 @@
 // Classes that would compile and then lose state or calls, and those that only look like them.
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.IO;
 using Onrep;
@@ -121,6 +122,9 @@ class Declarations : Match {
     class Clipped : Target { void OnRpLife(int old) {} }
     class Misspelt : Target { void OnRepLief(int old) {} }
     class Mistyped : Target { void OnRepLife(float old) {} }
+    class Bare : Target { void OnLife(int old) {} }
+    class Changed : Target { void OnLifeChanged(int old) {} }
+    class Yields : Target { IEnumerator OnHurt(int damage) { yield return null; } }
     class Past : Target { void OnSpawned() {} }
     class Hiding : Target { protected new void OnSpawn() {} }
 
@@ -137,7 +141,9 @@ class Declarations : Match {
         Refused("is it meant to be OnHurt?", typeof(Swapped), typeof(Lower), typeof(Doubled),
                 typeof(DoublyWrong), typeof(Renamed), typeof(AsInUnreal));
         Refused("OnHurt must not be static", typeof(Static));
-        Refused("is it meant to be OnRepLife?", typeof(Underscored), typeof(Clipped));
+        Refused("is it meant to be OnRepLife?", typeof(Underscored), typeof(Clipped), typeof(Bare),
+                typeof(Changed));
+        Refused("OnHurt is an iterator", typeof(Yields));
         Refused("OnRepLief names no field", typeof(Misspelt));
         Refused("OnRepLife must take (Int32)", typeof(Mistyped));
         Refused("is it meant to be OnSpawn?", typeof(Past));
@@ -176,16 +182,51 @@ class Declarations : Match {
         Same(actor.Life, 4);
     }
 
-    public void ACallThatNobodyTakesIsReportedOnce() {
-        var world = new World(new Schema(typeof(Target)));
-        Target target = world.Spawn<Target>();
-        target.Hurt(1);
-        target.Hurt(2);
+    static string WarningsOf(Action work) {
         TextWriter usual = Console.Error, caught = new StringWriter();
         Console.SetError(caught);
-        world.Dispatch();
-        Console.SetError(usual);
-        Same(caught.ToString().Trim(),
-             "onrep: class \"Target\", RPC \"Hurt\" was called, but there is no method OnHurt");
+        try {
+            work();
+        } finally {
+            Console.SetError(usual);
+        }
+        return caught.ToString().Trim();
     }
+
+    static string WarningsOfTwoCalls<T>(bool listens) where T : Target {
+        var world = new World(new Schema(typeof(T)));
+        if (listens) world.OnEvent += happened => {};
+        T target = world.Spawn<T>();
+        target.Hurt(1);
+        target.Hurt(2);
+        return WarningsOf(world.Dispatch);
+    }
+
+    public void ACallThatNobodyTakesIsReportedOnce() {
+        Same(WarningsOfTwoCalls<Target>(listens: false),
+             "onrep: class \"Target\", RPC \"Hurt\" was called, but there is no method OnHurt");
+        Same(WarningsOfTwoCalls<Target>(listens: true), "");
+    }
+
+    class Open : Target { public void OnDamage(int damage) {} }
+
+    public void AListenerDoesNotHideAPublicHandlerWithAnotherName() =>
+        Same(WarningsOfTwoCalls<Open>(listens: true), "onrep: class \"Open\", RPC \"Hurt\" was " +
+             "called, but there is no method OnHurt; is OnDamage meant to be that?");
+
+    struct Stack {
+        public int Id;
+        int _weight;
+
+        public Stack(int id) : this() { Id = id; }
+
+        public int Count { get; set; }
+        public int Weight { get => _weight; set => _weight = value; }
+        public int Twice { get => 2 * Id; set => Id = value / 2; }
+    }
+
+    public void AStructsPropertiesThatHoldValuesAreReported() =>
+        Same(WarningsOf(() => new Schema(typeof(Holds<Stack>))),
+             "onrep: struct \"Stack\": Count does not travel; make it a field\n" +
+             "onrep: struct \"Stack\": Weight does not travel; make it a field");
 }

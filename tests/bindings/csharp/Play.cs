@@ -161,6 +161,17 @@ class Play : Match {
         }
     }
 
+    public void AWriteWhoseJudgeThrowsIsRefused() {
+        Hero hero = Server.Spawn<Hero>(Peer);
+        Server.On(EventType.Write, happened => {
+            if (happened.Written((Hero it) => it.Aim) == 50) throw new System.ArithmeticException();
+        });
+        Seen(hero).Aim = 50;
+        Throws<System.ArithmeticException>(() => Run());
+        Server.Dispatch();
+        Same(hero.Aim, 0);
+    }
+
     public void Relevancy() {
         Torch torch = Server.Spawn<Torch>();
         torch.Place = new Vec2(15, 0);

@@ -41,7 +41,8 @@ function tests.a_misspelt_handler_is_named_with_its_line_and_the_right_name()
         on_hrut = "on_hurt", on_hurtt = "on_hurt", on_hur = "on_hurt", on_hart = "on_hurt",
         onHurt = "on_hurt", OnHurt = "on_hurt", no_hurt = "on_hurt", on_spwan = "on_spawn",
         onDespawn = "on_despawn", onrep_life = "on_rep_life", on_life = "on_rep_life",
-        on_call_refuse = "on_call_refused", on_setp = "on_step",
+        on_call_refuse = "on_call_refused", on_setp = "on_step", on_spawned = "on_spawn",
+        on_life_changed = "on_rep_life", on_role_changed = "on_role",
     }) do
         local Knight = knight()
         Knight[wrong] = function() end
@@ -80,8 +81,11 @@ function tests.a_call_that_nothing_handles_is_reported_once()
     warns('RPC "hurt" was dropped', function() call_twice(spawned(knight())) end)
     local Knight, listens = knight(), {on_event = function() end}
     call_twice(spawned(Knight, listens))
-    function Knight.on_damage() end
-    warns("no on_hurt, and on_damage handles", function() call_twice(spawned(Knight, listens)) end)
+    for _, name in ipairs({"on_damage", "handle_hurt", "hurt_implementation"}) do
+        Knight = knight()
+        Knight[name] = function() end
+        warns("no on_hurt, and " .. name, function() call_twice(spawned(Knight, listens)) end)
+    end
 end
 
 function tests.a_field_does_not_hide_a_handler_of_its_name()
@@ -173,6 +177,9 @@ function tests.an_error_in_a_handler_keeps_the_handlers_line_and_stack()
     has(failure_of(function(self) self:set_radius("far") end), here(0))
     has(failure_of(function(self) return self.nothing.here end), here(0) .. "attempt to index")
     assert(failure_of(function() error(own) end) == own)
+    function Knight:on_hurt() return self:set_priority(-1) end
+    actor:hurt()
+    has(select(2, pcall(actor.world.dispatch, actor.world)), here(-2) .. "onrep_set_priority")
 end
 
 return tests

@@ -148,6 +148,15 @@ function tests.an_owners_write_can_be_refused(m)
     end
 end
 
+function tests.a_write_whose_judge_raises_is_refused(m)
+    local hero = m.server:spawn(Hero, {owner = m.peer})
+    function m.server.on_event(event) assert(event.type ~= "write" or event.data.aim ~= 50) end
+    m:seen(hero).aim = 50
+    assert(not pcall(m.run, m))
+    m.server:dispatch()
+    same(hero.aim, 0)
+end
+
 function tests.relevancy(m)
     local torch = m.server:spawn(game.Torch)
     torch.place = {15, 0}

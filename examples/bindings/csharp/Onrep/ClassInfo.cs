@@ -13,6 +13,8 @@ sealed class RpcInfo {
     public Layout Arguments;
     public Handler Handler;
     public uint Index;
+    /// <summary>A method that may be meant as its missing handler, or null.</summary>
+    public string Lookalike;
     /// <summary>A call has run with nobody to take it, and that has been said.</summary>
     public bool WasMissed;
 

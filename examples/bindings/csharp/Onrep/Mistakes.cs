@@ -1,10 +1,12 @@
 // Refuses what would compile and then do nothing: a member that never travels, or a handler that
 // never runs. None of the game's code is run to find out.
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.CompilerServices;
+using System.Text.RegularExpressions;
 
 namespace Onrep {
 
@@ -33,6 +35,31 @@ static class Mistakes {
             if (!method.IsSpecialName) CheckHandler(info, method, vacancies);
         }
     }
+
+    /// <summary>
+    /// For a call with no handler, which is right if a listener takes it. An exception would let a
+    /// client stop a server.
+    /// </summary>
+    public static void ReportMissed(RpcInfo rpc, bool isHeard) {
+        if (rpc.WasMissed || (isHeard && rpc.Lookalike == null)) return;
+        rpc.WasMissed = true;
+        Warn($"{rpc.Place} was called, but there is no method On{rpc.Member}" +
+             (rpc.Lookalike == null ? "" : $"; is {rpc.Lookalike} meant to be that?"));
+    }
+
+    /// <summary>A game may mean such a property to stay behind, so this only warns.</summary>
+    public static void CheckStruct(Type type) {
+        string[] hidden = Array.ConvertAll(
+            type.GetFields(BindingFlags.NonPublic | BindingFlags.Instance),
+            each => Plain(each.Name));
+        foreach (PropertyInfo property in type.GetProperties(StructCodec.Public)) {
+            string name = Plain(property.Name);
+            if (hidden.Intersect(new[] {name, "m" + name, $"<{name}>kbackingfield"}).Any())
+                Warn($"struct \"{type.Name}\": {property.Name} does not travel; make it a field");
+        }
+    }
+
+    static void Warn(string text) => Console.Error.WriteLine($"onrep: {text}");
 
     static bool IsOurs(MethodBase method, string start) =>
         method.DeclaringType == typeof(Raw) || (method.DeclaringType == typeof(Actor) &&
@@ -126,6 +153,8 @@ static class Mistakes {
     static void CheckHandler(ClassInfo info, MethodInfo method,
                              Dictionary<string, Type[]> vacancies) {
         string name = method.Name;
+        if (IsHandler(info, method) && IsIterator(method) && !IsCalled(method))
+            throw info.Refusal($"{name} is an iterator, so its body would never run");
         if (IsOverride(method) || name.Contains("<") || name.Contains(".") ||
             method.GetCustomAttributes(typeof(RpcAttribute), false).Length > 0 ||
             name == info.OnStep?.Method.Name || info.Rpcs.Exists(rpc => name == "On" + rpc.Member))
@@ -135,14 +164,31 @@ static class Mistakes {
             if (char.IsUpper(name[5])) throw info.Refusal($"{name} names no field");
         }
         string plain = Plain(name);
-        foreach (var vacancy in vacancies.OrderBy(each => Distance(plain, Plain(each.Key)))) {
+        foreach (var vacancy in vacancies.OrderBy(each =>
+                     AsOnRep(plain) == Plain(each.Key) ? 0 : Distance(plain, Plain(each.Key)))) {
             if (!Resembles(info, method, vacancy.Key, vacancy.Value) || IsCalled(method)) continue;
             throw info.Refusal($"{name} would never run; " + (
                 name != vacancy.Key ? $"is it meant to be {vacancy.Key}?" :
                 name == "OnStep" ? "give the class that Input" :
                 "it must be `protected override`"));
         }
+        // Another class may call it, so only a call that nothing handles shows the mistake.
+        foreach (RpcInfo rpc in info.Rpcs.Where(each => each.Handler == null))
+            if (MayHandle(method, rpc) && !IsCalled(method)) rpc.Lookalike = name;
     }
+
+    static bool IsHandler(ClassInfo info, MethodInfo method) =>
+        info.Rpcs.Select(rpc => rpc.Handler).Concat(info.State.Slots.Select(slot => slot.OnRep))
+            .Concat(new[] {info.OnStep}).Any(handler => handler?.Method == method);
+
+    static bool IsIterator(MethodInfo method) =>
+        method.IsDefined(typeof(IteratorStateMachineAttribute), false) ||
+        typeof(IEnumerator).IsAssignableFrom(method.ReturnType);
+
+    static bool MayHandle(MethodInfo method, RpcInfo rpc) =>
+        ClassInfo.ParametersOf(method).SequenceEqual(ClassInfo.ParametersOf(rpc.Method)) &&
+        (method.Name.StartsWith("On", StringComparison.Ordinal) ||
+         Plain(method.Name).Contains(Plain(rpc.Member)));
 
     static bool Resembles(ClassInfo info, MethodInfo method, string name, Type[] parameters) {
         string written = Plain(method.Name), meant = Plain(name);
@@ -153,15 +199,17 @@ static class Mistakes {
         if (written == meant) return true;
         if (Distance(written, meant) <= (meant.Length < 7 ? 1 : 2)) return fits || method.IsPrivate;
         // Whatever it is called, nothing else can run it.
-        return fits && method.IsPrivate && info.Rpcs.Exists(rpc => name == "On" + rpc.Member) &&
-               (method.Name.StartsWith("On", StringComparison.Ordinal) ||
-                written.Contains(meant.Substring(2))) &&
-               method.GetCustomAttributes(false).All(IsTheCompilers);
+        return fits && method.IsPrivate && method.GetCustomAttributes(false).All(IsTheCompilers) &&
+               (info.Rpcs.Exists(rpc => name == "On" + rpc.Member && MayHandle(method, rpc)) ||
+                meant == AsOnRep(written));
     }
 
     // Any other attribute may be how a framework finds the method.
     static bool IsTheCompilers(object attribute) =>
         attribute.GetType().Namespace == typeof(StateMachineAttribute).Namespace;
+
+    /// <summary>Reads the plain forms of OnLife and OnLifeChanged as that of OnRepLife.</summary>
+    static string AsOnRep(string plain) => Regex.Replace(plain, "^on(.+?)(changed)?$", "onrep$1");
 
     static string Plain(string name) => name.Replace("_", "").ToLowerInvariant();
 

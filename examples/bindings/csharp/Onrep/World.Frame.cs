@@ -137,6 +137,11 @@ public sealed partial class World {
         }
         try {
             while (TakeEvent(areSteps)) HandleEvent();
+        } catch {
+            // Or else a client could slip a write past its judge by making that throw.
+            if (IsAlive && current.Type == EventType.Write)
+                using (var held = Hold()) Raw.onrep_refuse_call(held, Native.Terminated(null));
+            throw;
         } finally {
             ForgetEvent();
             isHandling = false;
@@ -182,20 +187,12 @@ public sealed partial class World {
             if (handler != null && handler.HasParameters && IsAlive)
                 arguments = current.LendArguments();
         }
-        if (handler == null && listener == null && OnEvent == null && current.Type == EventType.Rpc)
-            ReportMissed(current.Rpc);
+        if (handler == null && current.Type == EventType.Rpc)
+            Mistakes.ReportMissed(current.Rpc, isHeard: listener != null || OnEvent != null);
         if (IsAlive) current.Actor?.RunHook(ref current);
         if (IsAlive) handler?.Run(current.Actor, arguments);
         if (IsAlive) listener?.Invoke(current);
         if (IsAlive) OnEvent?.Invoke(Event);
-    }
-
-    // An exception would let a client stop a server, and nobody listens for an event.
-    static void ReportMissed(RpcInfo rpc) {
-        if (rpc.WasMissed) return;
-        rpc.WasMissed = true;
-        Console.Error.WriteLine(
-            $"onrep: {rpc.Place} was called, but there is no method On{rpc.Member}");
     }
 }
 

@@ -3,11 +3,20 @@ local errors = {}
 
 local OWN_FILES = debug.getinfo(1, "S").source:gsub("errors%.lua$", "")
 
+-- Runs a handler. One that ends in a tail call leaves no frame, and is then found in this one.
+function errors.call(handler, ...)
+    handler(...)
+    return handler
+end
+
 -- Returns the innermost place that is not the binding's, as "game.lua:12: ".
 function errors.position()
     for level = 2, math.huge do
-        local frame = debug.getinfo(level, "Sl")
+        local frame = debug.getinfo(level, "Slf")
         if not frame then return "" end
+        if frame.func == errors.call then
+            return errors.position_of(select(2, debug.getlocal(level, 1))) or ""
+        end
         if frame.currentline > 0 and frame.source:sub(1, #OWN_FILES) ~= OWN_FILES then
             return ("%s:%d: "):format(frame.short_src, frame.currentline)
         end

@@ -1,5 +1,6 @@
 -- Copies of the library's events, and the methods that they are for.
 local actor = require("onrep.actor")
+local errors = require("onrep.errors")
 local ffi = require("ffi")
 local mistakes = require("onrep.mistakes")
 local native = require("onrep.native")
@@ -69,7 +70,7 @@ end
 -- Returns whether there was a handler. A field is none, though it may be called on_fire.
 local function run(event, name, ...)
     local method = rawget(event.actor, name) or event.actor._class.methods[name]
-    if method then method(event.actor, ...) end
+    if method then errors.call(method, event.actor, ...) end
     return method
 end
 

@@ -24,9 +24,11 @@ local function handler_meant(class, holder, key)
     for _, name in ipairs(class.handlers) do
         if not rawget(holder, name) then missing[#missing + 1] = name end
     end
-    local on_rep = key:gsub("^on_", "on_rep_")
-    return class.handlers[on_rep] and not rawget(holder, on_rep) and on_rep or
-        spelling.meant(key, missing)
+    local stem = key:gsub("_changed$", "")
+    for _, name in ipairs({(stem:gsub("^on_", "on_rep_")), stem, (stem:gsub("ed$", ""))}) do
+        if class.handlers[name] and not rawget(holder, name) then return name end
+    end
+    return spelling.meant(key, missing)
 end
 
 -- `holder` is the class's table or one of its actors.
@@ -82,8 +84,10 @@ function mistakes.check_unhandled(actor, rpc_name)
     if class.checked_calls[rpc_name] then return end
     local idle
     for key, value in pairs(class.methods) do
-        if type(value) == "function" and tostring(key):find("^[Oo]n[_%u]") and
-           not class.handlers[key] and not class.rpcs_by_name[key] then
+        local name = "_" .. tostring(key) .. "_"
+        local is_alike = name:find("^_[Oo]n[_%u]") or name:find("_" .. rpc_name .. "_", 1, true)
+        if type(value) == "function" and is_alike and not class.handlers[key] and
+           not class.rpcs_by_name[key] then
             idle = key
         end
     end

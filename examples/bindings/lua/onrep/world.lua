@@ -81,13 +81,17 @@ local function take_events(self, take)
         local event = events.copy(self, source)
         self.event = event
         events.run_method(event)
-        if self.on_event and self._resource.pointer then self.on_event(event) end
+        if self.on_event and self._resource.pointer then errors.call(self.on_event, event) end
     end
 end
 
 local function handle_events(self, take)
     self._is_handling = true
     local is_done, failure = xpcall(take_events, errors.add_traceback, self, take)
+    -- Or else a client could slip a write past its judge by making that raise.
+    if not is_done and self._resource.pointer and self.event and self.event.type == "write" then
+        C.onrep_refuse_call(self.pointer, nil)
+    end
     self._is_handling, self.event = false, nil
     if not is_done then error(failure, 0) end
 end

@@ -21,6 +21,7 @@ sealed class StructCodec : Codec {
             if (member.IsDefined(typeof(FieldAttribute)) && !Members.Contains(member))
                 throw Refusal($"{member.Name} must be a public field");
         }
+        Mistakes.CheckStruct(type);
         Layout = new Layout(type.Name);
         foreach (FieldInfo member in Members)
             Layout.Add("member", member.Name, member.FieldType, member, depth);
