@@ -1,16 +1,21 @@
 """The C# binding on Mono: its suite, 0.1.0's programs, and that it has all of the C API."""
 
 import re
+import shutil
 import unittest
+from pathlib import Path
 
 from game import SCHEMA
 from languages import API, layouts_in_c, layouts_of
-from programs import BUILD, ENVIRONMENT, EXAMPLES, first_release, run
+from programs import BUILD, ENVIRONMENT, EXAMPLES, first_release, run, scratch
 
 SUITE = ["mono", BUILD / "bindings/Tests.exe"]
 SOURCES = EXAMPLES / "csharp/Onrep"
 SOURCE = "".join(path.read_text() for path in SOURCES.rglob("*.cs") if path.parent.name != "Raw")
 PASSED = r"[1-9]\d* tests passed\n$"
+# Mono's own assemblies that the suite loads.
+FRAMEWORK = """mscorlib System System.Core System.Numerics System.Xml System.Configuration
+               System.Security Mono.Security""".split()
 
 # The functions that only Raw has, by the reason.
 UNWRAPPED = {
@@ -34,6 +39,16 @@ NOT_GIVEN = {"allocator", "context", "log_context", "loop", "user"}
 class CSharp(unittest.TestCase):
     def test_the_suite(self) -> None:
         self.assertRegex(run(*SUITE), PASSED)
+
+    def test_the_suite_passes_compiled_ahead_of_time_with_no_jit(self) -> None:
+        framework = Path(shutil.which("mono")).resolve().parents[1] / "lib/mono/4.5"
+        sources = [*(framework / f"{name}.dll" for name in FRAMEWORK),
+                   BUILD / "bindings/Onrep.dll", BUILD / "bindings/Tests.exe"]
+        with scratch() as folder:
+            options = {"env": ENVIRONMENT | {"MONO_PATH": str(folder)}, "cwd": folder}
+            for assembly in [shutil.copy(source, folder) for source in sources]:
+                run("mono", "--aot=full", assembly, timeout=600, **options)
+            self.assertRegex(run("mono", "--full-aot", "Tests.exe", **options), PASSED)
 
     def test_a_schema_with_every_type_has_the_hash_that_python_gives_it(self) -> None:
         self.assertEqual(int(run(*SUITE, "hash")), SCHEMA.hash)

@@ -4,7 +4,7 @@ import unittest
 
 from game import SCHEMA
 from languages import CC, layouts_in_c, layouts_of, snippet
-from programs import BUILD, TESTS, attempt, run, scratch
+from programs import BUILD, ENVIRONMENT, EXAMPLES, TESTS, attempt, first_release, run, scratch
 
 SUITE = ["luajit", TESTS / "lua/main.lua"]
 
@@ -12,6 +12,12 @@ SUITE = ["luajit", TESTS / "lua/main.lua"]
 class Lua(unittest.TestCase):
     def test_the_suite(self):
         self.assertRegex(run(*SUITE), r"[1-9]\d* tests passed\n$")
+
+    def test_the_suite_of_0_1_0_passes(self) -> None:
+        with first_release() as old:
+            output = run("luajit", "main.lua", cwd=old / "tests/bindings/lua",
+                         env=ENVIRONMENT | {"LUA_PATH": f"{EXAMPLES}/lua/?.lua;./?.lua"})
+        self.assertRegex(output, r"[1-9]\d* tests passed\n$")
 
     def test_a_schema_with_every_type_has_the_hash_that_python_gives_it(self):
         self.assertEqual(int(run(*SUITE, "hash")), SCHEMA.hash)
