@@ -1,7 +1,5 @@
 /* Large transfers on lossy, jittery, long, slow and shared paths. Odd seeds queue the whole
  * transfer at once, and even seeds feed the link only what each pass has room for. */
-#include <math.h>
-
 #include "link/rig.h"
 
 static rig *connect_over(onrep_faults faults, uint64_t seed) {
@@ -170,17 +168,15 @@ static void two_links_on_one_bottleneck_settle_within_2_to_1(void **state) {
     }
 }
 
-/* Chance favours either in a single run, so this takes the geometric mean of a few. */
 static void shorter_round_trip_wins_no_larger_share(void **state) {
     (void)state;
-    enum { RUNS = 6 };
-    const double delays[][2] = {{0.02, 0.1}, {0.1, 0.02}, {0.01, 0.04}};
+    const double delays[][2] = {{0.02, 0.1}, {0.1, 0.02}, {0.01, 0.04}, {0.05, 0.15}};
     for (size_t i = 0; i < ONREP_COUNT(delays); i++) {
         onrep_faults faults = {.delay = delays[i][0], .bytes_per_second = 250000};
-        double product = 1;
-        for (uint64_t seed = 0; seed < RUNS; seed++)
-            product *= share_ratio(faults, delays[i][1], seed);
-        assert_between(pow(product, 1.0 / RUNS), 0.5, 2);
+        for (uint64_t seed = 0; seed < 12; seed++) {
+            faults.queue_bytes = seed % 2 ? 0 : 50000;
+            assert_between(share_ratio(faults, delays[i][1], seed), 0.5, 2);
+        }
     }
 }
 
