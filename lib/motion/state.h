@@ -116,6 +116,7 @@ typedef struct onr_motion {
     struct onr_reals *reals; /* by class, or NULL */
     onrep_motion_stats stats;
 
+    uint64_t call_tick;  /* on a timeline: of the server's call that ran last, if it was reliable */
     bool is_played_back; /* a recording sets `view_moment`, which is the server's time too */
     bool has_every_tick; /* of every class, whatever its update rate: a server made the recording */
     bool wants_clock;

@@ -5,15 +5,16 @@
 #include "motion/state.h"
 #include "replay/recorder.h"
 
-/* Records the actors that are there already. Does nothing once the recording has begun, or before
- * it can. */
-void onr_start_client_tap(onr_recorder *recorder, const onr_motion *motion);
+/* Records what is due though nothing has been applied: the actors that are there as the recording
+ * begins, and the early states that the timeline has reached. */
+void onr_catch_up_client_tap(onr_recorder *recorder, const onr_motion *motion);
 
 /* The server's tick, as far as the client can tell. */
 uint64_t onr_tapped_tick(const onr_recorder *recorder);
 
 void onr_record_client_update(onr_recorder *recorder, const onr_motion *motion,
                               const onr_actor *actor);
-void onr_record_client_event(onr_recorder *recorder, const onrep_event *event);
+void onr_record_client_event(onr_recorder *recorder, const onr_motion *motion,
+                             const onrep_event *event);
 
 #endif

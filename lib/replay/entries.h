@@ -39,6 +39,7 @@ typedef struct onr_portrait {
     const uint32_t *lanes;
     onr_blob *const *blobs; /* NULL is the field's default */
     bool has_teleported;
+    bool follows_rest; /* a client knows that it has missed no change since the last */
 } onr_portrait;
 
 /* Makes an actor that was just added to the cast the portrait. */
@@ -48,7 +49,8 @@ void onr_adopt_portrait(onr_cast *cast, onr_recorded *recorded, const onr_portra
 void onr_put_spawn_entry(onr_writer *writer, onr_cast *cast, const onr_recorded *recorded,
                          uint64_t tick, bool is_new);
 
-/* Writes a MOVE, a CHANGE, or nothing if the cast has the portrait already. */
+/* Writes a MOVE, a CHANGE, or nothing if the cast has the portrait already. After a rest,
+ * a MOVE that changes nothing comes first. */
 void onr_put_change_entry(onr_writer *writer, onr_cast *cast, onr_recorded *recorded,
                           const onr_portrait *portrait);
 

@@ -102,6 +102,10 @@ void onr_put_change_entry(onr_writer *writer, onr_cast *cast, onr_recorded *reco
     if (!is_change &&
         memcmp(recorded->lanes, portrait->lanes, layout->lane_count * sizeof(uint32_t)) == 0)
         return;
+    if (portrait->follows_rest && !recorded->is_away) {
+        put_entry_head(writer, cast, ONR_ENTRY_MOVE, recorded);
+        onr_put_steps(writer, cast, recorded, recorded->lanes);
+    }
     put_entry_head(writer, cast, is_change ? ONR_ENTRY_CHANGE : ONR_ENTRY_MOVE, recorded);
     if (is_change) {
         onr_put(writer, portrait->has_teleported, 1);

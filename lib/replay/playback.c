@@ -53,7 +53,6 @@ static bool take_recordings_header(void *context, const onr_file_header *header,
     onr_playback *playback = context;
     onr_client *client = client_of(playback);
     if (!open_recordings_schema(playback, header, error)) return false;
-    playback->projector.has_every_tick = !header->is_from_client;
     client->context->motion->has_every_tick = !header->is_from_client;
     client->context->work->tick_rate = header->tick_rate;
     client->context->status = ONREP_STATUS_ONLINE;

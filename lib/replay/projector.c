@@ -1,36 +1,20 @@
 /* Turns recorded actors into arrivals, and recorded calls and levels into events. */
 #include "replay/projector.h"
 
-#include <math.h>
-
 #include "actors/events.h"
 #include "actors/lifetime.h"
 #include "onrep/actor.h"
 #include "receive/translation.h"
 #include "receive/updates.h"
+#include "replay/gaps.h"
 #include "replay/recorder.h"
 #include "session/refusals.h"
-
-/* So many ticks beyond its class's pace may pass between a client's updates of a moving actor. */
-enum { LOST_TICKS = 3 };
 
 static onr_receiver *receiver_of(const onr_projector *projector) {
     return &projector->client->receiver;
 }
 
 /* ---- Actors ---- */
-
-/* A recording says nothing of an actor at rest, and a view must not glide across the rest. */
-static void mark_rest(const onr_projector *projector, onr_arrival *arrival, uint64_t tick) {
-    if (!arrival->type->motion || tick <= arrival->history.newest_tick + 1) return;
-    onr_receiver *receiver = receiver_of(projector);
-    uint64_t period = (uint64_t)fmin(
-        ceil(onr_period_of(projector->client->context->motion, arrival->type)), UINT32_MAX);
-    uint64_t gap = tick - arrival->history.newest_tick;
-    if (gap > period + (projector->has_every_tick ? 0 : LOST_TICKS))
-        onr_store_lanes(receiver, arrival, tick - period,
-                        onr_newest_lanes(receiver, onr_coded_history(arrival)));
-}
 
 /* Nobody drives an actor in playback, so it is never told that it is the owner. */
 static void project_state(const onr_projector *projector, onr_arrival *arrival,
@@ -80,11 +64,21 @@ static void project_spawn(const onr_projector *projector, const onr_recorded *re
                                .is_recorded = true});
 }
 
+static bool has_moved(const onr_recorded *recorded) {
+    for (uint32_t i = 0; i < recorded->type->state.lane_count; i++) {
+        if (recorded->steps[i]) return true;
+    }
+    return false;
+}
+
 static void project_change(const onr_projector *projector, const onr_entry *entry) {
     onr_receiver *receiver = receiver_of(projector);
     onr_arrival *arrival = onr_arrival_at(receiver, entry->slot);
     uint64_t tick = projector->reader.tick;
-    if (!arrival->is_away) mark_rest(projector, arrival, tick);
+    bool is_rest = entry->kind == ONR_ENTRY_MOVE && !has_moved(entry->recorded);
+    if (!arrival->is_away)
+        onr_bridge_gap(projector->client->context->motion, arrival, tick, is_rest);
+    if (is_rest) return;
     if (entry->has_teleported) onr_add_jump(&arrival->jumps, tick);
     if (entry->kind == ONR_ENTRY_MOVE && tick > arrival->history.newest_tick) {
         onr_store_lanes(receiver, arrival, tick, entry->recorded->lanes);
@@ -283,7 +277,7 @@ void onr_clear_projection(onr_projector *projector) {
     onr_receiver *receiver = receiver_of(projector);
     onr_registry *registry = receiver->work->registry;
     for (uint32_t slot = 0; slot < receiver->slots.count; slot++) onr_free_arrival(receiver, slot);
-    receiver->slots.count = projector->endings.count = 0;
+    receiver->slots.count = receiver->delays.count = projector->endings.count = 0;
     for (uint32_t id = 0; id < registry->schema->class_count; id++) {
         const onr_class *type = &registry->schema->classes[id];
         for (onr_actor *actor = NULL; (actor = onr_next_of_class(registry, type, actor)) != NULL;) {

@@ -14,7 +14,6 @@ typedef struct onr_late_ending {
 typedef struct onr_projector {
     onr_client *client;
     onr_entry_reader reader;
-    bool has_every_tick;
     /* Those at the end of a delta wait until its tick is shown, since views draw from the arrivals.
      */
     ONR_VECTOR(onr_late_ending) endings;

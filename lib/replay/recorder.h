@@ -8,7 +8,7 @@
 #include "actors/level.h"
 #include "connection/workspace.h"
 #include "onrep/recording.h"
-#include "replay/entries.h"
+#include "replay/early.h"
 
 typedef struct onr_waiting_part {
     uint64_t tick;
@@ -59,6 +59,7 @@ typedef struct onr_recorder {
     /* On a client: the newest tick that it has been told of, and when. */
     uint64_t heard_tick;
     onr_time heard_at;
+    onr_early_states early;
 } onr_recorder;
 
 static inline onr_recorder *onr_recorder_at(onr_node *node) {

@@ -23,7 +23,8 @@ static onr_portrait portrait_of_replica(const onr_replica *replica, uint64_t tic
                           onr_history_entry(&replica->history, 0),
                           replica->blobs,
                           onr_class_of(replica)->motion &&
-                              replica->subject.actor.jumps.tick == tick};
+                              replica->subject.actor.jumps.tick == tick,
+                          false};
 }
 
 static bool is_hosts_view(const server_tap *tap) {
@@ -150,7 +151,7 @@ static void record_loss_of_ownership(onr_recorder *recorder, onr_recorded *recor
     const onr_class *type = recorded->type;
     onr_portrait portrait = onr_copy_portrait(
         recorder, type,
-        &(onr_portrait){recorded->relations, recorded->lanes, recorded->blobs, false});
+        &(onr_portrait){recorded->relations, recorded->lanes, recorded->blobs, false, false});
     portrait.relations.owner = 0;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onrep_field_desc *field = type->state.fields[i].desc;

@@ -46,12 +46,12 @@ static uint64_t tick_of_payload(const onr_motion *motion, uint64_t packet) {
 }
 
 bool onr_cue_call(onr_motion *motion, onr_task *task, size_t task_bytes, onr_reader message,
-                  const uint64_t *packet) {
+                  const uint64_t *packet, uint64_t *tick) {
     onr_receiver *receiver = motion->receiver;
     onrep_actor actor = onr_get_kind(&message) == ONR_CALL ? onr_get_handle(&message) : 0;
+    *tick = packet ? tick_of_payload(motion, *packet) : onr_message_tick(receiver);
     onr_cue_desc cue = {.type = packet ? ONR_CUE_UNRELIABLE : ONR_CUE_RELIABLE,
-                        .tick =
-                            packet ? tick_of_payload(motion, *packet) : onr_message_tick(receiver),
+                        .tick = *tick,
                         .bytes = task_bytes,
                         .actor = packet ? actor : 0};
     if (!onr_add_cue(receiver, task, &cue)) return false;

@@ -5,8 +5,8 @@
 #include "motion/state.h"
 
 /* `message` is the whole call, and `packet` the one that brought it, or NULL if it is reliable.
- * False if the caller must queue the task itself. */
+ * Leaves the call's tick in `tick`. False if the caller must queue the task itself. */
 bool onr_cue_call(onr_motion *motion, onr_task *task, size_t task_bytes, onr_reader message,
-                  const uint64_t *packet);
+                  const uint64_t *packet, uint64_t *tick);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct arrived_call {
     onr_caller *caller;
     bool is_reliable;
     uint64_t packet;
+    uint64_t tick; /* on a timeline, or else 0 */
     double time;
     void *args; /* once it runs */
     uint32_t args_size;
@@ -162,6 +163,7 @@ static bool run_call(onr_registry *registry, onr_task *task) {
     }
     *onr_give_event(registry, ONREP_EVENT_RPC, actor) = event;
     registry->events.call = player ? number : 0;
+    call->caller->context->motion->call_tick = call->is_reliable ? call->tick : 0;
     return true;
 }
 
@@ -189,7 +191,7 @@ static void queue_call(onr_caller *caller, const uint8_t *bytes, size_t size,
     memcpy(call->bytes, bytes, size);
     if (caller->receiver && caller->receiver->timeline &&
         onr_cue_call(caller->context->motion, &call->task, sizeof *call + size,
-                     onr_reader_of(bytes, size), packet))
+                     onr_reader_of(bytes, size), packet, &call->tick))
         return;
     onr_list_insert(inbox, later ? later->node.previous : inbox->last, &call->task.node);
 }

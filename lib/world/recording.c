@@ -31,7 +31,7 @@ void onr_record_call(onrep_world *world, const onr_actor *actor, const onr_rpc *
 
 void onr_record_event(onrep_world *world, const onrep_event *event) {
     for (onr_node *node = world->recorders.first; node; node = node->next)
-        onr_record_client_event(onr_recorder_at(node), event);
+        onr_record_client_event(onr_recorder_at(node), &world->motion, event);
 }
 
 static void remove_recorder(onrep_world *world, onr_recorder *recorder) {
@@ -89,7 +89,7 @@ uint32_t onrep_start_recording(onrep_world *world, const onrep_recording_desc *d
     recorder->keyframe_ticks = own.keyframe_interval * world->work.tick_rate;
     onr_list_append(&world->recorders, &recorder->node);
     world->work.tap = (onr_tap){record_commit, record_update, world};
-    if (world->client) onr_start_client_tap(recorder, &world->motion);
+    if (world->client) onr_catch_up_client_tap(recorder, &world->motion);
     return recorder->number;
 }
 
@@ -105,7 +105,7 @@ static onr_recorder *need_recorder(onrep_world *world, uint32_t number, const ch
 const onrep_part *onrep_next_part(onrep_world *world, uint32_t recording) {
     onr_recorder *recorder = need_recorder(world, recording, __func__);
     if (!recorder) return NULL;
-    if (world->client) onr_start_client_tap(recorder, &world->motion);
+    if (world->client) onr_catch_up_client_tap(recorder, &world->motion);
     if (recorder->waiting.count == 0) onr_end_delta(recorder);
     return onr_take_part(recorder);
 }
@@ -118,7 +118,7 @@ onrep_result onrep_add_marker(onrep_world *world, uint32_t recording, const char
         return onr_refuse(world, ONREP_ERROR_ARGUMENT, "%s: text must be up to %d bytes of UTF-8",
                           __func__, ONREP_MAX_MARKER_BYTES);
     }
-    if (world->client) onr_start_client_tap(recorder, &world->motion);
+    if (world->client) onr_catch_up_client_tap(recorder, &world->motion);
     onr_end_delta(recorder);
     uint64_t tick = world->server ? world->registry.tick : onr_tapped_tick(recorder);
     return onr_record_marker(recorder, tick, text) ? ONREP_OK : onr_refuse_memory(world, __func__);

@@ -108,7 +108,7 @@ static void assert_shows_the_same(const trial *t, onrep_world *played) {
     }
 }
 
-static void run_trial(void **state, uint64_t seed) {
+static void run_trial(void **state, uint64_t seed, uint32_t flags) {
     realm_plan plan;
     draw_realm(&plan);
     plan.fields[KNIGHT_NAME].condition = ONREP_COND_GROUP;
@@ -120,7 +120,10 @@ static void run_trial(void **state, uint64_t seed) {
     match *m = start_realm(state, &plan, (onrep_world_desc){0});
     assert_ok(onrep_load_level(m->server, &keep));
     match_listen(m);
-    trial t = {.m = m, .live = match_add_client(m, NULL), .dice = seed, .is_ready = true};
+    trial t = {.m = m,
+               .live = match_add_client(m, &(onrep_world_desc){.flags = flags}),
+               .dice = seed,
+               .is_ready = true};
     assert_ok(onrep_load_level(t.live, &keep));
     settle(m);
     t.peer = m->peers[0];
@@ -136,16 +139,22 @@ static void run_trial(void **state, uint64_t seed) {
     for (int round = 0; round < ROUNDS; round++) {
         forget_events(m);
         play_round(&t);
+        if (flags & ONREP_WORLD_TIMELINE) match_steps(m, 4); /* it lags by so much */
         follow(&t);
         for (int i = 0; i < 2; i++) assert_shows_the_same(&t, t.played[i]);
     }
 }
 
 static void both_recordings_show_what_the_client_does(void **state) {
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) run_trial(state, seed);
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) run_trial(state, seed, 0);
+}
+
+static void so_they_do_for_a_client_on_a_timeline(void **state) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) run_trial(state, seed, ONREP_WORLD_TIMELINE);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {ON_DEDICATED(both_recordings_show_what_the_client_does)};
+    const struct CMUnitTest tests[] = {ON_DEDICATED(both_recordings_show_what_the_client_does),
+                                       ON_DEDICATED(so_they_do_for_a_client_on_a_timeline)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
