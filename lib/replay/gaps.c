@@ -8,7 +8,7 @@
 /* No view glides across a longer gap, or lags by more than half of it. */
 #define LONGEST_GAP_SECONDS 1.0
 /* A delay shrinks only after so long. */
-#define STEADY_SECONDS 2.0
+#define STALE_SECONDS 2.0
 
 static onr_extra_delay *delay_of(onr_receiver *receiver, const onr_arrival *arrival) {
     if (!ONR_RESERVE(receiver->work->heap, &receiver->delays, arrival->slot + 1)) {
@@ -29,7 +29,7 @@ static void follow_gap(onr_receiver *receiver, const onr_arrival *arrival, uint6
     if (!delay) return;
     double needed = fmin((double)missed, ceil(LONGEST_GAP_SECONDS / 2 * rate));
     double present = delay->latest.to;
-    bool is_stale = (double)tick > (double)delay->latest.start + STEADY_SECONDS * rate;
+    bool is_stale = (double)tick > (double)delay->latest.start + STALE_SECONDS * rate;
     if (needed < present && !is_stale) return;
     onr_delay_change change = {tick - 1, arrival->slot,
                                (uint64_t)fmax(needed, floor(present * 0.75))};

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { DIGIT_BITS = 4, DIGITS = 1 << DIGIT_BITS };
+enum { DIGIT_BITS = 4, FAN_OUT = 1 << DIGIT_BITS };
 
 /* The keys that may lie under a node, both included. */
 typedef struct key_range {
@@ -33,7 +33,7 @@ uint32_t onr_trie_count(const onr_blob *trie) {
 static key_range keys_under(const onr_blob *node) {
     if (!onr_is_fork(node)) return (key_range){onr_leaf_key(node), onr_leaf_key(node)};
     const onr_fork *fork = onr_fork_of(node);
-    return (key_range){fork->low, fork->low | (((uint64_t)DIGITS << fork->shift) - 1)};
+    return (key_range){fork->low, fork->low | (((uint64_t)FAN_OUT << fork->shift) - 1)};
 }
 
 /* Of the highest digit in which two different keys differ. */
@@ -43,7 +43,7 @@ static uint32_t shift_between(uint64_t one, uint64_t other) {
 
 /* The key's digit, as a set of one. */
 static uint32_t digit_of(uint64_t key, uint32_t shift) {
-    return 1U << (key >> shift) % DIGITS;
+    return 1U << (key >> shift) % FAN_OUT;
 }
 
 /* Where among the children that digit's is, or would be. */
@@ -77,7 +77,7 @@ static bool branch_off(onr_heap *heap, onr_blob **node, onr_blob *leaf) {
     uint64_t key = onr_leaf_key(leaf), other = keys_under(*node).low;
     onr_fork *fork = onr_fork_of(added);
     fork->shift = (uint8_t)shift_between(key, other);
-    fork->low = key & ~(((uint64_t)DIGITS << fork->shift) - 1);
+    fork->low = key & ~(((uint64_t)FAN_OUT << fork->shift) - 1);
     fork->digits = (uint16_t)(digit_of(key, fork->shift) | digit_of(other, fork->shift));
     fork->width = 2;
     fork->children[key > other] = onr_blob_hold(leaf);
@@ -184,7 +184,7 @@ static bool compare_alike(onr_trie_walk *walk, const onr_fork *was, const onr_fo
     uint32_t at = 0, width = is->width;
     if (walk->least_key > is->low) {
         uint64_t digit = (walk->least_key - is->low) >> is->shift;
-        at = digit < DIGITS ? place_among(is->digits, 1U << digit) : width;
+        at = digit < FAN_OUT ? place_among(is->digits, 1U << digit) : width;
     }
     for (;; at++) {
         while (at < width && was->children[at] == is->children[at]) at++;
