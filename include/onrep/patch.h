@@ -29,8 +29,9 @@ ONREP_API onrep_schema *onrep_schema_read(const void *bytes, uint32_t size,
 
 /// Returns ONREP_OK if a client with the one schema can join a server with the other that has
 /// ONREP_WORLD_ALLOW_PATCHES, and otherwise ONREP_ERROR_SCHEMA with the first cause. `report`,
-/// which may be NULL, gets a line for each difference, and a terminator. The lines of causes start
-/// with "refused: ", and a last line of "..." says that more did not fit.
+/// which may be NULL, gets a line for each difference, and a terminator. One that a class inherits
+/// has only its base's line. The lines of causes start with "refused: ", and a last line of "..."
+/// says that more did not fit.
 ONREP_API onrep_result onrep_schema_compare(const onrep_schema *server, const onrep_schema *client,
                                             char *report, uint32_t capacity, onrep_error *error);
 

@@ -15,7 +15,8 @@ enum {
 
 typedef struct difference_walk {
     onr_comparison *comparison;
-    onr_text place; /* such as: class "enemy", field "life" */
+    const onr_class *type; /* ours, while the place lies within it; or NULL */
+    onr_text place;        /* such as: class "enemy", field "life" */
     /* Why nothing within the place may differ in its values, or NULL. */
     const char *must_agree;
     uint32_t depth; /* of nested structs */
@@ -35,10 +36,24 @@ static void leave_place(difference_walk *walk, size_t length) {
     walk->place.bytes[length] = '\0';
 }
 
+/* Whether the report has the same line for a base of the class. */
+static bool is_inherited_line(const difference_walk *walk, const char *what) {
+    if (!walk->type) return false;
+    const char *within = walk->place.bytes + strlen("class \"\"") + strlen(walk->type->desc->name);
+    for (const onr_class *base = walk->type->base; base; base = base->base) {
+        char line[MAX_PLACE_BYTES + sizeof(onrep_error)];
+        onr_append(&(onr_text){line, sizeof line, 0}, "class \"%s\"%s: %s\n", base->desc->name,
+                   within, what);
+        if (walk->comparison->report->length && strstr(walk->comparison->report->bytes, line))
+            return true;
+    }
+    return false;
+}
+
 static void add_report_line(difference_walk *walk, const char *prefix, const char *what) {
     static const char more[] = "...\n";
     onr_text *report = walk->comparison->report;
-    if (!report || walk->is_report_full) return;
+    if (!report || walk->is_report_full || is_inherited_line(walk, what)) return;
     size_t length = report->length;
     onr_append(report, "%s%s: %s\n", prefix, walk->place.bytes, what);
     if (report->length + sizeof more <= report->capacity) return;
@@ -289,9 +304,11 @@ static void compare_class(difference_walk *walk, const onr_class_pair *pair) {
         if (property_differs(property, theirs, ours))
             note_property(walk, NULL, property, theirs, ours);
     }
+    walk->type = pair->type[ONR_OURS];
     compare_structs(walk, &pair->state, "field", pair);
     compare_inputs(walk, pair);
     compare_rpcs(walk, pair);
+    walk->type = NULL;
 }
 
 void onr_find_differences(const onr_schema_pair *schemas, onr_comparison *comparison) {

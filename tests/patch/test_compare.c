@@ -204,6 +204,29 @@ static void a_report_has_whole_lines_and_says_if_more_follow(void **state) {
     onrep_schema_destroy(client);
 }
 
+static onrep_schema *build_family(int64_t most_life, int64_t most_for_a_boss) {
+    const onrep_field_desc own[] = {ONREP_FIELD(hero, life, ONREP_I32, .int_max = most_life)};
+    const onrep_field_desc more[] = {ONREP_OVERRIDE_FIELD("life", .int_max = most_for_a_boss)};
+    const onrep_class_desc family[] = {
+        ONREP_CLASS("being", ONREP_STATE(hero, own)), ONREP_CLASS("beast", .base = "being"),
+        ONREP_CLASS("wolf", .base = "beast"),
+        ONREP_CLASS("boss", .base = "beast", ONREP_STATE(hero, more))};
+    return must_exist(onrep_schema_create(ONREP_SCHEMA(family), NULL));
+}
+
+static void an_inherited_difference_is_reported_once(void **state) {
+    (void)state;
+    onrep_schema *server = build_family(100, 500), *client = build_family(200, 900);
+    char report[1024];
+    assert_ok(onrep_schema_compare(server, client, report, sizeof report, NULL));
+    assert_string_equal(
+        report,
+        "class \"being\", field \"life\": int_max is 100 on the server, but 200 on the client\n"
+        "class \"boss\", field \"life\": int_max is 500 on the server, but 900 on the client\n");
+    onrep_schema_destroy(server);
+    onrep_schema_destroy(client);
+}
+
 static void random_patches_are_allowed_both_ways(void **state) {
     (void)state;
     for (uint64_t seed = 1; seed <= 200; seed++) {
@@ -226,6 +249,7 @@ int main(void) {
         cmocka_unit_test(the_members_of_an_input_keep_their_order),
         cmocka_unit_test(a_former_name_cannot_be_in_use),
         cmocka_unit_test(a_report_has_whole_lines_and_says_if_more_follow),
+        cmocka_unit_test(an_inherited_difference_is_reported_once),
         cmocka_unit_test(random_patches_are_allowed_both_ways),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
