@@ -196,7 +196,7 @@ static bool load_actor(save_loader *loader, const onr_saved_actor *saved) {
         return onr_load_is_damaged(load, "an actor's age or owner is impossible");
     if (type && type->desc->flags & ONREP_TRANSIENT_CLASS) return onr_load_fields(load, pair, NULL);
     if (!has_place_for(load, saved, type)) {
-        load->dropped++;
+        if (load->dropped++ == 0) load->first_dropped = saved->type;
         return onr_load_fields(load, pair, NULL);
     }
     onr_loaded *loaded = has_room_for_actor(load) ? create_saved(loader, saved, pair) : NULL;
@@ -289,9 +289,9 @@ static void warn_of_losses(const onr_load *load) {
     onrep_event about = onr_make_event(load->registry, ONREP_EVENT_WARNING, NULL);
     if (load->dropped > 0) {
         onr_warn(load->registry, about, ONREP_ERROR_SCHEMA,
-                 "%u of the save's actors were left out: the game no longer has their class or "
-                 "their placement",
-                 load->dropped);
+                 "%u of the save's actors were left out, the first of class \"%s\": the game no "
+                 "longer has their class or their placement",
+                 load->dropped, load->first_dropped->desc->name);
     }
     if (!load->unfit_field) return;
     about.class_id = load->unfit_class->id;

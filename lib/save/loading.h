@@ -30,7 +30,8 @@ typedef struct onr_load {
     ONR_VECTOR(onr_absent_player *) players;
     ONR_VECTOR(onr_loaded) actors;
 
-    uint32_t dropped; /* actors that the game has no class or no placement for */
+    uint32_t dropped;               /* actors that the game has no class or no placement for */
+    const onr_class *first_dropped; /* the save's */
     const onr_class *unfit_class;
     const onr_field *unfit_field; /* the first whose value was clamped or cut */
 } onr_load;

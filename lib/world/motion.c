@@ -108,9 +108,10 @@ onrep_result onrep_give_input(onrep_world *world, onrep_actor handle, const void
     }
     if (actor->mirror ? !onr_is_autonomous(actor)
                       : onr_controller_of(&world->motion, actor) != NULL) {
-        return onr_refuse(world, ONREP_ERROR_ROLE,
-                          "%s: class \"%s\": its input is its owner's to give", __func__,
-                          type->desc->name);
+        return onr_refuse(world, ONREP_ERROR_ROLE, "%s: class \"%s\": %s", __func__,
+                          type->desc->name,
+                          world->playback ? "this world only plays a recording"
+                                          : "its input is its owner's to give");
     }
     for (uint32_t i = 0; i < type->input.field_count; i++) {
         const onr_field *field = &type->input.fields[i];

@@ -56,8 +56,9 @@ static bool check_recording(onrep_world *world, const onrep_recording_desc *desc
         return false;
     }
     if (world->playback || (world->client && !peer)) {
-        onr_refuse(world, ONREP_ERROR_NOT_CONNECTED, "%s: the client has not joined a server",
-                   function);
+        onr_refuse(world, ONREP_ERROR_NOT_CONNECTED, "%s: %s", function,
+                   world->playback ? "this world only plays a recording"
+                                   : "the client has not joined a server");
         return false;
     }
     if (desc->peer) peer = onr_need_peer(world, desc->peer, function);

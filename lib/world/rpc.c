@@ -211,6 +211,8 @@ static onrep_result route(const outgoing *call) {
     uint32_t kind = call->rpc->desc->kind;
     if (actor->mirror) {
         if (kind == ONREP_RPC_MULTICAST) return call_here(call);
+        if (call->world->playback)
+            return refuse_call(call, ONREP_ERROR_ROLE, "this world only plays a recording");
         if (!(actor->mirror->standing.audience & ONR_AUDIENCE_OWNER))
             return refuse_call(call, ONREP_ERROR_ROLE, "this client is not the actor's owner");
         return kind == ONREP_RPC_SERVER ? call_server(call) : call_here(call);

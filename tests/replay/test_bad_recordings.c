@@ -84,9 +84,11 @@ static void calls_out_of_place_are_refused(void **state) {
     assert_fails(server, onrep_add_marker(server, onrep_start_recording(server, NULL), "\xFF"),
                  ONREP_ERROR_ARGUMENT);
     assert_false(onrep_start_recording(played, NULL));
+    assert_contains(onrep_last_error(played)->message, "only plays a recording");
     assert_fails(played, onrep_connect(played, &(onrep_address){{1}}, 1), ONREP_ERROR_STATE);
     assert_fails(played, onrep_call(played, hero_in(played), PETITION, &(deed){0}),
                  ONREP_ERROR_ROLE);
+    assert_contains(onrep_last_error(played)->message, "only plays a recording");
     match_listen(m);
     onrep_world *client = match_add_client(m, NULL);
     assert_false(onrep_start_recording(client, NULL));

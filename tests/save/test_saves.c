@@ -279,6 +279,8 @@ static void a_level_that_was_edited_is_matched_by_key(void **state) {
                      0);
     match_step(smaller);
     assert_int_equal(count_warnings(smaller->server, ONREP_ERROR_SCHEMA), 1);
+    assert_contains(only_event(smaller->server, ONREP_EVENT_WARNING, 0)->event.text,
+                    "the first of class \"knight\"");
 }
 
 static void a_save_opens_after_a_patch(void **state) {
