@@ -207,9 +207,10 @@ enum onrep_class_flag {
     /// When an update is overdue its view holds, and so never goes where the actor has not been.
     ONREP_NO_EXTRAPOLATION = 1 << 23,
     /// When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges a burst
-    /// of
-    /// losses. ONREP_NO_EXTRAPOLATION overrides it.
+    /// of losses. ONREP_NO_EXTRAPOLATION overrides it.
     ONREP_LONG_EXTRAPOLATION = 1 << 24,
+    /// Gives ONREP_EVENT_STEP without an input, to a game that polls. An `on_step` implies it.
+    ONREP_STEPPED = 1 << 25,
     /// Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
     ONREP_TRANSIENT_CLASS = 1 << 28
 };

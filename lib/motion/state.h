@@ -55,7 +55,7 @@ static inline onr_controller *onr_as_controller(const onr_registry *registry,
 }
 
 static inline bool onr_has_step(const onr_class *type) {
-    return type->desc->input || type->desc->on_step;
+    return type->desc->input || type->desc->on_step || type->desc->flags & ONREP_STEPPED;
 }
 
 /* The seconds for which its view goes on, past the time at which the next update was due. */

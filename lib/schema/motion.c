@@ -55,8 +55,12 @@ bool onr_build_motion(onr_builder *builder, onr_class *type, onrep_class_desc *d
     if (desc->reserved_ptr) return onr_refuse_desc(builder, "reserved_ptr must be NULL");
     if (type->base && written_lanes && !desc->validate_write)
         desc->validate_write = type->base->desc->validate_write;
-    if (desc->on_step && !desc->input && !(type->motion & ONREP_PREDICTED))
-        return onr_refuse_desc(builder, "on_step needs an input, or a field with ONREP_PREDICTED");
+    const char *stepping = desc->flags & ONREP_STEPPED ? "ONREP_STEPPED" : NULL;
+    if (desc->on_step) stepping = "on_step";
+    if (stepping && !desc->input && !(type->motion & ONREP_PREDICTED)) {
+        return onr_refuse_desc(builder, "%s needs an input, or a field with ONREP_PREDICTED",
+                               stepping);
+    }
     if (desc->validate_write && !written_lanes)
         return onr_refuse_desc(builder, "validate_write needs a field with ONREP_OWNER_WRITTEN");
     return onr_check_limit(builder, "owner-written numbers", written_lanes,

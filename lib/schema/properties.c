@@ -27,6 +27,7 @@ const onr_property *onr_class_properties(void) {
                                            NAMED(ONREP_TRANSIENT_CLASS),
                                            NAMED(ONREP_NO_EXTRAPOLATION),
                                            NAMED(ONREP_LONG_EXTRAPOLATION),
+                                           NAMED(ONREP_STEPPED),
                                            {0}};
     static const onr_enumerator relevancies[] = {NAMED(ONREP_RELEVANT_TO_ALL),
                                                  NAMED(ONREP_RELEVANT_TO_OWNER),

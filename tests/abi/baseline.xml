@@ -270,6 +270,7 @@
       <enumerator name='ONREP_NOTIFY_RELATIONS' value='4194304'/>
       <enumerator name='ONREP_NO_EXTRAPOLATION' value='8388608'/>
       <enumerator name='ONREP_LONG_EXTRAPOLATION' value='16777216'/>
+      <enumerator name='ONREP_STEPPED' value='33554432'/>
       <enumerator name='ONREP_TRANSIENT_CLASS' value='268435456'/>
     </enum-decl>
     <enum-decl name='onrep_condition' id='b2859342'>

@@ -457,3 +457,4 @@ MEMBER(onrep_world_stats, refused_closing, 136, 8, 136, 8);
 MEMBER(onrep_world_stats, refused_crowded, 144, 8, 144, 8);
 MEMBER(onrep_actor_settings, is_predicted, 44, 4, 36, 4);
 MEMBER(onrep_world_stats, threads, 152, 4, 152, 4);
+VALUE(ONREP_STEPPED, 33554432);

@@ -53,6 +53,7 @@ static void wrong_declaration_names_its_cause(void **state) {
     for (size_t i = 0; i < ONREP_COUNT(inputs); i++)
         assert_refused(ODD(ONREP_INPUT(odd, inputs[i].field)), inputs[i].words);
     assert_refused(ODD(.on_step = game_step), "on_step needs an input");
+    assert_refused(ODD(.flags = ONREP_STEPPED), "ONREP_STEPPED needs an input");
     assert_refused(ODD(.validate_write = allow), "validate_write needs");
     const onrep_rpc_desc timed[] = {ONREP_RPC("tell", ONREP_RPC_CLIENT, .flags = ONREP_TIMED)};
     assert_refused(ODD(ONREP_RPCS(timed)), "ONREP_TIMED");

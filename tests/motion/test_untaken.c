@@ -4,10 +4,14 @@
 static const onrep_field_desc hand_fields[] = {
     ONREP_FIELD(mover, glide, ONREP_F32, .flags = ONREP_OWNER_WRITTEN)};
 static const onrep_field_desc controls_fields[] = {ONREP_FIELD(controls, push, ONREP_F32)};
+static const onrep_field_desc raft_fields[] = {
+    ONREP_FIELD(mover, glide, ONREP_F32, .flags = ONREP_PREDICTED)};
 static const onrep_class_desc classes[] = {
     ONREP_CLASS("cart", ONREP_INPUT(controls, controls_fields)),
-    ONREP_CLASS("hand", ONREP_STATE(mover, hand_fields))};
-enum { CART_CLASS, HAND_CLASS };
+    ONREP_CLASS("hand", ONREP_STATE(mover, hand_fields)),
+    ONREP_CLASS("crate", ONREP_STATE(mover, raft_fields)),
+    ONREP_CLASS("raft", .base = "crate", .flags = ONREP_STEPPED)};
+enum { CART_CLASS, HAND_CLASS, CRATE_CLASS, RAFT_CLASS };
 
 typedef enum habit { POLLS_NO_STEP, POLLS_ONE_STEP, POLLS_ALL, RUNS_STEPS, DISPATCHES } habit;
 
@@ -68,9 +72,18 @@ static void write_that_a_polling_server_leaves_unjudged_warns_once(void **state)
         assert_int_equal(warnings_for(HAND_CLASS, way), way < POLLS_ALL);
 }
 
+static void flag_gives_steps_without_an_input_or_a_callback(void **state) {
+    (void)state;
+    for (habit way = POLLS_NO_STEP; way <= DISPATCHES; way++) {
+        assert_int_equal(warnings_for(RAFT_CLASS, way), way != POLLS_ALL);
+        assert_int_equal(warnings_for(CRATE_CLASS, way), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(step_that_nobody_takes_warns_once),
+        cmocka_unit_test(flag_gives_steps_without_an_input_or_a_callback),
         cmocka_unit_test(write_that_a_polling_server_leaves_unjudged_warns_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

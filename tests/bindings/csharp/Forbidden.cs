@@ -63,11 +63,10 @@ class Forbidden : Match {
         from callee in CalleesOf(method).Where(IsForbidden)
         select $"{type.Name}: {callee.Name}";
 
-    // The callback is a marked, static one, and each of the others is caught if it is declined.
+    // Each is caught if it is declined.
     public void OnlyAheadOfTimeUsesAny() => Same(
         string.Join(", ", Uses(typeof(World).Assembly.GetTypes()).Order()),
-        "AheadOfTime: CreateInstance, AheadOfTime: GetFunctionPointerForDelegate, " +
-        "AheadOfTime: GetMethodBody, AheadOfTime: ResolveMethod");
+        "AheadOfTime: CreateInstance, AheadOfTime: GetMethodBody, AheadOfTime: ResolveMethod");
 
     static class Offender {
         public static object[] Offend(Type type) => [

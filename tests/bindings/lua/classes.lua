@@ -48,6 +48,16 @@ function tests.a_wrong_derivation()
     fails("schema", "not from onrep.class", onrep.class, "bad", {base = "enemy"})
 end
 
+function tests.a_step_needs_no_input()
+    local Crate = onrep.class("crate", {fields = {{"x", onrep.i32(), flags = "predicted"}}})
+    local Raft = onrep.class("raft", {base = Crate})
+    function Raft:on_step() self.x = self.x + 1 end
+    local m = game.match(onrep.schema(Crate, Raft))
+    local crate, raft = m.server:spawn(Crate), m.server:spawn(Raft)
+    m:run()
+    assert(crate.x == 0 and raft.x > 0)
+end
+
 function tests.double_vectors_keep_their_precision()
     local Ship = onrep.class("ship", {fields = {{"at", onrep.dvec3()}, {"aim", onrep.dvec2()}}})
     local m = game.match(onrep.schema(Ship))

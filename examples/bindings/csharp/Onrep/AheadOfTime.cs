@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Reflection;
-using System.Runtime.InteropServices;
 #if NETCOREAPP
 using System.Diagnostics.CodeAnalysis;
 #endif
@@ -10,21 +9,6 @@ using System.Diagnostics.CodeAnalysis;
 namespace Onrep {
 
 static class AheadOfTime {
-    // IL2CPP knows this by its name, and compiles a way for C to call the method.
-    sealed class MonoPInvokeCallbackAttribute : Attribute {
-        public MonoPInvokeCallbackAttribute(Type signature) {}
-    }
-
-    static readonly Raw.onrep_event_fn Idle = DoNothing;
-
-    [MonoPInvokeCallback(typeof(Raw.onrep_event_fn))]
-    static void DoNothing(IntPtr world, IntPtr happened) {}
-
-    /// <summary>
-    /// A class without an input gets steps, even polled ones, only with an on_step.
-    /// </summary>
-    public static IntPtr IdleCallback => Marshal.GetFunctionPointerForDelegate(Idle);
-
 #if NETCOREAPP
     [UnconditionalSuppressMessage("AOT", "IL3050", Justification = "The refusal says why.")]
 #endif

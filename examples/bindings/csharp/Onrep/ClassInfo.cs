@@ -180,7 +180,8 @@ sealed class ClassInfo {
         new Raw.onrep_class_desc {
             size = Native.SizeOf<Raw.onrep_class_desc>(), name = arena.Text(Name),
             flags = (uint)(options.Flags | (parent != null ? ClassFlag.OwnSettings : 0) |
-                           (HearsOfRelations ? ClassFlag.NotifyRelations : 0)),
+                           (HearsOfRelations ? ClassFlag.NotifyRelations : 0) |
+                           (HasStepWithoutInput ? ClassFlag.Stepped : 0)),
             @base = arena.Text(parent?.Name), former_names = arena.Text(formerNames),
             relevancy = (uint)options.Relevancy, radius = options.Radius,
             priority = options.Priority, update_rate = options.UpdateRate,
@@ -188,7 +189,6 @@ sealed class ClassInfo {
             input = (Input?.Codec as StructCodec)?.Layout.Describe(arena) ?? IntPtr.Zero,
             rpcs = arena.Structs(Rpcs.Select(rpc => rpc.Describe(arena)).ToArray()),
             rpc_count = (uint)Rpcs.Count,
-            on_step = HasStepWithoutInput ? AheadOfTime.IdleCallback : IntPtr.Zero,
             defaults = arena.Bytes(
                 defaults.Count + (parent?.defaults.Count ?? 0) == 0 ? null : DefaultState()),
         };

@@ -108,6 +108,7 @@ local function declare_fields(class, fields)
         slot.place = ('class "%s", field "%s"'):format(class.name, slot.name)
         local flags = native.set_of(raw.FieldFlag, extras[i].flags)
         slot.is_notified = flags.notify or flags.notify_authority
+        class.is_predicted = class.is_predicted or flags.predicted
         slot.is_written_by_clients = flags.predicted or flags.owner_written
         if fields[i].default ~= nil then
             slot.default = types.encode(slot.kind, fields[i].default, nil, slot.place)
@@ -152,6 +153,9 @@ function classes.complete(methods)
                                {__index = declaration})
     declare_fields(class, fields_of(class))
     class.flags = native.bits_of(raw.ClassFlag, class.settings.flags, "flag of a class")
+    if methods.on_step and not class.input and class.is_predicted then
+        class.flags = bit.bor(class.flags, raw.ClassFlag.stepped)
+    end
     class.has_relations = bit.band(class.flags, raw.ClassFlag.notify_relations) ~= 0
     class.handlers = mistakes.handlers_of(class)
     for _, rpc in ipairs(class.rpcs) do

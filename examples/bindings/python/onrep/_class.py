@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 # So that a handle and a state struct, repeated, make the rows of World.rows.
 STATE_ALIGNMENT = ctypes.sizeof(ctypes.c_uint64)
-# A class without an input steps only if it has a callback. The layer takes the steps by polling.
-WANTS_STEPS = raw.onrep_event_fn(lambda world, event: None)
 
 
 class Slot(NamedTuple):
@@ -126,8 +124,8 @@ class Class:
             options["base"] = self.base.name
             options["flags"] = options.get("flags", 0) | ClassFlag.OWN_SETTINGS
         is_predicted = any(slot.flags & FieldFlag.PREDICTED for slot in self.slots)
-        if "on_step" in self.members and (is_predicted or self.input):
-            options["on_step"] = WANTS_STEPS
+        if "on_step" in self.members and is_predicted and not self.input:
+            options["flags"] = options.get("flags", 0) | ClassFlag.STEPPED
         # The library refuses a larger state, before memory is spent on it here.
         if self.defaults and self.state.size <= raw.MAX_STRUCT_BYTES:
             options["defaults"] = ctypes.cast(self.state_with(b"", self.defaults), ctypes.c_void_p)

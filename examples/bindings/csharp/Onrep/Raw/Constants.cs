@@ -510,6 +510,9 @@ public enum ClassFlag : uint {
     /// <summary>When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges
     /// a burst of losses. ONREP_NO_EXTRAPOLATION overrides it.</summary>
     LongExtrapolation = 16777216,
+    /// <summary>Gives ONREP_EVENT_STEP without an input, to a game that polls. An `on_step` implies
+    /// it.</summary>
+    Stepped = 33554432,
     /// <summary>Its actors stay out of saves, with the children that follow them. Placed ones start
     /// afresh.</summary>
     TransientClass = 268435456,

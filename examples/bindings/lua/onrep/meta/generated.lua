@@ -392,6 +392,8 @@
 --- When an update is overdue its view goes on for 0.5 s, and not 0.1 s, which bridges a burst of
 --- losses. ONREP_NO_EXTRAPOLATION overrides it.
 ---| "long_extrapolation"
+--- Gives ONREP_EVENT_STEP without an input, to a game that polls. An `on_step` implies it.
+---| "stepped"
 --- Its actors stay out of saves, with the children that follow them. Placed ones start afresh.
 ---| "transient_class"
 

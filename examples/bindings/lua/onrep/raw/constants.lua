@@ -237,6 +237,7 @@ return {
         ["notify_relations"] = 4194304,
         ["no_extrapolation"] = 8388608,
         ["long_extrapolation"] = 16777216,
+        ["stepped"] = 33554432,
         ["transient_class"] = 268435456,
     },
     KeyKind = {
