@@ -16,26 +16,32 @@ static void describe_quaternions(const onr_field *field, onr_lane *lanes) {
         lanes[i] = onr_lane_of((uint32_t)field->scale.span, ONR_LANE_SMOOTH);
 }
 
-static void encode_quaternion(const onr_scale *scale, const float q[4], double factor,
-                              uint32_t left_out, uint32_t lanes[4]) {
-    *lanes++ = left_out;
-    for (uint32_t i = 0; i < 4; i++) {
-        if (i == left_out) continue;
-        double number = q[i] * factor * scale->per_step + (0.5 - scale->first);
-        number = ONR_MAX(number, 0);
-        *lanes++ = (uint32_t)ONR_MIN(number, (double)scale->span);
-    }
+/* Which component is largest is hard to foresee, so nothing here branches on it. */
+static uint32_t kept_component(uint32_t kept, uint32_t left_out) {
+    return kept + (kept >= left_out);
+}
+
+static inline uint32_t encode_component(const onr_scale *scale, double value) {
+    double number = value * scale->per_step + (0.5 - scale->first);
+    return (uint32_t)ONR_MIN(ONR_MAX(number, 0), (double)(uint32_t)scale->span);
+}
+
+static inline void encode_quaternion(const onr_scale *scale, const float q[4], double factor,
+                                     uint32_t left_out, uint32_t lanes[4]) {
+    lanes[0] = left_out;
+    lanes[1] = encode_component(scale, q[kept_component(0, left_out)] * factor);
+    lanes[2] = encode_component(scale, q[kept_component(1, left_out)] * factor);
+    lanes[3] = encode_component(scale, q[kept_component(2, left_out)] * factor);
 }
 
 static uint32_t decode_quaternion(const onr_scale *scale, const uint32_t lanes[4], float q[4]) {
     uint32_t left_out = *lanes++;
     bool is_valid = left_out < 4;
     double rest = 1;
-    for (uint32_t i = 0; i < 4 && is_valid; i++) {
-        if (i == left_out) continue;
+    for (uint32_t kept = 0; kept < 3 && is_valid; kept++) {
         is_valid = *lanes <= scale->span;
         double value = (*lanes++ + scale->first) / scale->per_step;
-        q[i] = (float)value;
+        q[kept_component(kept, left_out)] = (float)value;
         rest -= value * value;
     }
     if (is_valid && rest >= 0) {
@@ -48,30 +54,40 @@ static uint32_t decode_quaternion(const onr_scale *scale, const uint32_t lanes[4
 }
 
 /* Rounding can make another component the largest. A value that came from lanes must still give
- * those lanes, or rounding it again would move it. */
-static bool encode_as_before(const onr_scale *scale, const float q[4], uint32_t largest,
-                             uint32_t lanes[4]) {
-    for (uint32_t i = 0; i < 4; i++) {
-        if (i == largest || q[i] < fabsf(q[largest]) - 4 * scale->step) continue;
+ * those lanes, or rounding it again would move it. `rivals` has a bit for each that is close. */
+static ONR_NEVER_INLINE bool encode_as_before(const onr_scale *scale, const float q[4],
+                                              uint32_t rivals, uint32_t lanes[4]) {
+    for (; rivals; rivals &= rivals - 1) {
         float back[4];
-        encode_quaternion(scale, q, 1, i, lanes);
+        encode_quaternion(scale, q, 1, onr_lowest_bit(rivals), lanes);
         if (decode_quaternion(scale, lanes, back) != 0) continue;
         if (back[0] == q[0] && back[1] == q[1] && back[2] == q[2] && back[3] == q[3]) return true;
     }
     return false;
 }
 
+/* A bit for each. */
+static uint32_t components_from(const float q[4], double least) {
+    return (uint32_t)(q[0] >= least) | (uint32_t)(q[1] >= least) << 1 |
+           (uint32_t)(q[2] >= least) << 2 | (uint32_t)(q[3] >= least) << 3;
+}
+
+/* Of equals, the last component wins, and otherwise the first of them. */
+static uint32_t largest_component(const float q[4]) {
+    float x = fabsf(q[0]), y = fabsf(q[1]), z = fabsf(q[2]), w = fabsf(q[3]);
+    float most = ONR_MAX(ONR_MAX(x, y), ONR_MAX(z, w));
+    return ((uint32_t)(w < most) * (1U + (x < most) * (1U + (y < most))) + 3) % 4;
+}
+
 static uint32_t capture_one(const onr_scale *scale, float q[4], uint32_t lanes[4]) {
-    double square = 0;
-    uint32_t largest = 3;
-    for (uint32_t i = 0; i < 4; i++) {
-        square += (double)q[i] * q[i];
-        if (fabsf(q[i]) > fabsf(q[largest])) largest = i;
-    }
+    double square =
+        (double)q[0] * q[0] + (double)q[1] * q[1] + (double)q[2] * q[2] + (double)q[3] * q[3];
     if (!isfinite(square)) return ONR_FAULT_NOT_FINITE;
     if (square == 0) square = q[3] = 1; /* a zeroed struct holds no rotation */
-    if (!encode_as_before(scale, q, largest, lanes))
-        encode_quaternion(scale, q, (q[largest] < 0 ? -1 : 1) / sqrt(square), largest, lanes);
+    uint32_t largest = largest_component(q);
+    uint32_t rivals = components_from(q, fabsf(q[largest]) - 4 * scale->step) & ~(1U << largest);
+    if (!rivals || !encode_as_before(scale, q, rivals, lanes))
+        encode_quaternion(scale, q, copysign(1 / sqrt(square), q[largest]), largest, lanes);
     return fabs(square - 1) > LENGTH_SLACK ? ONR_FAULT_RANGE : 0;
 }
 
