@@ -38,7 +38,7 @@
  * gcc does not align the stack for AVX. */
 #if defined(__GNUC__) && defined(__x86_64__) && (defined(__clang__) || !defined(_WIN32))
 #define ONR_HAS_SIMD
-#define ONR_SIMD __attribute__((target("avx2,bmi,bmi2")))
+#define ONR_SIMD __attribute__((target("avx2,bmi,bmi2,lzcnt")))
 #define onr_can_use_simd() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
 #elif defined(__GNUC__) && defined(__AARCH64EL__) && defined(__ARM_NEON)
 #define ONR_HAS_SIMD

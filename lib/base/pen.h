@@ -23,7 +23,7 @@ static inline void onr_pen_put(onr_pen *pen, uint64_t value, uint32_t count) {
 }
 
 /* Copies so many bits. It may read eight bytes from the last of theirs. */
-static inline void onr_pen_copy(onr_pen *pen, const uint8_t *bytes, uint32_t count) {
+static ONR_ALWAYS_INLINE void onr_pen_copy(onr_pen *pen, const uint8_t *bytes, uint32_t count) {
     for (; count > ONR_MAX_BITS_AT_ONCE;
          count -= ONR_MAX_BITS_AT_ONCE, bytes += ONR_MAX_BITS_AT_ONCE / 8)
         onr_pen_put(pen, onr_low_bits(onr_load64(bytes), ONR_MAX_BITS_AT_ONCE),

@@ -40,6 +40,13 @@ ONR_SIMD_INLINE onr_u32s onr_simd_select(onr_u32s mask, onr_u32s if_set, onr_u32
     return (mask & if_set) | (~mask & if_clear);
 }
 
+/* It reads a whole vector, and gives zeros from place `count` on. A masked load would read less,
+ * but takes some processors ten times as long. */
+ONR_SIMD_INLINE onr_u32s onr_simd_load_some(const void *numbers, uint32_t count) {
+    static const int32_t places[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return onr_simd_load(numbers) & (onr_u32s)((onr_i32s)onr_simd_load(places) < (int32_t)count);
+}
+
 /* An expression for each place, which it knows as `k`. */
 #define ONR_SIMD_AT(expression, place)                                                             \
     __extension__({                                                                                \
@@ -54,12 +61,6 @@ ONR_SIMD_INLINE onr_u32s onr_simd_select(onr_u32s mask, onr_u32s if_set, onr_u32
 
 #define ONR_SIMD_OF(expression)                                                                    \
     ((onr_u32s){ONR_SIMD_FOUR(expression, 0), ONR_SIMD_FOUR(expression, 4)})
-
-/* Reads no more than `count` numbers. The other places get zeros. */
-ONR_SIMD_INLINE onr_u32s onr_simd_load_some(const uint32_t *numbers, uint32_t count) {
-    onr_i32s is_read = (onr_i32s){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count;
-    return (onr_u32s)_mm256_maskload_epi32((const int *)numbers, (__m256i)is_read);
-}
 
 ONR_SIMD_INLINE bool onr_simd_any(onr_u32s vector) {
     return !_mm256_testz_si256((__m256i)vector, (__m256i)vector);
@@ -131,11 +132,6 @@ ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
 #else /* The same with NEON. */
 
 #define ONR_SIMD_OF(expression) ((onr_u32s){ONR_SIMD_FOUR(expression, 0)})
-
-ONR_SIMD_INLINE onr_u32s onr_simd_load_some(const uint32_t *numbers, uint32_t count) {
-    if (count >= ONR_SIMD_WIDTH) return onr_simd_load(numbers);
-    return ONR_SIMD_OF((uint32_t)k < count ? numbers[k] : 0);
-}
 
 ONR_SIMD_INLINE bool onr_simd_any(onr_u32s vector) {
     return vmaxvq_u32((uint32x4_t)vector) != 0;

@@ -1,6 +1,8 @@
 /* Makes, copies and sends books. */
 #include "codec/book.h"
 
+#include "codec/history.h"
+
 enum { GAIN_BITS = 3, PROPERTIES = 4 };
 
 static uint32_t residual_symbols(uint32_t bits) {
@@ -43,8 +45,9 @@ void onr_built_in_codes_close(onr_heap *heap, onr_built_in_codes *codes) {
 static onr_book *allocate_book(onr_heap *heap, uint32_t lanes) {
     uint32_t groups = (lanes + ONR_GROUP_LANES - 1) / ONR_GROUP_LANES;
     uint32_t codes = groups * ONR_PATTERN_CONTEXTS + lanes * ONR_RESIDUAL_CONTEXTS;
+    size_t room = onr_lane_room(lanes);
     size_t bytes = sizeof(onr_book) + codes * sizeof(onr_code *) +
-                   lanes * sizeof(uint32_t) * PROPERTIES + groups;
+                   room * sizeof(uint32_t) * PROPERTIES + groups;
     onr_book *book = onr_alloc_zeroed(heap, bytes);
     if (!book) return NULL;
     *book = (onr_book){.lane_count = lanes, .group_count = groups, .code_count = codes};
@@ -52,10 +55,10 @@ static onr_book *allocate_book(onr_heap *heap, uint32_t lanes) {
     book->codes = (void *)(book + 1);
     book->residuals = book->codes + onr_residual_index(book, 0, 0);
     book->masks = (void *)(book->codes + codes);
-    book->signs = book->masks + lanes;
-    book->gains = book->signs + lanes;
-    book->periods = book->gains + lanes;
-    book->public_lanes = (void *)(book->periods + lanes);
+    book->signs = book->masks + room;
+    book->gains = book->signs + room;
+    book->periods = book->gains + room;
+    book->public_lanes = (void *)(book->periods + room);
     return book;
 }
 
@@ -116,7 +119,7 @@ void onr_book_copy(onr_heap *heap, onr_book *to, const onr_book *from) {
         onr_code_release(heap, to->codes[i]);
         to->codes[i] = onr_code_hold(from->codes[i]);
     }
-    memcpy(to->masks, from->masks, from->lane_count * sizeof(uint32_t) * PROPERTIES);
+    memcpy(to->masks, from->masks, onr_lane_room(from->lane_count) * sizeof(uint32_t) * PROPERTIES);
     memcpy(to->public_lanes, from->public_lanes, from->group_count);
     to->has_periods = from->has_periods;
     to->edition = from->edition;

@@ -26,7 +26,8 @@ typedef struct onr_basis {
     uint32_t span; /* 0 to 31 */
 } onr_basis;
 
-/* An array for each property of a lane, so that four lanes can be worked on at once. */
+/* An array for each property of a lane, so that several can be worked on at once. Zeros fill up the
+ * last group. */
 typedef struct onr_book {
     uint32_t *masks, *signs; /* of the lane's bits, and the highest of them */
     uint32_t *gains;         /* how many quarters of its past speed the lane is taken to keep */

@@ -124,24 +124,25 @@ static ONR_NEVER_INLINE ONR_SIMD onr_u32s with_periods(const onr_book *book,
 /* Fills in the rows of a vector's worth of lanes, from `first` on. */
 ONR_SIMD_INLINE void fill_rows(const onr_book *book, const onr_request *requests, uint32_t first,
                                group_rows *group) {
-    uint32_t count = book->lane_count - first, shift = first % ONR_GROUP_LANES;
-    properties of = {onr_simd_load_some(book->masks + first, count),
-                     onr_simd_load_some(book->signs + first, count),
-                     onr_simd_load_some(book->gains + first, count)};
-    uint32_t periodic = book->has_periods
-                            ? onr_simd_bits(onr_simd_load_some(book->periods + first, count) != 0)
-                            : 0;
+    uint32_t shift = first % ONR_GROUP_LANES;
+    properties of = {onr_simd_load(book->masks + first), onr_simd_load(book->signs + first),
+                     onr_simd_load(book->gains + first)};
+    uint32_t periodic =
+        book->has_periods ? onr_simd_bits(onr_simd_load(book->periods + first) != 0) : 0;
+    /* What lies past the last lane has no mask, and so no residual. It has not moved either. */
+    uint32_t real_lanes = (uint32_t)onr_low_bits(0xFF, ONR_MIN(book->lane_count - first, RECORDS));
+    uint32_t real_marks = real_lanes | real_lanes << ONR_GROUP_LANES;
     uint32_t any_marks = 0;
     for (int k = 0; k < RECORDS; k++) {
         const onr_request *request = &requests[k];
-        onr_u32s newer = onr_simd_load_some(request->newer + first, count);
-        onr_u32s older = onr_simd_load_some(request->older + first, count);
-        onr_u32s lanes = onr_simd_load_some(request->lanes + first, count);
+        onr_u32s newer = onr_simd_load(request->newer + first);
+        onr_u32s older = onr_simd_load(request->older + first);
+        onr_u32s lanes = onr_simd_load(request->lanes + first);
         onr_u32s row = residuals_of(of, request->aging.reach, lanes, newer, older);
         if (ONR_SELDOM(periodic)) row = with_periods(book, request, first, periodic, row);
         group->residuals[shift / RECORDS][k] = row;
         uint32_t same = onr_simd_bits(row == 0) | onr_simd_bits(newer == older) << ONR_GROUP_LANES;
-        uint32_t marks = (same ^ ((1U << RECORDS) - 1) * (1 + (1U << ONR_GROUP_LANES))) << shift;
+        uint32_t marks = (~same & real_marks) << shift;
         if (request->filter) marks &= request->filter[first / ONR_GROUP_LANES] | ~0xFFU;
         group->marks[k] = shift ? group->marks[k] | marks : marks;
         any_marks |= marks;

@@ -43,7 +43,7 @@ static inline onr_aging onr_aging_of(uint32_t age, uint32_t span) {
                        (uint16_t)onr_age_level(age)};
 }
 
-/* The arguments of onr_put_record, and where the result goes. */
+/* The arguments of onr_put_record, and where the result goes. The lanes have onr_lane_room. */
 typedef struct onr_request {
     const uint32_t *lanes;
     const uint8_t *filter;

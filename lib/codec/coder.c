@@ -114,18 +114,8 @@ void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *
     }
 }
 
-void onr_encode(const onr_coder *coder, uint32_t edition, const onr_class *type,
-                const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
-                onr_writer *writer) {
-    const class_books *books = &coder->classes[type->id];
-    onr_put_record(book_of(coder, books, edition), basis, lanes, filter, writer);
-}
-
-bool onr_coder_passes_over(onr_coder *coder, uint32_t class_id, uint32_t count) {
-    class_books *books = &coder->classes[class_id];
-    if (books->records_to_sample < count) return false;
-    books->records_to_sample -= count;
-    return true;
+uint32_t *onr_records_to_pass_over(onr_coder *coder, uint32_t class_id) {
+    return &coder->classes[class_id].records_to_sample;
 }
 
 const onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition, const onr_class *type) {

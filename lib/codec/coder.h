@@ -19,22 +19,15 @@ static inline uint32_t onr_coder_span(uint32_t age) {
     return age < 8 ? 2 : 4;
 }
 
-/* Writes one record. `filter` has a bit for each lane, or is NULL for all: a lane without its bit
- * is written as if it were as predicted, so nothing of it shows. A lane that is the same in `newer`
- * and `older` is predicted to stay. */
-void onr_encode(const onr_coder *coder, uint32_t edition, const onr_class *type,
-                const onr_basis *basis, const uint32_t *lanes, const uint8_t *filter,
-                onr_writer *writer);
-
 /* Encoding changes nothing, so that any thread can do it. To learn from a record, ask once whether
  * the coder wants it, and if so hand it over. */
 bool onr_coder_wants_sample(onr_coder *coder, const onr_class *type, const uint8_t *filter);
 void onr_coder_sample(onr_coder *coder, const onr_class *type, const onr_basis *basis,
                       const uint32_t *lanes, const uint8_t *filter);
 
-/* The same question for so many records of onlookers at once. If it wants none of them, it counts
- * them and returns true. */
-bool onr_coder_passes_over(onr_coder *coder, uint32_t class_id, uint32_t count);
+/* How many more of a class's records for onlookers it would say no to. A caller that has many may
+ * count this down instead of asking. */
+uint32_t *onr_records_to_pass_over(onr_coder *coder, uint32_t class_id);
 
 /* How a class is coded in an edition that the coder has, for bundle.h. */
 const onr_book *onr_coder_book(const onr_coder *coder, uint32_t edition, const onr_class *type);

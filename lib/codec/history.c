@@ -6,7 +6,7 @@
 enum { GROWTH = 4 };
 
 static size_t ring_bytes(const onr_history *history, size_t capacity) {
-    return capacity * history->stride * sizeof(uint32_t);
+    return onr_entries_bytes(history->stride - 1, capacity);
 }
 
 static inline void write_entry(onr_history *history, uint32_t back, uint64_t tick,
@@ -40,7 +40,7 @@ static bool grow(onr_heap *heap, onr_history *history, uint32_t window) {
     if (!entries) return false;
     for (uint32_t back = 0; back < history->count; back++) {
         memcpy(entries + (size_t)(history->count - 1U - back) * history->stride,
-               onr_history_entry(history, back), ring_bytes(history, 1));
+               onr_history_entry(history, back), history->stride * sizeof *entries);
     }
     onr_history_close(heap, history);
     history->entries = entries;

@@ -18,8 +18,20 @@ typedef struct onr_history {
 /* Enough for an actor that changes now and then. */
 enum { ONR_FIRST_ENTRIES = 2 };
 
+/* Lanes are read and written a vector at a time, so their arrays have room for whole vectors. */
+static inline size_t onr_lane_room(uint32_t lane_count) {
+    return ((size_t)lane_count + 7) / 8 * 8;
+}
+
+/* That much can be read from any entry. */
+static inline size_t onr_entries_bytes(uint32_t lane_count, size_t capacity) {
+    size_t stride = (size_t)lane_count + 1;
+    return ((capacity - 1) * stride + ONR_MAX(stride, onr_lane_room(lane_count))) *
+           sizeof(uint32_t);
+}
+
 static inline size_t onr_first_entries_bytes(uint32_t lane_count) {
-    return (size_t)ONR_FIRST_ENTRIES * (lane_count + 1) * sizeof(uint32_t);
+    return onr_entries_bytes(lane_count, ONR_FIRST_ENTRIES);
 }
 
 /* Starts with one entry, in onr_first_entries_bytes at `memory`. */

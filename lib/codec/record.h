@@ -1,4 +1,4 @@
-/* One record, in a given book. coder.h describes the arguments.
+/* One record, in a given book.
  *
  *   record = group...                                    up to 48 lanes
  *          | (golomb(groups skipped + 1) group)... golomb(0)
@@ -21,6 +21,9 @@ typedef struct onr_group {
 void onr_compare_group(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                        uint32_t index, onr_group *group);
 
+/* `filter` has a bit for each lane, or is NULL for all: a lane without its bit is written as if it
+ * were as predicted, so nothing of it shows. A lane that is the same in `newer` and `older` is
+ * predicted to stay. */
 void onr_put_record(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,
                     const uint8_t *filter, onr_writer *writer);
 void onr_count_lane_bits(const onr_book *book, const onr_basis *basis, const uint32_t *lanes,

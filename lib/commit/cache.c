@@ -222,19 +222,33 @@ void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_repl
     }
 }
 
+static ONR_NEVER_INLINE void learn_from(const onr_cache *cache, const onr_active_replica *active) {
+    const onr_baselines *named =
+        &cache->baselines.items[cache->rates->by_class.items[active->class_id]];
+    for (uint32_t left = active->encoded; left; left &= left - 1) {
+        onr_record_key key = {active->replica, 0, named->items[onr_lowest_bit(left)]};
+        uint32_t *to_pass = onr_records_to_pass_over(cache->coder, active->class_id);
+        if (*to_pass > 0) {
+            --*to_pass;
+        } else {
+            onr_learn_from_record(cache->coder, cache->tick, &key);
+        }
+    }
+}
+
 void onr_cache_learn(const onr_cache *cache) {
+    uint32_t class_id = 0, *to_pass = NULL;
     for (uint32_t i = 0; i < cache->active.count; i++) {
         const onr_active_replica *active = &cache->active.items[i];
-        if (!active->encoded || onr_coder_passes_over(cache->coder, active->class_id,
-                                                      onr_count_bits(active->encoded))) {
-            continue;
+        uint32_t count = onr_count_bits(active->encoded);
+        if (!to_pass || active->class_id != class_id) {
+            class_id = active->class_id;
+            to_pass = onr_records_to_pass_over(cache->coder, class_id);
         }
-        uint32_t rate = cache->rates->by_class.items[active->class_id];
-        for (uint32_t left = active->encoded; left; left &= left - 1) {
-            if (onr_coder_passes_over(cache->coder, active->class_id, 1)) continue;
-            onr_record_key key = {active->replica, 0,
-                                  cache->baselines.items[rate].items[onr_lowest_bit(left)]};
-            onr_learn_from_record(cache->coder, cache->tick, &key);
+        if (count <= *to_pass) {
+            *to_pass -= count;
+        } else {
+            learn_from(cache, active);
         }
     }
 }

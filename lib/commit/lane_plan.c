@@ -41,8 +41,8 @@ typedef struct onr_planned_lanes {
     uint32_t is_float[LANES], is_angle[LANES];
     float mins[LANES], maxes[LANES];
     double per_steps[LANES], biases[LANES];
+    uint32_t is_unplanned[LANES]; /* all ones where it is of another kind */
     uint16_t fields[LANES];
-    uint32_t unplanned; /* a bit for each lane of another kind */
 } planned_lanes;
 
 /* `offset` is that of a number of `size` bytes, in a struct of `struct_size`. */
@@ -55,7 +55,7 @@ static void plan_number(planned_lanes *part, uint32_t k, const onr_field *field,
     part->spans[k] = (uint32_t)scale->span;
     part->sign_bits[k] = (uint32_t)scale->sign_bit;
     part->leasts[k] = (uint32_t)scale->least;
-    part->unplanned &= ~(1U << k);
+    part->is_unplanned[k] = 0;
     if (scale->step == 0) return;
     part->is_float[k] = UINT32_MAX;
     part->is_angle[k] = field->desc->type == ONREP_ANGLE ? UINT32_MAX : 0;
@@ -94,7 +94,7 @@ static void plan_field(onr_lane_plan *plan, const onr_field *field, uint32_t off
                     struct_size);
 }
 
-/* Returns a bit for each lane that is left to its field. */
+/* Keeps the unplanned lanes. Returns a bit for each lane whose number is out of range. */
 ONR_SIMD_INLINE uint32_t capture_part(const planned_lanes *part, const uint8_t *state,
                                       uint32_t *lanes) {
     onr_u32s spans = onr_simd_load(part->spans), is_float = onr_simd_load(part->is_float);
@@ -114,13 +114,20 @@ ONR_SIMD_INLINE uint32_t capture_part(const planned_lanes *part, const uint8_t *
         onr_simd_select(is_last, spans & ~onr_simd_load(part->is_angle), (onr_u32s)steps) &
         (onr_u32s)(values != mins);
 
-    onr_simd_store(lanes, onr_simd_select(is_float, floats, integers));
+    onr_u32s others = onr_simd_load(lanes) & onr_simd_load(part->is_unplanned);
+    onr_simd_store(lanes, onr_simd_select(is_float, floats, integers) | others);
     onr_u32s is_left = onr_simd_select(is_float, ~is_in_range, (onr_u32s)(integers > spans));
-    return onr_simd_bits((onr_i32s)is_left) | part->unplanned;
+    return onr_simd_bits((onr_i32s)is_left);
 }
 
 ONR_SIMD_INLINE void set_bits(uint8_t *bytes, uint32_t first, uint32_t bits) {
     bytes[first / 8] = (uint8_t)(first % 8 ? bytes[first / 8] | bits << first % 8 : bits);
+}
+
+static inline uint32_t capture_field(const onr_field *field, const void *state,
+                                     const uint32_t *before, uint32_t *lanes) {
+    memcpy(lanes + field->first, before + field->first, field->lane_count * sizeof *lanes);
+    return onr_capture(field, state, lanes + field->first) & ~(uint32_t)ONR_FAULT_ODD_REAL;
 }
 
 /* Captures each field that has a lane among `left`, a bit for each, and then puts the lanes that
@@ -138,8 +145,7 @@ static ONR_NEVER_INLINE ONR_SIMD onr_captured capture_left(const onr_lane_plan *
             const onr_field *field =
                 &layout->fields[plan->parts[lane / LANES].fields[lane % LANES]];
             done = field->first + field->lane_count;
-            for (uint32_t i = field->first; i < done; i++) lanes[i] = before[i];
-            faults |= onr_capture(field, state, lanes + field->first);
+            faults |= capture_field(field, state, before, lanes);
         }
     }
     for (uint32_t first = 0; first < count; first += LANES) {
@@ -148,7 +154,7 @@ static ONR_NEVER_INLINE ONR_SIMD onr_captured capture_left(const onr_lane_plan *
         set_bits(left, first, bits);
         any |= bits;
     }
-    return (onr_captured){faults & ~(uint32_t)ONR_FAULT_ODD_REAL, any != 0};
+    return (onr_captured){faults, any != 0};
 }
 
 static ONR_SIMD onr_captured capture_by_plan(const onr_lane_plan *plan, const onr_layout *layout,
@@ -171,6 +177,31 @@ static ONR_SIMD onr_captured capture_by_plan(const onr_lane_plan *plan, const on
     return capture_left(plan, layout, state, before, lanes, changed);
 }
 
+static onr_captured capture_with_unplanned(const onr_lane_plan *plan, const onr_layout *layout,
+                                           const void *state, const uint32_t *before,
+                                           uint32_t *lanes, uint8_t *changed) {
+    uint32_t faults = 0;
+    for (uint32_t i = 0; i < plan->unplanned.count; i++)
+        faults |= capture_field(plan->unplanned.items[i], state, before, lanes);
+    onr_captured captured = capture_by_plan(plan, layout, state, before, lanes, changed);
+    captured.faults |= faults;
+    return captured;
+}
+
+/* Returns whether the plan takes all of the field's lanes. */
+static bool add_to_plan(onr_lane_plan *plan, const onr_layout *layout, uint32_t index) {
+    const onr_field *field = &layout->fields[index];
+    uint32_t end = field->first + field->lane_count, any_unplanned = 0;
+    for (uint32_t lane = field->first; lane < end; lane++) {
+        plan->parts[lane / LANES].fields[lane % LANES] = (uint16_t)index;
+        plan->parts[lane / LANES].is_unplanned[lane % LANES] = UINT32_MAX;
+    }
+    plan_field(plan, field, 0, field->first, layout->struct_size);
+    for (uint32_t lane = field->first; lane < end; lane++)
+        any_unplanned |= plan->parts[lane / LANES].is_unplanned[lane % LANES];
+    return !any_unplanned;
+}
+
 bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout) {
     uint32_t count = (layout->lane_count + LANES - 1) / LANES;
     *plan = (onr_lane_plan){.capture = onr_capture_by_field};
@@ -178,21 +209,17 @@ bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *l
     plan->parts = onr_alloc_zeroed(heap, count * sizeof *plan->parts);
     if (!plan->parts) return false;
     plan->part_count = count;
-    plan->capture = capture_by_plan;
     for (uint32_t i = 0; i < layout->field_count; i++) {
-        const onr_field *field = &layout->fields[i];
-        if (field->is_blob) continue;
-        for (uint32_t lane = field->first; lane < field->first + field->lane_count; lane++) {
-            plan->parts[lane / LANES].fields[lane % LANES] = (uint16_t)i;
-            plan->parts[lane / LANES].unplanned |= 1U << lane % LANES;
-        }
-        plan_field(plan, field, 0, field->first, layout->struct_size);
+        if (layout->fields[i].is_blob || add_to_plan(plan, layout, i)) continue;
+        if (!ONR_PUSH(heap, &plan->unplanned, &layout->fields[i])) return false;
     }
+    plan->capture = plan->unplanned.count > 0 ? capture_with_unplanned : capture_by_plan;
     return true;
 }
 
 void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap) {
     onr_free(heap, plan->parts, plan->part_count * sizeof *plan->parts);
+    ONR_RELEASE(heap, &plan->unplanned);
 }
 
 #else

@@ -4,6 +4,8 @@
 #ifndef ONR_COMMIT_LANE_PLAN_H
 #define ONR_COMMIT_LANE_PLAN_H
 
+#include "base/vector.h"
+#include "codec/history.h"
 #include "schema/schema.h"
 
 typedef struct onr_lane_plan onr_lane_plan;
@@ -14,7 +16,8 @@ typedef struct onr_captured {
 } onr_captured;
 
 /* As onr_capture_inline, where `lanes` starts as a copy of `before`. Sets a bit in `changed` for
- * each lane that ends up different, lowest first. */
+ * each lane that ends up different, lowest first. Both arrays have onr_lane_room, and `changed` an
+ * eighth of it. */
 typedef onr_captured onr_capture_lanes_fn(const onr_lane_plan *plan, const onr_layout *layout,
                                           const void *state, const uint32_t *before,
                                           uint32_t *lanes, uint8_t *changed);
@@ -26,15 +29,11 @@ struct onr_lane_plan {
     onr_capture_lanes_fn *capture;
     struct onr_planned_lanes *parts;
     uint32_t part_count;
+    ONR_VECTOR(const onr_field *) unplanned; /* the fields that have a lane of another kind */
 };
 
 /* Close it even if this fails for want of memory. */
 bool onr_lane_plan_open(onr_lane_plan *plan, onr_heap *heap, const onr_layout *layout);
 void onr_lane_plan_close(onr_lane_plan *plan, onr_heap *heap);
-
-/* The numbers that `lanes` must have room for. The bits of `changed` fit in an eighth. */
-static inline size_t onr_lane_room(uint32_t lane_count) {
-    return ((size_t)lane_count + 7) / 8 * 8;
-}
 
 #endif

@@ -127,9 +127,11 @@ static void prefetch_later_slots(const onr_receiver *receiver, uint64_t slot, on
 static bool get_section(const batch_reading *read) {
     onr_section_header header;
     onr_get_section_header(read->reader, &header);
+    uint32_t order = header.gap_order;
     uint64_t left = header.count ? header.count : UINT64_MAX;
     for (uint64_t slot = 0; left > 0 && onr_has_more_records(read->reader); left--, slot++) {
-        uint64_t gap = onr_get_golomb(read->reader, header.gap_order);
+        uint64_t gap = onr_get_golomb(read->reader, order);
+        order = onr_order_after(&header, gap);
         slot += gap;
         if (gap == 0) prefetch_later_slots(read->receiver, slot, header.ages);
         if (!get_record(read, onr_arrival_at(read->receiver, slot), header.ages)) return false;

@@ -206,6 +206,8 @@ static uint64_t scan_portably(const onr_grid_cell *cell, const rough_shell *shel
 }
 
 #ifdef ONR_HAS_SIMD
+_Static_assert(FIRST_BLOCK * sizeof(onr_occupant) >= sizeof(onr_f32s), "a vector follows places");
+
 static ONR_SIMD uint64_t scan_with_vectors(const onr_grid_cell *cell, const rough_shell *shell) {
     uint64_t found = 0;
     for (uint32_t first = 0; first < cell->count; first += ONR_SIMD_WIDTH) {

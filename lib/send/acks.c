@@ -178,13 +178,6 @@ bool onr_note_batch(onr_heap *heap, onr_tracker *acks, uint64_t packet, uint32_t
     return true;
 }
 
-void onr_note_carried(onr_tracker *acks, uint32_t word, uint64_t bits) {
-    if (!bits) return;
-    ONR_ASSERT(acks->carried.count < acks->carried.capacity);
-    ONR_QUEUE_AT(&acks->carried, acks->carried.count++) = (onr_carried){bits, word};
-    batch_at(acks, acks->batches.count - 1)->word_count++;
-}
-
 static void add_tick(onr_ticks *ticks, uint64_t tick) {
     if (tick > ticks->newest) {
         ticks->bits = tick - ticks->newest < 64 ? ticks->bits << (tick - ticks->newest) : 0;

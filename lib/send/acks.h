@@ -144,12 +144,20 @@ static inline uint64_t *onr_lacking_row(const onr_tracker *acks, uint64_t tick) 
     return acks->lacking + (size_t)(tick & acks->window) * acks->row_words;
 }
 
-/* Those of one word that the client has at both ticks of a baseline of the newest tick. It proves
- * nothing for the young ones. */
-static inline uint64_t onr_slots_with_baseline(const onr_tracker *acks, uint32_t word,
-                                               onr_ages ages) {
+/* The rows of both ticks of a baseline of the newest tick. They last until a slot is added. */
+typedef struct onr_baseline_rows {
+    const uint64_t *newer, *older;
+} onr_baseline_rows;
+
+static inline onr_baseline_rows onr_rows_of(const onr_tracker *acks, onr_ages ages) {
     uint64_t newer = acks->tick - ages.age;
-    return ~(onr_lacking_row(acks, newer)[word] | onr_lacking_row(acks, newer - ages.span)[word]);
+    return (onr_baseline_rows){onr_lacking_row(acks, newer),
+                               onr_lacking_row(acks, newer - ages.span)};
+}
+
+/* Those of one word that the client has at both. It proves nothing for the young ones. */
+static inline uint64_t onr_slots_with_baseline(onr_baseline_rows rows, uint32_t word) {
+    return ~(rows.newer[word] | rows.older[word]);
 }
 
 /* Adds the rows up to `tick`, before anything of that tick is sent. */
@@ -170,7 +178,13 @@ bool onr_has_unconfirmed_streamed(const onr_tracker *acks, uint32_t slot);
 /* A batch of the newest tick goes out in `packet`. Reserves room for so many words of slots, which
  * onr_note_carried then adds to it. False when memory runs out. */
 bool onr_note_batch(onr_heap *heap, onr_tracker *acks, uint64_t packet, uint32_t most_words);
-void onr_note_carried(onr_tracker *acks, uint32_t word, uint64_t bits);
+
+static inline void onr_note_carried(onr_tracker *acks, uint32_t word, uint64_t bits) {
+    if (!bits) return;
+    ONR_ASSERT(acks->carried.count < acks->carried.capacity);
+    ONR_QUEUE_AT(&acks->carried, acks->carried.count++) = (onr_carried){bits, word};
+    ONR_QUEUE_AT(&acks->batches, acks->batches.count - 1).word_count++;
+}
 
 /* No record was due in the newest tick, so it is whole without a batch. */
 void onr_note_no_batch(onr_tracker *acks);
@@ -187,7 +201,7 @@ onr_ticks onr_known_ticks(const onr_tracker *acks, uint32_t slot);
 static inline bool onr_knows_baseline(const onr_tracker *acks, uint32_t slot, onr_ages ages) {
     uint64_t older = acks->tick - ages.age - ages.span;
     return ages.age > 0 && older >= acks->slots.items[slot].anchor_tick &&
-           onr_slots_with_baseline(acks, slot / 64, ages) & onr_slot_bit(slot);
+           onr_slots_with_baseline(onr_rows_of(acks, ages), slot / 64) & onr_slot_bit(slot);
 }
 
 /* The best baseline for tick `now` among these ticks. Its age is 0 if there is none. */

@@ -18,21 +18,25 @@ typedef struct batcher {
     bool is_last_section;
     bool has_begun;     /* the open batch has records of that list */
     uint32_t next_slot; /* the one that a gap of 0 names */
+    uint32_t gap_order; /* of a section's next gap */
     uint32_t word;      /* of slots, and those of it that the batch has carried so far */
     uint64_t carried;
 } batcher;
 
-/* From the mean length of the gaps, which a few long ones do not sway. */
+/* From the mean length of the gaps that it applies to, which a few long ones do not sway. */
 static uint32_t choose_gap_order(const onr_chosen *chosen, uint32_t list) {
-    uint32_t lengths = 0, next_slot = 0, count = chosen->lists[list].count;
+    uint32_t lengths = 0, next_slot = 0, count = 0;
+    bool applies = true;
     ONR_EACH_CHOSEN_WORD(at, chosen, list) {
         for (uint64_t bits = *onr_chosen_word(chosen, list, at); bits; bits &= bits - 1) {
             uint32_t slot = at * 64 + onr_lowest_bit(bits);
-            lengths += onr_bit_length(slot - next_slot);
+            lengths += applies * onr_bit_length(slot - next_slot);
+            count += applies;
+            applies = list == ONR_ODD_LIST || !onr_is_close_gap(slot - next_slot);
             next_slot = slot + 1;
         }
     }
-    return ONR_MIN((lengths - ONR_MIN(lengths, count / 4)) / count, MOST_GAP_ORDER);
+    return ONR_MIN((lengths - ONR_MIN(lengths, count / 4)) / ONR_MAX(count, 1), MOST_GAP_ORDER);
 }
 
 /* The gaps of a long list are much alike from tick to tick. */
@@ -48,13 +52,13 @@ static uint32_t gap_order_of(const onr_serving *serving, uint32_t list) {
 
 /* ---- Batches ---- */
 
-static void note_word(batcher *batch, uint32_t next_word) {
+static inline void note_word(batcher *batch, uint32_t next_word) {
     onr_note_carried(&batch->serving->remote->acks, batch->word, batch->carried);
     batch->word = next_word;
     batch->carried = 0;
 }
 
-static void carry_slots(batcher *batch, uint32_t word, uint64_t slots) {
+static inline void carry_slots(batcher *batch, uint32_t word, uint64_t slots) {
     if (word != batch->word) note_word(batch, word);
     batch->carried |= slots;
 }
@@ -116,15 +120,17 @@ static void profile_record(const onr_serving *serving, uint32_t index, onr_ages 
     onr_count_update(profiler, &remote->connection.tally, onr_class_of(replica), bits);
 }
 
-static inline void put_packed(onr_pen *pen, const onr_serving *serving, onr_packed record) {
+static ONR_ALWAYS_INLINE void put_packed(onr_pen *pen, const onr_serving *serving,
+                                         onr_packed record) {
     uint32_t bits = onr_packed_bits(record);
     if (bits <= ONR_MAX_PACKED_BITS) {
         onr_pen_put(pen, record >> ONR_LENGTH_BITS, bits);
-    } else if (record >> ONR_MARK_SHIFT) {
-        onr_pen_copy(pen, onr_long_cached_record(serving->commit, record), bits);
-    } else {
-        onr_pen_copy(pen, onr_long_record(&serving->worker->encoder, record), bits);
+        return;
     }
+    onr_pen_copy(pen,
+                 record >> ONR_MARK_SHIFT ? onr_long_cached_record(serving->commit, record)
+                                          : onr_long_record(&serving->worker->encoder, record),
+                 bits);
 }
 
 /* Ends a record whose header began at bit `start`. */
@@ -168,87 +174,96 @@ static bool put_section_record(batcher *batch, uint32_t slot) {
         if (!make_batch_room(batch, bits + ONR_MAX_SECTION_HEADER_BITS)) return false;
         batch->section.count = batch->is_last_section ? 0 : batch->left;
         onr_put_section_header(payload, &batch->section);
+        batch->gap_order = batch->section.gap_order;
     }
     size_t start = payload->bits;
-    onr_put_golomb(payload, slot - batch->next_slot, batch->section.gap_order);
+    onr_put_golomb(payload, slot - batch->next_slot, batch->gap_order);
+    batch->gap_order = onr_order_after(&batch->section, slot - batch->next_slot);
     put_body(batch, slot, batch->section.ages, start);
     carry_slots(batch, slot / 64, onr_slot_bit(slot));
     batch->left--;
     return true;
 }
 
-/* The records of one word of slots, on their way into a section. */
+/* A section's records, on their way into the open batch. */
 typedef struct record_run {
-    const onr_packed *records;
-    const uint32_t *gaps; /* the worker's short ones, of the section's order */
-    const uint8_t *limit; /* the pen stays before it */
-    size_t next; /* the slot that a gap of 0 names: it wraps if it lies in an earlier word */
+    const onr_packed *records;                    /* by slot */
+    const uint32_t *gaps, *close_gaps, *far_gaps; /* the worker's short ones, by their orders */
+    const uint8_t *limit;                         /* the pen stays before it */
+    size_t next;                                  /* the slot that a gap of 0 names */
     onr_pen pen;
 } record_run;
 
 /* Writes records for as long as each fits in a word with its gap, and returns the slots that are
- * left. It is the loop that a server goes round most often, and has the registers to itself. */
-static ONR_ALWAYS_INLINE uint64_t put_short_records(record_run *of, uint64_t slots) {
-    const onr_packed *records = of->records;
-    const uint32_t *gaps = of->gaps;
-    const uint8_t *limit = of->limit;
-    size_t next = of->next;
-    onr_pen pen = of->pen;
-    for (; slots && pen.at < limit; slots &= slots - 1) {
+ * left. It is the loop that a server goes round most often. */
+static ONR_ALWAYS_INLINE uint64_t put_short_records(record_run *of, size_t first, uint64_t slots) {
+    const onr_packed *records = of->records + first;
+    size_t next = of->next - first; /* it wraps if it lies in an earlier word */
+    for (; slots && of->pen.at < of->limit; slots &= slots - 1) {
         size_t index = onr_lowest_bit(slots);
-        uint64_t gap = gaps[index - next];
+        uint64_t gap = of->gaps[index - next];
         uint32_t length = onr_packed_bits(records[index] + gap);
         if (length > ONR_MAX_PACKED_BITS) break;
-        onr_pen_put(&pen, records[index] >> ONR_LENGTH_BITS << (gap & 63) | gap >> ONR_LENGTH_BITS,
+        onr_pen_put(&of->pen,
+                    records[index] >> ONR_LENGTH_BITS << (gap & 63) | gap >> ONR_LENGTH_BITS,
                     length);
+        of->gaps = onr_is_close_gap(index - next) ? of->close_gaps : of->far_gaps;
         next = index + 1;
     }
-    of->next = next;
-    of->pen = pen;
+    of->next = next + first;
     return slots;
 }
 
-static ONR_NEVER_INLINE ONR_SIMD uint64_t put_short_records_quickly(record_run *of,
-                                                                    uint64_t slots) {
-    return put_short_records(of, slots);
+/* One with a long gap or a long body. False if it may not fit. */
+static ONR_ALWAYS_INLINE bool put_any_record(record_run *of, const batcher *batch, size_t slot) {
+    uint32_t order = of->gaps == of->close_gaps ? 0 : batch->section.gap_order;
+    onr_code_word gap = onr_golomb_word(slot - of->next, order);
+    if (of->limit - of->pen.at <= (ptrdiff_t)(onr_packed_bits(of->records[slot]) + gap.length) / 8)
+        return false;
+    onr_pen_put(&of->pen, gap.bits, gap.length);
+    put_packed(&of->pen, batch->serving, of->records[slot]);
+    of->gaps = onr_is_close_gap(slot - of->next) ? of->close_gaps : of->far_gaps;
+    of->next = slot + 1;
+    return true;
 }
 
-static ONR_NEVER_INLINE uint64_t put_short_records_portably(record_run *of, uint64_t slots) {
-    return put_short_records(of, slots);
+/* Returns the slots of the word that do not fit. */
+static ONR_ALWAYS_INLINE uint64_t put_word(record_run *of, const batcher *batch, size_t first,
+                                           uint64_t slots) {
+    for (;; slots &= slots - 1) {
+        if (slots && first + onr_lowest_bit(slots) - of->next < ONR_SHORT_GAPS)
+            slots = put_short_records(of, first, slots);
+        if (!slots || !put_any_record(of, batch, first + onr_lowest_bit(slots))) return slots;
+    }
 }
 
-/* Does what put_section_record does, for the slots of one word for as long as they fit in the open
- * batch. Returns the slots that are left. */
-static uint64_t put_run_of_records(batcher *batch, uint32_t word, uint64_t slots) {
-    const onr_serving *serving = batch->serving;
+/* Does what put_section_record does, for as long as the records fit in the open batch. */
+static ONR_ALWAYS_INLINE void put_run(batcher *batch, onr_list_place *at) {
+    const onr_worker *worker = batch->serving->worker;
     onr_writer *payload = batch->packer->payload;
-    size_t first = (size_t)word * 64;
-    if (!batch->has_begun || serving->work->profiler ||
-        first + onr_lowest_bit(slots) - batch->next_slot >= ONR_SHORT_GAPS) {
-        return slots;
-    }
-    record_run of = {serving->worker->chosen.records.items + first,
-                     serving->worker->short_gaps[batch->section.gap_order],
+    record_run of = {worker->chosen.records.items,
+                     worker->short_gaps[batch->gap_order],
+                     worker->short_gaps[0],
+                     worker->short_gaps[batch->section.gap_order],
                      payload->bytes + batch->packer->room - ONR_MIN(batch->packer->room, 8),
-                     batch->next_slot - first, onr_pen_take(payload)};
-    uint64_t left = slots;
-    uint64_t (*put_short)(record_run *, uint64_t) =
-        onr_can_use_simd() ? put_short_records_quickly : put_short_records_portably;
-    for (; (left = put_short(&of, left)) != 0; left &= left - 1) {
-        size_t index = onr_lowest_bit(left);
-        uint32_t gap = of.gaps[index - of.next];
-        if (of.limit - of.pen.at <=
-            (ptrdiff_t)(onr_packed_bits(of.records[index]) + (uint8_t)gap) / 8)
-            break;
-        onr_pen_put(&of.pen, gap >> ONR_LENGTH_BITS, (uint8_t)gap);
-        put_packed(&of.pen, serving, of.records[index]);
-        of.next = index + 1;
+                     batch->next_slot,
+                     onr_pen_take(payload)};
+    for (uint64_t left = 0; !left && onr_find_chosen(at); at->slots = left) {
+        left = put_word(&of, batch, (size_t)at->word * 64, at->slots);
+        batch->left -= onr_count_bits(at->slots ^ left);
+        carry_slots(batch, at->word, at->slots ^ left);
     }
+    batch->gap_order = of.gaps == of.close_gaps ? 0 : batch->section.gap_order;
+    batch->next_slot = (uint32_t)of.next;
     onr_pen_return(of.pen, payload);
-    batch->next_slot = (uint32_t)(first + of.next);
-    if (!batch->is_last_section) batch->left -= onr_count_bits(slots ^ left);
-    carry_slots(batch, word, slots ^ left);
-    return left;
+}
+
+static ONR_NEVER_INLINE ONR_SIMD void put_run_quickly(batcher *batch, onr_list_place *at) {
+    put_run(batch, at);
+}
+
+static ONR_NEVER_INLINE void put_run_portably(batcher *batch, onr_list_place *at) {
+    put_run(batch, at);
 }
 
 /* ---- Lists ---- */
@@ -270,11 +285,11 @@ static bool put_section(batcher *batch) {
     const onr_chosen *chosen = &serving->worker->chosen;
     batch->section.ages = chosen->lists[batch->list].ages;
     batch->section.gap_order = gap_order_of(serving, batch->list);
-    ONR_EACH_CHOSEN_WORD(at, chosen, batch->list) {
-        uint64_t slots = *onr_chosen_word(chosen, batch->list, at);
-        for (; slots && (slots = put_run_of_records(batch, at, slots)) != 0; slots &= slots - 1) {
-            if (!put_section_record(batch, at * 64 + onr_lowest_bit(slots))) return false;
-        }
+    for (onr_list_place at = {.chosen = chosen, .list = batch->list}; onr_find_chosen(&at);) {
+        if (!put_section_record(batch, at.word * 64 + onr_lowest_bit(at.slots))) return false;
+        at.slots &= at.slots - 1;
+        if (!serving->work->profiler)
+            (onr_can_use_simd() ? put_run_quickly : put_run_portably)(batch, &at);
     }
     return true;
 }

@@ -50,6 +50,27 @@ static inline uint64_t *onr_chosen_word(const onr_chosen *chosen, uint32_t list,
     return &chosen->words.items[(size_t)word * ONR_MAX_LISTS + list];
 }
 
+/* A place in one list, for a loop that has to stop and go on. Set the first two members. */
+typedef struct onr_list_place {
+    const onr_chosen *chosen;
+    uint32_t list, next_group, word;
+    uint64_t words, slots; /* those that are left, of the group and of the word */
+} onr_list_place;
+
+/* Goes on to the next word that has slots left, if this one has none. False at the end. */
+static inline bool onr_find_chosen(onr_list_place *at) {
+    while (!at->slots) {
+        while (!at->words) {
+            if (at->next_group == at->chosen->groups.count) return false;
+            at->words = at->chosen->groups.items[at->next_group++].lists[at->list];
+        }
+        at->word = (at->next_group - 1) * 64 + onr_lowest_bit(at->words);
+        at->words &= at->words - 1;
+        at->slots = *onr_chosen_word(at->chosen, at->list, at->word);
+    }
+    return true;
+}
+
 /* The section for these ages, or else ONR_ODD_LIST. */
 static inline uint32_t onr_find_section(const onr_chosen *chosen, onr_ages ages) {
     uint32_t list = chosen->section_count;

@@ -173,6 +173,7 @@ void onr_take_record(onr_serving *serving, uint32_t index) {
 /* A rate whose records the cache has for this client. */
 typedef struct cached_rate {
     const onr_packed *records; /* by key */
+    onr_baseline_rows rows;
     onr_ages ages;
     uint32_t rate, list;
 } cached_rate;
@@ -183,7 +184,8 @@ typedef struct taking {
     uint64_t bits;
     cached_rate rates[ONR_MAX_LISTS];
     uint32_t rate_count;
-    bool has_slow_beat; /* some rate other than 0 is due */
+    bool has_slow_beat;         /* some rate other than 0 is due */
+    const uint64_t *slow_slots; /* NULL if there is no such rate */
     uint32_t prepared[ONR_MOST_PREPARED], prepared_count;
 } taking;
 
@@ -197,21 +199,15 @@ static void find_cached_rates(taking *all) {
         if (!named->number || list == ONR_ODD_LIST || all->rate_count == ONREP_COUNT(all->rates))
             continue;
         all->rates[all->rate_count++] = (cached_rate){
-            onr_cached_records(&serving->commit->cache, named->number), named->ages, rate, list};
+            onr_cached_records(&serving->commit->cache, named->number),
+            onr_rows_of(&serving->remote->acks, named->ages), named->ages, rate, list};
     }
 }
 
-static uint64_t slow_slots_in(const onr_serving *serving, uint32_t at) {
-    return serving->commit->rates.all.count > 1 ? serving->remote->slow_slots.items[at] : 0;
-}
-
-/* Of a word's slots that are not young. */
+/* Of a word's slots that are not young, and whose rates are not 0. */
 static uint64_t slots_of_rate(const onr_serving *serving, uint32_t at, uint64_t slots,
                               uint32_t rate) {
     const uint32_t *keys = serving->remote->cache_keys.items + (size_t)at * 64;
-    uint64_t slow = slow_slots_in(serving, at);
-    if (rate == 0) return slots & ~slow;
-    slots &= slow;
     for (uint64_t left = serving->commit->rates.all.count > 2 ? slots : 0; left; left &= left - 1) {
         if (serving->commit->cache.rate_of_key.items[keys[onr_lowest_bit(left)]] != rate)
             slots ^= left & (0 - left);
@@ -219,48 +215,41 @@ static uint64_t slots_of_rate(const onr_serving *serving, uint32_t at, uint64_t 
     return slots;
 }
 
-/* Copies the records of one word's slots, and adds their bits to `sum`. Returns the slots that have
- * none that can be sent. Like put_short_records, it has the registers to itself. */
-static ONR_NEVER_INLINE uint64_t copy_records(onr_packed *by_slot, const onr_packed *by_key,
-                                              const uint32_t *keys, uint64_t slots, uint32_t *sum) {
-    uint64_t unusual = 0;
-    uint32_t total = 0;
-    for (; slots; slots &= slots - 1) {
-        size_t index = onr_lowest_bit(slots);
-        uint32_t bits = onr_packed_bits(by_slot[index] = by_key[keys[index]]);
-        if (ONR_SELDOM(bits - 1 >= ONR_MAX_RECORD_BITS)) {
-            unusual |= (uint64_t)1 << index;
-            bits = 0;
-        }
-        total += bits;
+/* Of slots whose records cannot be sent, marks those at rest as clean, and returns the others. */
+static ONR_NEVER_INLINE uint64_t settle_unusual(const taking *all, const cached_rate *of,
+                                                uint32_t at, uint64_t unusual) {
+    onr_tracker *acks = &all->serving->remote->acks;
+    for (uint64_t left = unusual; left; left &= left - 1) {
+        uint32_t index = at * 64 + onr_lowest_bit(left);
+        if (all->serving->worker->chosen.records.items[index] != ONR_AT_REST) continue;
+        onr_mark_clean(acks, index, acks->tick - of->ages.age);
+        unusual ^= onr_slot_bit(index);
     }
-    *sum = total;
     return unusual;
 }
 
 /* Takes those of a word's slots that have the rate's baseline, and returns those that need nothing
  * more: they have their record, or are at rest. */
-static uint64_t take_cached_records(taking *all, const cached_rate *of, uint32_t at,
-                                    uint64_t slots) {
-    onr_remote *remote = all->serving->remote;
+static ONR_ALWAYS_INLINE uint64_t take_cached_records(taking *all, const cached_rate *of,
+                                                      uint32_t at, uint64_t slots) {
     onr_chosen *chosen = &all->serving->worker->chosen;
     onr_packed *by_slot = chosen->records.items + (size_t)at * 64;
-    uint64_t done = slots &= onr_slots_with_baseline(&remote->acks, at, of->ages);
-    uint32_t sum;
-    uint64_t unusual =
-        copy_records(by_slot, of->records, remote->cache_keys.items + (size_t)at * 64, slots, &sum);
-    for (slots ^= unusual; unusual; unusual &= unusual - 1) {
-        uint32_t index = onr_lowest_bit(unusual);
-        if (by_slot[index] == ONR_AT_REST) {
-            onr_mark_clean(&remote->acks, at * 64 + index, remote->acks.tick - of->ages.age);
-        } else {
-            done ^= (uint64_t)1 << index;
-        }
+    const onr_packed *by_key = of->records;
+    const uint32_t *keys = all->serving->remote->cache_keys.items + (size_t)at * 64;
+    uint64_t unusual = 0;
+    uint32_t total = 0;
+    slots &= onr_slots_with_baseline(of->rows, at);
+    for (uint64_t left = slots; left; left &= left - 1) {
+        size_t index = onr_lowest_bit(left);
+        uint32_t bits = onr_packed_bits(by_slot[index] = by_key[keys[index]]);
+        bool is_usual = bits - 1 < ONR_MAX_RECORD_BITS;
+        if (ONR_SELDOM(!is_usual)) unusual |= left & (0 - left);
+        total += is_usual ? bits : 0;
     }
-    uint32_t count = onr_count_bits(slots);
-    onr_choose(chosen, of->list, at, slots, count);
-    all->bits += sum + count * GAP_COST;
-    return done;
+    uint32_t count = onr_count_bits(slots ^ unusual);
+    onr_choose(chosen, of->list, at, slots ^ unusual, count);
+    all->bits += total + count * GAP_COST;
+    return unusual ? slots ^ settle_unusual(all, of, at, unusual) : slots;
 }
 
 static void take_prepared_records(taking *all) {
@@ -270,16 +259,8 @@ static void take_prepared_records(taking *all) {
     all->prepared_count = 0;
 }
 
-static void take_word(taking *all, uint32_t at) {
+static ONR_NEVER_INLINE void take_each(taking *all, uint32_t at, uint64_t slots) {
     const onr_serving *serving = all->serving;
-    const onr_ack_word *word = &serving->remote->acks.words.items[at];
-    uint64_t slots = onr_candidates_in(word);
-    if (!all->has_slow_beat) slots &= word->young | ~slow_slots_in(serving, at);
-    for (uint32_t i = 0; i < all->rate_count && slots & ~word->young; i++) {
-        const cached_rate *of = &all->rates[i];
-        uint64_t own = slots_of_rate(serving, at, slots & ~word->young, of->rate);
-        if (own) slots ^= take_cached_records(all, of, at, own);
-    }
     for (; slots; slots &= slots - 1) {
         uint32_t index = at * 64 + onr_lowest_bit(slots);
         uint32_t rate = rate_of_slot(serving, onr_slot_at(&serving->remote->slots, index));
@@ -290,15 +271,35 @@ static void take_word(taking *all, uint32_t at) {
     }
 }
 
-static bool fits(const taking *all, uint64_t most_bytes) {
-    return all->bits == 0 || (all->bits + BATCH_COST) / 8 <= most_bytes;
+static ONR_ALWAYS_INLINE void take_word(taking *all, uint32_t at) {
+    const onr_ack_word *word = &all->serving->remote->acks.words.items[at];
+    uint64_t slots = onr_candidates_in(word), mature = slots & ~word->young;
+    uint64_t slow = all->slow_slots ? mature & all->slow_slots[at] : 0;
+    if (!all->has_slow_beat) slots ^= slow;
+    for (const cached_rate *of = all->rates; of < all->rates + all->rate_count; of++) {
+        uint64_t own = of->rate ? slots_of_rate(all->serving, at, slow, of->rate) : mature ^ slow;
+        slots ^= take_cached_records(all, of, at, own);
+    }
+    if (slots) take_each(all, at, slots);
 }
 
-static void take_words(taking *all, uint64_t most_bytes) {
+static bool fits(const taking *all, uint64_t most_bytes) {
+    return (all->bits + BATCH_COST) / 8 <= most_bytes || all->bits == 0;
+}
+
+static ONR_ALWAYS_INLINE void take_words(taking *all, uint64_t most_bytes) {
     ONR_EACH_DIRTY_WORD(at, &all->serving->remote->acks) {
         take_word(all, at);
         if (!fits(all, most_bytes)) return;
     }
+}
+
+static ONR_NEVER_INLINE ONR_SIMD void take_words_quickly(taking *all, uint64_t most_bytes) {
+    take_words(all, most_bytes);
+}
+
+static ONR_NEVER_INLINE void take_words_portably(taking *all, uint64_t most_bytes) {
+    take_words(all, most_bytes);
 }
 
 bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t most_bytes) {
@@ -309,11 +310,13 @@ bool onr_take_all_records(onr_serving *serving, uint64_t served_tick, uint64_t m
     all.served_tick = served_tick;
     all.bits = all.rate_count = all.prepared_count = 0;
     all.has_slow_beat = false;
+    all.slow_slots =
+        serving->commit->rates.all.count > 1 ? serving->remote->slow_slots.items : NULL;
     /* Without memory, dirty slots stay dirty, so a later tick makes up for this one. */
     if (!onr_reserve_chosen(worker->heap, &worker->chosen, acks)) return true;
     open_sections(serving);
     find_cached_rates(&all);
-    take_words(&all, most_bytes);
+    (onr_can_use_simd() ? take_words_quickly : take_words_portably)(&all, most_bytes);
     if (all.prepared_count > 0) take_prepared_records(&all);
     if (!fits(&all, most_bytes)) {
         onr_forget_chosen(&worker->chosen);

@@ -75,6 +75,16 @@ typedef struct onr_section_header {
     uint64_t count;
 } onr_section_header;
 
+/* Actors that move lie close together among those that seldom change. So in a section, a gap that
+ * follows a close one has order 0. */
+static inline bool onr_is_close_gap(uint64_t gap) {
+    return gap < 4;
+}
+
+static inline uint32_t onr_order_after(const onr_section_header *header, uint64_t gap) {
+    return onr_is_close_gap(gap) ? 0 : header->gap_order;
+}
+
 void onr_put_section_header(onr_writer *writer, const onr_section_header *header);
 void onr_get_section_header(onr_reader *reader, onr_section_header *header);
 

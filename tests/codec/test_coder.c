@@ -10,6 +10,8 @@
 #include "base/random.h"
 #include "codec/bundle.h"
 #include "codec/coder.h"
+#include "codec/history.h"
+#include "codec/record.h"
 #include "fixture.h"
 #include "support/counting_allocator.h"
 
@@ -70,8 +72,8 @@ static void encode(pair *both, uint32_t edition, const uint8_t *filter, uint32_t
     onr_writer_rewind(both->writer, 0);
     if (onr_coder_wants_sample(both->server, &both->classes[1], filter))
         onr_coder_sample(both->server, &both->classes[1], &both->basis, both->now, filter);
-    onr_encode(both->server, edition, &both->classes[1], &both->basis, both->now, filter,
-               both->writer);
+    onr_put_record(onr_coder_book(both->server, edition, &both->classes[1]), &both->basis,
+                   both->now, filter, both->writer);
     if (!lane_bits) return;
     onr_measure(both->server, edition, &both->classes[1], &both->basis, both->now, filter,
                 lane_bits);
@@ -181,14 +183,17 @@ static void every_value_travels_under_every_edition(void **state) {
 
 /* One request of a bundle, and its record from each of the two encoders. */
 typedef struct sample {
-    uint32_t *older, *newer, *now; /* with no room to spare, so that a sanitizer sees a long read */
+    uint32_t *older, *newer, *now; /* with noise in their spare room, and nothing beyond it */
     uint8_t filter[MOST_LANES / 8];
     onr_packed records[2];
 } sample;
 
-static uint32_t *copy_lanes(const pair *both, const uint32_t *lanes) {
-    size_t size = lane_count(both) * sizeof *lanes;
-    return memcpy(malloc(ONR_MAX(size, 1)), lanes, size);
+static uint32_t *copy_lanes(pair *both, const uint32_t *lanes) {
+    size_t room = onr_lane_room(lane_count(both));
+    uint32_t *copy = malloc(ONR_MAX(room * sizeof *copy, 1));
+    for (size_t i = 0; i < room; i++)
+        copy[i] = i < lane_count(both) ? lanes[i] : below(both, UINT32_MAX);
+    return copy;
 }
 
 /* From a record in which all lanes miss widely, down to one in which hardly any has changed. */

@@ -169,10 +169,12 @@ class Receiver:
 
     def read_section(self, bits: Bits, tick: int, books: dict[Class, Book]) -> None:
         ages, order, number = read_ages(bits), bits.get(3), -1
+        next_order = order
         for _ in range(bits.get_golomb(3) + 1) if bits.get(1) else count():
             if bits.is_padding():
                 return
-            number += 1 + bits.get_golomb(order)
+            gap = bits.get_golomb(next_order)
+            number, next_order = number + 1 + gap, 0 if gap < 4 else order
             self.read_record(bits, number, tick, ages, books)
 
     def read_record(self, bits: Bits, number: int, tick: int, ages: Ages,
