@@ -14,7 +14,7 @@ ONREP_BEGIN
 enum onrep_schema_limit {
     ONREP_MAX_CLASSES = 16384,     ///< Classes in a schema.
     ONREP_MAX_CLASS_FIELDS = 1024, ///< Fields in a class.
-    /// Fields in a nested struct, an input or an RPC; and a class's with ONREP_COND_CUSTOM.
+    /// Fields in a nested struct, an input or an RPC.
     ONREP_MAX_FIELDS = 255,
     ONREP_MAX_RPCS = 255,               ///< RPCs in a class.
     ONREP_MAX_NAME_BYTES = 63,          ///< Bytes in a name.

@@ -14,6 +14,14 @@ static size_t mirror_size(const onr_layout *layout) {
     return expected_offset(layout) + layout->struct_size;
 }
 
+bool onr_own_standing(onr_heap *heap, onr_standing *standing) {
+    const uint64_t *borrowed = standing->inactive;
+    if (!borrowed) return true;
+    standing->inactive = onr_alloc(heap, sizeof(onr_field_set));
+    if (standing->inactive) memcpy(standing->inactive, borrowed, sizeof(onr_field_set));
+    return standing->inactive != NULL;
+}
+
 onr_mirror *onr_mirror_create(onr_heap *heap, const onr_class *type) {
     const onr_layout *layout = &type->state;
     onr_mirror *mirror = onr_alloc_zeroed(heap, mirror_size(layout));
@@ -35,6 +43,7 @@ void onr_mirror_destroy(onr_heap *heap, const onr_class *type, onr_mirror *mirro
         onr_free(heap, mirror->guesses[i], sizeof(onr_guesses));
         onr_blob_release(heap, mirror->blobs[i]);
     }
+    onr_release_standing(heap, &mirror->standing);
     onr_tree_release(heap, &mirror->woken);
     onr_free(heap, mirror, mirror_size(&type->state));
 }

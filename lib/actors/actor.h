@@ -62,8 +62,8 @@ typedef struct onr_actor {
     uint64_t group;
 
     void *own_state;
-    void *reported;         /* the state that OnReps last told of; NULL if the class has none */
-    onr_switches *inactive; /* custom fields that are off, or NULL */
+    void *reported;     /* the state that OnReps last told of; NULL if the class has none */
+    uint64_t *inactive; /* the set of custom fields that are off, or NULL */
     void *user;
     struct onr_actor *parent; /* held */
     onr_list children;
@@ -96,10 +96,19 @@ static inline onr_relations *onr_reported_relations(const onr_actor *actor) {
 typedef struct onr_standing {
     onrep_peer owner;
     onrep_actor parent;
-    onr_switches inactive; /* numbered as the server's fields are */
+    /* The set of the server's custom fields that are off, or NULL. A client's is a whole
+     * onr_field_set, since the server's class may be wider than its own. */
+    uint64_t *inactive;
     uint32_t audience;
     bool has_own_owner;
 } onr_standing;
+
+/* Gives a standing on a client a set of its own. False, leaving it none, when memory runs out. */
+bool onr_own_standing(onr_heap *heap, onr_standing *standing);
+
+static inline void onr_release_standing(onr_heap *heap, const onr_standing *standing) {
+    if (standing->inactive) onr_free(heap, standing->inactive, sizeof(onr_field_set));
+}
 
 /* What the open predictions have touched in a keyed field. */
 typedef struct onr_guesses {

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "base/assert.h"
 #include "schema/schema.h"
 
 /* Room for a set of any class's fields, a bit for each. Only the words that the class needs are
@@ -15,9 +14,13 @@ static inline size_t onr_set_words(const onr_layout *layout) {
     return (layout->field_count + 63) / 64;
 }
 
+static inline size_t onr_set_bytes(const onr_layout *layout) {
+    return onr_set_words(layout) * sizeof(uint64_t);
+}
+
 static inline void onr_set_clear(uint64_t *set, const onr_layout *layout) {
     set[0] = 0;
-    if (layout->field_count > 64) memset(set, 0, onr_set_words(layout) * sizeof *set);
+    if (layout->field_count > 64) memset(set, 0, onr_set_bytes(layout));
 }
 
 static inline bool onr_set_has(const uint64_t *set, uint32_t field) {
@@ -35,19 +38,9 @@ static inline bool onr_set_has_any(const uint64_t *set, const onr_layout *layout
     return any != 0;
 }
 
-/* The custom fields that are off, by their `switch_number`. Bit 0 is never set. */
-typedef struct onr_switches {
-    uint64_t words[(ONREP_MAX_FIELDS + 1) / 64];
-} onr_switches;
-
-/* `inactive` may be NULL. */
-static inline bool onr_is_off(const onr_switches *inactive, const onr_field *field) {
-    return inactive && onr_set_has(inactive->words, field->switch_number);
-}
-
-static inline void onr_set_off(onr_switches *inactive, const onr_field *field, bool is_off) {
-    ONR_ASSERT(field->switch_number > 0);
-    onr_set_put(inactive->words, field->switch_number, is_off);
+/* `inactive` is the set of the custom fields that are off, or NULL for none. */
+static inline bool onr_is_off(const uint64_t *inactive, const onr_field *field) {
+    return inactive && onr_set_has(inactive, field->index);
 }
 
 #endif

@@ -21,7 +21,7 @@ static bool reaches_with(const onr_mirror *mirror, const onr_standing *standing,
                          const onr_field *field) {
     const onr_field *source = onr_source_of(mirror, field);
     return source && onr_condition_holds(source->desc->condition, standing->audience) &&
-           !onr_is_off(&standing->inactive, source);
+           !onr_is_off(standing->inactive, source);
 }
 
 bool onr_reaches_here(const onr_mirror *mirror, const onr_field *field) {
@@ -214,6 +214,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     if (image->standing) {
         onr_move_child(registry, actor, before.parent, image->standing->parent);
         mirror->standing = *image->standing;
+        if (!onr_own_standing(registry->heap, &mirror->standing)) registry->has_failed = true;
         onr_set_owner(registry, actor, image->standing->owner);
     }
     for (uint32_t i = 0; i < layout->field_count; i++) {
@@ -232,6 +233,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     if (image->standing) {
         settle_driven(registry, actor);
         reset_hidden(registry, actor, &before);
+        onr_release_standing(registry->heap, &before);
     }
     if (has_new_references) resolve_references(registry, actor);
     onr_scatter(actor);

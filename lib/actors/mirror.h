@@ -15,7 +15,7 @@ typedef struct onr_image {
 
 /* Whether a peer receives a field after the spawn. `inactive` may be NULL. */
 static inline bool onr_receives(const onr_field *field, uint32_t audience,
-                                const onr_switches *inactive) {
+                                const uint64_t *inactive) {
     return onr_condition_holds(field->desc->condition, audience) && !onr_is_off(inactive, field);
 }
 

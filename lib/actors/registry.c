@@ -83,7 +83,7 @@ static void free_actor(onr_registry *registry, onr_actor *actor) {
     onr_close_collections(registry->heap, &registry->referrers, actor);
     onr_mirror_destroy(registry->heap, actor->type, actor->mirror);
     onr_release_bindings(registry->heap, actor);
-    onr_free(registry->heap, actor->inactive, sizeof *actor->inactive);
+    onr_free(registry->heap, actor->inactive, onr_set_bytes(&actor->type->state));
     onr_dead_run *run = &registry->dead_runs[actor->type->id];
     if (run->first == &actor->class_node || run->last == &actor->class_node)
         *run = (onr_dead_run){0};

@@ -26,8 +26,9 @@ static bool has_live_own_owner(const onr_actor *actor) {
 }
 
 static bool has_switched_fields(const onr_replica *replica) {
-    const onr_switches *live = replica->subject.actor.inactive;
-    return live && memcmp(replica->inactive, live, sizeof *live) != 0;
+    const uint64_t *live = replica->subject.actor.inactive;
+    return live &&
+           memcmp(replica->inactive, live, onr_set_bytes(&onr_class_of(replica)->state)) != 0;
 }
 
 static bool has_new_relations(const onr_replica *replica, uint64_t tick) {

@@ -49,13 +49,13 @@ onr_snapshot onr_describe(const onr_replica *replica, uint32_t audience, uint64_
                                                         actor->type->motion && !actor->jumps.tick},
                              .standing = {.owner = replica->owner,
                                           .parent = replica->parent,
+                                          .inactive = replica->inactive,
                                           .audience = audience,
                                           .has_own_owner = replica->has_own_owner},
                              .ending = ONR_NO_ENDING,
                              .fields = room,
                              .lanes = onr_history_entry(history, 0),
                              .blobs = replica->blobs};
-    if (replica->inactive) snapshot.standing.inactive = *replica->inactive;
     onr_set_clear(room, &actor->type->state);
     return snapshot;
 }
@@ -86,9 +86,9 @@ void onr_add_changed_blobs(onr_snapshot *snapshot, onr_blob *const *held) {
     }
 }
 
-/* A kept snapshot is followed by its fields, its blobs and then its lanes. */
+/* A kept snapshot is followed by its fields, the inactive ones, its blobs and then its lanes. */
 static size_t kept_size(const onr_layout *layout) {
-    return sizeof(onr_snapshot) + onr_set_words(layout) * sizeof(uint64_t) +
+    return sizeof(onr_snapshot) + 2 * onr_set_bytes(layout) +
            layout->blob_count * sizeof(onr_blob *) + layout->lane_count * sizeof(uint32_t);
 }
 
@@ -97,10 +97,14 @@ onr_snapshot *onr_keep_snapshot(onr_heap *heap, const onr_snapshot *snapshot) {
     onr_snapshot *kept = onr_alloc(heap, kept_size(layout));
     if (!kept) return NULL;
     uint64_t *fields = (uint64_t *)(kept + 1);
-    onr_blob **blobs = (onr_blob **)(fields + onr_set_words(layout));
+    uint64_t *inactive = fields + onr_set_words(layout);
+    onr_blob **blobs = (onr_blob **)(inactive + onr_set_words(layout));
     for (uint32_t i = 0; i < layout->blob_count; i++) blobs[i] = onr_blob_hold(snapshot->blobs[i]);
     *kept = *snapshot;
-    kept->fields = memcpy(fields, snapshot->fields, onr_set_words(layout) * sizeof *fields);
+    kept->fields = memcpy(fields, snapshot->fields, onr_set_bytes(layout));
+    if (snapshot->standing.inactive)
+        kept->standing.inactive =
+            memcpy(inactive, snapshot->standing.inactive, onr_set_bytes(layout));
     kept->blobs = blobs;
     kept->lanes =
         memcpy(blobs + layout->blob_count, snapshot->lanes, layout->lane_count * sizeof(uint32_t));

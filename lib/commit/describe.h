@@ -21,7 +21,7 @@ onr_snapshot onr_describe(const onr_replica *replica, uint32_t audience, uint64_
 
 /* Whether the snapshot's reader receives the field after the spawn. */
 static inline bool onr_is_received(const onr_snapshot *snapshot, const onr_field *field) {
-    return onr_receives(field, snapshot->standing.audience, &snapshot->standing.inactive);
+    return onr_receives(field, snapshot->standing.audience, snapshot->standing.inactive);
 }
 
 static inline bool onr_comes_with_spawn(const onr_snapshot *snapshot, const onr_field *field) {

@@ -12,18 +12,18 @@ static bool has_custom_fields(const onr_class *type) {
 /* Each audience's filter follows the switches. */
 static size_t switches_bytes(const onr_class *type) {
     if (!has_custom_fields(type)) return 0;
-    return sizeof(onr_switches) + ONR_AUDIENCES * onr_filter_bytes(type);
+    return onr_set_bytes(&type->state) + ONR_AUDIENCES * onr_filter_bytes(type);
 }
 
 static size_t blob_and_copy_places(const onr_class *type) {
     return type->state.blob_count + (type->state.blob_count > 0);
 }
 
-void onr_switch_fields(onr_replica *replica, const onr_switches *inactive) {
+void onr_switch_fields(onr_replica *replica, const uint64_t *inactive) {
     const onr_class *type = onr_class_of(replica);
-    *replica->inactive = *inactive;
+    memcpy(replica->inactive, inactive, onr_set_bytes(&type->state));
     for (uint32_t audience = 0; audience < ONR_AUDIENCES; audience++) {
-        uint8_t *filter = (uint8_t *)(replica->inactive + 1) + audience * onr_filter_bytes(type);
+        uint8_t *filter = onr_own_filter(replica, audience);
         memcpy(filter, type->audience_lanes[audience], (type->state.lane_count + 7) / 8);
         for (uint32_t i = 0; i < type->state.field_count; i++) {
             const onr_field *field = &type->state.fields[i];
@@ -48,9 +48,9 @@ void onr_replica_open(onr_replica *replica, void *tail) {
         at += ONR_AUDIENCES;
     }
     if (has_custom_fields(type)) {
-        replica->inactive = (onr_switches *)at;
+        replica->inactive = at;
         at += switches_bytes(type) / sizeof *at;
-        onr_switch_fields(replica, &(onr_switches){{0}});
+        onr_switch_fields(replica, (onr_field_set){0});
     }
     replica->blobs = (onr_blob **)at;
     replica->priority = 1;

@@ -10,8 +10,8 @@
 
 typedef struct onr_replica {
     onr_subject subject;
-    onr_blob **blobs;       /* the newest version of each; NULL is the field's first value */
-    onr_switches *inactive; /* the custom fields that are off; NULL if the class has none */
+    onr_blob **blobs;   /* the newest version of each; NULL is the field's first value */
+    uint64_t *inactive; /* the custom fields that are off; NULL if the class has none */
     onrep_peer owner;
     onrep_actor parent;
     uint64_t final_tick; /* the one that destroyed it or tore it off, or 0. It changes no more */
@@ -46,16 +46,23 @@ static inline size_t onr_filter_bytes(const onr_class *type) {
     return ((size_t)type->state.lane_count + 63) / 64 * 8;
 }
 
+/* Only for a class with custom fields. */
+static inline uint8_t *onr_own_filter(const onr_replica *replica, uint32_t audience) {
+    const onr_class *type = onr_class_of(replica);
+    return (uint8_t *)(replica->inactive + onr_set_words(&type->state)) +
+           audience * onr_filter_bytes(type);
+}
+
 /* A bit for each lane that the audience receives, or NULL for all. */
 static inline const uint8_t *onr_filter_of(const onr_replica *replica, uint32_t audience) {
     const onr_class *type = onr_class_of(replica);
     if (!replica->audience_ticks) return NULL;
     if (!replica->inactive) return type->audience_lanes[audience];
-    return (const uint8_t *)(replica->inactive + 1) + audience * onr_filter_bytes(type);
+    return onr_own_filter(replica, audience);
 }
 
 /* Takes over which custom fields are off. */
-void onr_switch_fields(onr_replica *replica, const onr_switches *inactive);
+void onr_switch_fields(onr_replica *replica, const uint64_t *inactive);
 
 /* Only for a class with blobs: the place for a copy of the state as its blobs were last captured.
  * It is NULL until there is one. */

@@ -40,20 +40,22 @@ static void get_blobs(message_reading *read, onr_arrival *arrival) {
 }
 
 static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_t tick,
-                            onr_change *change) {
+                            onr_change change) {
     onr_receiver *receiver = read->receiver;
     uint32_t *lanes = onr_newest_lanes(receiver, onr_coded_history(arrival));
-    change->standing = onr_get_standing(&read->reader, onr_coded_type(arrival), receiver->peer);
+    onr_field_set inactive;
+    change.standing =
+        onr_get_standing(&read->reader, onr_coded_type(arrival), receiver->peer, inactive);
     onr_get_absolute(&read->reader, onr_coded_type(arrival), lanes);
     get_blobs(read, arrival);
     if (!onr_reader_is_done(&read->reader)) return;
     if (arrival->original) lanes = onr_translate_anchor(receiver, arrival, tick, lanes);
     /* Earlier entries are no baseline any more, but motion may still be drawing them, unless they
      * lack fields that come now. */
-    bool has_new_fields = change->standing.audience != arrival->audience &&
+    bool has_new_fields = change.standing.audience != arrival->audience &&
                           onr_coded_type(arrival)->conditions & ~(1U << ONREP_COND_NONE);
-    arrival->audience = change->standing.audience;
-    if (change->type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
+    arrival->audience = change.standing.audience;
+    if (change.type == ONR_CHANGE_ANCHOR && arrival->type->motion && !arrival->is_away &&
         !has_new_fields && tick > arrival->history.newest_tick) {
         onr_history_add(receiver->work->heap, &arrival->history, tick, lanes,
                         onr_arrivals_window(receiver, arrival));
@@ -63,7 +65,7 @@ static void get_anchor_body(message_reading *read, onr_arrival *arrival, uint64_
     arrival->anchor_tick = tick;
     arrival->has_returned = arrival->is_away;
     arrival->is_away = false;
-    onr_queue_change(receiver, arrival, change);
+    onr_queue_change(receiver, arrival, &change);
 }
 
 /* Puts the level's state a tick before the spawn's, so that the actor glides from it. */
@@ -100,11 +102,11 @@ static void get_spawn(message_reading *read) {
     bool has_teleported = origin.handle & ONR_HANDLE_PLACED && !origin.leaves_place;
     if (has_teleported) onr_add_jump(&arrival->jumps, tick);
     get_anchor_body(read, arrival, tick,
-                    &(onr_change){.type = ONR_CHANGE_SPAWN,
-                                  .has_teleported = has_teleported,
-                                  .spawn_tick = origin.spawn_tick,
-                                  .call = origin.call,
-                                  .is_new = origin.is_new});
+                    (onr_change){.type = ONR_CHANGE_SPAWN,
+                                 .has_teleported = has_teleported,
+                                 .spawn_tick = origin.spawn_tick,
+                                 .call = origin.call,
+                                 .is_new = origin.is_new});
     if (origin.leaves_place) start_from_place(receiver, arrival);
 }
 
@@ -116,7 +118,7 @@ static void get_anchor(message_reading *read) {
                          .has_teleported =
                              onr_get_teleport(&read->reader, onr_coded_type(arrival))};
     if (change.has_teleported) onr_add_jump(&arrival->jumps, tick);
-    get_anchor_body(read, arrival, tick, &change);
+    get_anchor_body(read, arrival, tick, change);
 }
 
 static void get_refresh(message_reading *read) {

@@ -144,6 +144,7 @@ static void release_update(onr_registry *registry, onr_task *task) {
     if (update->arrival) onr_seal_update(update->arrival);
     for (uint32_t i = 0; i < update->type->state.blob_count; i++)
         onr_blob_release(registry->heap, update->blobs[i]);
+    onr_release_standing(registry->heap, &update->change.standing);
     update->receiver->unpolled_bytes -= update->weight;
     update->receiver->unpolled_spawns -= update->change.type == ONR_CHANGE_SPAWN;
     onr_free(registry->heap, update, update_size(update->type));
@@ -215,6 +216,14 @@ static onr_update *add_update(onr_receiver *receiver, onr_arrival *arrival,
                            .message_count = receiver->message_count,
                            .weight = update_size(type),
                            .change = *change};
+    if (change->standing.inactive) {
+        if (!onr_own_standing(receiver->work->heap, &update->change.standing)) {
+            onr_free(receiver->work->heap, update, update_size(type));
+            onr_fault_for_memory(receiver);
+            return NULL;
+        }
+        update->weight += sizeof(onr_field_set);
+    }
     for (uint32_t i = 0; i < type->state.blob_count; i++) {
         onr_blob *blob = arrival->blobs[i];
         /* One collection, however big, is no sign that the game has stopped polling. */

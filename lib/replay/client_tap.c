@@ -34,7 +34,7 @@ static onr_portrait portrait_of_mirror(onr_recorder *recorder, const onr_actor *
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onr_field *field = &type->state.fields[i], *source = onr_source_of(mirror, field);
         if (field->desc->flags & ONREP_RESET_WHEN_HIDDEN && mirror->tags[i] && source &&
-            !onr_receives(source, standing->audience, &standing->inactive))
+            !onr_receives(source, standing->audience, standing->inactive))
             onr_repaint_field(recorder, type, field, NULL);
     }
     return portrait;

@@ -1,6 +1,7 @@
 /* Cuts the bytes that it is fed into parts, and checks each. */
 #include "replay/reel.h"
 
+#include "base/assert.h"
 #include "onrep/recording.h"
 
 /* What waits is never much more than one part, however much is fed at once. */

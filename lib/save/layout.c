@@ -48,7 +48,7 @@ static void put_inactive(onr_writer *writer, const onr_saved_actor *actor) {
     const onr_field *previous = NULL;
     for (const onr_field *field = layout->fields; field < layout->fields + layout->field_count;
          field++) {
-        if (!onr_is_off(&actor->inactive, field)) continue;
+        if (!onr_is_off(actor->inactive, field)) continue;
         onr_put_field_gap(writer, previous, field);
         previous = field;
     }
@@ -56,11 +56,11 @@ static void put_inactive(onr_writer *writer, const onr_saved_actor *actor) {
 }
 
 static void get_inactive(onr_reader *reader, onr_saved_actor *actor) {
-    actor->inactive = (onr_switches){0};
+    onr_set_clear(actor->inactive, &actor->type->state);
     for (const onr_field *field = NULL;
          (field = onr_get_field_gap(reader, &actor->type->state, field)) != NULL;) {
-        if (field->switch_number) {
-            onr_set_off(&actor->inactive, field, true);
+        if (field->desc->condition == ONREP_COND_CUSTOM) {
+            onr_set_put(actor->inactive, field->index, true);
         } else {
             onr_reader_fail(reader);
         }

@@ -40,7 +40,7 @@ typedef struct onr_saved_actor {
     float radius, priority;
     bool is_torn_off;
     bool has_inactive;
-    onr_switches inactive; /* only if it has any */
+    onr_field_set inactive; /* only if it has any */
 } onr_saved_actor;
 
 void onr_put_saved_actor(onr_writer *writer, const onr_saved_actor *actor);

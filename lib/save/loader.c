@@ -145,13 +145,14 @@ static bool load_switches(onr_load *load, const onr_saved_actor *saved, const on
                           onr_actor *actor) {
     for (uint32_t i = 0; i < saved->type->state.field_count; i++) {
         const onr_field *field = pair->state.fields[i].field[ONR_OURS];
-        if (!field || !field->switch_number ||
-            !onr_is_off(&saved->inactive, &saved->type->state.fields[i]))
+        if (!field || field->desc->condition != ONREP_COND_CUSTOM ||
+            !onr_is_off(saved->inactive, &saved->type->state.fields[i]))
             continue;
         if (!actor->inactive)
-            actor->inactive = onr_alloc_zeroed(load->registry->heap, sizeof *actor->inactive);
+            actor->inactive =
+                onr_alloc_zeroed(load->registry->heap, onr_set_bytes(&actor->type->state));
         if (!actor->inactive) return onr_load_lacks_memory(load);
-        onr_set_off(actor->inactive, field, true);
+        onr_set_put(actor->inactive, field->index, true);
     }
     return true;
 }

@@ -190,7 +190,8 @@ static void put_living_actor(saving *save, onr_actor *actor) {
         saved.radius = replica->subject.body.own_radius;
         saved.priority = replica->priority == 1 ? 0 : replica->priority;
         saved.has_inactive = actor->inactive != NULL;
-        if (actor->inactive) saved.inactive = *actor->inactive;
+        if (actor->inactive)
+            memcpy(saved.inactive, actor->inactive, onr_set_bytes(&actor->type->state));
     }
     onr_put_saved_actor(save->out, &saved);
     put_saved_fields(save, actor);

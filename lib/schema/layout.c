@@ -128,18 +128,14 @@ static bool build_fields(onr_builder *builder, onr_layout *layout, onrep_struct_
     onrep_field_desc *copies = onr_keep(builder, desc->field_count * sizeof *copies);
     if (!fields || !copies) return false;
     layout->fields = fields;
-    uint32_t switches = 0;
     for (uint32_t i = 0; i < desc->field_count; i++) {
         onr_enter(builder, nouns[use], i, NULL);
         if (!ONR_READ_ELEMENT(builder, onrep_field_desc, &copies[i], desc->fields, i)) return false;
         if (!build_field(builder, &fields[i], &copies[i], layout, use)) return false;
-        if (copies[i].condition == ONREP_COND_CUSTOM) fields[i].switch_number = (uint8_t)++switches;
         append_field(layout, &fields[i]);
         onr_leave(builder);
     }
     desc->fields = copies;
-    if (!onr_check_limit(builder, "fields with ONREP_COND_CUSTOM", switches, ONREP_MAX_FIELDS))
-        return false;
     return onr_keep_names(builder,
                           onr_list_field_names(&builder->schema->heap, &builder->names, layout),
                           nouns[use], &layout->names);

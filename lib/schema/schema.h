@@ -79,13 +79,12 @@ typedef struct onr_field {
     uint32_t index;
     uint32_t storage_bytes; /* at desc->offset, without its count */
     bool is_blob;
-    bool is_collection;    /* a blob with no units and no lanes, whose versions are tries */
-    bool has_references;   /* actors or peers, at any depth */
-    bool notifies;         /* has on_rep, ONREP_NOTIFY or ONREP_NOTIFY_AUTHORITY */
-    uint8_t switch_number; /* counts a class's custom fields from 1; 0 for any other */
-    uint32_t first;        /* its first inline lane, or its number among the blobs */
-    uint32_t lane_count;   /* at full capacity */
-    uint32_t collection;   /* its number among the collections */
+    bool is_collection;  /* a blob with no units and no lanes, whose versions are tries */
+    bool has_references; /* actors or peers, at any depth */
+    bool notifies;       /* has on_rep, ONREP_NOTIFY or ONREP_NOTIFY_AUTHORITY */
+    uint32_t first;      /* its first inline lane, or its number among the blobs */
+    uint32_t lane_count; /* at full capacity */
+    uint32_t collection; /* its number among the collections */
     /* Its lanes are `head_lanes` of `shape` (a count, or nothing), then the next `element_lanes` of
      * `shape` over and over. */
     const onr_lane *shape;

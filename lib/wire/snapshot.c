@@ -77,11 +77,12 @@ static void put_standing(onr_writer *writer, const onr_class *type, const onr_st
     if (!has_condition(type, ONREP_COND_CUSTOM)) return;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_put(writer, onr_is_off(&standing->inactive, &type->state.fields[i]), 1);
+            onr_put(writer, onr_is_off(standing->inactive, &type->state.fields[i]), 1);
     }
 }
 
-onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_peer receiver) {
+onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_peer receiver,
+                              onr_field_set room) {
     onr_standing standing = {.owner = onr_get_handle(reader)};
     standing.parent = onr_get_handle(reader);
     standing.has_own_owner = standing.parent && onr_get(reader, 1);
@@ -89,10 +90,12 @@ onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_p
     if (has_condition(type, ONREP_COND_GROUP) && onr_get(reader, 1))
         standing.audience |= ONR_AUDIENCE_GROUP;
     if (!has_condition(type, ONREP_COND_CUSTOM)) return standing;
+    memset(room, 0, sizeof(onr_field_set));
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         if (type->state.fields[i].desc->condition == ONREP_COND_CUSTOM)
-            onr_set_off(&standing.inactive, &type->state.fields[i], onr_get(reader, 1));
+            onr_set_put(room, i, onr_get(reader, 1));
     }
+    if (onr_set_has_any(room, &type->state)) standing.inactive = room;
     return standing;
 }
 

@@ -52,7 +52,10 @@ uint64_t onr_get_tick(onr_reader *reader, uint64_t base_tick);
 /* Fails the reader unless the class, the handle and the age are possible. */
 onr_origin onr_get_origin(onr_reader *reader, const onrep_schema *schema, uint64_t tick);
 bool onr_get_teleport(onr_reader *reader, const onr_class *type);
-onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_peer receiver);
+
+/* Its set of inactive fields, if it has one, lies in `room`. */
+onr_standing onr_get_standing(onr_reader *reader, const onr_class *type, onrep_peer receiver,
+                              onr_field_set room);
 uint64_t onr_get_receipt_count(onr_reader *reader);
 
 /* Those of the inline fields that are in `fields`, at their full width. Reading overwrites their

@@ -24,7 +24,7 @@ static bool explain_overlay(onr_question *question) {
     const onr_field *source = onr_source_of(actor->mirror, field);
     if (!overlay && !source) onr_append(&question->answer, "no, the server's schema lacks it.");
     return overlay || !source ||
-           onr_explain_condition(question, source, standing->audience, &standing->inactive);
+           onr_explain_condition(question, source, standing->audience, standing->inactive);
 }
 
 void onr_explain_mirror(onr_question *question) {

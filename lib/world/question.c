@@ -22,7 +22,7 @@ static const char *condition_in_words(uint32_t condition) {
 }
 
 bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t audience,
-                           const onr_switches *inactive) {
+                           const uint64_t *inactive) {
     if (onr_receives(sent, audience, inactive)) return false;
     onr_append(&question->answer, "no, the field is %s.",
                condition_in_words(sent->desc->condition));

@@ -15,7 +15,7 @@ typedef struct onr_question {
 /* Answers, and returns true, if its condition keeps the field, as the server declares it, from a
  * peer with this audience. */
 bool onr_explain_condition(onr_question *question, const onr_field *sent, uint32_t audience,
-                           const onr_switches *inactive);
+                           const uint64_t *inactive);
 
 /* Adds what may still surprise about a field that has arrived. */
 void onr_explain_arrived_field(onr_question *question);

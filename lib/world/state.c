@@ -96,9 +96,10 @@ onrep_result onrep_set_field_active(onrep_world *world, onrep_actor handle, uint
                           "%s: class \"%s\", field \"%s\": its condition is not ONREP_COND_CUSTOM",
                           __func__, actor->type->desc->name, field->desc->name);
     }
-    if (!actor->inactive) actor->inactive = onr_alloc_zeroed(&world->heap, sizeof(onr_switches));
+    if (!actor->inactive)
+        actor->inactive = onr_alloc_zeroed(&world->heap, onr_set_bytes(&actor->type->state));
     if (!actor->inactive) return onr_refuse_memory(world, __func__);
-    onr_set_off(actor->inactive, field, !is_active);
+    onr_set_put(actor->inactive, index, !is_active);
     onr_mark_changed(&world->registry, actor, ONR_ACTOR_RELATIONS);
     return ONREP_OK;
 }

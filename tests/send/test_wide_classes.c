@@ -69,6 +69,28 @@ static void every_field_arrives_under_its_condition(void **state) {
                         WIDE * sizeof(cell));
 }
 
+static void every_field_may_be_switched(void **state) {
+    declare_wide(0);
+    for (uint32_t i = 0; i < WIDE; i++) fields[i].condition = ONREP_COND_CUSTOM;
+    match *m = match_start(state, &(match_desc){.schema = &wide_schema, .clients = 1});
+    m->is_unlogged = true;
+    onrep_actor actor = onrep_spawn(m->server, 0, NULL);
+    static cell expected[WIDE];
+    memset(expected, 0, sizeof expected);
+    for (uint32_t round = 0; round < 4; round++) {
+        fill(m, actor, round);
+        for (uint32_t i = 0; i < WIDE; i++) {
+            bool is_active = i % 3 != round;
+            assert_ok(onrep_set_field_active(m->server, actor, i, is_active));
+            if (is_active) expected[i] = cells_of(m->server, actor)[i];
+        }
+        settle(m);
+        assert_memory_equal(cells_of(m->clients[0], actor), expected, sizeof expected);
+        const char *reason = onrep_explain(m->clients[0], actor, 999, m->peers[0]);
+        assert_int_equal(strstr(reason, "turned it off") != NULL, round == 0);
+    }
+}
+
 static void one_change_costs_little(void **state) {
     declare_wide(0);
     match *m = match_start(state, &(match_desc){.schema = &wide_schema, .clients = 1});
@@ -140,8 +162,6 @@ static void more_is_refused(void **state) {
     layout.field_count++;
     assert_over_limit("1024");
     declare_wide(0);
-    for (uint32_t i = 0; i < ONREP_MAX_FIELDS - 1; i++) fields[i].condition = ONREP_COND_CUSTOM;
-    assert_over_limit("ONREP_COND_CUSTOM");
     layout.field_count = ONREP_MAX_FIELDS + 1;
     wide_class = (onrep_class_desc)ONREP_CLASS("wide", .input = &layout);
     assert_over_limit("255");
@@ -150,6 +170,7 @@ static void more_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(every_field_arrives_under_its_condition),
+        ON_ALL(every_field_may_be_switched),
         ON_DEDICATED(one_change_costs_little),
         ON_DEDICATED(the_last_visible_state_is_kept_whole),
         ON_DEDICATED(every_field_may_be_a_long_inline_array),
