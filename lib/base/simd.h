@@ -36,8 +36,13 @@ ONR_SIMD_INLINE void onr_simd_store(uint32_t *numbers, onr_u32s vector) {
     memcpy(numbers, &vector, sizeof vector);
 }
 
+/* Each place of `mask` is all ones or zeros. */
 ONR_SIMD_INLINE onr_u32s onr_simd_select(onr_u32s mask, onr_u32s if_set, onr_u32s if_clear) {
+#ifdef __x86_64__
+    return (onr_u32s)_mm256_blendv_ps((__m256)if_clear, (__m256)if_set, (__m256)mask);
+#else
     return (mask & if_set) | (~mask & if_clear);
+#endif
 }
 
 /* It reads a whole vector, and gives zeros from place `count` on. A masked load would read less,

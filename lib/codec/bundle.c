@@ -342,3 +342,11 @@ void onr_encode_bundle(onr_bundle *bundle, onr_long_records *store) {
 #endif
     onr_encode_bundle_portably(bundle, store);
 }
+
+void onr_encode_most_of_bundle(onr_bundle *bundle, onr_long_records *store) {
+    enum { WIDEST_VECTOR = 8 };
+    uint32_t left = bundle->count % WIDEST_VECTOR, done = bundle->count -= left;
+    onr_encode_bundle(bundle, store);
+    memmove(bundle->requests, bundle->requests + done, left * sizeof *bundle->requests);
+    bundle->count = left;
+}

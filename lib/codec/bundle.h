@@ -52,7 +52,8 @@ typedef struct onr_request {
     onr_packed *record;
 } onr_request;
 
-enum { ONR_BUNDLE_SIZE = 8 };
+/* A bundle is worth encoding from the first size on. The rest is room for one actor's requests. */
+enum { ONR_RIPE_BUNDLE = 16, ONR_BUNDLE_SIZE = ONR_RIPE_BUNDLE + 32 };
 
 typedef struct onr_bundle {
     const onr_book *book;
@@ -64,5 +65,8 @@ typedef struct onr_bundle {
  * processor has them. */
 void onr_encode_bundle(onr_bundle *bundle, onr_long_records *store);
 void onr_encode_bundle_portably(onr_bundle *bundle, onr_long_records *store);
+
+/* Leaves those of its last requests that would not fill a vector. */
+void onr_encode_most_of_bundle(onr_bundle *bundle, onr_long_records *store);
 
 #endif

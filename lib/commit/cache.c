@@ -123,103 +123,115 @@ void onr_cache_forget(onr_cache *cache, onr_replica *replica) {
 
 /* ---- Filling ---- */
 
+_Static_assert(ONR_RIPE_BUNDLE + ONR_MAX_BASELINES <= ONR_BUNDLE_SIZE, "a row fits in a bundle");
+
 /* The records of one replica for one audience. */
 typedef struct row {
     const onr_cache *cache;
     const onr_baselines *named;
     const onr_replica *replica;
-    uint32_t audience, key;
+    uint32_t audience;
 } row;
 
+static inline onr_packed *record_in(row of, size_t number) {
+    return &of.cache->columns[number].items[of.replica->cache_key + of.audience];
+}
+
 /* Marks the baselines that have the replica's last change, and returns the others. */
-static ONR_NEVER_INLINE uint32_t mark_baselines_at_rest(const row *of, uint64_t rest,
-                                                        uint32_t wanted) {
+static uint32_t mark_baselines_at_rest(row of, uint64_t rest, uint32_t wanted) {
     for (uint32_t left = wanted; left; left &= left - 1) {
         uint32_t number = onr_lowest_bit(left);
-        onr_ages ages = of->named->items[number].ages;
-        bool has_last_change = onr_glides(of->replica)
+        onr_ages ages = of.named->items[number].ages;
+        bool has_last_change = onr_glides(of.replica)
                                    ? ages.span > 0 && (uint32_t)ages.age + ages.span <= rest
                                    : ages.age <= rest;
         if (!has_last_change) continue;
-        of->cache->columns[number].items[of->key] = ONR_AT_REST;
+        *record_in(of, number) = ONR_AT_REST;
         wanted &= ~(1U << number);
     }
     return wanted;
 }
 
-/* For an actor that has changed in each tick as far back as these baselines: fills the bundle as
- * far as it has room, and returns the baselines that are left. With no call, all stays in
- * registers. */
-static ONR_NEVER_INLINE uint32_t request_dense(const row *of, onr_bundle *bundle, uint32_t wanted) {
-    const onr_history *history = &of->replica->history;
-    const uint32_t *ring = history->entries, *lanes = onr_history_entry(history, 0);
-    const uint8_t *filter = onr_filter_of(of->replica, of->audience);
-    size_t newest = history->newest, mask = history->capacity - 1U, stride = history->stride;
-    onr_request *request = bundle->requests + bundle->count;
-    for (; wanted && request < bundle->requests + ONR_BUNDLE_SIZE;
-         wanted &= wanted - 1, request++) {
-        size_t number = onr_lowest_bit(wanted);
-        const onr_aging *aging = &of->named->agings[number];
-        request->lanes = lanes;
-        request->filter = filter;
-        request->newer = ring + ((newest - aging->age) & mask) * stride;
-        request->older = ring + ((newest - aging->age - aging->span) & mask) * stride;
-        memcpy(&request->aging, aging, sizeof *aging);
-        request->record = &of->cache->columns[number].items[of->key];
-    }
-    bundle->count = (uint32_t)(request - bundle->requests);
-    return wanted;
-}
-
 /* Returns those that the history does not reach back to. */
-static ONR_NEVER_INLINE uint32_t request_each(const row *of, onr_encoder *encoder,
-                                              uint32_t wanted) {
+static uint32_t request_each(row of, onr_encoder *encoder, uint32_t wanted) {
     uint32_t forgotten = 0;
     for (; wanted; wanted &= wanted - 1) {
         uint32_t number = onr_lowest_bit(wanted);
-        onr_record_key key = {of->replica, of->audience, of->named->items[number]};
-        onr_packed *record = &of->cache->columns[number].items[of->key];
-        if (onr_request_record(encoder, &key, record)) continue;
-        *record = 0;
+        onr_record_key key = {of.replica, of.audience, of.named->items[number]};
+        if (onr_request_record(encoder, &key, record_in(of, number))) continue;
+        *record_in(of, number) = 0;
         forgotten |= 1U << number;
     }
     return forgotten;
 }
 
-/* Returns those that get a record. */
-static inline uint32_t request_row(const row *of, onr_encoder *encoder, uint32_t wanted) {
-    uint32_t run =
-        ONR_MIN(onr_history_run(&of->replica->history, of->cache->tick), ONR_LONGEST_RUN);
-    uint32_t dense = wanted & of->named->within_run[run];
-    if (dense != wanted) wanted ^= request_each(of, encoder, wanted ^ dense);
-    onr_bundle *bundle =
-        onr_bundle_for(encoder, onr_class_of(of->replica), encoder->newest_edition);
-    while (dense) {
-        dense = request_dense(of, bundle, dense);
-        if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
-    }
-    return wanted;
+/* The baselines since which the replica has changed in each tick, so that they need no search. */
+static inline uint32_t dense_baselines(row of) {
+    return of.named->within_run[ONR_MIN(onr_history_run(&of.replica->history, of.cache->tick),
+                                        ONR_LONGEST_RUN)];
 }
 
-void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
-                    uint32_t rate, const uint32_t *wanted) {
+/* What request_each does, for such baselines. */
+static ONR_ALWAYS_INLINE void request_dense(row of, onr_encoder *encoder, uint32_t wanted) {
+    onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(of.replica), encoder->newest_edition);
+    const onr_history *history = &of.replica->history;
+    const uint32_t *ring = history->entries, *lanes = onr_history_entry(history, 0);
+    const uint8_t *filter = onr_filter_of(of.replica, of.audience);
+    size_t newest = history->newest, mask = history->capacity - 1U, stride = history->stride;
+    uint32_t count = bundle->count;
+    for (; wanted; wanted &= wanted - 1) {
+        size_t number = onr_lowest_bit(wanted);
+        const onr_aging *aging = &of.named->agings[number];
+        onr_request *request = &bundle->requests[count++];
+        request->lanes = lanes;
+        request->filter = filter;
+        request->newer = ring + ((newest - aging->age) & mask) * stride;
+        request->older = ring + ((newest - aging->age - aging->span) & mask) * stride;
+        memcpy(&request->aging, aging, sizeof *aging);
+        request->record = record_in(of, number);
+    }
+    bundle->count = count;
+    onr_encode_if_ripe(encoder, bundle);
+}
+
+static void fill_row(row of, onr_encoder *encoder, onr_active_replica *active, uint32_t lacking) {
+    uint64_t rest = of.cache->tick - onr_changed_tick(of.replica, of.audience);
+    if (rest > 0 && !(lacking = mark_baselines_at_rest(of, rest, lacking))) return;
+    uint32_t dense = lacking & dense_baselines(of);
+    lacking ^= request_each(of, encoder, lacking ^ dense);
+    if (dense) request_dense(of, encoder, dense);
+    active->is_needed = true;
+    if (of.audience == 0) active->encoded = lacking;
+}
+
+static ONR_NEVER_INLINE void fill_rows_of(const onr_cache *cache, onr_encoder *encoder,
+                                          const onr_replica *replica, uint32_t rate,
+                                          const uint32_t *wanted) {
     onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
-    active->filled_tick = (uint32_t)cache->tick;
     active->encoded = 0;
     /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
     active->is_needed = cache->rates->all.items[rate].last_beat != cache->tick &&
                         cache->tick - replica->history.newest_tick <= cache->window;
     for (uint32_t audience = 0; audience <= onr_class_of(replica)->audience_bits; audience++) {
-        row of = {cache, &cache->baselines.items[rate], replica, audience,
-                  replica->cache_key + audience};
-        uint32_t lacking = wanted[audience] & ~1U;
-        if (!lacking) continue;
-        uint64_t rest = cache->tick - onr_changed_tick(replica, audience);
-        if (rest > 0 && !(lacking = mark_baselines_at_rest(&of, rest, lacking))) continue;
-        active->is_needed = true;
-        lacking = request_row(&of, encoder, lacking);
-        if (audience == 0) active->encoded = lacking;
+        row of = {cache, &cache->baselines.items[rate], replica, audience};
+        if (wanted[audience] & ~1U) fill_row(of, encoder, active, wanted[audience] & ~1U);
     }
+}
+
+void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
+                    uint32_t rate, const uint32_t *wanted) {
+    onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
+    row of = {cache, &cache->baselines.items[rate], replica, 0};
+    uint32_t lacking = wanted[0] & ~1U;
+    active->filled_tick = (uint32_t)cache->tick;
+    /* Most that is sent keeps moving, and looks the same to all. */
+    if (replica->audience_ticks || !lacking || lacking & ~dense_baselines(of)) {
+        fill_rows_of(cache, encoder, replica, rate, wanted);
+        return;
+    }
+    active->is_needed = true;
+    active->encoded = lacking;
+    request_dense(of, encoder, lacking);
 }
 
 static ONR_NEVER_INLINE void learn_from(const onr_cache *cache, const onr_active_replica *active) {

@@ -68,7 +68,7 @@ bool onr_request_record(onr_encoder *encoder, const onr_record_key *key, onr_pac
                                                       basis.older,
                                                       onr_aging_of(basis.age, basis.span),
                                                       record};
-    if (bundle->count == ONR_BUNDLE_SIZE) onr_encode_bundle(bundle, &encoder->store);
+    onr_encode_if_ripe(encoder, bundle);
     return true;
 }
 

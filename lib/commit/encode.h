@@ -33,7 +33,7 @@ typedef struct onr_encoder {
     const onr_coder *coder;
     uint64_t tick;
     onr_long_records store;
-    /* Requests wait here until their bundle is full, or another book needs its place. */
+    /* Requests wait here until their bundle is ripe, or another book needs its place. */
     onr_bundle bundles[ONR_OPEN_BUNDLES];
     /* What each is for, until the records are finished: a class and an edition, or 0. */
     uint64_t purposes[ONR_OPEN_BUNDLES];
@@ -55,13 +55,17 @@ static inline uint64_t onr_purpose_of(const onr_class *type, uint32_t edition) {
     return (uint64_t)(type->id + 1) << 32 | edition;
 }
 
-/* The bundle for a class's records in one edition. Whoever fills it encodes it. */
+/* The bundle for a class's records in one edition. Call onr_encode_if_ripe after adding to it. */
 static inline onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type,
                                          uint32_t edition) {
     uint32_t place = (type->id * 2 + (edition != encoder->newest_edition)) % ONR_OPEN_BUNDLES;
     if (encoder->purposes[place] != onr_purpose_of(type, edition))
         onr_open_bundle(encoder, place, type, edition);
     return &encoder->bundles[place];
+}
+
+static inline void onr_encode_if_ripe(onr_encoder *encoder, onr_bundle *bundle) {
+    if (bundle->count >= ONR_RIPE_BUNDLE) onr_encode_most_of_bundle(bundle, &encoder->store);
 }
 
 /* The record is in its place after onr_finish_records at the latest, and the replica must not

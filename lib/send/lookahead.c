@@ -6,7 +6,7 @@
 enum { MOST_SLOTS = 32, MOST_WORDS = 24, MOST_QUEUED = 16, STAGES = 4, RANKED_AGES = 16 };
 
 /* The data of so few stays in the cache. */
-enum { FEW_REMOTES = 8, FEW_KEYS = 2048 };
+enum { FEW_REMOTES = 8, FEW_KEYS = 8192 };
 
 enum {
     KEYS_PER_LINE = ONR_CACHE_LINE / sizeof(uint32_t),

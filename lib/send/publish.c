@@ -208,10 +208,21 @@ static void fill_some(void *context, uint32_t first, uint32_t end, uint32_t work
     onr_finish_records(encoder);
 }
 
+/* Each is exchanged for the last, so both are fetched first. */
 static void retire_unneeded(onr_cache *cache) {
-    for (uint32_t place = cache->active.count; place-- > 0;) {
-        if (!onr_is_filled(cache, &cache->active.items[place]))
-            onr_cache_retire(cache, cache->active.items[place].replica);
+    enum { AT_ONCE = 16 };
+    for (uint32_t place = cache->active.count; place > 0;) {
+        onr_replica *next[AT_ONCE];
+        uint32_t count = 0;
+        while (place > 0 && count < AT_ONCE) {
+            next[count] = cache->active.items[--place].replica;
+            count += !onr_is_filled(cache, &cache->active.items[place]);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            prefetch_replica(&next[i]->subject.actor);
+            ONR_PREFETCH(&cache->active.items[cache->active.count - 1 - i].replica->cache_place);
+        }
+        for (uint32_t i = 0; i < count; i++) onr_cache_retire(cache, next[i]);
     }
 }
 
