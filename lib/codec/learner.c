@@ -7,8 +7,8 @@
 
 enum {
     SHORTEST_WAIT = 16, /* ticks between reviews */
-    LONGEST_WAIT = 256,
-    SAMPLES_PER_REVIEW = 768, /* aimed at */
+    LONGEST_WAIT = 512,
+    SAMPLES_PER_REVIEW = 1536, /* aimed at */
     FEWEST_SAMPLES = 32,
     MEMORY_SAMPLES = 1500, /* past this, a review halves the counts */
     MOST_SAMPLES = 30000,  /* keeps the counts within 16 bits */
@@ -16,7 +16,7 @@ enum {
     /* An edition must pay a client back within so many ticks. One client sees only a part of what
      * the server encodes, taken to be at most so many records of a class a tick. */
     PAYBACK_TICKS = 300,
-    RECORDS_SEEN = 32,
+    RECORDS_SEEN = 64,
     BITS_PER_WORD = 6,  /* to send a code */
     EDITION_BITS = 128, /* for the message around the codes */
     GAINS = ONR_FULL_GAIN + 1
@@ -212,7 +212,7 @@ bool onr_learner_review(onr_learner *learner, const onr_book *book) {
     uint64_t saving = possible_saving(learner, book);
     bool is_unsettled = saving > learner->samples; /* by over a bit a record */
     learner->wait = is_unsettled ? SHORTEST_WAIT : ONR_MIN(2 * learner->wait, LONGEST_WAIT);
-    if (saving > price_of(learner, EDITION_BITS) + learner->samples / 8) return true;
+    if (saving > price_of(learner, EDITION_BITS) + learner->samples / 32) return true;
     if (learner->samples > MEMORY_SAMPLES) fade(learner, book);
     return false;
 }
