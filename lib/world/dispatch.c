@@ -22,7 +22,7 @@ const onrep_event *onrep_poll(onrep_world *world) {
     const onrep_event *event = onr_next_event(&world->registry);
     if (world->client) onr_client_polled(world->client, event);
     if (world->playback) onr_playback_polled(world->playback, event);
-    if (world->recorders.first && world->client && event) onr_record_event(world, event);
+    if (world->recorders.first && world->client) onr_record_event(world, event);
     return event;
 }
 

@@ -30,8 +30,13 @@ void onr_record_call(onrep_world *world, const onr_actor *actor, const onr_rpc *
 }
 
 void onr_record_event(onrep_world *world, const onrep_event *event) {
-    for (onr_node *node = world->recorders.first; node; node = node->next)
-        onr_record_client_event(onr_recorder_at(node), &world->motion, event);
+    for (onr_node *node = world->recorders.first; node; node = node->next) {
+        if (event) {
+            onr_record_client_event(onr_recorder_at(node), &world->motion, event);
+        } else {
+            onr_catch_up_client_tap(onr_recorder_at(node), &world->motion);
+        }
+    }
 }
 
 static void remove_recorder(onrep_world *world, onr_recorder *recorder) {

@@ -8,7 +8,7 @@
 void onr_record_call(onrep_world *world, const onr_actor *actor, const onr_rpc *rpc,
                      const void *args, onrep_peer only, onrep_peer skipped);
 
-/* On a client: the event that was just polled. */
+/* On a client: the event that was just polled, or NULL if there was none left. */
 void onr_record_event(onrep_world *world, const onrep_event *event);
 
 void onr_stop_all_recordings(onrep_world *world);

@@ -57,7 +57,8 @@ static void a_viewer_watches_the_match(void **state) {
     char piece[4096];
     for (size_t size; (size = fread(piece, 1, sizeof piece, file)) > 0;)
         onrep_feed(viewer, piece, size);
-    onrep_seek(viewer, onrep_get_playback(viewer)->last_tick - 5);
+    uint64_t last = onrep_get_playback(viewer)->last_tick;
+    onrep_seek(viewer, last > 5 ? last - 5 : 0);
     onrep_set_playback_speed(viewer, 0.5);
     match_step(m);
     assert_int_equal(gold_in(viewer, hoard), 7);

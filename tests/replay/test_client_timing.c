@@ -145,6 +145,19 @@ static void an_own_actors_last_state_comes_before_its_end(void **state) {
     assert_int_equal(ended->tick, last);
 }
 
+static void an_own_actors_last_state_is_there_though_an_event_waits(void **state) {
+    race r = {0};
+    start_race(state, &r, ONREP_WORLD_TIMELINE, ONREP_DESC(onrep_faults, .delay = 0.05));
+    r.m->on_tick = NULL;
+    match_run(r.m, 1);
+    ((runner *)onrep_write(r.m->server, r.own))->tick = 12345;
+    match_run(r.m, 1);
+    assert_true(onrep_spawn(r.client, 0, ONREP_DESC(onrep_spawn_desc, .flags = ONREP_SPAWN_LOCAL)));
+    onrep_world *played = replay_race(&r);
+    match_run(r.m, 3);
+    assert_int_equal(runner_in(played, r.own)->tick, 12345);
+}
+
 static void views_glide_across_lost_updates(void **state) {
     for (uint32_t flags = 0; flags <= ONREP_WORLD_TIMELINE; flags += ONREP_WORLD_TIMELINE) {
         race r = {0};
@@ -224,6 +237,7 @@ int main(void) {
         ON_DEDICATED(on_a_timeline_each_state_keeps_its_tick),
         ON_DEDICATED(a_call_finds_its_actors_current_through_loss_and_a_close),
         ON_DEDICATED(an_own_actors_last_state_comes_before_its_end),
+        ON_DEDICATED(an_own_actors_last_state_is_there_though_an_event_waits),
         ON_DEDICATED(views_glide_across_lost_updates),
         ON_DEDICATED(views_glide_under_a_short_budget),
         ON_DEDICATED(a_rest_is_not_taken_for_lost_updates),
