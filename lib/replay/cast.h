@@ -24,6 +24,7 @@ typedef struct onr_recorded {
     const onr_class *type;
     onr_recorded_relations relations;
     uint64_t spawn_tick;
+    uint64_t state_tick; /* in a client's recording, it may be ahead of the part's */
     uint32_t slot;
     uint32_t follower; /* the slot of the entry that came after its last one */
     bool is_away;

@@ -1,7 +1,7 @@
 /* A delta lasts until something of a later tick is applied. What comes late joins the present one.
  *
- * With a timeline the recording keeps to that, and a state that is applied ahead of it waits. A
- * recorded actor's `visit` is the tick of its newest state, which may be one that waits. */
+ * With a timeline the recording keeps to that. A state that is applied ahead of it is written at
+ * once, with its lead, since any part that the game takes may be the last. */
 #include "replay/client_tap.h"
 
 #include "motion/members.h"
@@ -28,7 +28,9 @@ static onr_portrait portrait_of_mirror(onr_recorder *recorder, const onr_actor *
     onr_portrait portrait = {
         .relations = {standing->owner, standing->parent, standing->has_own_owner},
         .lanes = mirror->lanes,
-        .blobs = mirror->blobs};
+        .blobs = mirror->blobs,
+        .tick = mirror->tick};
+    recorder->newest_state_tick = ONR_MAX(recorder->newest_state_tick, mirror->tick);
     if (!(type->conditions & ~(1U << ONREP_COND_NONE))) return portrait;
     portrait = onr_copy_portrait(recorder, type, &portrait);
     for (uint32_t i = 0; i < type->state.field_count; i++) {
@@ -50,9 +52,7 @@ static void record_held_actor(onr_recorder *recorder, const onr_actor *actor, ui
     }
     onr_portrait portrait = portrait_of_mirror(recorder, actor);
     onr_recorded *recorded = onr_record_spawn(recorder, actor, &portrait, 0, false);
-    if (!recorded) return;
-    recorded->visit = actor->mirror->tick;
-    if (actor->mirror->is_away) onr_record_end(recorder, recorded, ONR_RECORDED_KEPT);
+    if (recorded && actor->mirror->is_away) onr_record_end(recorder, recorded, ONR_RECORDED_KEPT);
 }
 
 /* ---- Ticks ---- */
@@ -65,9 +65,16 @@ static uint64_t last_due_tick(const onr_recorder *recorder, const onr_motion *mo
     return shown ? ONR_MAX(shown, onr_tapped_tick(recorder)) : UINT64_MAX;
 }
 
-/* `spawning` is left to the caller. */
-static void enter_delta(onr_recorder *recorder, uint64_t tick, onrep_actor spawning) {
+/* Makes sure of a delta for something of this tick, or of none in particular if it is 0. False
+ * until the client has heard of a tick. `spawning` is left to the caller. */
+static bool reach_tick(onr_recorder *recorder, uint64_t tick, onrep_actor spawning) {
     onr_registry *registry = recorder->work->registry;
+    if (tick > recorder->heard_tick) {
+        recorder->heard_tick = tick;
+        recorder->heard_at = recorder->work->now;
+    }
+    tick = onr_tapped_tick(recorder);
+    if (tick == 0) return false;
     if (tick > recorder->tick) onr_end_delta(recorder);
     bool is_first = !recorder->is_in_delta && onr_begin_delta(recorder, tick);
     /* A level has no handles while the client is not ready. */
@@ -78,56 +85,19 @@ static void enter_delta(onr_recorder *recorder, uint64_t tick, onrep_actor spawn
             if (actor->handle != spawning) record_held_actor(recorder, actor, 0);
         }
     }
-}
-
-static void record_early_state(onr_recorder *recorder, onr_early_state *state) {
-    onr_put_change_entry(&recorder->body, &recorder->cast, state->recorded, &state->portrait);
-    onr_drop_early_state(recorder->work->heap, &recorder->early, state);
-}
-
-/* Makes sure of a delta for something of this tick, or of none in particular if it is 0. False
- * until the client has heard of a tick. */
-static bool reach_tick(onr_recorder *recorder, uint64_t tick, onrep_actor spawning) {
-    if (tick > recorder->heard_tick) {
-        recorder->heard_tick = tick;
-        recorder->heard_at = recorder->work->now;
-    }
-    tick = onr_tapped_tick(recorder);
-    if (tick == 0) return false;
-    const onr_list *early = &recorder->early.list;
-    while (early->first && onr_early_state_at(early->first)->tick <= tick) {
-        uint64_t due = onr_early_state_at(early->first)->tick;
-        enter_delta(recorder, ONR_MAX(due, recorder->tick), spawning);
-        /* A recording that has had to start again has dropped them. */
-        if (early->first) record_early_state(recorder, onr_early_state_at(early->first));
-    }
-    enter_delta(recorder, tick, spawning);
     return true;
-}
-
-/* Records the actor's early states at once, up to the first that is no older than `tick`. */
-static void hurry_actor(onr_recorder *recorder, const onr_recorded *recorded, uint64_t tick) {
-    if (!recorded || recorded->visit <= recorder->tick) return;
-    for (onr_node *node = recorder->early.list.first, *next; node; node = next) {
-        onr_early_state *state = onr_early_state_at(node);
-        next = node->next;
-        if (state->recorded != recorded) continue;
-        if (state->former_tick >= tick) return;
-        record_early_state(recorder, state);
-    }
 }
 
 void onr_catch_up_client_tap(onr_recorder *recorder, const onr_motion *motion) {
     /* What has yet to be polled keeps its own tick, as the recording has not gone past it. */
     if (recorder->work->registry->events.inbox.first) return;
     uint64_t due = last_due_tick(recorder, motion);
-    const onr_list *early = &recorder->early.list;
     if (!recorder->heard_tick) {
         recorder->heard_tick = ONR_MIN(motion->receiver->heard_tick, due);
         recorder->heard_at = motion->receiver->heard_at;
         reach_tick(recorder, 0, 0);
-    } else if (early->first && onr_early_state_at(early->first)->tick <= due) {
-        reach_tick(recorder, ONR_MIN(onr_early_state_at(early->last)->tick, due), 0);
+    } else if (ONR_MIN(recorder->newest_state_tick, due) > recorder->tick) {
+        reach_tick(recorder, ONR_MIN(recorder->newest_state_tick, due), 0);
     }
 }
 
@@ -135,8 +105,7 @@ void onr_catch_up_client_tap(onr_recorder *recorder, const onr_motion *motion) {
 
 static void record_portrait(onr_recorder *recorder, const onr_actor *actor, onr_recorded *recorded,
                             const onr_portrait *portrait) {
-    hurry_actor(recorder, recorded, UINT64_MAX);
-    onr_put_change_entry(&recorder->body, &recorder->cast, recorded, portrait);
+    onr_put_change_entry(&recorder->body, &recorder->cast, recorded, portrait, recorder->tick);
     if (actor->mirror->is_away) onr_record_end(recorder, recorded, ONR_RECORDED_KEPT);
 }
 
@@ -157,17 +126,12 @@ void onr_record_client_update(onr_recorder *recorder, const onr_motion *motion,
     if (!recorded) return;
     onr_portrait portrait = portrait_of_mirror(recorder, actor);
     /* The teleport's own update may have been lost. */
-    portrait.has_teleported = arrival && onr_has_jump(&arrival->jumps, recorded->visit, tick);
+    portrait.has_teleported = arrival && onr_has_jump(&arrival->jumps, recorded->state_tick, tick);
     portrait.follows_rest =
-        actor->type->motion & ONREP_INTERPOLATE && tick > recorded->visit + 1 &&
+        actor->type->motion & ONREP_INTERPOLATE && tick > recorded->state_tick + 1 &&
         (!arrival ||
          onr_has_rested(&arrival->history, onr_history_find(&arrival->history, tick) + 1));
-    bool waits = tick > due && tick >= recorded->visit && !actor->mirror->is_away &&
-                 !recorded->is_away &&
-                 onr_keep_early_state(recorder->work->heap, &recorder->early, recorded, &portrait,
-                                      recorded->visit, tick);
-    if (!waits) record_portrait(recorder, actor, recorded, &portrait);
-    recorded->visit = tick;
+    record_portrait(recorder, actor, recorded, &portrait);
 }
 
 static void record_client_spawn(onr_recorder *recorder, const onr_motion *motion,
@@ -180,35 +144,7 @@ static void record_client_spawn(onr_recorder *recorder, const onr_motion *motion
         onr_find_recorded(recorder, actor->handle))
         return;
     onr_portrait portrait = portrait_of_mirror(recorder, actor);
-    onr_recorded *recorded =
-        onr_record_spawn(recorder, actor, &portrait, age, event->flags & ONREP_EVENT_IS_NEW);
-    if (recorded) recorded->visit = actor->mirror->tick;
-}
-
-typedef struct tapped_call {
-    onr_recorder *recorder;
-    uint64_t tick;
-} tapped_call;
-
-static uint64_t hurry_argument(void *context, uint32_t type, uint64_t handle) {
-    const tapped_call *call = context;
-    if (type == ONREP_ACTOR && handle)
-        hurry_actor(call->recorder, onr_find_recorded(call->recorder, handle), call->tick);
-    return handle;
-}
-
-/* As when it ran, its actors are no older than a reliable call. */
-static void record_client_call(tapped_call call, const onr_recorded *recorded,
-                               const onrep_event *event) {
-    onr_recorder *recorder = call.recorder;
-    const onr_rpc *rpc = &recorded->type->rpcs[event->index];
-    hurry_actor(recorder, recorded, call.tick);
-    for (uint32_t i = 0; recorder->early.list.first && i < rpc->args.field_count; i++) {
-        if (rpc->args.fields[i].has_references)
-            onr_visit_references(&rpc->args.fields[i], (void *)event->data, hurry_argument, &call);
-    }
-    onr_put_call_entry(&recorder->body, &recorder->cast, recorded);
-    onr_put_call_body(&recorder->body, &recorder->cast, rpc, event->data);
+    onr_record_spawn(recorder, actor, &portrait, age, event->flags & ONREP_EVENT_IS_NEW);
 }
 
 static bool is_recorded_event(const onrep_event *event) {
@@ -228,12 +164,13 @@ void onr_record_client_event(onr_recorder *recorder, const onr_motion *motion,
     onr_recorded *recorded = onr_find_recorded(recorder, actor->handle);
     if (!recorded) return;
     if (event->type == ONREP_EVENT_RPC) {
-        record_client_call((tapped_call){recorder, tick}, recorded, event);
+        onr_put_call_entry(&recorder->body, &recorder->cast, recorded);
+        onr_put_call_body(&recorder->body, &recorder->cast, &recorded->type->rpcs[event->index],
+                          event->data);
     } else if (event->type == ONREP_EVENT_RELEVANCY) {
         onr_portrait portrait = portrait_of_mirror(recorder, actor);
         record_portrait(recorder, actor, recorded, &portrait);
     } else {
-        hurry_actor(recorder, recorded, UINT64_MAX);
         onr_record_end(recorder, recorded,
                        event->type == ONREP_EVENT_ROLE           ? ONR_RECORDED_TORN_OFF
                        : event->reason == ONREP_REASON_DESTROYED ? ONR_RECORDED_DESTROYED

@@ -6,7 +6,7 @@
 #include "replay/recorder.h"
 
 /* Records what is due though nothing has been applied: the actors that are there as the recording
- * begins, and the early states that the timeline has reached. */
+ * begins, and the ticks that the timeline has reached of states that were ahead of it. */
 void onr_catch_up_client_tap(onr_recorder *recorder, const onr_motion *motion);
 
 /* The server's tick, as far as the client can tell. */

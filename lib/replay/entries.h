@@ -6,7 +6,8 @@
  *   SPAWN  = slot class:g2 handle:number age:number is_new:1 relations runs blobs
  *   END    = slot ending:2
  *   CALL   = slot rpc:g0 blob...
- *   LEVEL  = name:text first:number keys_hash:64 */
+ *   LEVEL  = name:text first:number keys_hash:64
+ *   LEAD   = ticks:g2, and then a MOVE, a CHANGE or a SPAWN */
 #ifndef ONR_REPLAY_ENTRIES_H
 #define ONR_REPLAY_ENTRIES_H
 
@@ -19,7 +20,7 @@ typedef enum onr_entry_kind {
     ONR_ENTRY_END,
     ONR_ENTRY_CALL,
     ONR_ENTRY_LEVEL,
-    ONR_ENTRY_KINDS
+    ONR_ENTRY_LEAD /* a reader gives only the entry that follows it */
 } onr_entry_kind;
 
 typedef enum onr_recorded_ending {
@@ -30,6 +31,7 @@ typedef enum onr_recorded_ending {
 } onr_recorded_ending;
 
 enum { ONR_ENTRY_SLOT_ORDER = 4, ONR_ENTRY_CLASS_ORDER = 2, ONR_ENTRY_ENDING_BITS = 2 };
+enum { ONR_ENTRY_LEAD_ORDER = 2, ONR_MAX_ENTRY_LEAD = 65535 };
 
 /* ---- Writing ---- */
 
@@ -38,6 +40,7 @@ typedef struct onr_portrait {
     onr_recorded_relations relations;
     const uint32_t *lanes;
     onr_blob *const *blobs; /* NULL is the field's default */
+    uint64_t tick;          /* of a client's state, or 0 */
     bool has_teleported;
     bool follows_rest; /* a client knows that it has missed no change since the last */
 } onr_portrait;
@@ -52,7 +55,7 @@ void onr_put_spawn_entry(onr_writer *writer, onr_cast *cast, const onr_recorded 
 /* Writes a MOVE, a CHANGE, or nothing if the cast has the portrait already. After a rest,
  * a MOVE that changes nothing comes first. */
 void onr_put_change_entry(onr_writer *writer, onr_cast *cast, onr_recorded *recorded,
-                          const onr_portrait *portrait);
+                          const onr_portrait *portrait, uint64_t tick);
 
 /* The caller then removes the actor, or marks it as away. */
 void onr_put_end_entry(onr_writer *writer, onr_cast *cast, const onr_recorded *recorded,

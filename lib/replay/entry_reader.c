@@ -189,15 +189,22 @@ bool onr_next_entry(onr_entry_reader *reader, onr_entry *entry) {
     onr_reader *part = &reader->part;
     if (reader->error.code != ONREP_OK) return false;
     if (onr_reader_bits_left(part) < 8 && onr_peek(part) == 0) return false;
-    uint64_t kind = onr_get_golomb(part, 0);
+    uint64_t kind = onr_get_golomb(part, 0), lead = 0;
+    if (kind == ONR_ENTRY_LEAD) {
+        lead = onr_get_golomb(part, ONR_ENTRY_LEAD_ORDER);
+        kind = onr_get_golomb(part, 0);
+        if (lead > ONR_MAX_ENTRY_LEAD || kind > ONR_ENTRY_SPAWN) onr_reader_fail(part);
+    }
     reader->cast.work += READERS_WORK_PER_ENTRY;
-    if (kind >= ONR_ENTRY_KINDS) onr_reader_fail(part);
-    *entry = (onr_entry){.kind = (onr_entry_kind)(kind % ONR_ENTRY_KINDS)};
+    if (kind >= ONR_ENTRY_LEAD) onr_reader_fail(part);
+    *entry = (onr_entry){.kind = (onr_entry_kind)(kind % ONR_ENTRY_LEAD)};
     if (entry->kind == ONR_ENTRY_LEVEL) {
         get_level_entry(reader);
     } else {
         get_actors_entry(reader, entry);
     }
+    if (entry->recorded && kind <= ONR_ENTRY_SPAWN)
+        entry->recorded->state_tick = ONR_MAX(entry->recorded->state_tick, reader->tick + lead);
     if (!is_within_limits(reader)) return false;
     if (!onr_reader_failed(part)) return true;
     onr_fail(&reader->error, ONREP_ERROR_FILE, "the recording is malformed at tick %llu",

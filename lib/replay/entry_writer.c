@@ -26,6 +26,13 @@ static void put_entry_head(onr_writer *writer, onr_cast *cast, onr_entry_kind ki
     cast->next_slot = recorded->slot + 1;
 }
 
+static void put_lead(onr_writer *writer, const onr_recorded *recorded, uint64_t tick) {
+    if (recorded->state_tick <= tick) return;
+    onr_put_golomb(writer, ONR_ENTRY_LEAD, 0);
+    onr_put_golomb(writer, ONR_MIN(recorded->state_tick - tick, ONR_MAX_ENTRY_LEAD),
+                   ONR_ENTRY_LEAD_ORDER);
+}
+
 static void put_optional_number(onr_writer *writer, uint64_t number) {
     onr_put(writer, number != 0, 1);
     if (number) onr_put_number(writer, number);
@@ -71,6 +78,7 @@ static void adopt_blobs(onr_cast *cast, onr_recorded *recorded, onr_blob *const 
 
 void onr_adopt_portrait(onr_cast *cast, onr_recorded *recorded, const onr_portrait *portrait) {
     recorded->relations = portrait->relations;
+    recorded->state_tick = portrait->tick;
     memcpy(recorded->lanes, portrait->lanes, recorded->type->state.lane_count * sizeof(uint32_t));
     adopt_blobs(cast, recorded, portrait->blobs);
 }
@@ -79,6 +87,7 @@ void onr_put_spawn_entry(onr_writer *writer, onr_cast *cast, const onr_recorded 
                          uint64_t tick, bool is_new) {
     const onr_class *type = recorded->type;
     uint32_t count = type->state.lane_count;
+    put_lead(writer, recorded, tick);
     put_entry_head(writer, cast, ONR_ENTRY_SPAWN, recorded);
     onr_put_golomb(writer, type->id, ONR_ENTRY_CLASS_ORDER);
     onr_put_number(writer, recorded->handle);
@@ -91,7 +100,7 @@ void onr_put_spawn_entry(onr_writer *writer, onr_cast *cast, const onr_recorded 
 }
 
 void onr_put_change_entry(onr_writer *writer, onr_cast *cast, onr_recorded *recorded,
-                          const onr_portrait *portrait) {
+                          const onr_portrait *portrait, uint64_t tick) {
     const onr_layout *layout = &recorded->type->state;
     const onr_recorded_relations *was = &recorded->relations, *is = &portrait->relations;
     bool has_relations = was->owner != is->owner || was->parent != is->parent ||
@@ -99,9 +108,11 @@ void onr_put_change_entry(onr_writer *writer, onr_cast *cast, onr_recorded *reco
     bool is_change = has_relations || recorded->is_away || portrait->has_teleported;
     for (uint32_t i = 0; i < layout->blob_count; i++)
         is_change |= recorded->blobs[i] != portrait->blobs[i];
+    recorded->state_tick = portrait->tick;
     if (!is_change &&
         memcmp(recorded->lanes, portrait->lanes, layout->lane_count * sizeof(uint32_t)) == 0)
         return;
+    put_lead(writer, recorded, tick);
     if (portrait->follows_rest && !recorded->is_away) {
         put_entry_head(writer, cast, ONR_ENTRY_MOVE, recorded);
         onr_put_steps(writer, cast, recorded, recorded->lanes);

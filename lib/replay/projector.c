@@ -22,7 +22,7 @@ static void project_state(const onr_projector *projector, onr_arrival *arrival,
     onr_receiver *receiver = receiver_of(projector);
     const onr_layout *layout = &recorded->type->state;
     onr_blob **blobs = onr_coded_blobs(arrival);
-    uint64_t tick = projector->reader.tick;
+    uint64_t tick = ONR_MAX(projector->reader.tick, recorded->state_tick);
     receiver->quota.weight +=
         onr_weigh_collections(layout, recorded->blobs) - onr_weigh_collections(layout, blobs);
     for (uint32_t i = 0; i < layout->blob_count; i++)
@@ -74,7 +74,7 @@ static bool has_moved(const onr_recorded *recorded) {
 static void project_change(const onr_projector *projector, const onr_entry *entry) {
     onr_receiver *receiver = receiver_of(projector);
     onr_arrival *arrival = onr_arrival_at(receiver, entry->slot);
-    uint64_t tick = projector->reader.tick;
+    uint64_t tick = entry->recorded->state_tick;
     bool is_rest = entry->kind == ONR_ENTRY_MOVE && !has_moved(entry->recorded);
     if (!arrival->is_away)
         onr_bridge_gap(projector->client->context->motion, arrival, tick, is_rest);

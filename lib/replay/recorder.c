@@ -53,7 +53,6 @@ void onr_destroy_recorder(onr_recorder *recorder) {
     onr_heap *heap = recorder->work->heap;
     onr_free(heap, recorder->lanes, portrait_lanes_size(recorder));
     onr_free(heap, recorder->blobs, ONREP_MAX_CLASS_FIELDS * sizeof(onr_blob *));
-    onr_drop_early_states(heap, &recorder->early);
     onr_close_cast(&recorder->cast);
     onr_map_release(heap, &recorder->by_handle);
     onr_writer_release(&recorder->body);
@@ -68,7 +67,6 @@ void onr_destroy_recorder(onr_recorder *recorder) {
 
 /* Its keyframe is empty, so that the first delta can tell what is new and what is called. */
 static void restart_recording(onr_recorder *recorder, uint64_t tick) {
-    onr_drop_early_states(recorder->work->heap, &recorder->early);
     onr_clear_cast(&recorder->cast);
     onr_map_release(recorder->work->heap, &recorder->by_handle);
     recorder->spare_slots.count = recorder->sighted.count = 0;

@@ -8,7 +8,7 @@
 #include "actors/level.h"
 #include "connection/workspace.h"
 #include "onrep/recording.h"
-#include "replay/early.h"
+#include "replay/entries.h"
 
 typedef struct onr_waiting_part {
     uint64_t tick;
@@ -59,7 +59,7 @@ typedef struct onr_recorder {
     /* On a client: the newest tick that it has been told of, and when. */
     uint64_t heard_tick;
     onr_time heard_at;
-    onr_early_states early;
+    uint64_t newest_state_tick; /* of any actor, which may be ahead of `tick` */
 } onr_recorder;
 
 static inline onr_recorder *onr_recorder_at(onr_node *node) {

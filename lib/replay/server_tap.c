@@ -19,12 +19,11 @@ static const onr_placement *placement_of(const server_tap *tap, const onr_actor 
 }
 
 static onr_portrait portrait_of_replica(const onr_replica *replica, uint64_t tick) {
-    return (onr_portrait){{replica->owner, replica->parent, replica->has_own_owner},
-                          onr_history_entry(&replica->history, 0),
-                          replica->blobs,
-                          onr_class_of(replica)->motion &&
-                              replica->subject.actor.jumps.tick == tick,
-                          false};
+    return (onr_portrait){.relations = {replica->owner, replica->parent, replica->has_own_owner},
+                          .lanes = onr_history_entry(&replica->history, 0),
+                          .blobs = replica->blobs,
+                          .has_teleported = onr_class_of(replica)->motion &&
+                                            replica->subject.actor.jumps.tick == tick};
 }
 
 static bool is_hosts_view(const server_tap *tap) {
@@ -102,7 +101,7 @@ static void record_replica(const server_tap *tap, const onr_actor *actor) {
                recorded->audience != audience) {
         onr_portrait portrait = filter_portrait(
             tap, replica, recorded->audience == STAYING ? NULL : recorded, audience);
-        onr_put_change_entry(&recorder->body, &recorder->cast, recorded, &portrait);
+        onr_put_change_entry(&recorder->body, &recorder->cast, recorded, &portrait, recorder->tick);
     }
     recorded->audience = (uint8_t)audience;
     recorded->visit = tick;
@@ -149,16 +148,17 @@ static void record_placements(const server_tap *tap) {
 /* An owner never loses sight, so a peer that does is the owner no more. */
 static void record_loss_of_ownership(onr_recorder *recorder, onr_recorded *recorded) {
     const onr_class *type = recorded->type;
-    onr_portrait portrait = onr_copy_portrait(
-        recorder, type,
-        &(onr_portrait){recorded->relations, recorded->lanes, recorded->blobs, false, false});
+    onr_portrait portrait = onr_copy_portrait(recorder, type,
+                                              &(onr_portrait){.relations = recorded->relations,
+                                                              .lanes = recorded->lanes,
+                                                              .blobs = recorded->blobs});
     portrait.relations.owner = 0;
     for (uint32_t i = 0; i < type->state.field_count; i++) {
         const onrep_field_desc *field = type->state.fields[i].desc;
         if (field->flags & ONREP_RESET_WHEN_HIDDEN && field->condition == ONREP_COND_OWNER_ONLY)
             onr_repaint_field(recorder, type, &type->state.fields[i], NULL);
     }
-    onr_put_change_entry(&recorder->body, &recorder->cast, recorded, &portrait);
+    onr_put_change_entry(&recorder->body, &recorder->cast, recorded, &portrait, recorder->tick);
 }
 
 /* The first `former` of `sighted` are from the last tick. */

@@ -33,6 +33,8 @@ typedef struct race {
     onrep_world *client;
     onrep_actor own, other;
     uint32_t recording;
+    double keyframe_interval;
+    uint32_t played_flags;
     uint32_t jump_period, rest_period, cry_period; /* in ticks; 0 is never */
 } race;
 
@@ -69,14 +71,15 @@ static void start_race(void **state, race *r, uint32_t flags, const onrep_faults
     r->m->on_tick = move_runners;
     match_set_faults(r->m, NULL, line, line);
     match_run(r->m, 5);
-    r->recording = onrep_start_recording(r->client, NULL);
+    r->recording = onrep_start_recording(
+        r->client, ONREP_DESC(onrep_recording_desc, .keyframe_interval = r->keyframe_interval));
     assert_true(r->recording);
 }
 
 static onrep_world *replay_race(race *r) {
     file recording = {0};
     take_parts(r->client, r->recording, &recording);
-    onrep_world *played = play(r->m, recording, NULL);
+    onrep_world *played = play(r->m, recording, &(onrep_world_desc){.flags = r->played_flags});
     free(recording.data);
     r->m->on_event = NULL;
     return played;
@@ -97,8 +100,8 @@ static double uneven_share(const race *r, onrep_world *world, onrep_actor actor,
     return (double)uneven / ticks;
 }
 
-static void on_a_timeline_each_state_keeps_its_tick(void **state) {
-    race r = {0};
+static void check_ticks_of_states(void **state, uint32_t played_flags) {
+    race r = {.played_flags = played_flags};
     start_race(state, &r, ONREP_WORLD_TIMELINE,
                ONREP_DESC(onrep_faults, .delay = 0.05, .jitter = 0.015));
     match_run(r.m, 5);
@@ -106,8 +109,42 @@ static void on_a_timeline_each_state_keeps_its_tick(void **state) {
     match_steps(r.m, 10);
     for (int i = 0; i < 120; i++, match_step(r.m)) {
         assert_int_equal(runner_in(played, r.other)->tick, shown_tick(played));
-        assert_int_equal(runner_in(played, r.own)->tick, shown_tick(played));
+        assert_in_range(runner_in(played, r.own)->tick - shown_tick(played), 1, 8);
+        assert_true(drawn(played, r.own) == drawn(played, r.other));
     }
+}
+
+static void on_a_timeline_each_state_keeps_its_tick(void **state) {
+    check_ticks_of_states(state, 0);
+    check_ticks_of_states(state, ONREP_WORLD_TIMELINE);
+}
+
+static void a_seek_finds_an_own_actors_view_at_its_tick(void **state) {
+    race r = {.keyframe_interval = 0.5};
+    start_race(state, &r, ONREP_WORLD_TIMELINE, ONREP_DESC(onrep_faults, .delay = 0.05));
+    match_run(r.m, 5);
+    onrep_world *played = replay_race(&r);
+    for (uint64_t tick = shown_tick(played) + 20, last = tick + 20; tick < last; tick++) {
+        show_tick(played, tick);
+        match_steps(r.m, 8);
+        for (int i = 0; i < 10; i++, match_step(r.m))
+            assert_true(drawn(played, r.own) == drawn(played, r.other));
+    }
+}
+
+static void what_was_applied_is_in_the_parts_of_any_frame(void **state) {
+    race r = {.cry_period = 3};
+    file recording = {0};
+    start_race(state, &r, ONREP_WORLD_TIMELINE, &bad_network);
+    for (int i = 0; i < 40; i++) {
+        match_step(r.m);
+        take_parts(r.client, r.recording, &recording);
+        onrep_world *played = play(r.m, recording, NULL);
+        show_tick(played, UINT64_MAX);
+        assert_memory_equal(runner_in(played, r.own), runner_in(r.client, r.own), sizeof(runner));
+        assert_int_equal(runner_in(played, r.other)->tick, runner_in(r.client, r.other)->tick);
+    }
+    free(recording.data);
 }
 
 static void check_cry(onrep_world *world, const onrep_event *event) {
@@ -211,7 +248,7 @@ static void no_view_glides_across_a_teleport_whose_update_was_lost(void **state)
     }
 }
 
-static void states_that_wait_survive_a_lack_of_memory(void **state) {
+static void states_that_are_ahead_survive_a_lack_of_memory(void **state) {
     size_t restarts = 0;
     for (uint64_t nth = 1, failures = 1; failures > 0; nth++) {
         race r = {.cry_period = 2};
@@ -235,6 +272,8 @@ static void states_that_wait_survive_a_lack_of_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(on_a_timeline_each_state_keeps_its_tick),
+        ON_DEDICATED(a_seek_finds_an_own_actors_view_at_its_tick),
+        ON_DEDICATED(what_was_applied_is_in_the_parts_of_any_frame),
         ON_DEDICATED(a_call_finds_its_actors_current_through_loss_and_a_close),
         ON_DEDICATED(an_own_actors_last_state_comes_before_its_end),
         ON_DEDICATED(an_own_actors_last_state_is_there_though_an_event_waits),
@@ -242,6 +281,6 @@ int main(void) {
         ON_DEDICATED(views_glide_under_a_short_budget),
         ON_DEDICATED(a_rest_is_not_taken_for_lost_updates),
         ON_DEDICATED(no_view_glides_across_a_teleport_whose_update_was_lost),
-        ON_DEDICATED(states_that_wait_survive_a_lack_of_memory)};
+        ON_DEDICATED(states_that_are_ahead_survive_a_lack_of_memory)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
