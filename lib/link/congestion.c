@@ -48,16 +48,19 @@ enum {
 #define MOST_EXCESS 2     /* times what the path carried: no allowance for error goes further */
 #define PAST_PEAK 1.3     /* times the last peak: that was no bottleneck */
 #define OTHER_PEAK 2.4    /* times the last peak: this is another bottleneck */
+#define CLEAN_LOSS 0.02F  /* with less usual loss, an overflow was hardly bad luck */
 
 /* Times of calm. */
-#define FORGETTING (9 * ONR_SECOND)       /* before slow start resumes */
-#define WARINESS (1300 * ONR_MILLISECOND) /* the same, when every back-off was undone */
-#define FULL_CUT (1250 * ONR_MILLISECOND) /* before a back-off takes a whole cut */
-#define RECOVERY ONR_SECOND               /* the share is still well under its peak */
+#define FORGETTING (9 * ONR_SECOND)           /* before slow start resumes */
+#define WARINESS (1300 * ONR_MILLISECOND)     /* the same, when every back-off was undone */
+#define FULL_CUT (1250 * ONR_MILLISECOND)     /* before a back-off takes a whole cut */
+#define WATCHFULNESS (2500 * ONR_MILLISECOND) /* before a shallow queue counts */
+#define RECOVERY ONR_SECOND                   /* the share is still well under its peak */
 
 #define LEAST_ROUND (80 * ONR_MILLISECOND)
 #define LEAST_BASE (50 * ONR_MILLISECOND) /* below it, a round trip is mostly frames */
 #define MOST_QUEUE (22 * ONR_MILLISECOND)
+#define SHALLOW_QUEUE (20 * ONR_MILLISECOND)
 #define FRAME_QUEUE (35 * ONR_MILLISECOND) /* over a frame at 30 Hz */
 #define SLOW_LINK_QUEUE (60 * ONR_MILLISECOND)
 #define GAME_QUEUE (90 * ONR_MILLISECOND) /* more, for a game that has all it wants */
@@ -68,6 +71,8 @@ enum {
 #define NO_QUEUE (9 * ONR_MILLISECOND)
 #define ACK_BLUR (95 * ONR_MILLISECOND) /* frames blur the length of a round */
 #define NEAR_BASE (180 * ONR_MILLISECOND)
+#define NEAR_ROUTE (150 * ONR_MILLISECOND)  /* the part of a near base that may be distance */
+#define START_SLACK (100 * ONR_MILLISECOND) /* slow start adds this much of its rate a round */
 #define OUTLIER (35 * ONR_MILLISECOND)
 #define DRIFT (20 * ONR_MILLISECOND) /* of a delay, may pass as the two sides' frames drift */
 #define LUCK (31 * ONR_MILLISECOND)  /* a handshake may just catch a frame that later acks miss */
@@ -89,6 +94,7 @@ void onr_congestion_start(onr_congestion *control, onr_time now, onr_time round_
                          .jitter.last_sample = (int32_t)guess,
                          .base = ONR_MAX(round_trip, LEAST_BASE),
                          .next_base = ONR_MAX(round_trip + LUCK, LEAST_BASE),
+                         .least = round_trip,
                          .is_in_slow_start = true};
     onr_loss_restart(&control->loss, now);
 }
@@ -191,10 +197,25 @@ static double arrival_rate(const onr_ack_round *round, onr_time now) {
 }
 
 /* Under 1 on a crawling line, where an excess takes long to show. A short round trip tells that a
- * link with a low rate is on no such line, and has only been crowded out. */
+ * link with a low rate is on no such line, and has only been crowded out. So does a long one that
+ * is mostly distance, which the smallest packet takes too. */
 static double speed_of(const onr_congestion *control) {
-    double nearness = (double)NEAR_BASE / (double)control->base;
+    onr_time distance = ONR_MAX(ONR_MIN(control->least, control->base) - NEAR_ROUTE, 0);
+    double nearness = (double)NEAR_BASE / (double)(control->base - distance);
     return ONR_MIN(ONR_MAX((double)control->share / CRAWL_RATE, nearness * nearness), 1);
+}
+
+/* Bytes a second, in a second. */
+static double growth_by_clock(const onr_congestion *control) {
+    double calm = onr_seconds_of(control->calm);
+    return SHARE_GROWTH * (2 + calm * calm);
+}
+
+/* On a long path a small share grows faster by the clock, and another's queue does not stop it. */
+static bool would_slow_start_lag(const onr_congestion *control) {
+    double base = onr_seconds_of(control->base);
+    return control->was_held &&
+           control->share * onr_seconds_of(START_SLACK) / (base * base) < growth_by_clock(control);
 }
 
 /* Slowly at first, and then with the square of the time, to fill a wide path. On a crawling line
@@ -204,10 +225,9 @@ static void grow_share(onr_congestion *control, onr_time now, onr_time mean, onr
     double speed = is_used ? speed_of(control) : 1;
     onr_time elapsed = (onr_time)(speed * (double)(now - control->round.start));
     control->calm += elapsed;
-    double calm = onr_seconds_of(control->calm);
-    double gain = speed * speed * SHARE_GROWTH * (2 + calm * calm) * onr_seconds_of(elapsed);
+    double gain = speed * speed * growth_by_clock(control) * onr_seconds_of(elapsed);
     if (!is_certain(control)) {
-        double part = 0.17 * speed * ONR_MIN(0.6 + calm, 1);
+        double part = 0.17 * speed * ONR_MIN(0.6 + onr_seconds_of(control->calm), 1);
         gain = ONR_MAX(gain, control->share * part * (double)(room + 24 * ONR_MILLISECOND) /
                                  (double)ONR_MAX(mean, LEAST_BASE));
     }
@@ -221,7 +241,8 @@ static void grow_share(onr_congestion *control, onr_time now, onr_time mean, onr
     set_window(control, control->share, control->base + slack);
     bool is_past_peak = !is_certain(control) && control->share > PAST_PEAK * control->peak_rate;
     bool is_forgotten = control->calm >= (control->back_offs == 0 ? WARINESS : FORGETTING);
-    control->is_in_slow_start = speed == 1 && (is_past_peak || is_forgotten);
+    control->is_in_slow_start =
+        speed == 1 && (is_past_peak || is_forgotten) && !would_slow_start_lag(control);
 }
 
 /* What the path carried in this round, at most. Bytes in flight overstate it when many are lost,
@@ -327,6 +348,15 @@ static void undo_back_off(onr_congestion *control, onr_time mean) {
     raise_base(control, mean);
 }
 
+/* A full queue drops the burst that comes second. So of two links whose frames keep step, one takes
+ * all the loss, and the other can learn of it only from the short delay before its own burst.
+ * Frames alone can make such a delay, so only a link that has long been spared heeds it. */
+static bool may_crowd_out(const onr_congestion *control) {
+    return control->loss.has_overflowed && !control->has_met_queue &&
+           control->loss.usual < CLEAN_LOSS && !control->is_in_slow_start &&
+           control->calm >= WATCHFULNESS;
+}
+
 /* The delay over the base that counts as a queue. A link with under a packet of its own in that
  * queue is not the one to blame for it. */
 static onr_time queue_limit(const onr_congestion *control, onr_time mean) {
@@ -336,7 +366,9 @@ static onr_time queue_limit(const onr_congestion *control, onr_time mean) {
     bool is_brisk = control->rate > BRISK_RATE &&
                     (!control->is_in_slow_start || control->window > MEDIUM_WINDOW);
     onr_time jitter = ONR_MAX(jitter_of(control) - (is_certain(control) ? BURST_JITTER : 0), 0);
-    onr_time limit = ONR_MAX((is_brisk ? FRAME_QUEUE : MOST_QUEUE) + jitter, own);
+    onr_time limit = (is_brisk ? FRAME_QUEUE : MOST_QUEUE) + jitter;
+    if (may_crowd_out(control)) limit = ONR_MIN(limit, SHALLOW_QUEUE + jitter_of(control));
+    limit = ONR_MAX(limit, own);
     return is_carefree(control) ? limit + GAME_QUEUE : limit;
 }
 
@@ -390,6 +422,7 @@ static void end_round(onr_congestion *control, onr_time now, onr_time smoothed) 
 
 void onr_congestion_sample(onr_congestion *control, onr_time now, const onr_ack_sample *sample) {
     measure_jitter(&control->jitter, sample->round_trip);
+    control->least = ONR_MIN(control->least, sample->round_trip);
     /* A packet from before a back-off tells nothing of its outcome. */
     if (sample->sent_at < control->backed_off_at) return;
     onr_ack_round *round = &control->round;

@@ -27,6 +27,7 @@ typedef struct onr_congestion {
     onr_jitter jitter;
     onr_time base;      /* the round trip with no queue */
     onr_time next_base; /* the least since the last back-off, and so the base after the next */
+    onr_time least;     /* round trip, of however small a packet */
     onr_time calm;      /* since the last back-off */
     uint32_t share;     /* the rate, outside slow start */
     uint8_t back_offs;  /* at about the same rate, until a bottleneck is certain */

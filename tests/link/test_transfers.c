@@ -1,5 +1,6 @@
 /* Large transfers on lossy, jittery, long, slow and shared paths. Odd seeds queue the whole
  * transfer at once, and even seeds feed the link only what each pass has room for. */
+#include "base/random.h"
 #include "link/rig.h"
 
 static rig *connect_over(onrep_faults faults, uint64_t seed) {
@@ -123,24 +124,30 @@ static void queue_drains_when_the_path_narrows(void **state) {
     }
 }
 
-/* Both servers send into one queue. */
+/* Both servers send into one queue. Where their frames coincide, the first always sends first. */
 static void run_both(rig *rigs[2], double seconds) {
-    for (double end = rigs[0]->now + seconds; rigs[0]->now < end;) {
-        for (int i = 0; i < 2; i++) {
-            rig_step(rigs[i]);
-            rigs[1 - i]->server.path.busy_until = rigs[i]->server.path.busy_until;
-        }
+    for (double end = rigs[0]->now + seconds; rigs[0]->now < end || rigs[1]->now < end;) {
+        int i = rigs[1]->now < rigs[0]->now;
+        rig_step(rigs[i]);
+        rigs[1 - i]->server.path.busy_until = rigs[i]->server.path.busy_until;
     }
 }
 
+typedef enum frames { COINCIDING, DRIFTING } frames;
+
 /* What the first of two links gets through one bottleneck, over what the second does. */
-static double share_ratio(onrep_faults first, double second_delay, uint64_t seed) {
+static double share_ratio(onrep_faults first, double second_delay, frames timing, uint64_t seed) {
     onrep_faults second = first;
     second.delay = second_delay;
     rig *rigs[] = {connect_over(first, seed), connect_over(second, seed)};
     /* A longer handshake has left one clock ahead. */
     for (int i = 0; i < 2; i++) {
         while (rigs[i]->now < rigs[1 - i]->now - rigs[i]->step / 2) rig_step(rigs[i]);
+    }
+    if (timing == DRIFTING) {
+        uint64_t random = seed;
+        rig_advance(rigs[1], rigs[1]->step * onr_random_share(&random));
+        rigs[1]->step *= 1.0001;
     }
     rigs[0]->client.is_unchecked = rigs[1]->client.is_unchecked = true;
     rigs[0]->server.to_feed = UINT32_MAX;
@@ -164,7 +171,7 @@ static void two_links_on_one_bottleneck_settle_within_2_to_1(void **state) {
         onrep_faults faults = {.delay = seed % 4 < 2 ? 0.05 : 0.02,
                                .bytes_per_second = rate,
                                .queue_bytes = seed % 2 ? 0 : (uint32_t)(rate * 0.15)};
-        assert_between(share_ratio(faults, faults.delay, seed), 0.5, 2);
+        assert_between(share_ratio(faults, faults.delay, COINCIDING, seed), 0.5, 2);
     }
 }
 
@@ -175,9 +182,55 @@ static void shorter_round_trip_wins_no_larger_share(void **state) {
         onrep_faults faults = {.delay = delays[i][0], .bytes_per_second = 250000};
         for (uint64_t seed = 0; seed < 12; seed++) {
             faults.queue_bytes = seed % 2 ? 0 : 50000;
-            assert_between(share_ratio(faults, delays[i][1], seed), 0.5, 2);
+            assert_between(share_ratio(faults, delays[i][1], COINCIDING, seed), 0.5, 2);
         }
     }
+}
+
+/* Two servers on 2 Mbit/s, and how well they must share it over 20 seeds. */
+typedef struct contest {
+    double round_trips[2], queue;
+    uint32_t least_within_2_to_1;
+    double worst_ratio;
+} contest;
+
+static void hold_contest(const contest *c, frames timing) {
+    onrep_faults faults = {.delay = c->round_trips[0] / 2,
+                           .jitter = 0.002,
+                           .bytes_per_second = 250000,
+                           .queue_bytes = (uint32_t)(250000 * c->queue)};
+    uint32_t within = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        double ratio = share_ratio(faults, c->round_trips[1] / 2, timing, seed);
+        ratio = ONR_MAX(ratio, 1 / ratio);
+        assert_between(ratio, 1, c->worst_ratio);
+        within += ratio <= 2;
+    }
+    assert_between(within, c->least_within_2_to_1, 20);
+}
+
+static void servers_whose_frames_drift_share_long_and_shallow_paths(void **state) {
+    (void)state;
+    const contest contests[] = {{{0.04, 0.2}, 0.2, 20, 2}, {{0.2, 0.04}, 0.2, 20, 2},
+                                {{0.6, 0.6}, 0.2, 17, 5},  {{0.1, 0.1}, 0.05, 18, 3},
+                                {{0.3, 0.3}, 0.05, 18, 3}, {{0.04, 0.2}, 0.05, 14, 6}};
+    for (size_t i = 0; i < ONREP_COUNT(contests); i++) hold_contest(&contests[i], DRIFTING);
+}
+
+static void server_that_always_sends_second_is_not_starved(void **state) {
+    (void)state;
+    const contest contests[] = {{{0.6, 0.6}, 0.2, 12, 10},
+                                {{0.1, 0.1}, 0.05, 18, 3},
+                                {{0.3, 0.3}, 0.05, 8, 15},
+                                {{0.04, 0.2}, 0.05, 18, 3}};
+    for (size_t i = 0; i < ONREP_COUNT(contests); i++) hold_contest(&contests[i], COINCIDING);
+}
+
+static void lone_link_does_not_take_jitter_for_a_rival(void **state) {
+    (void)state;
+    onrep_faults faults = {
+        .delay = 0.05, .jitter = 0.03, .bytes_per_second = 250000, .queue_bytes = 12500};
+    for (uint64_t seed = 0; seed < 6; seed++) transfer(faults, 8000, 45, seed);
 }
 
 int main(void) {
@@ -191,6 +244,9 @@ int main(void) {
         cmocka_unit_test(queue_drains_when_the_path_narrows),
         cmocka_unit_test(two_links_on_one_bottleneck_settle_within_2_to_1),
         cmocka_unit_test(shorter_round_trip_wins_no_larger_share),
+        cmocka_unit_test(servers_whose_frames_drift_share_long_and_shallow_paths),
+        cmocka_unit_test(server_that_always_sends_second_is_not_starved),
+        cmocka_unit_test(lone_link_does_not_take_jitter_for_a_rival),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
