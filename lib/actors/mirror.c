@@ -214,7 +214,7 @@ void onr_mirror_apply(onr_registry *registry, onr_actor *actor, const onr_image 
     if (image->standing) {
         onr_move_child(registry, actor, before.parent, image->standing->parent);
         mirror->standing = *image->standing;
-        if (!onr_own_standing(registry->heap, &mirror->standing)) registry->has_failed = true;
+        image->standing->inactive = NULL;
         onr_set_owner(registry, actor, image->standing->owner);
     }
     for (uint32_t i = 0; i < layout->field_count; i++) {

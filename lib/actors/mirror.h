@@ -9,8 +9,10 @@ typedef struct onr_image {
     uint64_t tick;
     const uint32_t *lanes;
     onr_blob *const *blobs;
-    const onr_standing *standing; /* NULL if it is as before */
-    bool lacks_streamed;          /* those fields have yet to come, and stay as they are */
+    /* NULL if it is as before. The mirror takes over its set of inactive fields, so that no lack of
+     * memory can make a field that is off pass for one that was sent. */
+    onr_standing *standing;
+    bool lacks_streamed; /* those fields have yet to come, and stay as they are */
 } onr_image;
 
 /* Whether a peer receives a field after the spawn. `inactive` may be NULL. */
