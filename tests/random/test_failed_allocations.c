@@ -85,12 +85,65 @@ static void peer_near_a_new_actor_gets_its_multicast_or_is_disconnected(void **s
     }
 }
 
+typedef struct safe {
+    int32_t is_locked, gold;
+} safe;
+
+static const onrep_field_desc safe_fields[] = {ONREP_FIELD(safe, is_locked, ONREP_I32),
+                                               ONREP_FIELD(safe, gold, ONREP_I32,
+                                                           .condition = ONREP_COND_CUSTOM,
+                                                           .flags = ONREP_RESET_WHEN_HIDDEN)};
+static const onrep_class_desc safe_classes[] = {
+    ONREP_CLASS("safe", ONREP_STATE(safe, safe_fields))};
+
+static void field_is_hidden_with_the_update_that_turns_it_off(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m =
+            match_start(state, &(match_desc){.schema = ONREP_SCHEMA(safe_classes), .clients = 1});
+        onrep_actor actor = onrep_spawn(m->server, 0, NULL);
+        ((safe *)must_exist(onrep_write(m->server, actor)))->gold = 7;
+        settle(m);
+        ((safe *)must_exist(onrep_write(m->server, actor)))->is_locked = 1;
+        assert_ok(onrep_set_field_active(m->server, actor, 1, 0));
+        has_failed = settle_failing(m, m->clients[0], request);
+        const safe *seen = onrep_read(m->clients[0], actor);
+        assert_non_null(seen);
+        assert_true(has_failed || seen->is_locked);
+        assert_int_equal(seen->gold, seen->is_locked ? 0 : 7);
+    }
+}
+
+static void actor_can_be_predicted_until_it_despawns_on_a_timeline(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_start(state, &(match_desc){.schema = &pawn_schema,
+                                                    .clients = 1,
+                                                    .client.flags = ONREP_WORLD_TIMELINE});
+        onrep_world *client = m->clients[0];
+        onrep_actor own = spawn_owned(m, PAWN, m->peers[0]), doomed = spawn_owned(m, PAWN, 0);
+        settle(m);
+        assert_ok(onrep_destroy(m->server, doomed));
+        counting_allocator *counter = allocator_of(client);
+        counter->fail_at = counter->requests + request;
+        while (onrep_exists(client, doomed) && counter->failures == 0) match_step(m);
+        counter->fail_at = 0;
+        has_failed = counter->failures > 0;
+        /* The call fails if the lack of memory has ended the connection. */
+        if (!onrep_exists(client, doomed) || call_about(client, own, ASK, doomed) != ONREP_OK)
+            continue;
+        assert_non_null(onrep_predict(client, doomed));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(client_that_lost_a_spawn_gets_no_later_call_and_is_not_synced),
         ON_DEDICATED(client_that_lost_a_last_state_gets_no_despawn),
         ON_DEDICATED(client_that_lost_its_last_words_is_told_so_in_place_of_the_kick),
         ON_BOTH(peer_near_a_new_actor_gets_its_multicast_or_is_disconnected),
+        ON_DEDICATED(field_is_hidden_with_the_update_that_turns_it_off),
+        ON_DEDICATED(actor_can_be_predicted_until_it_despawns_on_a_timeline),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
