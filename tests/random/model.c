@@ -141,7 +141,8 @@ static moment capture(trial *t, int a, bool is_tick_over) {
     for (int p = 1; p < t->machine_count; p++) {
         uint32_t fields = fields_for(t, a, p);
         now.views[p] = (view){sight(t, a, p, is_tick_over), fields, fields};
-        now.nearness[p] = nearness(t, subject, &t->peers[p]);
+        /* A saved viewpoint measures nothing until its player is back. */
+        now.nearness[p] = t->peers[p].presence == UNKNOWN ? NO : nearness(t, subject, &t->peers[p]);
     }
     return now;
 }
