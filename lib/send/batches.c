@@ -227,12 +227,30 @@ static ONR_ALWAYS_INLINE bool put_any_record(record_run *of, const batcher *batc
     return true;
 }
 
+/* The same as put_short_records, for those that follow a close one with no gap: a set bit each. */
+static ONR_ALWAYS_INLINE uint64_t put_neighbours(record_run *of, size_t first, uint64_t slots) {
+    size_t start = of->next - first;
+    if (!slots || of->gaps != of->close_gaps || start >= 64) return slots;
+    size_t count = onr_lowest_bit(~(slots >> start) | (uint64_t)1 << 63);
+    size_t room = (size_t)ONR_MAX(of->limit - of->pen.at, 0) / sizeof(onr_packed);
+    const onr_packed *record = of->records + of->next, *end = record + ONR_MIN(count, room);
+    for (; record < end && onr_packed_bits(*record) <= ONR_MAX_PACKED_BITS; record++)
+        onr_pen_put(&of->pen, *record >> (ONR_LENGTH_BITS - 1) | 1, onr_packed_bits(*record) + 1);
+    of->next = (size_t)(record - of->records);
+    return slots ^ onr_low_bits(slots >> start, (uint32_t)(of->next - first - start)) << start;
+}
+
 /* Returns the slots of the word that do not fit. */
 static ONR_ALWAYS_INLINE uint64_t put_word(record_run *of, const batcher *batch, size_t first,
                                            uint64_t slots) {
+    bool is_crowded =
+        onr_count_bits(slots & slots >> 1) > 4 * onr_count_bits(slots & ~(slots >> 1));
     for (;; slots &= slots - 1) {
-        if (slots && first + onr_lowest_bit(slots) - of->next < ONR_SHORT_GAPS)
+        if (is_crowded) {
+            slots = put_neighbours(of, first, slots);
+        } else if (slots && first + onr_lowest_bit(slots) - of->next < ONR_SHORT_GAPS) {
             slots = put_short_records(of, first, slots);
+        }
         if (!slots || !put_any_record(of, batch, first + onr_lowest_bit(slots))) return slots;
     }
 }
