@@ -16,4 +16,6 @@ lint-tidy: $(INSPECT_SOURCES:%=tidy/%)
 endif
 
 $(BUILD)/tests/tools/test_inspect.run: $(INSPECT)
-$(BUILD)/tests/tools/test_inspect.run: export ONREP_INSPECT = $(RUNNER) $(INSPECT)
+# A Windows program starts it through cmd, which needs no emulator but takes no forward slash.
+$(BUILD)/tests/tools/test_inspect.run: export ONREP_INSPECT = \
+    $(if $(filter %.exe,$(INSPECT)),$(subst /,\,$(INSPECT)),$(RUNNER) $(INSPECT))
