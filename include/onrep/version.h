@@ -8,7 +8,7 @@
 /// The first part of the version.
 #define ONREP_VERSION_MAJOR 0
 /// Rises when something is added.
-#define ONREP_VERSION_MINOR 1
+#define ONREP_VERSION_MINOR 2
 /// Rises with a fix.
 #define ONREP_VERSION_PATCH 0
 

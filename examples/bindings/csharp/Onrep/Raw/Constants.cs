@@ -7,9 +7,9 @@ namespace Onrep {
 public static partial class Raw {
     public const uint NO_INDEX = 4294967295;
     public const uint VERSION_MAJOR = 0;
-    public const uint VERSION_MINOR = 1;
+    public const uint VERSION_MINOR = 2;
     public const uint VERSION_PATCH = 0;
-    public const uint VERSION = 100;
+    public const uint VERSION = 200;
     public const uint MAX_ANCESTORS = 32;
     public const uint MAX_THREADS = 64;
     public const uint MAX_LEVEL_NAME_BYTES = 255;
