@@ -7,7 +7,7 @@
 
 enum {
     SHORTEST_WAIT = 16, /* ticks between reviews */
-    LONGEST_WAIT = 512,
+    LONGEST_WAIT = 256,
     SAMPLES_PER_REVIEW = 768, /* aimed at */
     FEWEST_SAMPLES = 32,
     MEMORY_SAMPLES = 4000, /* past this, a review halves the counts */
