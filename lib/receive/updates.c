@@ -298,9 +298,8 @@ static void release_note(onr_registry *registry, onr_task *task) {
     onr_free(registry->heap, task, sizeof(note));
 }
 
-/* A cue that is NULL keeps the note off the timeline. */
 static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_t number,
-                      onr_cue_desc *cue) {
+                      onr_cue_desc cue) {
     /* A despawn must not go ahead without the last state that could not be queued. */
     if (receiver->fault.reason) return NULL;
     note *added = onr_alloc(receiver->work->heap, sizeof *added);
@@ -310,8 +309,8 @@ static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_
     }
     *added = (note){.task.type = type, .receiver = receiver, .number = number};
     receiver->unpolled_bytes += sizeof *added;
-    if (cue) cue->bytes = sizeof *added;
-    added->is_cued = cue && onr_add_cue(receiver, &added->task, cue);
+    cue.bytes = sizeof *added;
+    added->is_cued = onr_add_cue(receiver, &added->task, &cue);
     if (!added->is_cued) onr_queue(&receiver->work->registry->events.inbox, &added->task, type);
     return added;
 }
@@ -319,16 +318,6 @@ static note *add_note(onr_receiver *receiver, const onr_task_type *type, uint64_
 static void end_predictions(onr_registry *registry, onr_actor *actor, onr_ended_predictions last) {
     onr_mirror_end_predictions(registry, actor, last);
     onr_queue_check(registry, actor);
-}
-
-/* Its last state is the server's, so predictions give way first. */
-static bool run_last_state(onr_registry *registry, onr_task *task) {
-    onr_actor *actor = find_mirror(registry, ((note *)task)->number);
-    if (!actor) return false;
-    actor->mirror->is_ending = ((note *)task)->ending != ONR_KEPT;
-    onr_mirror_end_predictions(registry, actor, ONR_ALL_PREDICTIONS);
-    onr_begin_report(registry, actor, 0);
-    return false;
 }
 
 static bool run_unready(onr_registry *registry, onr_actor *actor) {
@@ -366,6 +355,20 @@ static bool run_ending(onr_registry *registry, onr_task *task) {
     }
 }
 
+/* Its last state is the server's, so predictions give way first. The same note then ends the actor,
+ * so that neither the timeline nor a lack of memory can come between the two. */
+static bool run_last_state(onr_registry *registry, onr_task *task) {
+    static const onr_task_type ending_task = {.run = run_ending, .release = release_note};
+    onr_actor *actor = find_mirror(registry, ((note *)task)->number);
+    if (!actor) return false;
+    actor->mirror->is_ending = ((note *)task)->ending != ONR_KEPT;
+    onr_mirror_end_predictions(registry, actor, ONR_ALL_PREDICTIONS);
+    onr_begin_report(registry, actor, 0);
+    task->type = &ending_task;
+    onr_list_insert(&registry->events.inbox, NULL, &task->node);
+    return false;
+}
+
 static onr_cue_desc ending_cue(const onr_receiver *receiver, const onr_arrival *arrival,
                                onr_ending ending) {
     if (!receiver->timeline) return (onr_cue_desc){0};
@@ -382,20 +385,15 @@ static onr_cue_desc ending_cue(const onr_receiver *receiver, const onr_arrival *
 
 void onr_end_arrival(onr_receiver *receiver, onr_arrival *arrival, onr_ending ending) {
     static const onr_task_type last_state_task = {.run = run_last_state, .release = release_note};
-    static const onr_task_type ending_task = {.run = run_ending, .release = release_note};
     onr_seal_update(arrival);
-    onr_cue_desc cue = ending_cue(receiver, arrival, ending);
-    note *first = add_note(receiver, &last_state_task, arrival->handle, &cue);
-    /* The game must not run between the two, so the second waits only if the first does. */
-    note *second =
-        add_note(receiver, &ending_task, arrival->handle, first && first->is_cued ? &cue : NULL);
-    if (first && !first->is_cued && !receiver->first_despawn)
-        receiver->first_despawn = &first->task;
-    if (first) first->ending = ending;
-    if (second) second->ending = ending;
+    note *added = add_note(receiver, &last_state_task, arrival->handle,
+                           ending_cue(receiver, arrival, ending));
+    if (added && !added->is_cued && !receiver->first_despawn)
+        receiver->first_despawn = &added->task;
+    if (added) added->ending = ending;
     arrival->is_away = true;
     if (ending == ONR_KEPT) return;
-    if (second && second->is_cued) {
+    if (added && added->is_cued) {
         onr_keep_for_cue(receiver, arrival);
     } else {
         onr_free_arrival(receiver, arrival->slot);
@@ -421,7 +419,7 @@ void onr_queue_receipt(onr_receiver *receiver, onr_receipt receipt) {
     static const onr_task_type receipt_task = {.run = run_receipt, .release = release_note};
     note *added =
         add_note(receiver, &receipt_task, receipt.actor,
-                 &(onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = onr_message_tick(receiver)});
+                 (onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = onr_message_tick(receiver)});
     if (added) added->scope = receipt.scope;
     if (added && added->is_cued) onr_need_for_cue(receiver, receipt.actor);
 }
@@ -440,7 +438,7 @@ void onr_queue_streamed_receipts(onr_receiver *receiver, const onr_arrival *arri
                                                 .release = release_note};
     note *added =
         add_note(receiver, &streamed_task, arrival->handle,
-                 &(onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = arrival->history.newest_tick});
+                 (onr_cue_desc){.type = ONR_CUE_RELIABLE, .tick = arrival->history.newest_tick});
     if (added) added->receipts = count;
     if (added && added->is_cued) onr_need_for_cue(receiver, arrival->handle);
 }
@@ -462,7 +460,7 @@ static bool run_synced(onr_registry *registry, onr_task *task) {
 void onr_queue_synced(onr_receiver *receiver, uint64_t ready_count) {
     static const onr_task_type synced_task = {.run = run_synced, .release = release_note};
     add_note(receiver, &synced_task, ready_count,
-             &(onr_cue_desc){.type = ONR_CUE_SYNCED, .tick = onr_message_tick(receiver)});
+             (onr_cue_desc){.type = ONR_CUE_SYNCED, .tick = onr_message_tick(receiver)});
 }
 
 void onr_end_all_predictions(onr_receiver *receiver) {

@@ -136,6 +136,38 @@ static void actor_can_be_predicted_until_it_despawns_on_a_timeline(void **state)
     }
 }
 
+static const onrep_field_desc own_safe_fields[] = {
+    ONREP_FIELD(safe, gold, ONREP_I32, .flags = ONREP_OWNER_WRITTEN)};
+static const onrep_class_desc own_safe_classes[] = {
+    ONREP_CLASS("safe", ONREP_STATE(safe, own_safe_fields))};
+
+static void add_gold(onrep_world *world) {
+    if (onrep_is_server(world) || count_events(world, ONREP_EVENT_PEER_LEFT, 0) > 0) return;
+    onrep_actor own = onrep_next_actor(world, 0, 0);
+    safe *written = own ? onrep_write(world, own) : NULL;
+    if (written) written->gold++;
+}
+
+static void owner_writes_its_actor_until_it_despawns_or_the_connection_ends(void **state) {
+    bool has_failed = true;
+    for (uint64_t request = 1; has_failed; request++) {
+        match *m = match_start(state, &(match_desc){.schema = ONREP_SCHEMA(own_safe_classes),
+                                                    .clients = 1,
+                                                    .client.flags = ONREP_WORLD_TIMELINE});
+        onrep_actor own =
+            onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
+        settle(m);
+        assert_ok(onrep_destroy(m->server, own));
+        m->on_tick = add_gold;
+        counting_allocator *counter = allocator_of(m->clients[0]);
+        counter->fail_at = counter->requests + request;
+        match_steps(m, 30);
+        counter->fail_at = 0;
+        has_failed = counter->failures > 0;
+        assert_int_equal(count_events(m->clients[0], ONREP_EVENT_WARNING, own), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_DEDICATED(client_that_lost_a_spawn_gets_no_later_call_and_is_not_synced),
@@ -144,6 +176,7 @@ int main(void) {
         ON_BOTH(peer_near_a_new_actor_gets_its_multicast_or_is_disconnected),
         ON_DEDICATED(field_is_hidden_with_the_update_that_turns_it_off),
         ON_DEDICATED(actor_can_be_predicted_until_it_despawns_on_a_timeline),
+        ON_DEDICATED(owner_writes_its_actor_until_it_despawns_or_the_connection_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
