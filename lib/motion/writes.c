@@ -147,9 +147,9 @@ void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {
     onr_writes *writes = onr_present_writes(actor);
     uint64_t number = onr_get_golomb(reader, ONR_WRITE_NUMBER_ORDER);
     if (!writes || !onr_reader_is_done(reader)) return;
-    /* The server starts anew when the actor changes hands, even if it comes back at once. */
-    if (number == 0) writes->acked = 0;
-    if (onr_find_write(writes, number)) writes->acked = ONR_MAX(writes->acked, number);
+    /* It may go back. The server starts anew when the actor changes hands, even if it comes back at
+     * once, and then holds none, or an older one that came with a call. */
+    writes->acked = onr_find_write(writes, number) ? number : 0;
 }
 
 /* ---- The server ---- */

@@ -172,6 +172,46 @@ kept_actor_that_returns_only_to_die_as_its_peer_turns_unready_despawns_once(void
     assert_int_equal(count_events(m->clients[0], ONREP_EVENT_DESPAWN, tower), 1);
 }
 
+typedef struct doll {
+    int32_t pose;
+} doll;
+
+static const onrep_field_desc doll_fields[] = {
+    ONREP_FIELD(doll, pose, ONREP_I32, .flags = ONREP_OWNER_WRITTEN)};
+static const onrep_rpc_desc doll_rpcs[] = {ONREP_RPC("wave", ONREP_RPC_SERVER)};
+static const onrep_class_desc doll_classes[] = {
+    ONREP_CLASS("doll", ONREP_STATE(doll, doll_fields), ONREP_RPCS(doll_rpcs))};
+
+static void pose_doll(onrep_world *owner, onrep_actor actor, int32_t pose) {
+    ((doll *)must_exist(onrep_write(owner, actor)))->pose = pose;
+}
+
+/* A sample that was overtaken is the first that the server gets after it starts anew. */
+static void owner_that_never_heard_of_losing_its_actor_still_writes_it(void **state) {
+    const onrep_faults slow = {.size = sizeof slow, .delay = 0.5};
+    for (uint32_t wait = 1; wait < 8; wait++) {
+        match *m =
+            match_start(state, &(match_desc){.schema = ONREP_SCHEMA(doll_classes), .clients = 1});
+        onrep_world *owner = m->clients[0];
+        onrep_actor own =
+            onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
+        settle(m);
+        match_set_faults(m, owner, NULL, &slow);
+        pose_doll(owner, own, 1);
+        assert_ok(onrep_call(owner, own, 0, NULL));
+        match_steps(m, 2);
+        match_mend(m);
+        pose_doll(owner, own, 2);
+        match_steps(m, wait);
+        assert_ok(onrep_set_owner(m->server, own, 0));
+        assert_ok(onrep_set_owner(m->server, own, m->peers[0]));
+        match_run(m, 2);
+        pose_doll(owner, own, 3);
+        match_run(m, 2);
+        assert_int_equal(((const doll *)onrep_read(m->server, own))->pose, 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_ALL(rpcs_after_a_tear_off_in_its_tick_still_arrive),
@@ -185,6 +225,7 @@ int main(void) {
         ON_ALL(late_owner_gets_a_torn_off_actor_as_its_owner),
         ON_BOTH(kept_actor_that_returns_only_to_die_as_its_peer_turns_unready_despawns_once),
         ON_ALL(unreliable_rpc_does_not_wait_for_an_unready_peer),
+        ON_BOTH(owner_that_never_heard_of_losing_its_actor_still_writes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
