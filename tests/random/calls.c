@@ -74,6 +74,9 @@ static bool may_refuse(const trial *t, const call *c, int only_peer, onrep_resul
     if (c->from != SERVER && result == ONREP_ERROR_NOT_CONNECTED &&
         has_lacked_memory(&t->machines[c->from]))
         return true;
+    /* A level's actors end at once, and their last OnReps come afterwards. */
+    if (c->from != SERVER && result == ONREP_ERROR_STALE)
+        return t->machines[c->from].replicas[c->actor].is_unloaded;
     if (c->from != SERVER) return t->has_short_queues && is_overflow(result);
     if (p == NOBODY) return false;
     if (t->has_short_queues && is_overflow(result)) return p != SERVER;
