@@ -39,23 +39,19 @@ onr_snapshot onr_describe(const onr_replica *replica, uint32_t audience, uint64_
     const onr_actor *actor = &replica->subject.actor;
     const onr_history *history = &replica->history;
     if (replica->final_tick) tick = ONR_MIN(tick, replica->final_tick);
-    onr_snapshot snapshot = {.kind = ONR_ANCHOR,
-                             .tick = tick,
-                             .origin = {.type = actor->type,
-                                        .handle = actor->handle,
-                                        .spawn_tick = actor->spawn_tick,
-                                        .leaves_place = history->count == 2 &&
-                                                        history->newest_tick == tick &&
-                                                        actor->type->motion && !actor->jumps.tick},
-                             .standing = {.owner = replica->owner,
-                                          .parent = replica->parent,
-                                          .inactive = replica->inactive,
-                                          .audience = audience,
-                                          .has_own_owner = replica->has_own_owner},
-                             .ending = ONR_NO_ENDING,
-                             .fields = room,
-                             .lanes = onr_history_entry(history, 0),
-                             .blobs = replica->blobs};
+    onr_snapshot snapshot = {
+        .kind = ONR_ANCHOR,
+        .tick = tick,
+        .origin = {.type = actor->type, .handle = actor->handle, .spawn_tick = actor->spawn_tick},
+        .standing = {.owner = replica->owner,
+                     .parent = replica->parent,
+                     .inactive = replica->inactive,
+                     .audience = audience,
+                     .has_own_owner = replica->has_own_owner},
+        .ending = ONR_NO_ENDING,
+        .fields = room,
+        .lanes = onr_history_entry(history, 0),
+        .blobs = replica->blobs};
     onr_set_clear(room, &actor->type->state);
     return snapshot;
 }

@@ -34,7 +34,7 @@ static void freeze(onr_sender *sender, onr_remote *remote, uint32_t index) {
     bool is_shown = slot->holding == ONR_HELD || slot->flags & ONR_SLOT_NEEDS_ANCHOR;
     if (is_shown && lacks_anything(remote, index, tick)) {
         onr_field_set fields;
-        onr_snapshot last = onr_describe_slot(remote, index, tick, fields);
+        onr_snapshot last = onr_describe_slot(sender->work, remote, index, tick, fields);
         slot->final = onr_keep_snapshot(sender->work->heap, &last);
         if (!slot->final) onr_drop_for_memory(&remote->connection);
     }

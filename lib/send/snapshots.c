@@ -2,6 +2,7 @@
  * the last that the client could see. */
 #include "send/snapshots.h"
 
+#include "actors/level.h"
 #include "commit/describe.h"
 
 enum { STREAMING_FLAGS = ONR_SLOT_NEEDS_STREAMING | ONR_SLOT_SENDS_STREAMED };
@@ -20,8 +21,22 @@ static uint64_t last_visible_tick(const onr_remote *remote, const onr_slot *slot
     return is_stale ? remote->watch.stopped_tick - 1 : now;
 }
 
-onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick,
-                               onr_field_set room) {
+/* Whether its lanes first left the level's in this tick. A history forgets what came before a rest,
+ * so its length alone does not tell. */
+static bool leaves_its_place(const onr_level *level, const onr_replica *replica, uint64_t tick) {
+    const onr_actor *actor = &replica->subject.actor;
+    const onr_history *history = &replica->history;
+    if (!actor->type->motion || actor->jumps.tick || history->count != 2 ||
+        history->newest_tick != tick)
+        return false;
+    uint32_t rank = onr_rank_of(level, actor->handle);
+    return rank != ONREP_NO_INDEX && level->placements[rank].type == actor->type &&
+           memcmp(onr_history_entry(history, 1), level->placements[rank].lanes,
+                  actor->type->state.lane_count * sizeof(uint32_t)) == 0;
+}
+
+onr_snapshot onr_describe_slot(const onr_workspace *work, const onr_remote *remote, uint32_t index,
+                               uint64_t tick, onr_field_set room) {
     const onr_slot *slot = onr_slot_at(&remote->slots, index);
     const onr_actor *actor = &onr_slot_replica(slot)->subject.actor;
     ONR_ASSERT(!(slot->flags & ONR_SLOT_IS_HIDDEN));
@@ -31,6 +46,8 @@ onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_
     if (slot->holding == ONR_UNSENT) {
         const onr_served *served = onr_as_served(actor);
         snapshot.origin.is_new = slot->flags & ONR_SLOT_IS_NEW;
+        snapshot.origin.leaves_place =
+            leaves_its_place(work->registry->level, onr_slot_replica(slot), snapshot.tick);
         if (actor->type->desc->flags & ONREP_PREDICTED_SPAWN &&
             served->caller == onr_peer_of(remote))
             snapshot.origin.call = served->call;
@@ -47,7 +64,8 @@ onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_
 static onr_snapshot snapshot_of(const onr_serving *serving, uint32_t index, onr_field_set room) {
     const onr_slot *slot = slot_of(serving, index);
     return slot->final ? onr_copy_snapshot(slot->final, room)
-                       : onr_describe_slot(serving->remote, index, serving->commit->tick, room);
+                       : onr_describe_slot(serving->work, serving->remote, index,
+                                           serving->commit->tick, room);
 }
 
 /* Leaves it in the worker's message, and returns whether it fits in one turn. */

@@ -22,7 +22,7 @@ void onr_prepare_handover(onr_serving *serving, uint32_t index);
 
 /* The slot's state in the committed tick, with the inline fields that the client may lack. The
  * slot is not hidden. */
-onr_snapshot onr_describe_slot(const onr_remote *remote, uint32_t index, uint64_t tick,
-                               onr_field_set room);
+onr_snapshot onr_describe_slot(const onr_workspace *work, const onr_remote *remote, uint32_t index,
+                               uint64_t tick, onr_field_set room);
 
 #endif

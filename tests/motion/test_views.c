@@ -248,6 +248,31 @@ static void placed_actor_starts_from_its_place(void **state) {
     assert_between(r->player->trail.fastest, SPEED * 0.9, SPEED * 1.1);
 }
 
+static void placed_actor_that_moved_unseen_does_not_glide_from_its_place(void **state) {
+    rig *r = rig_start(state, (rig_desc){.line = &steady_line, .hz = 144});
+    onrep_world *server = r->server->world, *client = r->player->world;
+    mover placed = {.position = {40}, .orientation = {0, 0, 0, 1}};
+    onrep_placement_desc lift = {sizeof lift, RUNNER, 1, &placed, NULL};
+    onrep_level_desc level = {sizeof level, 1, "tower", &lift};
+    assert_ok(onrep_load_level(server, &level));
+    assert_ok(onrep_load_level(client, &level));
+    rig_run(r, 1);
+    onrep_actor runner = onrep_find_placed(server, 1);
+    onrep_peer peer = onrep_local_peer(client);
+    assert_ok(onrep_set_override(server, runner, peer, ONREP_OVERRIDE_HIDE));
+    edit(server, runner)->position[0] = 140;
+    rig_run(r, 5);
+
+    assert_ok(onrep_set_override(server, runner, peer, ONREP_OVERRIDE_SHOW));
+    edit(server, runner)->position[0] = 141;
+    for (int frame = 0; frame < 144; frame++) {
+        rig_frame(r, r->player);
+        double x = drawn_x(client, runner);
+        assert_near(x, x < 90 ? 40 : 141, 1);
+    }
+    assert_near(drawn_x(client, runner), 141, ROUNDING);
+}
+
 static void teleport_is_not_glided_across(void **state) {
     rig *r = rig_start(state, (rig_desc){.line = &lossy_line, .hz = 144});
     for (uint32_t class_id = RUNNER; class_id <= PLODDER; class_id++) {
@@ -376,6 +401,7 @@ int main(void) {
         AS_EVERYONE(infinite_value_is_not_glided_to),
         AS_CLIENT(extrapolation_stays_within_the_range),
         AS_EACH_CLIENT(actor_that_returns_to_sight_does_not_glide_from_where_it_left),
+        AS_EACH_CLIENT(placed_actor_that_moved_unseen_does_not_glide_from_its_place),
         AS_EVERYONE(torn_off_actor_glides_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
