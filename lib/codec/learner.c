@@ -10,7 +10,7 @@ enum {
     LONGEST_WAIT = 256,
     SAMPLES_PER_REVIEW = 768, /* aimed at */
     FEWEST_SAMPLES = 32,
-    MEMORY_SAMPLES = 4000, /* past this, a review halves the counts */
+    MEMORY_SAMPLES = 2000, /* past this, a review halves the counts */
     MOST_SAMPLES = 30000,  /* keeps the counts within 16 bits */
     LONGEST_STRIDE = 4096,
     /* An edition must pay a client back within so many ticks. One client sees only a part of what
