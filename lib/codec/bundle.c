@@ -340,7 +340,7 @@ void onr_encode_bundle(onr_bundle *bundle, onr_long_records *store) {
         bundle->count = 0;
     }
 #endif
-    onr_encode_bundle_portably(bundle, store);
+    if (bundle->count > 0) onr_encode_bundle_portably(bundle, store);
 }
 
 void onr_encode_most_of_bundle(onr_bundle *bundle, onr_long_records *store) {

@@ -52,10 +52,9 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     cache->last_column = ONR_MAX(cache->last_column, named->count);
     named->items[named->count] = baseline;
     named->agings[named->count] = onr_aging_of(baseline.ages.age, baseline.ages.span);
-    for (uint32_t run = baseline.ages.age + baseline.ages.span + 1U;
-         run <= ONR_LONGEST_RUN && baseline.edition == onr_coder_newest(cache->coder); run++) {
-        named->within_run[run] |= 1U << named->count;
-    }
+    uint32_t bit = (uint32_t)(baseline.edition == onr_coder_newest(cache->coder)) << named->count;
+    for (uint32_t run = 0; run <= ONR_LONGEST_RUN; run++)
+        named->within_run[run] |= run > (uint32_t)baseline.ages.age + baseline.ages.span ? bit : 0;
     return named->count++;
 }
 
