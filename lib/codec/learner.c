@@ -146,17 +146,11 @@ uint32_t onr_learner_sample(onr_learner *learner, const onr_book *book, const on
     return 1 + (uint32_t)((onr_random(&learner->random) >> 32) * (2 * learner->stride - 1) >> 32);
 }
 
-/* New codes tend to stay, so they are worth more samples than a check that they still fit. */
-static uint32_t samples_aimed_at(const onr_learner *learner) {
-    return SAMPLES_PER_REVIEW * (learner->wait <= 4 * SHORTEST_WAIT ? 2 : 1);
-}
-
 bool onr_learner_tick(onr_learner *learner) {
     /* Idle ticks count too, up to a point: they make an edition slower to pay. */
     learner->ticks = ONR_MIN(learner->ticks + 1, 100U * LONGEST_WAIT);
     if (learner->tick_records) {
-        uint64_t stride =
-            (uint64_t)learner->tick_records * learner->wait / samples_aimed_at(learner);
+        uint64_t stride = (uint64_t)learner->tick_records * learner->wait / SAMPLES_PER_REVIEW;
         learner->stride = (uint32_t)ONR_MIN((learner->stride + stride) / 2 + 1, LONGEST_STRIDE);
         learner->records += ONR_MIN(learner->tick_records, 16U * RECORDS_SEEN);
         learner->tick_records = 0;
