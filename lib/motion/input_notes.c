@@ -302,6 +302,8 @@ static bool get_chained(const onr_motion *motion, const onr_actor *actor, onr_re
     const onr_input *known = onr_find_input(inputs, inputs->newest);
     uint32_t most = head->is_held ? motion->work->tick_rate : 2 * usual_copies(motion);
     if (!known || head->count == 0 || head->count > most) return false;
+    /* It came late, after the wipe, and the note may not reach back so far. */
+    if (known->number < inputs->least_base) return false;
     if (head->is_held) {
         memcpy(input->lanes, known->lanes, onr_input_bytes(actor->type));
         input->view_stamp = known->view_stamp + head->count * ONR_STAMPS_PER_TICK;
@@ -363,6 +365,7 @@ bool onr_take_inputs(onr_motion *motion, onr_actor *actor, onr_controller *contr
         onr_reader_failed(reader) ? 0 : store_inputs(motion, actor, reader, &head, &input);
     if (onr_reader_failed(reader)) onr_warn_of_note(motion, actor, "input");
     if (count == 0) return false;
+    controller->newest_input = ONR_MAX(controller->newest_input, head.newest);
     onr_buffer_inputs(&controller->buffer, head.newest - count + 1, head.newest, head.is_held);
     controller->buffer.wants_all_outcomes = wants_all;
     onr_inputs *inputs = actor->track->inputs;

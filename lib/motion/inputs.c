@@ -48,8 +48,8 @@ onr_inputs *onr_inputs_of(onr_motion *motion, onr_actor *actor) {
     onr_close_inputs(motion->work->heap, actor);
     size_t lanes = type->input.lane_count;
     size_t stride = sizeof(onr_input) + (lanes + lanes % 2) * sizeof(uint32_t);
-    bool travels = actor->mirror || onr_controller_of(motion, actor);
-    uint32_t capacity = travels ? onr_memory_ticks(motion) : 1;
+    const onr_controller *controller = actor->mirror ? NULL : onr_controller_of(motion, actor);
+    uint32_t capacity = actor->mirror || controller ? onr_memory_ticks(motion) : 1;
     size_t bytes = sizeof(onr_inputs) + capacity * stride + onr_input_bytes(type);
     onr_inputs *inputs = track->inputs = onr_alloc_zeroed(motion->work->heap, bytes);
     if (!inputs) return NULL;
@@ -57,7 +57,8 @@ onr_inputs *onr_inputs_of(onr_motion *motion, onr_actor *actor) {
                            .stride = stride,
                            .capacity = capacity,
                            .epoch = actor->epoch,
-                           .owner = actor->owner};
+                           .owner = actor->owner,
+                           .least_base = controller ? controller->newest_input : 0};
     inputs->ring = (uint8_t *)(inputs + 1);
     inputs->current = (uint32_t *)(inputs->ring + capacity * stride);
     onr_neutral_input(motion, type, inputs->current);

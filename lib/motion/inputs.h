@@ -23,6 +23,7 @@ typedef struct onr_inputs {
     bool is_given;    /* `current` is for the next step */
 
     /* On the server. */
+    uint64_t least_base; /* inputs up to it may have been acknowledged in an earlier ownership */
     bool has_applied;
     uint32_t missed_in_a_row;
     uint32_t held_ticks;   /* for which `current` still stands in for inputs that are not sent */

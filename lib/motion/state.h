@@ -44,6 +44,7 @@ typedef struct onr_controller {
     uint64_t view_stamp;      /* the moment that it was drawing when it last acted */
     uint64_t view_stamp_tick; /* the tick in which that reached the game, or 0 if none has */
     onr_time next_answer;     /* its requests for the time are ignored until then */
+    uint64_t newest_input;    /* the highest number that has ever come, for any actor */
     onr_input_buffer buffer;
     onr_outage outage; /* the last that it told of */
 } onr_controller;

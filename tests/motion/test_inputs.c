@@ -146,6 +146,37 @@ static void authority_gives_the_input_of_an_actor_that_no_client_owns(void **sta
     assert_near(drawn_x(r->player->world, bot), SPEED / 30, 0.001);
 }
 
+static void aim_anywhere(onrep_world *world) {
+    seat_of(world)->input.aim = (float)rig_random();
+}
+
+/* A note that was overtaken is the first that the server gets after it starts anew. Those behind it
+ * lead back only to a later input, which the server had acknowledged and has now forgotten. */
+static void late_input_is_no_base_for_an_owner_that_is_back(void **state) {
+    for (int ticks = 4; ticks < 14; ticks++) {
+        rig *r = rig_start(state, (rig_desc){.line = &steady_line});
+        onrep_actor pawn = rig_spawn(r, PAWN, NULL);
+        rig_set_line(r, &steady_line, ONREP_DESC(onrep_faults, .delay = 0.42));
+        assert_ok(onrep_set_owner(r->server->world, pawn, r->player->peer));
+        r->player->on_tick = aim_anywhere;
+        rig_run(r, 0.2);
+        rig_set_line(r, &steady_line, &steady_line);
+        for (int tick = 0; tick < ticks; tick++) rig_tick(r, r->server);
+        rig_set_line(r, &dead_line, &steady_line);
+        assert_ok(onrep_set_owner(r->server->world, pawn, 0));
+        rig_tick(r, r->server);
+        assert_ok(onrep_set_owner(r->server->world, pawn, r->player->peer));
+        rig_run(r, 0.3);
+        rig_set_line(r, &steady_line, &steady_line);
+        rig_run(r, 3);
+        assert_int_equal(count_events(r->server->world, ONREP_EVENT_WARNING, 0), 0);
+        step_count = 0;
+        r->server->on_step = note_step;
+        rig_run(r, 1);
+        assert_int_equal(steps_out_of_turn(), 0);
+    }
+}
+
 typedef struct pose {
     float numbers[ONREP_MAX_MOTION_NUMBERS - 2];
     uint64_t number;
@@ -203,6 +234,7 @@ int main(void) {
         AS_CLIENT(client_keeps_pace_though_its_clock_drifts),
         AS_CLIENT(stall_or_outage_leaves_no_lasting_delay_and_no_burst),
         AS_EVERYONE(authority_gives_the_input_of_an_actor_that_no_client_owns),
+        AS_CLIENT(late_input_is_no_base_for_an_owner_that_is_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
