@@ -39,6 +39,7 @@ onr_writes *onr_writes_of(onr_motion *motion, onr_actor *actor) {
     *writes = (onr_writes){.bytes = bytes,
                            .stride = stride,
                            .epoch = actor->epoch,
+                           .owner = onr_replicates(actor) ? actor->owner : 0,
                            .pieces = pieces,
                            .spares = spares};
     return writes;

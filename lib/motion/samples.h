@@ -29,7 +29,8 @@ typedef struct onr_write {
 /* After it come the samples, the spare ones, and on a server a struct. */
 typedef struct onr_writes {
     size_t bytes, stride;
-    uint64_t epoch;
+    uint64_t epoch;   /* the actor's, when these began */
+    onrep_peer owner; /* likewise, on a server */
     uint64_t newest;
     uint32_t pieces, spares;
 
@@ -70,10 +71,12 @@ static inline bool onr_is_written(const onr_field *field) {
 onr_writes *onr_writes_of(onr_motion *motion, onr_actor *actor);
 void onr_close_writes(onr_heap *heap, onr_actor *actor);
 
-/* NULL unless they are of the actor's present owner. */
+/* NULL unless they are of the actor's present owner. One that has lost and regained the actor
+ * within a tick of the server never hears of that, and resends nothing that was acknowledged. */
 static inline onr_writes *onr_present_writes(const onr_actor *actor) {
     onr_writes *writes = actor->track ? actor->track->writes : NULL;
-    return writes && writes->epoch == actor->epoch ? writes : NULL;
+    if (!writes || writes->epoch == actor->epoch) return writes;
+    return writes->owner && writes->owner == actor->owner && onr_replicates(actor) ? writes : NULL;
 }
 
 /* The place for this number, which may hold another. */

@@ -147,8 +147,8 @@ void onr_take_write_ack(const onr_actor *actor, onr_reader *reader) {
     onr_writes *writes = onr_present_writes(actor);
     uint64_t number = onr_get_golomb(reader, ONR_WRITE_NUMBER_ORDER);
     if (!writes || !onr_reader_is_done(reader)) return;
-    /* It may go back. The server starts anew when the actor changes hands, even if it comes back at
-     * once, and then holds none, or an older one that came with a call. */
+    /* It may go back. The server starts anew when the actor changes hands, even if it comes back
+     * before the owner hears of it, and then holds none, or an older one that came with a call. */
     writes->acked = onr_find_write(writes, number) ? number : 0;
 }
 
@@ -192,7 +192,10 @@ static void get_write(onr_motion *motion, onr_actor *actor, onr_reader *reader, 
 void onr_note_tenure(onr_motion *motion, onr_actor *actor) {
     onr_track *track =
         onr_controller_of(motion, actor) ? onr_track_of(motion, actor) : actor->track;
-    if (!track || track->told_owner == actor->owner) return;
+    if (!track) return;
+    /* Their owner hears of its loss now, so they must not count again if it gets the actor back. */
+    if (!onr_present_writes(actor)) onr_close_writes(motion->work->heap, actor);
+    if (track->told_owner == actor->owner) return;
     if (track->told_owner || track->tenure_tick) track->tenure_tick = motion->sender->commit.tick;
     track->told_owner = actor->owner;
 }
