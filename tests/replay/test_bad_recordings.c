@@ -1,5 +1,7 @@
 /* Recordings that are cut short or damaged, calls out of place, and the lack of memory. */
 #include "cinema.h"
+#include "replay/entries.h"
+#include "replay/parts.h"
 
 static void it_plays_up_to_the_last_whole_part(void **state) {
     file recording;
@@ -59,6 +61,50 @@ static void a_later_version_and_a_save_are_named(void **state) {
     recording.data[strlen("onrep play\r\n")]++;
     assert_refused(m, recording, "later version");
     assert_refused(m, save_of(m->server), "it is a save");
+}
+
+/* Plays the story's first tick and a second with one entry, which has a LEAD unless `lead` is 0. */
+static bool plays_entry(void **state, uint64_t lead, onr_entry_kind kind) {
+    file recording;
+    match *m = record_story(state, 1, 0, &recording);
+    onr_heap *heap = must_exist(onr_owner_create(sizeof *heap, NULL, NULL));
+    onr_writer body = {.heap = heap}, part = {.heap = heap};
+    onr_begin_part(&body, ONR_PART_DELTA, 2, 1);
+    if (lead) {
+        onr_put_golomb(&body, ONR_ENTRY_LEAD, 0);
+        onr_put_golomb(&body, lead, ONR_ENTRY_LEAD_ORDER);
+    }
+    onr_put_golomb(&body, kind, 0);
+    onr_put(&body, 0, 1);
+    onr_put_golomb(&body, 0, ONR_ENTRY_SLOT_ORDER);
+    if (kind == ONR_ENTRY_MOVE) onr_put_golomb(&body, 0, 1); /* no lane starts to change */
+    if (kind == ONR_ENTRY_END) onr_put(&body, ONR_RECORDED_IRRELEVANT, ONR_ENTRY_ENDING_BITS);
+    assert_true(onr_append_part(&part, &body, ONR_PART_DELTA, 2));
+    append_to_file(&recording, part.bytes, onr_writer_size(&part));
+    onr_writer_release(&body);
+    onr_writer_release(&part);
+    onr_owner_destroy(heap, sizeof *heap);
+
+    onrep_world *world = play(m, recording, NULL);
+    free(recording.data);
+    match_steps(m, 3);
+    if (onrep_world_status(world) == ONREP_STATUS_ONLINE) {
+        assert_int_equal(shown_tick(world), 2);
+        return true;
+    }
+    assert_contains(only_event(world, ONREP_EVENT_PEER_REFUSED, 0)->event.text,
+                    "malformed at tick 2");
+    return false;
+}
+
+static void a_lead_of_over_65535_ticks_is_refused(void **state) {
+    assert_true(plays_entry(state, 65535, ONR_ENTRY_MOVE));
+    assert_false(plays_entry(state, 65536, ONR_ENTRY_MOVE));
+}
+
+static void a_lead_before_an_entry_without_a_state_is_refused(void **state) {
+    assert_true(plays_entry(state, 0, ONR_ENTRY_END));
+    assert_false(plays_entry(state, 1, ONR_ENTRY_END));
 }
 
 static void too_many_actors_end_playback_with_the_cause(void **state) {
@@ -149,6 +195,8 @@ int main(void) {
                                        ON_HOST(it_plays_up_to_damage_and_names_it),
                                        ON_HOST(a_missing_delta_is_noticed),
                                        ON_HOST(a_later_version_and_a_save_are_named),
+                                       ON_HOST(a_lead_of_over_65535_ticks_is_refused),
+                                       ON_HOST(a_lead_before_an_entry_without_a_state_is_refused),
                                        ON_HOST(too_many_actors_end_playback_with_the_cause),
                                        ON_HOST(calls_out_of_place_are_refused),
                                        ON_HOST(a_recording_goes_on_after_memory_ran_out),
