@@ -168,10 +168,12 @@ static bool put_odd_record(batcher *batch, uint32_t slot) {
 
 static bool put_section_record(batcher *batch, uint32_t slot) {
     onr_writer *payload = batch->packer->payload;
-    size_t bits =
-        onr_packed_bits(batch->serving->worker->chosen.records.items[slot]) + ONR_MAX_GAP_BITS;
-    if (!batch->has_begun || !onr_fits(batch->packer, bits)) {
-        if (!make_batch_room(batch, bits + ONR_MAX_SECTION_HEADER_BITS)) return false;
+    size_t bits = onr_packed_bits(batch->serving->worker->chosen.records.items[slot]);
+    /* The exact length, so that a datagram ends at the same record with runs and without. */
+    uint32_t gap_bits = onr_golomb_word(slot - batch->next_slot, batch->gap_order).length;
+    if (!batch->has_begun || !onr_fits(batch->packer, gap_bits + bits)) {
+        if (!make_batch_room(batch, ONR_MAX_SECTION_HEADER_BITS + ONR_MAX_GAP_BITS + bits))
+            return false;
         batch->section.count = batch->is_last_section ? 0 : batch->left;
         onr_put_section_header(payload, &batch->section);
         batch->gap_order = batch->section.gap_order;
@@ -214,7 +216,7 @@ static ONR_ALWAYS_INLINE uint64_t put_short_records(record_run *of, size_t first
     return slots;
 }
 
-/* One with a long gap or a long body. False if it may not fit. */
+/* Takes any gap and any body. False if they may not fit. */
 static ONR_ALWAYS_INLINE bool put_any_record(record_run *of, const batcher *batch, size_t slot) {
     uint32_t order = of->gaps == of->close_gaps ? 0 : batch->section.gap_order;
     onr_code_word gap = onr_golomb_word(slot - of->next, order);

@@ -191,6 +191,7 @@ typedef struct taking {
 
 static void find_cached_rates(taking *all) {
     const onr_serving *serving = all->serving;
+    if (serving->remote->acks.slots.count == 0) return; /* its acks have no rows yet */
     for (uint32_t rate = 0; rate < serving->remote->baselines.by_rate.count; rate++) {
         const onr_rate_baseline *named = baseline_of(serving, rate);
         if (!is_on_beat(serving, rate, all->served_tick)) continue;

@@ -145,6 +145,38 @@ static void profile_changes_nothing_that_is_sent(void **state) {
     assert_int_equal(bytes[0], bytes[1]);
 }
 
+/* Neighbours, close gaps and far ones, with short and long records, over several datagrams. */
+static uint64_t bytes_for_a_herd(void **state, bool is_profiled) {
+    enum { HERD = 1500, TICKS = 30 };
+    match *m = match_with_clients(state, 1);
+    onrep_actor herd[HERD];
+    m->is_unlogged = true;
+    for (uint32_t i = 0; i < HERD; i++) herd[i] = spawn_owned(m, PAWN, 0);
+    match_run(m, 3);
+    if (is_profiled) assert_ok(onrep_start_profile(m->server));
+    for (uint32_t tick = 1; tick <= TICKS; tick++) {
+        for (uint32_t i = 0; i < HERD; i++) {
+            if (i % 500 > 400 && i % 100 % 7 != 0) continue;
+            pawn *self = write_pawn(m->server, herd[i]);
+            uint32_t noise = (tick * HERD + i) * (tick + i) * 2654435761U;
+            self->score = (int32_t)(noise >> (i % 24 + 1));
+            if (i % 37 == 0) self->position[0] = self->position[1] = (float)(noise % 9000);
+        }
+        match_step(m);
+    }
+    match_steps(m, 10);
+    for (uint32_t i = 0; i < HERD; i++) {
+        assert_int_equal(read_pawn(m->clients[0], herd[i])->score,
+                         read_pawn(m->server, herd[i])->score);
+    }
+    return bytes_sent(m->server);
+}
+
+/* With a profile, a server writes records one by one, and not in runs. */
+static void profile_changes_nothing_where_records_fill_datagrams(void **state) {
+    assert_int_equal(bytes_for_a_herd(state, false), bytes_for_a_herd(state, true));
+}
+
 static void stopping_keeps_the_figures_and_starting_clears_them(void **state) {
     match *m = match_with_clients(state, 2);
     onrep_actor actor = spawn_owned(m, PAWN, 0);
@@ -215,6 +247,7 @@ int main(void) {
         ON_ALL(spawns_despawns_and_rpcs_count_once_for_each_peer),
         ON_ALL(strings_and_streamed_fields_have_their_rows),
         ON_ALL(profile_changes_nothing_that_is_sent),
+        ON_DEDICATED(profile_changes_nothing_where_records_fill_datagrams),
         ON_BOTH(stopping_keeps_the_figures_and_starting_clears_them),
         ON_DEDICATED(table_names_rows_and_peers_and_fits_any_buffer),
         ON_DEDICATED(misuse_and_want_of_memory_are_errors),
