@@ -16,7 +16,7 @@ typedef struct cry {
 } cry;
 
 static const onrep_field_desc runner_fields[] = {
-    ONREP_FIELD(runner, x, ONREP_F32, .flags = ONREP_INTERPOLATE),
+    ONREP_FIELD(runner, x, ONREP_F32, .max = 1 << 20, .step = 0.125, .flags = ONREP_INTERPOLATE),
     ONREP_FIELD(runner, tick, ONREP_U32), ONREP_FIELD(runner, words, ONREP_STRING)};
 static const onrep_field_desc cry_fields[] = {ONREP_FIELD(cry, tick, ONREP_U32),
                                               ONREP_FIELD(cry, other, ONREP_ACTOR)};
@@ -211,7 +211,7 @@ static void views_glide_under_a_short_budget(void **state) {
     race r = {0};
     start_race(state, &r, ONREP_WORLD_TIMELINE, NULL);
     for (int i = 0; i < 150; i++) assert_true(onrep_spawn(r.m->server, 0, NULL));
-    assert_ok(onrep_set_budget(r.m->server, r.m->peers[0], 3000));
+    assert_ok(onrep_set_budget(r.m->server, r.m->peers[0], 2400));
     match_run(r.m, 20);
     onrep_world *played = replay_race(&r);
     match_run(r.m, 10);
@@ -222,7 +222,7 @@ static void views_glide_under_a_short_budget(void **state) {
         updates += runner_in(played, r.other)->tick != before;
     }
     assert_in_range(updates, 4, 30);
-    assert_true(uneven_share(&r, played, r.other, 200) < 0.1);
+    assert_true(uneven_share(&r, played, r.other, 200) < 0.03);
 }
 
 static void a_rest_is_not_taken_for_lost_updates(void **state) {
