@@ -250,7 +250,7 @@ onr_ticks onr_known_ticks(const onr_tracker *acks, uint32_t slot) {
     /* It goes back through the ring with no multiplication. */
     const uint64_t *column = acks->lacking + slot / 64, bit = onr_slot_bit(slot);
     size_t step = acks->row_words, last = step * acks->window,
-           at = step * (acks->tick & acks->window);
+           at = step * (size_t)(acks->tick & acks->window);
     for (; column[at] & bit; at = at ? at - step : last) {
         if (age++ == most_age) return (onr_ticks){own->old_tick, 1};
     }

@@ -23,7 +23,8 @@ void onr_need_streaming(onr_heap *heap, onr_remote *remote, uint32_t index) {
 void onr_unpin_slot(onr_heap *heap, onr_remote *remote, uint32_t index) {
     onr_slot *slot = onr_slot_at(&remote->slots, index);
     ONR_ASSERT(slot->pins > 0);
-    if (--slot->pins == 0 && onr_is_going(slot)) onr_note_slot(heap, remote, index);
+    slot->pins--;
+    if (slot->pins == 0 && onr_is_going(slot)) onr_note_slot(heap, remote, index);
 }
 
 void onr_finish_slot(onr_remote *remote, uint32_t index) {

@@ -65,7 +65,7 @@ static void any_bytes_leave_valid_elements(void **state) {
     onr_blob *version = NULL;
     for (int round = 0; round < 20000; round++) {
         uint64_t words[3] = {onr_random(&seed), onr_random(&seed), onr_random(&seed)};
-        onr_reader reader = onr_reader_of(words, onr_random(&seed) % sizeof words);
+        onr_reader reader = onr_reader_of(words, (size_t)(onr_random(&seed) % sizeof words));
         assert_true(onr_get_edits(&reader, &r->field, r->heap, &version, &r->quota));
         if (round % 50 == 0) onr_trie_compare(&(onr_trie_walk){.visit = check_cell}, NULL, version);
     }

@@ -206,7 +206,8 @@ void save_server(trial *t) {
     check_servers_recordings(t);
     const void *bytes = onrep_save(m->world, &t->files.saved_size);
     REQUIRE(t, bytes, "%s", onrep_last_error(m->world)->message);
-    t->files.saved = memcpy(remember(t, t->files.saved_size), bytes, t->files.saved_size);
+    size_t size = (size_t)t->files.saved_size;
+    t->files.saved = memcpy(remember(t, size), bytes, size);
     t->files.restart_tick = t->tick;
     t->files.by_client = 0;
     for (int p = 0; p < MAX_PEERS; p++) forget_connection(t, p);
