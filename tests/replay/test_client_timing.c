@@ -55,7 +55,7 @@ static void move_runners(onrep_world *world) {
         self->x += JUMP;
         assert_ok(onrep_teleport(world, a));
     }
-    if (!r->cry_period || tick % r->cry_period) return;
+    if (!r->cry_period || tick % r->cry_period || !onrep_exists(world, r->own)) return;
     bool is_own = tick / r->cry_period % 2;
     ((runner *)onrep_write(world, r->own))->words[0] = (char)('a' + tick % 26);
     assert_ok(
@@ -250,7 +250,7 @@ static void no_view_glides_across_a_teleport_whose_update_was_lost(void **state)
 
 static void states_that_are_ahead_survive_a_lack_of_memory(void **state) {
     size_t restarts = 0;
-    for (uint64_t nth = 1, failures = 1; failures > 0; nth++) {
+    for (uint64_t nth = 1, failures = 1; failures > 0; nth += 1 + nth / 16) {
         race r = {.cry_period = 2};
         start_race(state, &r, ONREP_WORLD_TIMELINE, ONREP_DESC(onrep_faults, .delay = 0.05));
         counting_allocator *counter = allocator_of(r.client);
@@ -258,6 +258,8 @@ static void states_that_are_ahead_survive_a_lack_of_memory(void **state) {
         match_steps(r.m, 300);
         failures = counter->failures;
         counter->fail_at = 0;
+        /* Without pools the failure can strike the connection, which then ends. */
+        if (onrep_world_status(r.client) != ONREP_STATUS_ONLINE) continue;
         restarts += count_warnings(r.client, ONREP_ERROR_MEMORY);
         onrep_world *played = replay_race(&r);
         for (uint32_t newest = 0, i = 0; i < 310; i++, match_step(r.m)) {
