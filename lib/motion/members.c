@@ -9,11 +9,16 @@
 #include "codec/absolute.h"
 #include "motion/inputs.h"
 
+/* Leaves in `at` the actor's place among the added, or the one that it would take. */
+static bool find_added(const onr_predictor *predictor, onrep_actor handle, uint32_t *at) {
+    ONR_BISECT(&predictor->added, *at, predictor->added.items[*at].handle < handle);
+    return *at < predictor->added.count && predictor->added.items[*at].handle == handle;
+}
+
 bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted) {
     onr_predictor *predictor = &motion->predictor;
     uint32_t at;
-    ONR_BISECT(&predictor->added, at, predictor->added.items[at].handle < handle);
-    if (at == predictor->added.count || predictor->added.items[at].handle != handle) {
+    if (!find_added(predictor, handle, &at)) {
         if (!is_wanted) return true;
         if (!ONR_RESERVE(motion->work->heap, &predictor->added, predictor->added.count + 1))
             return false;
@@ -27,9 +32,7 @@ bool onr_set_added(onr_motion *motion, onrep_actor handle, bool is_wanted) {
 bool onr_is_wanted(const onr_motion *motion, onrep_actor handle) {
     const onr_predictor *predictor = &motion->predictor;
     uint32_t at;
-    ONR_BISECT(&predictor->added, at, predictor->added.items[at].handle < handle);
-    return at < predictor->added.count && predictor->added.items[at].handle == handle &&
-           predictor->added.items[at].is_wanted;
+    return find_added(predictor, handle, &at) && predictor->added.items[at].is_wanted;
 }
 
 void onr_close_members(onr_motion *motion) {
