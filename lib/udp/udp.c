@@ -4,6 +4,7 @@
  * So datagrams wait in `inbox`, and reach the world in onrep_udp_receive alone. */
 #include "onrep/udp.h"
 
+#include "actors/events.h"
 #include "base/faults.h"
 #include "udp/backlog.h"
 #include "udp/inbox.h"
@@ -74,20 +75,6 @@ static void hold(onrep_udp *udp, direction *way, const onrep_address *address, c
         onr_transit_send(&way->transit, &way->path, time_now(udp), address, data, size);
 }
 
-static void log_of_buffer(const onrep_udp *udp, uint32_t level, const char *format, ...)
-    ONR_PRINTF(3, 4);
-
-static void log_of_buffer(const onrep_udp *udp, uint32_t level, const char *format, ...) {
-    const onrep_world_desc *settings = onrep_world_settings(udp->transport.world);
-    if (!settings || !settings->log) return;
-    onrep_error line;
-    va_list values;
-    va_start(values, format);
-    onr_vfail(&line, ONREP_OK, format, values);
-    va_end(values);
-    settings->log(settings->log_context, level, line.message);
-}
-
 /* A socket may outlast its world, and then has no workers. */
 static onr_jobs jobs_of(onrep_udp *udp) {
     onrep_world *world = udp->transport.world;
@@ -98,13 +85,13 @@ static onr_jobs jobs_of(onrep_udp *udp) {
 static bool flush_backlog(onrep_udp *udp) {
     onr_jobs jobs = jobs_of(udp);
     onr_flush_unsent(&udp->backlog, &udp->socket, &jobs);
-    if (udp->backlog.is_blocked && !udp->has_warned_of_buffer) {
+    if (udp->backlog.is_blocked && !udp->has_warned_of_buffer && udp->transport.world) {
         udp->has_warned_of_buffer = true;
-        log_of_buffer(udp, ONREP_LOG_WARNING,
-                      "the socket's send buffer of %d bytes is too small for a frame's datagrams, "
-                      "so peers wait their turn; raise the system's limit (net.core.wmem_max on "
-                      "Linux), or send less",
-                      udp->buffers.sending);
+        onr_log(&udp->transport.world->registry, ONREP_LOG_WARNING,
+                "the socket's send buffer of %d bytes is too small for a frame's datagrams, "
+                "so peers wait their turn; raise the system's limit (net.core.wmem_max on "
+                "Linux), or send less",
+                udp->buffers.sending);
     }
     return !udp->backlog.is_blocked;
 }
@@ -225,11 +212,11 @@ static void grow_buffers(onrep_udp *udp) {
     int wanted = is_server ? SERVER_BUFFER_BYTES : CLIENT_BUFFER_BYTES;
     udp->buffers = onr_socket_grow_buffers(&udp->socket, wanted);
     if (!is_server || ONR_MIN(udp->buffers.sending, udp->buffers.receiving) >= wanted) return;
-    log_of_buffer(udp, ONREP_LOG_INFO,
-                  "the socket's receive buffer is %d bytes and its send buffer %d, not %d; for "
-                  "hundreds of players, raise the system's limits (net.core.rmem_max and wmem_max "
-                  "on Linux)",
-                  udp->buffers.receiving, udp->buffers.sending, wanted);
+    onr_log(&udp->transport.world->registry, ONREP_LOG_INFO,
+            "the socket's receive buffer is %d bytes and its send buffer %d, not %d; for "
+            "hundreds of players, raise the system's limits (net.core.rmem_max and wmem_max "
+            "on Linux)",
+            udp->buffers.receiving, udp->buffers.sending, wanted);
 }
 
 static onrep_result open_socket(onrep_udp *udp, uv_loop_t *loop, const onr_destination *place,
