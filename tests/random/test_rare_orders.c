@@ -186,54 +186,58 @@ static void pose_doll(onrep_world *owner, onrep_actor actor, int32_t pose) {
     ((doll *)must_exist(onrep_write(owner, actor)))->pose = pose;
 }
 
+static int32_t pose_on_server(match *m, onrep_actor actor) {
+    return ((const doll *)onrep_read(m->server, actor))->pose;
+}
+
+/* The first client owns it. */
+static onrep_actor settled_doll(match *m) {
+    onrep_actor own = onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
+    settle(m);
+    return own;
+}
+
+/* The owner writes pose 1, which is held up on its way, and so many steps later pose 2. */
+static void overtake_a_pose(match *m, onrep_actor own, uint32_t steps) {
+    onrep_world *owner = m->clients[0];
+    match_set_faults(m, owner, NULL, ONREP_DESC(onrep_faults, .delay = 0.5));
+    pose_doll(owner, own, 1);
+    assert_ok(onrep_call(owner, own, 0, NULL));
+    match_steps(m, steps);
+    match_mend(m);
+    pose_doll(owner, own, 2);
+}
+
 /* A sample that was overtaken is the first that the server gets after it starts anew. */
 static void owner_that_never_heard_of_losing_its_actor_still_writes_it(void **state) {
-    const onrep_faults slow = {.size = sizeof slow, .delay = 0.5};
     for (uint32_t round = 0; round < 14; round++) {
         match *m =
             match_start(state, &(match_desc){.schema = ONREP_SCHEMA(doll_classes), .clients = 2});
-        onrep_world *owner = m->clients[0];
-        onrep_actor own =
-            onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
-        settle(m);
-        match_set_faults(m, owner, NULL, &slow);
-        pose_doll(owner, own, 1);
-        assert_ok(onrep_call(owner, own, 0, NULL));
-        match_steps(m, 2);
-        match_mend(m);
-        pose_doll(owner, own, 2);
+        onrep_actor own = settled_doll(m);
+        overtake_a_pose(m, own, 2);
         match_steps(m, 1 + round / 2);
         assert_ok(onrep_set_owner(m->server, own, m->peers[1]));
         /* It makes the server start anew, though no tick passes. */
         if (round % 2) assert_ok(onrep_move_owner(m->server, own));
         assert_ok(onrep_set_owner(m->server, own, m->peers[0]));
         match_run(m, 2);
-        pose_doll(owner, own, 3);
+        pose_doll(m->clients[0], own, 3);
         match_run(m, 2);
-        assert_int_equal(((const doll *)onrep_read(m->server, own))->pose, 3);
+        assert_int_equal(pose_on_server(m, own), 3);
     }
 }
 
 static void write_that_waits_to_be_played_outlasts_a_change_of_owner_that_is_undone(void **state) {
-    const onrep_faults slow = {.size = sizeof slow, .delay = 0.5};
     for (uint32_t wait = 1; wait < 8; wait++) {
         match *m =
             match_start(state, &(match_desc){.schema = ONREP_SCHEMA(doll_classes), .clients = 1});
-        onrep_world *owner = m->clients[0];
-        onrep_actor own =
-            onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
-        settle(m);
-        match_set_faults(m, owner, NULL, &slow);
-        pose_doll(owner, own, 1);
-        assert_ok(onrep_call(owner, own, 0, NULL));
-        match_step(m);
-        match_mend(m);
-        pose_doll(owner, own, 2);
+        onrep_actor own = settled_doll(m);
+        overtake_a_pose(m, own, 1);
         match_steps(m, wait);
         assert_ok(onrep_set_owner(m->server, own, 0));
         assert_ok(onrep_set_owner(m->server, own, m->peers[0]));
         match_run(m, 2);
-        assert_int_equal(((const doll *)onrep_read(m->server, own))->pose, 2);
+        assert_int_equal(pose_on_server(m, own), 2);
     }
 }
 
@@ -241,9 +245,7 @@ static void write_that_waits_to_be_played_ends_with_its_owners_turn(void **state
     for (uint32_t wait = 1; wait < 8; wait++) {
         match *m =
             match_start(state, &(match_desc){.schema = ONREP_SCHEMA(doll_classes), .clients = 1});
-        onrep_actor own =
-            onrep_spawn(m->server, 0, ONREP_DESC(onrep_spawn_desc, .owner = m->peers[0]));
-        settle(m);
+        onrep_actor own = settled_doll(m);
         pose_doll(m->clients[0], own, 1);
         match_steps(m, wait);
         assert_ok(onrep_set_owner(m->server, own, 0));
@@ -251,7 +253,7 @@ static void write_that_waits_to_be_played_ends_with_its_owners_turn(void **state
         match_run(m, 1);
         assert_ok(onrep_set_owner(m->server, own, m->peers[0]));
         match_run(m, 1);
-        assert_int_equal(((const doll *)onrep_read(m->server, own))->pose, 2);
+        assert_int_equal(pose_on_server(m, own), 2);
     }
 }
 
