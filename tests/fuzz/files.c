@@ -85,26 +85,74 @@ void run_realm(onrep_world *world) {
         check_knight(world, actor);
 }
 
-void seed_with_story(bool is_recorded) {
+/* NULL if there is no corpus to seed. */
+static FILE *open_seed(const char *name) {
     const char *corpus = getenv("FUZZ_CORPUS");
-    if (!corpus) return;
+    if (!corpus) return NULL;
     char path[1024];
-    snprintf(path, sizeof path, "%s/seed", corpus);
+    snprintf(path, sizeof path, "%s/%s", corpus, name);
     FILE *file = fopen(path, "wb");
+    REQUIRE(file);
+    return file;
+}
+
+static uint32_t start_recording(onrep_world *world) {
+    return onrep_start_recording(world, ONREP_DESC(onrep_recording_desc, .keyframe_interval = 0.5));
+}
+
+static void write_parts(onrep_world *world, uint32_t recording, FILE *file) {
+    for (const onrep_part *part; (part = onrep_next_part(world, recording)) != NULL;)
+        REQUIRE(fwrite(part->data, 1, part->data_size, file) == part->data_size);
+}
+
+void seed_with_story(bool is_recorded) {
+    FILE *file = open_seed("seed");
+    if (!file) return;
     onrep_world *host = open_realm(ONREP_MODE_HOST, false, 0);
-    REQUIRE(file && onrep_load_level(host, &keep) == ONREP_OK);
-    uint32_t number =
-        onrep_start_recording(host, ONREP_DESC(onrep_recording_desc, .keyframe_interval = 0.5));
+    REQUIRE(onrep_load_level(host, &keep) == ONREP_OK);
+    uint32_t number = start_recording(host);
     for (int tick = 1; tick <= STORY_TICKS; tick++) {
         REQUIRE(onrep_set_time(host, onrep_next_tick_time(host)) == ONREP_OK);
         while (onrep_next_tick(host)) tell_story(host, onrep_local_peer(host));
     }
     onrep_add_marker(host, number, "the end");
-    for (const onrep_part *part; is_recorded && (part = onrep_next_part(host, number)) != NULL;)
-        REQUIRE(fwrite(part->data, 1, part->data_size, file) == part->data_size);
+    if (is_recorded) write_parts(host, number, file);
     uint64_t size = 0;
     const void *saved = onrep_save(host, &size);
     REQUIRE((is_recorded || fwrite(saved, 1, size, file) == size) && fclose(file) == 0);
+    close_realm(host);
+}
+
+/* A guest's own knight changes in every tick, and is applied ahead of its timeline. */
+static void tell_story_with_guest(onrep_world *host, onrep_peer guest) {
+    tell_story(host, onrep_local_peer(host));
+    if (!guest) return;
+    onrep_actor own = onrep_find_owned(host, guest, KNIGHT);
+    if (!own) own = onrep_spawn(host, KNIGHT, ONREP_DESC(onrep_spawn_desc, .owner = guest));
+    ((knight *)onrep_write(host, own))->position[0] += 1;
+}
+
+void seed_with_timeline(void) {
+    FILE *file = open_seed("seed-timeline");
+    if (!file) return;
+    onrep_world *host = open_realm(ONREP_MODE_HOST, false, 0);
+    onrep_world *client = open_realm(ONREP_MODE_CLIENT, false, ONREP_WORLD_TIMELINE);
+    onrep_simulator *network = onrep_simulator_create(NULL, NULL);
+    REQUIRE(onrep_load_level(host, &keep) == ONREP_OK &&
+            onrep_simulator_add(network, host, NULL) == ONREP_OK &&
+            onrep_simulator_add(network, client, NULL) == ONREP_OK);
+    uint32_t number = 0;
+    while (onrep_current_tick(host) < STORY_TICKS) {
+        REQUIRE(onrep_simulator_advance(network, onrep_tick_seconds(host), NULL) == ONREP_OK);
+        take_realms_events(host);
+        take_realms_events(client);
+        onrep_peer guest = onrep_local_peer(client);
+        if (guest && !number) number = start_recording(client);
+        while (onrep_next_tick(host)) tell_story_with_guest(host, guest);
+    }
+    write_parts(client, number, file);
+    REQUIRE(number && fclose(file) == 0 && onrep_world_destroy(client) == ONREP_OK);
+    onrep_simulator_destroy(network);
     close_realm(host);
 }
 

@@ -19,6 +19,10 @@ void run_realm(onrep_world *world);
 /* Tells the story on a host, and leaves its save, or its recording, in the corpus. */
 void seed_with_story(bool is_recorded);
 
+/* Leaves in the corpus what a client with a timeline records of the story. Only such a recording
+ * has LEAD entries. */
+void seed_with_timeline(void);
+
 /* A copy of the input to free, whose header has the right checksum. `rest` is what follows that. */
 uint8_t *forge_header(const uint8_t *bytes, size_t size, onr_reader *rest);
 

@@ -12,6 +12,7 @@ enum { FRAMES = 6, SPEED = 8 };
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
     seed_with_story(true);
+    seed_with_timeline();
     return 0;
 }
 
