@@ -13,7 +13,7 @@ void take_input(onrep::actor<player> self, const controls &input) {
     if (self.role() != ONREP_ROLE_SIMULATED) self.write()->last = input;
 }
 
-const onrep::schema &game_schema() {
+const auto &game_schema() {
     static const onrep::schema schema(
         onrep::classes<body, crate, player>().on_step<player>(take_input));
     return schema;

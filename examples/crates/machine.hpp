@@ -24,7 +24,7 @@ class machine {
         return world.find_owned<player>(world.local_peer());
     }
 
-    onrep::world world;
+    onrep::world<> world;
     physics engine;
     std::function<controls(onrep::actor<player>)> steer; // on a client, in each tick
     std::function<void(uint64_t server_tick)> on_moved;  // optional: after each tick's physics

@@ -6,12 +6,14 @@
 #include <iterator>
 #include <optional>
 
-#include "context.hpp"
 #include "elements.hpp"
+#include "exceptions.hpp"
 
 namespace onrep {
 
-class world_ref;
+template <class Classes> class basic_world_ref;
+/// Refers to a world of any classes.
+using world_ref = basic_world_ref<void>;
 template <class T> class actor;
 
 /// What one of the C API's `onrep_next_` functions lists, for a range-for. `Next` takes an item and
@@ -260,7 +262,8 @@ template <class T> class actor : public any_actor {
     template <class Input> onrep_result give_input(const Input &given) const {
         static_assert(std::is_same_v<Input, detail::input_of<T>>,
                       "onrep: this is not the class's input");
-        if (*this && !detail::takes_input<Input>(raw_world(), class_id())) {
+        if (detail::replaces_inputs(raw_world()) && *this &&
+            !detail::takes_input<Input>(raw_world(), class_id())) {
             return detail::refuse(raw_world(), "give_input: the actor is of a derived class with "
                                                "an input of its own; cast it with as()");
         }

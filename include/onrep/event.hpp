@@ -89,6 +89,16 @@ class event {
                      detail::takes_input<detail::input_of<T>>(world_, raw_->class_id);
         return is_it ? static_cast<const detail::input_of<T> *>(raw_->data) : nullptr;
     }
+    /// Likewise the owner's state, if this is its write to an actor of class T.
+    template <class T> const T *written() const {
+        bool is_it = is(ONREP_EVENT_WRITE) && actor().is_a<T>();
+        return is_it ? static_cast<const T *>(raw_->data) : nullptr;
+    }
+    /// Whether this is the server's refusal of that RPC of class T.
+    template <class T, class Args> bool refuses() const {
+        return is(ONREP_EVENT_CALL_REFUSED) && raw_->index == rpc_index<T, Args>() &&
+               actor().is_a<T>();
+    }
 
   private:
     template <class...> friend class classes;
@@ -110,7 +120,20 @@ class event {
     }
 };
 
+/// Gives a function or a member function as a constant, which the compiler can inline:
+/// `on_rpc<enemy, hit>(onrep::inlined<&enemy::take>)`.
+template <auto Function>
+inline constexpr std::integral_constant<decltype(Function), Function> inlined{};
+
 namespace detail {
+
+template <class Function> Function &callable(Function &function) {
+    return function;
+}
+template <class Pointer, Pointer Function>
+Pointer callable(std::integral_constant<Pointer, Function> &) {
+    return Function;
+}
 
 /* A call with the first `Count` of the arguments. */
 template <std::size_t Count, class Function, class Arguments,

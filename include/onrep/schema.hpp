@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "callbacks.hpp"
 #include "event.hpp"
 #include "layout.hpp"
 
@@ -27,6 +28,8 @@ struct declared_handler {
 
 } // namespace detail
 
+template <class Classes = void> class schema;
+
 /// The classes of a schema, each after its base, and this program's handlers for them.
 ///
 /// A handler is a lambda or a function; a member function of the state; or a member function and
@@ -37,57 +40,56 @@ template <class... Classes> class classes {
   public:
     /// With the RPC's arguments.
     template <class T, class Args, class... Handler> classes &on_rpc(Handler... handler) {
-        return add<T, detail::hook_rpc>(rpc_index<T, Args>(), arguments<Args>,
-                                        std::move(handler)...);
+        return add<T, detail::hook_rpc, rpc_index<T, Args>()>(arguments<Args>,
+                                                              std::move(handler)...);
     }
     /// With the RPC's arguments. It returns whether the call may run.
     template <class T, class Args, class... Handler> classes &validate(Handler... handler) {
-        return add<T, detail::hook_validate>(rpc_index<T, Args>(), arguments<Args>,
-                                             std::move(handler)...);
+        return add<T, detail::hook_validate, rpc_index<T, Args>()>(arguments<Args>,
+                                                                   std::move(handler)...);
     }
     /// With the field's old value. For a derived class alone, name it: `on_rep<&boss::life, boss>`.
     template <auto Member, class T = detail::owner_of<Member>, class... Handler>
     classes &on_rep(Handler... handler) {
-        return add<T, detail::hook_on_rep>(
-            field_index<Member, T>(), old_value<detail::value_of<Member>>, std::move(handler)...);
+        return add<T, detail::hook_on_rep, field_index<Member, T>()>(
+            old_value<detail::value_of<Member>>, std::move(handler)...);
     }
     /// With an element_change, for each element event of the field.
     template <auto Member, class T = detail::owner_of<Member>, class... Handler>
     classes &on_element(Handler... handler) {
-        return add<T, detail::hook_element>(field_index<Member, T>(), change<Member, T>,
-                                            std::move(handler)...);
+        return add<T, detail::hook_element, field_index<Member, T>()>(change<Member, T>,
+                                                                      std::move(handler)...);
     }
     /// With the input, if the class has one.
     template <class T, class... Handler> classes &on_step(Handler... handler) {
         if constexpr (detail::inputs_of<T>::count == 0)
-            return add<T, detail::hook_step>(0, nullptr, std::move(handler)...);
+            return add<T, detail::hook_step>(nullptr, std::move(handler)...);
         else
-            return add<T, detail::hook_step>(0, arguments<detail::input_of<T>>,
-                                             std::move(handler)...);
+            return add<T, detail::hook_step>(arguments<detail::input_of<T>>, std::move(handler)...);
     }
     /// With the state that the owner has written. It returns whether the write is taken.
     template <class T, class... Handler> classes &validate_write(Handler... handler) {
-        return add<T, detail::hook_validate_write>(0, arguments<T>, std::move(handler)...);
+        return add<T, detail::hook_validate_write>(arguments<T>, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_spawn(Handler... handler) {
-        return add<T, detail::hook_spawn>(0, nullptr, std::move(handler)...);
+        return add<T, detail::hook_spawn>(nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_despawn(Handler... handler) {
-        return add<T, detail::hook_despawn>(0, nullptr, std::move(handler)...);
+        return add<T, detail::hook_despawn>(nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_role(Handler... handler) {
-        return add<T, detail::hook_role>(0, nullptr, std::move(handler)...);
+        return add<T, detail::hook_role>(nullptr, std::move(handler)...);
     }
     template <class T, class... Handler> classes &on_relevancy(Handler... handler) {
-        return add<T, detail::hook_relevancy>(0, nullptr, std::move(handler)...);
+        return add<T, detail::hook_relevancy>(nullptr, std::move(handler)...);
     }
     /// With the former owner. It implies ONREP_NOTIFY_RELATIONS.
     template <class T, class... Handler> classes &on_owner(Handler... handler) {
-        return add<T, detail::hook_owner>(0, old_value<peer>, std::move(handler)...);
+        return add<T, detail::hook_owner>(old_value<peer>, std::move(handler)...);
     }
     /// With the former parent, as a ref. It implies ONREP_NOTIFY_RELATIONS.
     template <class T, class... Handler> classes &on_parent(Handler... handler) {
-        return add<T, detail::hook_parent>(0, old_value<ref<>>, std::move(handler)...);
+        return add<T, detail::hook_parent>(old_value<ref<>>, std::move(handler)...);
     }
 
     /// The id of a class, for the C API.
@@ -98,7 +100,7 @@ template <class... Classes> class classes {
     }
 
   private:
-    friend class schema;
+    template <class> friend class schema;
     std::vector<detail::declared_handler> handlers_;
 
     template <class T> static detail::declared_class declare() {
@@ -124,21 +126,24 @@ template <class... Classes> class classes {
     template <auto Member, class T>
     static constexpr auto change = [](const event &raw) { return raw.change<Member, T>(); };
 
-    /* `payload` makes the handler's second argument from the event, or is null. */
-    template <class T, detail::hook Which, class Payload, class Function, class... Object>
-    classes &add(uint32_t index, Payload payload, Function function, Object... object) {
+    /* `payload` makes the handler's second argument from the event, or is null. `Index` is a
+     * constant so that two functions with one signature still get callbacks of their own. */
+    template <class T, detail::hook Which, uint32_t Index = 0, class Payload, class Function,
+              class... Object>
+    classes &add(Payload payload, Function function, Object... object) {
         static_assert(sizeof...(Object) <= 1 && (std::is_pointer_v<Object> && ...),
                       "onrep: only a pointer to its object may follow a handler");
         auto run = [payload, function = std::move(function), objects = std::make_tuple(object...)](
                        onrep_world *world, const onrep_event &raw) mutable {
             auto call = [&] {
+                auto &&target = detail::callable(function);
                 actor<T> self(world, raw.actor);
                 event whole(world, &raw);
                 if constexpr (std::is_null_pointer_v<Payload>) {
                     static_cast<void>(payload);
-                    return detail::call_handler(function, objects, self, whole);
+                    return detail::call_handler(target, objects, self, whole);
                 } else {
-                    return detail::call_handler(function, objects, self, payload(whole), whole);
+                    return detail::call_handler(target, objects, self, payload(whole), whole);
                 }
             };
             if constexpr (detail::is_validator(Which)) {
@@ -151,14 +156,14 @@ template <class... Classes> class classes {
             }
         };
         handlers_.push_back(
-            {id_of<T>(), Which, index, detail::make_handler<Which>(std::move(run))});
+            {id_of<T>(), Which, Index, detail::make_handler<Which>(std::move(run))});
         return *this;
     }
 };
 
 /// A schema with its handlers. Copies share it, and so does each world. Only an onrep::world can
-/// run those handlers, so do not give it to onrep_world_create.
-class schema {
+/// run those handlers, so do not give it to onrep_world_create. `schema<>` may have any classes.
+template <> class schema<void> {
   public:
     /// Test it afterwards, and see error().
     template <class... Classes>
@@ -176,9 +181,27 @@ class schema {
     uint64_t hash() const {
         return onrep_schema_hash(*this);
     }
+    /// Empty if it fails. JSON has its terminator.
+    std::vector<uint8_t> write(onrep_schema_format format, onrep_error *error = nullptr) const {
+        uint32_t size = onrep_schema_write(*this, format, nullptr, 0, error);
+        std::vector<uint8_t> bytes(size);
+        if (size > 0) bytes.resize(onrep_schema_write(*this, format, bytes.data(), size, error));
+        return bytes;
+    }
+    /// With this as the server's.
+    onrep_result compare(const onrep_schema *client, char *report = nullptr, uint32_t capacity = 0,
+                         onrep_error *error = nullptr) const {
+        return onrep_schema_compare(*this, client, report, capacity, error);
+    }
+    uint32_t class_count() const {
+        return onrep_schema_class_count(*this);
+    }
+    const onrep_class_desc *class_desc(uint32_t class_id, onrep_error *error = nullptr) const {
+        return onrep_schema_class(*this, class_id, error);
+    }
 
   private:
-    friend class world;
+    template <class> friend class world;
     std::shared_ptr<const detail::schema_data> data_;
     onrep_error error_{};
 
@@ -186,8 +209,11 @@ class schema {
                                 uint64_t input_key,
                                 const std::vector<detail::declared_handler> &handlers) {
         if (base != ONREP_NO_INDEX) data.classes[id] = data.classes[base];
-        if (std::exchange(data.classes[id].input_key, input_key) != input_key)
+        uint64_t inherited_key = std::exchange(data.classes[id].input_key, input_key);
+        if (inherited_key != input_key) {
             data.classes[id].by_hook[detail::hook_step].clear();
+            data.replaces_inputs |= inherited_key != 0;
+        }
         for (const detail::declared_handler &declared : handlers) {
             if (declared.class_id != id) continue;
             auto &list = data.classes[id].by_hook[declared.which];
@@ -256,6 +282,35 @@ class schema {
         data->raw.reset(onrep_schema_create(&whole, &error_));
         if (data->raw) data_ = data;
     }
+};
+
+/// A schema whose type names its onrep::classes, as that of its worlds then does. As the first
+/// argument of a declaration, gcc needs braces: `onrep::world world(onrep::schema{classes}, mode)`.
+template <class Classes> class schema : public schema<> {
+  public:
+    explicit schema(const Classes &list, const onrep_allocator *allocator = nullptr)
+        : schema<>(list, allocator) {
+    }
+};
+
+/// Owns a schema that was written as ONREP_SCHEMA_BYTES, to compare or inspect. It has no handlers.
+class stored_schema {
+  public:
+    stored_schema(const void *bytes, uint32_t size, const onrep_allocator *allocator = nullptr)
+        : raw_(onrep_schema_read(bytes, size, allocator, &error_)) {
+    }
+
+    /// Null if it could not be read.
+    operator const onrep_schema *() const {
+        return raw_.get();
+    }
+    const onrep_error &error() const {
+        return error_;
+    }
+
+  private:
+    onrep_error error_{};
+    detail::owned<onrep_schema, onrep_schema_destroy> raw_;
 };
 
 } // namespace onrep

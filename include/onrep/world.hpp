@@ -46,7 +46,7 @@ class spawn_options {
     }
 
   private:
-    friend class world_ref;
+    template <class> friend class basic_world_ref;
     desc<onrep_spawn_desc> raw_;
 };
 
@@ -62,7 +62,7 @@ class level {
     }
 
   private:
-    friend class world_ref;
+    template <class> friend class basic_world_ref;
     struct placement {
         uint64_t key, class_key;
         std::shared_ptr<const void> state;
@@ -85,15 +85,19 @@ class level {
     }
 };
 
-/// A world that something else owns. It is as cheap to copy as a pointer.
+/// A world that something else owns. It is as cheap to copy as a pointer. `Classes` is its
+/// onrep::classes, whose ids are then constants, or void, and then they are looked up.
 ///
 /// The call that runs a handler throws what that threw, once the library has finished its work. If
 /// several threw, each later dispatch, poll or next_step throws one more, and does nothing else.
-class world_ref {
+template <class Classes> class basic_world_ref {
   public:
-    world_ref() = default;
-    /// `raw` is that of an onrep::world.
-    explicit world_ref(onrep_world *raw) : raw_(raw) {
+    basic_world_ref() = default;
+    /// `raw` is that of an onrep::world with these classes.
+    explicit basic_world_ref(onrep_world *raw) : raw_(raw) {
+    }
+    template <class Other, class Own = Classes, class = std::enable_if_t<std::is_void_v<Own>>>
+    basic_world_ref(const basic_world_ref<Other> &other) : raw_(other) {
     }
 
     /// Null if it could not be created.
@@ -122,15 +126,41 @@ class world_ref {
     onrep_result set_jobs(const onrep_jobs_desc &jobs) const {
         return onrep_set_jobs(raw_, &jobs);
     }
+    onrep_result server_key(uint8_t (&key)[ONREP_KEY_BYTES]) const {
+        return onrep_server_key(raw_, key);
+    }
+
+    // Datagrams, for a game that moves them itself
+
+    onrep_result listen() const {
+        return onrep_listen(raw_);
+    }
+    onrep_result connect(const onrep_address *addresses, uint32_t count = 1) const {
+        return onrep_connect(raw_, addresses, count);
+    }
+    onrep_result set_unreachable(const char *text = nullptr) const {
+        return onrep_set_unreachable(raw_, text);
+    }
+    onrep_result receive(const onrep_address &from, const void *data, uint32_t size) const {
+        return onrep_receive(raw_, &from, data, size);
+    }
+    const onrep_datagram *next_datagram() const {
+        return onrep_next_datagram(raw_);
+    }
 
     // A frame
 
     onrep_result set_time(double seconds) const {
         return onrep_set_time(raw_, seconds);
     }
+    onrep_result set_unix_time(double seconds) const {
+        return onrep_set_unix_time(raw_, seconds);
+    }
     onrep_result dispatch() const {
         detail::rethrow_earlier(raw_);
-        return detail::rethrowing(raw_, [this] { return onrep_dispatch(raw_); });
+        onrep_result result = onrep_dispatch(raw_);
+        detail::rethrow_any(raw_);
+        return result;
     }
     event poll() const {
         return take(onrep_poll);
@@ -148,6 +178,12 @@ class world_ref {
         return onrep_refuse_call(raw_, text);
     }
 
+    double time() const {
+        return onrep_time(raw_);
+    }
+    double next_tick_time() const {
+        return onrep_next_tick_time(raw_);
+    }
     uint64_t current_tick() const {
         return onrep_current_tick(raw_);
     }
@@ -166,9 +202,12 @@ class world_ref {
 
     // Actors
 
-    /// ONREP_NO_INDEX if the schema lacks the class.
+    /// A class that the schema lacks is a compile error, or without `Classes` is ONREP_NO_INDEX.
     template <class T> uint32_t class_id() const {
-        return detail::class_id_in(raw_, detail::class_key<T>);
+        if constexpr (std::is_void_v<Classes>)
+            return detail::class_id_in(raw_, detail::class_key<T>);
+        else
+            return Classes::template id_of<T>();
     }
     template <class T> actor<T> spawn() const {
         return {raw_, onrep_spawn(raw_, class_id<T>(), nullptr)};
@@ -201,7 +240,7 @@ class world_ref {
     }
     /// The actor that a reference names. It is null if that is absent, or of another class.
     template <class T> actor<T> find(ref<T> reference) const {
-        return any_actor(raw_, reference.handle).as<T>();
+        return {raw_, onrep_is_a(raw_, reference.handle, class_id<T>()) ? reference.handle : 0};
     }
     any_actor find(ref<> reference) const {
         return {raw_, reference.handle};
@@ -223,6 +262,11 @@ class world_ref {
         return range(any_actor(raw_, 0), [world = raw_, owner](any_actor after) {
             return any_actor(world, onrep_next_owned(world, owner.handle, after.handle()));
         });
+    }
+    template <class T>
+    onrep_result copy_actors(bool is_view, uint32_t row_size, void *rows, size_t size,
+                             uint32_t *count) const {
+        return onrep_copy_actors(raw_, class_id<T>(), is_view, row_size, rows, size, count);
     }
 
     // Peers
@@ -358,12 +402,18 @@ class world_ref {
     onrep_result stop_profile() const {
         return onrep_stop_profile(raw_);
     }
+    const onrep_profile *profile(peer whom = {}) const {
+        return onrep_get_profile(raw_, whom.handle);
+    }
+    const onrep_profile_row *profile_row(uint32_t index) const {
+        return onrep_get_profile_row(raw_, index);
+    }
     const char *format_profile(peer whom = {}) const {
         return onrep_format_profile(raw_, whom.handle);
     }
 
   private:
-    friend class world;
+    template <class> friend class world;
     onrep_world *raw_ = nullptr;
 
     /* What a validator throws waits for the next call if there is an event, which must not be lost.
@@ -371,7 +421,7 @@ class world_ref {
     event take(const onrep_event *(*next)(onrep_world *)) const {
         detail::rethrow_earlier(raw_);
         event taken(raw_, next(raw_));
-        if (!taken) detail::rethrow_earlier(raw_);
+        if (!taken) detail::rethrow_any(raw_);
         return taken;
     }
 };
@@ -384,20 +434,22 @@ inline world_ref event::world() const {
     return world_ref(world_);
 }
 
-/// Owns a world. Do not destroy it from within one of its handlers.
-class world : public world_ref {
+/// Owns a world. Do not destroy it from within one of its handlers. Its schema gives it its
+/// `Classes`; `world<>` can hold any world.
+template <class Classes = void> class world : public basic_world_ref<Classes> {
   public:
     world() = default;
 
     /// Test it afterwards, and see last_error(). A handler, if one follows, gets each dispatched
     /// event that its class has none for, in place of the descriptor's `on_event`.
     template <class... Handler>
-    world(const schema &classes, onrep_world_desc settings, Handler... handler)
+    world(const schema<Classes> &classes, onrep_world_desc settings, Handler... handler)
         : context_(std::make_unique<detail::context>()), error_(classes.error()) {
         if (!classes) return;
         context_->schema = classes.data_;
         context_->classes = classes.data_->classes.data();
         context_->table = classes.data_->table;
+        context_->throws = &detail::all_throws;
         context_->on_event = make_handler(settings.on_event, std::move(handler)...);
         settings.schema = classes;
         context_->log_context = std::exchange(settings.log_context, context_.get());
@@ -407,19 +459,21 @@ class world : public world_ref {
         raw_ = onrep_world_create(&settings, &error_);
     }
     template <class... Handler>
-    world(const schema &classes, onrep_mode mode, Handler... handler)
+    world(const schema<Classes> &classes, onrep_mode mode, Handler... handler)
         : world(classes, settings_for(mode), std::move(handler)...) {
     }
 
     world(world &&other) noexcept {
-        *this = std::move(other);
+        take_over(other);
+    }
+    template <class Other, class Own = Classes, class = std::enable_if_t<std::is_void_v<Own>>>
+    world(world<Other> &&other) noexcept {
+        take_over(other);
     }
     world &operator=(world &&other) noexcept {
         if (this == &other) return *this;
         destroy();
-        raw_ = std::exchange(other.raw_, nullptr);
-        context_ = std::move(other.context_);
-        error_ = other.error_;
+        take_over(other);
         return *this;
     }
     ~world() {
@@ -428,12 +482,20 @@ class world : public world_ref {
 
     /// Also tells why the world, or its schema, could not be created.
     const onrep_error &last_error() const {
-        return raw_ ? world_ref::last_error() : error_;
+        return raw_ ? *onrep_last_error(raw_) : error_;
     }
 
   private:
+    template <class> friend class world;
+    using basic_world_ref<Classes>::raw_;
     std::unique_ptr<detail::context> context_;
     onrep_error error_{};
+
+    template <class Other> void take_over(world<Other> &other) noexcept {
+        raw_ = std::exchange(other.raw_, nullptr);
+        context_ = std::move(other.context_);
+        error_ = other.error_;
+    }
 
     /* Within a handler the library refuses, and goes on using the context. */
     void destroy() noexcept {
@@ -457,12 +519,12 @@ class world : public world_ref {
     template <class Function, class... Object>
     static std::shared_ptr<detail::handler> make_handler(onrep_event_fn, Function function,
                                                          Object... object) {
-        static_assert(std::is_invocable_v<Function &, Object..., event>,
+        static_assert(std::is_invocable_v<decltype(detail::callable(function)), Object..., event>,
                       "onrep: a world's handler takes an onrep::event");
         return detail::make_handler<detail::hook_world>(
             [function = std::move(function), object...](onrep_world *raw,
                                                         const onrep_event &given) mutable {
-                std::invoke(function, object..., event(raw, &given));
+                std::invoke(detail::callable(function), object..., event(raw, &given));
                 return true;
             });
     }

@@ -22,15 +22,27 @@ struct hit {
     }
 };
 
+struct heal {};
+struct taunt {};
+struct rest {};
+struct doze {};
+
 struct enemy {
     int32_t life = 100;
 
+    void recover() {
+        life++;
+    }
     static constexpr auto describe() {
         return onrep::describe<enemy>(
             "enemy", onrep::field<&enemy::life>("life").flags(ONREP_NOTIFY_AUTHORITY),
-            onrep::rpc<hit>("hit", ONREP_RPC_SERVER));
+            onrep::rpc<hit>("hit", ONREP_RPC_SERVER), onrep::rpc<heal>("heal", ONREP_RPC_SERVER),
+            onrep::rpc<taunt>("taunt", ONREP_RPC_SERVER),
+            onrep::rpc<rest>("rest", ONREP_RPC_SERVER), onrep::rpc<doze>("doze", ONREP_RPC_SERVER));
     }
 };
+
+using game = onrep::classes<enemy>;
 
 // What the handlers change. C reaches it through the world, and a lambda captures it.
 struct score {
@@ -52,6 +64,10 @@ void take_hit(onrep_world *world, const onrep_event *event) {
     int32_t damage = static_cast<const hit *>(event->data)->damage;
     static_cast<enemy *>(onrep_write(world, event->actor))->life -= damage;
     static_cast<score *>(onrep_world_user(world))->damage += damage;
+}
+
+void add_life(onrep_world *world, const onrep_event *event) {
+    static_cast<enemy *>(onrep_write(world, event->actor))->life++;
 }
 
 void note_life(onrep_world *world, const onrep_event *) {
@@ -91,9 +107,40 @@ void play_in_c(onrep_world *world) {
             total += static_cast<const enemy *>(onrep_read(world, foe))->life;
     });
     require(total == int64_t{99} * repeats);
+    count("RPC, no capture", [&] {
+        for (onrep_actor foe : foes) onrep_call(world, foe, 1, nullptr);
+    });
+    count("RPC, lambda given twice", [&] {
+        for (onrep_actor foe : foes) onrep_call(world, foe, 2, nullptr);
+    });
+    count("RPC, member pointer", [&] {
+        for (onrep_actor foe : foes) onrep_call(world, foe, 3, nullptr);
+    });
+    count("RPC, inlined member", [&] {
+        for (onrep_actor foe : foes) onrep_call(world, foe, 4, nullptr);
+    });
+    for (onrep_actor foe : foes)
+        require(static_cast<const enemy *>(onrep_read(world, foe))->life == 103);
+    for (const char *name : {"spawn, kept as a ref", "spawn by world_ref"}) {
+        onrep_dispatch(world);
+        count(name, [&] {
+            for (onrep_actor &foe : foes) foe = onrep_spawn(world, 0, nullptr);
+        });
+    }
+    count("poll", [&] {
+        while (const onrep_event *event = onrep_poll(world))
+            total += event->type == ONREP_EVENT_SPAWN;
+    });
+    count("idle frame", [&] {
+        for (uint32_t frame = 0; frame < repeats; frame++) {
+            onrep_dispatch(world);
+            while (onrep_next_tick(world)) continue;
+        }
+    });
+    require(total == int64_t{99 + 1} * repeats);
 }
 
-void play_in_cpp(const onrep::world &world) {
+void play_in_cpp(const onrep::world<game> &world) {
     onrep::actor<enemy> foes[repeats];
     onrep::peer player = world.local_peer();
     count("spawn", [&] {
@@ -122,6 +169,39 @@ void play_in_cpp(const onrep::world &world) {
         for (auto foe : world.actors<enemy>()) total += foe->life;
     });
     require(total == int64_t{99} * repeats);
+    count("RPC, no capture", [&] {
+        for (auto foe : foes) foe.call(heal{});
+    });
+    count("RPC, lambda given twice", [&] {
+        for (auto foe : foes) foe.call(taunt{});
+    });
+    count("RPC, member pointer", [&] {
+        for (auto foe : foes) foe.call(rest{});
+    });
+    count("RPC, inlined member", [&] {
+        for (auto foe : foes) foe.call(doze{});
+    });
+    for (auto foe : foes) require(foe->life == 103);
+    onrep::ref<enemy> refs[repeats];
+    world.dispatch();
+    count("spawn, kept as a ref", [&] {
+        for (auto &foe : refs) foe = world.spawn<enemy>();
+    });
+    onrep::world_ref untyped = world;
+    world.dispatch();
+    count("spawn by world_ref", [&] {
+        for (auto &foe : refs) foe = untyped.spawn<enemy>();
+    });
+    count("poll", [&] {
+        while (onrep::event event = world.poll()) total += event->type == ONREP_EVENT_SPAWN;
+    });
+    count("idle frame", [&] {
+        for (uint32_t frame = 0; frame < repeats; frame++) {
+            world.dispatch();
+            while (world.next_tick()) continue;
+        }
+    });
+    require(total == int64_t{99 + 1} * repeats);
 }
 
 // The same schema, with C's handlers in place of the headers' own.
@@ -129,12 +209,13 @@ onrep_schema *twin_of(const onrep_schema *schema) {
     onrep_class_desc type = *onrep_schema_class(schema, 0, nullptr);
     onrep_struct_desc state = *type.state;
     onrep_field_desc life = state.fields[0];
-    onrep_rpc_desc rpc = type.rpcs[0];
+    onrep_rpc_desc rpcs[] = {type.rpcs[0], type.rpcs[1], type.rpcs[2], type.rpcs[3], type.rpcs[4]};
     life.on_rep = note_life;
-    rpc.handler = take_hit;
+    rpcs[0].handler = take_hit;
+    rpcs[1].handler = rpcs[2].handler = rpcs[3].handler = rpcs[4].handler = add_life;
     state.fields = &life;
     type.state = &state;
-    type.rpcs = &rpc;
+    type.rpcs = rpcs;
     onrep_schema_desc whole = {sizeof whole, 1, &type, nullptr};
     return onrep_schema_create(&whole, nullptr);
 }
@@ -144,12 +225,17 @@ onrep_schema *twin_of(const onrep_schema *schema) {
 // Each language gets a process of its own, so that neither finds the allocator warm.
 int main(int argc, char **argv) {
     score tally;
-    onrep::classes<enemy> classes;
+    game classes;
     classes.on_rpc<enemy, hit>([&tally](onrep::actor<enemy> self, const hit &blow) {
         self.write()->life -= blow.damage;
         tally.damage += blow.damage;
     });
     classes.on_rep<&enemy::life>([&tally] { tally.changes++; });
+    auto revive = [](onrep::actor<enemy> self) { self.write()->life++; };
+    classes.on_rpc<enemy, heal>(revive);
+    classes.on_rpc<enemy, taunt>(revive).on_rpc<enemy, taunt>(revive);
+    classes.on_rpc<enemy, rest>(&enemy::recover);
+    classes.on_rpc<enemy, doze>(onrep::inlined<&enemy::recover>);
     onrep::schema schema(classes);
     onrep::desc<onrep_world_desc> settings;
     settings.mode = ONREP_MODE_HOST;

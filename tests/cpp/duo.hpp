@@ -15,7 +15,7 @@ extern "C" {
 #define assert_ok(call) assert_int_equal(call, ONREP_OK)
 
 struct duo {
-    onrep::world server, client;
+    onrep::world<> server, client;
     onrep::simulator network;
     onrep::peer player;
 

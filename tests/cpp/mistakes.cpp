@@ -59,4 +59,5 @@ void play(onrep::world_ref world, actor<enemy> foe, actor<runner> self, game_cla
     classes.validate<enemy, hit>([] {});              // a validator returns bool
     classes.on_spawn<orphan>([] {});                  // not among the onrep::classes
     onrep::world(onrep::schema(classes), ONREP_MODE_HOST, [](int) {}); // takes an onrep::event
+    onrep::world<onrep::classes<enemy>>().spawn<boss>(); // not among the onrep::classes
 }

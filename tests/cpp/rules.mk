@@ -1,6 +1,6 @@
 # make test-cpp  the C++ headers: their tests, their compile errors, and hello.cpp from an installed
 #                copy with gcc, clang and MinGW
-# make bench-cpp the instructions that the headers take, beside C's
+# make bench-cpp the instructions that the headers take, beside C's; it fails if they have grown
 #
 # `make lint` takes in the C++ too.
 
@@ -58,8 +58,11 @@ tidy-cpp/%: always
 	@echo 'TIDY $*'; $(CLANG_TIDY) --quiet $(if $(filter tests/%,$*),'--checks=-clang-analyzer-*') \
 	    $* -- $(CPP_TEST_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=10000
 
-bench-cpp: $(STATIC)
+$(CPP)/cost-plain: CPP_COST_FLAGS := $(WITHOUT_EXCEPTIONS)
+$(CPP)/cost $(CPP)/cost-plain: tests/cpp/cost.cpp $(STATIC) always
 	@.ci/need c++ valgrind
-	$(call say,CXX,$(CPP)/cost) mkdir -p $(CPP); $(CXX) $(CPP_FLAGS) -Iinclude $(CFLAGS) -g0 \
-	    -o $(CPP)/cost tests/cpp/cost.cpp $(STATIC) $(LIBS)
-	@tests/cpp/cost $(CPP)/cost
+	$(call say,CXX,$@) mkdir -p $(CPP); $(CXX) $(CPP_FLAGS) $(CPP_COST_FLAGS) -Iinclude $(CFLAGS) -g0 \
+	    -o $@ $< $(STATIC) $(LIBS)
+
+bench-cpp: $(CPP)/cost $(CPP)/cost-plain
+	@tests/cpp/cost $^

@@ -126,7 +126,7 @@ struct misplaced : ballast, everything {
 };
 
 void a_schemas_error_reaches_its_world(void **) {
-    onrep::world world(onrep::schema(onrep::classes<twice>()), ONREP_MODE_HOST);
+    onrep::world world(onrep::schema{onrep::classes<twice>()}, ONREP_MODE_HOST);
     assert_null(static_cast<onrep_world *>(world));
     assert_non_null(std::strstr(world.last_error().message, "used twice"));
     assert_false(static_cast<bool>(world.spawn<twice>()));
@@ -137,7 +137,7 @@ void a_schemas_error_reaches_its_world(void **) {
 }
 
 void a_class_that_the_schema_lacks_is_an_error(void **) {
-    onrep::world world(onrep::schema(onrep::classes<everything>()), ONREP_MODE_HOST);
+    onrep::world<> world(onrep::schema{onrep::classes<everything>()}, ONREP_MODE_HOST);
     assert_int_equal(world.class_id<twice>(), ONREP_NO_INDEX);
     assert_false(static_cast<bool>(world.spawn<twice>()));
     assert_int_equal(world.last_error().code, ONREP_ERROR_ARGUMENT);
@@ -182,7 +182,7 @@ struct ferry {
 void a_step_needs_no_input(void **) {
     onrep::classes<ferry> classes;
     classes.on_step<ferry>([](onrep::actor<ferry> self) { self.write()->x++; });
-    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST);
     auto boat = world.spawn<ferry>();
     assert_ok(world.set_tolerance<&ferry::x>(0.5));
     assert_true(world.tolerance<&ferry::x>() == 0.5);

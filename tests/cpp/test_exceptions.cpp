@@ -1,5 +1,6 @@
 // A handler that throws: the game gets the exception, and the world goes on.
 #include <stdexcept>
+#include <thread>
 
 #include "duo.hpp"
 #include "game.hpp"
@@ -46,10 +47,43 @@ void a_call_within_a_handler_throws_into_that(void **) {
         caught = thrown_by([&] { self.call(hit{5, {}}); });
         self.call(hit{7, {}});
     });
-    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST);
     assert_throws(world.spawn<boss>().call(roar{}), "7");
     assert_string_equal(caught.c_str(), "5");
     assert_ok(world.dispatch());
+}
+
+void a_call_throws_only_for_its_own_world(void **) {
+    onrep::world other(onrep::schema(game_classes().on_rpc<enemy, hit>(throw_if_odd)),
+                       ONREP_MODE_HOST);
+    game_classes classes;
+    classes.on_rpc<boss, roar>([&other] {
+        hit blow{1, {}};
+        onrep_call(other, other.spawn<enemy>().handle(), onrep::rpc_index<enemy, hit>(), &blow);
+    });
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST);
+    assert_throws(world.spawn<boss>().call(roar{}), "");
+    assert_throws(world.dispatch(), "");
+    assert_throws(other.dispatch(), "1");
+}
+
+void each_thread_gets_its_own_exceptions(void **) {
+    auto play = [](int32_t damage, int *mistakes) {
+        for (int round = 0; round < 20; round++) {
+            onrep::schema schema(game_classes().on_rpc<enemy, hit>(throw_if_odd));
+            onrep::world world(schema, ONREP_MODE_HOST);
+            auto foe = world.spawn<enemy>();
+            for (int32_t each : {damage, 2, damage}) {
+                std::string expected = each % 2 ? std::to_string(each) : "";
+                *mistakes += thrown_by([&] { foe.call(hit{each, {}}); }) != expected;
+            }
+        }
+    };
+    int here = 0, there = 0;
+    std::thread thread(play, 1, &there);
+    play(3, &here);
+    thread.join();
+    assert_int_equal(here + there, 0);
 }
 
 void a_validator_that_throws_has_refused(void **) {
@@ -81,7 +115,7 @@ void a_step_and_a_worlds_handler_may_throw(void **) {
     classes.on_step<runner>([&steps] {
         if (++steps <= 2) throw std::runtime_error("step");
     });
-    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST, [](onrep::event event) {
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST, [](onrep::event event) {
         if (event.is(ONREP_EVENT_SPAWN)) throw std::runtime_error("spawn");
     });
     world.spawn<runner>();
@@ -112,7 +146,7 @@ void a_world_is_freed_as_the_exception_passes(void **) {
     auto play = [&token] {
         game_classes classes;
         classes.on_spawn<enemy>([token] { throw std::runtime_error("spawn"); });
-        onrep::world world(onrep::schema(classes), ONREP_MODE_HOST);
+        onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST);
         world.spawn<enemy>();
         world.spawn<enemy>();
         world.dispatch();
@@ -127,6 +161,8 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(each_exception_comes_in_turn_and_no_event_is_lost),
         cmocka_unit_test(a_call_within_a_handler_throws_into_that),
+        cmocka_unit_test(a_call_throws_only_for_its_own_world),
+        cmocka_unit_test(each_thread_gets_its_own_exceptions),
         cmocka_unit_test(a_validator_that_throws_has_refused),
         cmocka_unit_test(a_step_and_a_worlds_handler_may_throw),
         cmocka_unit_test(a_log_may_throw),

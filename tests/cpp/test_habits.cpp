@@ -40,7 +40,7 @@ void a_handler_may_own_what_cannot_be_copied(void **) {
     int sum = 0;
     game_classes classes;
     classes.on_spawn<boss>([&sum, owned = std::make_unique<int>(1)] { sum += *owned; });
-    onrep::world world(onrep::schema(classes), ONREP_MODE_HOST,
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST,
                        [&sum, owned = std::make_unique<int>(10)](onrep::event event) {
                            if (event.is(ONREP_EVENT_SPAWN)) sum += *owned;
                        });
@@ -48,6 +48,100 @@ void a_handler_may_own_what_cannot_be_copied(void **) {
     world.spawn<enemy>();
     assert_ok(world.dispatch());
     assert_int_equal(sum, 11);
+}
+
+void one_lambda_serves_many_worlds_each_with_its_own_captures(void **) {
+    int roars[3] = {}, spawns[3] = {};
+    auto make = [&](int which) {
+        game_classes classes;
+        classes.on_rpc<boss, roar>([&count = roars[which]] { count++; });
+        return onrep::world(
+            onrep::schema(classes), ONREP_MODE_HOST,
+            [&count = spawns[which]](onrep::event event) { count += event.is(ONREP_EVENT_SPAWN); });
+    };
+    auto play = [](onrep::world_ref world) {
+        assert_ok(world.spawn<boss>().call(roar{}));
+        assert_ok(world.dispatch());
+    };
+    onrep::world<> first = make(0), second = make(1);
+    play(first);
+    play(second);
+    first = {};
+    play(second);
+    onrep::world third = make(2);
+    play(second);
+    play(third);
+    assert_true(roars[0] == 1 && roars[1] == 3 && roars[2] == 1);
+    assert_memory_equal(spawns, roars, sizeof roars);
+}
+
+struct counter {
+    int spawns = 0;
+    void count(onrep::event event) {
+        spawns += event.is(ONREP_EVENT_SPAWN);
+    }
+};
+
+void a_worlds_handler_may_be_inlined(void **) {
+    counter seen;
+    onrep::world world(onrep::schema(game_classes{}), ONREP_MODE_HOST,
+                       onrep::inlined<&counter::count>, &seen);
+    world.spawn<enemy>();
+    assert_ok(world.dispatch());
+    assert_int_equal(seen.spawns, 1);
+}
+
+void each_schema_numbers_a_class_in_its_own_way(void **) {
+    onrep::world whole(onrep::schema(game_classes{}), ONREP_MODE_HOST);
+    onrep::world part(onrep::schema(onrep::classes<runner>{}), ONREP_MODE_HOST);
+    assert_true(whole.spawn<runner>().class_id() == 2 && part.spawn<runner>().class_id() == 0);
+    assert_int_equal(onrep::world_ref(whole).class_id<runner>(), 2);
+    assert_int_equal(onrep::world_ref(part).class_id<runner>(), 0);
+    assert_false(static_cast<bool>(whole.find(onrep::ref<boss>{whole.spawn<enemy>().handle()})));
+}
+
+void a_game_moves_its_own_datagrams(void **) {
+    onrep::schema schema(game_classes{});
+    onrep::world server(schema, ONREP_MODE_DEDICATED), client(schema, ONREP_MODE_CLIENT),
+        lost(schema, ONREP_MODE_CLIENT);
+    onrep_address address{};
+    assert_ok(server.listen());
+    assert_ok(server.start_profile());
+    assert_ok(client.connect(&address));
+    assert_ok(lost.set_unreachable());
+    server.spawn<boss>();
+    auto run_frame = [&address](onrep::world_ref from, onrep::world_ref to, double time) {
+        assert_ok(from.set_time(time));
+        assert_ok(from.dispatch());
+        while (from.next_tick()) continue;
+        while (const onrep_datagram *sent = from.next_datagram())
+            to.receive(address, sent->data, sent->data_size);
+    };
+    for (int frame = 0; frame <= 16; frame++) {
+        run_frame(server, client, frame / 16.0);
+        run_frame(client, server, frame / 16.0);
+    }
+    assert_ok(server.set_unix_time(1e9));
+    assert_true(server.time() == 1 && server.next_tick_time() > 1);
+    uint8_t own_key[ONREP_KEY_BYTES], proved_key[ONREP_KEY_BYTES];
+    assert_ok(server.server_key(own_key));
+    assert_ok(client.server_key(proved_key));
+    assert_memory_equal(own_key, proved_key, sizeof own_key);
+    onrep_actor row = 0;
+    uint32_t count = 0;
+    assert_ok(client.copy_actors<enemy>(false, sizeof row, &row, sizeof row, &count));
+    assert_true(count == 1 && client.find(onrep::ref<boss>{row}));
+    assert_true(server.profile() && server.profile_row(0));
+}
+
+void a_schema_is_stored_and_compared(void **) {
+    onrep::schema schema(game_classes{});
+    assert_string_equal(schema.class_desc(schema.class_count() - 1)->name, "chest");
+    std::vector<uint8_t> bytes = schema.write(ONREP_SCHEMA_BYTES);
+    onrep::stored_schema stored(bytes.data(), static_cast<uint32_t>(bytes.size()));
+    assert_int_equal(onrep_schema_hash(stored), schema.hash());
+    assert_ok(schema.compare(stored));
+    assert_int_not_equal(onrep::stored_schema(bytes.data(), 3).error().code, ONREP_OK);
 }
 
 void c_callbacks_get_the_games_own_pointers(void **) {
@@ -118,7 +212,7 @@ void a_mistake_that_only_shows_at_run_time_is_named(void **) {
     enemy too_small;
     assert_int_equal(actor<enemy>(world.spawn<boss>()).bind(&too_small), ONREP_ERROR_ARGUMENT);
     assert_non_null(std::strstr(world.last_error().message, "of a derived class"));
-    assert_false(static_cast<bool>(world.spawn<flyer>()));
+    assert_false(static_cast<bool>(onrep::world_ref(world).spawn<flyer>()));
     assert_non_null(std::strstr(world.last_error().message, "not in the schema"));
 }
 
@@ -128,6 +222,11 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(handles_are_keys_and_ranges_suit_algorithms),
         cmocka_unit_test(a_handler_may_own_what_cannot_be_copied),
+        cmocka_unit_test(one_lambda_serves_many_worlds_each_with_its_own_captures),
+        cmocka_unit_test(a_worlds_handler_may_be_inlined),
+        cmocka_unit_test(each_schema_numbers_a_class_in_its_own_way),
+        cmocka_unit_test(a_game_moves_its_own_datagrams),
+        cmocka_unit_test(a_schema_is_stored_and_compared),
         cmocka_unit_test(c_callbacks_get_the_games_own_pointers),
         cmocka_unit_test(a_derived_class_has_an_input_of_its_own),
         cmocka_unit_test(a_mistake_that_only_shows_at_run_time_is_named),

@@ -60,7 +60,7 @@ struct shy : enemy {
 void a_derived_class_overrides_handlers_and_fields(void **) {
     onrep::classes<enemy, boss, shy> classes;
     classes.on_rpc<boss, hit>([](actor<boss> self) { self.write()->phase++; });
-    classes.on_rpc<enemy, hit>(&enemy::take).on_spawn<shy>(&shy::look);
+    classes.on_rpc<enemy, hit>(onrep::inlined<&enemy::take>).on_spawn<shy>(&shy::look);
     duo match(classes);
     actor<enemy> foes[] = {match.server.spawn<enemy>(), match.server.spawn<boss>(),
                            match.server.spawn<shy>()};
@@ -214,6 +214,35 @@ void a_game_can_poll(void **) {
     assert_int_equal(other.settings()->inactive_fields[0], onrep::field_index<&runner::hint>());
 }
 
+void a_game_can_poll_for_refusals_and_writes(void **) {
+    duo match{game_classes()};
+    auto foe = match.server.spawn<boss>(match.player);
+    auto self = match.server.spawn<runner>(match.player);
+    match.run();
+    assert_ok(match.client.find(foe).call(hit{7, {}}));
+    match.client.find(self).write()->aim = 5;
+    int refusals = 0;
+    float aim = 0;
+    for (int frame = 0; frame < 30; frame++) {
+        assert_ok(match.network.advance(1.0 / 30));
+        while (onrep::event event = match.server.poll()) {
+            if (event.rpc<enemy, hit>()) assert_ok(match.server.refuse_call());
+        }
+        while (onrep::event event = match.client.poll()) {
+            refusals += event.refuses<enemy, hit>();
+            assert_false((event.refuses<boss, roar>()));
+        }
+        while (match.client.next_tick()) continue;
+        while (match.server.next_tick()) {
+            while (onrep::event step = match.server.next_step()) {
+                if (const runner *next = step.written<runner>()) aim = next->aim;
+                assert_null(step.written<enemy>());
+            }
+        }
+    }
+    assert_true(refusals == 1 && aim == 5);
+}
+
 void a_level_places_typed_actors(void **) {
     int synced = 0;
     duo match(game_classes(),
@@ -242,6 +271,7 @@ int main() {
         cmocka_unit_test(a_collection_is_a_container),
         cmocka_unit_test(inputs_step_and_writes_are_judged),
         cmocka_unit_test(a_game_can_poll),
+        cmocka_unit_test(a_game_can_poll_for_refusals_and_writes),
         cmocka_unit_test(a_level_places_typed_actors),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
