@@ -85,11 +85,12 @@ ONR_SIMD_INLINE onr_u32s onr_simd_right(onr_u32s vector, onr_u32s places) {
     return (onr_u32s)_mm256_srlv_epi32((__m256i)vector, (__m256i)places);
 }
 
-/* The position of the highest set bit of numbers from 2 up: a float's exponent. The bit below it is
- * cleared first, so that rounding cannot carry. */
+/* The position of the highest set bit of numbers from 1 up: a float's exponent. The bit below it is
+ * cleared first, so that rounding cannot carry. Bit 31 becomes the float's sign. */
 ONR_SIMD_INLINE onr_u32s onr_simd_highest_bit(onr_u32s vector) {
-    onr_i32s half = (onr_i32s)(vector >> 1 & ~(vector >> 2));
-    return ((onr_u32s) __builtin_convertvector(half, onr_f32s) >> 23) - 126;
+    onr_f32s floats = __builtin_convertvector((onr_i32s)(vector & ~(vector >> 1)), onr_f32s);
+    return (onr_u32s)_mm256_min_epi32((__m256i)(((onr_u32s)floats >> 23) - 127),
+                                      _mm256_set1_epi32(31));
 }
 
 /* Each value * factor + term, worked out in doubles and cut to a whole number that fits. */
@@ -106,32 +107,32 @@ ONR_SIMD_INLINE onr_i32s onr_simd_scale(onr_f32s values, const double *factors,
 ONR_SIMD_INLINE void onr_simd_pair(uint64_t *numbers, onr_u32s low, onr_u32s high) {
     __m256i even = _mm256_unpacklo_epi32((__m256i)low, (__m256i)high);
     __m256i odd = _mm256_unpackhi_epi32((__m256i)low, (__m256i)high);
-    _mm256_storeu_si256((void *)numbers, _mm256_permute2x128_si256(even, odd, 0x20));
-    _mm256_storeu_si256((void *)(numbers + 4), _mm256_permute2x128_si256(even, odd, 0x31));
+    __m128i halves[] = {_mm256_castsi256_si128(even), _mm256_castsi256_si128(odd),
+                        _mm256_extracti128_si256(even, 1), _mm256_extracti128_si256(odd, 1)};
+    memcpy(numbers, halves, sizeof halves);
 }
 
-/* Half of a square's rows, with the 128-bit halves left to be exchanged. */
-ONR_SIMD_INLINE void onr_simd_transpose_four(const onr_u32s *rows, __m256i *columns) {
-    __m256i a = _mm256_unpacklo_epi32((__m256i)rows[0], (__m256i)rows[1]);
-    __m256i b = _mm256_unpackhi_epi32((__m256i)rows[0], (__m256i)rows[1]);
-    __m256i c = _mm256_unpacklo_epi32((__m256i)rows[2], (__m256i)rows[3]);
-    __m256i d = _mm256_unpackhi_epi32((__m256i)rows[2], (__m256i)rows[3]);
-    columns[0] = _mm256_unpacklo_epi64(a, c);
-    columns[1] = _mm256_unpackhi_epi64(a, c);
-    columns[2] = _mm256_unpacklo_epi64(b, d);
-    columns[3] = _mm256_unpackhi_epi64(b, d);
-}
-
-/* Turns the rows of a square into its columns. */
-ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
-    __m256i top[4], bottom[4];
-    onr_simd_transpose_four(square, top);
-    onr_simd_transpose_four(square + 4, bottom);
+/* Four columns of a square, from this one on. Loading halves is quicker than exchanging them. */
+ONR_SIMD_INLINE void onr_simd_four_columns(const onr_u32s *square, size_t first,
+                                           onr_u32s *columns) {
+    const __m128i *halves = (const __m128i *)square + first / 4;
+    __m256i rows[4];
 #pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        square[i] = (onr_u32s)_mm256_permute2x128_si256(top[i], bottom[i], 0x20);
-        square[i + 4] = (onr_u32s)_mm256_permute2x128_si256(top[i], bottom[i], 0x31);
-    }
+    for (size_t i = 0; i < 4; i++) rows[i] = _mm256_set_m128i(halves[2 * i + 8], halves[2 * i]);
+    __m256i a = _mm256_unpacklo_epi32(rows[0], rows[1]),
+            b = _mm256_unpackhi_epi32(rows[0], rows[1]);
+    __m256i c = _mm256_unpacklo_epi32(rows[2], rows[3]),
+            d = _mm256_unpackhi_epi32(rows[2], rows[3]);
+    columns[first] = (onr_u32s)_mm256_unpacklo_epi64(a, c);
+    columns[first + 1] = (onr_u32s)_mm256_unpackhi_epi64(a, c);
+    columns[first + 2] = (onr_u32s)_mm256_unpacklo_epi64(b, d);
+    columns[first + 3] = (onr_u32s)_mm256_unpackhi_epi64(b, d);
+}
+
+/* Turns the rows of a square into its columns, which lie elsewhere. */
+ONR_SIMD_INLINE void onr_simd_transpose(const onr_u32s *square, onr_u32s *columns) {
+    onr_simd_four_columns(square, 0, columns);
+    onr_simd_four_columns(square, 4, columns);
 }
 
 #else /* The same with NEON. */
@@ -176,11 +177,11 @@ ONR_SIMD_INLINE void onr_simd_pair(uint64_t *numbers, onr_u32s low, onr_u32s hig
     memcpy(numbers, &halves, sizeof halves);
 }
 
-ONR_SIMD_INLINE void onr_simd_transpose(onr_u32s *square) {
+ONR_SIMD_INLINE void onr_simd_transpose(const onr_u32s *square, onr_u32s *columns) {
     uint32_t rows[16];
     memcpy(rows, square, sizeof rows);
-    uint32x4x4_t columns = vld4q_u32(rows);
-    for (int i = 0; i < 4; i++) square[i] = (onr_u32s)columns.val[i];
+    uint32x4x4_t loaded = vld4q_u32(rows);
+    for (int i = 0; i < 4; i++) columns[i] = (onr_u32s)loaded.val[i];
 }
 
 #endif

@@ -88,8 +88,9 @@ ONR_SIMD_INLINE void append(tails *tail, heads *head, onr_u32s bits, onr_u32s le
 
 /* One group of every record. */
 typedef struct group_rows {
-    onr_u32s residuals[PARTS][RECORDS]; /* by record at first, and then by lane */
-    uint32_t marks[RECORDS];            /* its pattern, and above that, the lanes that moved */
+    onr_u32s rows[PARTS][RECORDS];       /* its residuals by record */
+    onr_u32s residuals[ONR_GROUP_LANES]; /* the same by lane, once they are needed */
+    uint32_t marks[RECORDS];             /* its pattern, and above that, the lanes that moved */
     uint32_t any_pattern;
 } group_rows;
 
@@ -140,7 +141,7 @@ ONR_SIMD_INLINE void fill_rows(const onr_book *book, const onr_request *requests
         onr_u32s lanes = onr_simd_load(request->lanes + first);
         onr_u32s row = residuals_of(of, request->aging.reach, lanes, newer, older);
         if (ONR_SELDOM(periodic)) row = with_periods(book, request, first, periodic, row);
-        group->residuals[shift / RECORDS][k] = row;
+        group->rows[shift / RECORDS][k] = row;
         uint32_t same = onr_simd_bits(row == 0) | onr_simd_bits(newer == older) << ONR_GROUP_LANES;
         uint32_t marks = (~same & real_marks) << shift;
         if (request->filter) marks &= request->filter[first / ONR_GROUP_LANES] | ~0xFFU;
@@ -170,12 +171,13 @@ ONR_SIMD_INLINE bool are_all_at_rest(const onr_book *book, const onr_request *re
 
 /* The pattern and the residuals that a group has in any record, in the order of their bits. */
 typedef struct columns {
-    uint32_t count;
-    /* Each record's code, by its place among the book's, and its symbol in that code. */
-    uint32_t codes[1 + ONR_GROUP_LANES][RECORDS], symbols[1 + ONR_GROUP_LANES][RECORDS];
-    uint32_t words[1 + ONR_GROUP_LANES][RECORDS];
     onr_u32s is_written[1 + ONR_GROUP_LANES];
     onr_u32s extras[1 + ONR_GROUP_LANES], extra_lengths[1 + ONR_GROUP_LANES];
+    /* Each record's context, and its symbol in the code for that context. */
+    uint32_t contexts[1 + ONR_GROUP_LANES][RECORDS], symbols[1 + ONR_GROUP_LANES][RECORDS];
+    uint32_t words[1 + ONR_GROUP_LANES][RECORDS];
+    onr_code *const *codes[1 + ONR_GROUP_LANES]; /* by context */
+    uint32_t count;
 } columns;
 
 /* As onr_put_golomb with order 0, for values from 1 up. */
@@ -189,30 +191,36 @@ ONR_SIMD_INLINE void put_skips(tails *tail, heads *head, onr_u32s values, onr_u3
 ONR_SIMD_INLINE void find_patterns(columns *all, const onr_book *book, uint32_t index,
                                    onr_u32s marks, onr_u32s is_written) {
     onr_u32s moved = marks >> ONR_GROUP_LANES & book->public_lanes[index];
-    onr_simd_store(all->codes[0], (moved | moved >> 4) % ONR_PATTERN_CONTEXTS +
-                                      (uint32_t)onr_pattern_index(index, 0));
+    all->codes[0] = book->codes + onr_pattern_index(index, 0);
+    onr_simd_store(all->contexts[0], (moved | moved >> 4) % ONR_PATTERN_CONTEXTS);
     onr_simd_store(all->symbols[0], marks & 0xFF);
     all->is_written[0] = is_written;
     all->extras[0] = all->extra_lengths[0] = (onr_u32s){0};
 }
 
+/* A table and a comparison, since some processors have only one unit that shifts vectors. */
+ONR_SIMD_INLINE onr_u32s has_mark(onr_u32s marks, size_t mark) {
+    static const uint32_t bits[] = {0x1,   0x2,   0x4,   0x8,   0x10,   0x20,   0x40,   0x80,
+                                    0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
+    return (onr_u32s)((marks & bits[mark]) == bits[mark]);
+}
+
 /* As onr_symbol_of and onr_symbol_at. Returns the levels after the group. */
 ONR_SIMD_INLINE onr_u32s find_symbols(columns *all, const onr_book *book, uint32_t index,
                                       const group_rows *group, onr_u32s marks, onr_u32s levels) {
-    uint32_t first_code = (uint32_t)onr_residual_index(book, index * ONR_GROUP_LANES, 0);
+    onr_code *const *codes = book->codes + onr_residual_index(book, index * ONR_GROUP_LANES, 0);
     size_t count = 1;
     for (uint32_t left = group->any_pattern; left; left &= left - 1, count++) {
-        uint32_t k = onr_lowest_bit(left);
-        onr_u32s own = marks >> k;
-        onr_u32s is_written = (onr_u32s)((onr_i32s)(own << 31) >> 31);
-        onr_u32s has_moved = own << (31 - ONR_GROUP_LANES) >> 31;
-        onr_u32s residuals = group->residuals[k / RECORDS][k % RECORDS] & is_written;
-        onr_u32s is_small = (onr_u32s)(residuals >> 3 == 0);
-        onr_u32s extra_length = onr_simd_highest_bit(residuals) & ~is_small;
-        onr_i32s symbols = (onr_i32s)onr_simd_select(is_small, residuals + is_written,
-                                                     extra_length + ONR_SYMBOL_OVER_WIDTH);
-        onr_simd_store(all->codes[count],
-                       levels + levels + has_moved + (first_code + k * ONR_RESIDUAL_CONTEXTS));
+        size_t k = onr_lowest_bit(left);
+        onr_u32s is_written = has_mark(marks, k);
+        onr_u32s residuals = group->residuals[k] & is_written;
+        onr_i32s width = (onr_i32s)onr_simd_highest_bit(residuals);
+        onr_u32s is_large = (onr_u32s)(width > 2), extra_length = (onr_u32s)width & is_large;
+        onr_i32s symbols = (onr_i32s)onr_simd_select(is_large, extra_length + ONR_SYMBOL_OVER_WIDTH,
+                                                     residuals + is_written);
+        all->codes[count] = codes + k * ONR_RESIDUAL_CONTEXTS;
+        onr_simd_store(all->contexts[count],
+                       levels + levels - has_mark(marks, ONR_GROUP_LANES + k));
         onr_simd_store(all->symbols[count], (onr_u32s)symbols);
         all->is_written[count] = is_written;
         all->extras[count] = residuals & ~onr_simd_left(~(onr_u32s){0}, extra_length);
@@ -227,20 +235,21 @@ ONR_SIMD_INLINE onr_u32s find_symbols(columns *all, const onr_book *book, uint32
 }
 
 /* Plain loads, since a gather is slower on many processors, and needs all codes in one table. */
-static inline void look_up_words(columns *all, onr_code *const *codes) {
+static inline void look_up_words(columns *all) {
     for (size_t i = 0, count = all->count; i < count; i++) {
+        onr_code *const *codes = all->codes[i];
         /* Volatile, or the compiler builds vectors of them, which is slower. */
         volatile uint32_t *words = all->words[i];
 #pragma GCC unroll 8
         for (size_t k = 0; k < RECORDS; k++)
-            words[k] = codes[all->codes[i][k]]->words[all->symbols[i][k]];
+            words[k] = codes[all->contexts[i][k]]->words[all->symbols[i][k]];
     }
 }
 
 ONR_SIMD_INLINE void put_columns(tails *tail, heads *head, const columns *all) {
     for (size_t i = 0, count = all->count; i < count; i++) {
         onr_u32s words = onr_simd_load(all->words[i]) & all->is_written[i];
-        onr_u32s bits = words >> ONR_WORD_SHIFT, length = words ^ bits << ONR_WORD_SHIFT;
+        onr_u32s bits = words >> ONR_WORD_SHIFT, length = words % (1U << ONR_WORD_SHIFT);
         if (ONR_SELDOM(onr_simd_bits((onr_i32s)(length + all->extra_lengths[i]) > 32))) {
             append(tail, head, bits, length);
             bits = length = (onr_u32s){0};
@@ -256,10 +265,10 @@ ONR_SIMD_INLINE void put_groups(tails *tail, heads *head, const onr_book *book, 
     columns all;
     onr_u32s marks = onr_simd_load(group->marks);
     for (uint32_t part = 0; part < PARTS && group->any_pattern >> part * RECORDS; part++)
-        onr_simd_transpose(group->residuals[part]);
+        onr_simd_transpose(group->rows[part], group->residuals + (size_t)part * RECORDS);
     find_patterns(&all, book, index, marks, is_written);
     *levels = find_symbols(&all, book, index, group, marks, *levels);
-    look_up_words(&all, book->codes);
+    look_up_words(&all);
     put_columns(tail, head, &all);
 }
 

@@ -102,12 +102,14 @@ static void fade(onr_learner *learner, const onr_book *book) {
 
 static void try_gains(lane_trial *trial, const onr_book *book, uint32_t lane,
                       const onr_basis *basis, uint32_t value) {
-    uint32_t reach = onr_reach(basis);
+    uint32_t reach = onr_reach(basis), residuals[GAINS];
     for (uint32_t gain = 0; gain < GAINS; gain++) {
         uint32_t predicted = onr_predict_lane(book, lane, reach * gain, basis);
-        uint32_t residual = onr_residual(book, lane, predicted, value);
-        trial->bits[gain] += (residual ? 2 : 1) + onr_bit_length(residual);
+        residuals[gain] = onr_residual(book, lane, predicted, value);
     }
+    /* One bit for a hit; for a miss, its own and two more. */
+    for (uint32_t gain = 0; gain < GAINS; gain++)
+        trial->bits[gain] += onr_bit_length((uint64_t)residuals[gain] << 2 | 1);
 }
 
 static void count_record(onr_learner *learner, const onr_book *book, const onr_basis *basis,
