@@ -34,13 +34,14 @@ onr_packed onr_pack_record(onr_long_records *store, size_t start);
 
 /* A basis's age and span, with what follows from them, which many records share. */
 typedef struct onr_aging {
-    uint16_t age, span, reach, level;
+    uint32_t reach;
+    uint16_t age;
+    uint8_t span, level;
 } onr_aging;
 
 static inline onr_aging onr_aging_of(uint32_t age, uint32_t span) {
     uint32_t reach = onr_reach(&(onr_basis){.age = age, .span = span});
-    return (onr_aging){(uint16_t)age, (uint16_t)span, (uint16_t)reach,
-                       (uint16_t)onr_age_level(age)};
+    return (onr_aging){reach, (uint16_t)age, (uint8_t)span, (uint8_t)onr_age_level(age)};
 }
 
 /* The arguments of onr_put_record, and where the result goes. The lanes have onr_lane_room. */

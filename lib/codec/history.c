@@ -9,13 +9,6 @@ static size_t ring_bytes(const onr_history *history, size_t capacity) {
     return onr_entries_bytes(history->stride - 1, capacity);
 }
 
-static inline void write_entry(onr_history *history, uint32_t back, uint64_t tick,
-                               const uint32_t *lanes) {
-    uint32_t *entry = onr_history_entry(history, back);
-    entry[history->stride - 1] = (uint32_t)tick;
-    for (size_t i = 0, count = history->stride - 1; i < count; i++) entry[i] = lanes[i];
-}
-
 void onr_history_open(onr_history *history, void *memory, const uint32_t *lanes,
                       uint32_t lane_count) {
     *history =
@@ -29,9 +22,10 @@ void onr_history_close(onr_heap *heap, onr_history *history) {
 }
 
 void onr_history_restart(onr_history *history, uint64_t tick, const uint32_t *lanes) {
-    history->count = history->run = 1;
+    history->count = 1;
+    history->recent = 1;
     history->newest_tick = tick;
-    write_entry(history, 0, tick, lanes);
+    onr_history_write(history, 0, tick, lanes);
 }
 
 static bool grow(onr_heap *heap, onr_history *history, uint32_t window) {
@@ -73,9 +67,11 @@ static bool insert_late(onr_heap *heap, onr_history *history, uint64_t tick, con
     make_room_in_history(heap, history, history->newest_tick, window);
     for (uint32_t back = 0; back < later; back++) {
         const uint32_t *moved = onr_history_entry(history, back + 1);
-        write_entry(history, back, moved[history->stride - 1], moved);
+        onr_history_write(history, back, moved[history->stride - 1], moved);
     }
-    write_entry(history, later, tick, lanes);
+    onr_history_write(history, later, tick, lanes);
+    uint64_t age = history->newest_tick - tick;
+    if (age < ONR_RECENT_TICKS) history->recent |= 1U << age;
     return true;
 }
 
@@ -85,11 +81,13 @@ bool onr_history_insert(onr_heap *heap, onr_history *history, uint64_t tick, con
     if (tick - history->newest_tick > window) {
         /* Dating it within the window keeps half a tick number enough, however long it rested. */
         history->count = 1;
-        *onr_history_stamp(history, 0) = (uint32_t)(tick - window);
+        history->recent = 1;
+        history->newest_tick = tick - window;
+        *onr_history_stamp(history, 0) = (uint32_t)history->newest_tick;
     }
     make_room_in_history(heap, history, tick, window);
     onr_history_advance(history, tick);
-    write_entry(history, 0, tick, lanes);
+    onr_history_write(history, 0, tick, lanes);
     return true;
 }
 
@@ -97,9 +95,11 @@ void onr_validate_history(const onr_history *history) {
     ONR_ASSERT(history->count >= 1 && history->count <= history->capacity);
     ONR_ASSERT((history->capacity & (history->capacity - 1)) == 0);
     ONR_ASSERT(*onr_history_stamp(history, 0) == (uint32_t)history->newest_tick);
-    ONR_ASSERT(history->run >= 1 && history->run <= history->count);
-    ONR_ASSERT(onr_history_tick(history, history->run - 1U) + history->run - 1 ==
-               history->newest_tick);
+    uint32_t recent = history->recent;
+    for (uint32_t back = 0; back < history->count; back++, recent &= recent - 1) {
+        uint64_t age = history->newest_tick - onr_history_tick(history, back);
+        ONR_ASSERT(recent ? age == onr_lowest_bit(recent) : age >= ONR_RECENT_TICKS);
+    }
     for (uint32_t back = 1; back < history->count; back++)
         ONR_ASSERT(onr_history_tick(history, back) < onr_history_tick(history, back - 1));
 }

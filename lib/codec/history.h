@@ -11,12 +11,14 @@ typedef struct onr_history {
     uint32_t *entries; /* a ring; each is the lanes, then the low half of its tick */
     uint64_t newest_tick;
     uint32_t stride;
+    uint32_t recent; /* from the newest tick back, a bit for each that has, or had, an entry */
     uint16_t newest, count, capacity; /* the first capacity is the owner's memory */
-    uint16_t run; /* of the newest entries, at least so many are of consecutive ticks */
 } onr_history;
 
 /* Enough for an actor that changes now and then. */
 enum { ONR_FIRST_ENTRIES = 2 };
+
+enum { ONR_RECENT_TICKS = 32 };
 
 /* Lanes are read and written a vector at a time, so their arrays have room for whole vectors. */
 static inline size_t onr_lane_room(uint32_t lane_count) {
@@ -55,13 +57,18 @@ static inline uint64_t onr_history_tick(const onr_history *history, uint32_t bac
            ((uint32_t)history->newest_tick - *onr_history_stamp(history, back));
 }
 
+/* Where the next entry will go, unless the ring grows. */
+static inline const uint32_t *onr_history_next(const onr_history *history) {
+    return onr_history_entry(history, UINT32_MAX);
+}
+
 /* How many entries lie after the one that held at `tick`; `count` if that one is forgotten. */
 static inline uint32_t onr_history_find(const onr_history *history, uint64_t tick) {
     if (tick >= history->newest_tick) return 0;
     uint64_t age = history->newest_tick - tick;
     /* What moves has an entry in every tick. */
-    if (age < history->run) return (uint32_t)age;
-    uint32_t back = history->run;
+    uint32_t back = ONR_MIN(onr_lowest_bit(~(uint64_t)history->recent), history->count);
+    if (age < back) return (uint32_t)age;
     while (back < history->count &&
            (uint32_t)history->newest_tick - *onr_history_stamp(history, back) < age) {
         back++;
@@ -75,16 +82,31 @@ static inline const uint32_t *onr_history_at(const onr_history *history, uint64_
     return back < history->count ? onr_history_entry(history, back) : NULL;
 }
 
-/* For how many of the last ticks it has an entry each, `now` being the last. */
-static inline uint32_t onr_history_run(const onr_history *history, uint64_t now) {
-    return history->newest_tick == now ? history->run : 0;
+/* From `now` back, a bit for each recent tick that has, or had, an entry. Counting those after a
+ * tick does what onr_history_find does, with no search. */
+static inline uint32_t onr_history_recent(const onr_history *history, uint64_t now) {
+    uint64_t rest = now - history->newest_tick;
+    return rest < ONR_RECENT_TICKS ? history->recent << rest : 0;
 }
 
 /* For a history that has just been given room for an entry of `tick`. */
 static inline void onr_history_advance(onr_history *history, uint64_t tick) {
-    uint32_t run = tick == history->newest_tick + 1 ? history->run + 1U : 1;
-    history->run = (uint16_t)ONR_MIN(run, history->count);
+    history->recent = onr_history_recent(history, tick) | 1;
     history->newest_tick = tick;
+}
+
+/* Four lanes at a time, the last four overlapping, since a call takes longer than most copies. */
+static inline void onr_history_write(onr_history *history, uint32_t back, uint64_t tick,
+                                     const uint32_t *lanes) {
+    uint32_t *entry = onr_history_entry(history, back);
+    size_t count = history->stride - 1;
+    entry[count] = (uint32_t)tick;
+    if (count < 4) {
+        memcpy(entry, lanes, count * sizeof *lanes);
+        return;
+    }
+    for (size_t i = 0; i < count - 4; i += 4) memcpy(entry + i, lanes + i, 4 * sizeof *lanes);
+    memcpy(entry + count - 4, lanes + count - 4, 4 * sizeof *lanes);
 }
 
 /* Forgets all but these lanes, which lie outside the history. */
@@ -106,9 +128,7 @@ static inline bool onr_history_add(onr_heap *heap, onr_history *history, uint64_
         return onr_history_insert(heap, history, tick, lanes, window);
     history->newest++;
     onr_history_advance(history, tick);
-    uint32_t *entry = onr_history_entry(history, 0);
-    entry[history->stride - 1] = (uint32_t)tick;
-    memcpy(entry, lanes, (history->stride - 1) * sizeof *lanes);
+    onr_history_write(history, 0, tick, lanes);
     return true;
 }
 

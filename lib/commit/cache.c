@@ -24,7 +24,7 @@ void onr_cache_start(onr_cache *cache, uint64_t tick) {
     for (uint32_t rate = 0; rate < cache->baselines.count; rate++) {
         onr_baselines *named = &cache->baselines.items[rate];
         named->count = 1;
-        memset(named->within_run, 0, sizeof named->within_run);
+        named->are_recent = named->after_oldest = 0;
     }
 }
 
@@ -51,10 +51,14 @@ uint32_t onr_cache_add_baseline(onr_cache *cache, uint32_t rate, onr_baseline ba
     }
     cache->last_column = ONR_MAX(cache->last_column, named->count);
     named->items[named->count] = baseline;
-    named->agings[named->count] = onr_aging_of(baseline.ages.age, baseline.ages.span);
-    uint32_t bit = (uint32_t)(baseline.edition == onr_coder_newest(cache->coder)) << named->count;
-    for (uint32_t run = 0; run <= ONR_LONGEST_RUN; run++)
-        named->within_run[run] |= run > (uint32_t)baseline.ages.age + baseline.ages.span ? bit : 0;
+    uint32_t age = baseline.ages.age, span = baseline.ages.span;
+    if (age + span <= ONR_RECENT_TICKS && baseline.edition == onr_coder_newest(cache->coder)) {
+        named->are_recent |= 1U << named->count;
+        named->recent[named->count] =
+            (onr_recent_baseline){onr_aging_of(age, span), (uint32_t)onr_low_bits(UINT32_MAX, age),
+                                  (uint32_t)onr_low_bits(UINT32_MAX, age + span)};
+        named->after_oldest |= named->recent[named->count].after_older;
+    }
     return named->count++;
 }
 
@@ -164,50 +168,63 @@ static uint32_t request_each(row of, onr_encoder *encoder, uint32_t wanted) {
     return forgotten;
 }
 
-/* The baselines since which the replica has changed in each tick, so that they need no search. */
-static inline uint32_t dense_baselines(row of) {
-    return of.named->within_run[ONR_MIN(onr_history_run(&of.replica->history, of.cache->tick),
-                                        ONR_LONGEST_RUN)];
+/* The recent baselines, unless the history is too short for some. */
+static inline uint32_t baselines_in_reach(row of) {
+    const onr_history *history = &of.replica->history;
+    uint32_t changes = onr_history_recent(history, of.cache->tick) & of.named->after_oldest;
+    return onr_count_bits(changes) < history->count ? of.named->are_recent : 0;
 }
 
 /* What request_each does, for such baselines. */
-static ONR_ALWAYS_INLINE void request_dense(row of, onr_encoder *encoder, uint32_t wanted) {
+static ONR_ALWAYS_INLINE void request_recent(row of, onr_encoder *encoder, uint32_t wanted) {
     onr_bundle *bundle = onr_bundle_for(encoder, onr_class_of(of.replica), encoder->newest_edition);
-    const onr_history *history = &of.replica->history;
-    const uint32_t *ring = history->entries, *lanes = onr_history_entry(history, 0);
+    /* Copies, which the compiler knows that no request overwrites. */
+    const onr_history history = of.replica->history;
+    const uint32_t *lanes = onr_history_entry(&history, 0);
     const uint8_t *filter = onr_filter_of(of.replica, of.audience);
-    size_t newest = history->newest, mask = history->capacity - 1U, stride = history->stride;
-    uint32_t count = bundle->count;
-    for (; wanted; wanted &= wanted - 1) {
+    size_t key = of.replica->cache_key + of.audience;
+    uint32_t changes = onr_history_recent(&history, of.cache->tick);
+    onr_request *request = bundle->requests + bundle->count;
+    bundle->count += onr_count_bits(wanted);
+    for (; wanted; wanted &= wanted - 1, request++) {
         size_t number = onr_lowest_bit(wanted);
-        const onr_aging *aging = &of.named->agings[number];
-        onr_request *request = &bundle->requests[count++];
-        request->lanes = lanes;
-        request->filter = filter;
-        request->newer = ring + ((newest - aging->age) & mask) * stride;
-        request->older = ring + ((newest - aging->age - aging->span) & mask) * stride;
-        memcpy(&request->aging, aging, sizeof *aging);
-        request->record = record_in(of, number);
+        const onr_recent_baseline *baseline = &of.named->recent[number];
+        *request = (onr_request){
+            lanes,
+            filter,
+            onr_history_entry(&history, onr_count_bits(changes & baseline->after_newer)),
+            onr_history_entry(&history, onr_count_bits(changes & baseline->after_older)),
+            baseline->aging,
+            of.cache->columns[number].items + key};
+        /* They arrive while the rest of the bundle is gathered. */
+        ONR_PREFETCH(request->newer);
+        ONR_PREFETCH(request->older);
+        ONR_PREFETCH(request->record);
     }
-    bundle->count = count;
     onr_encode_if_ripe(encoder, bundle);
+}
+
+static inline void note_encoded(onr_active_replica *active, uint32_t baselines) {
+    active->encoded = baselines;
+    active->encoded_count = (uint8_t)onr_count_bits(baselines);
 }
 
 static void fill_row(row of, onr_encoder *encoder, onr_active_replica *active, uint32_t lacking) {
     uint64_t rest = of.cache->tick - onr_changed_tick(of.replica, of.audience);
     if (rest > 0 && !(lacking = mark_baselines_at_rest(of, rest, lacking))) return;
-    uint32_t dense = lacking & dense_baselines(of);
-    lacking ^= request_each(of, encoder, lacking ^ dense);
-    if (dense) request_dense(of, encoder, dense);
+    uint32_t recent = lacking & baselines_in_reach(of);
+    lacking ^= request_each(of, encoder, lacking ^ recent);
+    if (recent) request_recent(of, encoder, recent);
     active->is_needed = true;
-    if (of.audience == 0) active->encoded = lacking;
+    if (of.audience == 0) note_encoded(active, lacking);
 }
 
 static ONR_NEVER_INLINE void fill_rows_of(const onr_cache *cache, onr_encoder *encoder,
                                           const onr_replica *replica, uint32_t rate,
                                           const uint32_t *wanted) {
     onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
-    active->encoded = 0;
+    active->filled_tick = (uint32_t)cache->tick;
+    note_encoded(active, 0);
     /* Between a rate's beats nobody names a baseline, so nothing is known of who needs it. */
     active->is_needed = cache->rates->all.items[rate].last_beat != cache->tick &&
                         cache->tick - replica->history.newest_tick <= cache->window;
@@ -217,20 +234,27 @@ static ONR_NEVER_INLINE void fill_rows_of(const onr_cache *cache, onr_encoder *e
     }
 }
 
-void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
-                    uint32_t rate, const uint32_t *wanted) {
-    onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
+/* Most that is sent has just moved, and looks the same to all. */
+static ONR_NEVER_INLINE ONR_SIMD void fill_quickly(const onr_cache *cache, onr_encoder *encoder,
+                                                   const onr_replica *replica, uint32_t rate,
+                                                   const uint32_t *wanted) {
     row of = {cache, &cache->baselines.items[rate], replica, 0};
     uint32_t lacking = wanted[0] & ~1U;
-    active->filled_tick = (uint32_t)cache->tick;
-    /* Most that is sent keeps moving, and looks the same to all. */
-    if (replica->audience_ticks || !lacking || lacking & ~dense_baselines(of)) {
+    if (replica->audience_ticks || replica->history.newest_tick != cache->tick || !lacking ||
+        lacking & ~baselines_in_reach(of)) {
         fill_rows_of(cache, encoder, replica, rate, wanted);
         return;
     }
+    onr_active_replica *active = &cache->active.items[replica->cache_place - 1];
+    active->filled_tick = (uint32_t)cache->tick;
     active->is_needed = true;
-    active->encoded = lacking;
-    request_dense(of, encoder, lacking);
+    note_encoded(active, lacking);
+    request_recent(of, encoder, lacking);
+}
+
+void onr_cache_fill(const onr_cache *cache, onr_encoder *encoder, const onr_replica *replica,
+                    uint32_t rate, const uint32_t *wanted) {
+    (onr_can_use_simd() ? fill_quickly : fill_rows_of)(cache, encoder, replica, rate, wanted);
 }
 
 static ONR_NEVER_INLINE void learn_from(const onr_cache *cache, const onr_active_replica *active) {
@@ -248,18 +272,16 @@ static ONR_NEVER_INLINE void learn_from(const onr_cache *cache, const onr_active
 }
 
 void onr_cache_learn(const onr_cache *cache) {
-    uint32_t class_id = 0, *to_pass = NULL;
-    for (uint32_t i = 0; i < cache->active.count; i++) {
-        const onr_active_replica *active = &cache->active.items[i];
-        uint32_t count = onr_count_bits(active->encoded);
-        if (!to_pass || active->class_id != class_id) {
-            class_id = active->class_id;
-            to_pass = onr_records_to_pass_over(cache->coder, class_id);
-        }
-        if (count <= *to_pass) {
-            *to_pass -= count;
-        } else {
-            learn_from(cache, active);
-        }
+    const onr_active_replica *active = cache->active.items;
+    for (uint32_t left = cache->active.count; left > 0;) {
+        uint32_t class_id = active->class_id;
+        uint32_t *to_pass = onr_records_to_pass_over(cache->coder, class_id), passable = *to_pass;
+        for (; left > 0 && active->class_id == class_id && active->encoded_count <= passable;
+             left--)
+            passable -= active++->encoded_count;
+        *to_pass = passable;
+        if (left == 0 || active->class_id != class_id) continue;
+        learn_from(cache, active++);
+        left--;
     }
 }

@@ -14,16 +14,21 @@
 /* In place of a record: the baseline has the replica's last change, so none is needed. */
 #define ONR_AT_REST ((onr_packed)1 << ONR_LENGTH_BITS)
 
-enum { ONR_MAX_BASELINES = 32, ONR_LONGEST_RUN = 31 };
+enum { ONR_MAX_BASELINES = 32 };
+
+/* A baseline of the newest edition that lies within ONR_RECENT_TICKS, as nearly all do. */
+typedef struct onr_recent_baseline {
+    onr_aging aging;
+    uint32_t after_newer, after_older; /* the ticks since, as bits of onr_history_recent */
+} onr_recent_baseline;
 
 /* The baselines that clients have named for one update rate. Number 0 stands for none. */
 typedef struct onr_baselines {
     onr_baseline items[ONR_MAX_BASELINES];
-    onr_aging agings[ONR_MAX_BASELINES];
     uint32_t count;
-    /* By a number of ticks: a bit for each, of the newest edition, that lies within the last so
-     * many. */
-    uint32_t within_run[ONR_LONGEST_RUN + 1];
+    uint32_t are_recent;   /* a bit for each that is also in `recent` */
+    uint32_t after_oldest; /* of those */
+    onr_recent_baseline recent[ONR_MAX_BASELINES];
 } onr_baselines;
 
 typedef struct onr_active_replica {
@@ -31,6 +36,7 @@ typedef struct onr_active_replica {
     uint32_t filled_tick; /* the low half of the last in which it was encoded */
     uint32_t encoded;     /* then, a bit for each baseline that onlookers got a record from */
     uint16_t class_id;
+    uint8_t encoded_count;
     bool is_needed; /* then, some baseline lacked its last change */
 } onr_active_replica;
 

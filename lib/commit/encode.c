@@ -20,14 +20,15 @@ void onr_encoder_start(onr_encoder *encoder, uint64_t tick) {
     onr_writer_rewind(&encoder->store.bits, 0);
 }
 
-void onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type,
-                     uint32_t edition) {
+onr_bundle *onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type,
+                            uint32_t edition) {
     const onr_book *book = onr_coder_book(encoder->coder, edition, type);
     onr_bundle *bundle = &encoder->bundles[place];
     if (bundle->count > 0 && bundle->book != book) onr_encode_bundle(bundle, &encoder->store);
     bundle->book = book;
     encoder->purposes[place] = onr_purpose_of(type, edition);
     encoder->used_bundles |= 1U << place;
+    return bundle;
 }
 
 void onr_finish_records(onr_encoder *encoder) {

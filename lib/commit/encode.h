@@ -49,7 +49,8 @@ void onr_encoder_close(onr_encoder *encoder);
 void onr_encoder_start(onr_encoder *encoder, uint64_t tick);
 
 /* For onr_bundle_for. */
-void onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type, uint32_t edition);
+onr_bundle *onr_open_bundle(onr_encoder *encoder, uint32_t place, const onr_class *type,
+                            uint32_t edition);
 
 static inline uint64_t onr_purpose_of(const onr_class *type, uint32_t edition) {
     return (uint64_t)(type->id + 1) << 32 | edition;
@@ -59,9 +60,9 @@ static inline uint64_t onr_purpose_of(const onr_class *type, uint32_t edition) {
 static inline onr_bundle *onr_bundle_for(onr_encoder *encoder, const onr_class *type,
                                          uint32_t edition) {
     uint32_t place = (type->id * 2 + (edition != encoder->newest_edition)) % ONR_OPEN_BUNDLES;
-    if (encoder->purposes[place] != onr_purpose_of(type, edition))
-        onr_open_bundle(encoder, place, type, edition);
-    return &encoder->bundles[place];
+    return ONR_SELDOM(encoder->purposes[place] != onr_purpose_of(type, edition))
+               ? onr_open_bundle(encoder, place, type, edition)
+               : &encoder->bundles[place];
 }
 
 static inline void onr_encode_if_ripe(onr_encoder *encoder, onr_bundle *bundle) {

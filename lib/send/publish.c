@@ -5,8 +5,8 @@
  * then does what touches shared data, for the few that need it, and workers encode the rest. */
 #include "send/publish.h"
 
-enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4, LIKELY_ENTRIES = 9 };
-enum { MOST_STATE_BYTES = 512, MOST_HISTORY_BYTES = 1280 };
+enum { ACTORS_AHEAD = 6, REMOTES_AHEAD = 4 };
+enum { MOST_STATE_BYTES = 512 };
 
 /* The news of so few fits on the stack. */
 enum { FEW_ACTORS = 64 };
@@ -19,15 +19,18 @@ static void prefetch_replica(const onr_actor *actor) {
     onr_prefetch_at(actor, offsetof(onr_replica, history));
 }
 
-/* The place of its next entry, its likely baselines, and its first observers. */
-static inline void prefetch_parts(const onr_observed *observed) {
+/* Its newest entry and the place of its next, its place in the cache, and its first observers. */
+static inline void prefetch_parts(const onr_cache *cache, const onr_observed *observed) {
     const onr_history *history = &observed->replica.history;
-    size_t entry = history->stride * sizeof(uint32_t), ring = history->capacity * entry;
-    size_t end = (((history->newest + 1U) & (history->capacity - 1U)) + 1) * entry;
-    size_t entries = observed->observers.count > 0 ? LIKELY_ENTRIES + 1 : 2;
-    size_t bytes = ONR_MIN(ONR_MIN(entries * entry, MOST_HISTORY_BYTES), ring);
-    for (size_t back = 1; back <= bytes; back += ONR_CACHE_LINE)
-        onr_prefetch_at(history->entries, end - back + (back > end ? ring : 0));
+    const uint32_t *newest = onr_history_entry(history, 0), *next = onr_history_next(history);
+    size_t bytes = ONR_MIN(history->stride * sizeof *next, MOST_STATE_BYTES), at = 0;
+    do {
+        onr_prefetch_at(newest, at);
+        onr_prefetch_at(next, at);
+    } while ((at += ONR_CACHE_LINE) < bytes);
+    onr_prefetch_at(next, bytes - 1);
+    size_t place = (size_t)observed->replica.cache_place - 1;
+    onr_prefetch_at(cache->active.items, place * sizeof(onr_active_replica));
     ONR_PREFETCH(observed->observers.items);
     if (observed->observers.count > ONR_CACHE_LINE / sizeof(onr_observer))
         onr_prefetch_at(observed->observers.items, ONR_CACHE_LINE);
@@ -35,14 +38,15 @@ static inline void prefetch_parts(const onr_observed *observed) {
 
 /* Works in two stages, of which the second reads what the first has fetched. It looks at no actor
  * from `end` on, since another worker may be writing those. */
-static inline void prefetch_for_capture(onr_actor *const *actors, uint32_t place, uint32_t end) {
+static inline void prefetch_for_capture(const onr_cache *cache, onr_actor *const *actors,
+                                        uint32_t place, uint32_t end) {
     if (place < end) prefetch_replica(actors[place]);
     place -= ACTORS_AHEAD;
     if (place >= end) return;
     const onr_actor *actor = actors[place];
     if (!(actor->flags & ONR_ACTOR_REPLICA)) return;
     onr_prefetch_bytes(actor->state, ONR_MIN(actor->type->state.struct_size, MOST_STATE_BYTES));
-    prefetch_parts(onr_as_observed(actor));
+    prefetch_parts(cache, onr_as_observed(actor));
 }
 
 static void name_baselines(onr_sender *sender) {
@@ -148,7 +152,7 @@ static void capture_some(void *context, uint32_t first, uint32_t end, uint32_t w
     uint32_t count = end - first;
     for (uint32_t ahead = 0; ahead < count + 2 * ACTORS_AHEAD; ahead++) {
         uint32_t place = ahead - 2 * ACTORS_AHEAD;
-        prefetch_for_capture(actors, ahead, count);
+        prefetch_for_capture(&all->sender->commit.cache, actors, ahead, count);
         if (place < count)
             capture_actor(all->sender, committer, actors[place], &all->news[first + place]);
     }
@@ -201,7 +205,7 @@ static void fill_some(void *context, uint32_t first, uint32_t end, uint32_t work
         }
         for (uint32_t i = 0; i < count; i++) prefetch_replica(&next[i]->subject.actor);
         for (uint32_t i = 0; i < count; i++)
-            prefetch_parts(onr_as_observed(&next[i]->subject.actor));
+            prefetch_parts(cache, onr_as_observed(&next[i]->subject.actor));
         for (uint32_t i = 0; i < count; i++)
             fill_cache(sender, encoder, onr_as_observed(&next[i]->subject.actor));
     }

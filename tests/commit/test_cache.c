@@ -1,4 +1,5 @@
 /* The cache of records, and the beats on which clients share them. */
+#include "base/random.h"
 #include "commit/commit.h"
 #include "support/pawns.h"
 #include "world/world.h"
@@ -58,6 +59,33 @@ static void a_cached_record_is_what_a_client_would_encode_alone(void **state) {
     assert_int_equal(onr_cached_records(&commit->cache, 1)[onr_cache_key(replica, 0)], 0);
 }
 
+/* At first, its history does not reach back to the older baselines. */
+static void so_it_is_for_an_actor_that_moves_by_fits(void **state) {
+    match *m = match_start_offline(state, &(match_desc){.schema = &pawn_schema});
+    match_steps(m, 40);
+    onrep_actor actor = spawn_owned(m, PAWN, 0);
+    onr_commit *commit = &m->server->server->sender.commit;
+    onr_encoder *encoder = &commit->committers.items[0]->encoder;
+    uint64_t random = 1;
+    uint32_t compared = 0, forgotten = 0;
+    for (uint32_t tick = 0; tick < 150; tick++) {
+        if (onr_random(&random) % 3 > 0) move_pawn(m, actor, (float)(tick * tick % 97), 0, 0);
+        match_step(m);
+        onr_replica *replica = onr_as_replica(onr_find(&m->server->registry, actor));
+        for (uint16_t age = 1; age + 3U <= commit->window; age++) {
+            onr_record_key key = {.replica = replica, .baseline = {{age, age % 4}, 0}};
+            onr_cache_start(&commit->cache, commit->tick);
+            onr_packed cached = record_of(commit, replica, name_baseline(commit, age, age % 4));
+            if (cached == ONR_AT_REST) continue;
+            onr_packed alone = 0;
+            *(onr_request_record(encoder, &key, &alone) ? &compared : &forgotten) += 1;
+            onr_finish_records(encoder);
+            assert_int_equal(cached, alone);
+        }
+    }
+    assert_true(compared > 2000 && forgotten > 100);
+}
+
 static void a_baseline_with_the_last_change_needs_no_record(void **state) {
     onr_commit *commit;
     onr_replica *replica = moved_replica(state, 3, &commit);
@@ -92,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ON_HOST(clients_with_one_baseline_share_its_number),
         ON_HOST(a_cached_record_is_what_a_client_would_encode_alone),
+        ON_HOST(so_it_is_for_an_actor_that_moves_by_fits),
         ON_HOST(a_baseline_with_the_last_change_needs_no_record),
         ON_HOST(classes_of_one_rate_share_evenly_spaced_beats),
     };
