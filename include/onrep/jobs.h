@@ -31,7 +31,7 @@ typedef struct onrep_jobs_desc {
     uint32_t size;               ///< sizeof(onrep_jobs_desc).
     uint32_t threads;            ///< That may work at once, the caller's included. Default 1.
     onrep_start_jobs_fn start;   ///< May be NULL only with one thread.
-    onrep_finish_jobs_fn finish; ///< Follows each `start`, before the next. NULL if that is.
+    onrep_finish_jobs_fn finish; ///< Follows each `start`, before the next. NULL without `start`.
     void *context;               ///< For both.
     void *reserved_ptr;          ///< NULL.
 } onrep_jobs_desc;
