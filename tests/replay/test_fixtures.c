@@ -4,6 +4,7 @@
 
 #define SAVE_1 "tests/replay/fixtures/story-1.save"
 #define RECORDING_1 "tests/replay/fixtures/story-1.recording"
+#define TIMELINE_1 "tests/replay/fixtures/timeline-1.recording"
 
 static void the_save_of_format_1_loads(void **state) {
     file saved = read_whole_file(SAVE_1);
@@ -53,8 +54,28 @@ static void the_recording_of_format_1_plays(void **state) {
     free(recording.data);
 }
 
+/* A guest with a timeline made it. Its own knight walks 1 in each tick, two ticks ahead. */
+static void a_clients_recording_of_format_1_plays(void **state) {
+    file recording = read_whole_file(TIMELINE_1);
+    match *m = start_realm(state, NULL, (onrep_world_desc){0});
+    onrep_world *world = play(m, recording, NULL);
+    assert_int_equal(onrep_get_playback(world)->last_tick, 37);
+    for (uint64_t tick = 37; tick >= 15; tick--) {
+        show_tick(world, tick);
+        onrep_actor own = onrep_find_owned(world, onrep_local_peer(world), KNIGHT);
+        onrep_actor hero = onrep_next_actor(world, KNIGHT, 0);
+        while (hero && (hero == own || !onrep_owner_of(world, hero)))
+            hero = onrep_next_actor(world, KNIGHT, hero);
+        assert_true(read_knight(world, hero)->speed == knight_numbered((int32_t)tick).speed);
+        assert_int_equal(last_event(world, ONREP_EVENT_SPAWN, own)->event.tick, tick + 2);
+        assert_near(read_knight(world, own)->position[0], (double)tick - 4, 0.0051);
+    }
+    free(recording.data);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {ON_HOST(the_save_of_format_1_loads),
-                                       ON_HOST(the_recording_of_format_1_plays)};
+                                       ON_HOST(the_recording_of_format_1_plays),
+                                       ON_HOST(a_clients_recording_of_format_1_plays)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,6 +66,14 @@ function tests.names_that_lua_needs_get_a_prefix()
     assert(heir.rpc_hit and heir.rpc_spawn and heir.jump)
 end
 
+function tests.a_file_of_format_1_still_opens()
+    local file = assert(io.open((arg[0]:gsub("main%.lua$", "../schema-1.json"))))
+    local json = file:read("*a")
+    file:close()
+    local written = onrep.schema(onrep.classes(json)):write("json")
+    same(written:match('"classes".*'), json:match('"classes".*'))
+end
+
 function tests.it_may_be_saved_as_windows_does()
     local json = "\239\187\191" .. game.schema:write("json"):gsub("\n", "\r\n")
     same(onrep.schema(onrep.classes(json)).hash, game.schema.hash)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import onrep
 from game import ITEM, SCHEMA, Match
 from onrep import ClassFlag, Field, Mode, RpcKind, Schema
-from programs import EXAMPLES
+from programs import EXAMPLES, TESTS
 
 
 class Pair(NamedTuple):
@@ -42,6 +42,11 @@ class Json(Match):
         for schema in (SCHEMA, Schema(Odd, Odder, bases=True)):
             for back in (Schema.from_json(schema.to_json()), Schema.from_bytes(schema.to_bytes())):
                 self.assertEqual(json.loads(back.to_json()), json.loads(schema.to_json()))
+
+    def test_a_file_of_format_1_still_opens(self) -> None:
+        """0.2.0 wrote it, and it may never change."""
+        self.assertEqual(Schema.from_json(TESTS / "schema-1.json").to_json(),
+                         Schema(Odd, Odder, bases=True).to_json())
 
     def test_a_file_is_read_in_its_ordinary_variants(self) -> None:
         path = EXAMPLES / "mana.json"
