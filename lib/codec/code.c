@@ -95,6 +95,16 @@ static uint32_t reversed(uint32_t bits, uint32_t length) {
     return result;
 }
 
+enum { SHORT_LENGTH_BITS = 3 };
+
+static void note_short_word(onr_code *code, uint32_t symbol, uint32_t word) {
+    uint32_t length = onr_word_length(word), entry = symbol << SHORT_LENGTH_BITS | length;
+    if (length > ONR_SHORT_WORD_BITS || entry > UINT8_MAX) return;
+    for (uint32_t bits = word >> ONR_WORD_SHIFT; bits < sizeof code->short_words;
+         bits += 1U << length)
+        code->short_words[bits] = (uint8_t)entry;
+}
+
 static void build_code(onr_code *code, const onr_lengths *lengths) {
     uint16_t *sorted = (void *)(code->words + code->size);
     uint32_t size = code->size, escape = 0;
@@ -112,6 +122,7 @@ static void build_code(onr_code *code, const onr_lengths *lengths) {
         uint32_t word = reversed(next_bits[length]++, length) << ONR_WORD_SHIFT | length;
         sorted[next_place[length]++] = (uint16_t)i;
         *(i < size ? &code->words[i] : &escape) = word;
+        if (i < size) note_short_word(code, i, word);
     }
     for (uint32_t i = 0; i < size; i++) {
         if (lengths->of[i]) continue;
@@ -134,6 +145,11 @@ void onr_code_release(onr_heap *heap, onr_code *code) {
 
 uint32_t onr_get_symbol(onr_reader *reader, const onr_code *code) {
     uint64_t ahead = onr_peek(reader);
+    uint32_t entry = code->short_words[ahead % sizeof code->short_words];
+    if (entry) {
+        reader->bits += entry % (1U << SHORT_LENGTH_BITS);
+        return entry >> SHORT_LENGTH_BITS;
+    }
     uint32_t length = 0, place = 0, rank = 0; /* rank among the words of this length */
     /* Every code is complete, so some word matches. */
     while (rank >= code->per_length[length]) {

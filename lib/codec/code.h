@@ -5,7 +5,7 @@
 
 #include "base/bits.h"
 
-enum { ONR_MAX_SYMBOLS = 256, ONR_MAX_WORD_BITS = 15 };
+enum { ONR_MAX_SYMBOLS = 256, ONR_MAX_WORD_BITS = 15, ONR_SHORT_WORD_BITS = 6 };
 
 /* The length of each symbol's own word, or 0, and then the escape's: 0 if it is the only word. */
 typedef struct onr_lengths {
@@ -18,6 +18,9 @@ typedef struct onr_code {
     uint32_t edition; /* that brought it */
     uint16_t size;    /* of the alphabet; also the escape's number */
     uint16_t per_length[ONR_MAX_WORD_BITS + 1];
+    /* By the next few bits: the symbol of the word that they start with, and its length, or 0 if
+     * the word or the symbol is too long for that. */
+    uint8_t short_words[1 << ONR_SHORT_WORD_BITS];
     /* By symbol: its bits << ONR_WORD_SHIFT | their number. Behind them, as 16-bit numbers, are the
      * symbols that have words, and the escape, shortest first. */
     uint32_t words[];
