@@ -109,10 +109,22 @@ struct context {
     void *log_context = nullptr;
     throw_count *throws = nullptr;
     std::vector<thrown_exception> thrown; /* those that the game has yet to get, oldest first */
+    onrep_world_desc settings{};          /* for games_settings; `on_event` is the game's */
 };
 
 inline context &context_in(const onrep_world *world) {
     return *static_cast<context *>(onrep_world_settings(world)->log_context);
+}
+
+/* The C world's own settings lead to this context, so no other world may be made from them. */
+inline const onrep_world_desc &games_settings(const onrep_world *world) {
+    context &own = context_in(world);
+    onrep_world_desc settings = *onrep_world_settings(world);
+    settings.size = sizeof settings;
+    settings.on_event = own.settings.on_event;
+    settings.log = own.log;
+    settings.log_context = own.log_context;
+    return own.settings = settings;
 }
 
 inline uint32_t class_id_in(const onrep_world *world, uint64_t key) {

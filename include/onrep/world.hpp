@@ -107,8 +107,9 @@ template <class Classes> class basic_world_ref {
     const onrep_error &last_error() const {
         return *onrep_last_error(raw_);
     }
+    /// As they are now, with the descriptor's own callbacks.
     const onrep_world_desc *settings() const {
-        return onrep_world_settings(raw_);
+        return raw_ ? &detail::games_settings(raw_) : nullptr;
     }
     /// The `user` that its descriptor had.
     template <class User = void> User *user() const {
@@ -157,9 +158,10 @@ template <class Classes> class basic_world_ref {
         return onrep_set_unix_time(raw_, seconds);
     }
     onrep_result dispatch() const {
-        detail::rethrow_earlier(raw_);
-        onrep_result result = onrep_dispatch(raw_);
-        detail::rethrow_any(raw_);
+        onrep_world *raw = raw_; // a handler may move this object
+        detail::rethrow_earlier(raw);
+        onrep_result result = onrep_dispatch(raw);
+        detail::rethrow_any(raw);
         return result;
     }
     event poll() const {
@@ -419,9 +421,10 @@ template <class Classes> class basic_world_ref {
     /* What a validator throws waits for the next call if there is an event, which must not be lost.
      */
     event take(const onrep_event *(*next)(onrep_world *)) const {
-        detail::rethrow_earlier(raw_);
-        event taken(raw_, next(raw_));
-        if (!taken) detail::rethrow_any(raw_);
+        onrep_world *raw = raw_; // a validator may move this object
+        detail::rethrow_earlier(raw);
+        event taken(raw, next(raw));
+        if (!taken) detail::rethrow_any(raw);
         return taken;
     }
 };
@@ -450,6 +453,7 @@ template <class Classes = void> class world : public basic_world_ref<Classes> {
         context_->classes = classes.data_->classes.data();
         context_->table = classes.data_->table;
         context_->throws = &detail::all_throws;
+        context_->settings.on_event = settings.on_event;
         context_->on_event = make_handler(settings.on_event, std::move(handler)...);
         settings.schema = classes;
         context_->log_context = std::exchange(settings.log_context, context_.get());

@@ -53,6 +53,56 @@ void a_call_within_a_handler_throws_into_that(void **) {
     assert_ok(world.dispatch());
 }
 
+// The library refuses it. With an exception waiting it throws that, as it does anywhere.
+void a_dispatch_within_a_handler_runs_nothing_and_loses_nothing(void **) {
+    std::string log;
+    game_classes classes;
+    classes.on_spawn<enemy>([&log](actor<enemy> self) {
+        log += '(';
+        if (self->life == 1) throw std::runtime_error("first");
+        if (self.world().dispatch() == ONREP_ERROR_STATE && !self.world().poll()) log += ')';
+    });
+    onrep::world world(onrep::schema{classes}, ONREP_MODE_HOST);
+    for (int32_t life : {2, 1, 2, 2}) world.spawn<enemy>().write()->life = life;
+    assert_throws(world.dispatch(), "first");
+    assert_string_equal(log.c_str(), "()(((");
+    world.spawn<enemy>();
+    assert_throws(world.dispatch(), "");
+    assert_string_equal(log.c_str(), "()(((()");
+}
+
+// As when a handler adds a room to a vector of worlds.
+void a_handler_may_move_its_worlds_owner(void **) {
+    onrep::world<> first, second;
+    game_classes classes;
+    classes.on_spawn<enemy>([&] {
+        second = std::move(first);
+        throw std::runtime_error("spawn");
+    });
+    first = onrep::world(onrep::schema{classes}, ONREP_MODE_HOST);
+    first.spawn<enemy>();
+    assert_throws(first.dispatch(), "spawn");
+    assert_throws(second.dispatch(), "");
+}
+
+void a_validator_may_move_its_worlds_owner(void **) {
+    onrep::world<> *server = nullptr, moved;
+    game_classes classes;
+    classes.validate<enemy, hit>([&]() -> bool {
+        moved = std::move(*server);
+        throw std::runtime_error("validator");
+    });
+    duo match(classes);
+    server = &match.server;
+    auto foe = match.server.spawn<enemy>(match.player);
+    match.run();
+    match.client.find(foe).call(hit{1, {}});
+    match.deliver();
+    onrep::event event = match.server.poll();
+    assert_true(event.world() == moved);
+    assert_throws(moved.poll(), "validator");
+}
+
 void a_call_throws_only_for_its_own_world(void **) {
     onrep::world other(onrep::schema(game_classes().on_rpc<enemy, hit>(throw_if_odd)),
                        ONREP_MODE_HOST);
@@ -161,6 +211,9 @@ int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(each_exception_comes_in_turn_and_no_event_is_lost),
         cmocka_unit_test(a_call_within_a_handler_throws_into_that),
+        cmocka_unit_test(a_dispatch_within_a_handler_runs_nothing_and_loses_nothing),
+        cmocka_unit_test(a_handler_may_move_its_worlds_owner),
+        cmocka_unit_test(a_validator_may_move_its_worlds_owner),
         cmocka_unit_test(a_call_throws_only_for_its_own_world),
         cmocka_unit_test(each_thread_gets_its_own_exceptions),
         cmocka_unit_test(a_validator_that_throws_has_refused),

@@ -163,6 +163,29 @@ void c_callbacks_get_the_games_own_pointers(void **) {
     assert_true(spawns == 1 && lines == 1);
 }
 
+void a_worlds_settings_serve_for_its_successor(void **) {
+    int spawns = 0, lines = 0;
+    onrep::desc<onrep_world_desc> settings;
+    settings.user = &spawns;
+    settings.on_event = [](onrep_world *world, const onrep_event *event) {
+        *static_cast<int *>(onrep_world_user(world)) += event->type == ONREP_EVENT_SPAWN;
+    };
+    settings.log_context = &lines;
+    settings.log = [](void *count, uint32_t level, const char *) {
+        *static_cast<int *>(count) += level == ONREP_LOG_ERROR;
+    };
+    onrep::schema schema(game_classes{});
+    onrep::world world(schema, settings);
+    assert_ptr_equal(world.settings()->log_context, &lines);
+    assert_int_equal(world.settings()->tick_rate, 30);
+    world = onrep::world(schema, *world.settings());
+    world.spawn<enemy>();
+    assert_ok(world.dispatch());
+    assert_null(onrep_read(world, 0));
+    assert_true(spawns == 1 && lines == 1);
+    assert_null(onrep::world<>().settings());
+}
+
 struct yoke {
     float pitch = 0, roll = 0;
 
@@ -228,6 +251,7 @@ int main() {
         cmocka_unit_test(a_game_moves_its_own_datagrams),
         cmocka_unit_test(a_schema_is_stored_and_compared),
         cmocka_unit_test(c_callbacks_get_the_games_own_pointers),
+        cmocka_unit_test(a_worlds_settings_serve_for_its_successor),
         cmocka_unit_test(a_derived_class_has_an_input_of_its_own),
         cmocka_unit_test(a_mistake_that_only_shows_at_run_time_is_named),
     };
