@@ -36,4 +36,5 @@ void onr_charge_turn(onr_agenda *agenda, onr_traffic_kind kind, uint64_t bytes) 
         if (own < heaviest) share = ONR_MAX(own / heaviest, LEAST_SHARE);
     }
     agenda->clocks[kind] += (double)bytes / share;
+    agenda->long_turns += kind == ONR_LONG_STATE;
 }

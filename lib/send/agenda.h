@@ -30,6 +30,7 @@ typedef enum onr_traffic_kind {
 /* All zeros is an empty one. A set of kinds has a bit for each. */
 typedef struct onr_agenda {
     uint32_t ranked_kinds; /* those in whose rankings slots wait */
+    uint32_t long_turns;   /* of ONR_LONG_STATE, so far */
     double clock;          /* of the last turn */
     /* Each kind's bytes so far, divided by its share. The one that is furthest behind goes next. */
     double clocks[ONR_TRAFFIC_KINDS];
@@ -50,9 +51,17 @@ static inline bool onr_is_on_agenda(const onr_agenda *agenda, onr_traffic_kind k
     return onr_is_ranked(&agenda->rankings[kind - ONR_FIRST_RANKED], slot);
 }
 
+/* The time by which a kind's slots wait. A long message can take any number of turns in one tick,
+ * so among those, each turn counts as a tick too. */
+static inline uint64_t onr_waiting_time(const onr_agenda *agenda, onr_traffic_kind kind,
+                                        uint64_t tick) {
+    return kind == ONR_LONG_STATE ? tick + agenda->long_turns : tick;
+}
+
 /* As onr_rank and onr_unrank. */
 static inline bool onr_put_on_agenda(onr_heap *heap, onr_agenda *agenda, onr_traffic_kind kind,
-                                     uint32_t slot, double weight, uint64_t since) {
+                                     uint32_t slot, double weight, uint64_t tick) {
+    uint64_t since = onr_waiting_time(agenda, kind, tick);
     if (!onr_rank(heap, onr_ranking_of(agenda, kind), slot, weight, since)) return false;
     agenda->ranked_kinds |= 1U << kind;
     return true;

@@ -106,12 +106,13 @@ static void review_weights(const onr_serving *serving) {
     onr_agenda *agenda = &serving->remote->agenda;
     uint64_t now = serving->commit->tick;
     for (uint32_t kinds = agenda->ranked_kinds; kinds; kinds &= kinds - 1) {
-        onr_ranking *ranking = onr_ranking_of(agenda, (onr_traffic_kind)onr_lowest_bit(kinds));
-        uint32_t wait = onr_longest_wait(ranking, now);
+        onr_traffic_kind kind = (onr_traffic_kind)onr_lowest_bit(kinds);
+        onr_ranking *ranking = onr_ranking_of(agenda, kind);
+        uint32_t wait = onr_longest_wait(ranking, onr_waiting_time(agenda, kind, now));
         if (wait <= serving->work->tick_rate / REVIEW_PARTS_OF_SECOND) continue;
         uint32_t most = ONR_MIN(ranking->slots.count / REVIEW_ROUNDS + 1, MOST_REVIEWS);
         for (uint32_t index; (index = onr_next_to_review(ranking, &most)) != ONREP_NO_INDEX;)
-            rank_for(serving, index, kinds & (0 - kinds), now);
+            rank_for(serving, index, 1U << kind, now);
     }
 }
 
@@ -179,7 +180,8 @@ static void take_ranked_turn(onr_serving *serving, onr_traffic_kind kind) {
     onr_remote *remote = serving->remote;
     uint64_t now = serving->commit->tick;
     onr_urgent_slot turn = {0};
-    onr_most_urgent(onr_ranking_of(&remote->agenda, kind), now, &turn, 1);
+    onr_most_urgent(onr_ranking_of(&remote->agenda, kind),
+                    onr_waiting_time(&remote->agenda, kind, now), &turn, 1);
     uint32_t index = turn.slot;
     serving->has_yielded = false;
     if (sendable_kinds(serving, index) & 1U << kind) onr_take_slot_turn(serving, index, kind);

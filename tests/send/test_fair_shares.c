@@ -1,5 +1,6 @@
 /* When a line is full, no kind of traffic freezes another. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/compiler.h"
 #include "valley.h"
@@ -184,6 +185,30 @@ static double longest_wait_in_a_crowd(match *m, uint32_t class_id) {
     return longest;
 }
 
+/* The heavy one could take every turn of a tick, and has more to send in the next. */
+static void streamed_fields_share_the_line_by_weight_however_long_a_tick_is(void **state) {
+    enum { BUDGET = 60000, HEAVIER = 10 };
+    for (uint32_t tick_rate = 5; tick_rate <= 20; tick_rate *= 2) {
+        match *m = start_valley(state, (valley_desc){.tick_rate = tick_rate, .budget = BUDGET});
+        spawn_hero(m, m->peers[0]);
+        onrep_actor heavy = spawn_in_valley(m, CHUNK, 1, 0),
+                    light = spawn_in_valley(m, CHUNK, 1, 0);
+        assert_ok(onrep_set_priority(m->server, heavy, HEAVIER));
+        match_steps(m, 3 * tick_rate);
+        repaint(m, light);
+        const chunk *written = onrep_read(m->server, light);
+        const chunk *seen = must_exist((void *)onrep_read(m->clients[0], light));
+        uint32_t start = stamp_now(m);
+        while (memcmp(seen->voxels, written->voxels, VOXEL_BYTES) != 0 &&
+               seconds_since(m, start) < 60) {
+            repaint(m, heavy);
+            match_step(m);
+        }
+        double fair = (HEAVIER + 1.0) * VOXEL_BYTES / BUDGET;
+        assert_between(seconds_since(m, start), fair / 2, fair * 2);
+    }
+}
+
 static void slow_class_of_high_priority_goes_on_its_next_beat(void **state) {
     EACH_WAY(short_budgets) {
         double longest = longest_wait_in_a_crowd(start_valley(state, *way), SCOREBOARD);
@@ -333,6 +358,7 @@ int main(void) {
         ON_DEDICATED(spawn_and_despawn_overtake_a_long_call_on_another_actor),
         ON_DEDICATED(streamed_fields_freeze_no_state_string_or_call),
         ON_DEDICATED(streamed_field_and_a_long_call_share_the_line),
+        ON_DEDICATED(streamed_fields_share_the_line_by_weight_however_long_a_tick_is),
         ON_DEDICATED(slow_class_of_high_priority_goes_on_its_next_beat),
         ON_DEDICATED(slow_class_that_misses_its_beat_stays_due),
         ON_DEDICATED(teleport_from_unsent_terrain_delays_nothing_and_drops_nobody),
