@@ -199,10 +199,10 @@ static double arrival_rate(const onr_ack_round *round, onr_time now) {
 /* Under 1 on a crawling line, where an excess takes long to show. A short round trip tells that a
  * link with a low rate is on no such line, and has only been crowded out. So does a long one that
  * is mostly distance, which the smallest packet takes too. */
-static double speed_of(const onr_congestion *control) {
+static double speed_of(const onr_congestion *control, double rate) {
     onr_time distance = ONR_MAX(ONR_MIN(control->least, control->base) - NEAR_ROUTE, 0);
     double nearness = (double)NEAR_BASE / (double)(control->base - distance);
-    return ONR_MIN(ONR_MAX((double)control->share / CRAWL_RATE, nearness * nearness), 1);
+    return ONR_MIN(ONR_MAX(rate / CRAWL_RATE, nearness * nearness), 1);
 }
 
 /* Bytes a second, in a second. */
@@ -222,7 +222,7 @@ static bool would_slow_start_lag(const onr_congestion *control) {
  * the clock runs slower and the steps are smaller. */
 static void grow_share(onr_congestion *control, onr_time now, onr_time mean, onr_time room) {
     bool is_used = control->was_held || arrival_rate(&control->round, now) > 0.6 * control->share;
-    double speed = is_used ? speed_of(control) : 1;
+    double speed = is_used ? speed_of(control, control->share) : 1;
     onr_time elapsed = (onr_time)(speed * (double)(now - control->round.start));
     control->calm += elapsed;
     double gain = speed * speed * growth_by_clock(control) * onr_seconds_of(elapsed);
@@ -294,7 +294,7 @@ static void back_off_from_queue(onr_congestion *control, onr_time now, onr_time 
     double blur = 1 + (double)ACK_BLUR / (double)(now - control->round.start);
     double carried = carried_rate(control, now, mean, blur);
     /* In a queue the window holds a link below its share, which is no reason for a deeper cut. */
-    bool is_throttled = !control->is_in_slow_start && speed_of(control) == 1;
+    bool is_throttled = !control->is_in_slow_start && speed_of(control, control->share) == 1;
     double unthrottled = is_throttled ? 1.5 * carried : carried;
     if (control->peak == 0) {
         cut_share(control, unthrottled);
@@ -308,7 +308,8 @@ static void back_off_from_queue(onr_congestion *control, onr_time now, onr_time 
 
 static void back_off_from_overflow(onr_congestion *control, onr_time now, onr_time mean) {
     double carried = carried_rate(control, now, mean, 1);
-    if (!control->is_in_slow_start && speed_of(control) == 1) {
+    /* A share that has outgrown a crawling line must not vouch for itself. */
+    if (!control->is_in_slow_start && speed_of(control, ONR_MIN(carried, control->share)) == 1) {
         double arriving = control->share * (double)onr_loss_arriving(&control->loss);
         carried = ONR_MAX(carried, ONR_MIN(arriving, MOST_EXCESS * carried));
     }

@@ -108,6 +108,25 @@ static void game_that_overfills_a_slow_line_is_held_back(void **state) {
     }
 }
 
+/* A share that overshoots it could pass for a brisk link's, whose losses count for less. */
+static void line_that_barely_crawls_is_not_overdriven_for_good(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 24; seed++) {
+        double rate = 7000 + 150 * (double)seed;
+        rig *r = connect_over((onrep_faults){.delay = 0.01 * (double)(seed % 4),
+                                             .bytes_per_second = rate,
+                                             .queue_bytes = 3000},
+                              seed);
+        start_transfer(&r->server, 1000, seed);
+        r->server.offer = seed % 2 ? 100 : 0;
+        rig_run(r, 10);
+        uint64_t sent = r->server.bytes_sent;
+        rig_run(r, 40);
+        assert_between(r->server.bytes_sent - sent, 40 * rate * 0.9, 40 * rate * 1.3);
+        rig_destroy(r);
+    }
+}
+
 static void queue_drains_when_the_path_narrows(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 6; seed++) {
@@ -241,6 +260,7 @@ int main(void) {
         cmocka_unit_test(late_packets_are_not_sent_again),
         cmocka_unit_test(slow_line_is_sent_little_more_than_it_carries),
         cmocka_unit_test(game_that_overfills_a_slow_line_is_held_back),
+        cmocka_unit_test(line_that_barely_crawls_is_not_overdriven_for_good),
         cmocka_unit_test(queue_drains_when_the_path_narrows),
         cmocka_unit_test(two_links_on_one_bottleneck_settle_within_2_to_1),
         cmocka_unit_test(shorter_round_trip_wins_no_larger_share),
