@@ -82,6 +82,7 @@ static void so_it_is_for_an_actor_that_moves_by_fits(void **state) {
             onr_finish_records(encoder);
             assert_int_equal(cached, alone);
         }
+        onr_cache_retire(&commit->cache, replica); /* a world without peers has none active */
     }
     assert_true(compared > 2000 && forgotten > 100);
 }
