@@ -144,8 +144,8 @@ void a_schema_is_stored_and_compared(void **) {
     assert_int_not_equal(onrep::stored_schema(bytes.data(), 3).error().code, ONREP_OK);
 }
 
-void c_callbacks_get_the_games_own_pointers(void **) {
-    int spawns = 0, lines = 0;
+// With C callbacks, which count spawns and the errors in the log.
+onrep::desc<onrep_world_desc> settings_that_count(int &spawns, int &lines) {
     onrep::desc<onrep_world_desc> settings;
     settings.user = &spawns;
     settings.on_event = [](onrep_world *world, const onrep_event *event) {
@@ -155,6 +155,12 @@ void c_callbacks_get_the_games_own_pointers(void **) {
     settings.log = [](void *count, uint32_t level, const char *) {
         *static_cast<int *>(count) += level == ONREP_LOG_ERROR;
     };
+    return settings;
+}
+
+void c_callbacks_get_the_games_own_pointers(void **) {
+    int spawns = 0, lines = 0;
+    auto settings = settings_that_count(spawns, lines);
     onrep::world world(onrep::schema(game_classes{}), settings);
     assert_ptr_equal(onrep_world_user(world), &spawns);
     world.spawn<enemy>();
@@ -165,15 +171,7 @@ void c_callbacks_get_the_games_own_pointers(void **) {
 
 void a_worlds_settings_serve_for_its_successor(void **) {
     int spawns = 0, lines = 0;
-    onrep::desc<onrep_world_desc> settings;
-    settings.user = &spawns;
-    settings.on_event = [](onrep_world *world, const onrep_event *event) {
-        *static_cast<int *>(onrep_world_user(world)) += event->type == ONREP_EVENT_SPAWN;
-    };
-    settings.log_context = &lines;
-    settings.log = [](void *count, uint32_t level, const char *) {
-        *static_cast<int *>(count) += level == ONREP_LOG_ERROR;
-    };
+    auto settings = settings_that_count(spawns, lines);
     onrep::schema schema(game_classes{});
     onrep::world world(schema, settings);
     assert_ptr_equal(world.settings()->log_context, &lines);
