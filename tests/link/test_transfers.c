@@ -219,12 +219,16 @@ static void hold_contest(const contest *c, frames timing) {
                            .bytes_per_second = 250000,
                            .queue_bytes = (uint32_t)(250000 * c->queue)};
     uint32_t within = 0;
+    double worst = 1;
     for (uint64_t seed = 0; seed < 20; seed++) {
         double ratio = share_ratio(faults, c->round_trips[1] / 2, timing, seed);
         ratio = ONR_MAX(ratio, 1 / ratio);
         assert_between(ratio, 1, c->worst_ratio);
+        worst = ONR_MAX(worst, ratio);
         within += ratio <= 2;
     }
+    print_message("round trips of %g and %g s, a queue of %g s: %u within 2 to 1, at worst %.1f\n",
+                  c->round_trips[0], c->round_trips[1], c->queue, within, worst);
     assert_between(within, c->least_within_2_to_1, 20);
 }
 
