@@ -36,6 +36,7 @@
     <elf-symbol name='enum_onrep_transport_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_type' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_udp_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='enum_onrep_web_protocol' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='enum_onrep_world_flag' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_add_marker' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_admit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -202,6 +203,11 @@
     <elf-symbol name='function_onrep_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_view' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_view_time' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_web_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_web_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_web_get_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_web_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='function_onrep_web_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_world_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_world_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='function_onrep_world_settings' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -237,6 +243,8 @@
     <elf-symbol name='struct_onrep_struct_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_ticket_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_udp_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_web_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='struct_onrep_web_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_world_desc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='struct_onrep_world_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
@@ -568,6 +576,11 @@
     <enum-decl name='onrep_udp_flag' id='541a5ed7'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='ONREP_UDP_ALLOW_UNENCRYPTED' value='1'/>
+    </enum-decl>
+    <enum-decl name='onrep_web_protocol' id='f8ce37d6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='ONREP_WEB_WEBTRANSPORT' value='1'/>
+      <enumerator name='ONREP_WEB_WEBSOCKET' value='2'/>
     </enum-decl>
     <enum-decl name='onrep_world_flag' id='07fea88a'>
       <underlying-type type-id='9cac1fee'/>
@@ -1304,6 +1317,70 @@
         <var-decl name='reserved2' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='onrep_web_desc' size-in-bits='704' is-struct='yes' visibility='default' id='77022432'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='port' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='address' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='origins' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='certificate_file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='key_file' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='certificate_hashes' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='loop' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='reserved_ptr' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='protocols' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='608'>
+        <var-decl name='max_connections' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='max_host_connections' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='672'>
+        <var-decl name='reserved' type-id='8f92235e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='onrep_web_info' size-in-bits='256' is-struct='yes' visibility='default' id='fff527c3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='32'>
+        <var-decl name='port' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='protocols' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='connections' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='certificate_hashes' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='trouble' type-id='80f4b756' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='onrep_world_desc' size-in-bits='1664' is-struct='yes' visibility='default' id='b14d2298'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='8f92235e' visibility='default'/>
@@ -1522,6 +1599,9 @@
     <typedef-decl name='onrep_udp' type-id='9eca907f' id='c323192c'/>
     <typedef-decl name='onrep_udp_desc' type-id='4fc10751' id='2f026674'/>
     <typedef-decl name='onrep_validate_fn' type-id='0c094094' id='5b81e4e8'/>
+    <typedef-decl name='onrep_web' type-id='87f6fec2' id='88404439'/>
+    <typedef-decl name='onrep_web_desc' type-id='77022432' id='31a687d3'/>
+    <typedef-decl name='onrep_web_info' type-id='fff527c3' id='eebbb48a'/>
     <typedef-decl name='onrep_world' type-id='7e857250' id='eacc8c1b'/>
     <typedef-decl name='onrep_world_desc' type-id='b14d2298' id='e482054d'/>
     <typedef-decl name='onrep_world_stats' type-id='26412354' id='888fcd87'/>
@@ -1629,6 +1709,11 @@
     <pointer-type-def type-id='4e9f703c' size-in-bits='64' id='dafd72a2'/>
     <qualified-type-def type-id='2f026674' const='yes' id='2c332964'/>
     <pointer-type-def type-id='2c332964' size-in-bits='64' id='e28a05ca'/>
+    <qualified-type-def type-id='31a687d3' const='yes' id='64079e63'/>
+    <pointer-type-def type-id='64079e63' size-in-bits='64' id='c0fe2ceb'/>
+    <qualified-type-def type-id='eebbb48a' const='yes' id='20cd193a'/>
+    <pointer-type-def type-id='20cd193a' size-in-bits='64' id='b2de7430'/>
+    <pointer-type-def type-id='e0c20620' size-in-bits='64' id='69744bda'/>
     <qualified-type-def type-id='eacc8c1b' const='yes' id='09b5cd2b'/>
     <pointer-type-def type-id='09b5cd2b' size-in-bits='64' id='4a31b893'/>
     <qualified-type-def type-id='e482054d' const='yes' id='d3ea6efd'/>
@@ -1723,6 +1808,11 @@
     <pointer-type-def type-id='21e30954' size-in-bits='64' id='d9a29526'/>
     <pointer-type-def type-id='4fc10751' size-in-bits='64' id='d8d0b999'/>
     <pointer-type-def type-id='541a5ed7' size-in-bits='64' id='8c56ddd0'/>
+    <pointer-type-def type-id='88404439' size-in-bits='64' id='4d2307d0'/>
+    <pointer-type-def type-id='2215cfa3' size-in-bits='64' id='21c1c2ef'/>
+    <pointer-type-def type-id='77022432' size-in-bits='64' id='b49ccd20'/>
+    <pointer-type-def type-id='fff527c3' size-in-bits='64' id='bb90b773'/>
+    <pointer-type-def type-id='f8ce37d6' size-in-bits='64' id='d8e18b43'/>
     <pointer-type-def type-id='eacc8c1b' size-in-bits='64' id='f4c29246'/>
     <pointer-type-def type-id='96d87964' size-in-bits='64' id='95818ce6'/>
     <pointer-type-def type-id='b14d2298' size-in-bits='64' id='66227bae'/>
@@ -1750,6 +1840,7 @@
     <pointer-type-def type-id='520cd067' size-in-bits='64' id='ee8bc73b'/>
     <pointer-type-def type-id='9657e714' size-in-bits='64' id='12e18866'/>
     <pointer-type-def type-id='411f2204' size-in-bits='64' id='e9b4d22e'/>
+    <pointer-type-def type-id='89e4d96e' size-in-bits='64' id='bd64c260'/>
     <pointer-type-def type-id='718f0280' size-in-bits='64' id='9000e3b2'/>
     <pointer-type-def type-id='072750e5' size-in-bits='64' id='6c376369'/>
     <pointer-type-def type-id='7eadadf0' size-in-bits='64' id='d619b532'/>
@@ -1810,6 +1901,7 @@
     <pointer-type-def type-id='e0d8e489' size-in-bits='64' id='2317f625'/>
     <pointer-type-def type-id='93cc7e72' size-in-bits='64' id='4165806c'/>
     <pointer-type-def type-id='bd0c31e8' size-in-bits='64' id='227845aa'/>
+    <pointer-type-def type-id='73d90ae1' size-in-bits='64' id='69fd67e5'/>
     <pointer-type-def type-id='f9f46f05' size-in-bits='64' id='63fed769'/>
     <pointer-type-def type-id='609191f2' size-in-bits='64' id='76794904'/>
     <pointer-type-def type-id='5ba33c67' size-in-bits='64' id='390191eb'/>
@@ -1827,6 +1919,7 @@
     <class-decl name='onrep_simulator' is-struct='yes' visibility='default' is-declaration-only='yes' id='76afb8ae'/>
     <class-decl name='onrep_transport' is-struct='yes' visibility='default' is-declaration-only='yes' id='8514b4e1'/>
     <class-decl name='onrep_udp' is-struct='yes' visibility='default' is-declaration-only='yes' id='9eca907f'/>
+    <class-decl name='onrep_web' is-struct='yes' visibility='default' is-declaration-only='yes' id='87f6fec2'/>
     <class-decl name='onrep_world' is-struct='yes' visibility='default' is-declaration-only='yes' id='7e857250'/>
     <type-decl name='void' id='48b5725f'/>
     <var-decl name='enum_onrep_macros' type-id='35204dd1' mangled-name='enum_onrep_macros' visibility='default' elf-symbol-id='enum_onrep_macros'/>
@@ -2068,6 +2161,14 @@
     <var-decl name='function_onrep_current_tick' type-id='7017778e' mangled-name='function_onrep_current_tick' visibility='default' elf-symbol-id='function_onrep_current_tick'/>
     <var-decl name='function_onrep_tick_seconds' type-id='31e16099' mangled-name='function_onrep_tick_seconds' visibility='default' elf-symbol-id='function_onrep_tick_seconds'/>
     <var-decl name='function_onrep_close' type-id='6c376369' mangled-name='function_onrep_close' visibility='default' elf-symbol-id='function_onrep_close'/>
+    <var-decl name='enum_onrep_web_protocol' type-id='d8e18b43' mangled-name='enum_onrep_web_protocol' visibility='default' elf-symbol-id='enum_onrep_web_protocol'/>
+    <var-decl name='struct_onrep_web_desc' type-id='b49ccd20' mangled-name='struct_onrep_web_desc' visibility='default' elf-symbol-id='struct_onrep_web_desc'/>
+    <var-decl name='struct_onrep_web_info' type-id='bb90b773' mangled-name='struct_onrep_web_info' visibility='default' elf-symbol-id='struct_onrep_web_info'/>
+    <var-decl name='function_onrep_web_create' type-id='21c1c2ef' mangled-name='function_onrep_web_create' visibility='default' elf-symbol-id='function_onrep_web_create'/>
+    <var-decl name='function_onrep_web_destroy' type-id='69fd67e5' mangled-name='function_onrep_web_destroy' visibility='default' elf-symbol-id='function_onrep_web_destroy'/>
+    <var-decl name='function_onrep_web_receive' type-id='bd64c260' mangled-name='function_onrep_web_receive' visibility='default' elf-symbol-id='function_onrep_web_receive'/>
+    <var-decl name='function_onrep_web_send' type-id='bd64c260' mangled-name='function_onrep_web_send' visibility='default' elf-symbol-id='function_onrep_web_send'/>
+    <var-decl name='function_onrep_web_get_info' type-id='69744bda' mangled-name='function_onrep_web_get_info' visibility='default' elf-symbol-id='function_onrep_web_get_info'/>
     <function-type size-in-bits='64' id='6e7ca0ec'>
       <parameter type-id='80f4b756'/>
       <parameter type-id='26a90f95'/>
@@ -2188,6 +2289,10 @@
       <parameter type-id='70864521'/>
       <return type-id='183c52da'/>
     </function-type>
+    <function-type size-in-bits='64' id='e0c20620'>
+      <parameter type-id='4d2307d0'/>
+      <return type-id='b2de7430'/>
+    </function-type>
     <function-type size-in-bits='64' id='db60db2a'>
       <parameter type-id='4a31b893'/>
       <return type-id='710c7c75'/>
@@ -2286,6 +2391,10 @@
     <function-type size-in-bits='64' id='411f2204'>
       <parameter type-id='227e4287'/>
       <parameter type-id='a0eb0f08'/>
+      <return type-id='86352bcc'/>
+    </function-type>
+    <function-type size-in-bits='64' id='89e4d96e'>
+      <parameter type-id='4d2307d0'/>
       <return type-id='86352bcc'/>
     </function-type>
     <function-type size-in-bits='64' id='718f0280'>
@@ -2613,6 +2722,12 @@
       <parameter type-id='e28a05ca'/>
       <return type-id='227e4287'/>
     </function-type>
+    <function-type size-in-bits='64' id='2215cfa3'>
+      <parameter type-id='f4c29246'/>
+      <parameter type-id='c0fe2ceb'/>
+      <parameter type-id='70864521'/>
+      <return type-id='4d2307d0'/>
+    </function-type>
     <function-type size-in-bits='64' id='96d87964'>
       <parameter type-id='710c7c75'/>
       <parameter type-id='70864521'/>
@@ -2721,6 +2836,10 @@
     </function-type>
     <function-type size-in-bits='64' id='bd0c31e8'>
       <parameter type-id='227e4287'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='73d90ae1'>
+      <parameter type-id='4d2307d0'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='f9f46f05'>

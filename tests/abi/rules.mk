@@ -3,13 +3,18 @@
 
 .PHONY: test-abi abi-baseline
 
-# The shared library exports what the headers declare, all of it and nothing else. The static one
-# cannot hide its inner names, so they have a prefix.
-test-abi: $(SHARED) $(STATIC) $(BUILD)/abi.xml
+exports_of = nm -D --defined-only $(1) | awk '{ print $$3 }' | sort
+
+# A shared library exports what its headers declare, all of it and nothing else. A static one cannot
+# hide its inner names, so they have a prefix.
+test-abi: $(SHARED) $(STATIC) $(if $(HAS_WEB),$(WEB_SHARED)) $(BUILD)/abi.xml
 	@sed -n "s/.*<var-decl name='function_\([a-z0-9_]*\)'.*/\1/p" $(BUILD)/abi.xml | \
 	    sort >$(BUILD)/declared
-	nm -D --defined-only $(SHARED) | awk '{ print $$3 }' | sort | diff $(BUILD)/declared -
-	! nm -g --defined-only $(STATIC) | grep -Ev '^$$|:$$| onr(ep)?_'
+	@grep -v ^onrep_web_ $(BUILD)/declared >$(BUILD)/declared-core
+	@grep ^onrep_web_ $(BUILD)/declared >$(BUILD)/declared-web
+	$(call exports_of,$(SHARED)) | diff $(BUILD)/declared-core -
+	$(if $(HAS_WEB),$(call exports_of,$(WEB_SHARED)) | diff $(BUILD)/declared-web -)
+	! nm -g --defined-only $(STATIC) $(if $(HAS_WEB),$(WEB_STATIC)) | grep -Ev '^$$|:$$| onr(ep)?_'
 	tests/abi/compare tests/abi/baseline.xml $(BUILD)/abi.xml
 	@tests/abi/changes
 

@@ -40,6 +40,18 @@ static void bad_settings_are_refused_with_their_cause(void **state) {
                    "a port of its own");
 }
 
+static void longer_descriptor_serves_while_the_rest_is_zero(void **state) {
+    harbour *h = harbour_with_world(state, 10);
+    struct {
+        onrep_web_desc known;
+        uint64_t later;
+    } longer = {.known.size = sizeof longer, .later = 1};
+    assert_refused(h->server, &longer.known, ONREP_ERROR_ARGUMENT, "onrep_web_desc: byte");
+    longer.later = 0;
+    h->web = onrep_web_create(h->server, &longer.known, NULL);
+    assert_non_null(h->web);
+}
+
 static void client_and_unencrypted_worlds_are_refused(void **state) {
     harbour *h = *state;
     onrep_world_desc desc = {.size = sizeof desc, .schema = h->schema, .mode = ONREP_MODE_CLIENT};
@@ -203,6 +215,7 @@ static void certificate_may_change_its_type_of_key(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_HARBOUR(bad_settings_are_refused_with_their_cause),
+        IN_HARBOUR(longer_descriptor_serves_while_the_rest_is_zero),
         IN_HARBOUR(client_and_unencrypted_worlds_are_refused),
         IN_HARBOUR(websocket_alone_offers_no_other_port),
         IN_HARBOUR(world_may_be_destroyed_first),
