@@ -14,7 +14,7 @@ static double as_stored(double value, uint32_t size) {
     return narrow;
 }
 
-onrep_result onr_scale_bounds(onr_scale *scale, const onrep_field_desc *desc, uint32_t size,
+onrep_result onr_scale_bounds(onr_scale *scale, onrep_field_desc *desc, uint32_t size,
                               onrep_error *error) {
     double most = size == sizeof(float) ? FLT_MAX : DBL_MAX;
     if (!(fabs(desc->min) <= most && fabs(desc->max) <= most)) {
@@ -27,6 +27,9 @@ onrep_result onr_scale_bounds(onr_scale *scale, const onrep_field_desc *desc, ui
         return onr_fail(error, ONREP_ERROR_SCHEMA, "step %g must be finite and not negative",
                         desc->step);
     }
+    /* The hash and the stored forms take -0 for 0, so values must not tell the two apart. */
+    if (desc->min == 0) desc->min = 0;
+    if (desc->max == 0) desc->max = 0;
     scale->min = as_stored(desc->min, size);
     scale->max = as_stored(desc->max, size);
     return ONREP_OK;

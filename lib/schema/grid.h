@@ -6,7 +6,7 @@
 #include "schema/types.h"
 
 /* Checks the range and the step in `desc`, and sets the bounds for a real of `size` bytes. */
-onrep_result onr_scale_bounds(onr_scale *scale, const onrep_field_desc *desc, uint32_t size,
+onrep_result onr_scale_bounds(onr_scale *scale, onrep_field_desc *desc, uint32_t size,
                               onrep_error *error);
 
 /* Sets the rest, for a step above zero. */

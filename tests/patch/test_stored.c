@@ -99,6 +99,26 @@ static void a_schema_reads_back_as_it_was_written(void **state) {
     }
 }
 
+/* As in `.min = -reach`, with no reach. Zero would arrive as -0 here, and as 0 in a reader. */
+static void a_bound_of_minus_zero_is_zero(void **state) {
+    (void)state;
+    typedef struct arm {
+        float above, below, turn;
+        double wide[2];
+    } arm;
+    onrep_field_desc fields[] = {
+        ONREP_FIELD(arm, above, ONREP_F32, .min = -0.0, .max = 2, .step = 0.01),
+        ONREP_FIELD(arm, below, ONREP_F32, .min = -2, .max = -0.0, .step = 0.01),
+        ONREP_FIELD(arm, turn, ONREP_ANGLE, .min = -0.0, .max = 360),
+        ONREP_FIELD(arm, wide, ONREP_DVEC2, .min = -0.0, .max = 2, .step = 0.01)};
+    onrep_class_desc arms[] = {ONREP_CLASS("arm", ONREP_STATE(arm, fields))};
+    onrep_schema *schema = must_exist(onrep_schema_create(ONREP_SCHEMA(arms), NULL));
+    assert_reads_back(schema);
+    const arm *defaults = onrep_schema_class(schema, 0, NULL)->defaults;
+    assert_memory_equal(defaults, (uint8_t[sizeof(arm)]){0}, sizeof(arm));
+    onrep_schema_destroy(schema);
+}
+
 /* Written by the first version that could. Every later one must open it. */
 static const char first_format[] =
     "6f6e72657020736368656d6101010367656d0203026964038304056c6162656c12040251046865726f0280808080"
@@ -256,6 +276,7 @@ static void failing_each_allocation_leaks_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_schema_reads_back_as_it_was_written),
+        cmocka_unit_test(a_bound_of_minus_zero_is_zero),
         cmocka_unit_test(the_first_format_still_opens),
         cmocka_unit_test(json_has_all_that_a_declaration_needs_in_any_locale),
         cmocka_unit_test(a_wrong_call_says_what_is_wrong),
