@@ -208,6 +208,7 @@ static void part_stale_observers(onr_sender *sender, uint64_t budget) {
 
 void onr_sender_end_tick(onr_sender *sender) {
     sender->is_cold = true;
+    onr_close_watcher_gaps(&sender->sight);
     onr_wake_changed(sender->work);
     if (sender->work->registry->has_new_relations) onr_prefetch_for_arrivals(sender);
     onr_settle_sight(&sender->sight);
@@ -230,7 +231,7 @@ void onr_sender_end_tick(onr_sender *sender) {
 }
 
 void onr_expect_acks(onr_sender *sender) {
-    if (sender->is_cold) onr_prefetch_for_acks(sender);
+    if (sender->is_cold && sender->sight.gap_count == 0) onr_prefetch_for_acks(sender);
     sender->is_cold = false;
 }
 
@@ -246,7 +247,7 @@ static void collect_own_results(onr_sender *sender, onr_remote *remote) {
 void onr_send_to(onr_sender *sender, onr_remote *remote) {
     onr_serving serving = serving_of(sender, remote);
     uint32_t place = remote->watcher.place, count = onr_remote_count(sender);
-    if (place < count)
+    if (place < count && sender->sight.gap_count == 0)
         onr_prefetch_for_serving(sender, sender->sight.watchers.items + place, count - place);
     onr_serve(&serving);
     collect_own_results(sender, remote);

@@ -42,12 +42,13 @@ static inline onr_sender *onr_sender_of(onr_sight *sight) {
     return ONR_CONTAINER(sight, onr_sender, sight);
 }
 
-/* The clients that have joined, in that order. */
+/* The clients that have joined, in that order; and gaps, until onr_close_watcher_gaps. */
 static inline uint32_t onr_remote_count(const onr_sender *sender) {
     return sender->sight.watchers.count;
 }
 
 static inline onr_remote *onr_remote_at(const onr_sender *sender, uint32_t place) {
+    ONR_ASSERT(sender->sight.gap_count == 0);
     return onr_remote_of(sender->sight.watchers.items[place]);
 }
 

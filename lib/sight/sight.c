@@ -139,11 +139,22 @@ void onr_remove_watcher(onr_sight *sight, onr_watcher *watcher) {
     stop_joining(sight, watcher);
     onr_forget_viewer(&sight->relevancy, &watcher->viewer);
     if (watcher->place >= sight->watchers.count || watchers[watcher->place] != watcher) return;
-    sight->watchers.count--;
-    for (uint32_t place = watcher->place; place < sight->watchers.count; place++) {
-        watchers[place] = watchers[place + 1];
-        watchers[place]->place = place;
+    watchers[watcher->place] = NULL;
+    if (++sight->gap_count > sight->watchers.count / 2) onr_close_watcher_gaps(sight);
+}
+
+void onr_close_watcher_gaps(onr_sight *sight) {
+    if (sight->gap_count == 0) return;
+    onr_watcher **watchers = sight->watchers.items;
+    uint32_t kept = 0;
+    onr_count_work(sight->work->registry, sight->watchers.count);
+    for (uint32_t place = 0; place < sight->watchers.count; place++) {
+        if (!watchers[place]) continue;
+        watchers[place]->place = kept;
+        watchers[kept++] = watchers[place];
     }
+    sight->watchers.count = kept;
+    sight->gap_count = 0;
 }
 
 /* ---- Watches ---- */
@@ -309,6 +320,7 @@ void onr_settle_sight(onr_sight *sight) {
     const onr_registry *registry = sight->work->registry;
     onr_relevancy *relevancy = &sight->relevancy;
     onr_watcher **watchers = sight->watchers.items;
+    ONR_ASSERT(sight->gap_count == 0);
     relevancy->has_changes = false;
     onr_move_bodies(relevancy, &sight->work->jobs);
     follow_viewpoints(sight);

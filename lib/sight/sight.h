@@ -40,6 +40,7 @@ struct onr_sight {
     onr_workspace *work;
     const onr_sight_hooks *hooks;
     ONR_VECTOR(onr_watcher *) watchers; /* in the order that they were added */
+    uint32_t gap_count;                 /* the NULLs among them: at most half */
     /* Each kind of work that can wait takes about so many pairs of actor and client in a tick. */
     uint32_t pairs_per_tick;
     uint64_t pairs;            /* that have been considered so far */
@@ -57,8 +58,12 @@ void onr_sight_close(onr_sight *sight);
 /* False when memory runs out. */
 bool onr_add_watcher(onr_sight *sight, onr_watcher *watcher);
 
-/* Whether or not it was added. The caller removes its observers. */
+/* Whether or not it was added. The caller removes its observers. It leaves a gap among the
+ * `watchers`, so that many can go at once for work in proportion. */
 void onr_remove_watcher(onr_sight *sight, onr_watcher *watcher);
+
+/* Comes before any walk of the `watchers`, whose order it keeps. */
+void onr_close_watcher_gaps(onr_sight *sight);
 
 static inline onr_watcher *onr_watcher_of(const onr_sight *sight, const onr_observer *observer) {
     return sight->work->registry->peers.entries.items[observer->peer_index].item;

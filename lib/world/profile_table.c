@@ -60,6 +60,7 @@ static bool append_peers(table *out, onrep_world *world) {
     peer_line *lines = onr_alloc(&world->heap, size);
     size_t count = 0;
     if (!lines) return false;
+    onr_close_watcher_gaps(&world->server->sender.sight);
     for (uint32_t place = 0; place < onr_remote_count(&world->server->sender); place++) {
         const onr_remote *remote = onr_remote_at(&world->server->sender, place);
         const onr_tally *tally = &remote->connection.tally;

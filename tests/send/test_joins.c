@@ -168,6 +168,19 @@ static void mass_join_is_spread_over_ticks(void **state) {
     assert_work_is_spread(m, ACTORS);
 }
 
+static bool has_actors(const match *m, size_t client) {
+    return onrep_get_world_stats(m->clients[client])->actors > 0;
+}
+
+static void joiners_keep_their_turns_when_an_earlier_peer_leaves(void **state) {
+    match *m = start_unready_crowd(state, WALKER);
+    assert_ok(onrep_close(m->clients[0], NULL));
+    match_steps(m, 5);
+    for (size_t i = 1; i < PEERS; i++) assert_ok(onrep_set_ready(m->clients[i], 1));
+    for (int tick = 0; tick < TICKS_TO_CATCH_UP && !has_actors(m, PEERS - 1); tick++) match_step(m);
+    for (size_t i = 1; i < PEERS; i++) assert_true(has_actors(m, i));
+}
+
 static void place_when_ready(onrep_world *world, const onrep_event *event) {
     if (event->type != ONREP_EVENT_PEER_READY || !onrep_is_server(world)) return;
     onrep_actor camera =
@@ -269,6 +282,7 @@ int main(void) {
         ON_DEDICATED(hero_moves_while_the_rest_of_its_join_arrives),
         ON_DEDICATED(calls_are_taken_while_a_join_fills_a_long_path),
         ON_DEDICATED(mass_join_is_spread_over_ticks),
+        ON_DEDICATED(joiners_keep_their_turns_when_an_earlier_peer_leaves),
         ON_DEDICATED(mass_join_into_one_place_is_spread_over_ticks),
         ON_DEDICATED(mass_join_into_one_group_is_spread_over_ticks),
         ON_DEDICATED(synced_peers_that_enter_one_place_or_group_are_spread_over_ticks),
