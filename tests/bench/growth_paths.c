@@ -5,7 +5,7 @@
 
 #include "base/random.h"
 
-enum { MOST_CLIENTS = 4001, SQUAD = 1, FAR = 1000 };
+enum { MOST_CLIENTS = 4001, SQUAD = 1, FAR = 1000, SEEN_BY_ALL = 200 };
 enum { UNIT, SQUAD_UNIT, NEARBY_UNIT, SHOT, ROSTER, CHUNK };
 enum { ASK, FIRE, TELL, SHOUT, MURMUR };
 
@@ -385,6 +385,11 @@ static void with_peers_in_squad(trial *t) {
         check(t->server, onrep_join_group(t->server, peer, SQUAD));
 }
 
+static void with_peers_that_see_the_same(trial *t) {
+    for (uint32_t i = 0; i < SEEN_BY_ALL; i++) spawn(t, UNIT, (onrep_spawn_desc){0});
+    with_peers_in_squad(t);
+}
+
 static void kick_peer(trial *t, uint32_t i) {
     check(t->server, onrep_kick(t->server, onrep_local_peer(t->p.clients[1 + i]), "goodbye"));
 }
@@ -479,7 +484,9 @@ const growth_path growth_paths[] = {
     {"peers join", NULL, NULL, connect_peer, ONREP_EVENT_SYNCED,
      PATH_CLIENT_ACTS | PATH_ITEMS_ARE_PEERS},
     {"kick peers of a group", with_peers_in_squad, NULL, kick_peer, ONREP_EVENT_PEER_LEFT,
-     PATH_SHUFFLES | PATH_ITEMS_ARE_PEERS}};
+     PATH_SHUFFLES | PATH_ITEMS_ARE_PEERS},
+    {"kick peers that see the same", with_peers_that_see_the_same, NULL, kick_peer,
+     ONREP_EVENT_PEER_LEFT, PATH_SHUFFLES | PATH_ITEMS_ARE_PEERS}};
 
 const size_t growth_path_count = ONREP_COUNT(growth_paths);
 
